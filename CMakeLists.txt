@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(epitome VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Medians of correspondences and homogeneous splits of tables")
+
+option(EPITOME_BUILD_PROGRAM "Build the epitome program (needs MPI and HDF5)" ${PROJECT_IS_TOP_LEVEL})
+option(EPITOME_BUILD_TESTS "Build the tests" OFF)
+option(EPITOME_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+
+add_subdirectory(lib)
+if(EPITOME_BUILD_PROGRAM)
+    add_subdirectory(drivers)
+endif()
+if(EPITOME_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(EPITOME_BUILD_BENCHMARKS)
+    add_subdirectory(tests/bench)
+endif()

@@ -1,0 +1,27 @@
+/// Declares the commands to CLI11. Only *_flags.cpp and main.cpp include this, as CLI11 is slow to
+/// compile; each command's work is in *_command.cpp and takes a plain struct.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "console.hpp"
+
+namespace epitome::cli {
+
+struct Command {
+    CLI::App* flags;
+    std::function<ExitStatus()> run;  ///< Called after parsing, if the user chose this command.
+};
+
+/// Adds -o, --json and --threads.
+void add_common_flags(CLI::App& command, CommonArguments& arguments,
+                      std::string const& output_help);
+
+void add_median_command(CLI::App& program, std::vector<Command>& commands);
+void add_table_commands(CLI::App& program, std::vector<Command>& commands);
+void add_run_commands(CLI::App& program, std::vector<Command>& commands);
+
+}  // namespace epitome::cli

@@ -1,0 +1,73 @@
+/// Parses the command line, and turns failures into messages and exit statuses.
+#include <csignal>
+#include <new>
+
+#include "commands.hpp"
+#include "epitome/core/error.hpp"
+#include "epitome/core/version.hpp"
+
+namespace epitome::cli {
+
+void add_common_flags(CLI::App& command, CommonArguments& arguments,
+                      std::string const& output_help) {
+    command.add_option("-o,--output", arguments.output, output_help)->type_name("FILE");
+    command.add_flag("--json", arguments.json, "Print the summary as JSON on standard output");
+    command.add_option("--threads", arguments.threads, "Threads (default: the usable cores)")
+        ->check(CLI::Range(1, 1024));
+}
+
+namespace {
+
+ExitStatus report(ExitStatus status, std::string const& message) {
+    say("epitome: " + message);
+    return status;
+}
+
+ExitStatus parse_and_run(int argc, char** argv) {
+    CLI::App program(
+        "Finds what represents a whole: medians of correspondences and even splits of tables.",
+        "epitome");
+    program.set_version_flag("--version", "epitome " + std::string(version()));
+    program.require_subcommand(0, 1);
+    program.footer("Each command has its own --help, with examples.");
+    std::vector<Command> commands;
+    add_median_command(program, commands);
+    add_table_commands(program, commands);
+    add_run_commands(program, commands);
+    try {
+        program.parse(argc, argv);
+    } catch (CLI::Success const& request) {
+        program.exit(request);
+        return ExitStatus::done;
+    } catch (CLI::ParseError const& error) {
+        throw InputError(std::string(error.what()) + " (see --help)");
+    }
+    for (auto const& command : commands) {
+        if (command.flags->parsed()) {
+            return command.run();
+        }
+    }
+    say(program.help());
+    return ExitStatus::bad_input;
+}
+
+ExitStatus run_program(int argc, char** argv) {
+    // Past a file size limit, fail the write with a message instead of dying.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return parse_and_run(argc, argv);
+    } catch (InputError const& error) {
+        return report(ExitStatus::bad_input, error.what());
+    } catch (std::bad_alloc const&) {
+        return report(ExitStatus::failed, "out of memory");
+    } catch (std::exception const& error) {
+        return report(ExitStatus::failed, error.what());
+    }
+}
+
+}  // namespace
+}  // namespace epitome::cli
+
+int main(int argc, char** argv) {
+    return static_cast<int>(epitome::cli::run_program(argc, argv));
+}

@@ -1,0 +1,63 @@
+/// Whole files in, whole files out.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace epitome::io {
+
+using Path = std::filesystem::path;
+
+/// The bytes of a file or pipe. Throws InputError if it cannot be read.
+[[nodiscard]] std::string read_bytes(Path const& path);
+
+/// `bytes` as UTF-8 text: without a byte-order mark. Throws InputError at a NUL byte, which
+/// binary and UTF-16 files have.
+[[nodiscard]] std::string_view as_text(std::string_view bytes, Path const& path);
+
+/// `as_text` of `read_bytes`.
+[[nodiscard]] std::string read_text(Path const& path);
+
+/// The extension with its dot, in lower case.
+[[nodiscard]] std::string extension_of(Path const& path);
+
+/// Call before any work. Throws InputError if `output` is one of `inputs` or cannot be written.
+/// An empty path, which stands for standard output, passes.
+void check_output(Path const& output, std::span<Path const> inputs);
+
+/// A file that appears whole or not at all: it is written beside its destination and renamed by
+/// `commit`. Failures throw EnvironmentError and leave an earlier file as it was.
+/// An empty path means standard output. That, a pipe and a device are written directly.
+class OutputFile {
+public:
+    explicit OutputFile(Path const& destination);
+    OutputFile(OutputFile const&) = delete;
+    OutputFile& operator=(OutputFile const&) = delete;
+    ~OutputFile();
+
+    /// Buffered, so small pieces are cheap.
+    void write(std::string_view bytes);
+
+    /// Where a library that opens files by name should write instead.
+    [[nodiscard]] Path const& temporary_path() const { return temporary_; }
+
+    /// Puts everything on disk. Call it on each of several files before committing the first.
+    void sync();
+    void commit();
+
+private:
+    void flush();
+    [[noreturn]] void fail() const;
+
+    Path destination_;
+    Path temporary_;
+    int descriptor_ = -1;
+    std::string buffer_;
+};
+
+/// One `OutputFile` with these bytes.
+void write_file(Path const& destination, std::string_view bytes);
+
+}  // namespace epitome::io

@@ -1,0 +1,62 @@
+/// The generalised median of correspondences, by the names of a method and a distance.
+///
+/// The command, the experiments and Python all come through here.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "epitome/core/execution.hpp"
+#include "epitome/core/matrix.hpp"
+#include "epitome/median/correspondence.hpp"
+#include "epitome/median/evolutionary_options.hpp"
+#include "epitome/median/graph.hpp"
+
+namespace epitome {
+
+struct MedianOptions {
+    /// One of `median_method_names()`. Empty picks minimisation where the distance has an exact
+    /// method at this size, else evolutionary.
+    std::string method = {};
+    std::string distance = "hamming";  ///< One of `distance_names()`.
+
+    /// Keep the heaviest one-to-one set of pairs with at least this many votes.
+    std::optional<Weight> min_votes = {};
+
+    MatrixView<double> attributes = {};  ///< For `attribute`: one row a target.
+    /// For `attribute`: unmatched against matched. The default is half the largest distance.
+    std::optional<double> unmatched_cost = {};
+
+    std::optional<EdgeList> source_graph = {};  ///< For `structure`.
+    std::optional<EdgeList> target_graph = {};  ///< For `structure`.
+    double lambda = 1;                          ///< For `structure`: the weight of the edges.
+
+    EvolutionaryOptions evolutionary = {};
+    Execution execution = {};
+};
+
+struct MedianResult {
+    Correspondence correspondence;
+    std::string method;  ///< The method that ran.
+    double sod = 0;
+    double lower_bound = 0;  ///< No correspondence has a smaller SOD.
+    /// Proved optimal: for the SOD or, under `min_votes`, for that objective.
+    bool optimal = false;
+    double set_median_sod = 0;
+    std::vector<double> distances;  ///< Per input, its distance to the median.
+    std::vector<Weight> votes;      ///< Per source, the votes for its pair; 0 if unmatched.
+    /// Per source, whether its pair is proved to be in every optimal median.
+    std::vector<bool> certain;
+    double seconds = 0;  ///< The method's own time, without the figures that describe its answer.
+};
+
+/// Throws InputError where the options do not fit each other or the inputs.
+[[nodiscard]] MedianResult median(CorrespondenceSet const& inputs,
+                                  MedianOptions const& options = {});
+
+[[nodiscard]] std::vector<std::string> median_method_names();
+[[nodiscard]] std::vector<std::string> distance_names();
+
+}  // namespace epitome

@@ -1,0 +1,51 @@
+/// A partition of a table's rows into parts that each look like the whole, by a method's name.
+///
+/// The command, the experiments and Python all come through here.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "epitome/core/execution.hpp"
+#include "epitome/core/matrix.hpp"
+#include "epitome/split/labels.hpp"
+
+namespace epitome {
+
+struct SplitOptions {
+    static constexpr int min_effort = 1;
+    static constexpr int max_effort = 9;
+
+    /// One positive share a part, in any unit. Sizes follow by largest remainder.
+    std::vector<double> shares = {1, 1};
+    std::string method = "refined";  ///< One of `split_method_names()`.
+    std::uint64_t seed = 0;
+    int effort = 3;  ///< Trades time for quality.
+
+    /// Empty, or a code from 0 per row. Rows of one group stay in one part.
+    std::span<std::int32_t const> groups = {};
+    /// Empty, or a code from 0 per row. Each part gets its share of each stratum.
+    std::span<std::int32_t const> strata = {};
+    bool keep_duplicates_together = false;
+    /// Empty, or per row the part that it must stay in, or `unassigned`.
+    std::span<Part const> fixed = {};
+
+    Execution execution = {};
+};
+
+struct Split {
+    Labels labels;
+    std::vector<std::size_t> sizes;
+    std::vector<std::string> warnings;  ///< Where the constraints could not all be met.
+};
+
+/// `points` must be finite, and may have no columns. Throws InputError for options that cannot
+/// be met, such as a part of no rows.
+[[nodiscard]] Split split(Points points, SplitOptions const& options = {});
+
+[[nodiscard]] std::vector<std::string> split_method_names();
+
+}  // namespace epitome

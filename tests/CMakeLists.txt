@@ -1,0 +1,59 @@
+find_package(Catch2 REQUIRED)
+find_package(hwy REQUIRED)
+find_package(Python REQUIRED COMPONENTS Interpreter)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(Boost REQUIRED CONFIG COMPONENTS mpi serialization)
+
+set(test_environment
+    "EPITOME_BUILD_DIR=${PROJECT_BINARY_DIR}"
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    # More ranks than cores, for Open MPI 4 and 5.
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_mpi_yield_when_idle=1)
+
+add_library(epitome_test_support STATIC support/catch_runner.cpp)
+epitome_setup_target(epitome_test_support)
+epitome_optimise_lightly(epitome_test_support)
+# Tests may reach the library's private headers, to compare a kernel with its reference.
+target_include_directories(epitome_test_support PUBLIC . ../lib/src)
+target_link_libraries(epitome_test_support PUBLIC epitome::epitome Catch2::Catch2 hwy::hwy)
+
+function(epitome_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "${test_environment}" TIMEOUT 1800 SKIP_RETURN_CODE 77)
+endfunction()
+
+function(epitome_add_test_program target folder)
+    add_executable(${target})
+    epitome_setup_target(${target} ${folder})
+    epitome_optimise_lightly(${target})
+    target_link_libraries(${target} PRIVATE epitome_test_support ${ARGN})
+endfunction()
+
+# One program per folder of unit/ and drivers/, and one ctest entry per source file.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+     unit/*/*.cpp drivers/*/*.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME area)
+    cmake_path(GET source STEM stem)
+    if(NOT TARGET ${area}_tests)
+        epitome_add_test_program(${area}_tests ${folder} $<TARGET_NAME_IF_EXISTS:epitome_${area}>)
+        target_sources(${area}_tests PRIVATE support/main.cpp)
+    endif()
+    epitome_add_test(${area}.${stem} ${area}_tests --filenames-as-tags "[#${stem}]")
+endforeach()
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/mpi")
+    epitome_add_test_program(mpi_tests mpi epitome_experiments Boost::mpi MPI::MPI_CXX)
+    foreach(ranks 1 2 3)
+        epitome_add_test(mpi.ranks_${ranks} ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
+    endforeach()
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+foreach(script IN LISTS scripts)
+    string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${script})
+    epitome_add_test(${name} ${Python_EXECUTABLE} -m pytest -q tests/${script})
+endforeach()

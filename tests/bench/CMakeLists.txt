@@ -1,0 +1,15 @@
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+
+# One program per *_bench.cpp; the bench_*.py scripts run them beside their peers.
+add_custom_target(benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    epitome_setup_target(${name})
+    target_include_directories(${name} PRIVATE . ../../lib/src)
+    target_include_directories(${name} SYSTEM PRIVATE ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
+    target_link_libraries(${name} PRIVATE epitome::epitome fmt::fmt hwy::hwy ${LEMON_LIBRARY})
+    add_dependencies(benchmarks ${name})
+endforeach()

@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
+#include <thread>
+
+#include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/matrix.hpp"
+#include "epitome/core/random.hpp"
+#include "support/catch.hpp"
+
+using namespace epitome;
+
+TEST_CASE("an input error leads with its file and line") {
+    CHECK(std::string(InputError({"a.csv", 7}, "bad").what()) == "a.csv:7: bad");
+    CHECK(std::string(InputError({"a.csv"}, "bad").what()) == "a.csv: bad");
+    CHECK_THROWS_AS(Matrix<int>(std::vector<int>(5), 2, 3), InputError);
+}
+
+TEST_CASE("names match in any case, and a misspelt one gets the nearest") {
+    std::vector<std::string> const known = {"set-median", "hmp"};
+    CHECK(detail::index_of_name("method", "Set_Median", known) == 0);
+    CHECK_THROWS_WITH(detail::index_of_name("method", "hpm", known),
+                      ContainsSubstring("did you mean 'hmp'"));
+}
+
+TEST_CASE("key 0 gives SplitMix64's published sequence") {
+    Random random(0);
+    CHECK(random.bits() == 0xe220a8397b1dcdaf);
+    CHECK(random.bits() == 0x6e789e6aa1b965f4);
+}
+
+TEST_CASE("shuffles are uniform and normal draws have unit variance") {
+    constexpr int draws = 60000;
+    Random random(derive_key(1, "test"));
+    std::map<std::array<int, 3>, int> counts;
+    double squares = 0;
+    for (int i = 0; i < draws; ++i) {
+        std::array order = {0, 1, 2};
+        random.shuffle(order);
+        ++counts[order];
+        double const x = random.normal();
+        squares += x * x;
+    }
+    REQUIRE(counts.size() == 6);
+    for (auto const& [order, count] : counts) {
+        CHECK(count == Approx(draws / 6.0).epsilon(0.04));
+    }
+    CHECK(squares / draws == Approx(1).epsilon(0.03));
+}
+
+TEST_CASE("a parallel loop visits each index once and reports on the calling thread") {
+    std::vector<int> visits(1000);
+    auto const caller = std::this_thread::get_id();
+    bool reported_elsewhere = false;
+    Execution const execution{
+        3, [&](double) { reported_elsewhere |= std::this_thread::get_id() != caller; }};
+    detail::parallel_for(visits.size(), execution, [&](std::size_t i, int) { ++visits[i]; });
+    CHECK(std::ranges::count(visits, 1) == 1000);
+    CHECK_FALSE(reported_elsewhere);
+}
+
+TEST_CASE("a parallel loop rethrows the failure of the least index") {
+    auto const fail_from_ten = [](std::size_t i, int) {
+        if (i >= 10) {
+            throw InputError(std::to_string(i));
+        }
+    };
+    CHECK_THROWS_WITH(detail::parallel_for(100, {.threads = 3}, fail_from_ten), "10");
+}
