@@ -1,0 +1,61 @@
+/// Splits CSV, TSV and the like into records and cells.
+///
+/// Follows RFC 4180, and takes what people also write: any separator, lines ending in LF, CRLF or
+/// CR, blanks around a cell, and quotes inside a cell that is not quoted.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace epitome::io {
+
+struct Record {
+    /// Without quotes and outer blanks. Valid until the reader's next call.
+    std::vector<std::string_view> cells;
+    std::size_t line = 0;    ///< Where the record starts, counted from 1.
+    std::string_view bytes;  ///< The record as it stands in the text, with its line end.
+
+    [[nodiscard]] bool is_blank() const {
+        return std::ranges::all_of(cells, &std::string_view::empty);
+    }
+};
+
+class DelimitedReader {
+public:
+    /// `text` must outlive the reader. The separator ' ' stands for any run of blanks.
+    /// `file` and `first_line` serve messages.
+    DelimitedReader(std::string_view text, char separator, std::string file,
+                    std::size_t first_line = 1);
+
+    /// Reads the next record, or returns false at the end. Empty lines are passed over, but not
+    /// those with a separator or quotes. Throws InputError at a quote that is not closed.
+    bool next(Record& record);
+
+private:
+    [[nodiscard]] bool at_cell_end() const;
+    [[nodiscard]] bool at_line_end() const;
+    void skip_blanks();
+    void skip_line_end();
+    std::string_view plain_cell();
+    std::string_view quoted_cell();
+    std::string_view without_doubled_quotes(std::string_view cell);
+
+    char const* position_;
+    char const* end_;
+    char separator_;
+    std::array<bool, 256> ends_cell_{};
+    std::string file_;
+    std::size_t line_;
+    std::deque<std::string> unquoted_;
+};
+
+/// Of tab, ';', ',' and '|', that which gives most of the first records one number of cells; the
+/// earlier on a tie. Failing those, ' ' if it does. A single column gets ','.
+[[nodiscard]] char detect_separator(std::string_view text);
+
+}  // namespace epitome::io

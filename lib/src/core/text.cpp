@@ -1,0 +1,53 @@
+#include "epitome/core/detail/text.hpp"
+
+#include <charconv>
+
+#include <fast_float/fast_float.h>
+
+namespace epitome::detail {
+namespace {
+
+std::string_view without_plus(std::string_view text) {
+    return text.size() > 1 && text[0] == '+' && text[1] != '-' ? text.substr(1) : text;
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string lowered(text);
+    for (char& letter : lowered) {
+        if (letter >= 'A' && letter <= 'Z') {
+            letter = static_cast<char>(letter - 'A' + 'a');
+        }
+    }
+    return lowered;
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t longest = 40;
+    auto length = std::min(text.size(), longest);
+    while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) {
+        --length;  // Do not cut through a UTF-8 letter.
+    }
+    return "'" + std::string(text.substr(0, length)) + (length < text.size() ? "...'" : "'");
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    text = without_plus(text);
+    double value = 0;
+    auto const* const end = text.data() + text.size();
+    auto const result = fast_float::from_chars(text.data(), end, value);
+    // A number out of range has become 0 or infinity, which only some versions call an error.
+    bool const is_number = result.ec != std::errc::invalid_argument && result.ptr == end;
+    return is_number ? std::optional(value) : std::nullopt;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+    text = without_plus(text);
+    std::int64_t value = 0;
+    auto const* const end = text.data() + text.size();
+    auto const result = std::from_chars(text.data(), end, value);
+    return result.ec == std::errc{} && result.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace epitome::detail
