@@ -10,7 +10,6 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Boost REQUIRED CONFIG COMPONENTS mpi serialization)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 # yaml-cpp's target has a namespace from version 0.8 on.
 set(yaml $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
@@ -23,7 +22,6 @@ function(epitome_add_layer name)
 endfunction()
 
 epitome_add_layer(io PRIVATE pugixml::pugixml ${yaml})
-target_include_directories(epitome_io SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR})
 epitome_add_layer(hdf5 epitome_io PRIVATE HDF5::HDF5 ZLIB::ZLIB)
 epitome_add_layer(config epitome_io PRIVATE ${yaml})
 epitome_add_layer(parallel Boost::serialization PRIVATE Boost::mpi MPI::MPI_CXX Threads::Threads)

@@ -1,6 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(NANOFLANN_INCLUDE_DIR nanoflann.hpp REQUIRED)
 find_path(LEMON_INCLUDE_DIR lemon/matching.h REQUIRED)
 find_library(LEMON_LIBRARY NAMES lemon emon REQUIRED)
@@ -12,7 +13,8 @@ target_include_directories(epitome
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
-target_include_directories(epitome SYSTEM PRIVATE ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
+target_include_directories(epitome SYSTEM
+    PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
 target_link_libraries(epitome PRIVATE OpenMP::OpenMP_CXX fmt::fmt hwy::hwy ${LEMON_LIBRARY})
 target_compile_definitions(epitome PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 target_compile_options(epitome PRIVATE -fno-math-errno -fno-semantic-interposition)
