@@ -1,6 +1,7 @@
 /// What every command shows: warnings, progress and the summary.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,10 @@
 namespace epitome::cli {
 
 enum class ExitStatus { done = 0, failed = 1, bad_input = 2, stopped = 75 };
+
+/// Turns what `work` throws into a message and a status. Besides main, only a parallel run calls
+/// it: its message must be out before any rank exits, or the launcher may kill the speaker.
+[[nodiscard]] ExitStatus reporting_failures(std::function<ExitStatus()> const& work);
 
 struct CommonArguments {
     io::Path output;  ///< Empty means standard output.

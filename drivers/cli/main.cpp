@@ -51,11 +51,11 @@ ExitStatus parse_and_run(int argc, char** argv) {
     return ExitStatus::bad_input;
 }
 
-ExitStatus run_program(int argc, char** argv) {
-    // Past a file size limit, fail the write with a message instead of dying.
-    std::signal(SIGXFSZ, SIG_IGN);
+}  // namespace
+
+ExitStatus reporting_failures(std::function<ExitStatus()> const& work) {
     try {
-        return parse_and_run(argc, argv);
+        return work();
     } catch (InputError const& error) {
         return report(ExitStatus::bad_input, error.what());
     } catch (std::bad_alloc const&) {
@@ -65,9 +65,11 @@ ExitStatus run_program(int argc, char** argv) {
     }
 }
 
-}  // namespace
 }  // namespace epitome::cli
 
 int main(int argc, char** argv) {
-    return static_cast<int>(epitome::cli::run_program(argc, argv));
+    using namespace epitome::cli;
+    // Past a file size limit, fail the write with a message instead of dying.
+    std::signal(SIGXFSZ, SIG_IGN);
+    return static_cast<int>(reporting_failures([&] { return parse_and_run(argc, argv); }));
 }
