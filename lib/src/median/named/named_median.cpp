@@ -1,0 +1,126 @@
+#include "epitome/median/detail/named_median.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/names.hpp"
+#include "median/named/side_data.hpp"
+
+namespace epitome::detail {
+namespace {
+
+/// The targets that the first input uses, once it is sure that all inputs rank all sources on them.
+std::vector<Element> positions_of_rankings(NumberedProblem const& problem,
+                                           std::string const& distance) {
+    auto const& inputs = problem.inputs;
+    auto const refuse = [&](std::size_t k, std::string const& cause) {
+        throw InputError({problem.origins[k].name},
+                         fmt::format("the distance {} needs full rankings (permutations) of the "
+                                     "same elements, but {}",
+                                     distance, cause));
+    };
+    std::vector<bool> is_position(inputs.targets());
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        for (Element source = 0; std::cmp_less(source, inputs.sources()); ++source) {
+            Element const target = inputs[k][source];
+            if (target == unmatched) {
+                refuse(k, fmt::format("this input gives '{}' no position of its own",
+                                      problem.sources[source]));
+            } else if (k == 0) {
+                is_position[target] = true;
+            } else if (!is_position[target]) {
+                refuse(k, fmt::format("this input has the position '{}', which {} has not",
+                                      problem.targets[target], problem.origins[0].name));
+            }
+        }
+    }
+    if (!problem.targets.are_numbers()) {
+        throw InputError(fmt::format(
+            "the distance {} needs rankings, whose targets are positions, but '{}' is not a number",
+            distance, problem.targets[static_cast<Element>(inputs.targets() - 1)]));
+    }
+    Correspondence positions(inputs[0].begin(), inputs[0].end());
+    std::ranges::sort(positions);
+    return positions;
+}
+
+MedianResult median_of_rankings(NumberedProblem const& problem, MedianOptions options) {
+    if (problem.inputs.all_permutations() && problem.targets.are_counted()) {
+        return median(problem.inputs, options);
+    }
+    auto const positions = positions_of_rankings(problem, options.distance);
+    std::vector<std::string> names;
+    std::vector<double> values;
+    for (Element const position : positions) {
+        names.push_back(problem.targets[position]);
+        values.push_back(problem.targets.value(position));
+    }
+    auto const is_gap = [](double before, double after) { return after - before != 1; };
+    if (options.distance == "footrule" &&
+        std::ranges::adjacent_find(values, is_gap) != values.end()) {
+        // The footrule between uneven positions is the distance between one attribute, at a cost
+        // for staying unmatched that never pays.
+        options.distance = "attribute";
+        options.attributes = {values.data(), values.size(), 1};
+        options.unmatched_cost = 2 * (values.back() - values.front()) + 1;
+    }
+    auto result = median(with_targets(problem, ElementNames(std::move(names))), options);
+    for (Element& image : result.correspondence) {
+        image = image == unmatched ? unmatched : positions[image];
+    }
+    return result;
+}
+
+void scale_to_whole_weights(MedianOptions& options, Weight scale) {
+    if (options.min_votes && *options.min_votes > 0) {
+        // No pair has more votes than that, so the cap changes nothing but cannot overflow.
+        Weight const out_of_reach = CorrespondenceSet::max_total_weight / scale + 1;
+        options.min_votes = std::min(*options.min_votes, out_of_reach) * scale;
+    }
+    for (auto* rule : {&options.evolutionary.sod_threshold, &options.evolutionary.min_gain}) {
+        if (*rule) {
+            **rule *= static_cast<double>(scale);
+        }
+    }
+}
+
+std::string spelt_out(std::string const& distance) {
+    auto const known = distance_names();
+    return known[index_of_name("distance", distance, known)];
+}
+
+}  // namespace
+
+MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
+    options.distance = spelt_out(options.distance);
+    if (options.distance == "attribute") {
+        options.attributes = problem.attributes;
+    } else if (options.distance == "structure") {
+        options.source_graph = problem.source_graph;
+        options.target_graph = problem.target_graph;
+    }
+    scale_to_whole_weights(options, problem.weight_scale);
+    bool const ranks = options.distance == "footrule" || options.distance == "kendall";
+    auto result =
+        ranks ? median_of_rankings(problem, std::move(options)) : median(problem.inputs, options);
+    for (double* sum : {&result.sod, &result.lower_bound, &result.set_median_sod}) {
+        *sum /= static_cast<double>(problem.weight_scale);
+    }
+    return result;
+}
+
+void check_all_data_is_used(NamedProblem const& problem, std::string const& distance) {
+    auto const name = spelt_out(distance);
+    if (problem.attributes && name != "attribute") {
+        throw InputError(
+            fmt::format("attributes are for the distance attribute, but the distance is {}", name));
+    }
+    if ((problem.source_graph || problem.target_graph) && name != "structure") {
+        throw InputError(
+            fmt::format("graphs are for the distance structure, but the distance is {}", name));
+    }
+}
+
+}  // namespace epitome::detail
