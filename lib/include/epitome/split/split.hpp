@@ -48,4 +48,12 @@ struct Split {
 
 [[nodiscard]] std::vector<std::string> split_method_names();
 
+/// The sizes that `shares` give, by largest remainder; ties go to the earlier part. Throws
+/// InputError for fewer than two shares, a share that is not positive, or a part of no rows.
+[[nodiscard]] std::vector<std::size_t> part_sizes(std::size_t rows, std::span<double const> shares);
+
+/// The number of rows that have an equal row in another part. Needs 8 bytes a row.
+[[nodiscard]] std::size_t count_crossing_copies(Points points, LabelsView labels,
+                                                Execution const& execution = {});
+
 }  // namespace epitome
