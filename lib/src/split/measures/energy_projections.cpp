@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/random.hpp"
+#include "split/measures/energy.hpp"
+#include "split/measures/moments.hpp"
+
+namespace epitome::detail {
+namespace {
+
+struct Projection {
+    float position;
+    std::uint32_t row;
+};
+
+/// An integer that sorts as the float does.
+std::uint32_t sort_key(float position) {
+    auto const bits = std::bit_cast<std::uint32_t>(position);
+    return std::signbit(position) ? ~bits : bits | 0x8000'0000;
+}
+
+/// A radix sort, because sorting is most of this estimator's time.
+void sort_by_position(std::vector<Projection>& line) {
+    constexpr int digit_bits = 11;
+    std::vector<Projection> sorted(line.size());
+    for (int shift = 0; shift < 32; shift += digit_bits) {
+        std::array<std::uint32_t, 1 << digit_bits> next{};
+        auto const digit = [&](Projection item) {
+            return (sort_key(item.position) >> shift) % next.size();
+        };
+        for (auto const item : line) {
+            ++next[digit(item)];
+        }
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), std::uint32_t{0});
+        for (auto const item : line) {
+            sorted[next[digit(item)]++] = item;
+        }
+        std::swap(line, sorted);
+    }
+}
+
+std::vector<double> random_direction(std::size_t columns, Random random) {
+    std::vector<double> direction(columns);
+    std::ranges::generate(direction, [&] { return random.normal(); });
+    double const length =
+        std::sqrt(std::inner_product(direction.begin(), direction.end(), direction.begin(), 0.0));
+    for (double& component : direction) {
+        component /= length;
+    }
+    return direction;
+}
+
+std::vector<Projection> project(Points points, std::span<double const> centre,
+                                std::span<double const> direction) {
+    std::vector<Projection> line(points.rows());
+    for (std::uint32_t row = 0; row < line.size(); ++row) {
+        double position = 0;
+        for (std::size_t column = 0; column < direction.size(); ++column) {
+            position += (points(row, column) - centre[column]) * direction[column];
+        }
+        line[row] = {static_cast<float>(position), row};
+    }
+    sort_by_position(line);
+    return line;
+}
+
+/// On a line, a point enters a sum of distances with a plus for each point below it and a minus
+/// for each point above it.
+void add_line(Splits const& splits, std::span<Projection const> line, std::span<double> sums) {
+    double total = 0;
+    for (auto const item : line) {
+        total += item.position;
+    }
+    auto const rows = static_cast<double>(line.size());
+    for (std::size_t split = 0; split < splits.count(); ++split) {
+        std::vector<double> seen(splits.parts());
+        double rank = 0;
+        double sum_below = 0;
+        for (auto const [position, row] : line) {
+            auto const part = splits.labelings[split][row];
+            auto const slot = splits.slot(split, row);
+            double const size = static_cast<double>(splits.sizes[part]);
+            sums[EnergySums::within(slot)] += 2 * position * (2 * seen[part] + 1 - size);
+            sums[EnergySums::across(slot)] += position * (2 * rank - rows) + total - 2 * sum_below;
+            sum_below += position;
+            ++seen[part];
+            ++rank;
+        }
+    }
+}
+
+}  // namespace
+
+EnergySums projected_energy_sums(Splits const& splits, std::size_t directions) {
+    constexpr std::size_t max_batches = 32;
+    auto const centre = column_moments(splits.points).means;
+    auto const key = derive_key(splits.seed, "directions");
+    BatchSums sums(std::min(directions, max_batches), 2 * splits.slots());
+    parallel_for(sums.rows(), splits.execution, [&](std::size_t batch, int /*thread*/) {
+        std::vector<double> own(sums.columns());  // Neighbouring batches share cache lines.
+        for (auto index = batch; index < directions; index += sums.rows()) {
+            auto const direction = random_direction(centre.size(), Random(derive_key(key, index)));
+            add_line(splits, project(splits.points, centre, direction), own);
+        }
+        std::ranges::copy(own, sums.row(batch).begin());
+    });
+    return {std::move(sums), fmt::format("{} random projections of all rows", directions)};
+}
+
+}  // namespace epitome::detail

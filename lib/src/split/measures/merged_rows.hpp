@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/point_block.hpp"
+#include "split/measures/splits.hpp"
+
+namespace epitome::detail {
+
+/// How many copies of a point a slot holds.
+struct Tally {
+    std::uint32_t slot;
+    std::uint32_t copies;
+};
+
+/// The distinct rows of a table, called points, and the slots that hold each.
+class MergedRows {
+public:
+    explicit MergedRows(Splits const& splits);
+
+    [[nodiscard]] std::size_t size() const { return points_.rows(); }
+    [[nodiscard]] Row point_of_row(std::size_t row) const { return point_of_row_[row]; }
+    [[nodiscard]] Points points() const { return points_; }
+    [[nodiscard]] std::uint32_t copies(std::size_t point) const { return copies_[point]; }
+
+    /// In the order of the slots.
+    [[nodiscard]] std::span<Tally const> tallies(std::size_t point) const {
+        return std::span(tallies_).subspan(starts_[point], starts_[point + 1] - starts_[point]);
+    }
+
+private:
+    void tally(Splits const& splits, std::span<Row const> copies);
+
+    Matrix<float> points_;
+    std::vector<Row> point_of_row_;
+    std::vector<std::uint32_t> copies_;
+    std::vector<std::size_t> starts_ = {0};
+    std::vector<Tally> tallies_;
+};
+
+}  // namespace epitome::detail

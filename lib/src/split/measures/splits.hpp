@@ -1,0 +1,49 @@
+/// What every measure takes and gives.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "epitome/core/execution.hpp"
+#include "epitome/core/matrix.hpp"
+#include "epitome/split/labels.hpp"
+
+namespace epitome::detail {
+
+/// Several valid splits of one table into parts of the same sizes. They are measured together,
+/// so that each distance is computed once. A *slot* is one part of one split.
+struct Splits {
+    Points points;
+    std::vector<LabelsView> labelings;
+    std::vector<std::size_t> sizes;
+    bool exact = false;
+    std::uint64_t seed = 0;
+    Execution execution = {};
+
+    [[nodiscard]] std::size_t rows() const { return points.rows(); }
+    [[nodiscard]] std::size_t count() const { return labelings.size(); }
+    [[nodiscard]] std::size_t parts() const { return sizes.size(); }
+    [[nodiscard]] std::size_t slots() const { return count() * parts(); }
+    [[nodiscard]] std::size_t slot(std::size_t split, std::size_t row) const {
+        return split * parts() + static_cast<std::size_t>(labelings[split][row]);
+    }
+    [[nodiscard]] double size_of_slot(std::size_t slot) const {
+        return static_cast<double>(sizes[slot % parts()]);
+    }
+};
+
+/// One measure of several splits.
+struct Figures {
+    std::vector<double> values;        ///< One a split.
+    std::vector<double> by_part = {};  ///< Of the first split.
+    std::string sample = {};           ///< Empty where the values are exact.
+    double standard_error = 0;         ///< Of the first value.
+};
+
+/// Each split's greatest figure, given one figure a slot.
+[[nodiscard]] Figures worst_parts(Splits const& splits, std::span<double const> by_slot);
+
+}  // namespace epitome::detail

@@ -1,0 +1,186 @@
+#include "epitome/split/score.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/error.hpp"
+#include "epitome/core/random.hpp"
+#include "split/measures/friedman_rafsky.hpp"
+#include "split/measures/hausdorff.hpp"
+#include "split/measures/moments.hpp"
+#include "split/measures/shared_passes.hpp"
+
+namespace epitome {
+namespace {
+
+using detail::Divergence;
+using detail::Figures;
+using detail::SharedPasses;
+using detail::Splits;
+
+struct Measure {
+    std::string_view name;
+    std::string_view description;
+    Figures (*measure)(Splits const&, SharedPasses&);
+    double effort;  ///< Roughly its share of the time, for the progress reports.
+    std::size_t max_parts = 10'000;
+};
+
+template <Divergence which>
+Figures divergence(Splits const& splits, SharedPasses& passes) {
+    return detail::divergence(splits, passes.densities(), which);
+}
+
+constexpr std::array measures = {
+    Measure{"energy_ratio", "worst part's energy distance to the whole; 0 is perfect, 1 is chance",
+            [](Splits const& splits, SharedPasses& passes) {
+                return detail::energy_ratio(splits, passes.energies());
+            },
+            100},
+    Measure{"mean_gap", "largest gap in a column's mean, in standard deviations; lower is better",
+            [](Splits const& splits, SharedPasses& /*passes*/) { return detail::mean_gap(splits); },
+            1, std::numeric_limits<std::size_t>::max()},
+    Measure{"hausdorff", "mean distance to the nearest row of another part; lower is better",
+            [](Splits const& splits, SharedPasses& passes) {
+                return detail::hausdorff(splits, passes.merged());
+            },
+            10},
+    Measure{"hmp_divergence",
+            "mean of (p - q)^2 / (p q), worst part against the rest; 0 is perfect",
+            divergence<Divergence::hmp>, 2},
+    Measure{"kl", "Kullback-Leibler divergence, worst part against the rest; 0 is perfect",
+            divergence<Divergence::kl>, 2},
+    Measure{"jensen_shannon",
+            "Jensen-Shannon divergence, worst part against the rest; 0 is perfect",
+            divergence<Divergence::jensen_shannon>, 2},
+    Measure{"renyi", "Renyi divergence of order 2, worst part against the rest; 0 is perfect",
+            divergence<Divergence::renyi>, 2},
+    Measure{"bhattacharyya", "Bhattacharyya distance, worst part against the rest; 0 is perfect",
+            divergence<Divergence::bhattacharyya>, 2},
+    Measure{"energy_test", "p-value of the energy test; near 0 the parts differ, 0.5 is chance",
+            [](Splits const& splits, SharedPasses& passes) {
+                return detail::energy_test(splits, passes.energies());
+            },
+            2},
+    Measure{"friedman_rafsky", "z-score of spanning-tree edges across parts; higher is better",
+            [](Splits const& splits, SharedPasses& /*passes*/) {
+                return detail::friedman_rafsky(splits);
+            },
+            5},
+};
+
+std::vector<Measure> measures_named(std::span<std::string const> names, std::size_t parts) {
+    std::vector<Measure> chosen;
+    for (auto const& name : names) {
+        auto const& measure = chosen.emplace_back(detail::find_by_name(measures, "measure", name));
+        if (parts > measure.max_parts) {
+            throw InputError(fmt::format("{} takes at most {} parts, and the split has {}",
+                                         measure.name, measure.max_parts, parts));
+        }
+    }
+    return chosen;
+}
+
+void check_points(Points points) {
+    if (points.rows() > std::numeric_limits<std::int32_t>::max()) {
+        throw InputError("a table may have at most 2147483647 rows");
+    }
+    constexpr float max_value = 1e15F;  // Squared distances must fit single precision.
+    if (!std::ranges::all_of(points.values(), [](float x) { return std::abs(x) <= max_value; })) {
+        throw InputError("the table's values must be finite and at most 1e15 in size");
+    }
+}
+
+std::vector<std::size_t> count_parts(LabelsView labels, std::size_t rows) {
+    if (labels.size() != rows) {
+        throw InputError(fmt::format("there are {} labels for {} rows", labels.size(), rows));
+    }
+    std::vector<std::size_t> sizes;
+    for (std::size_t row = 0; row < rows; ++row) {
+        if (labels[row] < 0 || std::cmp_greater_equal(labels[row], rows)) {
+            throw InputError(fmt::format("row {} is in part {}; number the parts 0, 1, 2, ...", row,
+                                         labels[row]));
+        }
+        sizes.resize(std::max<std::size_t>(sizes.size(), labels[row] + 1));
+        ++sizes[labels[row]];
+    }
+    if (auto const empty = std::ranges::find(sizes, 0); empty != sizes.end()) {
+        throw InputError(fmt::format("part {} has no rows; number the parts 0, 1, 2, ...",
+                                     empty - sizes.begin()));
+    }
+    if (sizes.size() < 2) {
+        throw InputError("a split needs at least two parts");
+    }
+    return sizes;
+}
+
+std::vector<Labels> random_splits(LabelsView labels, std::uint64_t seed) {
+    constexpr std::size_t count = 5;
+    Labels sorted(labels.begin(), labels.end());
+    std::ranges::sort(sorted);
+    std::vector<Labels> splits(count, sorted);
+    Random random(derive_key(seed, "random baseline"));
+    for (auto& split : splits) {
+        random.shuffle(split);
+    }
+    return splits;
+}
+
+/// The first split is the user's, and any others are random.
+Measurement to_measurement(std::string_view name, Figures figures) {
+    Measurement measurement{std::string(name), figures.values.front(), std::move(figures.sample),
+                            figures.standard_error, std::move(figures.by_part)};
+    if (auto const others = std::span(figures.values).subspan(1); !others.empty()) {
+        measurement.random =
+            std::accumulate(others.begin(), others.end(), 0.0) / static_cast<double>(others.size());
+    }
+    return measurement;
+}
+
+}  // namespace
+
+Measurement const& Score::at(std::string_view name) const {
+    return detail::find_by_name(measurements, "measurement", name);
+}
+
+Score score(Points points, LabelsView labels, ScoreOptions const& options) {
+    check_points(points);
+    Splits splits{
+        points, {labels}, count_parts(labels, points.rows()), options.exact, options.seed};
+    auto const chosen = measures_named(options.measures, splits.parts());
+    auto const baseline =
+        options.random_baseline ? random_splits(labels, options.seed) : std::vector<Labels>{};
+    splits.labelings.insert(splits.labelings.end(), baseline.begin(), baseline.end());
+
+    double const effort = std::accumulate(chosen.begin(), chosen.end(), 0.0,
+                                          [](double sum, auto const& m) { return sum + m.effort; });
+    Score result{splits.sizes, {}};
+    SharedPasses passes(splits);
+    double done = 0;
+    for (auto const& measure : chosen) {
+        splits.execution =
+            detail::stage_of(options.execution, done / effort, (done + measure.effort) / effort);
+        result.measurements.push_back(
+            to_measurement(measure.name, measure.measure(splits, passes)));
+        done += measure.effort;
+    }
+    return result;
+}
+
+std::vector<std::string> measure_names() {
+    return detail::names_of(measures);
+}
+
+std::string_view measure_description(std::string_view name) {
+    return detail::find_by_name(measures, "measure", name).description;
+}
+
+}  // namespace epitome
