@@ -1,8 +1,10 @@
 #include "epitome/core/detail/text.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include <fast_float/fast_float.h>
+#include <fmt/format.h>
 
 namespace epitome::detail {
 namespace {
@@ -29,14 +31,15 @@ std::string excerpt(std::string_view text) {
     while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) {
         --length;  // Do not cut through a UTF-8 letter.
     }
-    return "'" + std::string(text.substr(0, length)) + (length < text.size() ? "...'" : "'");
+    return fmt::format("'{}{}'", text.substr(0, length), length < text.size() ? "..." : "");
 }
 
-std::optional<double> parse_number(std::string_view text) {
+std::optional<double> parse_number(std::string_view text, char decimal) {
     text = without_plus(text);
     double value = 0;
     auto const* const end = text.data() + text.size();
-    auto const result = fast_float::from_chars(text.data(), end, value);
+    fast_float::parse_options const options(fast_float::chars_format::general, decimal);
+    auto const result = fast_float::from_chars_advanced(text.data(), end, value, options);
     // A number out of range has become 0 or infinity, which only some versions call an error.
     bool const is_number = result.ec != std::errc::invalid_argument && result.ptr == end;
     return is_number ? std::optional(value) : std::nullopt;

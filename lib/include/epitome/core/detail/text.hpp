@@ -27,7 +27,7 @@ namespace epitome::detail {
 [[nodiscard]] std::string excerpt(std::string_view text);
 
 /// The nearest double, if all of `text` is a number such as "-1.5e3", "+2", "inf" or "nan".
-[[nodiscard]] std::optional<double> parse_number(std::string_view text);
+[[nodiscard]] std::optional<double> parse_number(std::string_view text, char decimal = '.');
 
 /// The value, if all of `text` is a decimal integer, with or without a sign, that fits.
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view text);

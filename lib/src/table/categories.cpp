@@ -1,0 +1,110 @@
+#include "epitome/split/detail/categories.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/text.hpp"
+
+namespace epitome::detail {
+namespace {
+
+/// Appends the categories of `numbers` to those that `result` has.
+void rank_numbers(std::span<double const> numbers, Categories& result) {
+    std::vector<double> distinct;
+    std::ranges::copy_if(numbers, std::back_inserter(distinct),
+                         [](double value) { return !std::isnan(value); });
+    std::ranges::sort(distinct);
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    auto const first = std::ssize(result.names);
+    for (double const value : distinct) {
+        result.names.push_back(fmt::format("{}", value));
+    }
+    for (double const value : numbers) {
+        auto const rank = std::ranges::lower_bound(distinct, value) - distinct.begin();
+        result.codes.push_back(std::isnan(value) ? 0 : static_cast<std::int32_t>(first + rank));
+    }
+}
+
+void rank_text(Column const& column, Categories& result) {
+    std::vector<std::int32_t> rank(column.levels.size(), Column::missing_code);
+    std::vector<std::int32_t> used;
+    for (auto const code : column.codes) {
+        if (code != Column::missing_code && std::exchange(rank[code], 0) != 0) {
+            used.push_back(code);
+        }
+    }
+    std::ranges::sort(used, {}, [&](auto code) -> auto const& { return column.levels[code]; });
+    for (auto const code : used) {
+        rank[code] = static_cast<std::int32_t>(result.names.size());
+        result.names.push_back(column.levels[code]);
+    }
+    for (auto const code : column.codes) {
+        result.codes.push_back(code == Column::missing_code ? 0 : rank[code]);
+    }
+}
+
+template <class Predicate>
+std::vector<std::size_t> columns_whose_name(Table const& table, Predicate fits) {
+    std::vector<std::size_t> found;
+    for (std::size_t j = 0; j < table.size(); ++j) {
+        if (fits(table[j].name)) {
+            found.push_back(j);
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+Categories categories_of(Column const& column) {
+    Categories result;
+    result.has_missing =
+        std::ranges::count(column.codes, Column::missing_code) > 0 ||
+        (column.codes.empty() &&
+         std::ranges::any_of(column.numbers, [](double value) { return std::isnan(value); }));
+    result.names.resize(result.has_missing ? 1 : 0);
+    result.codes.reserve(column.rows());
+    if (column.codes.empty()) {
+        rank_numbers(column.numbers, result);
+    } else {
+        rank_text(column, result);
+    }
+    result.counts.resize(result.names.size());
+    for (auto const code : result.codes) {
+        ++result.counts[code];
+    }
+    return result;
+}
+
+std::vector<std::size_t> find_columns(Table const& table, std::string_view name) {
+    auto found = columns_whose_name(table, [&](auto const& other) { return other == name; });
+    name = trimmed(name);
+    if (found.empty()) {
+        found =
+            columns_whose_name(table, [&](auto const& other) { return same_name(other, name); });
+    }
+    if (!found.empty()) {
+        return found;
+    }
+    if (auto const position = parse_integer(name);
+        position && *position >= 1 && *position <= std::ssize(table)) {
+        return {static_cast<std::size_t>(*position - 1)};
+    }
+    throw InputError(unknown_name_message("column", name, names_of(table)));
+}
+
+std::size_t find_column(Table const& table, std::string_view name) {
+    auto const found = find_columns(table, name);
+    if (found.size() > 1) {
+        throw InputError(fmt::format("columns {} and {} are both called {}; give the position",
+                                     found[0] + 1, found[1] + 1, excerpt(name)));
+    }
+    return found.front();
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,182 @@
+#include "table/column_encoder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/text.hpp"
+
+namespace epitome::detail {
+namespace {
+
+using Use = ColumnReport::Use;
+
+constexpr std::size_t most_levels = 256;
+constexpr std::size_t most_levels_on_request = 4096;
+
+/// Whether text mostly names single rows, as an ID or a remark does.
+bool identifies_rows(std::size_t levels, std::size_t cells) {
+    return (levels == cells && levels >= 4) || (levels > 20 && 2 * levels > cells);
+}
+
+/// Counts a text column's levels in use and its missing cells, which takes no sorting.
+void count_cells(Column const& column, ColumnReport& report) {
+    std::vector<char> is_used(column.levels.size());
+    for (auto const code : column.codes) {
+        if (code == Column::missing_code) {
+            ++report.missing;
+        } else if (std::exchange(is_used[code], 1) == 0) {
+            ++report.levels;
+        }
+    }
+}
+
+}  // namespace
+
+ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const& role,
+                             std::size_t rows)
+    : index_(index),
+      rows_(rows),
+      // pandas calls an unnamed column "Unnamed: 0" once it has read it.
+      may_be_index_((index == 0 && column.name.empty()) || column.name.starts_with("Unnamed: 0")),
+      report_{.name = column.name.empty() ? std::to_string(index + 1) : column.name,
+              .kind = role.is_categorical ? Column::Kind::text : column.kind,
+              .weight = role.weight} {
+    if (!role.is_feature) {
+        report_.use = role.is_group ? Use::group : Use::ignored;
+    } else if (column.fault && !role.is_categorical) {
+        throw CellError(*column.fault);
+    }
+    examine_categories(column, role);
+}
+
+void ColumnEncoder::examine_categories(Column const& column, Role const& role) {
+    if (column.kind == Column::Kind::text) {
+        count_cells(column, report_);
+    }
+    if (report_.use == Use::used && !role.is_categorical) {
+        if (identifies_rows(report_.levels, rows_ - report_.missing)) {
+            report_.use = Use::identifier;
+        } else if (report_.levels > most_levels) {
+            report_.use = Use::many_levels;
+        }
+    }
+    bool const gets_indicators = report_.use == Use::used && report_.kind == Column::Kind::text;
+    if (gets_indicators || role.is_group || role.is_stratum) {
+        categories_ = categories_of(column);
+        report_.levels = categories_.levels();
+        report_.missing = categories_.missing();
+    }
+    if (gets_indicators && report_.levels > most_levels_on_request) {
+        throw InputError(
+            fmt::format("column {} has {} distinct values; a categorical one may have {}",
+                        excerpt(report_.name), report_.levels, most_levels_on_request));
+    }
+}
+
+bool ColumnEncoder::takes_numbers() const {
+    return report_.use == Use::used && report_.kind != Column::Kind::text;
+}
+
+void ColumnEncoder::survey(Slice slice) {
+    if (!takes_numbers()) {
+        return;
+    }
+    auto summary = numbers_;  // A local copy stays in registers.
+    for (std::size_t i = 0; i < slice.rows; ++i) {
+        if (std::isinf(slice[i])) {
+            throw CellError(slice.first + i,
+                            fmt::format("column {}: the value is infinite. Correct it, make it a "
+                                        "missing cell, or give the column to --ignore",
+                                        excerpt(report_.name)));
+        }
+        summary.note(slice[i]);
+    }
+    numbers_ = summary;
+    for (std::size_t i = 0; may_be_index_ && i < slice.rows; ++i) {
+        may_be_index_ = slice[i] == std::floor(slice[i]);
+    }
+}
+
+void ColumnEncoder::accumulate(Slice slice) {
+    if (!takes_numbers() || !numbers_.varies()) {
+        return;
+    }
+    auto summary = numbers_;
+    for (std::size_t i = 0; i < slice.rows; ++i) {
+        summary.add(slice[i]);
+    }
+    numbers_ = summary;
+}
+
+void ColumnEncoder::plan() {
+    if (report_.kind == Column::Kind::number && takes_numbers() && may_be_index_) {
+        report_.use = Use::index;
+    }
+    if (report_.use != Use::used) {
+        return;
+    }
+    if (takes_numbers()) {
+        report_.missing = numbers_.missing();
+        if (numbers_.varies()) {
+            numbers_.finish(rows_);
+            features_.push_back(
+                {.column = index_, .mean = numbers_.mean(), .deviation = numbers_.deviation()});
+        }
+        signature_ = {numbers_.mean_position(), numbers_.position_deviation()};
+    }
+    add_indicator(Feature::Kind::is_missing, {}, report_.missing);
+    if (!takes_numbers()) {
+        for (auto code = categories_.counts.size() - report_.levels;
+             code < categories_.counts.size(); ++code) {
+            add_indicator(Feature::Kind::is_level, categories_.names[code],
+                          categories_.counts[code]);
+        }
+    }
+    report_.features = features_.size();
+    if (features_.empty()) {
+        report_.use = report_.missing == rows_ ? Use::empty : Use::constant;
+    }
+}
+
+void ColumnEncoder::add_indicator(Feature::Kind kind, std::string level, std::size_t count) {
+    if (count == 0 || count == rows_) {
+        return;
+    }
+    double const share = static_cast<double>(count) / static_cast<double>(rows_);
+    double const deviation = std::sqrt(share * (1 - share));
+    features_.push_back({index_, kind, std::move(level), share, deviation});
+    indicators_.push_back({static_cast<float>(report_.weight * -share / deviation),
+                           static_cast<float>(report_.weight * (1 - share) / deviation)});
+    signature_.push_back(static_cast<double>(count));
+}
+
+void ColumnEncoder::write(Slice slice, Matrix<float>& points, std::size_t first_feature) const {
+    if (features_.empty()) {
+        return;
+    }
+    if (!takes_numbers()) {
+        for (auto row = slice.first; row < slice.first + slice.rows; ++row) {
+            auto const cells = points.row(row).subspan(first_feature);
+            std::ranges::transform(indicators_, cells.begin(), &Indicator::off);
+            cells[categories_.codes[row]] = indicators_[categories_.codes[row]].on;
+        }
+        return;
+    }
+    if (numbers_.varies()) {
+        for (std::size_t i = 0; i < slice.rows; ++i) {
+            points(slice.first + i, first_feature) =
+                static_cast<float>(report_.weight * numbers_.standardised(slice[i]));
+        }
+    }
+    for (auto const& [off, on] : indicators_) {
+        for (std::size_t i = 0; i < slice.rows; ++i) {
+            points(slice.first + i, first_feature + features_.size() - 1) =
+                std::isnan(slice[i]) ? on : off;
+        }
+    }
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,169 @@
+#include "epitome/split/encoding.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/text.hpp"
+#include "table/column_encoder.hpp"
+
+namespace epitome {
+namespace {
+
+using detail::ColumnEncoder;
+using detail::Role;
+using detail::Slice;
+
+constexpr std::size_t most_rows = std::numeric_limits<std::int32_t>::max();
+constexpr std::size_t most_columns = 1'000'000;
+
+using Visitor = std::function<void(std::size_t column, Slice)>;
+
+/// Shows a visitor every column of one block of rows, then of the next, to the table's end.
+using Pass = std::function<void(Visitor const&)>;
+
+/// About a megabyte of doubles, but not so few rows that wide tables are read cell by cell.
+std::size_t rows_per_block(std::size_t columns) {
+    constexpr std::size_t usual_cells = std::size_t{1} << 17;
+    constexpr std::size_t most_cells = std::size_t{1} << 22;
+    return std::max(usual_cells / columns, std::min<std::size_t>(256, most_cells / columns));
+}
+
+void check_size(std::size_t rows, std::size_t columns) {
+    if (rows == 0 || columns == 0) {
+        throw InputError("the table has no data");
+    }
+    if (rows > most_rows || columns > most_columns) {
+        throw InputError(
+            fmt::format("the table has {} rows and {} columns; the limits are {} and {}", rows,
+                        columns, most_rows, most_columns));
+    }
+}
+
+void check_column(Column const& column, std::size_t rows) {
+    if (column.rows() != rows || (!column.codes.empty() && column.codes.size() != rows)) {
+        throw InputError(fmt::format("column {} does not have the {} rows of the first",
+                                     detail::excerpt(column.name), rows));
+    }
+    auto const is_valid = [&](std::int32_t code) {
+        return code >= Column::missing_code && code < std::ssize(column.levels);
+    };
+    if (!std::ranges::all_of(column.codes, is_valid)) {
+        throw InputError(
+            fmt::format("column {} has a code without a level", detail::excerpt(column.name)));
+    }
+}
+
+/// Appends the features to `encoded`, and returns where each column's start.
+std::vector<std::size_t> lay_out(std::span<ColumnEncoder const> encoders, EncodedTable& encoded) {
+    std::vector<std::size_t> order(encoders.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {},
+                             [&](std::size_t j) -> auto const& { return encoders[j].signature(); });
+    std::vector<std::size_t> starts(encoders.size());
+    for (auto const j : order) {
+        starts[j] = encoded.features.size();
+        std::ranges::copy(encoders[j].features(), std::back_inserter(encoded.features));
+    }
+    return starts;
+}
+
+void record(ColumnEncoder const& encoder, Column const& column, Role const& role,
+            EncodedTable& encoded) {
+    auto const& report = encoded.columns.emplace_back(encoder.report());
+    if (role.is_feature && !role.is_categorical && !column.warning.empty()) {
+        encoded.warnings.push_back(column.warning);
+    }
+    if (role.is_stratum) {
+        encoded.strata = encoder.codes();
+    }
+    if (role.is_group) {
+        encoded.groups = encoder.codes();
+        if (report.missing > 1) {
+            encoded.warnings.push_back(fmt::format("the {} rows without a {} count as one group",
+                                                   report.missing, detail::excerpt(report.name)));
+        }
+    }
+}
+
+EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std::size_t rows,
+                            Pass const& pass) {
+    std::vector<ColumnEncoder> encoders;
+    encoders.reserve(table.size());
+    for (std::size_t j = 0; j < table.size(); ++j) {
+        encoders.emplace_back(table[j], j, roles[j], rows);
+    }
+    pass([&](std::size_t j, Slice slice) { encoders[j].survey(slice); });
+    pass([&](std::size_t j, Slice slice) { encoders[j].accumulate(slice); });
+
+    EncodedTable encoded;
+    for (std::size_t j = 0; j < table.size(); ++j) {
+        encoders[j].plan();
+        record(encoders[j], table[j], roles[j], encoded);
+    }
+    auto const starts = lay_out(encoders, encoded);
+    if (encoded.features.empty()) {
+        encoded.warnings.emplace_back("no column in use varies, so all rows count as equal");
+    }
+    encoded.points = Matrix<float>(rows, encoded.features.size());
+    pass([&](std::size_t j, Slice slice) { encoders[j].write(slice, encoded.points, starts[j]); });
+    return encoded;
+}
+
+}  // namespace
+
+EncodedTable encode(Table const& table, Selection const& selection) {
+    auto const rows = table.empty() ? 0 : table.front().rows();
+    check_size(rows, table.size());
+    for (auto const& column : table) {
+        check_column(column, rows);
+    }
+    auto const pass = [&](Visitor const& visit) {
+        auto const block = rows_per_block(table.size());
+        for (std::size_t first = 0; first < rows; first += block) {
+            for (std::size_t j = 0; j < table.size(); ++j) {
+                bool const is_text = table[j].kind == Column::Kind::text;
+                visit(j, {is_text ? nullptr : &table[j].numbers[first], 1, first,
+                          std::min(block, rows - first)});
+            }
+        }
+    };
+    return encode_columns(table, detail::roles_of(table, selection), rows, pass);
+}
+
+EncodedTable encode(RowStream const& stream, Selection const& selection) {
+    check_size(stream.rows, stream.columns);
+    auto const block = std::min(rows_per_block(stream.columns), stream.rows);
+    std::vector<double> values(block * stream.columns);
+    auto const pass = [&](Visitor const& visit) {
+        for (std::size_t first = 0; first < stream.rows; first += block) {
+            auto const rows = std::min(block, stream.rows - first);
+            stream.read(first, std::span(values).first(rows * stream.columns));
+            for (std::size_t j = 0; j < stream.columns; ++j) {
+                visit(j, {&values[j], stream.columns, first, rows});
+            }
+        }
+    };
+
+    Table table(stream.columns);
+    for (std::size_t j = 0; j < table.size(); ++j) {
+        table[j].name = std::to_string(j + 1);
+    }
+    auto const roles = detail::roles_of(table, selection);
+    auto const needs_cells = [](Role const& role) {
+        return role.is_categorical || role.is_group || role.is_stratum;
+    };
+    if (std::ranges::any_of(roles, needs_cells)) {
+        pass([&](std::size_t j, Slice slice) {
+            for (std::size_t i = 0; needs_cells(roles[j]) && i < slice.rows; ++i) {
+                table[j].numbers.push_back(slice[i]);
+            }
+        });
+    }
+    return encode_columns(table, roles, stream.rows, pass);
+}
+
+}  // namespace epitome

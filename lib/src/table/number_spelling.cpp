@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <array>
+
+#include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/text.hpp"
+#include "epitome/split/detail/spelling.hpp"
+
+namespace epitome::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view digits = "0123456789";
+constexpr std::size_t longest_number = 100;
+constexpr std::size_t longest_unit = 12;
+constexpr std::array currencies = {"$"sv, "€"sv, "£"sv, "¥"sv, "₹"sv};
+
+constexpr std::array missing_marks = {""sv,     "?"sv,    "na"sv,   "nan"sv, "n/a"sv,
+                                      "#n/a"sv, "<na>"sv, "null"sv, "nat"sv, "\\n"sv};
+constexpr std::array missing_number_marks = {"-"sv,    "--"sv,   "–"sv,   "—"sv,      "."sv,
+                                             "none"sv, "n.a."sv, "nil"sv, "missing"sv};
+
+bool is_among(std::span<std::string_view const> marks, std::string_view cell) {
+    return std::ranges::any_of(marks, [&](std::string_view mark) {
+        return mark.size() == cell.size() && same_name(mark, cell);
+    });
+}
+
+/// With ASCII in place of typographic minus signs, spaces and apostrophes.
+std::string plain_typography(std::string_view cell) {
+    constexpr std::array<std::pair<std::string_view, char>, 5> replacements = {
+        {{"\u2212", '-'}, {"\u00A0", ' '}, {"\u202F", ' '}, {"\u2009", ' '}, {"\u2019", '\''}}};
+    std::string text(cell);
+    for (auto const& [fancy, plain] : replacements) {
+        for (auto at = text.find(fancy); at != std::string::npos; at = text.find(fancy, at)) {
+            text.replace(at, fancy.size(), 1, plain);
+        }
+    }
+    return text;
+}
+
+/// `number` with `decimal` as its mark, and any other sign only between thousands.
+std::optional<double> parse_grouped(std::string_view number, char decimal) {
+    std::string_view const separators = decimal == '.' ? ", '" : ". '";
+    auto at = number.find_first_not_of(digits);
+    if (at == std::string_view::npos || separators.find(number[at]) == std::string_view::npos) {
+        return parse_number(number, decimal);
+    }
+    if (at == 0 || at > 3 || number.front() == '0') {
+        return std::nullopt;
+    }
+    std::string joined(number.substr(0, at));
+    for (char const separator = number[at]; at < number.size() && number[at] == separator;) {
+        auto const end = std::min(number.find_first_not_of(digits, at + 1), number.size());
+        if (end - at != 4) {
+            return std::nullopt;
+        }
+        joined += number.substr(at + 1, 3);
+        at = end;
+    }
+    return parse_number(joined.append(number.substr(at)), decimal);
+}
+
+/// Removes the sign, as in -5, 5- or (5), from the text around a number. True if it is negative.
+bool take_sign(std::string& before, std::string& after) {
+    if (auto const bracket = before.find('(');
+        bracket != std::string::npos && after.ends_with(')')) {
+        before.erase(bracket, 1);
+        after.pop_back();
+        return true;
+    }
+    if (auto const sign = before.find_first_of("+-"); sign != std::string::npos) {
+        bool const is_negative = before[sign] == '-';
+        before.erase(sign, 1);
+        return is_negative;
+    }
+    if (after == "-") {
+        after.clear();
+        return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+bool is_missing_mark(std::string_view cell) {
+    return is_among(missing_marks, cell);
+}
+
+bool is_missing_number_mark(std::string_view cell) {
+    return is_missing_mark(cell) || is_among(missing_number_marks, cell);
+}
+
+Readings number_readings(std::string_view cell) {
+    if (cell.size() > longest_number || cell.find_first_of(digits) == std::string_view::npos) {
+        return {parse_number(cell, '.'), parse_number(cell, ',')};
+    }
+    if (auto const initial = cell.front() | ' '; initial >= 'a' && initial <= 'z') {
+        return {};
+    }
+    auto const text = plain_typography(cell);
+    auto const start = text.find_first_of("0123456789.,");
+    auto const end = text.find_last_of(digits) + 1;
+    auto before = text.substr(0, start);
+    auto after = text.substr(end);
+    double const sign = take_sign(before, after) ? -1 : 1;
+    auto const currency = trimmed(before);
+    auto const unit = after == "." ? "" : trimmed(after);
+    if ((!currency.empty() && !is_among(currencies, currency)) || unit.size() > longest_unit) {
+        return {};
+    }
+    auto const value = [&](char decimal) {
+        auto const size = parse_grouped(std::string_view(text).substr(start, end - start), decimal);
+        return size ? std::optional(sign * *size) : std::nullopt;
+    };
+    return {value('.'), value(','), std::string(currency).append(unit)};
+}
+
+}  // namespace epitome::detail

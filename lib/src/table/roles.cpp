@@ -1,0 +1,49 @@
+#include "table/roles.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/text.hpp"
+#include "epitome/split/detail/categories.hpp"
+
+namespace epitome::detail {
+namespace {
+
+/// Keeps squared distances well inside a float's range.
+constexpr double largest_weight = 1e6;
+
+}  // namespace
+
+std::vector<Role> roles_of(Table const& table, Selection const& selection) {
+    std::vector<Role> roles(table.size(), {.is_feature = selection.columns.empty()});
+    auto const mark = [&](std::span<std::string const> names, bool Role::*flag, bool value) {
+        for (auto const& name : names) {
+            for (auto const j : find_columns(table, name)) {
+                roles[j].*flag = value;
+            }
+        }
+    };
+    if (!selection.group.empty()) {
+        roles[find_column(table, selection.group)] = {.is_feature = false, .is_group = true};
+    }
+    if (!selection.stratify.empty()) {
+        roles[find_column(table, selection.stratify)].is_stratum = true;
+    }
+    mark(selection.columns, &Role::is_feature, true);
+    mark(selection.ignore, &Role::is_feature, false);
+    mark(selection.categorical, &Role::is_categorical, true);
+    for (auto const& [name, weight] : selection.weights) {
+        if (!(weight >= 0 && weight <= largest_weight)) {
+            throw InputError(fmt::format("the weight of column {} must be from 0 to {}, not {}",
+                                         excerpt(name), largest_weight, weight));
+        }
+        for (auto const j : find_columns(table, name)) {
+            roles[j].weight = weight;
+            roles[j].is_feature = roles[j].is_feature && weight > 0;
+        }
+    }
+    return roles;
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "epitome/split/encoding.hpp"
+
+namespace epitome::detail {
+
+/// What a selection asks of one column.
+struct Role {
+    bool is_feature = true;
+    bool is_categorical = false;
+    bool is_group = false;
+    bool is_stratum = false;
+    double weight = 1;
+};
+
+/// Per column of `table`, of which only the names count. Throws InputError at a name or weight
+/// that does not fit.
+[[nodiscard]] std::vector<Role> roles_of(Table const& table, Selection const& selection);
+
+}  // namespace epitome::detail

@@ -1,0 +1,199 @@
+#include "table/typing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/text.hpp"
+#include "epitome/split/detail/spelling.hpp"
+
+namespace epitome::detail {
+namespace {
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+/// A column's levels under one convention for numbers or dates.
+struct Interpretation {
+    std::vector<std::optional<double>> values;  ///< Per level: NaN if missing, none if a word.
+    std::size_t value_cells = 0;
+    std::size_t value_levels = 0;
+    std::size_t word_cells = 0;
+    std::size_t word_levels = 0;
+
+    void add(std::optional<double> value, std::size_t cells) {
+        values.push_back(value);
+        if (!value) {
+            word_cells += cells;
+            ++word_levels;
+        } else if (!std::isnan(*value)) {
+            value_cells += cells;
+            ++value_levels;
+        }
+    }
+
+    /// Whether the words are slips among values, rather than categories like "3+" beside 1 and 2.
+    [[nodiscard]] bool words_are_strays() const {
+        bool const are_rare = word_cells <= std::max<std::size_t>(2, value_cells / 100);
+        bool const values_are_measurements = value_levels > 30;
+        return (are_rare && value_cells > word_cells) ||
+               (values_are_measurements && (word_levels <= 5 || 20 * word_cells <= value_cells));
+    }
+};
+
+using Conventions = std::array<Interpretation, 2>;
+
+/// The unit that most levels carry, which may be none. It takes three levels to establish one, as
+/// "1st" beside "2nd" is no quantity.
+std::string common_unit(std::span<Readings const> readings) {
+    std::map<std::string_view, std::size_t> levels_by_unit;
+    for (auto const& reading : readings) {
+        if (reading.any()) {
+            ++levels_by_unit[reading.unit];
+        }
+    }
+    auto const commonest =
+        std::ranges::max_element(levels_by_unit, {}, [](auto const& unit) { return unit.second; });
+    bool const is_established = commonest != levels_by_unit.end() && commonest->second >= 3;
+    return std::string(is_established ? commonest->first : "");
+}
+
+Conventions interpret(Column const& column, std::span<std::size_t const> counts,
+                      Readings (*read)(std::string_view)) {
+    std::vector<Readings> readings(column.levels.size());
+    std::ranges::transform(column.levels, readings.begin(), read);
+    auto const unit = common_unit(readings);
+    Conventions conventions;
+    for (std::size_t level = 0; level < readings.size(); ++level) {
+        auto& reading = readings[level];
+        if (!reading.any() && is_missing_number_mark(column.levels[level])) {
+            reading = {missing, missing};
+        } else if (reading.unit != unit) {
+            reading = {};
+        }
+        conventions[0].add(reading.first, counts[level]);
+        conventions[1].add(reading.second, counts[level]);
+    }
+    return conventions;
+}
+
+std::size_t most_values(Conventions const& conventions) {
+    return std::max(conventions[0].value_cells, conventions[1].value_cells);
+}
+
+/// A fault at the first cell whose level satisfies `is_faulty`, if there is one.
+template <class Predicate>
+std::optional<CellError> first_fault(Column const& column, Predicate is_faulty,
+                                     std::string_view problem) {
+    for (std::size_t row = 0; row < column.codes.size(); ++row) {
+        if (auto const code = column.codes[row]; code != Column::missing_code && is_faulty(code)) {
+            return CellError(row, fmt::format("column {}: {} {}", excerpt(column.name),
+                                              excerpt(column.levels[code]), problem));
+        }
+    }
+    return std::nullopt;
+}
+
+/// The fault of a column that both conventions fit with different values, unless `options` choose.
+std::optional<CellError> ambiguity(Column const& column, Conventions const& conventions,
+                                   Column::Kind kind, CellOptions const& options) {
+    auto const differs = [&](std::int32_t level) {
+        auto const first = conventions[0].values[level];
+        auto const second = conventions[1].values[level];
+        return first && second && !std::isnan(*first) && *first != *second;
+    };
+    if (kind == Column::Kind::date && options.dates == CellOptions::DateOrder::unknown) {
+        return first_fault(column, differs,
+                           "may have the day or the month first. Say which with --dates day-first "
+                           "or --dates month-first");
+    }
+    if (kind == Column::Kind::number && options.decimal == 0) {
+        auto const differs_by_comma = [&](std::int32_t level) {
+            return differs(level) && column.levels[level].find(',') != std::string::npos;
+        };
+        return first_fault(column, differs_by_comma,
+                           "may have a decimal comma or a thousands comma. Say which with "
+                           "--decimal comma or --decimal point");
+    }
+    return std::nullopt;
+}
+
+void report_words(Column& column, Interpretation const& reading, Column::Kind kind) {
+    std::string_view const noun = kind == Column::Kind::date ? "date" : "number";
+    if (reading.words_are_strays()) {
+        column.fault = first_fault(
+            column, [&](std::int32_t level) { return !reading.values[level]; },
+            fmt::format("is not a {}, unlike {} other cells. Correct it, name it with --missing, "
+                        "or give the column to --categorical or --ignore",
+                        noun, reading.value_cells));
+    } else if (reading.value_cells > reading.word_cells) {
+        auto const word = std::ranges::find(reading.values, false,
+                                            [](auto const& value) { return value.has_value(); });
+        column.warning = fmt::format(
+            "column {} is read as text, as it mixes {}s with {} cells such as {}. If those are "
+            "missing values, name them with --missing",
+            excerpt(column.name), noun, reading.word_cells,
+            excerpt(column.levels[word - reading.values.begin()]));
+    }
+}
+
+void convert(Column& column, Interpretation const& reading, Column::Kind kind) {
+    column.kind = kind;
+    column.numbers.reserve(column.codes.size());
+    bool is_rounded = false;
+    for (auto const code : column.codes) {
+        double const value = code == Column::missing_code ? missing : *reading.values[code];
+        column.numbers.push_back(value);
+        is_rounded = is_rounded ||
+                     (code != Column::missing_code && is_long_integer(column.levels[code], value));
+    }
+    if (!is_rounded) {
+        column.codes = std::vector<std::int32_t>();
+        column.levels = std::vector<std::string>();
+    }
+}
+
+}  // namespace
+
+void recognise_values(Column& column, CellOptions const& options) {
+    std::vector<std::size_t> counts(column.levels.size());
+    for (auto const code : column.codes) {
+        if (code != Column::missing_code) {
+            ++counts[code];
+        }
+    }
+    auto kind = Column::Kind::number;
+    auto conventions = interpret(column, counts, number_readings);
+    bool takes_second = options.decimal == ',';
+    if (conventions[0].word_cells > 0 && conventions[1].word_cells > 0) {
+        if (auto dates = interpret(column, counts, date_readings);
+            most_values(dates) > most_values(conventions)) {
+            kind = Column::Kind::date;
+            conventions = std::move(dates);
+            takes_second = options.dates == CellOptions::DateOrder::month_first;
+        }
+    }
+    if (most_values(conventions) == 0) {
+        return;
+    }
+    bool const both_fit = conventions[0].value_cells == conventions[1].value_cells;
+    if (!both_fit) {
+        takes_second = conventions[1].value_cells > conventions[0].value_cells;
+    }
+    auto const& reading = conventions[takes_second ? 1 : 0];
+    if (reading.word_cells > 0) {
+        report_words(column, reading, kind);
+        return;
+    }
+    if (both_fit) {
+        column.fault = ambiguity(column, conventions, kind, options);
+    }
+    if (!column.fault) {
+        convert(column, reading, kind);
+    }
+}
+
+}  // namespace epitome::detail
