@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -17,6 +16,7 @@
 #include "split/measures/hausdorff.hpp"
 #include "split/measures/moments.hpp"
 #include "split/measures/shared_passes.hpp"
+#include "split/point_checks.hpp"
 
 namespace epitome {
 namespace {
@@ -89,16 +89,6 @@ std::vector<Measure> measures_named(std::span<std::string const> names, std::siz
     return chosen;
 }
 
-void check_points(Points points) {
-    if (points.rows() > std::numeric_limits<std::int32_t>::max()) {
-        throw InputError("a table may have at most 2147483647 rows");
-    }
-    constexpr float max_value = 1e15F;  // Squared distances must fit single precision.
-    if (!std::ranges::all_of(points.values(), [](float x) { return std::abs(x) <= max_value; })) {
-        throw InputError("the table's values must be finite and at most 1e15 in size");
-    }
-}
-
 std::vector<std::size_t> count_parts(LabelsView labels, std::size_t rows) {
     if (labels.size() != rows) {
         throw InputError(fmt::format("there are {} labels for {} rows", labels.size(), rows));
@@ -152,7 +142,7 @@ Measurement const& Score::at(std::string_view name) const {
 }
 
 Score score(Points points, LabelsView labels, ScoreOptions const& options) {
-    check_points(points);
+    detail::check_points(points);
     Splits splits{
         points, {labels}, count_parts(labels, points.rows()), options.exact, options.seed};
     auto const chosen = measures_named(options.measures, splits.parts());

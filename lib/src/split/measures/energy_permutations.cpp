@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "epitome/core/random.hpp"
-#include "geometry/distances.hpp"
+#include "split/measures/distance_matrix.hpp"
 #include "split/measures/energy.hpp"
 
 namespace epitome::detail {
@@ -58,9 +58,7 @@ std::vector<double> ratios_by_chance(Splits const& splits, std::span<std::size_t
     random.shuffle(rows);
     rows.resize(std::reduce(sizes.begin(), sizes.end()));
 
-    auto const sample = gather(splits.points, rows);
-    Matrix<float> distance(rows.size(), padded(rows.size()));
-    distances(sample, PointBlock(sample), distance.values());
+    auto const distance = distance_matrix(gather(splits.points, rows));
     std::iota(rows.begin(), rows.end(), 0);
     double const all = sum_within(distance, rows);
 

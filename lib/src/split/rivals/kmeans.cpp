@@ -1,0 +1,104 @@
+#include "split/rivals/kmeans.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/random.hpp"
+#include "geometry/distances.hpp"
+#include "geometry/vectors.hpp"
+
+namespace epitome::detail {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// Draws each centre with odds in proportion to the squared distance to those before it.
+Matrix<float> spread_centres(Points points, std::size_t clusters, Random random,
+                             Execution const& execution) {
+    PointBlock const block(points);
+    AlignedVector<float> to_newest(block.padded_size());
+    std::vector<float> to_nearest(points.rows(), infinity);
+    std::vector<double> odds_so_far(points.rows());
+    std::vector<Row> chosen = {static_cast<Row>(random.below(points.rows()))};
+    while (chosen.size() < clusters) {
+        squared_distances(slice(points, chosen.back(), 1), block, to_newest);
+        double total = 0;
+        for (std::size_t row = 0; row < points.rows(); ++row) {
+            to_nearest[row] = std::min(to_nearest[row], to_newest[row]);
+            odds_so_far[row] = total += to_nearest[row];
+        }
+        auto const drawn = std::ranges::lower_bound(odds_so_far, total * random.uniform());
+        chosen.push_back(static_cast<Row>(drawn - odds_so_far.begin()));
+        report_progress(execution,
+                        static_cast<double>(chosen.size()) / static_cast<double>(clusters));
+    }
+    return gather(points, chosen);
+}
+
+std::vector<std::uint32_t> nearest_centres(Points points, Points centres,
+                                           Execution const& execution) {
+    constexpr std::size_t rows_per_task = 32;
+    PointBlock const block(centres);
+    auto const stride = block.padded_size();
+    AlignedVector<float> barred(centres.rows());
+    barred.resize(stride, infinity);
+    std::vector tiles(thread_count(execution), AlignedVector<float>(rows_per_task * stride));
+
+    std::vector<std::uint32_t> nearest(points.rows());
+    auto const tasks = (points.rows() + rows_per_task - 1) / rows_per_task;
+    parallel_for(tasks, execution, [&](std::size_t task, int thread) {
+        auto const first = task * rows_per_task;
+        auto const rows = slice(points, first, std::min(rows_per_task, points.rows() - first));
+        std::span const tile(tiles[thread]);
+        squared_distances(rows, block, tile);
+        for (std::size_t i = 0; i < rows.rows(); ++i) {
+            nearest[first + i] = index_of_least_sum(tile.subspan(i * stride, stride), barred);
+        }
+    });
+    return nearest;
+}
+
+void move_centres_to_means(Points points, Clustering& clustering) {
+    Matrix<double> sums(clustering.centres.rows(), points.columns());
+    std::vector<double> counts(sums.rows());
+    for (std::size_t row = 0; row < points.rows(); ++row) {
+        auto const cluster = clustering.cluster_of_row[row];
+        std::ranges::transform(sums.row(cluster), points.row(row), sums.row(cluster).begin(),
+                               std::plus{});
+        ++counts[cluster];
+    }
+    for (std::size_t cluster = 0; cluster < sums.rows(); ++cluster) {
+        if (counts[cluster] > 0) {
+            std::ranges::transform(
+                sums.row(cluster), clustering.centres.row(cluster).begin(),
+                [&](double sum) { return static_cast<float>(sum / counts[cluster]); });
+        }
+    }
+}
+
+}  // namespace
+
+Clustering kmeans(Points points, std::size_t clusters, std::uint64_t seed,
+                  Execution const& execution) {
+    constexpr int max_rounds = 25;
+    auto const stage = [&](int step) {
+        return stage_of(execution, step / (max_rounds + 2.0), (step + 1) / (max_rounds + 2.0));
+    };
+    Clustering clustering;
+    clustering.centres =
+        spread_centres(points, clusters, Random(derive_key(seed, "centres")), stage(0));
+    clustering.cluster_of_row = nearest_centres(points, clustering.centres, stage(1));
+    for (int round = 0; round < max_rounds; ++round) {
+        move_centres_to_means(points, clustering);
+        auto nearest = nearest_centres(points, clustering.centres, stage(round + 2));
+        if (nearest == clustering.cluster_of_row) {
+            break;
+        }
+        clustering.cluster_of_row = std::move(nearest);
+    }
+    return clustering;
+}
+
+}  // namespace epitome::detail
