@@ -1,0 +1,33 @@
+/// Writes a median in any format that can be read.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "epitome/median/detail/numbered_problem.hpp"
+#include "epitome/median/median.hpp"
+#include "io/files.hpp"
+#include "io/median_input.hpp"
+
+namespace epitome::io {
+
+[[nodiscard]] std::vector<std::string> median_format_names();
+
+/// The format that the extension names, or empty if there is no extension. Throws InputError for
+/// an unknown one.
+[[nodiscard]] std::string median_format_of(Path const& path);
+
+/// Call before solving. Throws InputError if the format cannot hold the problem's names.
+void check_format_fits(std::string_view format, detail::NumberedProblem const& problem);
+
+struct WrittenMedian {
+    detail::NumberedProblem const& problem;
+    MedianResult const& result;
+    Vocabulary const& vocabulary;
+};
+
+/// The pairs come in the order of their sources.
+void write_median(Path const& path, std::string_view format, WrittenMedian const& median);
+
+}  // namespace epitome::io

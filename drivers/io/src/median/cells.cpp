@@ -1,0 +1,98 @@
+#include "cells.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/text.hpp"
+#include "epitome/core/error.hpp"
+#include "xml.hpp"
+
+namespace epitome::io {
+
+std::optional<std::string_view> LineReader::next() {
+    if (rest_.empty()) {
+        return std::nullopt;
+    }
+    auto const ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+    std::string_view const line(rest_.begin(), std::ranges::find_if(rest_, ends_line));
+    rest_.remove_prefix(line.size());
+    for (char const letter : {'\r', '\n'}) {
+        rest_.remove_prefix(rest_.starts_with(letter) ? 1 : 0);
+    }
+    ++number_;
+    return line;
+}
+
+TableRows::TableRows(std::string_view text, Path const& path, std::size_t first_line)
+    : file_(path.string()), reader_(text, detect_separator(text), file_, first_line) {}
+
+bool TableRows::next() {
+    while (reader_.next(record_)) {
+        if (!record_.is_blank() && !detail::trimmed(record_.bytes).starts_with('#')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::size_t TableRows::width() const {
+    auto filled = size();
+    while (filled > 0 && record_.cells[filled - 1].empty()) {
+        --filled;
+    }
+    return filled;
+}
+
+std::string_view TableRows::operator[](std::optional<std::size_t> column) const {
+    return column && *column < size() ? record_.cells[*column] : std::string_view();
+}
+
+std::string_view TableRows::name(std::size_t column) const {
+    auto const cell = (*this)[column];
+    if (!is_utf8(cell)) {
+        refuse(fmt::format("column {} is not UTF-8 text. Save the file as UTF-8", column + 1));
+    }
+    return cell;
+}
+
+double TableRows::confidence(std::optional<std::size_t> column) const {
+    auto const cell = (*this)[column];
+    auto const value = cell.empty() ? 1 : parse_decimal(cell);
+    if (!value) {
+        refuse(fmt::format("the confidence {} in column {} is not a number", detail::excerpt(cell),
+                           *column + 1));
+    }
+    return *value;
+}
+
+void TableRows::refuse(std::string const& message) const {
+    throw InputError({file_, record_.line}, message);
+}
+
+std::optional<double> parse_decimal(std::string_view text) {
+    auto value = detail::parse_number(text);
+    if (!value) {
+        std::string pointed(text);
+        std::ranges::replace(pointed, ',', '.');
+        value = detail::parse_number(pointed);
+    }
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::string quoted_if_needed(std::string_view cell, char separator) {
+    auto const is_special = [&](char letter) {
+        return letter == separator || letter == '"' || letter == '\n' || letter == '\r';
+    };
+    if (std::ranges::none_of(cell, is_special) && !cell.starts_with('#')) {
+        return std::string(cell);
+    }
+    std::string quoted = "\"";
+    for (char const letter : cell) {
+        quoted.append(letter == '"' ? 2 : 1, letter);
+    }
+    return quoted + '"';
+}
+
+}  // namespace epitome::io

@@ -1,0 +1,61 @@
+/// The reader and writer of each format, and what they share.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "io/median_input.hpp"
+#include "io/median_output.hpp"
+
+namespace epitome::io {
+
+[[nodiscard]] detail::NamedInput read_alignment(std::string bytes, Path const& path,
+                                                ReadingNotes& notes);
+[[nodiscard]] bool is_sssom(std::string_view text);
+[[nodiscard]] detail::NamedInput read_sssom(std::string_view text, Path const& path,
+                                            ReadingNotes& notes);
+[[nodiscard]] detail::NamedInput read_pair_list(std::string_view text, Path const& path,
+                                                ReadingNotes& notes);
+[[nodiscard]] detail::NamedInput read_preflib(std::string_view text, Path const& path,
+                                              ReadingNotes& notes);
+[[nodiscard]] detail::NamedInput read_text_rows(std::string_view text, Path const& path);
+[[nodiscard]] detail::NamedInput read_npy_rows(Path const& path);
+
+void write_alignment(OutputFile& file, WrittenMedian const& median);
+void write_sssom(OutputFile& file, WrittenMedian const& median);
+void write_tsv(OutputFile& file, WrittenMedian const& median);
+void write_csv(OutputFile& file, WrittenMedian const& median);
+void write_preflib(OutputFile& file, WrittenMedian const& median);
+void write_text_row(OutputFile& file, WrittenMedian const& median);
+void write_npy_row(OutputFile& file, WrittenMedian const& median);
+
+void check_fits_alignment(detail::NumberedProblem const& problem);
+void check_fits_preflib(detail::NumberedProblem const& problem);
+void check_fits_row(detail::NumberedProblem const& problem);
+
+struct WrittenPair {
+    std::string source;
+    std::string target;
+    double votes;  ///< In the user's weights.
+    double vote_share;
+    bool certain;
+};
+
+template <class Visit>
+void for_each_pair(WrittenMedian const& median, Visit visit) {
+    auto const& [problem, result, vocabulary] = median;
+    for (Element source = 0; std::cmp_less(source, result.correspondence.size()); ++source) {
+        if (Element const target = result.correspondence[source]; target != unmatched) {
+            auto const votes = static_cast<double>(result.votes[source]);
+            visit(WrittenPair{problem.sources[source], problem.targets[target],
+                              votes / static_cast<double>(problem.weight_scale),
+                              votes / static_cast<double>(problem.inputs.total_weight()),
+                              result.certain[source]});
+        }
+    }
+}
+
+}  // namespace epitome::io

@@ -1,0 +1,118 @@
+#include "io/median_input.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "formats.hpp"
+#include "xml.hpp"
+
+namespace epitome::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array input_extensions = {".rdf", ".xml", ".tsv", ".csv", ".soc", ".txt", ".npy"};
+constexpr std::array other_preflib_extensions = {".soi", ".toc", ".toi"};
+
+bool is_correspondence_file(Path const& path) {
+    return std::ranges::count(input_extensions, extension_of(path)) > 0;
+}
+
+std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
+    std::error_code error;
+    std::vector<Path> entries(fs::directory_iterator(folder, error), {});
+    if (error) {
+        throw InputError({folder.string()}, fmt::format("cannot read it: {}", error.message()));
+    }
+    std::ranges::sort(entries);
+    std::vector<Path> files;
+    for (auto const& entry : entries) {
+        auto const name = entry.filename().string();
+        if (name.starts_with('.') || name.ends_with(".sssom.yml")) {
+            continue;
+        }
+        if (is_correspondence_file(entry) && !fs::is_directory(entry, error)) {
+            files.push_back(entry);
+        } else {
+            notes.warnings.push_back(
+                fmt::format("{} is left out, as it is not named like a file of correspondences",
+                            entry.string()));
+        }
+    }
+    if (files.empty()) {
+        throw InputError({folder.string()},
+                         "this folder holds no file of correspondences (.rdf, .xml, .tsv, .csv, "
+                         ".soc, .txt or .npy). Folders inside it are not searched");
+    }
+    return files;
+}
+
+}  // namespace
+
+std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes) {
+    std::vector<Path> files;
+    for (auto const& path : paths) {
+        std::error_code ignored;
+        auto const own =
+            fs::is_directory(path, ignored) ? files_in(path, notes) : std::vector{path};
+        files.insert(files.end(), own.begin(), own.end());
+    }
+    return files;
+}
+
+detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
+    auto const extension = extension_of(path);
+    if (extension == ".npy") {
+        return read_npy_rows(path);
+    }
+    auto bytes = read_bytes(path);
+    if (extension == ".rdf" || extension == ".xml") {
+        return read_alignment(std::move(bytes), path, notes);
+    }
+    auto const text = as_text(bytes, path);
+    if (looks_like_xml(text)) {
+        return read_alignment(std::move(bytes), path, notes);
+    }
+    if (extension == ".soc" || std::ranges::count(other_preflib_extensions, extension) > 0) {
+        return read_preflib(text, path, notes);
+    }
+    if (extension_of(path.stem()) == ".sssom" || is_sssom(text)) {
+        return read_sssom(text, path, notes);
+    }
+    if (extension == ".tsv" || extension == ".csv") {
+        return read_pair_list(text, path, notes);
+    }
+    return read_text_rows(text, path);
+}
+
+detail::NamedProblem read_problem(MedianFiles const& files, ReadingNotes& notes) {
+    detail::NamedProblem problem;
+    for (auto const& path : files.inputs) {
+        auto const& input = problem.inputs.emplace_back(read_correspondences(path, notes));
+        auto const* const pairs = std::get_if<detail::PairList>(&input.content);
+        if (pairs != nullptr && pairs->size() == 0) {
+            notes.warnings.push_back(fmt::format(
+                "{} has no pairs, so it counts as leaving every element unmatched", input.name));
+        }
+        if (std::error_code ignored; fs::equivalent(path, files.reference, ignored)) {
+            notes.warnings.push_back(fmt::format("the reference {} is also an input", input.name));
+        }
+    }
+    if (!files.reference.empty()) {
+        problem.reference = read_correspondences(files.reference, notes);
+    }
+    if (!files.attributes.empty()) {
+        problem.attributes = read_attributes(files.attributes);
+    }
+    if (!files.source_graph.empty()) {
+        problem.source_graph = read_graph(files.source_graph, notes);
+    }
+    if (!files.target_graph.empty()) {
+        problem.target_graph = read_graph(files.target_graph, notes);
+    }
+    return problem;
+}
+
+}  // namespace epitome::io

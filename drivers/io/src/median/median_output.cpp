@@ -1,0 +1,69 @@
+#include "io/median_output.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/text.hpp"
+#include "formats.hpp"
+
+namespace epitome::io {
+namespace {
+
+struct Format {
+    std::string_view name;
+    std::string_view ending;
+    void (*write)(OutputFile&, WrittenMedian const&);
+    void (*check_fit)(detail::NumberedProblem const&) = nullptr;
+};
+
+/// The first whose ending fits is taken.
+constexpr std::array formats = {
+    Format{"sssom", ".sssom.tsv", write_sssom},
+    Format{"tsv", ".tsv", write_tsv},
+    Format{"csv", ".csv", write_csv},
+    Format{"rdf", ".rdf", write_alignment, check_fits_alignment},
+    Format{"xml", ".xml", write_alignment, check_fits_alignment},
+    Format{"soc", ".soc", write_preflib, check_fits_preflib},
+    Format{"txt", ".txt", write_text_row, check_fits_row},
+    Format{"npy", ".npy", write_npy_row, check_fits_row},
+};
+
+}  // namespace
+
+std::vector<std::string> median_format_names() {
+    return detail::names_of(formats);
+}
+
+std::string median_format_of(Path const& path) {
+    if (!path.has_extension()) {
+        return {};
+    }
+    auto const name = detail::lower_case(path.filename().string());
+    std::vector<std::string_view> endings;
+    for (auto const& format : formats) {
+        if (name.ends_with(format.ending)) {
+            return std::string(format.name);
+        }
+        endings.push_back(format.ending);
+    }
+    throw InputError({path.string()},
+                     fmt::format("the extension names no format. Use one of {}, or give --format",
+                                 fmt::join(endings, ", ")));
+}
+
+void check_format_fits(std::string_view format, detail::NumberedProblem const& problem) {
+    if (auto const check = detail::find_by_name(formats, "format", format).check_fit) {
+        check(problem);
+    }
+}
+
+void write_median(Path const& path, std::string_view format, WrittenMedian const& median) {
+    OutputFile file(path);
+    detail::find_by_name(formats, "format", format).write(file, median);
+    file.commit();
+}
+
+}  // namespace epitome::io
