@@ -1,0 +1,198 @@
+#include "data_set_table.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "data_set.hpp"
+#include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/text.hpp"
+
+namespace epitome::hdf5 {
+namespace {
+
+/// Enumerations count, as h5py stores booleans in them.
+bool is_numeric(hid_t type) {
+    auto const kind = H5Tget_class(type);
+    return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
+}
+
+std::string member_name(hid_t record_type, unsigned member) {
+    std::unique_ptr<char, herr_t (*)(void*)> const name(H5Tget_member_name(record_type, member),
+                                                        H5free_memory);
+    return name ? name.get() : "";
+}
+
+/// The type of a record that has only this member, by which HDF5 reads one column.
+Handle lone_member(std::string const& name, hid_t type) {
+    Handle record(H5Tcreate(H5T_COMPOUND, H5Tget_size(type)));
+    checked(H5Tinsert(record, name.c_str(), 0, type));
+    return record;
+}
+
+Column read_strings(DataSet const& set, std::string const& name, hid_t type,
+                    CellOptions const& options) {
+    auto const record = lone_member(name, type);
+    RowBuffer const buffer(set, 0, set.rows(), record);
+    bool const are_pointers = checked(H5Tis_variable_str(type)) > 0;
+    std::vector<std::string_view> cells(set.rows());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        auto const item = buffer.row(i);
+        if (are_pointers) {
+            char const* text = nullptr;
+            std::memcpy(&text, item.data(), sizeof text);
+            cells[i] = text != nullptr ? text : "";
+        } else {
+            cells[i] = item.substr(0, item.find('\0'));
+        }
+    }
+    return column_from_text(name, cells, options);
+}
+
+/// `path` if it is a data set, or the only one if `path` is empty.
+std::string resolve(hid_t file, std::string const& file_name, std::string path) {
+    if (!path.empty()) {
+        path = (io::Path("/") / path).string();
+        if (hid_t const set = H5Dopen2(file, path.c_str(), H5P_DEFAULT); set >= 0) {
+            H5Dclose(set);
+            return path;
+        }
+    }
+    auto const paths = data_sets_in(file);
+    if (paths.empty()) {
+        throw InputError({file_name}, "the file has no data set");
+    }
+    if (!path.empty()) {
+        throw InputError({file_name}, detail::unknown_name_message("data set", path, paths));
+    }
+    if (paths.size() > 1) {
+        throw InputError({file_name},
+                         fmt::format("the file has {} data sets. Name one, as in {}:{}",
+                                     paths.size(), file_name, paths.front()));
+    }
+    return paths.front();
+}
+
+class DataSetTable final : public io::TableFile {
+public:
+    DataSetTable(io::Path const& file, std::string const& path, CellOptions options)
+        : file_(open_file(file)),
+          path_(resolve(file_, file.string(), path)),
+          name_(fmt::format("{}:{}", file.string(), path_)),
+          set_(file_, path_),
+          type_(set_.type()),
+          options_(std::move(options)) {
+        auto const dimensions = set_.shape().size();
+        bool const is_matrix = is_numeric(type_) && (dimensions == 1 || dimensions == 2);
+        if (!is_matrix && !(H5Tget_class(type_) == H5T_COMPOUND && dimensions == 1)) {
+            throw InputError({name_},
+                             fmt::format("this data set of {} dimensions is neither a vector or "
+                                         "matrix of numbers nor a vector of records",
+                                         dimensions));
+        }
+    }
+
+    EncodedTable encode(Selection const& selection, Execution const& /*execution*/) override {
+        auto const read = [&](std::size_t first, std::span<double> values) {
+            set_.read(first, values.size() / set_.columns(), H5T_NATIVE_DOUBLE, values.data());
+        };
+        try {
+            return is_numeric(type_)
+                       ? io::encode_named(name_, RowStream{set_.rows(), set_.columns(), read},
+                                          selection)
+                       : io::encode_named(name_, read_records(), selection);
+        } catch (Error const& error) {
+            throw InputError({name_}, fmt::format("cannot read it: {}", error.what()));
+        }
+    }
+
+    void write_parts(LabelsView labels, std::deque<io::OutputFile>& files) override {
+        try {
+            copy_rows(labels, files);
+        } catch (Error const& error) {
+            throw EnvironmentError(fmt::format("cannot write the parts: {}", error.what()));
+        }
+    }
+
+private:
+    [[nodiscard]] Table read_records() const {
+        if (set_.rows() == 0 || set_.rows() > std::numeric_limits<std::int32_t>::max()) {
+            throw InputError({name_}, fmt::format("a table cannot have {} rows", set_.rows()));
+        }
+        Table table;
+        auto const members = static_cast<unsigned>(checked(H5Tget_nmembers(type_)));
+        for (unsigned member = 0; member < members; ++member) {
+            auto const name = member_name(type_, member);
+            Handle const type(H5Tget_member_type(type_, member));
+            if (is_numeric(type)) {
+                table.push_back({.name = name, .numbers = std::vector<double>(set_.rows())});
+                set_.read(0, set_.rows(), lone_member(name, H5T_NATIVE_DOUBLE),
+                          table.back().numbers.data());
+            } else if (H5Tget_class(type) == H5T_STRING) {
+                table.push_back(read_strings(set_, name, type, options_));
+            } else {
+                throw InputError({name_}, fmt::format("the member {} is neither a number nor a "
+                                                      "string. Save the table as CSV",
+                                                      detail::excerpt(name)));
+            }
+        }
+        return table;
+    }
+
+    void copy_rows(LabelsView labels, std::deque<io::OutputFile> const& files) const {
+        struct Target {
+            Handle file;
+            DataSet set;
+            std::size_t rows_written = 0;
+        };
+        std::vector<Target> targets;
+        for (auto const& output : files) {
+            auto file = create_file(output.temporary_path());
+            DataSet set(file, path_, set_,
+                        std::ranges::count(labels, static_cast<Part>(targets.size())));
+            targets.push_back({std::move(file), std::move(set)});
+        }
+        auto const row_size = set_.columns() * H5Tget_size(type_);
+        auto const block = io::rows_per_copy(row_size);
+        for (std::size_t first = 0; first < labels.size(); first += block) {
+            auto const count = std::min(block, labels.size() - first);
+            RowBuffer const buffer(set_, first, count, type_);
+            std::vector<std::string> dealt(targets.size());
+            for (std::size_t i = 0; i < count; ++i) {
+                dealt[labels[first + i]] += buffer.row(i);
+            }
+            for (std::size_t part = 0; part < targets.size(); ++part) {
+                auto const rows = dealt[part].size() / row_size;
+                auto& target = targets[part];
+                target.set.write(target.rows_written, rows, type_, dealt[part].data());
+                target.rows_written += rows;
+            }
+        }
+        for (auto& target : targets) {
+            target.set.close();
+            target.file.close();
+        }
+    }
+
+    Handle file_;
+    std::string path_;
+    std::string name_;
+    DataSet set_;
+    Handle type_;
+    CellOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<io::TableFile> open_data_set_table(io::Path const& file, std::string const& path,
+                                                   CellOptions const& options) {
+    try {
+        return std::make_unique<DataSetTable>(file, path, options);
+    } catch (Error const& error) {
+        throw InputError({file.string()}, fmt::format("cannot read it as HDF5: {}", error.what()));
+    }
+}
+
+}  // namespace epitome::hdf5

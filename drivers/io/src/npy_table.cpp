@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "io/npy.hpp"
+#include "io/table_file.hpp"
+
+namespace epitome::io {
+namespace {
+
+class NpyTable final : public TableFile {
+public:
+    explicit NpyTable(Path const& path) : name_(path.string()), reader_(path) {}
+
+    EncodedTable encode(Selection const& selection, Execution const& /*execution*/) override {
+        auto const read = [&](std::size_t first, std::span<double> values) {
+            reader_.read_rows(first, values);
+        };
+        return encode_named(name_, RowStream{reader_.rows(), reader_.columns(), read}, selection);
+    }
+
+    void write_parts(LabelsView labels, std::deque<OutputFile>& files) override {
+        auto shape = reader_.shape();
+        for (std::size_t part = 0; part < files.size(); ++part) {
+            shape.front() = std::ranges::count(labels, static_cast<Part>(part));
+            files[part].write(npy_header(reader_.dtype(), shape));
+        }
+        auto const row_size = reader_.row_bytes(0, 1).size();
+        auto const block = rows_per_copy(row_size);
+        for (std::size_t first = 0; first < labels.size(); first += block) {
+            auto const count = std::min(block, labels.size() - first);
+            auto const bytes = reader_.row_bytes(first, count);
+            for (std::size_t i = 0; i < count; ++i) {
+                files[labels[first + i]].write(bytes.substr(i * row_size, row_size));
+            }
+        }
+    }
+
+private:
+    std::string name_;
+    NpyReader reader_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableFile> open_npy_table(Path const& path) {
+    return std::make_unique<NpyTable>(path);
+}
+
+}  // namespace epitome::io

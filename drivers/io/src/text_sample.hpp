@@ -1,0 +1,67 @@
+/// The first records of a text, with what each cell looks like.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/delimited.hpp"
+
+namespace epitome::io {
+
+struct SampleCell {
+    enum class Look { missing, value, word };  ///< A value is a number or a date.
+
+    std::string text;
+    Look look = Look::missing;
+};
+
+struct SampleRow {
+    std::vector<SampleCell> cells;
+    std::size_t line = 0;
+    std::string_view bytes;
+
+    /// The position after the last cell that is not empty.
+    [[nodiscard]] std::size_t extent() const;
+    [[nodiscard]] std::size_t distinct_cells() const;
+};
+
+class TextSample {
+public:
+    /// Blank records are passed over.
+    explicit TextSample(DelimitedReader reader);
+
+    [[nodiscard]] std::vector<SampleRow> const& rows() const { return rows_; }
+
+    /// The commonest number of cells in a record.
+    [[nodiscard]] std::size_t width() const { return width_; }
+
+    /// Where the columns end that hold anything in any record of the usual width.
+    [[nodiscard]] std::size_t used_width() const { return used_width_; }
+
+    /// Whether the row has a cell for each used column, and none to spare.
+    [[nodiscard]] bool fits(SampleRow const& row) const;
+
+    /// How many of the row's cells have this look and stand in columns of values. A row that is
+    /// too short is aligned to the right, as R writes headers.
+    [[nodiscard]] std::size_t among_values(SampleRow const& row, SampleCell::Look look) const;
+    [[nodiscard]] bool has_values() const;
+
+    /// Whether a later row has the same text in this column.
+    [[nodiscard]] bool recurs(std::size_t row, std::size_t column) const;
+
+    /// The mark that the cells from row `first` on prove, or 0 if they prove neither or both.
+    [[nodiscard]] char decimal_mark(std::size_t first) const;
+
+private:
+    void measure();
+
+    std::vector<SampleRow> rows_;
+    std::size_t width_ = 0;
+    std::size_t used_width_ = 0;
+    std::vector<bool> holds_values_;
+};
+
+}  // namespace epitome::io
