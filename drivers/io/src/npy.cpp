@@ -173,12 +173,20 @@ std::string_view NpyReader::row_bytes(std::size_t first, std::size_t count) {
         read_at(data_offset_ + first * columns() * item_size_, buffer_);
         return buffer_;
     }
-    std::string column(count * item_size_, ' ');
-    for (std::size_t j = 0; j < columns(); ++j) {
-        read_at(data_offset_ + (j * rows() + first) * item_size_, column);
-        for (std::size_t i = 0; i < count; ++i) {
-            std::memcpy(&buffer_[(i * columns() + j) * item_size_], &column[i * item_size_],
-                        item_size_);
+    // Short columns are fetched many at a time, as reading through them beats seeking past them.
+    constexpr std::size_t short_column_bytes = 8192;
+    constexpr std::size_t short_columns_at_once = 128;
+    auto const band = rows() * item_size_ <= short_column_bytes ? short_columns_at_once : 1;
+    std::string stored;
+    for (std::size_t left = 0; left < columns(); left += band) {
+        auto const width = std::min(band, columns() - left);
+        stored.resize(((width - 1) * rows() + count) * item_size_);
+        read_at(data_offset_ + (left * rows() + first) * item_size_, stored);
+        for (std::size_t j = 0; j < width; ++j) {
+            for (std::size_t i = 0; i < count; ++i) {
+                std::memcpy(&buffer_[(i * columns() + left + j) * item_size_],
+                            &stored[(j * rows() + i) * item_size_], item_size_);
+            }
         }
     }
     return buffer_;

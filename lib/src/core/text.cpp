@@ -25,13 +25,20 @@ std::string lower_case(std::string_view text) {
     return lowered;
 }
 
-std::string excerpt(std::string_view text) {
+std::string shortened(std::string_view text) {
     constexpr std::size_t longest = 40;
     auto length = std::min(text.size(), longest);
     while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) {
         --length;  // Do not cut through a UTF-8 letter.
     }
-    return fmt::format("'{}{}'", text.substr(0, length), length < text.size() ? "..." : "");
+    std::string line(text.substr(0, length));
+    std::ranges::replace_if(
+        line, [](unsigned char byte) { return byte < ' '; }, ' ');
+    return length < text.size() ? line + "..." : line;
+}
+
+std::string excerpt(std::string_view text) {
+    return fmt::format("'{}'", shortened(text));
 }
 
 std::optional<double> parse_number(std::string_view text, char decimal) {

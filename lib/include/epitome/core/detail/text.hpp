@@ -23,7 +23,10 @@ namespace epitome::detail {
 /// With its ASCII letters in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
-/// Quoted for a message, and cut short if it is long.
+/// On one line, and cut short if it is long.
+[[nodiscard]] std::string shortened(std::string_view text);
+
+/// `shortened`, in quotes, for a message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
 /// The nearest double, if all of `text` is a number such as "-1.5e3", "+2", "inf" or "nan".

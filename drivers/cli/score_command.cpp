@@ -1,0 +1,67 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "epitome/core/random.hpp"
+#include "hdf5/tables.hpp"
+#include "io/labels_file.hpp"
+#include "score_report.hpp"
+#include "table_commands.hpp"
+
+namespace epitome::cli {
+namespace {
+
+Findings examine(EncodedTable const& table, io::NamedLabels split, ScoreOptions options,
+                 int threads) {
+    detail::Stopwatch const clock;
+    ProgressBar bar("scoring");
+    options.execution = bar.execution(threads);
+    auto& labels = split.labels;
+    Findings findings{std::move(split.names), score(table.points, labels, options)};
+    auto const& sizes = findings.score.sizes;
+    findings.balance = detail::balance_of(table, labels, sizes);
+    findings.crossing_copies = count_crossing_copies(table.points, labels, {threads});
+    if (!table.groups.empty()) {
+        findings.crossing_groups = detail::count_crossing_groups(table.groups, labels);
+    }
+    if (!table.strata.empty()) {
+        findings.stratum_error = detail::largest_stratum_error(table.strata, labels, sizes);
+    }
+    Random(derive_key(options.seed, "balance")).shuffle(labels);
+    findings.random_balance = detail::balance_of(table, labels, sizes);
+    findings.seconds = clock.seconds();
+    return findings;
+}
+
+}  // namespace
+
+ExitStatus score_command(ScoreArguments const& arguments) {
+    auto const& common = arguments.common;
+    io::check_output(common.output,
+                     std::array{hdf5::file_of_table(arguments.table.name), arguments.labels});
+    auto table = read_table(arguments.table);
+    table.file.reset();
+    auto const findings = examine(
+        table.encoded, io::read_labels(arguments.labels, table.rows(), arguments.label_column),
+        arguments.options, common.threads);
+
+    if (!common.json) {
+        say_how_read(table);
+        say("");
+    }
+    if (common.writes_result()) {
+        io::write_file(common.output, report_text(table, findings));
+    }
+    if (common.json) {
+        print_json(report_json(table, findings));
+    }
+    std::ranges::for_each(table.encoded.warnings, warn);
+    if (findings.crossing_copies > 0) {
+        warn(copies_warning(findings.crossing_copies, table.rows()));
+    }
+    return ExitStatus::done;
+}
+
+}  // namespace epitome::cli

@@ -1,0 +1,81 @@
+#include "table_input.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include "epitome/core/detail/text.hpp"
+#include "hdf5/tables.hpp"
+
+namespace epitome::cli {
+namespace {
+
+bool is_plain_number(ColumnReport const& column) {
+    return describe(column) == describe(ColumnReport{});
+}
+
+}  // namespace
+
+TableInput read_table(TableArguments const& arguments) {
+    detail::Stopwatch const clock;
+    ProgressBar bar("reading");
+    TableInput table{arguments.name, hdf5::open_table(arguments.name, arguments.reading)};
+    table.encoded = table.file->encode(arguments.selection, bar.execution(1));
+    table.notes = table.file->notes();
+    table.seconds = clock.seconds();
+    return table;
+}
+
+void say_how_read(TableInput const& table) {
+    auto const& columns = table.encoded.columns;
+    say(fmt::format("{}: {} rows, {} columns, {} after encoding", table.name, table.rows(),
+                    columns.size(), table.encoded.points.columns()));
+    if (!table.notes.empty()) {
+        say(fmt::format("  {}", fmt::join(table.notes, "; ")));
+    }
+    bool const is_wide = columns.size() > most_columns_shown;
+    std::vector<std::vector<std::string>> lines;
+    std::size_t plain = 0;
+    for (auto const& column : columns) {
+        if (is_wide && is_plain_number(column)) {
+            ++plain;
+        } else if (lines.size() < most_columns_shown) {
+            lines.push_back({detail::shortened(column.name), describe(column)});
+        }
+    }
+    if (auto const hidden = columns.size() - plain - lines.size(); hidden > 0) {
+        lines.push_back({fmt::format("{} more", hidden), "see --json"});
+    }
+    if (plain > 0) {
+        lines.push_back({fmt::format("{} columns", plain), describe(ColumnReport{})});
+    }
+    for (auto const& line : aligned(lines, 2)) {
+        say(line);
+    }
+}
+
+Json json_of(TableInput const& table) {
+    auto read_as = Json::array();
+    for (auto const& column : table.encoded.columns) {
+        read_as.push_back({{"name", column.name},
+                           {"as", describe(column)},
+                           {"missing", column.missing},
+                           {"features", column.features}});
+    }
+    return {{"rows", table.rows()},
+            {"columns", table.encoded.points.columns()},
+            {"layout", table.notes},
+            {"read_as", read_as}};
+}
+
+std::string copies_warning(std::size_t crossing, std::size_t rows) {
+    return fmt::format(
+        "{} rows ({:.1f}%) have a duplicate in another part, so a model would be tested on rows "
+        "that it has seen. To prevent that, split with --keep-duplicates-together",
+        crossing, 100.0 * static_cast<double>(crossing) / static_cast<double>(rows));
+}
+
+}  // namespace epitome::cli

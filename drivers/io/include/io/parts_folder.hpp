@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/files.hpp"
+
+namespace epitome::io {
+
+/// The files part-0.csv, part-1.csv, ... of a split, in a folder that is made if need be.
+/// Without a commit nothing stays behind, not even a new folder.
+class PartsFolder {
+public:
+    /// Make it before any work: it throws InputError if a part cannot be written or would replace
+    /// one of the `protected_files`. The parts take the extension of `table`.
+    PartsFolder(Path folder, std::size_t parts, Path const& table,
+                std::span<Path const> protected_files);
+    PartsFolder(PartsFolder const&) = delete;
+    PartsFolder& operator=(PartsFolder const&) = delete;
+    ~PartsFolder() { discard(); }
+
+    [[nodiscard]] Path path_of(std::size_t part) const;
+
+    /// Opens one file a part. Call it once.
+    [[nodiscard]] std::deque<OutputFile>& open();
+
+    /// Puts all the parts on disk, and only then gives them their names.
+    void commit();
+
+private:
+    void make_folder();
+    void check(std::span<Path const> protected_files) const;
+    void discard() noexcept;
+
+    Path folder_;
+    std::size_t parts_;
+    std::string extension_;
+    std::vector<Path> new_folders_;  ///< Innermost first.
+    std::deque<OutputFile> files_;
+};
+
+}  // namespace epitome::io

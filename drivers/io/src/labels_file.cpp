@@ -1,0 +1,216 @@
+#include "io/labels_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include "epitome/core/detail/names.hpp"
+#include "epitome/split/detail/categories.hpp"
+#include "io/npy.hpp"
+#include "io/text_table.hpp"
+
+namespace epitome::io {
+namespace {
+
+bool is_whole_below(double value, std::size_t bound) {
+    return value >= 0 && value < static_cast<double>(bound) && value == std::floor(value);
+}
+
+/// Whether `numbers` holds each of first, first + 1, ... once.
+bool is_permutation_from(std::span<double const> numbers, double first) {
+    std::vector<char> is_seen(numbers.size());
+    return !numbers.empty() && std::ranges::all_of(numbers, [&](double number) {
+        return is_whole_below(number - first, numbers.size()) &&
+               std::exchange(is_seen[static_cast<std::size_t>(number - first)], 1) == 0;
+    });
+}
+
+/// A file's entries, each of which gives one row a part.
+class LabelsFile {
+public:
+    LabelsFile(Path const& path, std::string const& column) : name_(path.string()) {
+        if (extension_of(path) == ".npy") {
+            read_vector(path);
+        } else {
+            text_ = std::make_unique<TextTable>(path, ReadOptions{});
+            columns_ = text_->read_columns();
+        }
+        try {
+            parts_ = column.empty() ? find_parts() : detail::find_column(columns_, column);
+        } catch (InputError const& error) {
+            refuse(error.what());
+        }
+        row_numbers_ = find_row_numbers();
+    }
+
+    [[nodiscard]] Column const& parts() const { return columns_[parts_]; }
+    [[nodiscard]] std::size_t entries() const { return parts().rows(); }
+
+    [[nodiscard]] bool counts_rows_from_one() const {
+        return row_numbers_ && is_permutation_from(columns_[*row_numbers_].numbers, 1);
+    }
+
+    /// The row that each entry labels, in a table of `rows` rows counted from `first`.
+    [[nodiscard]] std::vector<std::size_t> rows_of_entries(std::size_t rows, double first) const {
+        std::vector<std::size_t> result(entries());
+        std::iota(result.begin(), result.end(), 0);
+        std::vector<char> is_listed(rows);
+        for (std::size_t entry = 0; row_numbers_ && entry < result.size(); ++entry) {
+            double const row = columns_[*row_numbers_].numbers[entry];
+            if (!is_whole_below(row - first, rows)) {
+                refuse(entry, fmt::format("there is no row {}: the table's rows are 0 to {}", row,
+                                          rows - 1));
+            }
+            result[entry] = static_cast<std::size_t>(row - first);
+            if (std::exchange(is_listed[result[entry]], 1) != 0) {
+                refuse(entry, fmt::format("row {} is listed twice", row));
+            }
+        }
+        return result;
+    }
+
+    [[noreturn]] void refuse(std::string const& message) const {
+        throw InputError({name_}, message);
+    }
+
+    [[noreturn]] void refuse(std::size_t entry, std::string const& message) const {
+        throw text_ ? InputError(text_->location_of(entry), message)
+                    : InputError({name_}, fmt::format("entry {}: {}", entry, message));
+    }
+
+private:
+    void read_vector(Path const& path) {
+        NpyReader reader(path);
+        if (reader.columns() != 1) {
+            refuse(fmt::format("labels must be a vector, not {} columns", reader.columns()));
+        }
+        columns_ = {{.name = "part", .numbers = std::vector<double>(reader.rows())}};
+        reader.read_rows(0, columns_.front().numbers);
+    }
+
+    [[nodiscard]] std::optional<std::size_t> column_called(std::string_view name) const {
+        auto const found = std::ranges::find_if(
+            columns_, [&](Column const& column) { return detail::same_name(column.name, name); });
+        return found == columns_.end() ? std::nullopt
+                                       : std::optional<std::size_t>(found - columns_.begin());
+    }
+
+    [[nodiscard]] std::size_t find_parts() const {
+        for (auto const* name : {"part", "fold", "split", "partition", "set", "subset"}) {
+            if (auto const column = column_called(name)) {
+                return *column;
+            }
+        }
+        auto const is_filled = [](Column const& column) {
+            return !column.codes.empty() ||
+                   std::ranges::any_of(column.numbers, [](double x) { return !std::isnan(x); });
+        };
+        auto const filled = std::ranges::count_if(columns_, is_filled);
+        if (filled > 2) {
+            throw InputError("no column is called part. Name the labels with --label-column");
+        }
+        return filled == 2 ? 1 : 0;
+    }
+
+    /// The column `row`, or else an index of pandas or R in the first column.
+    [[nodiscard]] std::optional<std::size_t> find_row_numbers() const {
+        auto const named = column_called("row");
+        if (named && *named != parts_) {
+            if (auto const& column = columns_[*named]; column.kind != Column::Kind::number) {
+                refuse(column.fault ? column.fault->row() : 0, "the row is not a number");
+            }
+            return named;
+        }
+        auto const& first = columns_.front();
+        bool const is_index =
+            parts_ != 0 && (first.name.empty() || first.name == "1" || first.name == "index") &&
+            (is_permutation_from(first.numbers, 0) || is_permutation_from(first.numbers, 1));
+        return is_index ? std::optional<std::size_t>(0) : std::nullopt;
+    }
+
+    std::string name_;
+    std::unique_ptr<TextTable> text_;
+    Table columns_;
+    std::size_t parts_ = 0;
+    std::optional<std::size_t> row_numbers_;
+};
+
+}  // namespace
+
+NamedLabels read_labels(Path const& path, std::size_t rows, std::string const& column) {
+    LabelsFile const file(path, column);
+    if (file.entries() != rows) {
+        bool const is_one_off = file.entries() == rows + 1 || file.entries() + 1 == rows;
+        file.refuse(fmt::format(
+            "{} labels for a table of {} rows{}", file.entries(), rows,
+            is_one_off ? ". If the table's first line was misjudged, give --header or --no-header"
+                       : ""));
+    }
+    if (auto const& fault = file.parts().fault) {
+        file.refuse(fault->row(), "this part is a word, but the others are numbers");
+    }
+    auto parts = detail::categories_of(file.parts());
+    if (parts.has_missing) {
+        file.refuse(std::ranges::find(parts.codes, 0) - parts.codes.begin(), "the part is missing");
+    }
+    if (parts.names.size() < 2) {
+        file.refuse("all rows are in one part; a split has at least two");
+    }
+    Labels labels(rows);
+    auto const row_of = file.rows_of_entries(rows, file.counts_rows_from_one() ? 1 : 0);
+    for (std::size_t entry = 0; entry < rows; ++entry) {
+        labels[row_of[entry]] = parts.codes[entry];
+    }
+    return {std::move(labels), std::move(parts.names)};
+}
+
+Labels read_earlier_labels(Path const& path, std::size_t rows) {
+    LabelsFile const file(path, {});
+    if (file.entries() > rows) {
+        file.refuse(
+            fmt::format("{} labels for a table of {} rows. To extend a split, give the "
+                        "whole table: the old rows, then the new",
+                        file.entries(), rows));
+    }
+    if (file.counts_rows_from_one()) {
+        file.refuse("the rows are counted from 1. Count them from 0, or list row 0 with no part");
+    }
+    auto const& parts = file.parts();
+    if (parts.kind != Column::Kind::number) {
+        file.refuse(parts.fault ? parts.fault->row() : 0,
+                    "the parts of a split to extend must be numbers from 0");
+    }
+    Labels labels(rows, unassigned);
+    auto const row_of = file.rows_of_entries(rows, 0);
+    for (std::size_t entry = 0; entry < row_of.size(); ++entry) {
+        double const part = parts.numbers[entry];
+        if (is_whole_below(part, rows)) {
+            labels[row_of[entry]] = static_cast<Part>(part);
+        } else if (!std::isnan(part) && part != unassigned) {
+            file.refuse(entry, fmt::format("there is no part {}: parts count from 0", part));
+        }
+    }
+    return labels;
+}
+
+void write_labels(OutputFile& file, Path const& destination, LabelsView labels) {
+    if (extension_of(destination) == ".npy") {
+        write_npy(file, labels);
+        return;
+    }
+    file.write("row,part\n");
+    std::array<char, 40> line{};
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        file.write(
+            {line.data(), fmt::format_to(line.data(), FMT_COMPILE("{},{}\n"), row, labels[row])});
+    }
+}
+
+}  // namespace epitome::io

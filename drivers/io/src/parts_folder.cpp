@@ -1,0 +1,97 @@
+#include "io/parts_folder.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/error.hpp"
+
+namespace epitome::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// All are open at once, and the usual limit of open files is 1,024.
+constexpr std::size_t most_parts = 500;
+
+}  // namespace
+
+PartsFolder::PartsFolder(Path folder, std::size_t parts, Path const& table,
+                         std::span<Path const> protected_files)
+    : folder_(std::move(folder)),
+      parts_(parts),
+      extension_(table.has_extension() ? table.extension().string() : ".csv") {
+    if (parts > most_parts) {
+        throw InputError(
+            fmt::format("--write-parts writes at most {} files, not {}", most_parts, parts));
+    }
+    try {
+        make_folder();
+        check(protected_files);
+    } catch (...) {
+        discard();
+        throw;
+    }
+}
+
+Path PartsFolder::path_of(std::size_t part) const {
+    return folder_ / fmt::format("part-{}{}", part, extension_);
+}
+
+void PartsFolder::make_folder() {
+    std::error_code error;
+    for (auto path = folder_;
+         path.has_relative_path() && !fs::exists(fs::symlink_status(path, error));
+         path = path.parent_path()) {
+        new_folders_.push_back(path);
+    }
+    fs::create_directories(folder_, error);
+    if (error) {
+        throw InputError({folder_.string()}, "cannot make this folder: " + error.message());
+    }
+}
+
+void PartsFolder::check(std::span<Path const> protected_files) const {
+    std::error_code ignored;
+    for (std::size_t part = 0; part < parts_; ++part) {
+        auto const path = path_of(part);
+        check_output(path, protected_files);
+        for (auto const& other : protected_files) {
+            if (fs::weakly_canonical(path, ignored) == fs::weakly_canonical(other, ignored)) {
+                throw InputError({path.string()}, "a part and the labels would share this file");
+            }
+        }
+    }
+    if (fs::exists(path_of(parts_), ignored)) {
+        throw InputError({path_of(parts_).string()},
+                         "this is left from a split into more parts, and would pass for one of the "
+                         "new. Remove the old parts, or name another folder");
+    }
+}
+
+std::deque<OutputFile>& PartsFolder::open() {
+    for (std::size_t part = 0; part < parts_; ++part) {
+        files_.emplace_back(path_of(part));
+    }
+    return files_;
+}
+
+void PartsFolder::commit() {
+    for (auto& file : files_) {
+        file.sync();
+    }
+    for (auto& file : files_) {
+        file.commit();
+    }
+    new_folders_.clear();
+}
+
+void PartsFolder::discard() noexcept {
+    files_.clear();
+    for (auto const& folder : new_folders_) {
+        std::error_code not_empty;
+        fs::remove(folder, not_empty);
+    }
+}
+
+}  // namespace epitome::io
