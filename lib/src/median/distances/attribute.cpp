@@ -1,0 +1,105 @@
+/// The sum over the sources of the Euclidean distance between the attributes of their two images.
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/detail/parallel.hpp"
+#include "median/distances/distances.hpp"
+#include "median/distances/separable_objective.hpp"
+
+namespace epitome::detail {
+namespace {
+
+/// Squares and sums of such numbers stay finite.
+constexpr double largest_value = 1e100;
+
+double euclidean(std::span<double const> a, std::span<double const> b) {
+    double sum = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        sum += (a[i] - b[i]) * (a[i] - b[i]);
+    }
+    return std::sqrt(sum);
+}
+
+/// The largest distance between two rows. Those far from the centre go first, and two rows too near
+/// it to beat the best so far are not compared.
+double diameter(MatrixView<double> points, Execution const& execution) {
+    std::vector<double> centre(points.columns());
+    for (std::size_t i = 0; i < points.rows(); ++i) {
+        for (std::size_t j = 0; j < centre.size(); ++j) {
+            centre[j] += points(i, j) / static_cast<double>(points.rows());
+        }
+    }
+    std::vector<std::pair<double, std::size_t>> by_radius(points.rows());
+    for (std::size_t i = 0; i < points.rows(); ++i) {
+        by_radius[i] = {euclidean(points.row(i), centre), i};
+    }
+    std::ranges::sort(by_radius, std::greater{});
+    double largest = 0;
+    for (auto first = by_radius.begin(); first != by_radius.end() && 2 * first->first > largest;
+         ++first) {
+        for (auto second = first + 1;
+             second != by_radius.end() && first->first + second->first > largest; ++second) {
+            largest =
+                std::max(largest, euclidean(points.row(first->second), points.row(second->second)));
+        }
+        report_progress(execution, 0);
+    }
+    return largest;
+}
+
+void check_attributes(MatrixView<double> attributes, std::size_t targets) {
+    if (attributes.columns() == 0) {
+        throw InputError("the attribute distance needs a table of attributes, one row a target");
+    }
+    if (attributes.rows() != targets) {
+        throw InputError(fmt::format("the attributes have {} rows, but there are {} targets",
+                                     attributes.rows(), targets));
+    }
+    for (std::size_t target = 0; target < targets; ++target) {
+        for (double const value : attributes.row(target)) {
+            if (!(std::abs(value) <= largest_value)) {
+                throw InputError(
+                    fmt::format("row {} of the attributes holds {}; each must be a number up to {} "
+                                "in size",
+                                target + 1, value, largest_value));
+            }
+        }
+    }
+}
+
+double unmatched_cost(Binding const& binding) {
+    auto const& [inputs, options, execution] = binding;
+    if (inputs.all_permutations() && !options.unmatched_cost) {
+        return 0;  // Never used.
+    }
+    double const least = diameter(options.attributes, execution) / 2;
+    double const cost = options.unmatched_cost.value_or(least);
+    if (!(cost >= least * (1 - rounding_tolerance) && cost <= largest_value * largest_value)) {
+        throw InputError(fmt::format(
+            "the unmatched cost is {}, but the distance is a metric only if that is finite and at "
+            "least {}, half the largest distance between two targets' attributes",
+            cost, least));
+    }
+    return cost;
+}
+
+}  // namespace
+
+ObjectivePointer bind_attribute(Binding const& binding) {
+    check_attributes(binding.options.attributes, binding.inputs.targets());
+    auto const between_images = [attributes = binding.options.attributes,
+                                 cost = unmatched_cost(binding)](Element a, Element b) {
+        if (a == b) {
+            return 0.0;
+        }
+        return a == unmatched || b == unmatched ? cost
+                                                : euclidean(attributes.row(a), attributes.row(b));
+    };
+    return std::make_unique<SeparableObjective>(binding.inputs, between_images);
+}
+
+}  // namespace epitome::detail

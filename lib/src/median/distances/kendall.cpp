@@ -1,0 +1,75 @@
+/// Kendall's distance: the pairs of items that two rankings put in different orders.
+#include <cmath>
+
+#include "median/distances/distances.hpp"
+#include "median/distances/inverse.hpp"
+#include "median/rankings/borda.hpp"
+#include "median/rankings/cycle_bound.hpp"
+#include "median/rankings/insertion_search.hpp"
+#include "median/rankings/inversions.hpp"
+#include "median/rankings/kemeny.hpp"
+
+namespace epitome::detail {
+namespace {
+
+class KendallObjective final : public Objective {
+public:
+    KendallObjective(CorrespondenceSet const& inputs, Execution const& execution)
+        : Objective(inputs), preferences_(inputs, execution) {}
+
+    double distance(CorrespondenceView a, CorrespondenceView b) const override {
+        return static_cast<double>(kendall_distance(a, b));
+    }
+
+    /// From the margins, unless the inputs are so few that it is quicker to compare with each.
+    double sod(CorrespondenceView candidate) const override {
+        constexpr std::size_t margins_an_item = 16;  // As dear as one item's share of a distance.
+        if (!preferences_.tabled() || candidate.size() > margins_an_item * inputs().size()) {
+            return Objective::sod(candidate);
+        }
+        return static_cast<double>(preferences_.disagreement(inverse(candidate, candidate.size())));
+    }
+
+    std::vector<Correspondence> weighted_means(CorrespondenceView a, CorrespondenceView b,
+                                               int count, Random& random) const override {
+        Weight const whole = kendall_distance(a, b);
+        std::vector<Correspondence> means(count);
+        for (int i = 0; i < count; ++i) {
+            Weight const steps =
+                std::llround(share_of_the_way(i, count) * static_cast<double>(whole));
+            means[i] = random.below(2) == 0 ? kendall_mean(a, b, steps)
+                                            : kendall_mean(b, a, whole - steps);
+        }
+        return means;
+    }
+
+    std::vector<Correspondence> starts(Execution const& /*execution*/) const override {
+        return {borda_ranking(inputs())};
+    }
+
+    std::unique_ptr<LocalSearch> local_search(Execution const& /*execution*/) const override {
+        return insertion_search(preferences_);
+    }
+
+    double lower_bound(CorrespondenceView answer, double answer_sod,
+                       Budget& budget) const override {
+        return preferences_.tabled()
+                   ? cycle_bound(preferences_, answer, answer_sod, budget)
+                   : std::ceil(Objective::lower_bound(answer, answer_sod, budget));
+    }
+
+    MedianResult exact_median(Execution const& execution) const override {
+        return kemeny_ranking(preferences_, execution);
+    }
+
+private:
+    Preferences preferences_;
+};
+
+}  // namespace
+
+ObjectivePointer bind_kendall(Binding const& binding) {
+    return std::make_unique<KendallObjective>(binding.inputs, binding.execution);
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "epitome/core/matrix.hpp"
+#include "epitome/median/correspondence.hpp"
+#include "median/distances/objective.hpp"
+#include "median/distances/ragged.hpp"
+
+namespace epitome::detail {
+
+/// For each of several questions, such as "where does this source go?", the weight of the inputs
+/// behind each answer that was given. `unmatched` is an answer like any other.
+class Poll {
+public:
+    struct Entry {
+        Element answer;
+        std::int32_t votes;
+    };
+
+    /// Row k of `answers` belongs to input k, and each answer is below `choices`.
+    Poll(Objective const& objective, MatrixView<Element> answers, std::size_t choices);
+
+    /// The inputs' images, per source.
+    explicit Poll(Objective const& objective)
+        : Poll(objective, objective.inputs().images(), objective.inputs().targets()) {}
+
+    [[nodiscard]] std::size_t questions() const { return entries_.rows(); }
+    [[nodiscard]] std::size_t size() const { return entries_.values().size(); }
+    [[nodiscard]] std::span<Entry const> operator[](std::size_t question) const {
+        return entries_[question];
+    }
+    [[nodiscard]] Weight votes(std::size_t question, Element answer) const;
+
+private:
+    Ragged<Entry> entries_;
+};
+
+}  // namespace epitome::detail

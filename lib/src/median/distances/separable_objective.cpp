@@ -1,0 +1,119 @@
+#include "median/distances/separable_objective.hpp"
+
+#include <utility>
+
+#include "epitome/core/detail/parallel.hpp"
+#include "median/distances/blocks.hpp"
+#include "median/search/ejection_chains.hpp"
+
+namespace epitome::detail {
+namespace {
+
+void report_source(Execution const& execution, std::size_t source, std::size_t sources) {
+    report_progress(execution, static_cast<double>(source) / static_cast<double>(sources));
+}
+
+class SeparableGains final : public PairGains {
+public:
+    SeparableGains(SeparableObjective const& objective, Poll const& poll,
+                   Execution const& execution)
+        : objective_(objective), bases_(poll.questions()) {
+        for (std::size_t source = 0; source < poll.questions(); ++source) {
+            // Among permutations only differences matter, so any image can be the base.
+            bool const permutations = objective.inputs().all_permutations();
+            bases_[source] = objective.cost(source, permutations ? 0 : unmatched);
+            for (auto const& entry : poll[source]) {
+                if (entry.answer != unmatched) {
+                    candidates_.add(
+                        {entry.answer, own_gain(static_cast<Element>(source), entry.answer)});
+                }
+            }
+            candidates_.end_row();
+            report_source(execution, source, poll.questions());
+        }
+    }
+
+    double own_gain(Element source, Element target) const override {
+        return bases_[source] - objective_.cost(source, target);
+    }
+
+    double cost() const override { return 100; }
+
+private:
+    SeparableObjective const& objective_;
+    std::vector<double> bases_;
+};
+
+}  // namespace
+
+SeparableObjective::SeparableObjective(CorrespondenceSet const& inputs,
+                                       BetweenImages between_images)
+    : Objective(inputs), between_images_(std::move(between_images)), poll_(*this) {}
+
+double SeparableObjective::cost(std::size_t source, Element image) const {
+    double sum = 0;
+    for (auto const [answer, votes] : poll_[source]) {
+        sum += votes * between_images_(image, answer);
+    }
+    return sum;
+}
+
+double SeparableObjective::distance(CorrespondenceView a, CorrespondenceView b) const {
+    double sum = 0;
+    for (std::size_t source = 0; source < a.size(); ++source) {
+        sum += between_images_(a[source], b[source]);
+    }
+    return sum;
+}
+
+double SeparableObjective::sod(CorrespondenceView candidate) const {
+    double sum = 0;
+    for (std::size_t source = 0; source < candidate.size(); ++source) {
+        sum += cost(source, candidate[source]);
+    }
+    return sum;
+}
+
+std::vector<double> SeparableObjective::input_sods(Execution const& execution) const {
+    std::vector<double> sods(inputs().size());
+    std::vector<double> costs(inputs().targets() + 1);  // Shifted by one for `unmatched`.
+    for (std::size_t source = 0; source < inputs().sources(); ++source) {
+        for (auto const& entry : poll_[source]) {
+            costs[entry.answer + 1] = cost(source, entry.answer);
+        }
+        for (std::size_t k = 0; k < sods.size(); ++k) {
+            sods[k] += costs[inputs()[k][source] + 1];
+        }
+        report_source(execution, source, inputs().sources());
+    }
+    return sods;
+}
+
+std::vector<Correspondence> SeparableObjective::weighted_means(CorrespondenceView a,
+                                                               CorrespondenceView b, int count,
+                                                               Random& random) const {
+    std::vector<double> lengths(a.size());
+    for (std::size_t source = 0; source < a.size(); ++source) {
+        lengths[source] = between_images_(a[source], b[source]);
+    }
+    return block_means(a, b, differing_blocks(a, b, inputs().targets()), lengths, count, random);
+}
+
+std::unique_ptr<LocalSearch> SeparableObjective::local_search(Execution const& execution) const {
+    return ejection_chains(*this, std::make_unique<SeparableGains>(*this, poll_, execution));
+}
+
+SeparableMedian SeparableObjective::solve(Execution const& execution) const {
+    return separable_median(inputs(), {between_images_, !inputs().all_permutations()}, execution);
+}
+
+MedianResult SeparableObjective::exact_median(Execution const& execution) const {
+    SeparableMedian median = solve(execution);
+    return {.correspondence = std::move(median.correspondence),
+            .sod = median.sod,
+            .optimal = median.optimal,
+            .certain = std::move(median.certain),
+            .seconds = median.seconds};
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "epitome/median/separable.hpp"
+#include "median/distances/objective.hpp"
+#include "median/distances/poll.hpp"
+
+namespace epitome::detail {
+
+/// A distance that is a sum over the sources, of a metric between their two images.
+class SeparableObjective : public Objective {
+public:
+    using BetweenImages = std::function<double(Element, Element)>;
+
+    /// `between_images` meets `unmatched` only if some input is not a permutation.
+    SeparableObjective(CorrespondenceSet const& inputs, BetweenImages between_images);
+
+    /// What the source adds to the SOD if it has this image.
+    [[nodiscard]] double cost(std::size_t source, Element image) const;
+
+    double distance(CorrespondenceView a, CorrespondenceView b) const override;
+    double sod(CorrespondenceView candidate) const override;
+    std::vector<double> input_sods(Execution const& execution) const override;
+    std::vector<Correspondence> weighted_means(CorrespondenceView a, CorrespondenceView b,
+                                               int count, Random& random) const override;
+    std::unique_ptr<LocalSearch> local_search(Execution const& execution) const override;
+    MedianResult exact_median(Execution const& execution) const override;
+
+protected:
+    [[nodiscard]] virtual SeparableMedian solve(Execution const& execution) const;
+
+private:
+    BetweenImages between_images_;
+    Poll poll_;
+};
+
+}  // namespace epitome::detail

@@ -1,0 +1,135 @@
+#include "median/distances/structure_bound.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace epitome::detail {
+namespace {
+
+struct Hope {
+    Element target;
+    double gain;
+};
+
+/// Each candidate's own gain and its half of the majorities' edges.
+Ragged<Hope> hopes_of(StructureGains const& gains, std::size_t targets) {
+    auto const& votes = gains.votes();
+    Ragged<Hope> hopes;
+    std::vector<double> halves(targets);
+    for (Element source = 0; std::cmp_less(source, gains.candidates().rows()); ++source) {
+        for (auto const [neighbour, edge] : votes.source_graph().links(source)) {
+            if (Element const image = votes.majority(edge); image != unmatched) {
+                // Both ends of a loop are this source's, so it gets both halves.
+                auto const [first, second] = votes.target_graph().edges()[image];
+                halves[first] += gains.edge_gain(edge, image) / 2;
+                halves[second] += gains.edge_gain(edge, image) / 2;
+            }
+        }
+        for (auto const [target, own_gain] : gains.candidates()[source]) {
+            if (double const gain = own_gain + std::exchange(halves[target], 0); gain > 0) {
+                hopes.add({target, gain});
+            }
+        }
+        hopes.end_row();
+    }
+    return hopes;
+}
+
+class Relaxation {
+public:
+    Relaxation(StructureGains const& gains, std::size_t targets)
+        : gains_(gains),
+          hopes_(hopes_of(gains, targets)),
+          prices_(targets),
+          choices_(hopes_.rows()),
+          leads_(hopes_.rows()) {}
+
+    /// The bound at the present prices.
+    double evaluate() {
+        double const chosen = choose();
+        return std::accumulate(prices_.begin(), prices_.end(), chosen) - unavoidable_losses();
+    }
+
+    /// Raises the prices of targets chosen twice and lowers those of targets not chosen, by enough
+    /// to lower the bound by `drop` if it were linear.
+    void reprice(double drop) {
+        std::vector<double> excess(prices_.size(), -1);
+        for (Element const choice : choices_) {
+            if (choice != unmatched) {
+                ++excess[choice];
+            }
+        }
+        double norm = 0;
+        for (std::size_t target = 0; target < prices_.size(); ++target) {
+            norm += excess[target] > 0 || prices_[target] > 0 ? excess[target] * excess[target] : 0;
+        }
+        for (std::size_t target = 0; target < prices_.size() && norm > 0; ++target) {
+            prices_[target] = std::max(0.0, prices_[target] + drop / norm * excess[target]);
+        }
+    }
+
+private:
+    double choose() {
+        double sum = 0;
+        for (std::size_t source = 0; source < choices_.size(); ++source) {
+            double best = 0;
+            double second = 0;
+            choices_[source] = unmatched;
+            for (auto const [target, gain] : hopes_[source]) {
+                double const net = gain - prices_[target];
+                second = std::max(second, std::min(net, best));
+                if (net > best) {
+                    best = net;
+                    choices_[source] = target;
+                }
+            }
+            leads_[source] = best - second;
+            sum += best;
+        }
+        return sum;
+    }
+
+    /// Each source's lead can pay for its edges only once.
+    double unavoidable_losses() {
+        auto const& votes = gains_.votes();
+        double sum = 0;
+        for (Element edge = 0; auto const& [a, b] : votes.source_graph().edges()) {
+            double const loss = -gains_.edge_gain(edge, votes.image_of(edge, choices_));
+            if (loss > 0) {
+                double const paid = std::min({loss, leads_[a], leads_[b]});
+                leads_[a] -= paid;
+                leads_[b] -= a == b ? 0 : paid;
+                sum += paid;
+            }
+            ++edge;
+        }
+        return sum;
+    }
+
+    StructureGains const& gains_;
+    Ragged<Hope> hopes_;
+    std::vector<double> prices_;
+    Correspondence choices_;     ///< Not one-to-one.
+    std::vector<double> leads_;  ///< Per source, of its choice over the next best.
+};
+
+}  // namespace
+
+double structure_gain_bound(StructureGains const& gains, std::size_t targets, double reached,
+                            Budget& budget) {
+    constexpr int rounds = 100;
+    constexpr double step_decay = 0.95;
+    Relaxation relaxation(gains, targets);
+    double bound = relaxation.evaluate();
+    double step = 1;
+    for (int round = 0; round < rounds && bound > reached && !budget.spent(); ++round) {
+        relaxation.reprice(step * (bound - reached));
+        bound = std::min(bound, relaxation.evaluate());
+        step *= step_decay;
+    }
+    return bound;
+}
+
+}  // namespace epitome::detail

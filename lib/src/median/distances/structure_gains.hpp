@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "median/distances/edge_votes.hpp"
+#include "median/distances/hamming_gains.hpp"
+
+namespace epitome::detail {
+
+/// Hamming's gains, and λ times its margin for each edge that a pair helps to map onto an edge.
+/// The candidates include every pair that can gain at all.
+class StructureGains final : public HammingGains {
+public:
+    /// `votes` must outlive the gains.
+    StructureGains(Objective const& objective, EdgeVotes const& votes, double lambda);
+
+    double joint_gain(CorrespondenceView images, Element source, Element target) const override;
+    double joint_gain_ceiling(Element source) const override { return ceilings_[source]; }
+    double joint_gain_scale() const override { return scale_; }
+    bool others_may_help() const override { return true; }
+    double cost() const override;
+
+    [[nodiscard]] EdgeVotes const& votes() const { return votes_; }
+
+    /// What it gains to map a source edge onto `image`, a target edge or `unmatched`.
+    [[nodiscard]] double edge_gain(Element edge, Element image) const {
+        return lambda_ * static_cast<double>(votes_.margin(edge, image));
+    }
+
+private:
+    EdgeVotes const& votes_;
+    double lambda_;
+    double scale_;
+    std::vector<double> ceilings_;
+};
+
+}  // namespace epitome::detail

@@ -1,0 +1,33 @@
+/// The median methods, over any distance.
+///
+/// Each fills `correspondence`, `sod`, `lower_bound`, `optimal`, `set_median_sod`, `seconds` and,
+/// as far as it knows them, `certain`.
+#pragma once
+
+#include <optional>
+
+#include "epitome/median/hamming.hpp"
+#include "epitome/median/median.hpp"
+#include "median/distances/objective.hpp"
+
+namespace epitome::detail {
+
+struct MedianTask {
+    Objective const& objective;
+    std::optional<Sides> hamming;  ///< Set if the distance is one of Hamming's.
+    bool exact_is_quick;           ///< Whether the exact median may serve as the lower bound.
+    MedianOptions const& options;
+    Execution const& execution;  ///< In place of that of the options.
+    double seconds_to_bind;      ///< What the objective took to build.
+};
+
+/// Throws InputError if one is out of range.
+void check_evolutionary_options(EvolutionaryOptions const& options);
+
+[[nodiscard]] MedianResult run_minimisation(MedianTask const& task);
+[[nodiscard]] MedianResult run_dense_minimisation(MedianTask const& task);
+[[nodiscard]] MedianResult run_hungarian_minimisation(MedianTask const& task);
+[[nodiscard]] MedianResult run_evolutionary(MedianTask const& task);
+[[nodiscard]] MedianResult run_set_median(MedianTask const& task);
+
+}  // namespace epitome::detail

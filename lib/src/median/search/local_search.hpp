@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "epitome/core/random.hpp"
+#include "epitome/median/correspondence.hpp"
+#include "median/search/budget.hpp"
+
+namespace epitome::detail {
+
+/// The moves of the default Evolutionary variant under one distance. Several threads use it at
+/// once. Where every input is a permutation, each move keeps a permutation one.
+class LocalSearch {
+public:
+    virtual ~LocalSearch() = default;
+
+    /// Lowers the SOD by small moves until none helps or the budget is spent.
+    virtual void descend(Correspondence& member, Random& random, Budget& budget) const = 0;
+
+    /// Changes a small share of the member at random.
+    virtual void mutate(Correspondence& member, Random& random) const = 0;
+
+    /// Takes over those parts of `donor` that lower the member's SOD, as far as they are cheap to
+    /// find. The result lies between the two.
+    virtual void absorb(Correspondence& /*member*/, CorrespondenceView /*donor*/) const {}
+
+    /// Roughly the operations of one pass over all moves, from which the search takes its effort.
+    [[nodiscard]] virtual double pass_cost() const = 0;
+};
+
+}  // namespace epitome::detail

@@ -1,0 +1,56 @@
+#include "median/search/population.hpp"
+
+#include <algorithm>
+
+namespace epitome::detail {
+
+Population best_inputs(Objective const& objective, std::size_t count, Copies copies,
+                       Execution const& execution) {
+    auto const& inputs = objective.inputs();
+    auto const sods = objective.input_sods(execution);
+    std::vector<std::size_t> ranking(objective.order().begin(), objective.order().end());
+    std::ranges::stable_sort(ranking, {}, [&](std::size_t k) { return sods[k]; });
+    Population population;
+    for (std::size_t i = 0; i < ranking.size() && population.size() < count; ++i) {
+        auto const input = inputs[ranking[i]];
+        if (copies == Copies::kept || i == 0 ||
+            !std::ranges::equal(input, population.back().images)) {
+            population.push_back({sods[ranking[i]], {input.begin(), input.end()}});
+        }
+    }
+    return population;
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> pair_members(Population const& population,
+                                                              Objective const& objective,
+                                                              Pairing pairing,
+                                                              Execution const& execution) {
+    Matrix<Element> rows(population.size(), objective.inputs().sources());
+    for (std::size_t i = 0; i < population.size(); ++i) {
+        std::ranges::copy(population[i].images, rows.row(i).begin());
+    }
+    return pair_up(objective.distance_matrix(rows, execution), pairing, execution);
+}
+
+Stopping::Stopping(EvolutionaryOptions const& options, Persistence persistence, Budget& budget)
+    : options_(options), persistence_(persistence), budget_(budget) {}
+
+bool Stopping::reached(double sod) {
+    if (iterations_done_ > 0) {
+        double const gain = last_sod_ - sod;
+        if (options_.min_gain && gain < *options_.min_gain) {
+            return true;
+        }
+        idle_iterations_ = gain > rounding_tolerance * sod ? 0 : idle_iterations_ + 1;
+    }
+    int const limit = options_.iterations.value_or(persistence_.iterations);
+    if (iterations_done_ >= limit || sod <= options_.sod_threshold.value_or(0) ||
+        (!options_.iterations && idle_iterations_ >= persistence_.idle_iterations)) {
+        return true;
+    }
+    budget_.advance_to(static_cast<double>(iterations_done_++) / limit);
+    last_sod_ = sod;
+    return budget_.spent();
+}
+
+}  // namespace epitome::detail
