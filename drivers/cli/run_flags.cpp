@@ -1,7 +1,64 @@
+#include <memory>
+
 #include "commands.hpp"
+#include "run_commands.hpp"
 
 namespace epitome::cli {
+namespace {
 
-void add_run_commands(CLI::App& /*program*/, std::vector<Command>& /*commands*/) {}
+Command run_command(CLI::App& program) {
+    auto const arguments = std::make_shared<RunArguments>();
+    auto& command = *program.add_subcommand(
+        "run", "Run or resume an experiment, alone or under mpirun or srun");
+    command.add_option("config", arguments->config, "The experiment, in YAML")
+        ->required()
+        ->type_name("CONFIG");
+    add_common_flags(command, arguments->common,
+                     "The results file (default: the config's name with .h5, in this folder)");
+    command.add_option("--set", arguments->overrides, "Override a key of the config; may repeat")
+        ->type_name("KEY.PATH=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--shard", arguments->shard, "Run one of K shares; I counts from 0 or 1")
+        ->type_name("I/K");
+    command.add_flag("--dry-run", arguments->dry_run, "Check the config and list the work");
+    command.footer(
+        "Examples:\n"
+        "  mpirun -n 8 epitome run configs/paper/median.yaml -o median.h5\n"
+        "  epitome run configs/paper/median.yaml --set repeats=10 --set instances.n=[5,10]\n\n"
+        "The same command again resumes. SIGTERM, SIGINT and SIGUSR1 save and exit with 75.");
+    return {&command, [arguments] { return run_experiment(*arguments); }};
+}
+
+Command status_command(CLI::App& program) {
+    auto const arguments = std::make_shared<StatusArguments>();
+    auto& command = *program.add_subcommand("status", "Tell how far a run is, also while it runs");
+    command.add_option("results", arguments->results, "The run's results file")
+        ->required()
+        ->type_name("RESULTS.h5");
+    add_common_flags(command, arguments->common, "Write the status here");
+    command.footer("Example:\n  epitome status median.h5");
+    return {&command, [arguments] { return show_status(*arguments); }};
+}
+
+Command merge_command(CLI::App& program) {
+    auto const arguments = std::make_shared<MergeArguments>();
+    auto& command = *program.add_subcommand("merge", "Join the shards of a run into one file");
+    command.add_option("shards", arguments->inputs, "The shards' results files")
+        ->required()
+        ->type_name("SHARD.h5");
+    add_common_flags(command, arguments->common, "The joined results file");
+    command.get_option("--output")->required();
+    command.add_flag("--partial", arguments->partial, "Join them even if tasks are missing");
+    command.footer("Example:\n  epitome merge median.shard-*.h5 -o median.h5");
+    return {&command, [arguments] { return merge_shards(*arguments); }};
+}
+
+}  // namespace
+
+void add_run_commands(CLI::App& program, std::vector<Command>& commands) {
+    commands.push_back(run_command(program));
+    commands.push_back(status_command(program));
+    commands.push_back(merge_command(program));
+}
 
 }  // namespace epitome::cli

@@ -1,0 +1,149 @@
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "experiments/run.hpp"
+#include "parallel/scheduler.hpp"
+#include "parallel/signals.hpp"
+#include "run_commands.hpp"
+#include "run_summary.hpp"
+
+namespace epitome::cli {
+namespace {
+
+using experiments::Progress;
+using experiments::RunRequest;
+using experiments::Shard;
+
+RunRequest request_of(RunArguments const& arguments) {
+    RunRequest request{.config = arguments.config,
+                       .overrides = arguments.overrides,
+                       .results = arguments.common.output,
+                       .shard = arguments.shard.empty() ? Shard{} : Shard::parse(arguments.shard),
+                       .threads = arguments.common.threads};
+    if (request.results.empty()) {
+        auto const [index, count] = request.shard;
+        request.results = arguments.config.stem();
+        request.results += count == 1 ? ".h5" : fmt::format(".shard-{}-of-{}.h5", index, count);
+    }
+    return request;
+}
+
+ExitStatus list_work(RunRequest const& request, bool as_json) {
+    auto const plan = experiments::check_run(request, warn);
+    auto const instance_settings = plan->instances().size();
+    auto const method_settings = plan->methods().size();
+    say(fmt::format("{} tasks{}: {} instance settings x {} repeats x {} method settings.",
+                    plan->tasks_in_shard(),
+                    request.shard.count > 1 ? " in shard " + request.shard.text() + " of" : "",
+                    instance_settings, plan->repeats(), method_settings));
+    if (as_json) {
+        print_json({{"workload", plan->workload_name()},
+                    {"tasks", plan->tasks_in_shard()},
+                    {"instance_settings", instance_settings},
+                    {"repeats", plan->repeats()},
+                    {"method_settings", method_settings}});
+        return ExitStatus::done;
+    }
+    io::OutputFile listing({});
+    for (std::size_t instance = 0; instance < instance_settings; ++instance) {
+        auto const repeats = plan->repeats_in_shard(instance);
+        for (std::size_t method = 0; repeats > 0 && method < method_settings; ++method) {
+            listing.write(fmt::format("{} x {}\n", repeats, plan->describe(instance, method)));
+        }
+    }
+    listing.commit();
+    return ExitStatus::done;
+}
+
+experiments::RunReport lead_with_progress(parallel::World const& world, RunRequest const& request) {
+    ProgressBar bar("run");
+    double next_update = 0;
+    auto const show = [&](Progress const& progress) {
+        constexpr double seconds_between_updates = 0.05;
+        if (progress.elapsed_seconds < next_update) {
+            return;
+        }
+        next_update = progress.elapsed_seconds + seconds_between_updates;
+        auto const ended = progress.tasks - progress.remaining();
+        bar.show(static_cast<double>(ended) / static_cast<double>(progress.tasks),
+                 fmt::format("{}/{}, {} left", ended, progress.tasks,
+                             duration_text(progress.seconds_left().value_or(0))));
+    };
+    return experiments::lead_run(world, request, {say, warn, show});
+}
+
+ExitStatus lead(parallel::World const& world, RunRequest const& request, bool as_json) {
+    auto const report = lead_with_progress(world, request);
+    say_results(report.overview, report.progress, request.results);
+    if (report.was_stopped) {
+        say("Stopped on request. The same command goes on from here.");
+    }
+    if (as_json) {
+        auto summary = progress_json(report.progress);
+        summary["resumed"] = report.resumed;
+        summary["ran"] = report.progress.done - report.resumed;
+        summary["ranks"] = world.size();
+        summary["threads"] = report.threads;
+        summary["results"] = request.results.string();
+        print_json(summary);
+    }
+    if (report.was_stopped) {
+        return ExitStatus::stopped;
+    }
+    return report.progress.failed > 0 ? ExitStatus::failed : ExitStatus::done;
+}
+
+/// Rank 0's status, on every rank, once rank 0 has had its say.
+ExitStatus agree(parallel::World const& world, ExitStatus status) {
+    std::string byte(1, static_cast<char>(status));
+    world.broadcast(byte);
+    return static_cast<ExitStatus>(byte.front());
+}
+
+ExitStatus run_on(parallel::World const& world, RunArguments const& arguments) {
+    RunRequest request;
+    auto const begin = [&] {
+        request = request_of(arguments);
+        if (arguments.dry_run) {
+            return list_work(request, arguments.common.json);
+        }
+        // Copies with shards of their own are alone on purpose.
+        if (arguments.shard.empty()) {
+            world.refuse_lone_copy();
+        }
+        return ExitStatus::done;
+    };
+    bool const leads = world.rank() == 0;
+    auto const begun = agree(world, leads ? reporting_failures(begin) : ExitStatus::done);
+    if (begun != ExitStatus::done || arguments.dry_run) {
+        return begun;
+    }
+    auto const status = reporting_failures([&] {
+        if (leads) {
+            return lead(world, request, arguments.common.json);
+        }
+        experiments::follow_run(world, arguments.common.threads);
+        return ExitStatus::done;
+    });
+    if (!leads && status != ExitStatus::done) {
+        world.abort(static_cast<int>(ExitStatus::failed));  // The others would wait for this rank.
+    }
+    return agree(world, status);
+}
+
+}  // namespace
+
+ExitStatus run_experiment(RunArguments const& arguments) {
+    if (!arguments.dry_run) {
+        parallel::catch_stop_signals();
+    }
+    auto const status = run_on(parallel::World(), arguments);
+    if (parallel::task_left_running()) {
+        std::_Exit(static_cast<int>(status));
+    }
+    return status;
+}
+
+}  // namespace epitome::cli

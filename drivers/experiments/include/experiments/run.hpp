@@ -1,0 +1,45 @@
+/// Runs an experiment on all ranks, or goes on with it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "experiments/observer.hpp"
+#include "experiments/overview.hpp"
+#include "experiments/plan.hpp"
+#include "io/files.hpp"
+#include "parallel/world.hpp"
+
+namespace epitome::experiments {
+
+struct RunRequest {
+    io::Path config;
+    std::vector<std::string> overrides;  ///< Each "key.path=value".
+    io::Path results;
+    Shard shard;
+    int threads = 0;  ///< For each rank; 0 shares a node's cores between its ranks.
+};
+
+struct RunReport {
+    Progress progress;
+    std::uint64_t resumed = 0;  ///< Trials that were stored before this start.
+    bool was_stopped = false;   ///< By a signal, with tasks still to try.
+    int threads = 0;
+    Overview overview;
+};
+
+/// Rank 0's part, which alone touches files. Whether it returns or throws, the other ranks have
+/// returned from `follow_run` or are about to.
+[[nodiscard]] RunReport lead_run(parallel::World const& world, RunRequest const& request,
+                                 Observer const& observer);
+
+/// Every other rank's part.
+void follow_run(parallel::World const& world, int threads);
+
+/// Checks the config and its data as a run would, and writes nothing.
+[[nodiscard]] std::shared_ptr<Plan const> check_run(RunRequest const& request,
+                                                    Messenger const& warn);
+
+}  // namespace epitome::experiments

@@ -1,0 +1,94 @@
+#include "read_sweeps.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "epitome/core/detail/names.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+using config::Node;
+
+constexpr std::size_t max_instance_settings = 1'000'000;
+constexpr std::size_t max_method_settings = 10'000;
+
+std::vector<Key> keys_of(Workload const& workload, std::initializer_list<Scope> scopes) {
+    auto keys = workload.keys();
+    std::erase_if(keys, [&](Key const& key) { return std::ranges::count(scopes, key.scope) == 0; });
+    return keys;
+}
+
+/// Paths are relative to an entry's file, which is the config also if --set made the entry.
+Location location_in_config(Node const& entry, Node const& root) {
+    return entry.location.file == root.location.file ? entry.location
+                                                     : Location{root.location.file};
+}
+
+bool takes(std::string const& method, Key const& key) {
+    return key.methods.empty() || std::ranges::count(key.methods, method) > 0;
+}
+
+/// The axes of one method: its entry's own, then those of the top level that it takes.
+Sweep::Axes method_axes(Sweep const& sweep, Sweep::Axes axes, Node const& entry, Node const& name) {
+    auto const& keys = sweep.keys();
+    axes.front() = std::make_shared<Axis>(keys.front(), name);
+    auto const method = axes.front()->values().front().text;
+    for (std::size_t k = 1; k < keys.size(); ++k) {
+        auto const* const own = entry.find(keys[k].name);
+        if (own != nullptr && !takes(method, keys[k])) {
+            own->reject(fmt::format("the method '{}' takes no '{}'; that is a key of {}", method,
+                                    keys[k].name, fmt::join(keys[k].methods, ", ")));
+        }
+        if (own != nullptr) {
+            axes[k] = std::make_shared<Axis>(keys[k], *own);
+        } else if (!takes(method, keys[k])) {
+            axes[k] = nullptr;
+        }
+    }
+    return axes;
+}
+
+}  // namespace
+
+Sweep read_instances(Node const& root, Workload const& workload) {
+    Sweep sweep(keys_of(workload, {Scope::data, Scope::instance}), max_instance_settings);
+    auto const known = detail::names_of(sweep.keys());
+    for (auto const& entry : root.at("instances").items()) {
+        entry.check_keys(known);
+        sweep.add(sweep.axes_in(entry), location_in_config(entry, root));
+    }
+    return sweep;
+}
+
+Sweep read_methods(Node const& root, Workload const& workload) {
+    auto keys = keys_of(workload, {Scope::method, Scope::run});
+    keys.insert(keys.begin(), {.name = "name",
+                               .scope = Scope::method,
+                               .type = Type::text,
+                               .choices = workload.methods()});
+    Sweep sweep(std::move(keys), max_method_settings);
+    auto const shared = sweep.axes_in(root);
+    auto known = detail::names_of(keys_of(workload, {Scope::method}));
+    known.insert(known.begin(), "name");
+    for (auto const& entry : root.at("methods").items()) {
+        bool const is_bare_name = entry.kind == Node::Kind::scalar;
+        if (!is_bare_name) {
+            entry.check_keys(known);
+        }
+        for (auto const& name : (is_bare_name ? entry : entry.at("name")).items()) {
+            static_cast<void>(name.text());  // Refuses a list within the list.
+            sweep.add(method_axes(sweep, shared, entry, name), location_in_config(entry, root));
+        }
+    }
+    return sweep;
+}
+
+std::vector<std::string> top_level_keys(Workload const& workload) {
+    return detail::names_of(keys_of(workload, {Scope::method, Scope::run}));
+}
+
+}  // namespace epitome::experiments

@@ -1,0 +1,22 @@
+/// The two sweeps that a config describes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/node.hpp"
+#include "experiments/sweep.hpp"
+#include "experiments/workload.hpp"
+
+namespace epitome::experiments {
+
+/// From `instances`: one map of keys, or a list of them.
+[[nodiscard]] Sweep read_instances(config::Node const& root, Workload const& workload);
+
+/// From `methods`, and the method keys at the top level. The first key is "name".
+[[nodiscard]] Sweep read_methods(config::Node const& root, Workload const& workload);
+
+/// The workload's keys that may stand at the top level.
+[[nodiscard]] std::vector<std::string> top_level_keys(Workload const& workload);
+
+}  // namespace epitome::experiments

@@ -1,0 +1,58 @@
+#include "saved_run.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "results_file.hpp"
+
+namespace epitome::experiments {
+
+namespace fs = std::filesystem;
+
+SavedRun::SavedRun(io::Path results) : results_(std::move(results)) {
+    // An empty file, such as mktemp makes, holds nothing to lose.
+    if (fs::exists(results_) && !fs::is_empty(results_)) {
+        of_results_ = ResultsReader(results_).manifest();
+    }
+    if (fs::exists(journal_path(results_))) {
+        of_journal_ = JournalReader(journal_path(results_)).manifest();
+    }
+}
+
+Manifest const& SavedRun::manifest() const {
+    return of_journal_ ? *of_journal_ : of_results_.value();
+}
+
+double SavedRun::read(FileVisitor const& open, Messenger const& warn) const {
+    double elapsed = 0;
+    if (of_results_) {
+        ResultsReader const file(results_);
+        file.read(open(file.manifest(), results_));
+        elapsed = file.progress().elapsed_seconds;
+    }
+    if (of_journal_) {
+        auto const path = journal_path(results_);
+        JournalReader journal(path);
+        auto const visit = open(journal.manifest(), path);
+        elapsed = 0;
+        auto const skipped = journal.read([&](Results const& results, double seconds) {
+            visit(results, seconds);
+            elapsed += seconds;
+        });
+        if (skipped > 0) {
+            warn(
+                fmt::format("{}: skipped {} torn or damaged bytes; any tasks lost with them count "
+                            "as not done",
+                            path.string(), skipped));
+        }
+    }
+    return elapsed;
+}
+
+io::Path behind_link(io::Path const& results) {
+    std::error_code ignored;
+    return fs::is_symlink(results, ignored) ? fs::weakly_canonical(results) : results;
+}
+
+}  // namespace epitome::experiments

@@ -1,0 +1,143 @@
+#include "experiments/sweep.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "config/yaml.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+constexpr std::size_t max_entries = 1'000;
+
+std::shared_ptr<Axis const> default_of(Key const& key) {
+    if (key.fallback.empty()) {
+        return nullptr;
+    }
+    return std::make_shared<Axis>(key, config::parse_yaml(key.fallback, ""));
+}
+
+}  // namespace
+
+Sweep::Sweep(std::vector<Key> keys, std::size_t max_size)
+    : keys_(std::move(keys)), alphabetical_(keys_.size()), max_size_(max_size) {
+    std::ranges::transform(keys_, std::back_inserter(defaults_), default_of);
+    std::iota(alphabetical_.begin(), alphabetical_.end(), 0);
+    std::ranges::sort(alphabetical_, {}, [&](std::size_t key) { return keys_[key].name; });
+}
+
+Sweep::Axes Sweep::axes_in(config::Node const& entry) const {
+    auto axes = defaults_;
+    for (std::size_t key = 0; key < keys_.size(); ++key) {
+        if (auto const* const node = entry.find(keys_[key].name)) {
+            axes[key] = std::make_shared<Axis>(keys_[key], *node);
+        }
+    }
+    return axes;
+}
+
+void Sweep::add(Axes axes, Location const& location) {
+    double count = 1;
+    for (auto const& axis : axes) {
+        count *= axis ? static_cast<double>(axis->values().size()) : 1;
+    }
+    if (count > static_cast<double>(max_size_ - size_)) {
+        throw InputError(location, fmt::format("this sweep has {} settings; the limit is {}",
+                                               count + static_cast<double>(size_), max_size_));
+    }
+    if (entries_.size() == max_entries) {
+        throw InputError(location, fmt::format("a list of more than {} entries", max_entries));
+    }
+    auto const first = std::exchange(size_, size_ + static_cast<std::size_t>(count));
+    entries_.push_back({std::move(axes), std::make_unique<Location>(location), first});
+    for (auto index = first; first > 0 && index < size_; ++index) {
+        if (auto const settings = at(index); find(settings) != index) {
+            throw InputError(location, fmt::format("an earlier entry already has the setting {}",
+                                                   identity(settings)));
+        }
+    }
+}
+
+Settings Sweep::at(std::size_t index) const {
+    auto const& entry = *std::prev(std::ranges::upper_bound(entries_, index, {}, &Entry::first));
+    auto offset = index - entry.first;
+    std::vector<Value const*> values(keys_.size());
+    for (auto key = keys_.size(); key-- > 0;) {
+        if (auto const& axis = entry.axes[key]) {
+            values[key] = &axis->values()[offset % axis->values().size()];
+            offset /= axis->values().size();
+        }
+    }
+    return {keys_, std::move(values), *entry.location};
+}
+
+std::optional<std::size_t> Sweep::Entry::offset_of(Settings const& settings) const {
+    std::size_t offset = 0;
+    for (std::size_t key = 0; key < axes.size(); ++key) {
+        auto const* const value = settings.values()[key];
+        if (value == nullptr && !axes[key]) {
+            continue;
+        }
+        auto const position =
+            value != nullptr && axes[key] ? axes[key]->position_of(value->text) : std::nullopt;
+        if (!position) {
+            return std::nullopt;
+        }
+        offset = offset * axes[key]->values().size() + *position;
+    }
+    return offset;
+}
+
+std::optional<std::size_t> Sweep::find(Settings const& settings) const {
+    for (auto const& entry : entries_) {
+        if (auto const offset = entry.offset_of(settings)) {
+            return entry.first + *offset;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string Sweep::identity(Settings const& settings, std::optional<Scope> only) const {
+    std::string text;
+    for (auto const key : alphabetical_) {
+        auto const* const value = settings.values()[key];
+        if (value == nullptr || (only && keys_[key].scope != *only)) {
+            continue;
+        }
+        if (!defaults_[key] || defaults_[key]->values().front().text != value->text) {
+            text += fmt::format("{}{}={}", text.empty() ? "" : " ", keys_[key].name, value->text);
+        }
+    }
+    return text;
+}
+
+std::vector<std::size_t> Sweep::given_keys() const {
+    std::vector<std::size_t> given;
+    for (std::size_t key = 0; key < keys_.size(); ++key) {
+        auto const gives = [&](Entry const& entry) {
+            return entry.axes[key] && entry.axes[key] != defaults_[key];
+        };
+        if (keys_[key].scope != Scope::run && std::ranges::any_of(entries_, gives)) {
+            given.push_back(key);
+        }
+    }
+    return given;
+}
+
+std::size_t Sweep::longest_text(std::size_t key) const {
+    std::size_t longest = 0;
+    for (auto const& entry : entries_) {
+        if (auto const& axis = entry.axes[key]) {
+            for (auto const& value : axis->values()) {
+                longest = std::max(longest, value.text.size());
+            }
+        }
+    }
+    return longest;
+}
+
+}  // namespace epitome::experiments

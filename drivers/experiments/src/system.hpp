@@ -1,0 +1,59 @@
+/// Small wrappers of the operating system that the lock and the journal share.
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include "io/files.hpp"
+
+namespace epitome::experiments {
+
+/// An open file. If opening fails it is false, and errno has the cause.
+class Descriptor {
+public:
+    Descriptor(io::Path const& path, int flags)
+        : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+    Descriptor(Descriptor const&) = delete;
+    Descriptor& operator=(Descriptor const&) = delete;
+    ~Descriptor() {
+        if (number_ >= 0) {
+            close(number_);
+        }
+    }
+
+    explicit operator bool() const { return number_ >= 0; }
+    [[nodiscard]] int number() const { return number_; }
+
+private:
+    int number_;
+};
+
+/// A thread that calls `action`, which must not throw, after each `period` until it is destroyed.
+[[nodiscard]] inline std::jthread every(std::chrono::milliseconds period,
+                                        std::function<void()> action) {
+    return std::jthread([period, action = std::move(action)](std::stop_token const& stop) {
+        std::mutex mutex;
+        std::condition_variable_any alarm;
+        std::unique_lock lock(mutex);
+        while (!alarm.wait_for(lock, stop, period, [&] { return stop.stop_requested(); })) {
+            action();
+        }
+    });
+}
+
+[[nodiscard]] inline std::string host_name() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+}  // namespace epitome::experiments

@@ -1,0 +1,52 @@
+/// Deals tasks to the ranks on demand, and gathers their rows on rank 0.
+///
+/// Every rank, 0 too, computes on a second thread, while its main thread sleeps between messages.
+/// So no rank waits for another's task, and results and stop requests flow during a long one.
+///
+/// A rank asks for as many tasks as it would finish in one time slice at the pace of its last
+/// batch. It gets at most half of its share of those left, so that all ranks end together. A batch
+/// is only lent: after two slices the rank sends what it has and returns the tasks that it has not
+/// begun. Costs may therefore jump by any factor.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "parallel/task.hpp"
+#include "parallel/world.hpp"
+
+namespace epitome::parallel {
+
+/// The tasks to do, enumerated lazily.
+struct Backlog {
+    std::uint64_t size = 0;
+    std::function<Task()> next;  ///< Called at most `size` times.
+};
+
+/// Rank 0's side. Each other rank must call `work`.
+class Coordinator {
+public:
+    Coordinator(World const& world, TaskFunction function, Backlog backlog);
+    Coordinator(Coordinator const&) = delete;
+    Coordinator& operator=(Coordinator const&) = delete;
+
+    /// Dismisses the workers and waits for them. Save the results first: a worker may be dead.
+    ~Coordinator();
+
+    /// Passes on results as they come, until all tasks have ended or any rank has a stop signal.
+    void run(std::function<void(Results const&)> const& on_results);
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+/// Computes what rank 0 deals, until it is dismissed.
+void work(World const& world, TaskFunction function);
+
+/// Whether a stopped run left a task running. If so, end the process with `std::_Exit`, as static
+/// objects must not be destroyed under it.
+[[nodiscard]] bool task_left_running();
+
+}  // namespace epitome::parallel

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace epitome::parallel {
+
+/// From now on SIGTERM, SIGINT and SIGUSR1 ask the run to stop instead of ending the process.
+/// Schedulers repeat their signals, so a second one means no more than the first.
+void catch_stop_signals();
+
+[[nodiscard]] bool stop_signalled();
+
+}  // namespace epitome::parallel

@@ -1,0 +1,100 @@
+#include "mail.hpp"
+
+#include <deque>
+
+#include <boost/mpi/communicator.hpp>
+#include <boost/serialization/string.hpp>
+#include <boost/serialization/vector.hpp>
+
+namespace epitome::parallel {
+
+template <class Archive>
+void serialize(Archive& archive, Failure& failure, unsigned /*version*/) {
+    archive& failure.task& failure.message;
+}
+
+template <class Archive>
+void serialize(Archive& archive, Report& report, unsigned /*version*/) {
+    auto& [tasks, values, failures] = report.results;
+    archive& tasks& values& failures& report.returned& report.wanted& report.is_last;
+}
+
+namespace {
+
+namespace mpi = boost::mpi;
+
+enum Tag { report_tag, batch_tag };
+
+/// A message of this type is packed into a buffer that its request owns. A bare vector would be
+/// sent from the caller's memory.
+struct Parcel {
+    Batch batch;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& batch;
+    }
+};
+
+mpi::communicator const& world() {
+    static mpi::communicator const communicator;
+    return communicator;
+}
+
+/// Open MPI's probe looks first and fetches from the network afterwards, so one probe would see a
+/// message a whole pause late.
+boost::optional<mpi::status> probe(Tag tag) {
+    auto const found = world().iprobe(mpi::any_source, tag);
+    return found ? found : world().iprobe(mpi::any_source, tag);
+}
+
+}  // namespace
+
+void send_report(Report const& report) {
+    world().send(0, report_tag, report);
+}
+
+std::optional<Batch> receive_batch() {
+    if (!probe(batch_tag)) {
+        return std::nullopt;
+    }
+    Parcel parcel;
+    world().recv(0, batch_tag, parcel);
+    return std::move(parcel.batch);
+}
+
+struct PostOffice::Outbox {
+    std::deque<mpi::request> requests;
+
+    void forget_delivered() {
+        while (!requests.empty() && requests.front().test()) {
+            requests.pop_front();
+        }
+    }
+};
+
+PostOffice::PostOffice() : outbox_(std::make_unique<Outbox>()) {}
+
+PostOffice::~PostOffice() = default;
+
+void PostOffice::send(int rank, Batch const& batch) {
+    outbox_->requests.push_back(world().isend(rank, batch_tag, Parcel{batch}));
+    outbox_->forget_delivered();
+}
+
+std::optional<PostOffice::Letter> PostOffice::receive() {
+    auto const found = probe(report_tag);
+    if (!found) {
+        return std::nullopt;
+    }
+    Letter letter{found->source()};
+    world().recv(letter.sender, report_tag, letter.report);
+    return letter;
+}
+
+bool PostOffice::is_sending() {
+    outbox_->forget_delivered();
+    return !outbox_->requests.empty();
+}
+
+}  // namespace epitome::parallel
