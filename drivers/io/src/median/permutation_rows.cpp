@@ -124,8 +124,10 @@ detail::NamedInput read_npy_rows(Path const& path) {
     bool const is_vector = reader.shape().size() == 1;
     Matrix<Element> images(is_vector ? 1 : reader.rows(),
                            is_vector ? reader.rows() : reader.columns());
-    constexpr std::size_t values_per_batch = 1 << 20;
-    auto const batch = values_per_batch / std::max<std::size_t>(reader.columns(), 1) + 1;
+    // A batch takes several times the memory of its images, but of an array stored by columns each
+    // batch reads the whole file.
+    constexpr std::size_t most_batches = 8;
+    auto const batch = reader.rows() / most_batches + 1;
     std::vector<double> values;
     for (std::size_t first = 0, at = 0; at < images.values().size(); first += batch) {
         values.resize(std::min(batch, reader.rows() - first) * reader.columns());

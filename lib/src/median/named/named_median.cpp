@@ -86,6 +86,13 @@ void scale_to_whole_weights(MedianOptions& options, Weight scale) {
     }
 }
 
+MedianResult in_users_weights(MedianResult result, Weight scale) {
+    for (double* sum : {&result.sod, &result.lower_bound, &result.set_median_sod}) {
+        *sum /= static_cast<double>(scale);
+    }
+    return result;
+}
+
 std::string spelt_out(std::string const& distance) {
     auto const known = distance_names();
     return known[index_of_name("distance", distance, known)];
@@ -103,12 +110,14 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
     }
     scale_to_whole_weights(options, problem.weight_scale);
     bool const ranks = options.distance == "footrule" || options.distance == "kendall";
-    auto result =
-        ranks ? median_of_rankings(problem, std::move(options)) : median(problem.inputs, options);
-    for (double* sum : {&result.sod, &result.lower_bound, &result.set_median_sod}) {
-        *sum /= static_cast<double>(problem.weight_scale);
-    }
-    return result;
+    auto result = ranks ? median_of_rankings(problem, options) : median(problem.inputs, options);
+    return in_users_weights(std::move(result), problem.weight_scale);
+}
+
+MedianResult median_of(NumberedProblem const& problem, DistanceFunctions const& distance,
+                       MedianOptions options) {
+    scale_to_whole_weights(options, problem.weight_scale);
+    return in_users_weights(median_under(distance, problem.inputs, options), problem.weight_scale);
 }
 
 void check_all_data_is_used(NamedProblem const& problem, std::string const& distance) {

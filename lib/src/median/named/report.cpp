@@ -10,24 +10,29 @@ double ratio(std::size_t part, std::size_t whole) {
     return static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
 }
 
+std::size_t pairs_in(CorrespondenceView correspondence) {
+    return correspondence.size() - std::ranges::count(correspondence, unmatched);
+}
+
 CorrespondenceReport describe(CorrespondenceView kept, std::span<ElementPair const> dropped,
                               std::optional<Reference> const& truth) {
-    CorrespondenceReport report{kept.size() - std::ranges::count(kept, unmatched)};
-    if (truth) {
-        auto const is_kept = [&](ElementPair pair) { return kept[pair.first] == pair.second; };
-        auto const is_true = [&](ElementPair pair) {
-            return std::ranges::binary_search(truth->pairs, pair);
-        };
-        std::size_t const hits =
-            std::ranges::count_if(truth->pairs, is_kept) + std::ranges::count_if(dropped, is_true);
-        auto const proposed = report.pairs + dropped.size();
-        report.accuracy = {ratio(hits, proposed), ratio(hits, truth->size),
-                           ratio(2 * hits, proposed + truth->size)};
-    }
-    return report;
+    return {pairs_in(kept),
+            truth ? std::optional(accuracy_of(kept, *truth, dropped)) : std::nullopt};
 }
 
 }  // namespace
+
+Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
+                     std::span<ElementPair const> dropped) {
+    auto const is_kept = [&](ElementPair pair) { return kept[pair.first] == pair.second; };
+    auto const is_true = [&](ElementPair pair) {
+        return std::ranges::binary_search(truth.pairs, pair);
+    };
+    std::size_t const hits =
+        std::ranges::count_if(truth.pairs, is_kept) + std::ranges::count_if(dropped, is_true);
+    auto const proposed = pairs_in(kept) + dropped.size();
+    return {ratio(hits, proposed), ratio(hits, truth.size), ratio(2 * hits, proposed + truth.size)};
+}
 
 MedianReport report_on(NumberedProblem const& problem, CorrespondenceView median) {
     MedianReport report{.median = describe(median, {}, problem.reference),

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "epitome/median/detail/numbered_problem.hpp"
+#include "epitome/median/distance.hpp"
 #include "epitome/median/median.hpp"
 
 namespace epitome::detail {
@@ -18,6 +20,10 @@ namespace epitome::detail {
 /// `votes` stay whole numbers: divide them by `weight_scale`.
 [[nodiscard]] MedianResult median_of(NumberedProblem const& problem, MedianOptions options);
 
+/// The same under the caller's own distance.
+[[nodiscard]] MedianResult median_of(NumberedProblem const& problem,
+                                     DistanceFunctions const& distance, MedianOptions options);
+
 /// Throws InputError if the problem has attributes or graphs that `distance` would not use.
 void check_all_data_is_used(NamedProblem const& problem, std::string const& distance);
 
@@ -26,6 +32,10 @@ struct Accuracy {
     double recall = 0;
     double f1 = 0;
 };
+
+/// Of the pairs of `kept` and `dropped` together.
+[[nodiscard]] Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
+                                   std::span<ElementPair const> dropped = {});
 
 struct CorrespondenceReport {
     std::size_t pairs = 0;

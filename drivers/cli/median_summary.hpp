@@ -1,0 +1,25 @@
+/// What `epitome median` says of its result, to people and as JSON.
+#pragma once
+
+#include <string>
+
+#include "console.hpp"
+#include "epitome/median/detail/named_median.hpp"
+
+namespace epitome::cli {
+
+struct MedianSummary {
+    detail::NumberedProblem const& problem;
+    MedianOptions const& options;
+    MedianResult const& result;
+    detail::MedianReport const& report;
+    std::vector<std::string> warnings;
+    double read_seconds;
+};
+
+/// A table of the inputs and the median, then the figures, on standard error.
+void say_summary(MedianSummary const& summary);
+
+[[nodiscard]] Json summary_as_json(MedianSummary const& summary);
+
+}  // namespace epitome::cli
