@@ -165,6 +165,10 @@ Score score(Points points, LabelsView labels, ScoreOptions const& options) {
     return result;
 }
 
+void check_score(std::size_t parts, ScoreOptions const& options) {
+    measures_named(options.measures, parts);
+}
+
 std::vector<std::string> measure_names() {
     return detail::names_of(measures);
 }

@@ -73,24 +73,28 @@ double mean_error(Points features, std::span<double const> targets, std::span<Ro
     return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
 }
 
-void check_model(Points features, std::span<double const> targets, std::size_t training_rows,
-                 KnnOptions const& options) {
+void check_table(Points features, std::span<double const> targets) {
     check_points(features);
-    if (features.rows() > max_knn_rows) {
-        throw InputError(fmt::format("the k-NN error takes at most {} rows, and the table has {}",
-                                     max_knn_rows, features.rows()));
-    }
     if (targets.size() != features.rows() ||
         !std::ranges::all_of(targets, [](double target) { return std::isfinite(target); })) {
         throw InputError("there must be one finite target for each row");
     }
-    if (options.neighbours == 0 || options.neighbours > training_rows) {
-        throw InputError(fmt::format("neighbours must be from 1 to the {} rows left for training",
-                                     training_rows));
-    }
 }
 
 }  // namespace
+
+void check_knn(std::size_t rows, std::size_t held_out, KnnOptions const& options) {
+    if (rows > max_knn_rows) {
+        throw InputError(fmt::format("the k-NN error takes at most {} rows, and the table has {}",
+                                     max_knn_rows, rows));
+    }
+    auto const training = rows - std::min(rows, held_out);
+    if (options.neighbours == 0 || options.neighbours > std::min(training, max_knn_neighbours)) {
+        throw InputError(fmt::format(
+            "neighbours must be from 1 to {}, and at most the {} rows left for training",
+            max_knn_neighbours, training));
+    }
+}
 
 double knn_validation_error(Points features, std::span<double const> targets, LabelsView labels,
                             Part held_out, KnnOptions const& options) {
@@ -102,13 +106,15 @@ double knn_validation_error(Points features, std::span<double const> targets, La
     if (labels.size() != features.rows() || tested.empty()) {
         throw InputError("there must be one label for each row, and a row in the part held out");
     }
-    check_model(features, targets, training.size(), options);
+    check_knn(features.rows(), tested.size(), options);
+    check_table(features, targets);
     return mean_error(features, targets, training, tested, options);
 }
 
 double knn_leave_one_out_error(Points features, std::span<double const> targets,
                                KnnOptions const& options) {
-    check_model(features, targets, std::max<std::size_t>(features.rows(), 1) - 1, options);
+    check_knn(features.rows(), 1, options);
+    check_table(features, targets);
     std::vector<Row> rows(features.rows());
     std::iota(rows.begin(), rows.end(), 0);
     return mean_error(features, targets, rows, rows, options);

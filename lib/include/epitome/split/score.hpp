@@ -21,7 +21,7 @@ namespace epitome {
 struct ScoreOptions {
     /// Any of `measure_names()`.
     std::vector<std::string> measures = {"energy_ratio", "mean_gap"};
-    bool exact = false;            ///< Never sample rows or directions, however long it takes.
+    bool exact = false;            ///< Forbids estimates, except the energy test's shuffles.
     bool random_baseline = false;  ///< Fills `Measurement::random`.
     std::uint64_t seed = 0;        ///< Of the samples and the random splits.
     Execution execution = {};
@@ -55,6 +55,9 @@ struct Score {
 /// `points` must be finite, and may have no columns. `labels` gives each row a part from 0, with
 /// at least two parts and none empty. Throws InputError otherwise.
 [[nodiscard]] Score score(Points points, LabelsView labels, ScoreOptions const& options = {});
+
+/// Throws InputError for a measure that is unknown, or that cannot take so many parts.
+void check_score(std::size_t parts, ScoreOptions const& options);
 
 [[nodiscard]] std::vector<std::string> measure_names();
 

@@ -14,6 +14,7 @@
 namespace epitome {
 
 inline constexpr std::size_t max_knn_rows = 100'000;
+inline constexpr std::size_t max_knn_neighbours = 1000;
 
 struct KnnOptions {
     std::size_t neighbours = 5;
@@ -23,6 +24,9 @@ struct KnnOptions {
     bool classes = true;
     Execution execution = {};
 };
+
+/// Throws InputError unless the model can be trained on all but `held_out` of `rows` rows.
+void check_knn(std::size_t rows, std::size_t held_out, KnnOptions const& options);
 
 /// The error on the rows of part `held_out`, of the model trained on all other rows.
 [[nodiscard]] double knn_validation_error(Points features, std::span<double const> targets,

@@ -11,7 +11,7 @@
 namespace epitome::detail {
 
 /// How many copies of a point a slot holds.
-struct Tally {
+struct SlotCopies {
     std::uint32_t slot;
     std::uint32_t copies;
 };
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] std::uint32_t copies(std::size_t point) const { return copies_[point]; }
 
     /// In the order of the slots.
-    [[nodiscard]] std::span<Tally const> tallies(std::size_t point) const {
+    [[nodiscard]] std::span<SlotCopies const> tallies(std::size_t point) const {
         return std::span(tallies_).subspan(starts_[point], starts_[point + 1] - starts_[point]);
     }
 
@@ -38,7 +38,7 @@ private:
     std::vector<Row> point_of_row_;
     std::vector<std::uint32_t> copies_;
     std::vector<std::size_t> starts_ = {0};
-    std::vector<Tally> tallies_;
+    std::vector<SlotCopies> tallies_;
 };
 
 }  // namespace epitome::detail
