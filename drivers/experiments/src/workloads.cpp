@@ -3,6 +3,7 @@
 #include <array>
 
 #include "epitome/core/detail/names.hpp"
+#include "median_workload.hpp"
 #include "synthetic_workload.hpp"
 
 namespace epitome::experiments {
@@ -14,6 +15,7 @@ struct Entry {
 };
 
 constexpr std::array workloads = {
+    Entry{"median", make_median_workload},
     Entry{"synthetic", make_synthetic_workload},
 };
 
