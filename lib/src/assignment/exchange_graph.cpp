@@ -18,13 +18,19 @@ std::vector<bool> nodes_on_cycles(std::span<std::size_t const> starts,
     };
     std::size_t const nodes = starts.size() - 1;
     std::vector<bool> on_cycle(nodes);
-    std::vector<std::uint32_t> rank(nodes, unseen);  // The place in `open`, from 1.
-    std::vector<std::int32_t> open;
-    std::vector<Visit> path;
+    LargeVector<std::uint32_t> rank(nodes, unseen);  // The place in `open`, from 1.
+    LargeVector<std::int32_t> open;
+    LargeVector<Visit> path;
+    open.reserve(nodes);
+    path.reserve(nodes);
     auto const enter = [&](std::int32_t node) {
         open.push_back(node);
         rank[node] = static_cast<std::uint32_t>(open.size());
         path.push_back({node, rank[node], starts[node]});
+        for (std::size_t arc = starts[node]; arc < starts[node + 1]; ++arc) {
+            __builtin_prefetch(&rank[heads[arc]]);
+            __builtin_prefetch(&starts[heads[arc]]);
+        }
     };
     auto const leave = [&] {
         Visit const visit = path.back();
@@ -61,7 +67,7 @@ std::vector<bool> nodes_on_cycles(std::span<std::size_t const> starts,
 }  // namespace
 
 ExchangeGraph::ExchangeGraph(std::span<std::int32_t const> column_of_row, std::size_t columns)
-    : column_of_row_(column_of_row), holder_(columns, outside()) {
+    : column_of_row_(column_of_row), holder_(columns + 1, outside()) {
     starts_.reserve(column_of_row.size() + 2);
     for (std::int32_t row = 0; row < outside(); ++row) {
         if (column_of_row[row] >= 0) {
@@ -75,11 +81,11 @@ void ExchangeGraph::add_row(std::span<std::int32_t const> tight_columns, bool ro
     auto const row = static_cast<std::int32_t>(starts_.size() - 1);
     for (std::int32_t const column : tight_columns) {
         if (column != column_of_row_[row]) {
-            heads_.push_back(holder_[column]);
+            heads_.push_back(column);
         }
     }
     if (row_optional) {
-        heads_.push_back(outside());
+        heads_.push_back(static_cast<std::int32_t>(holder_.size() - 1));
     }
     if (column_optional || column_of_row_[row] < 0) {
         path_starts_.push_back(row);
@@ -88,6 +94,9 @@ void ExchangeGraph::add_row(std::span<std::int32_t const> tight_columns, bool ro
 }
 
 std::vector<bool> ExchangeGraph::certain_rows() && {
+    for (std::int32_t& head : heads_) {
+        head = holder_[head];
+    }
     heads_.insert(heads_.end(), path_starts_.begin(), path_starts_.end());
     starts_.push_back(heads_.size());
     std::vector<bool> const on_cycle = nodes_on_cycles(starts_, heads_);

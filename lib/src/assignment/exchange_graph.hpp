@@ -11,6 +11,8 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.hpp"
+
 namespace epitome::detail {
 
 class ExchangeGraph {
@@ -35,9 +37,9 @@ private:
     }
 
     std::span<std::int32_t const> column_of_row_;
-    std::vector<std::int32_t> holder_;
-    std::vector<std::size_t> starts_ = {0};
-    std::vector<std::int32_t> heads_;
+    LargeVector<std::int32_t> holder_;  ///< Per column, and for one more that nobody holds.
+    LargeVector<std::size_t> starts_ = {0};
+    LargeVector<std::int32_t> heads_;  ///< Columns at first, to look up their holders in bulk.
     std::vector<std::int32_t> path_starts_;  ///< The rows that the outside points to.
 };
 

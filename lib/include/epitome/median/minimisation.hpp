@@ -11,8 +11,8 @@
 ///
 /// Ties: the median holds only pairs of positive gain, except that a median of permutations
 /// (without `min_votes`) is completed to one, the spare sources taking the spare targets in order.
-/// Which of several optima comes out depends on the votes and the elements' numbers alone, never on
-/// the order of the inputs, the threads or the processor.
+/// Which of several optima comes out depends on the inputs and the elements' numbers alone, never
+/// on the order of the inputs, the threads or the processor.
 ///
 /// Moreno-García, Serratosa and Cortés (2016). The paper solves a dense assignment; the optimum is
 /// the same.

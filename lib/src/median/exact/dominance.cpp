@@ -1,9 +1,9 @@
 #include "median/exact/dominance.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <array>
+#include <span>
 
-#include "median/exact/large_vector.hpp"
 #include "median/exact/tally.hpp"
 
 namespace epitome::detail {
@@ -67,59 +67,98 @@ std::vector<std::vector<Rival>> survey(Ballots const& ballots, GainRule const& r
     return rivals;
 }
 
-/// Entry y + 1 is the claim on target y. Entry 0 takes those of `unmatched`, which gain nothing.
+/// Enters the sources' best pairs that end in the targets [first, last).
+void enter_claims(Leaders const& leaders, std::size_t first, std::size_t last,
+                  LargeVector<Claim>& claims) {
+    constexpr std::size_t batch = 128;
+    std::array<std::size_t, batch> claimants;
+    for (std::size_t from = 0; from < leaders.target.size(); from += batch) {
+        std::size_t count = 0;
+        for (std::size_t source = from; source < std::min(from + batch, leaders.target.size());
+             ++source) {
+            claimants[count] = source;
+            count += leaders.target[source] - first < last - first;
+        }
+        for (std::size_t const source : std::span(claimants).first(count)) {
+            __builtin_prefetch(&claims[leaders.target[source]]);
+        }
+        for (std::size_t const source : std::span(claimants).first(count)) {
+            Gain const gain = leaders.best[source];
+            claims[leaders.target[source]].challenge(gain, gain - leaders.second[source]);
+        }
+    }
+}
+
+/// Also fills `leading` with each source's best pair, and its gain as the source's dual.
 LargeVector<Claim> claims_of(Ballots const& ballots, GainRule const& rule, ExactMedian& leading,
                              Execution const& execution) {
     LargeVector<Gain> second(ballots.sources);
     Leaders const leaders{leading.correspondence, leading.certificate.source_duals, second};
     auto const rivals = survey(ballots, rule, leaders, execution);
-    LargeVector<Claim> claims(ballots.targets + 1, {0, 0, lone_vote_gain(ballots, rule)});
+    Claim const unclaimed{0, 0, lone_vote_gain(ballots, rule)};
+    LargeVector<Claim> claims(ballots.targets);
+    // Each thread owns a range of targets, so that none needs a lock.
+    std::size_t const ranges =
+        std::min<std::size_t>(thread_count(execution), chunk_count(claims.size()));
+    parallel_for(ranges, {execution.threads}, [&](std::size_t range, int) {
+        std::size_t const first = claims.size() * range / ranges;
+        std::size_t const last = claims.size() * (range + 1) / ranges;
+        std::fill(claims.begin() + first, claims.begin() + last, unclaimed);
+        enter_claims(leaders, first, last, claims);
+    });
     for (auto const& chunk : rivals) {
         for (auto const [target, gain] : chunk) {
-            claims[target + 1].rival = std::max(claims[target + 1].rival, gain);
+            claims[target].rival = std::max(claims[target].rival, gain);
         }
-    }
-    for (std::size_t source = 0; source < ballots.sources; ++source) {
-        if (source + prefetch_distance < ballots.sources) {
-            __builtin_prefetch(&claims[leaders.target[source + prefetch_distance] + 1]);
-        }
-        Gain const gain = leaders.best[source];
-        claims[leaders.target[source] + 1].challenge(gain, gain - second[source]);
     }
     return claims;
 }
 
-/// Keeps of each source's best pair and its gain, which `reduction.settled` holds, the dominant.
-void settle_sources(LargeVector<Claim> const& claims, Reduction& reduction) {
-    auto& images = reduction.settled.correspondence;
-    auto& duals = reduction.settled.certificate.source_duals;
-    reduction.sources.reserve(images.size());
-    for (std::size_t source = 0; source < images.size(); ++source) {
-        if (source + prefetch_distance < images.size()) {
-            __builtin_prefetch(&claims[images[source + prefetch_distance] + 1]);
+/// Splits the gain of each dominant pair with its target, and unmatches the other sources.
+void keep_dominant(LargeVector<Claim> const& claims, std::span<Element> images,
+                   std::span<Gain> gains) {
+    for (std::size_t i = 0; i < images.size(); ++i) {
+        if (i + prefetch_distance < images.size()) {
+            __builtin_prefetch(claims.data() + std::max(images[i + prefetch_distance], 0));
         }
-        Claim const& claim = claims[images[source] + 1];
-        if (claim.dominant() & (claim.gain == duals[source])) {
-            duals[source] -= claim.rival;
-        } else if (images[source] != unmatched) {
-            images[source] = unmatched;
-            reduction.max_gain = std::max(reduction.max_gain, std::exchange(duals[source], 0));
-            reduction.sources.push_back(static_cast<Element>(source));
+        if (images[i] != unmatched) {
+            Claim const& claim = claims[images[i]];
+            bool const kept = claim.dominant() & (claim.gain == gains[i]);
+            gains[i] -= kept * claim.rival;
+            images[i] = kept ? images[i] : unmatched;
         }
     }
 }
 
+void list_open_sources(Reduction& reduction) {
+    auto const& images = reduction.settled.correspondence;
+    auto& duals = reduction.settled.certificate.source_duals;
+    reduction.sources.resize(images.size());
+    std::size_t count = 0;
+    Gain max_gain = 0;
+    for (std::size_t source = 0; source < images.size(); ++source) {
+        Gain const open_gain = (images[source] == unmatched) * duals[source];
+        duals[source] -= open_gain;
+        max_gain = std::max(max_gain, open_gain);
+        reduction.sources[count] = static_cast<Element>(source);
+        count += open_gain > 0;
+    }
+    reduction.sources.resize(count);
+    reduction.max_gain = max_gain;
+}
+
 void settle_targets(LargeVector<Claim> const& claims, Reduction& reduction) {
     auto& duals = reduction.settled.certificate.target_duals;
-    duals.resize(claims.size() - 1);
-    reduction.targets.reserve(duals.size());
-    for (std::size_t target = 0; target < duals.size(); ++target) {
-        if (Claim const& claim = claims[target + 1]; claim.dominant()) {
-            duals[target] = claim.rival;
-        } else {
-            reduction.targets.push_back(static_cast<Element>(target));
-        }
+    duals.resize(claims.size());
+    reduction.targets.resize(claims.size());
+    std::size_t count = 0;
+    for (std::size_t target = 0; target < claims.size(); ++target) {
+        bool const settled = claims[target].dominant();
+        duals[target] = settled * claims[target].rival;
+        reduction.targets[count] = static_cast<Element>(target);
+        count += !settled;
     }
+    reduction.targets.resize(count);
 }
 
 }  // namespace
@@ -127,13 +166,22 @@ void settle_targets(LargeVector<Claim> const& claims, Reduction& reduction) {
 Reduction settle_dominant_pairs(Ballots const& ballots, GainRule const& rule,
                                 Execution const& execution) {
     Reduction reduction;
-    reduction.settled.correspondence.resize(ballots.sources);
-    reduction.settled.certificate.source_duals.resize(ballots.sources);
+    auto& images = reduction.settled.correspondence;
+    auto& gains = reduction.settled.certificate.source_duals;
+    Execution const silent{.threads = ballots.sources > chunk_size ? execution.threads : 1};
+    parallel_for(2, silent, [&](std::size_t which, int) {
+        (which == 0 ? images : gains).resize(ballots.sources);
+    });
     auto const claims = claims_of(ballots, rule, reduction.settled, execution);
-    parallel_for(2, {.threads = ballots.sources > chunk_size ? execution.threads : 1},
-                 [&](std::size_t side, int) {
-                     (side == 0 ? settle_sources : settle_targets)(claims, reduction);
-                 });
+    parallel_for(chunk_count(ballots.sources), silent, [&](std::size_t chunk, int) {
+        std::size_t const first = chunk * chunk_size;
+        std::size_t const size = std::min(chunk_size, ballots.sources - first);
+        keep_dominant(claims, std::span(images).subspan(first, size),
+                      std::span(gains).subspan(first, size));
+    });
+    parallel_for(2, silent, [&](std::size_t side, int) {
+        side == 0 ? list_open_sources(reduction) : settle_targets(claims, reduction);
+    });
     return reduction;
 }
 

@@ -5,8 +5,7 @@
 /// at either end, so some optimum has it, and the rest can be solved and proved without those ends.
 #pragma once
 
-#include <vector>
-
+#include "core/large_vector.hpp"
 #include "epitome/median/minimisation.hpp"
 #include "median/exact/ballots.hpp"
 #include "median/exact/gain_rule.hpp"
@@ -15,8 +14,8 @@ namespace epitome::detail {
 
 struct Reduction {
     ExactMedian settled;           ///< The dominant pairs and their duals.
-    std::vector<Element> sources;  ///< Those left that have a pair of positive gain, rising.
-    std::vector<Element> targets;  ///< Those left, rising.
+    LargeVector<Element> sources;  ///< Those left that have a pair of positive gain, rising.
+    LargeVector<Element> targets;  ///< Those left, rising.
     Gain max_gain = 0;             ///< No pair of the sources left gains more.
 };
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <span>
 
+#include "core/large_vector.hpp"
 #include "median/exact/gain_rule.hpp"
-#include "median/exact/large_vector.hpp"
 
 namespace epitome::detail {
 

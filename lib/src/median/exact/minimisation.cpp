@@ -1,7 +1,9 @@
 #include "epitome/median/minimisation.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
+#include <vector>
 
 #include "median/exact/dense.hpp"
 #include "median/exact/sparse.hpp"

@@ -10,10 +10,10 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "epitome/core/detail/parallel.hpp"
 #include "median/exact/ballots.hpp"
 #include "median/exact/gain_rule.hpp"
-#include "median/exact/large_vector.hpp"
 
 namespace epitome::detail {
 

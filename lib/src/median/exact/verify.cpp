@@ -1,7 +1,9 @@
 /// The check of a certificate. It is kept plain, and apart from the solver's votes and gains.
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
+#include "core/large_vector.hpp"
 #include "epitome/median/minimisation.hpp"
 
 namespace epitome {
@@ -34,9 +36,10 @@ struct Target {
     std::int32_t votes = 0;        ///< From the source being checked.
 };
 
-std::vector<Target> targets_of(CorrespondenceSet const& inputs, Certificate const& certificate) {
+detail::LargeVector<Target> targets_of(CorrespondenceSet const& inputs,
+                                       Certificate const& certificate) {
     auto const abstentions = inputs.all_permutations() ? 0 : inputs.total_weight();
-    std::vector<Target> targets(inputs.targets());
+    detail::LargeVector<Target> targets(inputs.targets());
     for (std::size_t y = 0; y < targets.size(); ++y) {
         targets[y] = {certificate.target_duals[y], static_cast<std::int32_t>(abstentions)};
     }
@@ -66,11 +69,13 @@ Weight gain_of(Target const& target, Weight source_abstentions,
 std::optional<Weight> gain_if_duals_cover(CorrespondenceSet const& inputs,
                                           ExactMedian const& median,
                                           MinimisationOptions const& options) {
-    std::vector<Target> targets = targets_of(inputs, median.certificate);
+    detail::LargeVector<Target> targets = targets_of(inputs, median.certificate);
     Weight total = 0;
     for (std::size_t source = 0; source < inputs.sources(); ++source) {
         Weight abstentions = 0;
+        std::size_t const upcoming = std::min(source + 8, inputs.sources() - 1);
         for (std::size_t k = 0; k < inputs.size(); ++k) {
+            __builtin_prefetch(targets.data() + std::max(inputs[k][upcoming], 0));
             if (Element const image = inputs[k][source]; image == unmatched) {
                 abstentions += inputs.weights()[k];
             } else {
