@@ -8,6 +8,7 @@
 
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
+#include "epitome/median/detail/check_options.hpp"
 #include "io/delimited.hpp"
 #include "io/median_output.hpp"
 #include "median_summary.hpp"
@@ -82,6 +83,7 @@ ExitStatus run_median(MedianArguments const& arguments) {
     files.inputs = io::expand_folders(files.inputs, notes);
     check_output_is_no_input(common.output, files);
     auto format = chosen_format(arguments);
+    detail::check_median_options(arguments.options, 0, 0, true);  // What no input could cure.
 
     detail::Stopwatch const reading;
     auto const problem = read_and_number(arguments, files, notes);

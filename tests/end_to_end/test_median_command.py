@@ -131,6 +131,20 @@ def test_the_attribute_median_may_take_a_target_that_no_input_has(tmp_path):
     assert summary(*arguments)["sod"] == 3 * 5
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,0,0\ny,3,4\n",
+        "Sizes\n\nwidth;height;target;note\n0;0;x;new\n3,0;4;y;old\n",
+        ",id,0,1\n0,x,0,0\n1,y,3,4\n",
+        "0 0 x\n3 4 y\n",
+    ],
+)
+def test_attributes_are_read_however_they_were_saved(tmp_path, text):
+    options = ["--distance", "attribute", "--attributes", write(tmp_path / "a.csv", text)]
+    assert summary("median", *lists(tmp_path, "ax", "ay"), *options)["sod"] == 5
+
+
 def test_an_array_of_attributes_lists_the_targets_in_order(tmp_path):
     rows = write(tmp_path / "rows.txt", "1 2 3\n2 1 3\n2 3 1\n")
     np.save(tmp_path / "a.npy", [[1.0], [2.0], [3.0]])
@@ -143,8 +157,11 @@ def test_an_array_of_attributes_lists_the_targets_in_order(tmp_path):
     [
         ("p,1\nq,2\nr,3\ns,4\n", "a.csv: no row for 't'"),
         ("p,1\np,2\n", "a.csv:2: a second row"),
-        ("p,1,2\nq,2\n", "a.csv:2: this row has 1 attributes"),
-        ("id,x\np,1\nq,much\n", "a.csv:3: 'much'"),
+        ("p,1,2\nq,2\n", "a.csv:2: column 3 needs a finite number"),
+        (
+            "id,x\np,1\nq,much\n",
+            "a.csv:3: column 2 needs a finite number in each row, but has 'much'",
+        ),
     ],
 )
 def test_attributes_that_do_not_fit_are_refused(tmp_path, text, cause):

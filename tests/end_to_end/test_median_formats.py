@@ -123,6 +123,17 @@ def test_a_pair_list_is_read_however_it_was_saved(tmp_path, name, text):
     assert pairs_in(write(tmp_path / name, text)) == {"a": "x", "b": "y"}
 
 
+def test_whole_numbers_are_read_as_pandas_and_r_write_them(tmp_path):
+    pandas = write(tmp_path / "a.csv", "item,rank\nNA,2.0\nb,1.0\nc,\n")
+    r = write(tmp_path / "b.csv", '"item","rank"\n"NA",2\n"b",1\n"c",NA\n')
+    assert pairs_in(pandas) == pairs_in(r) == {"NA": "2", "b": "1"}
+
+
+def test_an_element_may_be_called_subject_id(tmp_path):
+    path = write(tmp_path / "a.tsv", "source\ttarget\nsubject_id\tpatient\n")
+    assert pairs_in(path) == {"subject_id": "patient"}
+
+
 def test_a_header_of_unusual_words_is_told_from_iris_with_a_warning(tmp_path):
     done = epitome(
         "median", write(tmp_path / "a.tsv", pair_list([("mouse", "man"), *PAIRS.items()]))
@@ -189,6 +200,7 @@ def test_preflib_counts_are_weights_and_an_alternative_maps_to_its_position(tmp_
         ("a.rdf", alignment([cell("a", "")]), 3, "no entity2"),
         ("a.rdf", alignment([cell("&s;a", "x")]), 3, "not declared"),
         ("a.rdf", alignment(CELLS).replace("</Cell>", "", 1), 3, "not well-formed"),
+        ("a.tsv", "Title\nsubject_id\tpredicate_id\tobject_id\n", 1, "SSSOM needs a header"),
         ("a.sssom.tsv", SSSOM_HEAD + "subject_id\tobject_id\n", 4, "predicate_id"),
         ("a.tsv", "subject_id\tpredicate_id\tobject_id\na\tskos:exactMatch\n", 2, "object_id"),
     ],

@@ -37,8 +37,8 @@ struct ReadingNotes {
 /// GraphML, or else a list of edges.
 [[nodiscard]] detail::NamedGraph read_graph(Path const& path, ReadingNotes& notes);
 
-/// A table whose first column names the targets, or an .npy array with the targets in order.
-[[nodiscard]] detail::NamedAttributes read_attributes(Path const& path);
+/// A table with a column that names the targets, or an .npy array with the targets in order.
+[[nodiscard]] detail::NamedAttributes read_attributes(Path const& path, ReadingNotes& notes);
 
 /// An empty path means none.
 struct MedianFiles {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
 #include "xml.hpp"
@@ -47,6 +48,15 @@ std::size_t TableRows::width() const {
 
 std::string_view TableRows::operator[](std::optional<std::size_t> column) const {
     return column && *column < size() ? record_.cells[*column] : std::string_view();
+}
+
+std::optional<std::size_t> TableRows::find(std::string_view word) const {
+    for (std::size_t column = 0; column < size(); ++column) {
+        if (detail::same_name(record_.cells[column], word)) {
+            return column;
+        }
+    }
+    return std::nullopt;
 }
 
 std::string_view TableRows::name(std::size_t column) const {

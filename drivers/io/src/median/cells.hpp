@@ -42,6 +42,8 @@ public:
     [[nodiscard]] std::size_t width() const;
     /// Empty where the row has no such column.
     [[nodiscard]] std::string_view operator[](std::optional<std::size_t> column) const;
+    /// The first column whose cell is `word`, in any letter case.
+    [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
     /// The cell, which must be UTF-8.
     [[nodiscard]] std::string_view name(std::size_t column) const;
     /// The cell's confidence, which is 1 if it is empty.

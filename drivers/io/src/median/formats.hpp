@@ -14,7 +14,7 @@ namespace epitome::io {
 
 [[nodiscard]] detail::NamedInput read_alignment(std::string bytes, Path const& path,
                                                 ReadingNotes& notes);
-[[nodiscard]] bool is_sssom(std::string_view text);
+[[nodiscard]] bool is_sssom(std::string_view text, Path const& path);
 [[nodiscard]] detail::NamedInput read_sssom(std::string_view text, Path const& path,
                                             ReadingNotes& notes);
 [[nodiscard]] detail::NamedInput read_pair_list(std::string_view text, Path const& path,

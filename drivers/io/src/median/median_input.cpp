@@ -78,7 +78,7 @@ detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
     if (extension == ".soc" || std::ranges::count(other_preflib_extensions, extension) > 0) {
         return read_preflib(text, path, notes);
     }
-    if (extension_of(path.stem()) == ".sssom" || is_sssom(text)) {
+    if (extension_of(path.stem()) == ".sssom" || is_sssom(text, path)) {
         return read_sssom(text, path, notes);
     }
     if (extension == ".tsv" || extension == ".csv") {
@@ -104,7 +104,7 @@ detail::NamedProblem read_problem(MedianFiles const& files, ReadingNotes& notes)
         problem.reference = read_correspondences(files.reference, notes);
     }
     if (!files.attributes.empty()) {
-        problem.attributes = read_attributes(files.attributes);
+        problem.attributes = read_attributes(files.attributes, notes);
     }
     if (!files.source_graph.empty()) {
         problem.source_graph = read_graph(files.source_graph, notes);

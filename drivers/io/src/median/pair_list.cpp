@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "formats.hpp"
 #include "pair_layout.hpp"
@@ -24,9 +25,47 @@ std::string_view unguarded(std::string_view cell) {
     return cell.substr(cell.starts_with('\'') && is_formula(cell) ? 1 : 0);
 }
 
-bool marks_unmatched(std::string_view cell) {
-    return cell.empty() || cell == "-1";
+bool is_missing_number(std::string_view cell) {
+    return cell.empty() || cell == "NA" || detail::same_name(cell, "nan");
 }
+
+std::string_view without_zero_fraction(std::string_view cell) {
+    return cell.substr(0, cell.size() - (cell.ends_with(".0") ? 2 : 0));
+}
+
+/// The sources or the targets. Whole numbers are read as R and pandas write them beside missing
+/// ones: with NA, or as 12.0.
+class NameColumn {
+public:
+    NameColumn(std::string_view text, Path const& path, PairLayout const& layout,
+               std::size_t column)
+        : column_(column), is_csv_(extension_of(path) == ".csv") {
+        for (TableRows row(text, path); row.next();) {
+            if (layout.admits(row) && !is_missing_number(row[column])) {
+                holds_whole_numbers_ =
+                    detail::whole_number(without_zero_fraction(row[column])).has_value();
+                if (!holds_whole_numbers_) {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Empty where the row leaves its other element unmatched.
+    [[nodiscard]] std::string_view name_in(TableRows const& row) const {
+        auto const cell = row.name(column_);
+        if (!holds_whole_numbers_) {
+            return cell == "-1" ? "" : is_csv_ ? unguarded(cell) : cell;
+        }
+        auto const number = without_zero_fraction(cell);
+        return is_missing_number(cell) || number == "-1" ? "" : number;
+    }
+
+private:
+    std::size_t column_;
+    bool is_csv_;
+    bool holds_whole_numbers_ = false;
+};
 
 /// Whether the first row has too many integers for a pair, all of them different.
 bool holds_permutation_rows(std::string_view text, Path const& path) {
@@ -66,22 +105,21 @@ detail::NamedInput read_pair_list(std::string_view text, Path const& path, Readi
         return read_text_rows(text, path);
     }
     auto const layout = find_layout(text, path, notes);
-    bool const is_csv = extension_of(path) == ".csv";
+    NameColumn const sources(text, path, layout, layout.source);
+    NameColumn const targets(text, path, layout, layout.target);
     detail::PairList pairs;
     std::size_t other_relations = 0;
     for (TableRows row(text, path); row.next();) {
         if (!layout.admits(row)) {
             continue;
         }
-        auto const source = row.name(layout.source);
-        auto const target = row.name(layout.target);
+        auto const source = sources.name_in(row);
+        auto const target = targets.name_in(row);
         auto const relation = unguarded(row[layout.relation]);
-        if (marks_unmatched(source) || marks_unmatched(target) ||
-            (!relation.empty() && relation != "=")) {
+        if (source.empty() || target.empty() || (!relation.empty() && relation != "=")) {
             ++other_relations;
         } else {
-            pairs.add({is_csv ? unguarded(source) : source, is_csv ? unguarded(target) : target,
-                       row.confidence(layout.confidence)});
+            pairs.add({source, target, row.confidence(layout.confidence)});
         }
     }
     return {path.string(), std::move(pairs), other_relations};

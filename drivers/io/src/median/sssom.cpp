@@ -44,15 +44,6 @@ Blocks split_blocks(std::string_view text) {
     return blocks;
 }
 
-std::optional<std::size_t> column_named(TableRows const& header, std::string_view name) {
-    for (std::size_t column = 0; column < header.size(); ++column) {
-        if (detail::same_name(header[column], name)) {
-            return column;
-        }
-    }
-    return std::nullopt;
-}
-
 /// The lines of the key `curie_map`, with all others blanked. Free comments, which many files
 /// have and which are not YAML, then do no harm.
 std::string only_curie_map(std::string_view metadata) {
@@ -98,13 +89,15 @@ struct Columns {
         : subject(required(header, "subject_id")),
           predicate(required(header, "predicate_id")),
           object(required(header, "object_id")),
-          modifier(column_named(header, "predicate_modifier")),
-          confidence(column_named(header, "confidence")) {}
+          modifier(header.find("predicate_modifier")),
+          confidence(header.find("confidence")) {}
 
     static std::size_t required(TableRows const& header, std::string_view name) {
-        auto const column = column_named(header, name);
+        auto const column = header.find(name);
         if (!column) {
-            header.refuse(fmt::format("SSSOM needs a column {}, which this header lacks", name));
+            header.refuse(fmt::format(
+                "SSSOM needs a header with the column {} here, straight after its '#' lines",
+                name));
         }
         return *column;
     }
@@ -124,10 +117,22 @@ std::string yaml_scalar(std::string const& text) {
 
 }  // namespace
 
-bool is_sssom(std::string_view text) {
-    constexpr std::size_t longest_header = 10'000;
-    auto const header = LineReader(split_blocks(text).table.substr(0, longest_header)).next();
-    return detail::lower_case(header.value_or("")).find("subject_id") != std::string::npos;
+bool is_sssom(std::string_view text, Path const& path) {
+    constexpr std::size_t bytes_to_header = 10'000;
+    constexpr std::size_t rows_to_header = 20;
+    auto const blocks = split_blocks(text);
+    auto const start = detail::lower_case(blocks.table.substr(0, bytes_to_header));
+    if (start.find("subject_id") == std::string::npos) {
+        return false;
+    }
+    // Under a title it is faulty SSSOM, which must not pass for a list of pairs.
+    TableRows row(blocks.table, path, blocks.table_line);
+    for (std::size_t above = 0; above < rows_to_header && row.next(); ++above) {
+        if (row.find("subject_id") && (above == 0 || row.find("predicate_id"))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 detail::NamedInput read_sssom(std::string_view text, Path const& path, ReadingNotes& notes) {
