@@ -59,7 +59,7 @@ ExitStatus score_command(ScoreArguments const& arguments) {
     }
     std::ranges::for_each(table.encoded.warnings, warn);
     if (findings.crossing_copies > 0) {
-        warn(copies_warning(findings.crossing_copies, table.rows()));
+        warn(detail::copies_warning(findings.crossing_copies, table.rows()));
     }
     return ExitStatus::done;
 }

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <iterator>
 #include <optional>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "epitome/split/detail/balance.hpp"
 #include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
 #include "io/parts_folder.hpp"
@@ -96,7 +98,7 @@ std::vector<std::string> warnings_of(TableInput const& table, Outcome const& out
     auto warnings = table.encoded.warnings;
     std::ranges::copy(outcome.split.warnings, std::back_inserter(warnings));
     if (outcome.crossing_copies > 0) {
-        warnings.push_back(copies_warning(outcome.crossing_copies, table.rows()));
+        warnings.push_back(detail::copies_warning(outcome.crossing_copies, table.rows()));
     }
     return warnings;
 }

@@ -71,11 +71,4 @@ Json json_of(TableInput const& table) {
             {"read_as", read_as}};
 }
 
-std::string copies_warning(std::size_t crossing, std::size_t rows) {
-    return fmt::format(
-        "{} rows ({:.1f}%) have a duplicate in another part, so a model would be tested on rows "
-        "that it has seen. To prevent that, split with --keep-duplicates-together",
-        crossing, 100.0 * static_cast<double>(crossing) / static_cast<double>(rows));
-}
-
 }  // namespace epitome::cli

@@ -38,7 +38,4 @@ void say_how_read(TableInput const& table);
 /// The same, as the keys rows, columns, layout and read_as.
 [[nodiscard]] Json json_of(TableInput const& table);
 
-/// The warning that rows have copies in other parts.
-[[nodiscard]] std::string copies_warning(std::size_t crossing, std::size_t rows);
-
 }  // namespace epitome::cli

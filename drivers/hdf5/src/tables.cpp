@@ -1,7 +1,6 @@
 #include "hdf5/tables.hpp"
 
 #include "data_set_table.hpp"
-#include "io/text_table.hpp"
 
 namespace epitome::hdf5 {
 namespace {
@@ -31,15 +30,11 @@ io::Path file_of_table(std::string const& name) {
 std::unique_ptr<io::TableFile> open_table(std::string const& name, io::ReadOptions const& options) {
     auto const file = file_of_table(name);
     auto const suffix = name.substr(file.native().size());
-    bool const is_hdf5 = !suffix.empty() || has_hdf5_extension(file);
-    if (!is_hdf5 && io::extension_of(file) != ".npy") {
-        return std::make_unique<io::TextTable>(file, options);
+    if (suffix.empty() && !has_hdf5_extension(file)) {
+        return io::open_table(file, options);
     }
-    if (!options.cells.missing.empty() || options.skip_lines) {
-        throw InputError({name}, "--missing and --skip apply only to tables in text files");
-    }
-    return is_hdf5 ? open_data_set_table(file, suffix.substr(suffix.empty() ? 0 : 1), options.cells)
-                   : io::open_npy_table(file);
+    io::refuse_text_options(name, options);
+    return open_data_set_table(file, suffix.substr(suffix.empty() ? 0 : 1), options.cells);
 }
 
 EncodedTable load_table(std::string const& name, io::ReadOptions const& options,

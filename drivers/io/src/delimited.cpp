@@ -1,5 +1,8 @@
 #include "io/delimited.hpp"
 
+#include <bit>
+#include <cstdint>
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -8,6 +11,35 @@
 
 namespace epitome::io {
 namespace {
+
+/// Eight bytes of text. Cells are short and of uneven length, so a loop over single bytes would
+/// spend its time on mispredicted branches.
+using Word = std::uint64_t;
+
+constexpr Word repeated(unsigned char byte) {
+    return byte * Word{0x0101010101010101};
+}
+
+/// The top bit of each byte of `word` that is below `bound`, exact up to the first such byte.
+constexpr Word bytes_below(Word word, unsigned char bound) {
+    return (word - repeated(bound)) & ~word & repeated(0x80);
+}
+
+/// The first byte from `position` on that is `wanted` or a control character up to CR, or `end`.
+inline char const* find_or_control(char const* position, char const* end, char wanted) {
+    while (std::endian::native == std::endian::little && end - position >= 8) {
+        Word word = 0;
+        std::memcpy(&word, position, sizeof word);
+        if (auto const hits =
+                bytes_below(word ^ repeated(wanted), 1) | bytes_below(word, '\r' + 1)) {
+            return position + std::countr_zero(hits) / 8;
+        }
+        position += sizeof word;
+    }
+    return std::find_if(position, end, [&](char letter) {
+        return letter == wanted || static_cast<unsigned char>(letter) <= '\r';
+    });
+}
 
 std::size_t count_line_ends(std::string_view text) {
     std::size_t count = 0;
@@ -54,11 +86,7 @@ DelimitedReader::DelimitedReader(std::string_view text, char separator, std::str
       end_(text.data() + text.size()),
       separator_(separator),
       file_(std::move(file)),
-      line_(first_line) {
-    ends_cell_['\n'] = ends_cell_['\r'] = true;
-    ends_cell_['\t'] = separator == ' ';
-    ends_cell_[static_cast<unsigned char>(separator)] = true;
-}
+      line_(first_line) {}
 
 bool DelimitedReader::next(Record& record) {
     char const* start = position_;
@@ -71,10 +99,13 @@ bool DelimitedReader::next(Record& record) {
     }
     record.cells.clear();
     record.line = line_;
-    unquoted_.clear();
+    if (!unquoted_.empty()) {
+        unquoted_.clear();
+    }
     while (true) {
         bool const is_quoted = position_ != end_ && *position_ == '"';
-        record.cells.push_back(is_quoted ? quoted_cell() : plain_cell());
+        auto const cell = is_quoted ? quoted_cell() : plain_cell();
+        record.cells.emplace_back(cell.data(), cell.size());  // A copy as a whole would stall.
         if (separator_ == ' ') {
             skip_blanks();
         }
@@ -89,8 +120,17 @@ bool DelimitedReader::next(Record& record) {
     return true;
 }
 
-inline bool DelimitedReader::at_cell_end() const {
-    return position_ == end_ || ends_cell_[static_cast<unsigned char>(*position_)];
+inline bool DelimitedReader::ends_cell(char letter) const {
+    return letter == separator_ || letter == '\n' || letter == '\r' ||
+           (letter == '\t' && separator_ == ' ');
+}
+
+inline char const* DelimitedReader::cell_end() const {
+    char const* stop = find_or_control(position_, end_, separator_);
+    while (stop != end_ && !ends_cell(*stop)) {
+        stop = find_or_control(stop + 1, end_, separator_);
+    }
+    return stop;
 }
 
 inline bool DelimitedReader::at_line_end() const {
@@ -112,26 +152,27 @@ inline void DelimitedReader::skip_line_end() {
 
 inline std::string_view DelimitedReader::plain_cell() {
     char const* const start = position_;
-    position_ = std::find_if(start, end_, [&](unsigned char byte) { return ends_cell_[byte]; });
+    position_ = cell_end();
     return detail::trimmed({start, position_});
 }
 
 std::string_view DelimitedReader::quoted_cell() {
     char const* const opening = position_;
-    char const* closing = std::find(opening + 1, end_, '"');
+    char const* const first_stop = find_or_control(opening + 1, end_, '"');
+    char const* closing = std::find(first_stop, end_, '"');
     bool has_doubled_quotes = false;
     while (end_ - closing > 1 && closing[1] == '"') {
         has_doubled_quotes = true;
         closing = std::find(closing + 2, end_, '"');
     }
     std::string_view const cell(opening + 1, closing);
-    auto const line_ends = count_line_ends(cell);
+    auto const line_ends = count_line_ends({first_stop, closing});
     if (closing != end_) {
         position_ = closing + 1;
         if (separator_ != ' ') {
             skip_blanks();
         }
-        if (at_cell_end()) {
+        if (position_ == end_ || ends_cell(*position_)) {
             line_ += line_ends;
             return detail::trimmed(has_doubled_quotes ? without_doubled_quotes(cell) : cell);
         }

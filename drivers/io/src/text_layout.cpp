@@ -66,13 +66,13 @@ bool has_fuller_header_below(TextSample const& sample, std::size_t i) {
 bool stands_above_table(TextSample const& sample, std::size_t i) {
     auto const& row = sample.rows()[i];
     bool const is_lone_word = row.extent() == 1 && row.cells.front().look == Look::word;
-    bool const is_comment = row.cells.front().text.starts_with('#') && !sample.fits(row);
     bool const has_extra_cells = row.extent() > sample.width();
-    if (is_comment || (is_lone_word && sample.used_width() > 1)) {
+    if ((is_comment(row.cells.front().text) && !sample.fits(row)) ||
+        (is_lone_word && sample.used_width() > 1)) {
         return true;
     }
-    return has_fuller_header_below(sample, i) ||
-           (!sample.has_values() && !has_extra_cells && 2 * row.cells.size() <= sample.width());
+    return has_fuller_header_below(sample, i) || (sample.value_columns() == 0 && !has_extra_cells &&
+                                                  2 * row.cells.size() <= sample.width());
 }
 
 /// Whether a row's numbers are the names of columns: pandas' 0, 1, 2, or years or wavelengths in
@@ -166,7 +166,7 @@ TextSample sample_of(Rest const& rest, std::string const& file, char& separator)
     if (separator == ',') {
         refuse_split_decimals(sample, file);
     }
-    bool const is_one_column_of_phrases = separator == ' ' && !sample.has_values();
+    bool const is_one_column_of_phrases = separator == ' ' && sample.value_columns() == 0;
     return is_one_column_of_phrases ? sample_with(',') : sample;
 }
 
@@ -195,8 +195,8 @@ std::size_t take_header(TextSample const& sample, std::size_t top, std::string c
     layout.header = rows[top].bytes;
     layout.notes.push_back(fmt::format("header in line {}", rows[top].line));
     auto const next = top + 1;
-    if (next + 1 < rows.size() && sample.among_values(rows[next], Look::word) >= 2 &&
-        sample.among_values(rows[next], Look::value) == 0) {
+    if (next + 1 < rows.size() && sample.value_columns() >= 2 &&
+        has_only_words_above_values(sample, rows[next])) {
         layout.notes.push_back(fmt::format("line {} skipped as a row of units", rows[next].line));
         return next + 1;
     }

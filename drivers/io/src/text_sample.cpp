@@ -65,9 +65,8 @@ TextSample::TextSample(DelimitedReader reader) {
 void TextSample::measure() {
     std::map<std::size_t, std::size_t> rows_by_width = {{0, 0}};
     for (auto const& row : rows_) {
-        bool const is_comment = row.cells.front().text.starts_with('#') && width_ > 0;
         auto& count = rows_by_width[row.cells.size()];
-        count += is_comment ? 0 : 1;
+        count += is_comment(row.cells.front().text) ? 0 : 1;
         if (std::pair(count, row.cells.size()) > std::pair(rows_by_width[width_], width_)) {
             width_ = row.cells.size();
         }
@@ -103,8 +102,8 @@ std::size_t TextSample::among_values(SampleRow const& row, Look look) const {
     return count;
 }
 
-bool TextSample::has_values() const {
-    return std::ranges::count(holds_values_, true) > 0;
+std::size_t TextSample::value_columns() const {
+    return std::ranges::count(holds_values_, true);
 }
 
 bool TextSample::recurs(std::size_t row, std::size_t column) const {

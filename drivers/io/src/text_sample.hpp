@@ -11,6 +11,12 @@
 
 namespace epitome::io {
 
+/// Whether a line that starts with this cell, and does not fit the table, is a comment or the
+/// fence around a table copied from Markdown.
+[[nodiscard]] inline bool is_comment(std::string_view first_cell) {
+    return first_cell.starts_with('#') || first_cell.starts_with("```");
+}
+
 struct SampleCell {
     enum class Look { missing, value, word };  ///< A value is a number or a date.
 
@@ -47,7 +53,9 @@ public:
     /// How many of the row's cells have this look and stand in columns of values. A row that is
     /// too short is aligned to the right, as R writes headers.
     [[nodiscard]] std::size_t among_values(SampleRow const& row, SampleCell::Look look) const;
-    [[nodiscard]] bool has_values() const;
+
+    /// How many columns hold mostly numbers or dates.
+    [[nodiscard]] std::size_t value_columns() const;
 
     /// Whether a later row has the same text in this column.
     [[nodiscard]] bool recurs(std::size_t row, std::size_t column) const;

@@ -10,6 +10,7 @@
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/parallel.hpp"
 #include "epitome/split/detail/column_builder.hpp"
+#include "text_sample.hpp"
 
 namespace epitome::io {
 namespace {
@@ -70,14 +71,15 @@ TextTable::Skipped TextTable::for_each_row(std::function<void(Record const&)> co
         } else if (fits(record)) {
             record.cells.resize(layout_.names.size());
             visit(record);
-        } else if (record.cells.front().starts_with('#')) {
+        } else if (is_comment(record.cells.front())) {
             ++skipped.comments;
         } else {
             throw InputError({name_, record.line},
-                             fmt::format("this row has {} cells, but the table has {} columns. "
+                             fmt::format("this row has {} cell{}, but most have {}. "
                                          "Complete or remove it, or quote a cell that holds the "
                                          "separator",
-                                         record.cells.size(), layout_.names.size()));
+                                         record.cells.size(), record.cells.size() == 1 ? "" : "s",
+                                         layout_.names.size()));
         }
     }
     return skipped;

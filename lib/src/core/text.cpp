@@ -41,7 +41,7 @@ std::string excerpt(std::string_view text) {
     return fmt::format("'{}'", shortened(text));
 }
 
-std::optional<double> parse_number(std::string_view text, char decimal) {
+[[gnu::flatten]] std::optional<double> parse_number(std::string_view text, char decimal) {
     text = without_plus(text);
     double value = 0;
     auto const* const end = text.data() + text.size();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "epitome/core/detail/names.hpp"
@@ -30,15 +31,15 @@ void ColumnBuilder::add(std::string_view cell) {
         state_ = state_ == State::numbers ? State::needs_second_pass : State::text;
     }
     if (state_ == State::text) {
-        column_.codes.push_back(code_of(cell));
+        column_.codes.push_back(spellings_.number_of(cell));
     }
 }
 
-bool ColumnBuilder::is_custom_mark(std::string_view cell) const {
-    return std::ranges::find(options_->missing, cell) != options_->missing.end();
+inline bool ColumnBuilder::is_custom_mark(std::string_view cell) const {
+    return std::ranges::any_of(options_->missing, [&](auto const& mark) { return mark == cell; });
 }
 
-bool ColumnBuilder::add_number(std::string_view cell) {
+inline bool ColumnBuilder::add_number(std::string_view cell) {
     bool const is_marked = is_custom_mark(cell);
     auto const number = parse_number(cell, options_->decimal == ',' ? ',' : '.');
     if (number && !is_marked && !is_long_integer(cell, *number)) {
@@ -53,21 +54,30 @@ bool ColumnBuilder::add_number(std::string_view cell) {
     return false;
 }
 
-std::int32_t ColumnBuilder::code_of(std::string_view cell) {
-    if (auto const known = codes_.find(cell); known != codes_.end()) {
-        return known->second;
+/// Drops the marks of missing cells from the spellings, and merges TRUE, True and true.
+void ColumnBuilder::make_levels() {
+    auto& levels = column_.levels = std::move(spellings_).release();
+    std::vector<std::int32_t> code_of(levels.size(), Column::missing_code);
+    std::map<std::string, std::int32_t> truth_values;
+    std::int32_t kept = 0;
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+        auto spelling = std::move(levels[i]);
+        if (is_missing_mark(spelling) || is_custom_mark(spelling)) {
+            continue;
+        }
+        code_of[i] = kept;
+        if (same_name(spelling, "true") || same_name(spelling, "false")) {
+            spelling = lower_case(spelling);
+            code_of[i] = truth_values.try_emplace(spelling, kept).first->second;
+        }
+        if (code_of[i] == kept) {
+            levels[kept++] = std::move(spelling);
+        }
     }
-    auto code = static_cast<std::int32_t>(column_.levels.size());
-    bool const is_truth_value = same_name(cell, "true") || same_name(cell, "false");
-    if (is_missing_mark(cell) || is_custom_mark(cell)) {
-        code = Column::missing_code;
-    } else if (is_truth_value && lower_case(cell) != cell) {
-        code = code_of(lower_case(cell));
-    } else {
-        column_.levels.emplace_back(cell);
+    levels.resize(kept);
+    for (auto& code : column_.codes) {
+        code = code == Column::missing_code ? code : code_of[code];
     }
-    codes_.emplace(cell, code);
-    return code;
 }
 
 bool ColumnBuilder::start_again() {
@@ -81,7 +91,7 @@ bool ColumnBuilder::start_again() {
 
 Column ColumnBuilder::finish() && {
     if (state_ == State::text) {
-        codes_.clear();
+        make_levels();
         column_.kind = Column::Kind::text;
         recognise_values(column_, *options_);
     }

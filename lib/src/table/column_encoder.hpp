@@ -35,7 +35,7 @@ public:
 
     [[nodiscard]] ColumnReport const& report() const { return report_; }
     [[nodiscard]] std::vector<Feature> const& features() const { return features_; }
-    [[nodiscard]] std::vector<std::int32_t> const& codes() const { return categories_.codes; }
+    [[nodiscard]] Categories const& categories() const { return categories_; }
 
     /// Figures that depend on the column's values, but not on its name, unit or order.
     [[nodiscard]] std::vector<double> const& signature() const { return signature_; }

@@ -35,10 +35,12 @@ int month_named(std::string_view word) {
     constexpr std::array<std::string_view, 12> months = {
         "january", "february", "march",     "april",   "may",      "june",
         "july",    "august",   "september", "october", "november", "december"};
+    if (word.size() < 3) {
+        return 0;
+    }
     auto const* const month =
         std::ranges::find_if(months, [&](std::string_view name) { return name.starts_with(word); });
-    return word.size() < 3 || month == months.end() ? 0
-                                                    : static_cast<int>(month - months.begin()) + 1;
+    return month == months.end() ? 0 : static_cast<int>(month - months.begin()) + 1;
 }
 
 std::optional<double> midnight(std::string_view year_field, int month, std::string_view day) {
@@ -126,8 +128,15 @@ std::optional<double> seconds_into_day(std::string_view text) {
 
 }  // namespace
 
+bool may_be_value(std::string_view cell) {
+    auto const is_letter = [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; };
+    std::string_view const word(cell.begin(), std::ranges::find_if_not(cell, is_letter));
+    return (word.empty() || month_named(lower_case(word)) != 0) &&
+           cell.find_first_of(digits) != std::string_view::npos;
+}
+
 Readings date_readings(std::string_view cell) {
-    if (cell.size() > longest_date || cell.find_first_of(digits) == std::string_view::npos) {
+    if (cell.size() > longest_date || !may_be_value(cell)) {
         return {};
     }
     auto const lowered = lower_case(cell);

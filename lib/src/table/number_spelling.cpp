@@ -92,11 +92,8 @@ bool is_missing_number_mark(std::string_view cell) {
 }
 
 Readings number_readings(std::string_view cell) {
-    if (cell.size() > longest_number || cell.find_first_of(digits) == std::string_view::npos) {
+    if (cell.size() > longest_number || !may_be_value(cell)) {
         return {parse_number(cell, '.'), parse_number(cell, ',')};
-    }
-    if (auto const initial = cell.front() | ' '; initial >= 'a' && initial <= 'z') {
-        return {};
     }
     auto const text = plain_typography(cell);
     auto const start = text.find_first_of("0123456789.,");

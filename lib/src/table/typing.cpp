@@ -159,6 +159,9 @@ void convert(Column& column, Interpretation const& reading, Column::Kind kind) {
 }  // namespace
 
 void recognise_values(Column& column, CellOptions const& options) {
+    if (std::ranges::none_of(column.levels, may_be_value)) {
+        return;
+    }
     std::vector<std::size_t> counts(column.levels.size());
     for (auto const code : column.codes) {
         if (code != Column::missing_code) {

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <deque>
 #include <string>
@@ -37,7 +36,8 @@ public:
     bool next(Record& record);
 
 private:
-    [[nodiscard]] bool at_cell_end() const;
+    [[nodiscard]] bool ends_cell(char letter) const;
+    [[nodiscard]] char const* cell_end() const;
     [[nodiscard]] bool at_line_end() const;
     void skip_blanks();
     void skip_line_end();
@@ -48,7 +48,6 @@ private:
     char const* position_;
     char const* end_;
     char separator_;
-    std::array<bool, 256> ends_cell_{};
     std::string file_;
     std::size_t line_;
     std::deque<std::string> unquoted_;

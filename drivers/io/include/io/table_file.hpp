@@ -1,4 +1,4 @@
-/// A table in a file, whatever the format. hdf5/tables.hpp opens any of them by name.
+/// A table in a file, whatever the format. hdf5/tables.hpp also opens HDF5 data sets.
 #pragma once
 
 #include <cstddef>
@@ -41,7 +41,12 @@ public:
     [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 };
 
-[[nodiscard]] std::unique_ptr<TableFile> open_npy_table(Path const& path);
+/// Opens a .npy file, or else delimited text. Throws InputError.
+[[nodiscard]] std::unique_ptr<TableFile> open_table(Path const& path,
+                                                    ReadOptions const& options = {});
+
+/// Throws InputError if `options` would change which values a binary table has.
+void refuse_text_options(std::string const& name, ReadOptions const& options);
 
 /// `encode`, for a source without lines: its errors get `name` as their file.
 template <class Source>

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
+#include "epitome/split/detail/text_index.hpp"
 #include "epitome/split/table.hpp"
 
 namespace epitome::detail {
@@ -30,21 +29,14 @@ public:
 private:
     enum class State { only_missing, numbers, text, needs_second_pass };
 
-    struct TextHash {
-        using is_transparent = void;
-        std::size_t operator()(std::string_view text) const {
-            return std::hash<std::string_view>{}(text);
-        }
-    };
-
     [[nodiscard]] bool is_custom_mark(std::string_view cell) const;
     bool add_number(std::string_view cell);
-    std::int32_t code_of(std::string_view cell);
+    void make_levels();
 
     Column column_;
     CellOptions const* options_;
     State state_ = State::only_missing;
-    std::unordered_map<std::string, std::int32_t, TextHash, std::equal_to<>> codes_;
+    TextIndex spellings_;
 };
 
 }  // namespace epitome::detail

@@ -16,6 +16,9 @@ struct Readings {
     [[nodiscard]] bool any() const { return first || second; }
 };
 
+/// A quick test that most words and IDs fail, and that each number in digits and each date passes.
+[[nodiscard]] bool may_be_value(std::string_view cell);
+
 /// Also with thousands separators, a unit, a currency sign, and accountants' negatives.
 [[nodiscard]] Readings number_readings(std::string_view cell);
 

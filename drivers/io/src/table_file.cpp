@@ -1,7 +1,9 @@
+#include "io/table_file.hpp"
+
 #include <algorithm>
 
 #include "io/npy.hpp"
-#include "io/table_file.hpp"
+#include "io/text_table.hpp"
 
 namespace epitome::io {
 namespace {
@@ -41,8 +43,18 @@ private:
 
 }  // namespace
 
-std::unique_ptr<TableFile> open_npy_table(Path const& path) {
+std::unique_ptr<TableFile> open_table(Path const& path, ReadOptions const& options) {
+    if (extension_of(path) != ".npy") {
+        return std::make_unique<TextTable>(path, options);
+    }
+    refuse_text_options(path.string(), options);
     return std::make_unique<NpyTable>(path);
+}
+
+void refuse_text_options(std::string const& name, ReadOptions const& options) {
+    if (!options.cells.missing.empty() || options.skip_lines) {
+        throw InputError({name}, "--missing and --skip apply only to tables in text files");
+    }
 }
 
 }  // namespace epitome::io
