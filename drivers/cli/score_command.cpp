@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "epitome/core/random.hpp"
+#include "epitome/split/detail/advice.hpp"
 #include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
 #include "score_report.hpp"

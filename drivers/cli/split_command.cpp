@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/split/detail/balance.hpp"
+#include "epitome/split/detail/advice.hpp"
 #include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
 #include "io/parts_folder.hpp"
@@ -31,30 +31,11 @@ std::vector<double> shares_of(SplitArguments const& arguments, LabelsView earlie
     }
     auto shares =
         arguments.folds > 0 ? std::vector<double>(arguments.folds, 1) : arguments.options.shares;
-    auto const earlier_parts =
-        static_cast<std::size_t>(earlier.empty() ? 0 : std::ranges::max(earlier) + 1);
-    if (!shares.empty()) {
-        if (earlier_parts > shares.size()) {
-            throw InputError(
-                {arguments.extend.string()},
-                fmt::format("it has a part {}, but the {} parts asked for count from 0",
-                            earlier_parts - 1, shares.size()));
-        }
-        return shares;
+    try {
+        return earlier.empty() ? shares : detail::shares_for_extension(earlier, shares);
+    } catch (InputError const& error) {
+        throw InputError({arguments.extend.string()}, error.what());
     }
-    shares.resize(std::max<std::size_t>(earlier_parts, 2));
-    for (auto const part : earlier) {
-        if (part != unassigned) {
-            ++shares[part];
-        }
-    }
-    if (auto const empty = std::ranges::find(shares, 0); empty != shares.end()) {
-        throw InputError({arguments.extend.string()},
-                         fmt::format("part {} has no rows, so its share is unknown. Give --parts "
-                                     "or --folds",
-                                     empty - shares.begin()));
-    }
-    return shares;
 }
 
 Outcome split_table(EncodedTable const& table, SplitOptions options, int threads) {

@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
+#include "flag_kinds.hpp"
 #include "io/table_options.hpp"
 #include "table_commands.hpp"
 
@@ -32,32 +33,6 @@ std::vector<double> parse_shares(std::string_view list) {
         start = end + 1;
     }
     return shares;
-}
-
-CLI::Option* add_word(CLI::App& command, std::string const& flag, std::string const& type,
-                      std::string const& help,
-                      std::function<void(std::string const&)> const& take) {
-    return command.add_option_function<std::string>(flag, take, help)->type_name(type);
-}
-
-/// A decimal number. CLI11 itself would read 010 as eight, and -1 as a huge unsigned number.
-template <class Count>
-CLI::Option* add_count(CLI::App& command, std::string const& flag, std::string const& help,
-                       Count& count, std::int64_t least,
-                       std::int64_t most = std::numeric_limits<std::int64_t>::max()) {
-    return add_word(command, flag, "N", help, [=, &count](std::string const& word) {
-        auto const value = detail::parse_integer(word);
-        if (!value || *value < least || *value > most) {
-            throw InputError(fmt::format("{} takes a whole number from {} to {}, not {}", flag,
-                                         least, most, detail::excerpt(word)));
-        }
-        count = static_cast<std::uint64_t>(*value);
-    });
-}
-
-/// Takes one word each time that it is given, so that it cannot swallow the table's name.
-CLI::Option* as_list(CLI::Option* option, std::string const& item) {
-    return option->delimiter(',')->allow_extra_args(false)->type_name(item + ",...");
 }
 
 void add_selection_flags(CLI::App& command, Selection& selection) {

@@ -41,15 +41,13 @@ std::string excerpt(std::string_view text) {
     return fmt::format("'{}'", shortened(text));
 }
 
-[[gnu::flatten]] std::optional<double> parse_number(std::string_view text, char decimal) {
+[[gnu::flatten]] bool read_number(std::string_view text, char decimal, double& value) {
     text = without_plus(text);
-    double value = 0;
     auto const* const end = text.data() + text.size();
     fast_float::parse_options const options(fast_float::chars_format::general, decimal);
     auto const result = fast_float::from_chars_advanced(text.data(), end, value, options);
     // A number out of range has become 0 or infinity, which only some versions call an error.
-    bool const is_number = result.ec != std::errc::invalid_argument && result.ptr == end;
-    return is_number ? std::optional(value) : std::nullopt;
+    return result.ec != std::errc::invalid_argument && result.ptr == end;
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

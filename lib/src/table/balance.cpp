@@ -6,8 +6,6 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/format.h>
-
 namespace epitome::detail {
 namespace {
 
@@ -71,13 +69,6 @@ std::size_t count_crossing_groups(std::span<std::int32_t const> groups, LabelsVi
         part = part == unassigned || part == labels[row] ? labels[row] : several;
     }
     return std::ranges::count(part_of_group, several);
-}
-
-std::string copies_warning(std::size_t crossing, std::size_t rows) {
-    return fmt::format(
-        "{} rows ({:.1f}%) have a duplicate in another part, so a model would be tested on rows "
-        "that it has seen. To prevent that, split with --keep-duplicates-together",
-        crossing, 100.0 * static_cast<double>(crossing) / static_cast<double>(rows));
 }
 
 double largest_stratum_error(std::span<std::int32_t const> strata, LabelsView labels,

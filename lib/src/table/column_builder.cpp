@@ -40,11 +40,12 @@ inline bool ColumnBuilder::is_custom_mark(std::string_view cell) const {
 }
 
 inline bool ColumnBuilder::add_number(std::string_view cell) {
-    bool const is_marked = is_custom_mark(cell);
-    auto const number = parse_number(cell, options_->decimal == ',' ? ',' : '.');
-    if (number && !is_marked && !is_long_integer(cell, *number)) {
-        column_.numbers.push_back(*number);
-        state_ = std::isnan(*number) ? state_ : State::numbers;
+    bool const is_marked = !options_->missing.empty() && is_custom_mark(cell);
+    double number = 0;
+    if (!is_marked && read_number(cell, options_->decimal == ',' ? ',' : '.', number) &&
+        !is_long_integer(cell, number)) {
+        column_.numbers.push_back(number);
+        state_ = std::isnan(number) ? state_ : State::numbers;
         return true;
     }
     if (is_marked || is_missing_mark(cell)) {

@@ -29,8 +29,14 @@ namespace epitome::detail {
 /// `shortened`, in quotes, for a message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
+/// `parse_number` for inner loops, where returning an optional would cost a third of the time.
+[[nodiscard]] bool read_number(std::string_view text, char decimal, double& value);
+
 /// The nearest double, if all of `text` is a number such as "-1.5e3", "+2", "inf" or "nan".
-[[nodiscard]] std::optional<double> parse_number(std::string_view text, char decimal = '.');
+[[nodiscard]] inline std::optional<double> parse_number(std::string_view text, char decimal = '.') {
+    double value = 0;
+    return read_number(text, decimal, value) ? std::optional(value) : std::nullopt;
+}
 
 /// The value, if all of `text` is a decimal integer, with or without a sign, that fits.
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view text);

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "epitome/split/encoding.hpp"
@@ -28,9 +27,6 @@ struct FeatureBalance {
 /// The number of groups that have rows in more than one part.
 [[nodiscard]] std::size_t count_crossing_groups(std::span<std::int32_t const> groups,
                                                 LabelsView labels);
-
-/// The warning for a count of `count_crossing_copies` above 0.
-[[nodiscard]] std::string copies_warning(std::size_t crossing, std::size_t rows);
 
 /// The most rows by which a part misses its share of a stratum.
 [[nodiscard]] double largest_stratum_error(std::span<std::int32_t const> strata, LabelsView labels,

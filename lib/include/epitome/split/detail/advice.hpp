@@ -1,0 +1,20 @@
+/// Defaults and warnings that the command and Python have in common.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "epitome/split/labels.hpp"
+
+namespace epitome::detail {
+
+/// The shares with which to extend the split `earlier`: those `asked` for or, if there are none,
+/// its own sizes. Throws InputError if they leave one of its parts without a share.
+[[nodiscard]] std::vector<double> shares_for_extension(LabelsView earlier,
+                                                       std::vector<double> asked);
+
+/// The warning for a result of `count_crossing_copies` above 0.
+[[nodiscard]] std::string copies_warning(std::size_t crossing, std::size_t rows);
+
+}  // namespace epitome::detail
