@@ -2,45 +2,13 @@
 
 #include <algorithm>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
+#include "median/named/name_collector.hpp"
 #include "median/named/one_to_one.hpp"
 
 namespace epitome::detail {
 namespace {
-
-/// Numbers names as they come, and finally in the order of `ElementNames`.
-class NameCollector {
-public:
-    Element add(std::string_view name) {
-        if (auto const known = numbers_.find(name); known != numbers_.end()) {
-            return known->second;
-        }
-        return numbers_.emplace(name, static_cast<Element>(numbers_.size())).first->second;
-    }
-
-    /// The names, and the final number for each that `add` returned.
-    [[nodiscard]] std::pair<ElementNames, std::vector<Element>> sorted() const {
-        std::vector<std::string> all;
-        all.reserve(numbers_.size());
-        for (auto const& [name, number] : numbers_) {
-            all.push_back(name);
-        }
-        ElementNames names(std::move(all));
-        std::vector<Element> final_numbers(numbers_.size());
-        for (auto const& [name, number] : numbers_) {
-            final_numbers[number] = names.find(name);
-        }
-        return {std::move(names), std::move(final_numbers)};
-    }
-
-private:
-    struct Hash : std::hash<std::string_view> {
-        using is_transparent = void;
-    };
-    std::unordered_map<std::string, Element, Hash, std::equal_to<>> numbers_;
-};
 
 struct CollectedPairs {
     PairList const* named;  ///< Null for a row, which is one-to-one already.
