@@ -5,6 +5,7 @@
 #include <exception>
 
 #include <omp.h>
+#include <pthread.h>
 
 #include "epitome/core/error.hpp"
 
@@ -15,6 +16,15 @@ int available_cores() {
 }
 
 namespace detail {
+namespace {
+
+/// A forked child, as of Python's multiprocessing, would wait for ever on the parent's threads.
+void release_threads_before_each_fork() {
+    [[maybe_unused]] static int const registered =
+        pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+}
+
+}  // namespace
 
 int thread_count(Execution const& execution) {
     constexpr int max_threads = 1024;
@@ -60,6 +70,7 @@ void parallel_for(std::size_t count, Execution const& execution,
     if (threads == 1) {
         work(0);
     } else {
+        release_threads_before_each_fork();
 #pragma omp parallel num_threads(threads)
         work(omp_get_thread_num());
     }
