@@ -1,10 +1,13 @@
 /// Parses the command line, and turns failures into messages and exit statuses.
+#include <chrono>
 #include <csignal>
 #include <new>
+#include <thread>
 
 #include "commands.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/version.hpp"
+#include "parallel/world.hpp"
 
 namespace epitome::cli {
 
@@ -39,7 +42,12 @@ ExitStatus parse_and_run(int argc, char** argv) {
     } catch (CLI::Success const& request) {
         program.exit(request);
         return ExitStatus::done;
-    } catch (CLI::ParseError const& error) {
+    } catch (std::exception const& error) {
+        if (parallel::is_later_rank()) {
+            // Every rank has the same words. Let rank 0 speak, before an exit makes mpirun end it.
+            std::this_thread::sleep_for(std::chrono::seconds(2));
+            return ExitStatus::bad_input;
+        }
         throw InputError(std::string(error.what()) + " (see --help)");
     }
     for (auto const& command : commands) {
