@@ -3,6 +3,7 @@ project(epitome VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Medians of correspondences and homogeneous splits of tables")
 
 option(EPITOME_BUILD_PROGRAM "Build the epitome program (needs MPI and HDF5)" ${PROJECT_IS_TOP_LEVEL})
+option(EPITOME_BUILD_PYTHON "Build the Python package and epitome-report" OFF)
 option(EPITOME_BUILD_TESTS "Build the tests" OFF)
 option(EPITOME_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
@@ -10,12 +11,19 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(EPITOME_BUILD_TESTS AND NOT (EPITOME_BUILD_PROGRAM AND EPITOME_BUILD_PYTHON))
+    message(FATAL_ERROR "The tests need EPITOME_BUILD_PROGRAM and EPITOME_BUILD_PYTHON")
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 
 add_subdirectory(lib)
-if(EPITOME_BUILD_PROGRAM)
+if(EPITOME_BUILD_PROGRAM OR EPITOME_BUILD_PYTHON)
     add_subdirectory(drivers)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+    include(cmake/Install.cmake)
 endif()
 if(EPITOME_BUILD_TESTS)
     enable_testing()

@@ -1,15 +1,7 @@
 # Each layer is a target with its own include folder, so a wrong include fails to build.
 find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C)
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI REQUIRED COMPONENTS CXX)
-find_package(Boost REQUIRED CONFIG COMPONENTS mpi serialization)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # yaml-cpp's target has a namespace from version 0.8 on.
 set(yaml $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
@@ -22,6 +14,23 @@ function(epitome_add_layer name)
 endfunction()
 
 epitome_add_layer(io PRIVATE pugixml::pugixml ${yaml})
+
+if(EPITOME_BUILD_PYTHON)
+    add_subdirectory(python)
+endif()
+if(NOT EPITOME_BUILD_PROGRAM)
+    return()
+endif()
+
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(Boost REQUIRED CONFIG COMPONENTS mpi serialization)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
 epitome_add_layer(hdf5 epitome_io PRIVATE HDF5::HDF5 ZLIB::ZLIB)
 epitome_add_layer(config epitome_io PRIVATE ${yaml})
 epitome_add_layer(parallel Boost::serialization PRIVATE Boost::mpi MPI::MPI_CXX Threads::Threads)

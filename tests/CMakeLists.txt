@@ -11,6 +11,13 @@ set(test_environment
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_mpi_yield_when_idle=1)
 
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+    # Python and Open MPI keep memory until exit; the unit tests check for leaks.
+    set(keeps_memory ASAN_OPTIONS=detect_leaks=0)
+    # Python is not built with the sanitizer, whose runtime must be loaded first.
+    set(sanitizer_runtime "libasan.so.8 libstdc++.so.6")
+endif()
+
 add_library(epitome_test_support STATIC support/catch_runner.cpp)
 epitome_setup_target(epitome_test_support)
 epitome_optimise_lightly(epitome_test_support)
@@ -45,6 +52,7 @@ foreach(source IN LISTS sources)
     epitome_add_test(${area}.${stem} ${area}_tests --filenames-as-tags "[#${stem}]")
 endforeach()
 
+list(APPEND test_environment ${keeps_memory})
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/mpi")
     epitome_add_test_program(mpi_tests mpi epitome_experiments Boost::mpi MPI::MPI_CXX)
     foreach(ranks 1 2 3)
@@ -56,4 +64,16 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */tes
 foreach(script IN LISTS scripts)
     string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${script})
     epitome_add_test(${name} ${Python_EXECUTABLE} -m pytest -q tests/${script})
+    if(CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND name MATCHES "^python")
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "LD_PRELOAD=${sanitizer_runtime}")
+    endif()
+endforeach()
+
+file(GLOB examples CONFIGURE_DEPENDS ../examples/cpp/*.cpp)
+foreach(source IN LISTS examples)
+    cmake_path(GET source STEM name)
+    add_executable(${name}_example ${source})
+    epitome_setup_target(${name}_example)
+    target_link_libraries(${name}_example PRIVATE epitome::epitome)
+    epitome_add_test(examples.${name} ${name}_example)
 endforeach()

@@ -11,6 +11,7 @@ BUILD = Path(os.environ.get("EPITOME_BUILD_DIR", ROOT / "build" / "release"))
 PROGRAM = BUILD / "bin" / "epitome"
 SHARED = Path(os.environ.get("EPITOME_SHARED", ROOT.parent / "shared"))
 
+sys.path.insert(0, str(BUILD / "python"))
 os.environ.setdefault("OMPI_ALLOW_RUN_AS_ROOT", "1")
 os.environ.setdefault("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
 

@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(OpenMP COMPONENTS CXX)
+find_dependency(fmt)
+find_dependency(hwy)
+include("${CMAKE_CURRENT_LIST_DIR}/epitomeTargets.cmake")

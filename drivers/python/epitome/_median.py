@@ -1,0 +1,172 @@
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _native
+from ._correspondences import Converter, graph
+from ._messages import keywords_in_errors, warn
+
+Distance = Callable[[dict[Any, Any], dict[Any, Any]], float]
+
+
+@dataclass(frozen=True, eq=False)
+class Median:
+    pairs: pd.DataFrame = field(repr=False)
+    """Columns source, target, votes, and certain (in every optimal median)."""
+    images: NDArray[Any] | None = field(repr=False)
+    """If the inputs were rows of images, the median as such a row, with -1 for unmatched."""
+    inputs: pd.DataFrame = field(repr=False)
+    """Per input: pairs, dropped_pairs, distance to the median, and any precision, recall, f1."""
+    method: str
+    sod: float
+    lower_bound: float
+    optimal: bool
+    set_median_sod: float
+    dropped_pairs: int
+    precision: float | None = None
+    recall: float | None = None
+    f1: float | None = None
+
+    def to_dict(self) -> dict[Any, Any]:
+        """Each matched source's target."""
+        return dict(zip(self.pairs["source"], self.pairs["target"]))
+
+
+def median(
+    inputs: Any,
+    *,
+    method: str | None = None,
+    distance: str | Distance = "hamming",
+    min_votes: int | None = None,
+    weights: Sequence[float] | None = None,
+    reference: Any = None,
+    base: int | None = None,
+    attributes: Any = None,
+    unmatched_cost: float | None = None,
+    source_graph: Any = None,
+    target_graph: Any = None,
+    lambda_: float | None = None,
+    allow_unknown: bool = False,
+    variant: str | None = None,
+    omega: int | None = None,
+    iterations: int | None = None,
+    sod_threshold: float | None = None,
+    min_gain: float | None = None,
+    time_limit: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Median:
+    """The correspondence with the least sum of distances (SOD) to `inputs`.
+
+    `inputs` is an M x N array or DataFrame of images, with -1 or NaN for unmatched. Or it is a
+    list, or a dict by name, of correspondences: each a row of images, a dict, or a list or
+    DataFrame of (source, target[, confidence]).
+
+    `distance` is a name, or a metric that takes two dicts from source to target. `attributes` has
+    a row for each target; a graph is a list of edges. The other options are the flags of
+    `epitome median`, and None stands for the flag's default.
+    """
+    options = {
+        "method": method,
+        "distance": None if callable(distance) else distance,
+        "min_votes": min_votes,
+        "unmatched_cost": unmatched_cost,
+        "lambda_": lambda_,
+        "variant": variant,
+        "omega": omega,
+        "iterations": iterations,
+        "sod_threshold": sod_threshold,
+        "min_gain": min_gain,
+        "time_limit": time_limit,
+        "seed": seed,
+        "threads": threads,
+    }
+    convert = Converter()
+    data: dict[str, Any] = {
+        "inputs": convert.inputs(inputs),
+        "weights": weights,
+        "base": base,
+        "allow_unknown": allow_unknown,
+    }
+    if reference is not None:
+        data["reference"] = convert.one(reference, "reference")
+    if attributes is not None:
+        data["attributes"] = convert.attributes(attributes)
+    if source_graph is not None:
+        data["source_graph"] = graph(source_graph, "source_graph", convert.sources)
+    if target_graph is not None:
+        data["target_graph"] = graph(target_graph, "target_graph", convert.targets)
+
+    with keywords_in_errors():
+        problem = _native.MedianProblem(data, "hamming" if callable(distance) else str(distance))
+        sides = _Sides(
+            convert.sources.objects(problem.sources()), convert.targets.objects(problem.targets())
+        )
+        answer = problem.solve(options, sides.on_images(distance) if callable(distance) else None)
+    warn(problem.warnings() + answer["warnings"])
+    return _median_from(answer, sides, inputs, data["inputs"])
+
+
+@dataclass(frozen=True)
+class _Sides:
+    """The user's own objects, by the library's numbers."""
+
+    sources: NDArray[Any]
+    targets: NDArray[Any]
+
+    def on_images(self, distance: Distance) -> Callable[[NDArray[Any], NDArray[Any]], float]:
+        sources, targets = self.sources.tolist(), self.targets.tolist()
+
+        def as_dict(images: NDArray[Any]) -> dict[Any, Any]:
+            return {s: targets[image] for s, image in zip(sources, images.tolist()) if image >= 0}
+
+        def measure(a: NDArray[Any], b: NDArray[Any]) -> float:
+            value = distance(as_dict(a), as_dict(b))
+            try:
+                return float(value)
+            except TypeError:
+                raise ValueError(f"the distance returned {value!r:.60}, not a number") from None
+
+        return measure
+
+
+def _median_from(
+    answer: dict[str, Any], sides: _Sides, inputs: Any, converted: list[dict[str, Any]]
+) -> Median:
+    matched = answer["images"] >= 0
+    votes, scale = answer["votes"][matched], answer["weight_scale"]
+    pairs = pd.DataFrame(
+        {
+            "source": sides.sources[matched],
+            "target": sides.targets[answer["images"][matched]],
+            "votes": votes if scale == 1 else votes / scale,
+            "certain": answer["certain"][matched],
+        }
+    )
+    images = None
+    if all("images" in each for each in converted):
+        images = np.full(len(matched), -1)
+        images[matched] = pairs["target"]
+        if converted[0].get("columns"):
+            images = images[pd.Index(sides.sources).get_indexer(inputs.columns)]
+    index = (
+        list(inputs)
+        if isinstance(inputs, Mapping)
+        else inputs.index
+        if isinstance(inputs, pd.DataFrame)
+        else None
+    )
+    figures = ("method", "sod", "lower_bound", "optimal", "set_median_sod", "dropped_pairs")
+    return Median(
+        pairs=pairs,
+        images=images,
+        inputs=pd.DataFrame(answer["inputs"], index=index),
+        **{name: answer[name] for name in figures},
+        **{name: answer["median"].get(name) for name in ("precision", "recall", "f1")},
+    )

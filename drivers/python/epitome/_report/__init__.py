@@ -1,0 +1,1 @@
+"""The `epitome-report` command: one self-contained page for a results file or a split."""

@@ -1,0 +1,101 @@
+"""One measured column over a sweep: a panel per condition, a line or a dot per series."""
+
+from __future__ import annotations
+
+import pandas as pd
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+
+from .design import SERIES, Design, grouped
+from .drawing import colour, label, legend_below, marker, panels
+from .estimates import means
+
+MOST_PANELS = 24
+MOST_SERIES = 24
+MOST_MARKERS = 15
+LOG_SCALE_RANGE = 50
+SHARES = {"gap", "agreement"}
+
+
+def sweep_chart(design: Design, trials: pd.DataFrame, column: str, name: str) -> tuple[Figure, str]:
+    """The chart of `column` in `trials`, and a sentence on what it had no room for."""
+    groups = grouped(trials, design.panel_keys)
+    series = design.series[:MOST_SERIES]
+    shown = groups[:MOST_PANELS]
+    if design.axis:
+        figure, all_axes = panels(len(shown))
+    else:
+        figure, all_axes = panels(len(shown), across=2, height=1 + 0.25 * len(series))
+    for axes, (title, rows) in zip(all_axes, shown):
+        axes.set_title(label(title))
+        if design.axis:
+            _draw_lines(axes, means(rows, [SERIES, design.axis], column), series)
+            axes.set(xlabel=label(design.axis), ylabel=label(name))
+        else:
+            _draw_dots(axes, means(rows, [SERIES], column), series)
+            axes.set(xlabel=label(name))
+        if column in SHARES:
+            (axes.yaxis if design.axis else axes.xaxis).set_major_formatter(
+                ticker.PercentFormatter(1)
+            )
+    legend_below(figure)
+    if len(groups) > MOST_PANELS or len(design.series) > MOST_SERIES:
+        return figure, (
+            f" Shown: {len(shown)} of {len(groups)} conditions and"
+            f" {len(series)} of {len(design.series)} methods."
+        )
+    return figure, ""
+
+
+def _draw_lines(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
+    for index, name in enumerate(series):
+        if name in table.index.get_level_values(0):
+            line = table.loc[name]
+            x = line.index.to_numpy()
+            symbol = marker(index) if len(x) <= MOST_MARKERS else ""
+            axes.plot(
+                x,
+                line["mean"].to_numpy(),
+                marker=symbol,
+                markersize=4,
+                color=colour(index),
+                label=label(name),
+            )
+            axes.fill_between(
+                x, line["low"], line["high"], color=colour(index), alpha=0.2, linewidth=0
+            )
+    steps = table.index.get_level_values(1).to_series()
+    if pd.api.types.is_integer_dtype(steps):
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
+    if _is_wide(steps):
+        axes.set_xscale("log")
+        _plain_log_ticks(axes.xaxis)
+    if _is_wide(table["mean"]):
+        axes.set_yscale("log")
+        _plain_log_ticks(axes.yaxis)
+
+
+def _draw_dots(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
+    present = [name for name in series if name in table.index]
+    for place, name in enumerate(present):
+        row = table.loc[name]
+        ink = colour(series.index(name))
+        axes.plot([row["low"], row["high"]], [place, place], color=ink)
+        axes.plot(row["mean"], place, marker="o", color=ink)
+    axes.set_yticks(range(len(present)), [label(name) for name in present])
+    axes.set_ylim(max(len(present), 1) - 0.5, -0.5)
+    if _is_wide(table["mean"]):
+        axes.set_xscale("log")
+        _plain_log_ticks(axes.xaxis)
+
+
+def _is_wide(values: pd.Series) -> bool:
+    return bool(values.min() > 0 and values.max() > LOG_SCALE_RANGE * values.min())
+
+
+def _plain_log_ticks(axis: Axis) -> None:
+    """The default labels are formulas, which are switched off."""
+    axis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
+    axis.set_minor_formatter(ticker.NullFormatter())

@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn import model_selection
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils import _safe_indexing
+
+import epitome
+
+X, Y = make_classification(203, 6, n_informative=4, n_classes=3, weights=[0.6, 0.3], random_state=0)
+GROUPS = np.arange(len(X)) // 7
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        {},
+        {"test_size": 0.2},
+        {"train_size": 0.7},
+        {"test_size": 31},
+        {"train_size": 0.5, "test_size": 0.1},
+    ],
+    ids=str,
+)
+def test_sizes_are_those_of_scikit_learn(sizes):
+    ours = epitome.train_test_split(X, Y, **sizes)
+    theirs = model_selection.train_test_split(X, Y, **sizes)
+    assert [part.shape for part in ours] == [part.shape for part in theirs]
+
+
+@pytest.mark.parametrize("form", [np.array, pd.DataFrame, sparse.csr_matrix, np.ndarray.tolist])
+def test_arrays_keep_their_type_and_stay_aligned(form):
+    table = form(X)
+    train, _, train_rows, test_rows = epitome.train_test_split(table, list(range(len(X))))
+    assert type(train) is type(table)
+    assert sorted(train_rows + test_rows) == list(range(len(X)))
+    dense = train.toarray() if sparse.issparse(train) else np.asarray(train)
+    assert (dense == _safe_indexing(X, train_rows)).all()
+
+
+def test_a_split_repeats_until_the_random_state_changes():
+    def held_out(**options):
+        return set(epitome.train_test_split(X, np.arange(len(X)), **options)[3])
+
+    assert held_out() == held_out(shuffle=False) != held_out(random_state=1)
+
+
+def test_strata_and_groups_are_kept():
+    _, _, _, test = epitome.train_test_split(X, Y, stratify=Y, test_size=50)
+    assert np.abs(np.bincount(test) - np.bincount(Y) * 50 / len(Y)).max() < 1
+    _, _, train, test = epitome.train_test_split(X, GROUPS, groups=GROUPS)
+    assert not set(train) & set(test)
+
+
+def test_folds_partition_the_rows_by_class():
+    folds = list(epitome.HomogeneousKFold(4, stratify=True).split(X, Y.astype(str)))
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(X)))
+    for train, test in folds:
+        assert sorted([*train, *test]) == list(range(len(X)))
+        assert np.abs(np.bincount(Y[test]) - np.bincount(Y) * len(test) / len(Y)).max() < 1
+
+
+def test_a_balanced_target_has_closer_fold_means():
+    target = np.random.default_rng(0).normal(size=len(X))
+
+    def spread(**options):
+        folds = epitome.HomogeneousKFold(**options).split(X, target)
+        return np.ptp([target[test].mean() for _, test in folds])
+
+    assert spread(balance_y=True) < spread() / 3
+
+
+def test_cross_val_score_passes_groups_on():
+    cv = epitome.HomogeneousKFold(3, stratify=True)
+    scores = model_selection.cross_val_score(LogisticRegression(), X, Y, groups=GROUPS, cv=cv)
+    for score, (train, test) in zip(scores, cv.split(X, Y, GROUPS), strict=True):
+        assert not set(GROUPS[train]) & set(GROUPS[test])
+        assert score == LogisticRegression().fit(X[train], Y[train]).score(X[test], Y[test])
+
+
+def test_grid_search_runs_in_several_processes():
+    cv = epitome.HomogeneousKFold(3, effort=1)
+    search = model_selection.GridSearchCV(LogisticRegression(), {"C": [1e-6, 1]}, cv=cv, n_jobs=2)
+    assert search.fit(pd.DataFrame(X), pd.Series(Y), groups=GROUPS).best_params_ == {"C": 1}
+    assert "HomogeneousKFold(n_splits=3" in repr(cv)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: epitome.train_test_split(),
+        lambda: epitome.train_test_split(X, Y[1:]),
+        lambda: epitome.train_test_split(X, test_size=1.5),
+        lambda: epitome.train_test_split(X, test_size=0.6, train_size=0.6),
+        lambda: epitome.HomogeneousKFold(1),
+        lambda: next(epitome.HomogeneousKFold(stratify=True).split(X)),
+    ],
+)
+def test_bad_input_is_a_value_error(call):
+    with pytest.raises(ValueError):
+        call()
