@@ -1,0 +1,43 @@
+# Everything that builds and tests epitome, without root. See docs/installation.md.
+name: epitome
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - git
+  # The library
+  - fast_float
+  - fmt
+  - lemon
+  - libhwy
+  - nanoflann
+  # The program
+  - cli11
+  - hdf5
+  - libboost-devel
+  - libboost-mpi
+  - nlohmann_json
+  - openmpi
+  - pugixml
+  - yaml-cpp
+  - zlib
+  # The Python package
+  - python >=3.11
+  - h5py
+  - matplotlib-base
+  - numpy
+  - pandas
+  - pip
+  - pybind11
+  - scikit-build-core
+  - scikit-learn
+  - scipy
+  # The tests
+  - catch2
+  - pytables
+  - pytest
+  - pyyaml
