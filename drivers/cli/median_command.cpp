@@ -74,6 +74,12 @@ MedianResult solve(detail::NumberedProblem const& problem, MedianArguments const
     return detail::median_of(problem, std::move(options));
 }
 
+bool asks_for_search(EvolutionaryOptions const& options) {
+    EvolutionaryOptions const usual;
+    return options.variant != usual.variant || options.omega != usual.omega || options.iterations ||
+           options.sod_threshold || options.min_gain || options.time_limit;
+}
+
 }  // namespace
 
 ExitStatus run_median(MedianArguments const& arguments) {
@@ -101,6 +107,10 @@ ExitStatus run_median(MedianArguments const& arguments) {
     auto const result = solve(problem, arguments);
     auto const report = detail::report_on(problem, result.correspondence);
     pass_on(report.warnings);
+    if (result.method != "evolutionary" && asks_for_search(arguments.options.evolutionary)) {
+        pass_on({fmt::format("the options of --method evolutionary have no effect on {}",
+                             result.method)});
+    }
     if (common.writes_result()) {
         io::write_median(common.output, format, {problem, result, notes.vocabulary});
     }

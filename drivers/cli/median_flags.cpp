@@ -1,9 +1,11 @@
+#include <limits>
 #include <memory>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "commands.hpp"
+#include "flag_kinds.hpp"
 #include "io/median_output.hpp"
 #include "median_command.hpp"
 
@@ -41,7 +43,8 @@ void add_input_flags(CLI::App& command, MedianArguments& arguments) {
         .add_option("--reference", arguments.files.reference,
                     "The true pairs: adds precision, recall and F1")
         ->type_name("FILE");
-    command.add_option("--base", arguments.base, "Rows count from 0 or 1 (default: as they show)");
+    add_count(command, "--base", "Rows count from 0 or 1 (default: as they show)", arguments.base,
+              0, 1);
 }
 
 void add_objective_flags(CLI::App& command, MedianOptions& options) {
@@ -49,10 +52,9 @@ void add_objective_flags(CLI::App& command, MedianOptions& options) {
                        one_of(median_method_names()) + " (default: exact where there is a way)");
     command.add_option("--distance", options.distance, one_of(distance_names()))
         ->capture_default_str();
-    command
-        .add_option("--min-votes", options.min_votes,
-                    "Keep the heaviest one-to-one set of pairs that at least V inputs propose")
-        ->type_name("V");
+    add_count(command, "--min-votes",
+              "Keep the heaviest one-to-one set of pairs that at least N inputs propose",
+              options.min_votes, 1);
 }
 
 void add_distance_flags(CLI::App& command, MedianArguments& arguments) {
@@ -77,16 +79,23 @@ void add_distance_flags(CLI::App& command, MedianArguments& arguments) {
 }
 
 void add_evolutionary_flags(CLI::App& command, EvolutionaryOptions& options) {
-    auto const add = [&](std::string const& name, auto& value, std::string const& help) {
-        return command.add_option(name, value, help)->group("The evolutionary method");
-    };
-    add("--variant", options.variant, "default, or paper for the method as published");
-    add("--omega", options.omega, "Weighted means of each pair, 1 to 3")->capture_default_str();
-    add("--iterations", options.iterations, "Stop after so many iterations");
-    add("--sod-threshold", options.sod_threshold, "Stop at a sum of distances this low");
-    add("--min-gain", options.min_gain, "Stop when an iteration gains less");
-    add("--time-limit", options.time_limit, "Stop after so many seconds, with the best so far");
-    add("--seed", options.seed, "Another seed gives another search")->capture_default_str();
+    for (auto* const flag : {
+             command.add_option("--variant", options.variant,
+                                "default, or paper for the method as published"),
+             add_count(command, "--omega", "Weighted means of each pair, 1 to 3 (default: 3)",
+                       options.omega, 1, 3),
+             add_count(command, "--iterations", "Stop after so many iterations", options.iterations,
+                       0, std::numeric_limits<int>::max()),
+             command.add_option("--sod-threshold", options.sod_threshold,
+                                "Stop at an SOD this low"),
+             command.add_option("--min-gain", options.min_gain,
+                                "Stop when an iteration gains less"),
+             command.add_option("--time-limit", options.time_limit,
+                                "Stop after so many seconds, with the best so far"),
+             add_count(command, "--seed", "Another seed gives another search", options.seed, 0),
+         }) {
+        flag->group("The evolutionary method");
+    }
 }
 
 }  // namespace

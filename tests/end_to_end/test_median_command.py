@@ -86,6 +86,17 @@ def test_weights_and_a_minimum_of_votes_decide_what_is_kept(tmp_path):
     ]
 
 
+def test_search_options_reach_the_search_and_are_not_ignored_in_silence(tmp_path):
+    rows = np.random.default_rng(1).permuted(np.tile(np.arange(30), (12, 1)), axis=1)
+    arguments = ["median", write(tmp_path / "rows.txt", pair_list(rows)), "--variant", "paper"]
+    assert "no effect on minimisation" in summary(*arguments)["warnings"][0]
+    arguments += ["--method", "evolutionary"]
+    searched = summary(*arguments, "--iterations", 3)
+    assert searched["sod"] < searched["set_median_sod"]
+    for stop in (["--iterations", 0], ["--sod-threshold", 30 * 12], ["--time-limit", 0]):
+        assert summary(*arguments, *stop)["sod"] == searched["set_median_sod"], stop
+
+
 def test_an_input_with_swapped_sides_is_named(tmp_path):
     (warning,) = summary("median", *lists(tmp_path, "ax by", "xa yb", "ax by"))["warnings"]
     assert "1.tsv" in warning and "swapped" in warning
@@ -195,7 +206,7 @@ def test_a_node_that_no_input_matches_must_be_declared_or_allowed(tmp_path):
         (SOURCE_GRAPH, "graphs are for the distance structure"),
         (["--weights", "1,2"], "2 weights for 4 inputs"),
         (["--weights", "1,2,x,4"], "'x' is not a number"),
-        (["--min-votes", 0], "at least 1"),
+        (["--min-votes", 0], "from 1"),
         (["--format", "json"], "unknown format"),
         (["--reference", ROOT / "examples" / "permutations.txt"], "holds 5"),
     ],
