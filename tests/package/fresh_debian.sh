@@ -29,6 +29,7 @@ for command in "$@" deb; do
 done
 
 cp "$folder"/builder/epitome/build/release/epitome_*.deb "$folder/user/epitome.deb"
+# shellcheck disable=SC2016 # the inner shell expands $kind
 inside "$folder/user" '
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends /epitome.deb

@@ -88,7 +88,9 @@ def _add_charts(page: Page, design: Design, columns: list[str]) -> None:
     baseline = design.series[0]
     extra = differences(design, "seconds", baseline)
     if not extra.empty:
-        figure, omitted = sweep_chart(design, extra, "seconds", "extra seconds")
+        figure, omitted = sweep_chart(
+            design, extra, "seconds", "extra seconds", may_be_logarithmic=False
+        )
         caption = f"Mean time beyond that of {baseline} on the same instance.{omitted}"
         if _follows_median_paper(design):
             caption += f" This is the measure of figure 5 in {PAPER}."

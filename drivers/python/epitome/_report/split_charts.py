@@ -18,6 +18,7 @@ MOST_LEVELS = 12
 MOST_DOTS = 3000
 MOST_ROWS_FOR_DIRECTIONS = 5000
 CURVE_STEPS = 150
+FARTHEST = 4
 
 Splits = dict[str, NDArray[Any]]
 """Each row's part, by the split's title."""
@@ -88,6 +89,7 @@ def _draw_excess(axes: Axes, column: ColumnView, labels: NDArray[Any], parts: li
 
 def projection_chart(points: NDArray[Any], splits: Splits, parts: list[str]) -> Figure:
     """The rows on the table's first two principal directions, coloured by part."""
+    points = points.clip(-FARTHEST, FARTHEST)  # or a few outliers would take the whole picture
     order = np.random.RandomState(0).permutation(len(points))
     sample = points[order[:MOST_ROWS_FOR_DIRECTIONS]].astype(float)
     directions = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][:2]

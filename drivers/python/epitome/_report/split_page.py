@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .page import Page
-from .split_charts import MOST_DOTS, MOST_PARTS, ColumnView, Splits, column_chart, projection_chart
+from .split_charts import (
+    FARTHEST,
+    MOST_DOTS,
+    MOST_PARTS,
+    ColumnView,
+    Splits,
+    column_chart,
+    projection_chart,
+)
 from .table_input import read_table
 
 MEASURES = ["energy_ratio", "mean_gap", "hausdorff"]
@@ -44,7 +52,8 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
     page.figure(
         "projection",
         projection_chart(points, splits, parts),
-        f"The encoded rows on their first two principal directions."
+        f"The encoded rows, clipped at {FARTHEST} standard deviations, on their first two"
+        " principal directions."
         f" Crosses are the parts' means.{sampled}",
     )
     return page

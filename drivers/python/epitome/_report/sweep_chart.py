@@ -19,31 +19,38 @@ LOG_SCALE_RANGE = 50
 SHARES = {"gap", "agreement"}
 
 
-def sweep_chart(design: Design, trials: pd.DataFrame, column: str, name: str) -> tuple[Figure, str]:
+def sweep_chart(
+    design: Design, trials: pd.DataFrame, column: str, name: str, may_be_logarithmic: bool = True
+) -> tuple[Figure, str]:
     """The chart of `column` in `trials`, and a sentence on what it had no room for."""
     groups = grouped(trials, design.panel_keys)
     series = design.series[:MOST_SERIES]
-    shown = groups[:MOST_PANELS]
+    keys = [SERIES, design.axis] if design.axis else [SERIES]
+    tables = {title: means(rows, keys, column) for title, rows in groups[:MOST_PANELS]}
     if design.axis:
-        figure, all_axes = panels(len(shown))
+        figure, all_axes = panels(len(tables))
     else:
-        figure, all_axes = panels(len(shown), across=2, height=1 + 0.25 * len(series))
-    for axes, (title, rows) in zip(all_axes, shown):
+        figure, all_axes = panels(len(tables), across=2, height=1 + 0.25 * len(series))
+    is_logarithmic = may_be_logarithmic and _is_wide(pd.concat(tables.values())["mean"])
+    for axes, (title, table) in zip(all_axes, tables.items()):
+        if is_logarithmic:  # where an interval cannot reach 0
+            table = table.assign(low=table["low"].clip(lower=table["mean"].min() / 2))
         axes.set_title(label(title))
         if design.axis:
-            _draw_lines(axes, means(rows, [SERIES, design.axis], column), series)
-            axes.set(xlabel=label(design.axis), ylabel=label(name))
+            _draw_lines(axes, table, series)
+            axes.set_xlabel(label(design.axis))
         else:
-            _draw_dots(axes, means(rows, [SERIES], column), series)
-            axes.set(xlabel=label(name))
-        if column in SHARES:
-            (axes.yaxis if design.axis else axes.xaxis).set_major_formatter(
-                ticker.PercentFormatter(1)
-            )
+            _draw_dots(axes, table, series)
+        values = axes.yaxis if design.axis else axes.xaxis
+        values.set_label_text(label(name))
+        if is_logarithmic:
+            _make_logarithmic(values)
+        elif column in SHARES:
+            values.set_major_formatter(ticker.PercentFormatter(1))
     legend_below(figure)
     if len(groups) > MOST_PANELS or len(design.series) > MOST_SERIES:
         return figure, (
-            f" Shown: {len(shown)} of {len(groups)} conditions and"
+            f" Shown: {len(tables)} of {len(groups)} conditions and"
             f" {len(series)} of {len(design.series)} methods."
         )
     return figure, ""
@@ -70,11 +77,7 @@ def _draw_lines(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
     if pd.api.types.is_integer_dtype(steps):
         axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
     if _is_wide(steps):
-        axes.set_xscale("log")
-        _plain_log_ticks(axes.xaxis)
-    if _is_wide(table["mean"]):
-        axes.set_yscale("log")
-        _plain_log_ticks(axes.yaxis)
+        _make_logarithmic(axes.xaxis)
 
 
 def _draw_dots(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
@@ -86,16 +89,14 @@ def _draw_dots(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
         axes.plot(row["mean"], place, marker="o", color=ink)
     axes.set_yticks(range(len(present)), [label(name) for name in present])
     axes.set_ylim(max(len(present), 1) - 0.5, -0.5)
-    if _is_wide(table["mean"]):
-        axes.set_xscale("log")
-        _plain_log_ticks(axes.xaxis)
 
 
 def _is_wide(values: pd.Series) -> bool:
     return bool(values.min() > 0 and values.max() > LOG_SCALE_RANGE * values.min())
 
 
-def _plain_log_ticks(axis: Axis) -> None:
-    """The default labels are formulas, which are switched off."""
+def _make_logarithmic(axis: Axis) -> None:
+    (axis.axes.set_xscale if axis is axis.axes.xaxis else axis.axes.set_yscale)("log")
+    # The default labels are formulas, which are switched off.
     axis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
     axis.set_minor_formatter(ticker.NullFormatter())
