@@ -22,3 +22,9 @@ if(TARGET csv_bench)
         target_compile_definitions(csv_bench PRIVATE EPITOME_HAVE_LIBCSV)
     endif()
 endif()
+
+if(TARGET epitome_experiments)
+    target_link_libraries(run_bench PRIVATE epitome_experiments)
+    target_include_directories(run_bench PRIVATE ../../drivers/experiments/src
+                                                 ../../drivers/parallel/src)
+endif()

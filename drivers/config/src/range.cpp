@@ -1,5 +1,6 @@
 #include "config/range.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -7,6 +8,17 @@
 #include "epitome/core/detail/text.hpp"
 
 namespace epitome::config {
+namespace {
+
+/// To 15 digits of the larger of the two, as a sum is no more exact than its terms.
+double rounded(double value, double term) {
+    double const scale = std::max(std::abs(value), std::abs(term));
+    int const whole_digits = scale > 0 ? static_cast<int>(std::floor(std::log10(scale))) + 1 : 0;
+    auto const text = fmt::format("{:.{}f}", value, std::clamp(15 - whole_digits, 0, 340));
+    return detail::parse_number(text).value_or(value) + 0.0;  // Adding 0 turns -0 into 0.
+}
+
+}  // namespace
 
 std::vector<double> expand_range(Node const& range) {
     range.check_keys(std::vector<std::string>{"from", "to", "step", "factor"});
@@ -33,8 +45,8 @@ std::vector<double> expand_range(Node const& range) {
     }
     std::vector<double> values;
     for (int i = 0; i < count; ++i) {
-        double const value = factor != nullptr ? from * std::pow(times, i) : from + i * added;
-        values.push_back(detail::parse_number(fmt::format("{:.15g}", value)).value());
+        values.push_back(factor != nullptr ? rounded(from * std::pow(times, i), 0)
+                                           : rounded(from + i * added, from));
     }
     return values;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <functional>
+#include <queue>
 #include <utility>
 
 #include "messages.hpp"
@@ -16,7 +17,7 @@ public:
 
     [[nodiscard]] std::uint64_t left() const { return backlog_.size + returned_.size(); }
 
-    /// At least one task, so some must be left. Returned tasks go first.
+    /// At least one task, so some must be left. The lowest go first, so returned ones do.
     [[nodiscard]] Batch deal(std::uint64_t wanted) {
         Batch batch(std::clamp<std::uint64_t>(left() / (2 * ranks_), 1, wanted));
         for (auto& task : batch) {
@@ -24,21 +25,23 @@ public:
                 task = backlog_.next();
                 --backlog_.size;
             } else {
-                task = returned_.front();
-                returned_.pop_front();
+                task = returned_.top();
+                returned_.pop();
             }
         }
         return batch;
     }
 
     void take_back(std::vector<Task> const& tasks) {
-        returned_.insert(returned_.begin(), tasks.begin(), tasks.end());
+        for (auto const task : tasks) {
+            returned_.push(task);
+        }
     }
 
 private:
     Backlog backlog_;
     std::uint64_t ranks_;
-    std::deque<Task> returned_;
+    std::priority_queue<Task, std::vector<Task>, std::greater<>> returned_;
 };
 
 }  // namespace epitome::parallel

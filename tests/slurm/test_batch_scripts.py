@@ -1,0 +1,106 @@
+"""The scripts in slurm/, submitted as they are to a real two-node SLURM."""
+
+import os
+import re
+
+import minislurm
+import pytest
+from harness import PROGRAM, ROOT, epitome
+from runs import (
+    ENDLESS,
+    assert_same_trials,
+    attributes,
+    synthetic,
+    table,
+    unbroken_run,
+    wait_for_trials,
+    wait_until,
+)
+
+
+@pytest.fixture(scope="module")
+def started_cluster():
+    if obstacle := minislurm.obstacle():
+        (pytest.fail if os.environ.get("EPITOME_REQUIRE_SLURM") else pytest.skip)(obstacle)
+    with minislurm.running_cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(started_cluster, tmp_path):
+    yield started_cluster
+    started_cluster.cancel_jobs()
+    for output in tmp_path.glob("slurm-*.out"):
+        print(output.read_text())
+
+
+class Job:
+    def __init__(self, cluster, script, config, *arguments, options=()):
+        self.cluster = cluster
+        command = ["sbatch", "--parsable", *options, ROOT / "slurm" / script, config, *arguments]
+        self.id = cluster.call(*command, cwd=config.parent).stdout.strip()
+
+    def field(self, name):
+        description = self.cluster.call("scontrol", "show", "job", self.id).stdout
+        return re.search(rf"\b{name}=(\S+)", description)[1]
+
+    def update(self, *changes):
+        self.cluster.call("scontrol", "update", f"JobId={self.id}", *changes)
+
+    def exit_code(self):
+        wait_until(lambda: not self.cluster.call("squeue", "--noheader").stdout, "the job ends")
+        return self.field("ExitCode")
+
+
+def stuck_config(folder):
+    """20 tasks that end, then 20 that do not."""
+    return synthetic(folder, cost=[0.01, ENDLESS], methods=["sleep"], repeats=20)
+
+
+def finite_config(folder):
+    return synthetic(folder, cost=[0.01, 0.02], methods=["sleep"], repeats=20)
+
+
+@pytest.mark.parametrize("script, target", [("srun.sbatch", []), ("mpirun.sbatch", ["--batch"])])
+def test_a_job_on_two_nodes_saves_at_the_warning_and_goes_on(cluster, tmp_path, script, target):
+    results = tmp_path / "results.h5"
+    job = Job(cluster, script, stuck_config(tmp_path), "-o", results)
+    wait_for_trials(results, 20)
+    cluster.call("scancel", "--signal=USR1", *target, job.id)
+    assert job.exit_code() == "75:0"
+    assert not attributes(results)["complete"] and len(table(results)) == 20
+
+    config = finite_config(tmp_path)
+    assert Job(cluster, script, config, "-o", results).exit_code() == "0:0"
+    assert (attributes(results)["hosts"], attributes(results)["ranks"]) == ("n1,n2", 4)
+    assert_same_trials(results, unbroken_run(config))
+
+
+def test_the_shards_of_an_array_merge_into_one_run(cluster, tmp_path):
+    config = finite_config(tmp_path)
+    assert Job(cluster, "array.sbatch", config, options=["--array=1-3"]).exit_code() == "0:0"
+    shards = sorted(tmp_path.glob("config.shard-*-of-3.h5"))
+    assert len(shards) == 3
+    epitome("merge", *shards, "-o", tmp_path / "merged.h5")
+    assert_same_trials(tmp_path / "merged.h5", unbroken_run(config))
+
+
+def test_srun_without_pmix_is_refused(cluster, tmp_path):
+    command = ["srun", "--mpi=none", "--nodes=2", PROGRAM, "run", finite_config(tmp_path)]
+    assert "srun --mpi=pmix" in cluster.call(*command, status=2, cwd=tmp_path).stderr
+    assert not list(tmp_path.glob("*.h5*"))
+
+
+def test_a_job_requeues_itself_at_its_time_limit_until_it_is_done(cluster, tmp_path):
+    results = tmp_path / "results.h5"
+    job = Job(cluster, "requeue.sbatch", stuck_config(tmp_path), "-o", results)
+    wait_for_trials(results, 20)
+    config = finite_config(tmp_path)  # for the second start
+    # That brings the warning due, which SLURM sends at its next check, within half a minute.
+    job.update("TimeLimit=2")
+    wait_until(lambda: job.field("JobState") == "PENDING", "the job is requeued")
+    assert not attributes(results)["complete"]
+    # Not at once: a node refuses a job in the second in which it ended the job's last start.
+    job.update("TimeLimit=60", "StartTime=now+3")
+    assert (job.exit_code(), job.field("Restarts")) == ("0:0", "1")
+    assert_same_trials(results, unbroken_run(config))
