@@ -99,7 +99,7 @@ ObjectivePointer bind_attribute(Binding const& binding) {
         return a == unmatched || b == unmatched ? cost
                                                 : euclidean(attributes.row(a), attributes.row(b));
     };
-    return std::make_unique<SeparableObjective>(binding.inputs, between_images);
+    return std::make_unique<SeparableObjective>(binding.inputs, between_images, binding.execution);
 }
 
 }  // namespace epitome::detail

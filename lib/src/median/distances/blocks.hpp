@@ -1,4 +1,4 @@
-/// Weighted means in which each source takes its image from one of two parents.
+/// Weighted means in which each source and each target takes its partner from one of two parents.
 ///
 /// If source x takes the image that y has in the other parent, y must change too. So the sources
 /// on which the parents differ fall into blocks, the cycles and paths of a⁻¹b, and only whole

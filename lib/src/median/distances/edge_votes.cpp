@@ -85,7 +85,7 @@ Poll EdgeVotes::count_votes(Objective const& objective, Execution const& executi
             images(k, edge) = image_of(edge, inputs[k]);
         }
     });
-    return {objective, images, target_graph_.edges().size()};
+    return {objective, images, target_graph_.edges().size(), execution};
 }
 
 Weight EdgeVotes::disagreement(CorrespondenceView images) const {

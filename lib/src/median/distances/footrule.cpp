@@ -3,18 +3,19 @@
 
 #include "median/distances/distances.hpp"
 #include "median/distances/separable_objective.hpp"
-#include "median/rankings/borda.hpp"
+#include "median/rankings/positional.hpp"
 
 namespace epitome::detail {
 namespace {
 
 class FootruleObjective final : public SeparableObjective {
 public:
-    explicit FootruleObjective(CorrespondenceSet const& inputs)
-        : SeparableObjective(inputs, [](Element a, Element b) { return std::abs(a - b); }) {}
+    FootruleObjective(CorrespondenceSet const& inputs, Execution const& execution)
+        : SeparableObjective(
+              inputs, [](Element a, Element b) { return std::abs(a - b); }, execution) {}
 
     std::vector<Correspondence> starts(Execution const& /*execution*/) const override {
-        return {borda_ranking(inputs())};
+        return {borda_ranking(inputs()), median_position_ranking(inputs())};
     }
 
 private:
@@ -26,7 +27,7 @@ private:
 }  // namespace
 
 ObjectivePointer bind_footrule(Binding const& binding) {
-    return std::make_unique<FootruleObjective>(binding.inputs);
+    return std::make_unique<FootruleObjective>(binding.inputs, binding.execution);
 }
 
 }  // namespace epitome::detail

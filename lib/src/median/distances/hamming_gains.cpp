@@ -2,8 +2,8 @@
 
 namespace epitome::detail {
 
-HammingGains::HammingGains(Objective const& objective, Sides sides)
-    : poll_(objective), sides_(sides), without_source_(poll_.questions()) {
+HammingGains::HammingGains(Objective const& objective, Sides sides, Execution const& execution)
+    : poll_(objective, execution), sides_(sides), without_source_(poll_.questions()) {
     auto const& inputs = objective.inputs();
     auto const sources = static_cast<Element>(inputs.sources());
     without_target_.assign(inputs.targets(), inputs.all_permutations() ? 0 : inputs.total_weight());
@@ -24,6 +24,7 @@ HammingGains::HammingGains(Objective const& objective, Sides sides)
             }
         }
         candidates_.end_row();
+        report_item(execution, source, inputs.sources());
     }
 }
 

@@ -12,7 +12,7 @@ namespace epitome::detail {
 /// The gains of minimisation.hpp, with every voted pair a candidate.
 class HammingGains : public PairGains {
 public:
-    HammingGains(Objective const& objective, Sides sides);
+    HammingGains(Objective const& objective, Sides sides, Execution const& execution);
 
     [[nodiscard]] double own_gain(Element source, Element target) const final {
         return gain_of(source, target, poll_.votes(source, target));

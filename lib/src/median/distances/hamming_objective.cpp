@@ -56,8 +56,8 @@ public:
     /// None: a search from the exact median would say nothing about the Evolutionary method.
     std::vector<Correspondence> starts(Execution const& /*execution*/) const override { return {}; }
 
-    std::unique_ptr<LocalSearch> local_search(Execution const& /*execution*/) const override {
-        return ejection_chains(*this, std::make_unique<HammingGains>(*this, sides_));
+    std::unique_ptr<LocalSearch> local_search(Execution const& execution) const override {
+        return ejection_chains(*this, std::make_unique<HammingGains>(*this, sides_, execution));
     }
 
     MedianResult exact_median(Execution const& execution) const override {

@@ -1,13 +1,15 @@
 /// Kendall's distance: the pairs of items that two rankings put in different orders.
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "median/distances/distances.hpp"
 #include "median/distances/inverse.hpp"
-#include "median/rankings/borda.hpp"
 #include "median/rankings/cycle_bound.hpp"
 #include "median/rankings/insertion_search.hpp"
 #include "median/rankings/inversions.hpp"
 #include "median/rankings/kemeny.hpp"
+#include "median/rankings/positional.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -44,7 +46,7 @@ public:
     }
 
     std::vector<Correspondence> starts(Execution const& /*execution*/) const override {
-        return {borda_ranking(inputs())};
+        return {borda_ranking(inputs()), median_position_ranking(inputs())};
     }
 
     std::unique_ptr<LocalSearch> local_search(Execution const& /*execution*/) const override {
@@ -53,9 +55,14 @@ public:
 
     double lower_bound(CorrespondenceView answer, double answer_sod,
                        Budget& budget) const override {
-        return preferences_.tabled()
-                   ? cycle_bound(preferences_, answer, answer_sod, budget)
-                   : std::ceil(Objective::lower_bound(answer, answer_sod, budget));
+        if (!preferences_.tabled()) {
+            return std::ceil(Objective::lower_bound(answer, answer_sod, budget));
+        }
+        // The better the ranking that it starts from, the sooner the bound rises.
+        Correspondence ranking(answer.begin(), answer.end());
+        Random random(0);
+        insertion_search(preferences_)->descend(ranking, random, budget);
+        return cycle_bound(preferences_, ranking, sod(ranking), budget);
     }
 
     MedianResult exact_median(Execution const& execution) const override {
@@ -69,6 +76,14 @@ private:
 }  // namespace
 
 ObjectivePointer bind_kendall(Binding const& binding) {
+    // Without the table of margins, the set median compares every two inputs.
+    constexpr std::size_t most_long_rankings = 1000;
+    if (binding.inputs.sources() > Preferences::most_items_tabled &&
+        binding.inputs.size() > most_long_rankings) {
+        throw InputError(fmt::format(
+            "the kendall distance takes at most {} rankings of more than {} items, not {}",
+            most_long_rankings, Preferences::most_items_tabled, binding.inputs.size()));
+    }
     return std::make_unique<KendallObjective>(binding.inputs, binding.execution);
 }
 

@@ -17,9 +17,10 @@ namespace {
 /// Tries for each source the images that most inputs give it, and a few others.
 class ExchangeSearch final : public LocalSearch {
 public:
-    ExchangeSearch(Objective const& objective, DistanceFunctions const& functions)
+    ExchangeSearch(Objective const& objective, DistanceFunctions const& functions,
+                   Execution const& execution)
         : objective_(objective), functions_(functions) {
-        Poll const poll(objective);
+        Poll const poll(objective, execution);
         for (std::size_t source = 0; source < poll.questions(); ++source) {
             std::vector<Poll::Entry> row(poll[source].begin(), poll[source].end());
             std::ranges::stable_sort(row, std::greater{}, &Poll::Entry::votes);
@@ -142,8 +143,8 @@ public:
         return means;
     }
 
-    std::unique_ptr<LocalSearch> local_search(Execution const& /*execution*/) const override {
-        return std::make_unique<ExchangeSearch>(*this, functions_);
+    std::unique_ptr<LocalSearch> local_search(Execution const& execution) const override {
+        return std::make_unique<ExchangeSearch>(*this, functions_, execution);
     }
 
 private:

@@ -11,7 +11,8 @@ constexpr std::size_t longest_scanned_row = 64;
 
 }  // namespace
 
-Poll::Poll(Objective const& objective, MatrixView<Element> answers, std::size_t choices) {
+Poll::Poll(Objective const& objective, MatrixView<Element> answers, std::size_t choices,
+           Execution const& execution) {
     auto const weights = objective.inputs().weights();
     std::vector<std::int32_t> votes(choices + 1);  // Shifted by one for `unmatched`.
     std::vector<Element> given(answers.rows());
@@ -27,12 +28,18 @@ Poll::Poll(Objective const& objective, MatrixView<Element> answers, std::size_t 
         auto const distinct = std::span(given).first(count);
         if (count > longest_scanned_row) {
             std::ranges::sort(distinct);
+        } else {
+            // The favourite is looked up most often.
+            std::iter_swap(distinct.begin(),
+                           std::ranges::max_element(
+                               distinct, {}, [&](Element answer) { return votes[answer + 1]; }));
         }
         for (Element const answer : distinct) {
             entries_.add({answer, votes[answer + 1]});
             votes[answer + 1] = 0;
         }
         entries_.end_row();
+        report_item(execution, question, answers.columns());
     }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/matrix.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "median/distances/objective.hpp"
@@ -21,11 +22,12 @@ public:
     };
 
     /// Row k of `answers` belongs to input k, and each answer is below `choices`.
-    Poll(Objective const& objective, MatrixView<Element> answers, std::size_t choices);
+    Poll(Objective const& objective, MatrixView<Element> answers, std::size_t choices,
+         Execution const& execution);
 
     /// The inputs' images, per source.
-    explicit Poll(Objective const& objective)
-        : Poll(objective, objective.inputs().images(), objective.inputs().targets()) {}
+    Poll(Objective const& objective, Execution const& execution)
+        : Poll(objective, objective.inputs().images(), objective.inputs().targets(), execution) {}
 
     [[nodiscard]] std::size_t questions() const { return entries_.rows(); }
     [[nodiscard]] std::size_t size() const { return entries_.values().size(); }
@@ -37,5 +39,13 @@ public:
 private:
     Ragged<Entry> entries_;
 };
+
+/// Reports progress now and then, in a loop that does little for each of `count` items.
+inline void report_item(Execution const& execution, std::size_t item, std::size_t count) {
+    constexpr std::size_t items_between_reports = 64;
+    if (item % items_between_reports == 0) {
+        report_progress(execution, static_cast<double>(item) / static_cast<double>(count));
+    }
+}
 
 }  // namespace epitome::detail

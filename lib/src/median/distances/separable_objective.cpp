@@ -2,16 +2,11 @@
 
 #include <utility>
 
-#include "epitome/core/detail/parallel.hpp"
 #include "median/distances/blocks.hpp"
 #include "median/search/ejection_chains.hpp"
 
 namespace epitome::detail {
 namespace {
-
-void report_source(Execution const& execution, std::size_t source, std::size_t sources) {
-    report_progress(execution, static_cast<double>(source) / static_cast<double>(sources));
-}
 
 class SeparableGains final : public PairGains {
 public:
@@ -29,7 +24,7 @@ public:
                 }
             }
             candidates_.end_row();
-            report_source(execution, source, poll.questions());
+            report_item(execution, source, poll.questions());
         }
     }
 
@@ -47,8 +42,8 @@ private:
 }  // namespace
 
 SeparableObjective::SeparableObjective(CorrespondenceSet const& inputs,
-                                       BetweenImages between_images)
-    : Objective(inputs), between_images_(std::move(between_images)), poll_(*this) {}
+                                       BetweenImages between_images, Execution const& execution)
+    : Objective(inputs), between_images_(std::move(between_images)), poll_(*this, execution) {}
 
 double SeparableObjective::cost(std::size_t source, Element image) const {
     double sum = 0;
@@ -84,7 +79,7 @@ std::vector<double> SeparableObjective::input_sods(Execution const& execution) c
         for (std::size_t k = 0; k < sods.size(); ++k) {
             sods[k] += costs[inputs()[k][source] + 1];
         }
-        report_source(execution, source, inputs().sources());
+        report_item(execution, source, inputs().sources());
     }
     return sods;
 }

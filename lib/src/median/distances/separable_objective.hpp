@@ -14,7 +14,8 @@ public:
     using BetweenImages = std::function<double(Element, Element)>;
 
     /// `between_images` meets `unmatched` only if some input is not a permutation.
-    SeparableObjective(CorrespondenceSet const& inputs, BetweenImages between_images);
+    SeparableObjective(CorrespondenceSet const& inputs, BetweenImages between_images,
+                       Execution const& execution);
 
     /// What the source adds to the SOD if it has this image.
     [[nodiscard]] double cost(std::size_t source, Element image) const;

@@ -76,8 +76,9 @@ public:
         return block_means(a, b, blocks, lengths, count, random);
     }
 
-    std::unique_ptr<LocalSearch> local_search(Execution const& /*execution*/) const override {
-        return ejection_chains(*this, std::make_unique<StructureGains>(*this, votes_, lambda_));
+    std::unique_ptr<LocalSearch> local_search(Execution const& execution) const override {
+        return ejection_chains(*this,
+                               std::make_unique<StructureGains>(*this, votes_, lambda_, execution));
     }
 
     double lower_bound(CorrespondenceView answer, double answer_sod,
@@ -87,8 +88,9 @@ public:
                      votes_.least_disagreement());
         double const empty_sod = sod(Correspondence(answer.size(), unmatched));
         double const relaxed =
-            empty_sod - structure_gain_bound(StructureGains(*this, votes_, lambda_),
-                                             inputs().targets(), empty_sod - answer_sod, budget);
+            empty_sod -
+            structure_gain_bound(StructureGains(*this, votes_, lambda_, budget.execution()),
+                                 inputs().targets(), empty_sod - answer_sod, budget);
         double bound = std::max(apart, relaxed);
         if (bound < answer_sod && !budget.spent()) {
             bound = std::max(bound, Objective::lower_bound(answer, answer_sod, budget));

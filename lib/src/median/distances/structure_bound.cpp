@@ -8,43 +8,13 @@
 namespace epitome::detail {
 namespace {
 
-struct Hope {
-    Element target;
-    double gain;
-};
-
-/// Each candidate's own gain and its half of the majorities' edges.
-Ragged<Hope> hopes_of(StructureGains const& gains, std::size_t targets) {
-    auto const& votes = gains.votes();
-    Ragged<Hope> hopes;
-    std::vector<double> halves(targets);
-    for (Element source = 0; std::cmp_less(source, gains.candidates().rows()); ++source) {
-        for (auto const [neighbour, edge] : votes.source_graph().links(source)) {
-            if (Element const image = votes.majority(edge); image != unmatched) {
-                // Both ends of a loop are this source's, so it gets both halves.
-                auto const [first, second] = votes.target_graph().edges()[image];
-                halves[first] += gains.edge_gain(edge, image) / 2;
-                halves[second] += gains.edge_gain(edge, image) / 2;
-            }
-        }
-        for (auto const [target, own_gain] : gains.candidates()[source]) {
-            if (double const gain = own_gain + std::exchange(halves[target], 0); gain > 0) {
-                hopes.add({target, gain});
-            }
-        }
-        hopes.end_row();
-    }
-    return hopes;
-}
-
 class Relaxation {
 public:
     Relaxation(StructureGains const& gains, std::size_t targets)
         : gains_(gains),
-          hopes_(hopes_of(gains, targets)),
           prices_(targets),
-          choices_(hopes_.rows()),
-          leads_(hopes_.rows()) {}
+          choices_(gains.candidates().rows()),
+          leads_(gains.candidates().rows()) {}
 
     /// The bound at the present prices.
     double evaluate() {
@@ -77,8 +47,8 @@ private:
             double best = 0;
             double second = 0;
             choices_[source] = unmatched;
-            for (auto const [target, gain] : hopes_[source]) {
-                double const net = gain - prices_[target];
+            for (auto const [target, own_gain, joint_ceiling] : gains_.candidates()[source]) {
+                double const net = own_gain + joint_ceiling / 2 - prices_[target];
                 second = std::max(second, std::min(net, best));
                 if (net > best) {
                     best = net;
@@ -109,7 +79,6 @@ private:
     }
 
     StructureGains const& gains_;
-    Ragged<Hope> hopes_;
     std::vector<double> prices_;
     Correspondence choices_;     ///< Not one-to-one.
     std::vector<double> leads_;  ///< Per source, of its choice over the next best.

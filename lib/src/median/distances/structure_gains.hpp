@@ -1,21 +1,20 @@
 #pragma once
 
-#include <vector>
-
 #include "median/distances/edge_votes.hpp"
 #include "median/distances/hamming_gains.hpp"
 
 namespace epitome::detail {
 
 /// Hamming's gains, and λ times its margin for each edge that a pair helps to map onto an edge.
-/// The candidates include every pair that can gain at all.
+/// The candidates include every pair that can gain at all. A ceiling is the gain of the majorities'
+/// edges that the pair is an end of, a loop's counted twice.
 class StructureGains final : public HammingGains {
 public:
     /// `votes` must outlive the gains.
-    StructureGains(Objective const& objective, EdgeVotes const& votes, double lambda);
+    StructureGains(Objective const& objective, EdgeVotes const& votes, double lambda,
+                   Execution const& execution);
 
     double joint_gain(CorrespondenceView images, Element source, Element target) const override;
-    double joint_gain_ceiling(Element source) const override { return ceilings_[source]; }
     double joint_gain_scale() const override { return scale_; }
     bool others_may_help() const override { return true; }
     double cost() const override;
@@ -31,7 +30,6 @@ private:
     EdgeVotes const& votes_;
     double lambda_;
     double scale_;
-    std::vector<double> ceilings_;
 };
 
 }  // namespace epitome::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstdlib>
 #include <vector>
 
 #include "median/distances/inverse.hpp"
@@ -13,7 +12,7 @@ namespace epitome::detail {
 namespace {
 
 constexpr std::size_t most_triangles = 2'000'000;
-constexpr double most_work = 1e9;  ///< In triangles looked at: a second or two.
+constexpr double most_work = 3e8;  ///< In triangles looked at: a second or two.
 
 /// Items are numbered by their positions in the ranking, and each pair (i, j), i < j, has a cell.
 class Relaxation {
@@ -30,7 +29,7 @@ public:
             rest_[cell(i, j)] = static_cast<double>(preferences.margin(order[i], order[j]));
             sum += std::abs(rest_[cell(i, j)]);
         });
-        stiffness_ = std::max(1.0, sum / static_cast<double>(items_ * items_));
+        stiffness_ = std::max(1.0, sum / static_cast<double>(items_ * items_)) / 2;
     }
 
     [[nodiscard]] double work() const { return work_; }
@@ -103,9 +102,10 @@ private:
         return side(triangle.first) + side(triangle.second) - side(triangle.across);
     }
 
+    /// A third of the excess would just remove it; to overshoot converges sooner.
     void adjust(Triangle& triangle) {
         double const excess = triangle.turn * around(triangle) - 1;
-        double const step = std::max(-triangle.load, stiffness_ * excess / 3 * 1.5);
+        double const step = std::max(-triangle.load, stiffness_ * excess / 2);
         triangle.load += step;
         rest_[triangle.first] -= triangle.turn * step;
         rest_[triangle.second] -= triangle.turn * step;
@@ -171,7 +171,7 @@ double cycle_bound(Preferences const& preferences, CorrespondenceView ranking, d
                         relaxation.work() < most_work && !budget.spent();
          ++round) {
         relaxation.add_triangles(budget);
-        for (int i = 0; i < adjustments_a_round; ++i) {
+        for (int i = 0; i < adjustments_a_round && !budget.spent(); ++i) {
             relaxation.adjust_loads();
         }
         bound = std::max(bound, whole_bound(relaxation.bound(), relaxation.scale()));

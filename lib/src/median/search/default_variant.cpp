@@ -16,8 +16,12 @@ struct Effort {
 constexpr Effort full_effort = {10, {.iterations = 100, .idle_iterations = 6}};
 
 /// Where a descent is dear, fewer are made. It depends on the inputs, never on the clock.
-Effort effort_for(double pass_cost) {
-    if (pass_cost <= 2e5) {
+Effort effort_for(LocalSearch const& moves) {
+    double const pass_cost = moves.pass_cost();
+    if (pass_cost <= 5e3 && moves.has_deep_traps()) {
+        return {full_effort.population, {.iterations = 200, .idle_iterations = 40}};
+    }
+    if (pass_cost <= 1e5) {
         return full_effort;
     }
     if (pass_cost <= 5e6) {
@@ -43,7 +47,7 @@ public:
             return std::move(population_.front());
         }
         moves_ = objective_.local_search(budget_.execution());
-        effort_ = effort_for(moves_->pass_cost());
+        effort_ = effort_for(*moves_);
         population_.resize(std::min(population_.size(), effort_.population));
         // Only the best start stays as it is, in case the time runs out at once.
         Population first = population_;

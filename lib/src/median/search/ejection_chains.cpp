@@ -143,9 +143,9 @@ private:
 
     BestSteps best_steps(Element source, double gain, std::size_t depth) {
         BestSteps best(breadths[depth]);
-        double const least_own_gain = least_gain_ - gain - gains_.joint_gain_ceiling(source);
-        auto const consider = [&](Element target, double own_gain) {
-            if (own_gain <= least_own_gain || target == vacated_) {
+        auto const consider = [&](PairGains::Candidate const& candidate) {
+            auto const [target, own_gain, joint_ceiling] = candidate;
+            if (gain + own_gain + joint_ceiling <= least_gain_ || target == vacated_) {
                 return;
             }
             double const taken = gain + own_gain + gains_.joint_gain(images_, source, target);
@@ -159,13 +159,13 @@ private:
             }
         };
         for (auto const& candidate : gains_.candidates()[source]) {
-            consider(candidate.target, candidate.own_gain);
+            consider(candidate);
         }
         if (depth == 0 && gains_.others_may_help()) {
             std::size_t const first = random_.below(owners_.size());
             for (std::size_t i = 0; i < std::min(other_targets_tried, owners_.size()); ++i) {
                 auto const target = static_cast<Element>((first + i) % owners_.size());
-                consider(target, gains_.own_gain(source, target));
+                consider({target, gains_.own_gain(source, target)});
             }
         }
         return best;
@@ -195,15 +195,19 @@ public:
     }
 
     void descend(Correspondence& member, Random& random, Budget& budget) const override {
-        constexpr std::size_t sources_between_checks = 16;
+        // Among many sources, the last passes would cost as much as the first and gain very little.
+        std::size_t const least_chains_a_pass = 1 + member.size() / 200;
+        std::size_t const sources_between_checks = gains_->cost() < 50 ? 16 : 1;
         Descent descent(objective_.inputs(), *gains_, least_gain_, member, random);
-        // Round and round from a random source, until a whole turn gains nothing.
         std::size_t source = random.below(member.size());
-        for (std::size_t idle = 0, tried = 1; idle < member.size(); ++tried) {
-            idle = descent.improve(static_cast<Element>(source)) ? 0 : idle + 1;
-            source = source + 1 < member.size() ? source + 1 : 0;
-            if (tried % sources_between_checks == 0 && budget.spent()) {
-                return;
+        for (std::size_t chains = least_chains_a_pass; chains >= least_chains_a_pass;) {
+            chains = 0;
+            for (std::size_t tried = 1; tried <= member.size(); ++tried) {
+                chains += descent.improve(static_cast<Element>(source)) ? 1 : 0;
+                source = source + 1 < member.size() ? source + 1 : 0;
+                if (tried % sources_between_checks == 0 && budget.spent()) {
+                    return;
+                }
             }
         }
     }
@@ -223,9 +227,11 @@ public:
         }
     }
 
-    [[nodiscard]] double pass_cost() const override {
+    double pass_cost() const override {
         return gains_->cost() * static_cast<double>(gains_->candidates().values().size());
     }
+
+    bool has_deep_traps() const override { return gains_->joint_gain_scale() > 0; }
 
 private:
     /// Gives the block its images in `parent`, and returns what they gain.

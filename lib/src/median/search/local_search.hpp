@@ -14,7 +14,7 @@ class LocalSearch {
 public:
     virtual ~LocalSearch() = default;
 
-    /// Lowers the SOD by small moves until none helps or the budget is spent.
+    /// Lowers the SOD by small moves until hardly any helps or the budget is spent.
     virtual void descend(Correspondence& member, Random& random, Budget& budget) const = 0;
 
     /// Changes a small share of the member at random.
@@ -26,6 +26,9 @@ public:
 
     /// Roughly the operations of one pass over all moves, from which the search takes its effort.
     [[nodiscard]] virtual double pass_cost() const = 0;
+
+    /// Whether descents often end far from the optimum, so that a search should try for longer.
+    [[nodiscard]] virtual bool has_deep_traps() const { return false; }
 };
 
 }  // namespace epitome::detail

@@ -12,6 +12,7 @@ public:
     struct Candidate {
         Element target;
         double own_gain;
+        double joint_ceiling = 0;  ///< No joint gain of the pair is larger.
     };
 
     virtual ~PairGains() = default;
@@ -24,10 +25,7 @@ public:
         return 0;
     }
 
-    /// No joint gain of the source is larger.
-    [[nodiscard]] virtual double joint_gain_ceiling(Element /*source*/) const { return 0; }
-
-    /// The size of the terms that joint gains are sums of.
+    /// The size of the terms that joint gains are sums of; 0 if there are none.
     [[nodiscard]] virtual double joint_gain_scale() const { return 0; }
 
     /// Whether a source can have a reason to seek a target that is not its candidate.
@@ -36,7 +34,7 @@ public:
     /// Roughly the operations that it takes to weigh a candidate.
     [[nodiscard]] virtual double cost() const { return 1; }
 
-    /// Per source, the targets most worth a try.
+    /// Per source, the targets most worth a try. No other has a positive joint gain.
     [[nodiscard]] Ragged<Candidate> const& candidates() const { return candidates_; }
 
 protected:
