@@ -15,6 +15,15 @@ if(EPITOME_BUILD_TESTS AND NOT (EPITOME_BUILD_PROGRAM AND EPITOME_BUILD_PYTHON))
     message(FATAL_ERROR "The tests need EPITOME_BUILD_PROGRAM and EPITOME_BUILD_PYTHON")
 endif()
 
+# A conda environment's compiler must get that environment's libraries, and not the system's.
+if(DEFINED ENV{CONDA_PREFIX})
+    set(conda "$ENV{CONDA_PREFIX}")
+    cmake_path(IS_PREFIX conda "${CMAKE_CXX_COMPILER}" compiler_is_from_conda)
+    if(compiler_is_from_conda)
+        list(APPEND CMAKE_PREFIX_PATH "${conda}")
+    endif()
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 
