@@ -1,6 +1,7 @@
 #include "geometry/point_block.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace epitome::detail {
 
@@ -22,6 +23,18 @@ Matrix<float> gather(Points points, std::span<Row const> rows) {
         std::ranges::copy(points.row(rows[i]), copy.row(i).begin());
     }
     return copy;
+}
+
+std::vector<float> mean_point(Points points) {
+    std::vector<double> sums(points.columns());
+    for (std::size_t row = 0; row < points.rows(); ++row) {
+        std::ranges::transform(sums, points.row(row), sums.begin(), std::plus());
+    }
+    std::vector<float> mean(sums.size());
+    std::ranges::transform(sums, mean.begin(), [&](double sum) {
+        return static_cast<float>(sum / static_cast<double>(points.rows()));
+    });
+    return mean;
 }
 
 }  // namespace epitome::detail

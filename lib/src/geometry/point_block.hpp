@@ -74,4 +74,7 @@ private:
 /// A copy of the listed rows.
 [[nodiscard]] Matrix<float> gather(Points points, std::span<Row const> rows);
 
+/// The mean of one row or more, added up in double precision.
+[[nodiscard]] std::vector<float> mean_point(Points points);
+
 }  // namespace epitome::detail

@@ -10,24 +10,13 @@
 namespace epitome::detail {
 namespace {
 
-std::vector<double> mean_of(Points points) {
-    std::vector<double> mean(points.columns());
-    for (std::size_t row = 0; row < points.rows(); ++row) {
-        std::ranges::transform(mean, points.row(row), mean.begin(), std::plus());
-    }
-    for (double& sum : mean) {
-        sum /= static_cast<double>(points.rows());
-    }
-    return mean;
-}
-
-Row farthest_from(std::span<double const> centre, Points points) {
+Row farthest_from(std::span<float const> centre, Points points) {
     Row farthest = 0;
     double greatest = 0;
     for (Row row = 0; row < points.rows(); ++row) {
         double square = 0;
         for (std::size_t column = 0; column < centre.size(); ++column) {
-            double const difference = points(row, column) - centre[column];
+            double const difference = double{points(row, column)} - centre[column];
             square += difference * difference;
         }
         if (square > greatest) {
@@ -53,8 +42,9 @@ std::vector<Row> hmp_order(Points points, Execution const& execution) {
 
     std::vector<Row> order;
     order.reserve(points.rows());
-    for (Row const run : nearest_neighbour_chain(distinct, farthest_from(mean_of(points), distinct),
-                                                 stage_of(execution, sorting_share, 1))) {
+    for (Row const run :
+         nearest_neighbour_chain(distinct, farthest_from(mean_point(points), distinct),
+                                 stage_of(execution, sorting_share, 1))) {
         order.insert(order.end(), runs[run].begin(), runs[run].end());
     }
     return order;

@@ -4,58 +4,136 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <string_view>
 
 #include <fmt/format.h>
 
 #include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/random.hpp"
-#include "split/deal.hpp"
+#include "split/constraints/problem.hpp"
 #include "split/hmp.hpp"
 #include "split/method.hpp"
+#include "split/point_checks.hpp"
+#include "split/refined/refined.hpp"
+#include "split/rivals/rivals.hpp"
 
 namespace epitome {
 namespace {
 
 using namespace detail;
 
-Labels hmp_split(SplitTask const& task) {
-    auto const order = hmp_order(task.points, task.execution);
-    auto const sequence = spread_evenly(task.sizes);
-    Labels labels(order.size());
-    for (std::size_t i = 0; i < order.size(); ++i) {
-        labels[order[i]] = sequence[i];
+std::vector<Unit> all_units(Problem const& problem) {
+    std::vector<Unit> units(problem.units().count());
+    std::iota(units.begin(), units.end(), 0);
+    return units;
+}
+
+Labels hmp_labels(Problem const& problem) {
+    auto const& task = problem.task();
+    if (problem.units().are_rows()) {
+        return problem.deal(hmp_order(task.points, task.execution));
     }
-    return labels;
+    return problem.deal(hmp_order(problem.units().positions(all_units(problem)), task.execution));
 }
 
-Labels random_split(SplitTask const& task) {
-    auto labels = spread_evenly(task.sizes);
-    Random(task.seed).shuffle(labels);
-    return labels;
+Labels random_labels(Problem const& problem) {
+    auto order = all_units(problem);
+    Random(problem.task().seed).shuffle(order);
+    return problem.deal(order);
 }
 
+/// One of the two functions is set.
 struct Method {
     std::string_view name;
-    PlainMethod run;
+    PlainMethod plain = nullptr;
+    MethodLimits limits = {};
+    ConstrainedMethod constrained = nullptr;
 };
 
 constexpr std::array methods = {
-    Method{"hmp", hmp_split},
-    Method{"random", random_split},
+    Method{.name = "refined", .constrained = refined_labels},
+    Method{.name = "hmp", .constrained = hmp_labels},
+    Method{.name = "random", .constrained = random_labels},
+    Method{"kmeans-strata", kmeans_strata_split},
+    Method{"kmeans-pairs", kmeans_pairs_split, kmeans_pairs_limits},
+    Method{"accept-reject", accept_reject_split, accept_reject_limits},
+    Method{"local-search", local_search_split, local_search_limits},
+    Method{"matching", matching_split, matching_limits},
 };
+
+void check_codes(std::string_view name, std::span<std::int32_t const> codes, std::size_t rows,
+                 std::int64_t least, std::int64_t most) {
+    if (!codes.empty() && codes.size() != rows) {
+        throw InputError(fmt::format("{} has {} entries for {} rows", name, codes.size(), rows));
+    }
+    auto const stray =
+        std::ranges::find_if(codes, [&](auto code) { return code < least || code > most; });
+    if (stray != codes.end()) {
+        throw InputError(fmt::format("{} holds {} for row {}, which is not from {} to {}", name,
+                                     *stray, stray - codes.begin(), least, most));
+    }
+}
+
+void check_options(std::size_t rows, SplitOptions const& options) {
+    constexpr auto max_code = std::numeric_limits<std::int32_t>::max();
+    if (options.effort < SplitOptions::min_effort || options.effort > SplitOptions::max_effort) {
+        throw InputError(fmt::format("the effort must be from {} to {}, not {}",
+                                     SplitOptions::min_effort, SplitOptions::max_effort,
+                                     options.effort));
+    }
+    check_codes("the list of groups", options.groups, rows, 0, max_code);
+    check_codes("the list of strata", options.strata, rows, 0, max_code);
+    check_codes("the list of fixed parts", options.fixed, rows, unassigned,
+                std::ssize(options.shares) - 1);
+}
+
+bool has_constraints(SplitOptions const& options) {
+    return !options.groups.empty() || !options.strata.empty() || !options.fixed.empty() ||
+           options.keep_duplicates_together;
+}
+
+Split run(Method const& method, SplitTask const& task, SplitOptions const& options) {
+    if (method.constrained != nullptr) {
+        Problem const problem(task, options);
+        return problem.conclude(method.constrained(problem));
+    }
+    return {method.plain(task), {task.sizes.begin(), task.sizes.end()}, {}};
+}
 
 }  // namespace
 
-Split split(Points points, SplitOptions const& options) {
+void check_split(std::size_t rows, SplitOptions const& options) {
     auto const& method = find_by_name(methods, "method", options.method);
-    if (!options.groups.empty() || !options.strata.empty() || !options.fixed.empty() ||
-        options.keep_duplicates_together) {
-        throw InputError(fmt::format("the method {} takes no constraints", method.name));
+    check_limits(method.name, method.limits, part_sizes(rows, options.shares));
+    check_options(rows, options);
+    if (method.constrained == nullptr && has_constraints(options)) {
+        throw InputError(fmt::format(
+            "the method {} cannot keep to groups, strata, duplicates or fixed rows; use refined, "
+            "hmp or random",
+            method.name));
     }
+    check_constraints(options);
+}
+
+Split split(Points points, SplitOptions const& options) {
+    check_split(points.rows(), options);
+    check_points(points);
+    auto const& method = find_by_name(methods, "method", options.method);
     auto const sizes = part_sizes(points.rows(), options.shares);
-    return {
-        method.run({points, sizes, options.seed, options.effort, options.execution}), sizes, {}};
+    // Stages report their own shares, and some only show that they are alive.
+    double done = 0;
+    Execution execution = {thread_count(options.execution)};
+    if (options.execution.on_progress) {
+        execution.on_progress = [&](double share) {
+            done = std::max(done, share);
+            options.execution.on_progress(done);
+        };
+    }
+    auto result = run(method, {points, sizes, options.seed, options.effort, execution}, options);
+    report_progress(execution, 1);
+    return result;
 }
 
 std::vector<std::string> split_method_names() {

@@ -46,6 +46,9 @@ struct Split {
 /// be met, such as a part of no rows.
 [[nodiscard]] Split split(Points points, SplitOptions const& options = {});
 
+/// Throws the InputError that `split` would, wherever the options and the number of rows show it.
+void check_split(std::size_t rows, SplitOptions const& options);
+
 [[nodiscard]] std::vector<std::string> split_method_names();
 
 /// The sizes that `shares` give, by largest remainder; ties go to the earlier part. Throws

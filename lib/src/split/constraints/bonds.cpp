@@ -1,0 +1,118 @@
+#include "split/constraints/bonds.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "split/constraints/strata.hpp"
+#include "split/row_order.hpp"
+
+namespace epitome::detail {
+namespace {
+
+class DisjointSets {
+public:
+    explicit DisjointSets(std::size_t size) : parents_(size) {
+        std::iota(parents_.begin(), parents_.end(), 0);
+    }
+
+    void join(Row a, Row b) {
+        Row const first = root(a);
+        Row const second = root(b);
+        parents_[std::max(first, second)] = std::min(first, second);
+    }
+
+    /// Each row's root. A parent precedes its children, so one pass finds them.
+    std::vector<Row> roots() && {
+        for (Row& parent : parents_) {
+            parent = parents_[parent];
+        }
+        return std::move(parents_);
+    }
+
+private:
+    Row root(Row row) {
+        while (parents_[row] != row) {
+            row = parents_[row] = parents_[parents_[row]];
+        }
+        return row;
+    }
+
+    std::vector<Row> parents_;
+};
+
+void join_groups(std::span<std::int32_t const> codes, DisjointSets& sets) {
+    auto const groups = dense_codes(codes);
+    std::vector<Row> members(std::ranges::max(groups) + 1);
+    for (Row row = 0; row < groups.size(); ++row) {
+        members[groups[row]] = row;
+    }
+    for (Row row = 0; row < groups.size(); ++row) {
+        sets.join(row, members[groups[row]]);
+    }
+}
+
+/// Whether the fixed rows of each leader's set lie in several parts.
+std::vector<bool> find_torn(std::span<Row const> leaders, LabelsView fixed) {
+    Labels seen(leaders.size(), unassigned);
+    std::vector<bool> torn(leaders.size());
+    for (std::size_t row = 0; row < leaders.size(); ++row) {
+        if (fixed[row] != unassigned) {
+            Part const earlier = std::exchange(seen[leaders[row]], fixed[row]);
+            if (earlier != unassigned && earlier != fixed[row]) {
+                torn[leaders[row]] = true;
+            }
+        }
+    }
+    return torn;
+}
+
+void tear_apart(Bonds& bonds, LabelsView fixed) {
+    struct Piece {
+        std::size_t rows = 0;
+        Row leader = 0;
+    };
+    auto const torn = find_torn(bonds.leaders, fixed);
+    std::map<Row, std::map<Part, Piece>> pieces;
+    for (Row row = 0; row < fixed.size(); ++row) {
+        if (torn[bonds.leaders[row]] && fixed[row] != unassigned) {
+            Piece& piece = pieces[bonds.leaders[row]][fixed[row]];
+            piece = {piece.rows + 1, row};
+        }
+    }
+    for (auto& [leader, by_part] : pieces) {
+        by_part[unassigned] = std::ranges::max_element(by_part, {}, [](auto const& entry) {
+                                  return entry.second.rows;
+                              })->second;
+    }
+    for (Row row = 0; row < fixed.size(); ++row) {
+        if (torn[bonds.leaders[row]]) {
+            bonds.leaders[row] = pieces[bonds.leaders[row]][fixed[row]].leader;
+        }
+    }
+    bonds.torn_sets = pieces.size();
+}
+
+}  // namespace
+
+Bonds bind_rows(Points points, std::span<Row const> by_content, SplitOptions const& options) {
+    DisjointSets sets(points.rows());
+    if (!options.groups.empty()) {
+        join_groups(options.groups, sets);
+    }
+    if (options.keep_duplicates_together) {
+        for_each_run_of_copies(points, by_content, [&](auto copies) {
+            for (Row const row : copies.subspan(1)) {
+                sets.join(row, copies.front());
+            }
+        });
+    }
+    Bonds bonds = {std::move(sets).roots()};
+    if (!options.fixed.empty()) {
+        tear_apart(bonds, options.fixed);
+    }
+    return bonds;
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,22 @@
+/// Which rows groups and copies bind together.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "epitome/split/split.hpp"
+#include "geometry/point_block.hpp"
+
+namespace epitome::detail {
+
+struct Bonds {
+    std::vector<Row> leaders;   ///< Per row, one row of its set: the same for the whole set.
+    std::size_t torn_sets = 0;  ///< Sets cut up because their fixed rows lie in several parts.
+};
+
+/// `by_content` is a `content_order` of the points.
+[[nodiscard]] Bonds bind_rows(Points points, std::span<Row const> by_content,
+                              SplitOptions const& options);
+
+}  // namespace epitome::detail

@@ -1,0 +1,64 @@
+/// A split under constraints, reduced to units and the number of rows due to each part.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "epitome/split/split.hpp"
+#include "split/constraints/rounding.hpp"
+#include "split/constraints/strata.hpp"
+#include "split/constraints/units.hpp"
+#include "split/method.hpp"
+
+namespace epitome::detail {
+
+/// Throws InputError for constraints that are past the limits or leave a part empty on any table.
+void check_constraints(SplitOptions const& options);
+
+class Problem {
+public:
+    /// Refers to its arguments, which have passed `check_split`. Throws InputError if too few
+    /// units are free to fill the parts.
+    Problem(SplitTask const& task, SplitOptions const& options);
+    Problem(Problem const&) = delete;
+    Problem& operator=(Problem const&) = delete;
+
+    [[nodiscard]] SplitTask const& task() const { return task_; }
+    [[nodiscard]] Strata const& strata() const { return strata_; }
+    [[nodiscard]] Units const& units() const { return units_; }
+    [[nodiscard]] std::size_t parts() const { return sizes_.size(); }
+
+    /// The task's sizes, or the nearest that the pinned units allow.
+    [[nodiscard]] std::span<std::size_t const> sizes() const { return sizes_; }
+
+    /// The rows that the free units owe to each stratum of each part.
+    [[nodiscard]] Counts const& quotas() const { return quotas_; }
+
+    /// A label for each unit, which meets the quotas as nearly as the units allow and spreads each
+    /// part evenly along `order`.
+    [[nodiscard]] Labels deal(std::span<Unit const> order) const;
+
+    /// The result for these labels of the units, with a warning for each constraint missed.
+    [[nodiscard]] Split conclude(Labels labels) const;
+
+private:
+    [[nodiscard]] Counts count_pinned_rows() const;
+    void make_room_for(Counts const& pinned);
+    void require_a_unit_for_each_part(Counts const& pinned) const;
+    void deal_rows(std::span<Row const> order, Labels& labels) const;
+    [[nodiscard]] std::size_t count_uneven_strata(Split const& split) const;
+
+    SplitTask const& task_;
+    Strata strata_;
+    Units units_;
+    std::vector<std::size_t> sizes_;
+    std::vector<double> shares_;
+    Counts quotas_;
+};
+
+/// A method that honours constraints. It returns a label for each unit.
+using ConstrainedMethod = Labels (*)(Problem const& problem);
+
+}  // namespace epitome::detail

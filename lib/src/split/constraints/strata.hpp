@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "epitome/core/matrix.hpp"
+#include "geometry/point_block.hpp"
+
+namespace epitome::detail {
+
+using Stratum = std::int32_t;
+
+/// Each code replaced by its rank among the distinct codes.
+[[nodiscard]] std::vector<std::int32_t> dense_codes(std::span<std::int32_t const> codes);
+
+/// The rows' strata, numbered by their contents, so that neither the caller's codes nor the order
+/// of the rows matters. Strata of one row form one stratum, since any part suits each of them.
+class Strata {
+public:
+    /// No codes make one stratum of all rows.
+    Strata(Points points, std::span<std::int32_t const> codes);
+
+    [[nodiscard]] std::size_t count() const { return sizes_.size(); }
+    [[nodiscard]] std::size_t size(std::size_t stratum) const { return sizes_[stratum]; }
+    [[nodiscard]] Stratum of(Row row) const { return count() == 1 ? 0 : of_row_[row]; }
+
+private:
+    std::vector<Stratum> of_row_;
+    std::vector<std::size_t> sizes_;
+};
+
+}  // namespace epitome::detail

@@ -1,0 +1,249 @@
+#include "split/refined/cutting.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/random.hpp"
+#include "geometry/distances.hpp"
+#include "geometry/vectors.hpp"
+#include "split/refined/padded_matrix.hpp"
+
+namespace epitome::detail {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// Four running sums, which the compiler keeps in one vector.
+float project(std::span<float const> point, std::span<float const> direction) {
+    std::array<float, 4> sums{};
+    std::size_t column = 0;
+    for (; column + sums.size() <= point.size(); column += sums.size()) {
+        for (std::size_t lane = 0; lane < sums.size(); ++lane) {
+            sums[lane] += point[column + lane] * direction[column + lane];
+        }
+    }
+    for (; column < point.size(); ++column) {
+        sums[0] += point[column] * direction[column];
+    }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+/// A unit goes to the first side if its projection, and then its place in the cell, is below these.
+struct Cut {
+    std::vector<float> direction;
+    float offset = 0;
+    std::size_t place = 0;
+    double cost = std::numeric_limits<double>::infinity();
+};
+
+class Sample {
+public:
+    explicit Sample(Matrix<float> points) : points_(std::move(points)) {
+        distances_.reshape(size(), size());
+        distances(points_, PointBlock(points_), distances_.from(0));
+        AlignedVector<float> barred(distances_.stride(), infinity);
+        std::fill_n(barred.begin(), size(), 0.0F);
+        for (std::size_t i = 0; i < size(); ++i) {
+            barred[i] = infinity;
+            nearest_.push_back(index_of_least_sum(distances_[i], barred));
+            barred[i] = 0;
+        }
+    }
+
+    [[nodiscard]] std::size_t size() const { return points_.rows(); }
+
+    /// From the mean of the points nearer to `a` towards the mean of those nearer to `b`.
+    [[nodiscard]] std::vector<float> direction(std::size_t a, std::size_t b) const {
+        std::vector<float> sides(size());
+        for (std::size_t i = 0; i < size(); ++i) {
+            sides[i] = distances_[b][i] < distances_[a][i] ? 1 : 0;
+        }
+        constexpr int polishing_rounds = 2;
+        auto direction = gap_between(sides);
+        for (int round = 0; round < polishing_rounds; ++round) {
+            std::vector<float> heights(size());
+            for (std::size_t i = 0; i < size(); ++i) {
+                heights[i] = project(points_.row(i), direction);
+            }
+            float const mean = std::accumulate(heights.begin(), heights.end(), 0.0F) / size();
+            for (std::size_t i = 0; i < size(); ++i) {
+                sides[i] = heights[i] > mean ? 1 : 0;
+            }
+            direction = gap_between(sides);
+        }
+        return direction;
+    }
+
+    /// The best offset along `direction`. Its `place` counts in the sample.
+    [[nodiscard]] Cut best_cut(std::vector<float> direction) const {
+        std::vector<std::pair<float, Row>> sorted(size());
+        for (Row i = 0; i < size(); ++i) {
+            sorted[i] = {project(points_.row(i), direction), i};
+        }
+        std::sort(sorted.begin(), sorted.end());
+        std::vector<std::size_t> ranks(size());
+        for (std::size_t rank = 0; rank < size(); ++rank) {
+            ranks[sorted[rank].second] = rank;
+        }
+        // A link is cut by the offsets after its lower end, up to its upper end.
+        std::vector<double> steps(size() + 1);
+        double mean_length = std::numeric_limits<float>::min();
+        for (std::size_t i = 0; i < size(); ++i) {
+            double const length = distances_[i][nearest_[i]];
+            steps[std::min(ranks[i], ranks[nearest_[i]]) + 1] += length;
+            steps[std::max(ranks[i], ranks[nearest_[i]]) + 1] -= length;
+            mean_length += length / static_cast<double>(size());
+        }
+        std::partial_sum(steps.begin(), steps.end(), steps.begin());
+        Cut cut = {std::move(direction)};
+        for (std::size_t rank = size() / 6; rank <= size() - size() / 6; ++rank) {
+            double const gap = sorted[rank].first - sorted[rank - 1].first;
+            // Stands for the links that the sample lacks, of which a wide gap cuts few.
+            double const unseen = 2 * mean_length * mean_length / (mean_length + gap);
+            double const cost =
+                (steps[rank] + unseen) / static_cast<double>(rank * (size() - rank));
+            if (cost < cut.cost) {
+                cut.cost = cost;
+                cut.offset = gap > 0 ? std::midpoint(sorted[rank].first, sorted[rank - 1].first)
+                                     : sorted[rank].first;
+                cut.place = sorted[rank].second;
+            }
+        }
+        return cut;
+    }
+
+private:
+    /// The unit vector between the means of side 0 and side 1, or zeros if there is none.
+    [[nodiscard]] std::vector<float> gap_between(std::span<float const> sides) const {
+        float const share = std::accumulate(sides.begin(), sides.end(), 0.0F) / size();
+        auto const origin = points_.row(0);
+        std::vector<float> gap(points_.columns());
+        for (std::size_t i = 0; i < size(); ++i) {
+            auto const point = points_.row(i);
+            float const factor = (sides[i] - share) / size();
+            for (std::size_t column = 0; column < gap.size(); ++column) {
+                gap[column] += factor * (point[column] - origin[column]);
+            }
+        }
+        float const length = std::sqrt(project(gap, gap));
+        for (float& value : gap) {
+            value = length > 0 ? value / length : 0;
+        }
+        return gap;
+    }
+
+    Matrix<float> points_;
+    PaddedMatrix distances_;
+    std::vector<std::size_t> nearest_;
+};
+
+Cut choose_cut(Units const& units, std::span<Unit const> cell, std::uint64_t seed) {
+    constexpr int attempts = 3;
+    std::size_t const sample_size = std::clamp<std::size_t>(cell.size() / 16, 128, 512);
+    Sample const sample(units.positions(thin_out(cell, sample_size)));
+    Random random(derive_key(seed, cell.size()));
+    Cut best;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        std::size_t const a = random.below(sample.size());
+        auto cut = sample.best_cut(sample.direction(a, random.below(sample.size())));
+        if (cut.cost < best.cost) {
+            best = std::move(cut);
+        }
+    }
+    best.place = best.place * cell.size() / sample.size();
+    return best;
+}
+
+/// Keeps each side in its order, and returns the size of the first.
+std::size_t apply_cut(Units const& units, std::span<Unit> cell, Cut const& cut) {
+    constexpr std::size_t lookahead = 16;
+    std::vector<Unit> second(cell.size());
+    std::size_t firsts = 0;
+    for (std::size_t i = 0; i < cell.size(); ++i) {
+        __builtin_prefetch(units.position(cell[std::min(i + lookahead, cell.size() - 1)]).data());
+        Unit const unit = cell[i];
+        float const height = project(units.position(unit), cut.direction);
+        // Both stores and no branch, since the side is unpredictable.
+        second[i - firsts] = unit;
+        cell[firsts] = unit;
+        firsts += height == cut.offset ? i < cut.place : height < cut.offset;
+    }
+    std::copy_n(second.begin(), cell.size() - firsts,
+                cell.begin() + static_cast<std::ptrdiff_t>(firsts));
+    return firsts;
+}
+
+/// If the table has a heavy tail, moves it to the front, filled up to a whole cell with the next
+/// farthest units, and returns its size. Planes would scatter outliers over many cells, where each
+/// is alone with nothing to offset it.
+std::size_t peel_outliers(Units const& units, std::span<Unit> order, std::size_t limit) {
+    constexpr double heavy = 8;  // times the mean squared distance from the mean
+    constexpr std::size_t units_for_mean = 1024;
+    auto const mean = mean_point(units.positions(thin_out(order, units_for_mean)));
+    std::vector<float> squares(order.size());
+    std::ranges::transform(order, squares.begin(),
+                           [&](Unit unit) { return squared_distance(units.position(unit), mean); });
+    auto const mean_of = [](auto first, auto last) {
+        return std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
+    };
+    double const far = heavy * mean_of(squares.begin(), squares.end());
+    auto const count = std::max<std::ptrdiff_t>(
+        static_cast<std::ptrdiff_t>(limit),
+        std::ranges::count_if(squares, [&](float square) { return square > far; }));
+    std::ranges::nth_element(squares, squares.begin() + count, std::greater());
+    std::sort(squares.begin(), squares.begin() + count);
+    if (mean_of(squares.begin(), squares.begin() + count) <= far) {
+        return 0;
+    }
+    float const rim = squares[count];
+    squares = std::vector<float>();
+    auto const rest = std::ranges::stable_partition(
+        order, [&](Unit unit) { return squared_distance(units.position(unit), mean) > rim; });
+    return order.size() - rest.size();
+}
+
+}  // namespace
+
+std::vector<Unit> thin_out(std::span<Unit const> units, std::size_t count) {
+    std::vector<Unit> chosen(std::min(count, units.size()));
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+        chosen[i] = units[i * units.size() / chosen.size()];
+    }
+    return chosen;
+}
+
+std::vector<std::span<Unit>> cut_into_cells(Units const& units, std::span<Unit> order,
+                                            std::size_t limit, std::uint64_t seed,
+                                            Execution const& execution) {
+    std::vector<std::span<Unit>> cells;
+    std::vector<std::span<Unit>> large;
+    auto const file = [&](std::span<Unit> side) {
+        if (!side.empty()) {
+            (side.size() > limit ? large : cells).push_back(side);
+        }
+    };
+    std::size_t const outliers = order.size() > limit ? peel_outliers(units, order, limit) : 0;
+    file(order.first(outliers));
+    file(order.subspan(outliers));
+    for (double level = 0; !large.empty(); ++level) {
+        std::vector<std::span<Unit>> sides(2 * large.size());
+        auto const stage = stage_of(execution, level / (level + 8), (level + 1) / (level + 9));
+        parallel_for(large.size(), stage, [&](std::size_t i, int) {
+            std::size_t const firsts =
+                apply_cut(units, large[i], choose_cut(units, large[i], seed));
+            sides[2 * i] = large[i].first(firsts);
+            sides[2 * i + 1] = large[i].subspan(firsts);
+        });
+        large.clear();
+        std::ranges::for_each(sides, file);
+    }
+    std::ranges::sort(cells, {}, [](auto cell) { return cell.data(); });
+    return cells;
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,27 @@
+/// Cuts a table into cells of near units.
+///
+/// Each cut is a plane between two means of a sample. Of several planes and all their offsets it
+/// takes the one that parts the fewest near neighbours, so it follows gaps and keeps outlying
+/// clusters whole. Neither side gets much under a sixth of the units.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "epitome/core/execution.hpp"
+#include "split/constraints/units.hpp"
+
+namespace epitome::detail {
+
+/// Rearranges the shuffled `order` into cells of at most `limit` units, and returns them as spans
+/// of it. Cells that follow each other lie near each other.
+[[nodiscard]] std::vector<std::span<Unit>> cut_into_cells(Units const& units, std::span<Unit> order,
+                                                          std::size_t limit, std::uint64_t seed,
+                                                          Execution const& execution);
+
+/// At most `count` of `units`, at even steps.
+[[nodiscard]] std::vector<Unit> thin_out(std::span<Unit const> units, std::size_t count);
+
+}  // namespace epitome::detail

@@ -1,0 +1,139 @@
+#include "split/refined/landmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "epitome/core/random.hpp"
+#include "geometry/distances.hpp"
+#include "geometry/vectors.hpp"
+
+namespace epitome::detail {
+namespace {
+
+/// About `count` rows at even steps, each unit giving in proportion to its size.
+std::vector<Row> sample_rows(Units const& units, std::span<Unit const> order, std::size_t rows,
+                             std::size_t count) {
+    std::size_t const step = (rows + count - 1) / count;
+    std::vector<Row> sample;
+    std::size_t i = 0;
+    for (Unit const unit : order) {
+        for (; i < units.size(unit); i += step) {
+            sample.push_back(units.row(unit, i));
+        }
+        i -= units.size(unit);
+    }
+    return sample;
+}
+
+/// The row nearest the mean, then about `count` rows, half of them drawn evenly and half by their
+/// squared distance from the mean. An even draw alone would miss the outliers, which matter most.
+std::vector<Row> draw_candidates(Points points, std::span<Row const> rows, std::size_t count) {
+    constexpr std::size_t rows_for_mean = 1024;
+    auto const mean = mean_point(gather(points, rows.first(std::min(rows_for_mean, rows.size()))));
+    std::vector<double> squares(rows.size());
+    std::ranges::transform(rows, squares.begin(),
+                           [&](Row row) { return squared_distance(points.row(row), mean); });
+    double const total = std::accumulate(squares.begin(), squares.end(), 0.0);
+    double const even = total / static_cast<double>(rows.size());
+    double const step = 2 * total / static_cast<double>(count);
+    std::vector<Row> candidates = {rows[std::ranges::min_element(squares) - squares.begin()]};
+    double credit = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        credit += even + squares[i];
+        if (credit > step) {
+            candidates.push_back(rows[i]);
+            credit = std::fmod(credit, step);
+        }
+    }
+    return candidates;
+}
+
+/// Starts with candidate 0 and adds the one farthest from those chosen, each candidate's distance
+/// being scaled by a random factor of its own.
+std::vector<Row> spread_out(Points candidates, std::size_t count, Random random) {
+    constexpr double least_draw = 0.05;
+    PointBlock const block(candidates);
+    AlignedVector<float> factors(block.padded_size());
+    AlignedVector<float> claims(block.padded_size());  // negated
+    for (std::size_t i = 0; i < block.size(); ++i) {
+        factors[i] = static_cast<float>(-1 / (least_draw + random.uniform()));
+        claims[i] = -std::numeric_limits<float>::infinity();
+    }
+    AlignedVector<float> squares(block.padded_size());
+    std::vector<Row> chosen = {0};
+    while (chosen.size() < count) {
+        squared_distances(slice(candidates, chosen.back(), 1), block, squares);
+        for (std::size_t i = 0; i < squares.size(); ++i) {
+            claims[i] = std::max(claims[i], squares[i] * factors[i]);
+        }
+        std::size_t const next = index_of_least_sum(claims, claims);
+        if (claims[next] == 0) {
+            break;
+        }
+        chosen.push_back(static_cast<Row>(next));
+    }
+    return chosen;
+}
+
+}  // namespace
+
+Landmarks::Landmarks(Problem const& problem, std::span<Unit const> order, std::size_t count) {
+    constexpr std::size_t most_rows = 1 << 16;
+    constexpr std::size_t candidates_per_landmark = 8;
+    Points const points = problem.task().points;
+    auto const rows = sample_rows(problem.units(), order, points.rows(), most_rows);
+    auto const candidates =
+        gather(points, draw_candidates(points, rows, candidates_per_landmark * count));
+    auto const landmarks =
+        gather(candidates, spread_out(candidates, count, Random(problem.task().seed)));
+    block_.assign(landmarks);
+    factorise(landmarks);
+}
+
+void Landmarks::factorise(Points landmarks) {
+    // Below this share of its diagonal entry, a pivot is mostly rounding error.
+    constexpr float least_pivot = 1e-4F;
+    std::size_t const size = landmarks.rows();
+    PaddedMatrix between;
+    between.reshape(size, size);
+    distances(landmarks, block_, between.from(0));
+    factor_.set_to_zeros(size, size);
+    inverse_pivots_.assign(size, 0);
+    // By columns, whose entries do not wait for each other.
+    for (std::size_t j = 1; j < size; ++j) {
+        auto const above = factor_[j].first(padded(j));
+        float const diagonal = 2 * between[0][j];
+        float const pivot = diagonal - dot(above, above);
+        if (pivot <= least_pivot * diagonal) {
+            continue;
+        }
+        inverse_pivots_[j] = 1 / std::sqrt(pivot);
+        for (std::size_t i = j + 1; i < size; ++i) {
+            float const kernel = between[0][i] + between[0][j] - between[j][i];
+            factor_[i][j] = (kernel - dot(above, factor_[i])) * inverse_pivots_[j];
+        }
+    }
+}
+
+void Landmarks::oppose(std::span<float> values) const {
+    std::size_t const size = block_.size();
+    float const anchor = std::exchange(values[0], 0);
+    std::ranges::fill(values.subspan(size), 0);
+    for (std::size_t i = 1; i < size; ++i) {
+        float const known = dot(values.first(padded(i)), factor_[i]);
+        values[i] = (values[i] - anchor - known) * inverse_pivots_[i];
+    }
+    float total = 0;
+    for (std::size_t i = size; i-- > 1;) {
+        values[i] *= inverse_pivots_[i];
+        add_scaled(values.first(padded(i)), -values[i], factor_[i]);
+        total += values[i];
+    }
+    values[0] = -total;
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,36 @@
+/// How much each part's energy counts in the objective.
+///
+/// A part's energy is first divided by that of a random part of its size. A split is judged by its
+/// worst part, so parts that do worse than the others then count for more.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "epitome/split/labels.hpp"
+
+namespace epitome::detail {
+
+class PartWeights {
+public:
+    explicit PartWeights(std::span<std::size_t const> sizes);
+
+    /// Without regard to how the parts are doing. Safe beside calls of the other members.
+    [[nodiscard]] std::vector<float> neutral(LabelsView parts) const;
+
+    /// `pending` is the energy that the cell in hand adds to each of `parts`.
+    [[nodiscard]] std::vector<float> adapt(LabelsView parts, std::span<double const> pending);
+    [[nodiscard]] double worst(LabelsView parts, std::span<double const> pending) const;
+    void settle(LabelsView parts, std::span<double const> pending);
+
+private:
+    [[nodiscard]] std::vector<double> ratios(LabelsView parts,
+                                             std::span<double const> pending) const;
+
+    std::vector<double> scales_;
+    std::vector<double> energies_;
+    std::vector<double> emphases_;
+};
+
+}  // namespace epitome::detail

@@ -1,0 +1,23 @@
+/// Jobs that start in parallel and finish in order.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "epitome/core/execution.hpp"
+
+namespace epitome::detail {
+
+/// Long work calls this often, with the share of its job that is done. It reports progress, and
+/// throws if the work is cancelled.
+using Pulse = std::function<void(double)>;
+
+/// One stage of a job. `thread` serves to pick scratch space, and is the same in both stages.
+using RelayStage = std::function<void(std::size_t job, int thread, Pulse const& pulse)>;
+
+/// Runs `in_parallel` and then `in_order` for each job. The second stages run one at a time by
+/// rising job, so they may share state and still give one result for any number of threads.
+void run_relay(std::size_t jobs, Execution const& execution, RelayStage const& in_parallel,
+               RelayStage const& in_order);
+
+}  // namespace epitome::detail

@@ -1,0 +1,50 @@
+/// Swaps of a cell's units that lower the parts' energy distances to the whole.
+///
+/// Part j has the field h_j(x): how much unit x adds to its energy. Swapping unit a of part A with
+/// unit b of part B changes A's energy by twice h_A(b) - h_A(a) + D(a, b), and B's likewise. So a
+/// unit's best partner takes one scan, and a swap changes two fields by two rows of D.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "split/refined/cell.hpp"
+
+namespace epitome::detail {
+
+class SwapSearch {
+public:
+    /// Starts from the measured cell's labels, which it goes on to change.
+    void start(Cell& cell, std::span<float const> weights);
+
+    /// The objective is the sum of the cell's parts' energies times these.
+    void set_weights(std::span<float const> weights);
+
+    /// Adds fields that come from outside the cell.
+    void add_fields(PaddedMatrix const& fields);
+
+    /// Offers each unit one swap, and returns the number made. At a `heat` of 0 each swap lowers
+    /// the objective. Heat is the share by which D(a, b) is discounted, which lets the search
+    /// climb by amounts that suit dense and sparse regions alike.
+    std::size_t sweep(float heat);
+
+    /// What the cell adds to the energy of each of its parts.
+    [[nodiscard]] std::vector<double> energies() const;
+
+private:
+    void renew_own_fields();
+    bool offer(std::size_t a, float stiffness);
+
+    Cell* cell_ = nullptr;
+    std::vector<std::size_t> members_;
+    Part largest_ = 0;
+    PaddedMatrix fields_;
+    PaddedMatrix outside_;
+    AlignedVector<float> own_fields_;
+    AlignedVector<float> weights_;
+    AlignedVector<float> gains_;
+    AlignedVector<float> stiffnesses_;
+};
+
+}  // namespace epitome::detail
