@@ -109,7 +109,11 @@ TEST_CASE("random projections estimate the energy ratio within their stated erro
 }
 
 TEST_CASE("a sampled measure says so, and lies within its stated error of the exact one") {
-    auto const points = mixture_points(30'000, 8, 4, 1);
+    auto points = mixture_points(30'000, 8, 4, 1);
+    if (GENERATE(false, true)) {  // With long tails.
+        std::ranges::transform(points.values(), points.values().begin(),
+                               [](float x) { return std::exp(x); });
+    }
     auto const labels = split_by("random", points, {4, 1});
     ScoreOptions options{.measures = {"hausdorff", "jensen_shannon"}};
     auto const sampled = score(points, labels, options);

@@ -53,7 +53,8 @@ TEST_CASE("the k-NN error refuses a model that it cannot train") {
     CHECK_THROWS_WITH(knn_validation_error(points, classes, halves(4), 1, {.neighbours = 3}),
                       ContainsSubstring("the 2 rows left for training"));
     CHECK_THROWS_AS(knn_validation_error(points, classes, halves(4), 2), InputError);
-    CHECK_THROWS_WITH(knn_leave_one_out_error(points, {}), ContainsSubstring("target"));
+    CHECK_THROWS_WITH(knn_leave_one_out_error(points, {}, {.neighbours = 1}),
+                      ContainsSubstring("target"));
     CHECK_THROWS_WITH(knn_leave_one_out_error(Matrix<float>(max_knn_rows + 1, 0), {}),
                       ContainsSubstring("at most 100000 rows"));
 }

@@ -95,7 +95,8 @@ Figures energy_test(Splits const& splits, EnergySums const& sums) {
         auto const as_large = std::ranges::count_if(by_chance, [&](double r) { return r >= seen; });
         figures.values.push_back(static_cast<double>(as_large + 1) / (permutations + 1));
     }
-    double const p = figures.values.front();
+    // Held short of 1, where the shuffles would seem to leave no doubt.
+    double const p = std::min(figures.values.front(), 1 - 1.0 / permutations);
     figures.standard_error = std::sqrt(p * (1 - p) / permutations);
     figures.sample = fmt::format("{} random splits of {} rows", permutations,
                                  std::reduce(sizes.begin(), sizes.end()));

@@ -6,13 +6,10 @@
 
 namespace epitome::detail {
 
-MergedRows::MergedRows(Splits const& splits) : point_of_row_(splits.rows()) {
+MergedRows::MergedRows(Splits const& splits) {
     auto const order = content_order(splits.points, 0, {splits.execution.threads});
     std::vector<Row> first_rows;
     for_each_run_of_copies(splits.points, order, [&](std::span<Row const> copies) {
-        for (Row const row : copies) {
-            point_of_row_[row] = static_cast<Row>(first_rows.size());
-        }
         first_rows.push_back(copies.front());
         copies_.push_back(static_cast<std::uint32_t>(copies.size()));
         tally(splits, copies);

@@ -17,12 +17,12 @@ struct SlotCopies {
 };
 
 /// The distinct rows of a table, called points, and the slots that hold each.
+/// The points are in the order of their hashes, whatever the order of the rows.
 class MergedRows {
 public:
     explicit MergedRows(Splits const& splits);
 
     [[nodiscard]] std::size_t size() const { return points_.rows(); }
-    [[nodiscard]] Row point_of_row(std::size_t row) const { return point_of_row_[row]; }
     [[nodiscard]] Points points() const { return points_; }
     [[nodiscard]] std::uint32_t copies(std::size_t point) const { return copies_[point]; }
 
@@ -35,7 +35,6 @@ private:
     void tally(Splits const& splits, std::span<Row const> copies);
 
     Matrix<float> points_;
-    std::vector<Row> point_of_row_;
     std::vector<std::uint32_t> copies_;
     std::vector<std::size_t> starts_ = {0};
     std::vector<SlotCopies> tallies_;

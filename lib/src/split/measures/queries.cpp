@@ -1,6 +1,7 @@
 #include "split/measures/queries.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <vector>
 
@@ -8,6 +9,8 @@
 
 #include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/random.hpp"
+#include "geometry/distances.hpp"
+#include "geometry/nearest_centres.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -28,33 +31,81 @@ std::size_t sample_size(Splits const& splits, MergedRows const& merged) {
     return std::min(blocks, most_blocks) * sweep_lanes;
 }
 
+struct Queries {
+    std::vector<Row> points;
+    std::vector<double> weights;
+};
+
+Queries every_point(MergedRows const& merged) {
+    Queries queries;
+    for (Row point = 0; point < merged.size(); ++point) {
+        queries.points.push_back(point);
+        queries.weights.push_back(merged.copies(point));
+    }
+    return queries;
+}
+
+/// Each point's distance to the nearest of a few others, roughly how isolated it is.
+std::vector<double> isolation_of(Points points, int threads) {
+    // The points stand in no meaningful order, so the first few are a random sample.
+    constexpr std::size_t landmarks = 256;
+    auto const nearest = nearest_centres(points, slice(points, 0, landmarks), {threads});
+    std::vector<double> isolation(points.rows());
+    for (std::size_t point = 0; point < isolation.size(); ++point) {
+        isolation[point] =
+            std::sqrt(squared_distance(points.row(point), points.row(nearest[point])));
+    }
+    return isolation;
+}
+
+/// On a table with long tails a few isolated rows make up most of each measure. So about half the
+/// draws favour such rows, and the weights undo the favour.
+Queries draw_points(Splits const& splits, MergedRows const& merged, std::size_t count) {
+    auto const isolation = isolation_of(merged.points(), splits.execution.threads);
+    double const mean = std::accumulate(isolation.begin(), isolation.end(), 0.0) /
+                        static_cast<double>(splits.rows());
+    auto const odds = [&](std::size_t point) {
+        return merged.copies(point) + (mean > 0 ? isolation[point] / mean : 0);
+    };
+    std::vector<double> odds_so_far(merged.size());
+    double total = 0;
+    for (std::size_t point = 0; point < merged.size(); ++point) {
+        odds_so_far[point] = total += odds(point);
+    }
+
+    Random random(derive_key(splits.seed, "queries"));
+    Queries queries;
+    while (queries.points.size() < count) {
+        auto const drawn = std::ranges::lower_bound(odds_so_far, total * random.uniform());
+        auto const point = static_cast<Row>(drawn - odds_so_far.begin());
+        queries.points.push_back(point);
+        queries.weights.push_back(merged.copies(point) / odds(point));
+    }
+    return queries;
+}
+
 }  // namespace
 
 QuerySums sum_over_queries(Splits const& splits, MergedRows const& merged, Fold fold,
                            std::size_t width,
                            std::function<void(Query const&, std::span<double>)> const& add) {
     auto const sampled = sample_size(splits, merged);
-    std::vector<Row> points(sampled > 0 ? sampled : merged.size());
+    auto const queries = sampled > 0 ? draw_points(splits, merged, sampled) : every_point(merged);
     QuerySums sums;
     if (sampled > 0) {
-        Random random(derive_key(splits.seed, "queries"));
-        std::ranges::generate(points,
-                              [&] { return merged.point_of_row(random.below(splits.rows())); });
         sums.sample = fmt::format("{} of {} rows, each against all", sampled, splits.rows());
-    } else {
-        std::iota(points.begin(), points.end(), 0);
     }
 
     constexpr std::size_t max_batches = 32;
-    auto const blocks = (points.size() + sweep_lanes - 1) / sweep_lanes;
+    auto const blocks = (queries.points.size() + sweep_lanes - 1) / sweep_lanes;
     sums.batches = BatchSums(std::min(blocks, max_batches), width);
     parallel_for(sums.batches.rows(), splits.execution, [&](std::size_t batch, int /*thread*/) {
         for (auto index = batch; index < blocks; index += sums.batches.rows()) {
-            auto const rest = std::span(points).subspan(index * sweep_lanes);
+            auto const rest = std::span(queries.points).subspan(index * sweep_lanes);
             auto const block = rest.first(std::min(sweep_lanes, rest.size()));
             auto const folded = sweep(splits, merged, fold, block, 0, merged.size());
             for (std::size_t lane = 0; lane < block.size(); ++lane) {
-                double const weight = sampled > 0 ? 1 : merged.copies(block[lane]);
+                double const weight = queries.weights[index * sweep_lanes + lane];
                 add({block[lane], weight, folded, lane}, sums.batches.row(batch));
             }
         }

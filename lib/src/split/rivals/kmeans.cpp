@@ -7,19 +7,17 @@
 #include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
-#include "geometry/vectors.hpp"
+#include "geometry/nearest_centres.hpp"
 
 namespace epitome::detail {
 namespace {
-
-constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Draws each centre with odds in proportion to the squared distance to those before it.
 Matrix<float> spread_centres(Points points, std::size_t clusters, Random random,
                              Execution const& execution) {
     PointBlock const block(points);
     AlignedVector<float> to_newest(block.padded_size());
-    std::vector<float> to_nearest(points.rows(), infinity);
+    std::vector<float> to_nearest(points.rows(), std::numeric_limits<float>::infinity());
     std::vector<double> odds_so_far(points.rows());
     std::vector<Row> chosen = {static_cast<Row>(random.below(points.rows()))};
     while (chosen.size() < clusters) {
@@ -35,29 +33,6 @@ Matrix<float> spread_centres(Points points, std::size_t clusters, Random random,
                         static_cast<double>(chosen.size()) / static_cast<double>(clusters));
     }
     return gather(points, chosen);
-}
-
-std::vector<std::uint32_t> nearest_centres(Points points, Points centres,
-                                           Execution const& execution) {
-    constexpr std::size_t rows_per_task = 32;
-    PointBlock const block(centres);
-    auto const stride = block.padded_size();
-    AlignedVector<float> barred(centres.rows());
-    barred.resize(stride, infinity);
-    std::vector tiles(thread_count(execution), AlignedVector<float>(rows_per_task * stride));
-
-    std::vector<std::uint32_t> nearest(points.rows());
-    auto const tasks = (points.rows() + rows_per_task - 1) / rows_per_task;
-    parallel_for(tasks, execution, [&](std::size_t task, int thread) {
-        auto const first = task * rows_per_task;
-        auto const rows = slice(points, first, std::min(rows_per_task, points.rows() - first));
-        std::span const tile(tiles[thread]);
-        squared_distances(rows, block, tile);
-        for (std::size_t i = 0; i < rows.rows(); ++i) {
-            nearest[first + i] = index_of_least_sum(tile.subspan(i * stride, stride), barred);
-        }
-    });
-    return nearest;
 }
 
 void move_centres_to_means(Points points, Clustering& clustering) {
