@@ -4,6 +4,7 @@
 
 #include "epitome/core/detail/names.hpp"
 #include "median_workload.hpp"
+#include "split_workload.hpp"
 #include "synthetic_workload.hpp"
 
 namespace epitome::experiments {
@@ -16,6 +17,7 @@ struct Entry {
 
 constexpr std::array workloads = {
     Entry{"median", make_median_workload},
+    Entry{"split", make_split_workload},
     Entry{"synthetic", make_synthetic_workload},
 };
 

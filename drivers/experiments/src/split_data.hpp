@@ -1,0 +1,41 @@
+/// The tables that the split workload reads from files, and their form between ranks.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "epitome/core/matrix.hpp"
+#include "epitome/split/labels.hpp"
+#include "experiments/workload.hpp"
+
+namespace epitome::experiments {
+
+/// What is known of the rows beside their points. Each list is empty or has an entry a row.
+struct RowFacts {
+    std::size_t rows = 0;
+    std::vector<std::int32_t> groups = {};
+    std::vector<std::int32_t> strata = {};
+    Labels fixed = {};
+    std::vector<double> targets = {};
+    bool targets_are_classes = false;
+};
+
+struct SplitTable {
+    RowFacts facts;
+    Matrix<float> points;
+    std::vector<std::size_t> predictors = {};  ///< The points' columns that are not the target's.
+};
+
+/// The keys of scope data: `files`, and those that say how to read them.
+[[nodiscard]] std::vector<Key> split_data_keys();
+
+[[nodiscard]] DataSet load_split_data(Settings const& instance);
+
+[[nodiscard]] SplitTable table_in(std::string_view data);
+
+/// The same without copying the points.
+[[nodiscard]] RowFacts facts_in(std::string_view data);
+
+}  // namespace epitome::experiments
