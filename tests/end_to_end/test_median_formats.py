@@ -168,6 +168,14 @@ def test_an_array_with_unmatched_elements_comes_back_as_one(tmp_path):
     assert np.load(tmp_path / "out.npy").tolist() == [4, -1, 0]
 
 
+@pytest.mark.parametrize(
+    "array, cause", [(np.empty((10**12, 0), int), "is empty"), ([[0, 1], [1, 0.5]], "row 2: 0.5")]
+)
+def test_an_array_that_holds_no_images_is_refused(tmp_path, array, cause):
+    np.save(tmp_path / "in.npy", array)
+    assert cause in refusal("median", tmp_path / "in.npy")
+
+
 def test_preflib_counts_are_weights_and_an_alternative_maps_to_its_position(tmp_path):
     text = "# ALTERNATIVE NAME 2: two\n3: 2,3,1\n0: 3,2,1\n1: 1,2,3\n1: 1, 2, 3\n"
     path = write(tmp_path / "a.soc", text)

@@ -121,6 +121,9 @@ detail::NamedInput read_text_rows(std::string_view text, Path const& path) {
 
 detail::NamedInput read_npy_rows(Path const& path) {
     NpyReader reader(path);
+    if (reader.rows() == 0 || reader.columns() == 0) {
+        throw InputError({path.string()}, "the array is empty");
+    }
     bool const is_vector = reader.shape().size() == 1;
     Matrix<Element> images(is_vector ? 1 : reader.rows(),
                            is_vector ? reader.rows() : reader.columns());
