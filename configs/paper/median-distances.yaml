@@ -2,7 +2,7 @@
 # graph matchers' outputs under each distance, by SOD, run time and agreement with the true matching.
 workload: median
 seed: 1
-repeats: 30
+repeats: 100
 instances:
   generator: graphs
   n: [20, 60]
@@ -16,4 +16,8 @@ methods:
   - name: evolutionary
     variant: [paper, default]
     distance: [hamming, footrule, kendall, attribute, structure]
+  - name: evolutionary
+    variant: default
+    distance: structure
+    lambda: 0.1
 measures: [agreement, optimal]

@@ -89,7 +89,7 @@ void race(Cell const& cell) {
         };
         auto const paper = fastest(paper_options(instance, cell));
         auto options = instance.options(cell.distance, "evolutionary");
-        options.evolutionary.time_limit = 0.7 * paper.seconds;
+        options.evolutionary.time_limit = 0.8 * paper.seconds;
         auto const answer = fastest(options);
         paper_sod += paper.sod;
         paper_seconds += paper.seconds;

@@ -60,12 +60,12 @@ EdgeVotes::EdgeVotes(Objective const& objective, Graph source_graph, Graph targe
       target_graph_(std::move(target_graph)),
       total_weight_(objective.inputs().total_weight()),
       poll_(count_votes(objective, execution)),
-      majorities_(poll_.questions(), unmatched) {
+      majorities_(poll_.questions(), {unmatched, 0}) {
     for (std::size_t edge = 0; edge < poll_.questions(); ++edge) {
         for (auto const [image, votes] : poll_[edge]) {
             all_votes_ += image == unmatched ? 0 : votes;
             if (2 * Weight{votes} > total_weight_) {
-                majorities_[edge] = image;
+                majorities_[edge] = {image, votes};
             }
         }
     }
@@ -79,13 +79,19 @@ Poll EdgeVotes::count_votes(Objective const& objective, Execution const& executi
             "the structure distance takes at most {} source edges times inputs, not {} times {}",
             most_edge_votes, edges, inputs.size()));
     }
-    Matrix<Element> images(inputs.size(), edges);
-    parallel_for(inputs.size(), execution, [&](std::size_t k, int) {
-        for (std::size_t edge = 0; edge < edges; ++edge) {
-            images(k, edge) = image_of(edge, inputs[k]);
+    return {objective, images_of_edges(inputs.images(), execution), target_graph_.edges().size(),
+            execution};
+}
+
+Matrix<Element> EdgeVotes::images_of_edges(MatrixView<Element> rows,
+                                           Execution const& execution) const {
+    Matrix<Element> images(rows.rows(), source_graph_.edges().size());
+    parallel_for(rows.rows(), execution, [&](std::size_t k, int) {
+        for (std::size_t edge = 0; edge < images.columns(); ++edge) {
+            images(k, edge) = image_of(edge, rows.row(k));
         }
     });
-    return {objective, images, target_graph_.edges().size(), execution};
+    return images;
 }
 
 Weight EdgeVotes::disagreement(CorrespondenceView images) const {
@@ -99,7 +105,7 @@ Weight EdgeVotes::disagreement(CorrespondenceView images) const {
 Weight EdgeVotes::least_disagreement() const {
     Weight sum = all_votes_;
     for (std::size_t edge = 0; edge < poll_.questions(); ++edge) {
-        sum -= margin(edge, majorities_[edge]);
+        sum -= margin(edge, majority(edge));
     }
     return sum;
 }

@@ -48,14 +48,23 @@ public:
         return target_graph_.edge_between(images[a], images[b]);
     }
 
+    /// For each row of images, the images of all source edges.
+    [[nodiscard]] Matrix<Element> images_of_edges(MatrixView<Element> rows,
+                                                  Execution const& execution) const;
+
     /// By how much the weighted count of differing edge pairs falls if a correspondence gains this
     /// one: the votes for it less those against. It is 0 if `image` is `unmatched`.
     [[nodiscard]] Weight margin(std::size_t edge, Element image) const {
-        return image == unmatched ? 0 : 2 * poll_.votes(edge, image) - total_weight_;
+        if (image == unmatched) {
+            return 0;
+        }
+        Poll::Entry const majority = majorities_[edge];
+        return 2 * (image == majority.answer ? Weight{majority.votes} : poll_.votes(edge, image)) -
+               total_weight_;
     }
 
     /// The one image with a positive margin, or `unmatched`.
-    [[nodiscard]] Element majority(std::size_t edge) const { return majorities_[edge]; }
+    [[nodiscard]] Element majority(std::size_t edge) const { return majorities_[edge].answer; }
 
     /// The weighted count of the edge pairs in which `images` and the inputs differ.
     [[nodiscard]] Weight disagreement(CorrespondenceView images) const;
@@ -70,7 +79,7 @@ private:
     Graph target_graph_;
     Weight total_weight_;
     Poll poll_;
-    std::vector<Element> majorities_;
+    std::vector<Poll::Entry> majorities_;
     Weight all_votes_ = 0;
 };
 

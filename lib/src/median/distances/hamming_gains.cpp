@@ -1,13 +1,20 @@
 #include "median/distances/hamming_gains.hpp"
 
+#include <algorithm>
+
 namespace epitome::detail {
 
 HammingGains::HammingGains(Objective const& objective, Sides sides, Execution const& execution)
-    : poll_(objective, execution), sides_(sides), without_source_(poll_.questions()) {
-    auto const& inputs = objective.inputs();
-    auto const sources = static_cast<Element>(inputs.sources());
-    without_target_.assign(inputs.targets(), inputs.all_permutations() ? 0 : inputs.total_weight());
-    for (Element source = 0; source < sources && !inputs.all_permutations(); ++source) {
+    : poll_(objective, execution),
+      sides_(sides),
+      total_weight_(objective.inputs().total_weight()),
+      without_source_(poll_.questions()),
+      without_target_(objective.inputs().targets()) {
+    if (objective.inputs().all_permutations()) {
+        return;
+    }
+    std::ranges::fill(without_target_, total_weight_);
+    for (std::size_t source = 0; source < poll_.questions(); ++source) {
         for (auto const [target, votes] : poll_[source]) {
             if (target == unmatched) {
                 without_source_[source] = votes;
@@ -16,16 +23,23 @@ HammingGains::HammingGains(Objective const& objective, Sides sides, Execution co
             }
         }
     }
-    candidates_.reserve(inputs.sources(), poll_.size());
-    for (Element source = 0; source < sources; ++source) {
-        for (auto const [target, votes] : poll_[source]) {
-            if (target != unmatched) {
-                candidates_.add({target, gain_of(source, target, votes)});
-            }
+}
+
+PairGains::Traits HammingGains::traits() const {
+    return {.candidates = poll_.size(),
+            .scale = static_cast<double>(total_weight_),
+            .others_may_help = false};
+}
+
+std::span<PairGains::Candidate const> HammingGains::candidates(
+    Element source, double least, std::vector<Candidate>& scratch) const {
+    scratch.clear();
+    for (auto const [target, votes] : poll_[source]) {
+        if (target != unmatched && gain_of(source, target, votes) > least) {
+            scratch.push_back({target, gain_of(source, target, votes)});
         }
-        candidates_.end_row();
-        report_item(execution, source, inputs.sources());
     }
+    return scratch;
 }
 
 }  // namespace epitome::detail

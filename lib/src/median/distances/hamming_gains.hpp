@@ -10,15 +10,17 @@
 namespace epitome::detail {
 
 /// The gains of minimisation.hpp, with every voted pair a candidate.
-class HammingGains : public PairGains {
+class HammingGains final : public PairGains {
 public:
     HammingGains(Objective const& objective, Sides sides, Execution const& execution);
 
-    [[nodiscard]] double own_gain(Element source, Element target) const final {
+    Traits traits() const override;
+    std::span<Candidate const> candidates(Element source, double least,
+                                          std::vector<Candidate>& scratch) const override;
+
+    double own_gain(Element source, Element target) const override {
         return gain_of(source, target, poll_.votes(source, target));
     }
-
-    [[nodiscard]] bool others_may_help() const override { return false; }
 
 private:
     [[nodiscard]] double gain_of(Element source, Element target, Weight votes) const {
@@ -29,6 +31,7 @@ private:
 
     Poll poll_;
     Sides sides_;
+    Weight total_weight_;
     std::vector<Weight> without_source_;  ///< The weight of the inputs that leave it unmatched.
     std::vector<Weight> without_target_;
 };

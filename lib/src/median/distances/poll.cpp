@@ -28,11 +28,6 @@ Poll::Poll(Objective const& objective, MatrixView<Element> answers, std::size_t 
         auto const distinct = std::span(given).first(count);
         if (count > longest_scanned_row) {
             std::ranges::sort(distinct);
-        } else {
-            // The favourite is looked up most often.
-            std::iter_swap(distinct.begin(),
-                           std::ranges::max_element(
-                               distinct, {}, [&](Element answer) { return votes[answer + 1]; }));
         }
         for (Element const answer : distinct) {
             entries_.add({answer, votes[answer + 1]});

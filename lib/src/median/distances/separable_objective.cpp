@@ -1,5 +1,7 @@
 #include "median/distances/separable_objective.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "median/distances/blocks.hpp"
@@ -32,11 +34,25 @@ public:
         return bases_[source] - objective_.cost(source, target);
     }
 
-    double cost() const override { return 100; }
+    Traits traits() const override {
+        double largest = 0;
+        for (auto const& candidate : candidates_.values()) {
+            largest = std::max(largest, std::abs(candidate.own_gain));
+        }
+        return {.candidates = candidates_.values().size(),
+                .cost = 100,
+                .scale = largest + std::ranges::max(bases_)};
+    }
+
+    std::span<Candidate const> candidates(Element source, double /*least*/,
+                                          std::vector<Candidate>& /*scratch*/) const override {
+        return candidates_[source];
+    }
 
 private:
     SeparableObjective const& objective_;
     std::vector<double> bases_;
+    Ragged<Candidate> candidates_;
 };
 
 }  // namespace

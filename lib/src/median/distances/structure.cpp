@@ -40,6 +40,23 @@ public:
         return combined(hamming_distance(a, b), differing);
     }
 
+    Matrix<double> distance_matrix(MatrixView<Element> rows,
+                                   Execution const& execution) const override {
+        auto const hamming = hamming_matrix(rows, Sides::sources, execution);
+        auto const edges = votes_.images_of_edges(rows, execution);
+        Matrix<double> matrix(rows.rows(), rows.rows());
+        parallel_for(rows.rows(), execution, [&](std::size_t i, int) {
+            for (std::size_t j = 0; j < i; ++j) {
+                int differing = 0;
+                for (std::size_t edge = 0; edge < edges.columns(); ++edge) {
+                    differing += difference(edges(i, edge), edges(j, edge));
+                }
+                matrix(i, j) = matrix(j, i) = combined(hamming(i, j), differing);
+            }
+        });
+        return matrix;
+    }
+
     double sod(CorrespondenceView candidate) const override {
         return combined(hamming_sod(inputs(), candidate), votes_.disagreement(candidate));
     }

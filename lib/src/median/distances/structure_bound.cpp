@@ -13,8 +13,8 @@ public:
     Relaxation(StructureGains const& gains, std::size_t targets)
         : gains_(gains),
           prices_(targets),
-          choices_(gains.candidates().rows()),
-          leads_(gains.candidates().rows()) {}
+          choices_(gains.all_candidates().rows()),
+          leads_(gains.all_candidates().rows()) {}
 
     /// The bound at the present prices.
     double evaluate() {
@@ -47,7 +47,7 @@ private:
             double best = 0;
             double second = 0;
             choices_[source] = unmatched;
-            for (auto const [target, own_gain, joint_ceiling] : gains_.candidates()[source]) {
+            for (auto const [target, own_gain, joint_ceiling] : gains_.all_candidates()[source]) {
                 double const net = own_gain + joint_ceiling / 2 - prices_[target];
                 second = std::max(second, std::min(net, best));
                 if (net > best) {

@@ -1,5 +1,6 @@
 #include "median/distances/structure_gains.hpp"
 
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -7,15 +8,14 @@ namespace epitome::detail {
 
 StructureGains::StructureGains(Objective const& objective, EdgeVotes const& votes, double lambda,
                                Execution const& execution)
-    : HammingGains(objective, Sides::sources, execution),
-      votes_(votes),
-      lambda_(lambda),
-      scale_(lambda * static_cast<double>(objective.inputs().total_weight())) {
-    Ragged<Candidate> const voted = std::exchange(candidates_, {});
-    candidates_.reserve(voted.rows(), voted.values().size() + votes.source_graph().edges().size());
+    : hamming_(objective, Sides::sources, execution), votes_(votes), lambda_(lambda) {
+    std::size_t const sources = objective.inputs().sources();
+    candidates_.reserve(sources,
+                        hamming_.traits().candidates + votes.source_graph().edges().size());
+    std::vector<Candidate> voted;
     std::vector<double> ceilings(objective.inputs().targets());
     std::vector<Element> ends;
-    for (Element source = 0; std::cmp_less(source, voted.rows()); ++source) {
+    for (Element source = 0; std::cmp_less(source, sources); ++source) {
         ends.clear();
         for (auto const& link : votes.source_graph().links(source)) {
             if (Element const image = votes.majority(link.edge); image != unmatched) {
@@ -26,18 +26,19 @@ StructureGains::StructureGains(Objective const& objective, EdgeVotes const& vote
                 }
             }
         }
-        for (auto const& candidate : voted[source]) {
+        for (auto const& candidate : hamming_.candidates(source, -HUGE_VAL, voted)) {
             candidates_.add({candidate.target, candidate.own_gain,
                              std::exchange(ceilings[candidate.target], 0)});
         }
         // An edge turned round is still preserved, so an end with no vote can gain too.
         for (Element const end : ends) {
             if (ceilings[end] > 0) {
-                candidates_.add({end, own_gain(source, end), std::exchange(ceilings[end], 0)});
+                candidates_.add(
+                    {end, hamming_.own_gain(source, end), std::exchange(ceilings[end], 0)});
             }
         }
         candidates_.end_row();
-        report_item(execution, source, voted.rows());
+        report_item(execution, source, sources);
     }
 }
 
@@ -50,9 +51,12 @@ double StructureGains::joint_gain(CorrespondenceView images, Element source, Ele
     return lambda_ * static_cast<double>(sum);
 }
 
-double StructureGains::cost() const {
+PairGains::Traits StructureGains::traits() const {
     auto const edges = static_cast<double>(votes_.source_graph().edges().size());
-    return 1 + 4 * edges / static_cast<double>(candidates_.rows());
+    return {.candidates = candidates_.values().size(),
+            .cost = 1 + 4 * edges / static_cast<double>(candidates_.rows()),
+            .scale = (1 + lambda_) * hamming_.traits().scale,
+            .second_order = lambda_ > 0};
 }
 
 }  // namespace epitome::detail

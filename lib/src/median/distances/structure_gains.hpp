@@ -8,17 +8,25 @@ namespace epitome::detail {
 /// Hamming's gains, and λ times its margin for each edge that a pair helps to map onto an edge.
 /// The candidates include every pair that can gain at all. A ceiling is the gain of the majorities'
 /// edges that the pair is an end of, a loop's counted twice.
-class StructureGains final : public HammingGains {
+class StructureGains final : public PairGains {
 public:
     /// `votes` must outlive the gains.
     StructureGains(Objective const& objective, EdgeVotes const& votes, double lambda,
                    Execution const& execution);
 
     double joint_gain(CorrespondenceView images, Element source, Element target) const override;
-    double joint_gain_scale() const override { return scale_; }
-    bool others_may_help() const override { return true; }
-    double cost() const override;
+    Traits traits() const override;
 
+    double own_gain(Element source, Element target) const override {
+        return hamming_.own_gain(source, target);
+    }
+
+    std::span<Candidate const> candidates(Element source, double /*least*/,
+                                          std::vector<Candidate>& /*scratch*/) const override {
+        return candidates_[source];
+    }
+
+    [[nodiscard]] Ragged<Candidate> const& all_candidates() const { return candidates_; }
     [[nodiscard]] EdgeVotes const& votes() const { return votes_; }
 
     /// What it gains to map a source edge onto `image`, a target edge or `unmatched`.
@@ -27,9 +35,10 @@ public:
     }
 
 private:
+    HammingGains hamming_;
     EdgeVotes const& votes_;
     double lambda_;
-    double scale_;
+    Ragged<Candidate> candidates_;
 };
 
 }  // namespace epitome::detail

@@ -18,7 +18,7 @@ public:
     void descend(Correspondence& member, Random& random, Budget& budget) const override {
         // Far from a local optimum, a short reach takes very many passes, each for little.
         std::size_t const most_tries = most_passes * items_;
-        constexpr std::size_t items_between_checks = 16;
+        constexpr std::size_t items_between_checks = 8;
         Correspondence order = inverse(member, items_);
         Correspondence turns = order;
         random.shuffle(turns);
@@ -68,6 +68,8 @@ public:
         return static_cast<double>(items_ * reach_ *
                                    (preferences_.tabled() ? 1 : preferences_.voters()));
     }
+
+    bool has_deep_traps() const override { return true; }
 
 private:
     static constexpr std::size_t untabled_reach = 128;

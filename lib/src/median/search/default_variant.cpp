@@ -13,16 +13,17 @@ struct Effort {
     Persistence persistence;
 };
 
-constexpr Effort full_effort = {10, {.iterations = 100, .idle_iterations = 6}};
+constexpr std::size_t largest_population = 10;
 
 /// Where a descent is dear, fewer are made. It depends on the inputs, never on the clock.
 Effort effort_for(LocalSearch const& moves) {
     double const pass_cost = moves.pass_cost();
     if (pass_cost <= 5e3 && moves.has_deep_traps()) {
-        return {full_effort.population, {.iterations = 200, .idle_iterations = 40}};
+        return {largest_population, {.iterations = 200, .idle_iterations = 40}};
     }
     if (pass_cost <= 1e5) {
-        return full_effort;
+        return {largest_population,
+                {.iterations = 100, .idle_iterations = moves.has_deep_traps() ? 20 : 6}};
     }
     if (pass_cost <= 5e6) {
         return {4, {.iterations = 20, .idle_iterations = 3}};
@@ -124,7 +125,7 @@ private:
     Budget& budget_;
     Random random_;
     std::unique_ptr<LocalSearch> moves_;
-    Effort effort_ = full_effort;
+    Effort effort_ = {};
     Population population_;
 };
 
@@ -132,8 +133,7 @@ private:
 
 Evolved evolve_with_local_search(Objective const& objective, EvolutionaryOptions const& options,
                                  Budget& budget) {
-    auto inputs =
-        best_inputs(objective, full_effort.population, Copies::dropped, budget.execution());
+    auto inputs = best_inputs(objective, largest_population, Copies::dropped, budget.execution());
     double const set_median_sod = inputs.front().sod;
     return {Search(objective, options, budget).run(std::move(inputs)), set_median_sod};
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <numeric>
 #include <span>
 #include <utility>
 
@@ -19,6 +17,11 @@ constexpr std::array<std::size_t, 12> breadths = {5, 3, 2, 2, 1, 1, 1, 1, 1, 1, 
 
 /// How many targets that are not its candidates the first source of a chain tries.
 constexpr std::size_t other_targets_tried = 12;
+
+/// Less may be rounding, and a descent that took it might never end.
+double least_gain(PairGains::Traits const& traits) {
+    return rounding_tolerance * traits.scale;
+}
 
 struct Step {
     Element target;
@@ -53,10 +56,11 @@ private:
 
 class Descent {
 public:
-    Descent(CorrespondenceSet const& inputs, PairGains const& gains, double least_gain,
-            Correspondence& images, Random& random)
+    Descent(CorrespondenceSet const& inputs, PairGains const& gains,
+            PairGains::Traits const& traits, Correspondence& images, Random& random)
         : gains_(gains),
-          least_gain_(least_gain),
+          least_gain_(least_gain(traits)),
+          others_may_help_(traits.others_may_help),
           may_unmatch_(!inputs.all_permutations()),
           random_(random),
           images_(images),
@@ -158,10 +162,10 @@ private:
                 best.offer({target, own_gain, left});
             }
         };
-        for (auto const& candidate : gains_.candidates()[source]) {
+        for (auto const& candidate : gains_.candidates(source, least_gain_ - gain, scratch_)) {
             consider(candidate);
         }
-        if (depth == 0 && gains_.others_may_help()) {
+        if (depth == 0 && others_may_help_) {
             std::size_t const first = random_.below(owners_.size());
             for (std::size_t i = 0; i < std::min(other_targets_tried, owners_.size()); ++i) {
                 auto const target = static_cast<Element>((first + i) % owners_.size());
@@ -173,12 +177,14 @@ private:
 
     PairGains const& gains_;
     double least_gain_;
+    bool others_may_help_;
     bool may_unmatch_;
     Random& random_;
     Correspondence& images_;
     Correspondence owners_;
     std::vector<double> own_gains_;  ///< Per matched source, of its pair.
     std::vector<Visit> visits_;
+    std::vector<PairGains::Candidate> scratch_;
     std::size_t chain_ = 0;
     Element vacated_ = unmatched;  ///< The target that the chain's first source gave up.
 };
@@ -186,19 +192,13 @@ private:
 class EjectionChains final : public LocalSearch {
 public:
     EjectionChains(Objective const& objective, std::unique_ptr<PairGains> gains)
-        : objective_(objective), gains_(std::move(gains)) {
-        double largest = 0;
-        for (auto const& candidate : gains_->candidates().values()) {
-            largest = std::max(largest, std::abs(candidate.own_gain));
-        }
-        least_gain_ = rounding_tolerance * std::max(largest, gains_->joint_gain_scale());
-    }
+        : objective_(objective), gains_(std::move(gains)), traits_(gains_->traits()) {}
 
     void descend(Correspondence& member, Random& random, Budget& budget) const override {
         // Among many sources, the last passes would cost as much as the first and gain very little.
         std::size_t const least_chains_a_pass = 1 + member.size() / 200;
-        std::size_t const sources_between_checks = gains_->cost() < 50 ? 16 : 1;
-        Descent descent(objective_.inputs(), *gains_, least_gain_, member, random);
+        std::size_t const sources_between_checks = traits_.cost > 1 ? 1 : 8;
+        Descent descent(objective_.inputs(), *gains_, traits_, member, random);
         std::size_t source = random.below(member.size());
         for (std::size_t chains = least_chains_a_pass; chains >= least_chains_a_pass;) {
             chains = 0;
@@ -221,17 +221,17 @@ public:
         Blocks const blocks = differing_blocks(member, donor, objective_.inputs().targets());
         for (std::size_t i = 0; i < blocks.rows(); ++i) {
             double const held = rebuild(member, blocks[i], before);
-            if (rebuild(member, blocks[i], donor) <= held + least_gain_) {
+            if (rebuild(member, blocks[i], donor) <= held + least_gain(traits_)) {
                 rebuild(member, blocks[i], before);
             }
         }
     }
 
     double pass_cost() const override {
-        return gains_->cost() * static_cast<double>(gains_->candidates().values().size());
+        return traits_.cost * static_cast<double>(traits_.candidates);
     }
 
-    bool has_deep_traps() const override { return gains_->joint_gain_scale() > 0; }
+    bool has_deep_traps() const override { return traits_.second_order; }
 
 private:
     /// Gives the block its images in `parent`, and returns what they gain.
@@ -253,7 +253,7 @@ private:
 
     Objective const& objective_;
     std::unique_ptr<PairGains> gains_;
-    double least_gain_;  ///< Less may be rounding, and a descent that took it might never end.
+    PairGains::Traits traits_;
 };
 
 }  // namespace

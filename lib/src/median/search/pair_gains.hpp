@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
+#include <vector>
+
 #include "epitome/median/correspondence.hpp"
-#include "median/distances/ragged.hpp"
 
 namespace epitome::detail {
 
@@ -15,7 +18,22 @@ public:
         double joint_ceiling = 0;  ///< No joint gain of the pair is larger.
     };
 
+    struct Traits {
+        std::size_t candidates = 0;   ///< Of all sources.
+        double cost = 1;              ///< Roughly the operations that it takes to weigh one.
+        double scale = 0;             ///< The size of the terms that gains are sums of.
+        bool second_order = false;    ///< Whether there are joint gains.
+        bool others_may_help = true;  ///< Whether to seek targets that are not candidates.
+    };
+
     virtual ~PairGains() = default;
+
+    [[nodiscard]] virtual Traits traits() const = 0;
+
+    /// The targets most worth a try; no other has a positive joint gain. It may leave out those
+    /// that cannot gain more than `least`, and may keep the list in `scratch`.
+    [[nodiscard]] virtual std::span<Candidate const> candidates(
+        Element source, double least, std::vector<Candidate>& scratch) const = 0;
 
     [[nodiscard]] virtual double own_gain(Element source, Element target) const = 0;
 
@@ -24,21 +42,6 @@ public:
                                             Element /*target*/) const {
         return 0;
     }
-
-    /// The size of the terms that joint gains are sums of; 0 if there are none.
-    [[nodiscard]] virtual double joint_gain_scale() const { return 0; }
-
-    /// Whether a source can have a reason to seek a target that is not its candidate.
-    [[nodiscard]] virtual bool others_may_help() const { return true; }
-
-    /// Roughly the operations that it takes to weigh a candidate.
-    [[nodiscard]] virtual double cost() const { return 1; }
-
-    /// Per source, the targets most worth a try. No other has a positive joint gain.
-    [[nodiscard]] Ragged<Candidate> const& candidates() const { return candidates_; }
-
-protected:
-    Ragged<Candidate> candidates_;
 };
 
 }  // namespace epitome::detail
