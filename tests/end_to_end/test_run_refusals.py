@@ -20,6 +20,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         (START.replace("spin", "spni"), "c.yaml:3: unknown method 'spni'; did you mean 'spin'?"),
         (START + "seed: 1\nseed: 2", "c.yaml:5: the key 'seed' is repeated; it is also on line 4"),
         (START + "scale: &loop [1, *loop]", "c.yaml:4: an alias cycle"),
+        (START + "cost: 1", "c.yaml:4: 'cost' belongs under 'instances'"),
+        (START.replace("cost", "repeats"), "c.yaml:2: 'repeats' belongs at the top level"),
         (START + BOMB, "aliases are expanded"),
         (START + "repeats: 1e12", "c.yaml:4: this sweep has 1000000000000 tasks"),
         (START + "scale: {from: 1, to: 1e12}", "c.yaml:4: the range of 'scale' has"),

@@ -207,10 +207,31 @@ private:
     std::size_t values_ = 0;
 };
 
+/// YAML counts a lone carriage return as a line's end, but yaml-cpp does not.
+std::string with_line_feeds(std::string_view text) {
+    std::string fed(text);
+    for (std::size_t i = 0; i < fed.size(); ++i) {
+        if (fed[i] == '\r' && fed[i + 1] != '\n') {
+            fed[i] = '\n';
+        }
+    }
+    return fed;
+}
+
+/// Names a cause that an editor does not show.
+std::string_view hint_for(std::string_view text) {
+    if (text.find("\n\t") != std::string_view::npos) {
+        return "; indent with spaces, not tabs";
+    }
+    return text.find("\u00A0") != std::string_view::npos
+               ? "; replace the no-break spaces in the file with plain ones"
+               : "";
+}
+
 }  // namespace
 
 Node parse_yaml(std::string_view text, std::string const& source) {
-    std::istringstream stream{std::string(text)};
+    std::istringstream stream(with_line_feeds(text));
     TreeBuilder builder(source);
     try {
         YAML::Parser parser(stream);
@@ -222,10 +243,8 @@ Node parse_yaml(std::string_view text, std::string const& source) {
             }
         }
     } catch (YAML::Exception const& error) {
-        bool const has_tabs = text.find("\n\t") != std::string_view::npos;
         throw InputError(builder.location_of(error.mark),
-                         fmt::format("not valid YAML: {}{}", error.msg,
-                                     has_tabs ? "; indent with spaces, not tabs" : ""));
+                         fmt::format("not valid YAML: {}{}", error.msg, hint_for(text)));
     }
     return builder.take_root();
 }

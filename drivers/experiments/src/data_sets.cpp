@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,16 +11,6 @@
 
 namespace epitome::experiments {
 namespace {
-
-/// Empty unless the setting names a file.
-std::string data_identity(Sweep const& instances, Settings const& instance) {
-    auto const names_file = [&](Key const& key) {
-        return key.type == Type::paths && instance.has(key.name);
-    };
-    return std::ranges::any_of(instances.keys(), names_file)
-               ? instances.identity(instance, Scope::data)
-               : "";
-}
 
 /// Gives an error that has no place of its own that of the config's entry.
 template <class Action>
@@ -84,17 +75,23 @@ std::string DataSets::fingerprints() const {
     return lines;
 }
 
-std::string_view fingerprint_of(std::string_view fingerprints, Sweep const& instances,
-                                Settings const& instance) {
-    auto const ending = fmt::format(" {}\n", data_identity(instances, instance));
-    for (auto found = fingerprints.find(ending); found != std::string_view::npos;
-         found = fingerprints.find(ending, found + 1)) {
-        auto const start = fingerprints.rfind('\n', found) + 1;
-        if (fingerprints.find(' ', start) == found) {
-            return fingerprints.substr(start, found + ending.size() - start);
-        }
+std::string data_identity(Sweep const& instances, Settings const& instance) {
+    auto const names_file = [&](Key const& key) {
+        return key.type == Type::paths && instance.has(key.name);
+    };
+    return std::ranges::any_of(instances.keys(), names_file)
+               ? instances.identity(instance, Scope::data)
+               : "";
+}
+
+std::map<std::string, std::string> parse_fingerprints(std::string const& lines) {
+    std::map<std::string, std::string> fingerprints;
+    std::istringstream stream(lines);
+    for (std::string line; std::getline(stream, line);) {
+        auto const space = line.find(' ');
+        fingerprints[line.substr(space + 1)] = line.substr(0, space);
     }
-    return {};
+    return fingerprints;
 }
 
 }  // namespace epitome::experiments

@@ -33,8 +33,10 @@ private:
     std::map<std::string, std::string> bytes_;
 };
 
-/// The line of `fingerprints` for this setting's data set, or nothing.
-[[nodiscard]] std::string_view fingerprint_of(std::string_view fingerprints, Sweep const& instances,
-                                              Settings const& instance);
+/// Empty unless the setting names a file.
+[[nodiscard]] std::string data_identity(Sweep const& instances, Settings const& instance);
+
+/// The checksum and size by identity, from the lines of `DataSets::fingerprints`.
+[[nodiscard]] std::map<std::string, std::string> parse_fingerprints(std::string const& lines);
 
 }  // namespace epitome::experiments

@@ -16,9 +16,8 @@ namespace {
 /// A pattern such as shard-* also matches journals, each of which stands for its run.
 std::vector<SavedRun> open_all(std::span<io::Path const> inputs) {
     std::set<io::Path> names;
-    for (auto name : inputs) {
-        bool const is_companion = name.extension() == ".journal" || name.extension() == ".lock";
-        names.insert(behind_link(is_companion ? name.replace_extension() : name));
+    for (auto const& input : inputs) {
+        names.insert(results_beside(input));
     }
     std::vector<SavedRun> runs;
     for (auto const& name : names) {

@@ -23,12 +23,17 @@ constexpr double max_settings = 1e6;
 /// Checks the top level, drops the entries that only define anchors, and adds the defaults.
 /// Returns the result as YAML.
 std::string resolve(Node& root, Workload const& workload) {
-    auto known = top_level_keys(workload);
-    known.insert(known.begin(), {"workload", "seed", "repeats", "instances", "methods"});
+    auto const known = top_level_keys(workload);
     std::erase_if(root.children, [&](Node const& entry) {
         auto const names_it = [&](auto const& name) { return detail::same_name(entry.key, name); };
         return entry.is_aliased && std::ranges::none_of(known, names_it);
     });
+    for (auto const& key : workload.keys()) {
+        auto const* const entry = root.find(key.name);
+        if (entry != nullptr && std::ranges::count(known, key.name) == 0) {
+            entry->reject(fmt::format("'{}' belongs under 'instances'", key.name));
+        }
+    }
     root.check_keys(known);
     for (auto const* const key : {"seed", "repeats"}) {
         if (root.find(key) == nullptr) {
@@ -92,7 +97,7 @@ Plan::Plan(Node root, Shard shard)
                         settings, max_tasks, max_settings));
     }
     if (std::set(figures_.begin(), figures_.end()).size() < figures_.size()) {
-        root.reject("a measure is named twice");
+        root.at("measures").reject("a measure is named twice");
     }
     setting_seeds_.reserve(instances_.size());
     for (std::size_t instance = 0; instance < instances_.size(); ++instance) {

@@ -28,6 +28,18 @@ Location location_in_config(Node const& entry, Node const& root) {
                                                      : Location{root.location.file};
 }
 
+/// As `Node::check_keys`, but a key that is only in the wrong place is told its right one.
+void check_entry(Node const& entry, std::vector<std::string> const& known,
+                 Workload const& workload) {
+    for (auto const& name : top_level_keys(workload)) {
+        auto const* const misplaced = entry.find(name);
+        if (misplaced != nullptr && std::ranges::count(known, name) == 0) {
+            misplaced->reject(fmt::format("'{}' belongs at the top level, unindented", name));
+        }
+    }
+    entry.check_keys(known);
+}
+
 bool takes(std::string const& method, Key const& key) {
     return key.methods.empty() || std::ranges::count(key.methods, method) > 0;
 }
@@ -58,7 +70,7 @@ Sweep read_instances(Node const& root, Workload const& workload) {
     Sweep sweep(keys_of(workload, {Scope::data, Scope::instance}), max_instance_settings);
     auto const known = detail::names_of(sweep.keys());
     for (auto const& entry : root.at("instances").items()) {
-        entry.check_keys(known);
+        check_entry(entry, known, workload);
         sweep.add(sweep.axes_in(entry), location_in_config(entry, root));
     }
     return sweep;
@@ -77,7 +89,7 @@ Sweep read_methods(Node const& root, Workload const& workload) {
     for (auto const& entry : root.at("methods").items()) {
         bool const is_bare_name = entry.kind == Node::Kind::scalar;
         if (!is_bare_name) {
-            entry.check_keys(known);
+            check_entry(entry, known, workload);
         }
         for (auto const& name : (is_bare_name ? entry : entry.at("name")).items()) {
             static_cast<void>(name.text());  // Refuses a list within the list.
@@ -88,7 +100,9 @@ Sweep read_methods(Node const& root, Workload const& workload) {
 }
 
 std::vector<std::string> top_level_keys(Workload const& workload) {
-    return detail::names_of(keys_of(workload, {Scope::method, Scope::run}));
+    auto keys = detail::names_of(keys_of(workload, {Scope::method, Scope::run}));
+    keys.insert(keys.begin(), {"workload", "seed", "repeats", "instances", "methods"});
+    return keys;
 }
 
 }  // namespace epitome::experiments

@@ -16,7 +16,7 @@ namespace epitome::experiments {
 /// From `methods`, and the method keys at the top level. The first key is "name".
 [[nodiscard]] Sweep read_methods(config::Node const& root, Workload const& workload);
 
-/// The workload's keys that may stand at the top level.
+/// The keys that may stand at the top level.
 [[nodiscard]] std::vector<std::string> top_level_keys(Workload const& workload);
 
 }  // namespace epitome::experiments

@@ -32,9 +32,9 @@ Renumbering::Renumbering(Manifest const& stored, io::Path source, Plan const& pl
                          Manifest const& manifest)
     : source_(std::move(source)),
       stored_plan_(config::parse_yaml(stored.config, "the config in " + source_.string())),
-      stored_data_(stored.data_sets),
+      stored_data_(parse_fingerprints(stored.data_sets)),
       plan_(plan),
-      data_(manifest.data_sets),
+      data_(parse_fingerprints(manifest.data_sets)),
       difference_(difference_between(stored_plan_, stored, plan, manifest)) {
     for (std::size_t m = 0; difference_.empty() && m < stored_plan_.methods().size(); ++m) {
         methods_.push_back(plan.methods().find(stored_plan_.methods().at(m)));
@@ -99,9 +99,8 @@ void Renumbering::select_instance(std::size_t stored_instance) {
     auto const& sweep = stored_plan_.instances();
     auto const settings = sweep.at(stored_instance);
     instance_ = plan_.instances().find(settings);
-    bool const has_changed =
-        fingerprint_of(stored_data_, sweep, settings) != fingerprint_of(data_, sweep, settings);
-    changed_data_ = has_changed ? sweep.identity(settings, Scope::data) : "";
+    auto const data = data_identity(sweep, settings);
+    changed_data_ = stored_data_[data] != data_[data] ? data : "";
 }
 
 }  // namespace epitome::experiments

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,9 +28,9 @@ private:
 
     io::Path source_;
     Plan stored_plan_;
-    std::string stored_data_;
+    std::map<std::string, std::string> stored_data_;
     Plan const& plan_;
-    std::string data_;
+    std::map<std::string, std::string> data_;
     std::string difference_;  ///< One that no task survives.
     std::vector<std::optional<std::size_t>> methods_;
 

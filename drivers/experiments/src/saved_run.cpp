@@ -55,4 +55,9 @@ io::Path behind_link(io::Path const& results) {
     return fs::is_symlink(results, ignored) ? fs::weakly_canonical(results) : results;
 }
 
+io::Path results_beside(io::Path file) {
+    bool const is_companion = file.extension() == ".journal" || file.extension() == ".lock";
+    return behind_link(is_companion ? file.replace_extension() : file);
+}
+
 }  // namespace epitome::experiments

@@ -34,4 +34,7 @@ private:
 /// The file that a name stands for, so that a symbolic link shares its journal and its lock.
 [[nodiscard]] io::Path behind_link(io::Path const& results);
 
+/// The results file of the run that `file` belongs to, be it that file, its journal or its lock.
+[[nodiscard]] io::Path results_beside(io::Path file);
+
 }  // namespace epitome::experiments

@@ -26,7 +26,7 @@ std::optional<JournalReader> open_journal(io::Path const& path) {
 }  // namespace
 
 Status status_of(io::Path const& results, Messenger const& warn) {
-    auto const path = behind_link(results);
+    auto const path = results_beside(results);
     Status status{.is_running = Lock::is_held(path)};
     auto journal = open_journal(journal_path(path));
     if (fs::exists(path) && !fs::is_empty(path)) {

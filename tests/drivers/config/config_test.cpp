@@ -48,6 +48,8 @@ TEST_CASE("malformed YAML is refused at its line") {
     CHECK_THROWS_WITH(parse("[1]: 2"), ContainsSubstring("a key must be a name"));
     CHECK_THROWS_AS(parse(std::string(10'000, '[')), InputError);
     CHECK_THROWS_AS(parse(","), InputError);
+    CHECK_THROWS_WITH(parse("a:\u00A01\nb: 2"), ContainsSubstring("no-break"));
+    CHECK(parse("# old line ends\ra: 1\rb: 2\r").at("b").location.line == 3);
     CHECK(parse("---\na: 1\n---\n").at("a").count() == 1);
 }
 
