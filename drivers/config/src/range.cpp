@@ -44,6 +44,7 @@ std::vector<double> expand_range(Node const& range) {
                                  count, max_range_values));
     }
     std::vector<double> values;
+    values.reserve(static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) {
         values.push_back(factor != nullptr ? rounded(from * std::pow(times, i), 0)
                                            : rounded(from + i * added, from));

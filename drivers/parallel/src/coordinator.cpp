@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <deque>
 #include <limits>
 #include <thread>
@@ -126,7 +127,11 @@ Coordinator::Coordinator(World const& world, TaskFunction function, Backlog back
     : state_(std::make_unique<State>(world.size(), std::move(function), std::move(backlog))) {}
 
 Coordinator::~Coordinator() {
-    state_->finish();
+    try {
+        state_->finish();
+    } catch (...) {
+        std::abort();  // MPI itself has failed, so only the launcher can end the other ranks.
+    }
 }
 
 void Coordinator::run(ResultsHandler const& on_results) {
