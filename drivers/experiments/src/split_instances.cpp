@@ -18,7 +18,7 @@ namespace {
 
 constexpr double max_generated_values = 2e9;
 
-struct Generator {
+struct TableGenerator {
     std::string_view name;
     Matrix<float> (*generate)(Settings const&, std::uint64_t seed);
 };
@@ -28,17 +28,17 @@ Matrix<float> of_shape(Settings const& instance, std::uint64_t seed) {
     return generate(instance.integer("n"), instance.integer("dimension"), seed);
 }
 
-constexpr std::array generators = {
-    Generator{"gaussian", of_shape<gaussian_points>},
-    Generator{"uniform", of_shape<uniform_points>},
-    Generator{"mixture",
-              [](Settings const& instance, std::uint64_t seed) {
-                  constexpr std::int64_t usual_clusters = 5;
-                  return mixture_points(
-                      instance.integer("n"), instance.integer("dimension"),
-                      instance.has("clusters") ? instance.integer("clusters") : usual_clusters,
-                      seed);
-              }},
+constexpr std::array table_generators = {
+    TableGenerator{"gaussian", of_shape<gaussian_points>},
+    TableGenerator{"uniform", of_shape<uniform_points>},
+    TableGenerator{"mixture",
+                   [](Settings const& instance, std::uint64_t seed) {
+                       constexpr std::int64_t usual_clusters = 5;
+                       return mixture_points(
+                           instance.integer("n"), instance.integer("dimension"),
+                           instance.has("clusters") ? instance.integer("clusters") : usual_clusters,
+                           seed);
+                   }},
 };
 
 void reject_if_set(Settings const& instance, std::string_view key, std::string_view owner) {
@@ -96,7 +96,7 @@ std::vector<Key> split_instance_keys() {
     keys.insert(keys.end(), {{.name = "generator",
                               .scope = Scope::instance,
                               .type = Type::text,
-                              .choices = detail::names_of(generators)},
+                              .choices = detail::names_of(table_generators)},
                              {"n", Scope::instance, Type::integer, {}, 2, most},
                              {"dimension", Scope::instance, Type::integer, {}, 1, most},
                              {"clusters", Scope::instance, Type::integer, {}, 1, most}});
@@ -120,7 +120,7 @@ RowFacts facts_of_instances(Settings const& instance, std::string_view data) {
 SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::string_view data) {
     if (instance.has("generator")) {
         auto const& generator =
-            detail::find_by_name(generators, "generator", instance.text("generator"));
+            detail::find_by_name(table_generators, "generator", instance.text("generator"));
         return {facts_of_instances(instance, data), generator.generate(instance, seed)};
     }
     auto table = table_in(data);

@@ -15,7 +15,7 @@
 namespace epitome::experiments {
 namespace {
 
-std::vector<Key> method_keys() {
+std::vector<Key> split_method_keys() {
     constexpr double largest_whole_real = 0x1p53;
     return {
         {"parts", Scope::method, Type::numbers},
@@ -48,7 +48,7 @@ std::vector<double> shares_of(Settings const& method, std::size_t rows) {
 }
 
 /// The result refers to `facts`.
-SplitOptions options_of(Settings const& method, RowFacts const& facts) {
+SplitOptions split_options_of(Settings const& method, RowFacts const& facts) {
     SplitOptions options{.shares = shares_of(method, facts.rows),
                          .method = method.text("name"),
                          .groups = facts.groups,
@@ -67,7 +67,7 @@ public:
         : table_(std::move(table)), judge_(table_, seed) {}
 
     Outcome run(Settings const& method, std::uint64_t seed, Execution const& execution) override {
-        auto options = options_of(method, table_.facts);
+        auto options = split_options_of(method, table_.facts);
         options.seed = method.has("split_seed") ? method.integer("split_seed") : seed;
         options.execution = execution;
         detail::Stopwatch const clock;
@@ -86,7 +86,7 @@ public:
 
     [[nodiscard]] std::vector<Key> keys() const override {
         auto all = split_instance_keys();
-        std::ranges::move(method_keys(), std::back_inserter(all));
+        std::ranges::move(split_method_keys(), std::back_inserter(all));
         std::ranges::move(split_figure_keys(), std::back_inserter(all));
         return all;
     }
@@ -103,7 +103,7 @@ public:
     void check(Settings const& instance, Settings const& method,
                std::string_view data) const override {
         auto const facts = facts_of_instances(instance, data);
-        auto const options = options_of(method, facts);
+        auto const options = split_options_of(method, facts);
         check_split(facts.rows, options);
         check_split_figures(method, facts, part_sizes(facts.rows, options.shares));
     }
