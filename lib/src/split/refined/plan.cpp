@@ -80,8 +80,11 @@ Plan plan_for(Problem const& problem) {
     if (units > plan.cell_units) {
         plan.landmarks = landmarks_for(level, problem.parts());
         plan.early_sweeps = sweeps * 2 / 3;
+    } else if (problem.units().are_rows()) {
+        // A tiny table freezes soon, and then gains more from new starts than from slower cooling.
+        plan.rounds = std::max<std::size_t>(1, sweeps / (8 + units * units / 16));
     }
-    plan.late_sweeps = sweeps - plan.early_sweeps;
+    plan.late_sweeps = (sweeps - plan.early_sweeps) / plan.rounds;
 
     constexpr std::size_t most_useful_threads = 8;
     std::size_t const floats =

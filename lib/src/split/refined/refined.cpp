@@ -1,10 +1,10 @@
 #include "split/refined/refined.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 
 #include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/random.hpp"
 #include "split/constraints/packing.hpp"
 #include "split/refined/cutting.hpp"
 #include "split/refined/imbalance.hpp"
@@ -63,7 +63,7 @@ private:
 
     [[nodiscard]] double share_done(std::size_t sweep) const {
         return static_cast<double>(sweep) /
-               static_cast<double>(plan_.early_sweeps + plan_.late_sweeps);
+               static_cast<double>(plan_.early_sweeps + plan_.rounds * plan_.late_sweeps);
     }
 
     /// All that needs nothing from other cells.
@@ -109,19 +109,23 @@ private:
     /// In the last cell the worst part's energy is final, so the best labels seen are kept.
     void anneal_rows(Workspace& space, bool is_last, Pulse const& pulse) {
         Cell& cell = space.cell;
+        Random random(problem_.task().seed);
         auto energies = space.search.energies();
         auto best_labels = cell.labels;
         double best = weights_.worst(cell.parts, energies);
-        for (std::size_t late = 0; late < plan_.late_sweeps; ++late) {
+        for (std::size_t step = 0; step < plan_.rounds * plan_.late_sweeps; ++step) {
+            std::size_t const late = step % plan_.late_sweeps;
+            bool const shake = step > 0 && late == 0;
             space.search.set_weights(weights_.adapt(cell.parts, energies));
-            space.search.sweep(heat(plan_.early_sweeps + late));
+            space.search.sweep(shake ? static_cast<float>(2 * random.uniform())
+                                     : heat(plan_.early_sweeps + late));
             energies = space.search.energies();
             if (double const worst = weights_.worst(cell.parts, energies);
                 is_last && worst < best) {
                 best = worst;
                 best_labels = cell.labels;
             }
-            pulse(share_done(plan_.early_sweeps + late));
+            pulse(share_done(plan_.early_sweeps + step));
         }
         weights_.settle(cell.parts, energies);
         if (is_last) {

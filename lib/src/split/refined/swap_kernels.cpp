@@ -27,13 +27,14 @@ HWY_INLINE hn::Vec<Floats> look_up(float const* table, hn::Vec<Ints> parts) {
 }
 
 template <bool few_parts>
-std::size_t scan(SwapArrays const arrays, SwapOffer const offer, float bound) {
+std::size_t scan(SwapArrays const arrays, SwapOffer const offer) {
     Floats const tag;
     auto const weight = hn::Set(tag, offer.weight);
     auto const swap_class = hn::Set(Ints(), offer.swap_class);
-    auto least = hn::Set(tag, bound);
+    auto least = hn::Zero(tag);
     std::size_t best = arrays.size;
     for (std::size_t b = 0; b < arrays.size; b += hn::Lanes(tag)) {
+        __builtin_prefetch(offer.upcoming + b);
         auto const parts = hn::LoadU(Ints(), arrays.parts + b);
         auto const pull = hn::Sub(hn::Mul(weight, hn::LoadU(tag, offer.field + b)),
                                   hn::LoadU(tag, arrays.own_fields + b));
@@ -55,9 +56,9 @@ std::size_t scan(SwapArrays const arrays, SwapOffer const offer, float bound) {
     return best;
 }
 
-std::size_t scan_partners(SwapArrays const& arrays, SwapOffer const& offer, float bound) {
-    return offer.part_count <= hn::Lanes(Floats()) ? scan<true>(arrays, offer, bound)
-                                                   : scan<false>(arrays, offer, bound);
+std::size_t scan_partners(SwapArrays const& arrays, SwapOffer const& offer) {
+    return offer.part_count <= hn::Lanes(Floats()) ? scan<true>(arrays, offer)
+                                                   : scan<false>(arrays, offer);
 }
 
 void shift(SwapArrays const arrays, SwapSide const a, SwapSide const b) {
@@ -88,8 +89,8 @@ namespace epitome::detail {
 HWY_EXPORT(scan_partners);
 HWY_EXPORT(shift);
 
-std::size_t best_partner(SwapArrays const& arrays, SwapOffer const& offer, float bound) {
-    return HWY_DYNAMIC_DISPATCH(scan_partners)(arrays, offer, bound);
+std::size_t best_partner(SwapArrays const& arrays, SwapOffer const& offer) {
+    return HWY_DYNAMIC_DISPATCH(scan_partners)(arrays, offer);
 }
 
 void shift_fields(SwapArrays const& arrays, SwapSide const& a, SwapSide const& b) {

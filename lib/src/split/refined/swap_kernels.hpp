@@ -25,12 +25,12 @@ struct SwapOffer {
     std::size_t part_count = 0;
     float const* gains = nullptr;        ///< Per part, padded to a multiple of `panel_width`.
     float const* stiffnesses = nullptr;  ///< Likewise.
+    float const* upcoming = distances;   ///< The next offer's distances, to fetch meanwhile.
 };
 
-/// The first unit of the offer's class with the least change, if that is under `bound`; otherwise
+/// The first unit of the offer's class with the least change, if that is negative; otherwise
 /// `arrays.size`.
-[[nodiscard]] std::size_t best_partner(SwapArrays const& arrays, SwapOffer const& offer,
-                                       float bound);
+[[nodiscard]] std::size_t best_partner(SwapArrays const& arrays, SwapOffer const& offer);
 
 /// One of the two parts in a swap.
 struct SwapSide {

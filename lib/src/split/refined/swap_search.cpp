@@ -54,17 +54,21 @@ void SwapSearch::renew_own_fields() {
 }
 
 std::size_t SwapSearch::sweep(float heat) {
-    std::size_t swaps = 0;
+    // Every swap has a unit outside the largest part, so that part need make no offers.
+    offerers_.resize(cell_->size());
+    std::size_t count = 0;
     for (std::size_t a = 0; a < cell_->size(); ++a) {
-        // Every swap has a unit outside the largest part, so that part need make no offers.
-        if (cell_->labels[a] != largest_ && cell_->classes[a] != Cell::immovable) {
-            swaps += offer(a, 1 - heat) ? 1 : 0;
-        }
+        offerers_[count] = a;
+        count += cell_->classes[a] != Cell::immovable && cell_->labels[a] != largest_ ? 1 : 0;
+    }
+    std::size_t swaps = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        swaps += offer(offerers_[i], offerers_[std::min(i + 1, count - 1)], 1 - heat) ? 1 : 0;
     }
     return swaps;
 }
 
-bool SwapSearch::offer(std::size_t a, float stiffness) {
+bool SwapSearch::offer(std::size_t a, std::size_t upcoming, float stiffness) {
     auto& labels = cell_->labels;
     Part const from = labels[a];
     for (std::size_t j = 0; j < members_.size(); ++j) {
@@ -74,11 +78,10 @@ bool SwapSearch::offer(std::size_t a, float stiffness) {
     gains_[from] = std::numeric_limits<float>::infinity();
     SwapArrays const arrays = {labels.size(), labels.data(), cell_->classes.data(),
                                own_fields_.data()};
-    std::size_t const b = best_partner(
-        arrays,
-        {cell_->classes[a], weights_[from], fields_[from].data(), cell_->distances[a].data(),
-         members_.size(), gains_.data(), stiffnesses_.data()},
-        0);
+    std::size_t const b =
+        best_partner(arrays, {cell_->classes[a], weights_[from], fields_[from].data(),
+                              cell_->distances[a].data(), members_.size(), gains_.data(),
+                              stiffnesses_.data(), cell_->distances[upcoming].data()});
     if (b == arrays.size) {
         return false;
     }

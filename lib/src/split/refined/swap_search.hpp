@@ -34,11 +34,12 @@ public:
 
 private:
     void renew_own_fields();
-    bool offer(std::size_t a, float stiffness);
+    bool offer(std::size_t a, std::size_t upcoming, float stiffness);
 
     Cell* cell_ = nullptr;
     std::vector<std::size_t> members_;
     Part largest_ = 0;
+    std::vector<std::size_t> offerers_;
     PaddedMatrix fields_;
     PaddedMatrix outside_;
     AlignedVector<float> own_fields_;

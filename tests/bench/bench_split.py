@@ -1,0 +1,95 @@
+"""Splitting: speed beside a plain nanoflann chain, threads, scaling, memory and the kernel."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from harness import PROGRAM
+from measure import bench, print_table, usage_of, wants_full_run
+
+ROWS = 100_000
+
+
+def timed(rows, columns, method="refined", parts=2, threads=1, repeats=5):
+    return bench("split", "split", rows, columns, method, parts, threads, repeats)
+
+
+def compare_with_chain(longest_chain):
+    lines = []
+    for columns in (2, 8, 32):
+        halves, folds = (timed(ROWS, columns, parts=parts)["cpu"] for parts in (2, 10))
+        chain = bench("split", "peer", ROWS, columns, longest_chain)
+        seconds, done = chain["cpu"], chain["rows_done"]
+        bound = "" if done == ROWS else "> "
+        ratios = [f"{bound}{seconds / ours:.3g}" for ours in (halves, folds)]
+        lines.append([columns, f"{bound}{seconds:.3g}", done, halves, folds, *ratios])
+    print_table(
+        f"{ROWS:,} Gaussian rows, one thread, CPU seconds; > marks a chain that was stopped",
+        ["columns", "chain", "its rows", "halves", "10 folds", "speed-up", "with 10 folds"],
+        lines,
+    )
+
+
+def compare_threads():
+    lines = []
+    for columns in (2, 8, 32):
+        one, two = (timed(ROWS, columns, threads=threads)["wall"] for threads in (1, 2))
+        lines.append([columns, one, two, one / two])
+    print_table(
+        f"{ROWS:,} rows in halves, wall seconds",
+        ["columns", "one thread", "two threads", "speed-up"],
+        lines,
+    )
+
+
+def compare_sizes(sizes):
+    times = [timed(rows, 8, repeats=max(1, 5 * ROWS // rows))["cpu"] for rows in sizes]
+    growth = ["", *(after / before for before, after in zip(times, times[1:]))]
+    print_table(
+        "8 columns in halves, one thread",
+        ["rows", "CPU seconds", "times the line above"],
+        zip((f"{rows:,}" for rows in sizes), times, growth),
+    )
+
+
+def compare_memory(shapes):
+    lines = []
+    with tempfile.TemporaryDirectory() as folder:
+        table, labels = Path(folder, "table.npy"), Path(folder, "labels.csv")
+        for rows, columns in shapes:
+            np.save(table, np.random.default_rng(1).standard_normal((rows, columns), np.float32))
+            peak = usage_of(PROGRAM, "split", table, "--parts", "80,20", "-o", labels).peak_mb
+            matrix = 4e-6 * rows * columns
+            lines.append([f"{rows:,}", columns, matrix, peak, peak / (2 * matrix + 200)])
+    print_table(
+        "Peak memory of `epitome split` on a .npy file, in MB",
+        ["rows", "columns", "matrix", "peak", "share of twice the matrix plus 200"],
+        lines,
+    )
+
+
+def compare_with_peak():
+    widths = (2, 8, 32, 128)
+    rates = bench("distances", *widths)
+    print_table(
+        f"The distance kernel on {rates['target']}; the core's peak is"
+        f" {rates['peak'] / 1e9:.0f} GFLOP/s",
+        ["columns", "GFLOP/s", "share of the peak"],
+        [
+            [n, rate / 1e9, f"{rate / rates['peak']:.0%}"]
+            for n, rate in zip(widths, rates["kernel"])
+        ],
+    )
+
+
+def main():
+    full = wants_full_run(__doc__)
+    compare_with_chain(longest_chain=120 if full else 15)
+    compare_threads()
+    compare_sizes([10**power for power in range(4, 8 if full else 7)])
+    compare_memory([(ROWS, 32), (10**6, 8)] + ([(10**7, 2)] if full else []))
+    compare_with_peak()
+
+
+if __name__ == "__main__":
+    main()
