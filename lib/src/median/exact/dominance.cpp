@@ -123,7 +123,8 @@ void keep_dominant(LargeVector<Claim> const& claims, std::span<Element> images,
         }
         if (images[i] != unmatched) {
             Claim const& claim = claims[images[i]];
-            bool const kept = claim.dominant() & (claim.gain == gains[i]);
+            bool const own = claim.gain == gains[i];
+            bool const kept = claim.dominant() & own;  // No branch: neither is predictable.
             gains[i] -= kept * claim.rival;
             images[i] = kept ? images[i] : unmatched;
         }

@@ -20,6 +20,13 @@ std::vector<Gain> abstentions_by_target(CorrespondenceSet const& inputs) {
     return abstentions;
 }
 
+void check_min_votes(MinimisationOptions const& options) {
+    if (options.min_votes && *options.min_votes < 1) {
+        throw InputError(
+            fmt::format("the least number of votes must be 1 or more, not {}", *options.min_votes));
+    }
+}
+
 }  // namespace
 
 GainRule::GainRule(CorrespondenceSet const& inputs, MinimisationOptions const& options) {
@@ -46,13 +53,6 @@ Weight sod_of_nothing(CorrespondenceSet const& inputs, Sides sides) {
         }
     }
     return sides == Sides::both ? 2 * sod : sod;
-}
-
-void check_min_votes(MinimisationOptions const& options) {
-    if (options.min_votes && *options.min_votes < 1) {
-        throw InputError(
-            fmt::format("the least number of votes must be 1 or more, not {}", *options.min_votes));
-    }
 }
 
 }  // namespace epitome::detail

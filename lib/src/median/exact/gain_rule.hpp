@@ -13,6 +13,7 @@ using Gain = std::int32_t;
 
 /// A pair gains per_vote · v − fixed_charge − per_abstention · a − target_charges[its target].
 struct GainRule {
+    /// Throws InputError if `min_votes` is under 1.
     GainRule(CorrespondenceSet const& inputs, MinimisationOptions const& options);
 
     Gain per_vote = 1;
@@ -23,8 +24,5 @@ struct GainRule {
 
 /// The SOD of the empty correspondence. That of any other is less by its gain.
 [[nodiscard]] Weight sod_of_nothing(CorrespondenceSet const& inputs, Sides sides);
-
-/// Throws InputError if `min_votes` is under 1.
-void check_min_votes(MinimisationOptions const& options);
 
 }  // namespace epitome::detail

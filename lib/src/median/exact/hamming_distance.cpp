@@ -150,8 +150,9 @@ std::vector<Weight> pair_votes(CorrespondenceSet const& inputs, CorrespondenceVi
         CorrespondenceView const input = inputs[k];
         Weight const weight = inputs.weights()[k];
         for (std::size_t source = 0; source < votes.size(); ++source) {
-            bool const agrees = (input[source] == candidate[source]) & (input[source] != unmatched);
-            votes[source] += weight * agrees;
+            Element const image = input[source];
+            bool const agrees = image == candidate[source];
+            votes[source] += agrees && image != unmatched ? weight : 0;
         }
     }
     return votes;
