@@ -125,6 +125,10 @@ ExitStatus split_command(SplitArguments const& arguments) {
         throw InputError("say how to split: --parts 80,20 or --folds 5, for example");
     }
     auto const table_file = hdf5::file_of_table(arguments.table.name);
+    std::optional<io::PartsFolder> parts;  // First, as the labels may go into its folder.
+    if (!arguments.parts_folder.empty()) {
+        parts.emplace(arguments.parts_folder, table_file);
+    }
     std::vector<io::Path> files = {table_file, arguments.extend};
     io::check_output(common.output, files);
     files.push_back(common.output);
@@ -136,11 +140,10 @@ ExitStatus split_command(SplitArguments const& arguments) {
     auto options = arguments.options;
     options.shares = shares_of(arguments, earlier, table.rows());
     options.fixed = earlier;
-    std::optional<io::PartsFolder> parts;
-    if (arguments.parts_folder.empty()) {
-        table.file.reset();
+    if (parts) {
+        parts->prepare(options.shares.size(), files);
     } else {
-        parts.emplace(arguments.parts_folder, options.shares.size(), table_file, files);
+        table.file.reset();
     }
 
     auto const outcome = split_table(table.encoded, options, common.threads);

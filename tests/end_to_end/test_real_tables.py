@@ -1,7 +1,10 @@
 """Every real table works as it is, and the score agrees with the independent judge."""
 
+import runpy
+
+import numpy as np
 import pytest
-from harness import judge, summary
+from harness import SHARED, judge, summary
 
 # The rows, and the columns after encoding, as the tables' notes give them.
 TABLES = {
@@ -21,13 +24,23 @@ TABLES = {
     "skin.txt": (245057, 4),
 }
 WITHOUT_HEADER = {"abalone.data", "adult.data", "skin.txt"}
-QUICK_TO_JUDGE = [name for name, (rows, _) in TABLES.items() if rows <= 20000]
+QUICK_TO_JUDGE = [name for name, (rows, _) in TABLES.items() if rows <= 5000]
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_a_real_table_is_read_without_options(name, real_data):
-    result = summary("split", real_data / "tables" / name, "--folds", 2, "--method", "random")
+def test_a_real_table_is_encoded_as_the_judge_does(name, real_data, tmp_path):
+    table, labels, matrix = real_data / "tables" / name, tmp_path / "l.csv", tmp_path / "m.npy"
+    result = summary("split", table, "--folds", 2, "--method", "random", "-o", labels)
     assert (result["rows"], result["columns"]) == TABLES[name]
+
+    load = runpy.run_path(str(SHARED / "judge" / "split.py"))["load"]
+    np.save(matrix, load(table, name not in WITHOUT_HEADER))
+    ours, judges = (
+        summary("score", source, labels, "--measures", "mean_gap")["by_column"]
+        for source in (table, matrix)
+    )
+    expected = [feature["gap"] for feature in judges]
+    assert [feature["gap"] for feature in ours] == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("name", QUICK_TO_JUDGE)

@@ -223,5 +223,8 @@ def test_no_output_replaces_an_input_or_mixes_with_old_parts(tmp_path):
     assert "replace an input" in refusal(*task, "-o", table)
     assert "replace an input" in refusal(*task, "--write-parts", tmp_path)
     parts = tmp_path / "parts"
-    epitome("split", table, "--folds", 3, "--write-parts", parts)
+    epitome("split", table, "--folds", 3, "--write-parts", parts, "-o", parts / "labels.csv")
+    assert "share this file" in refusal(
+        *task, "--write-parts", parts / "a", "-o", parts / "a/part-1.csv"
+    )
     assert "part-2.csv: this is left from" in refusal(*task, "--write-parts", parts)

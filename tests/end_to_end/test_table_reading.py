@@ -107,11 +107,28 @@ def test_a_first_row_is_data_only_if_it_plainly_is(text, rows, tmp_path):
     assert any("no header" in note for note in result["layout"]) == (rows == text.count("\n"))
 
 
+@pytest.mark.parametrize(
+    "text, names",
+    [
+        ("A study, 2024, by us\nx,y,z\n1,2,3\n4,5,7\n", ["x", "y", "z"]),
+        ("Exported,today\nBy,us\n\nx,y\n1,2\n3,4\n5,6\n7,8\n", ["x", "y"]),
+        ("x,y\nkg,cm\n1,2\n3,4\n", ["x", "y"]),
+        ("Title\ncolour,shape\nred,round\nblue,flat\n", ["colour", "shape"]),
+        ("when\n" + "".join(f"2024-01-0{day} 10:00\n" for day in range(1, 6)), ["when"]),
+        ("```csv\nx,y\n1,2\n3,4\n```\n", ["x", "y"]),
+    ],
+)
+def test_the_header_is_found_among_the_first_lines(text, names, tmp_path):
+    assert list(read_as(summary("split", save(tmp_path / "t.csv", text), "--folds", 2))) == names
+
+
 def test_options_settle_the_layout(tmp_path):
     table = save(tmp_path / "t.csv", BODY)
     assert "no header" in epitome("split", table, *TASK).stderr
     assert summary("split", table, *TASK, "--header")["rows"] == 59
     assert summary("split", table, *TASK, "--skip", 10)["rows"] == 50
+    totals = save(tmp_path / "totals.csv", SPELLINGS["totals"])
+    assert summary("split", totals, *TASK, "--skip", 0)["rows"] == 61
     words = save(tmp_path / "w.csv", "red,round\nblue,flat\ngrey,long\n")
     assert summary("split", words, "--folds", 2, "--no-header")["rows"] == 3
 
@@ -158,6 +175,8 @@ def test_levels_that_differ_only_in_case_get_a_warning(tmp_path):
         ("x\n1\n2\n3+\n", "t.csv:4: row 2, column 'x': '3+'", ["--categorical", "x"]),
         ("x,d\n1,01/02/2024\n2,03/04/2024\n", "t.csv:2: row 0", ["--dates", "day-first"]),
         ("x;y\n1;1,234\n2;2,500\n", "t.csv:2: row 0, column 'y'", ["--decimal", "comma"]),
+        ("x;y\n1;987\n2;2.500\n", "t.csv:3: '2.500' may have", ["--decimal", "comma"]),
+        ("x,y,g\nabc,,a\n3,1,b\n5,2,a\n", "t.csv:2: row 0, column 'x'", ["--ignore", "x"]),
         ("x\n1,5\n2,25\n3,5\n", "t.csv:2: this may be two columns", ["--separator", ";"]),
         ("a,b\n1,2,3,4\n5,6,7,9\n", "t.csv:1: the header has 2 cells", ["--skip", "1"]),
     ],

@@ -16,29 +16,9 @@ constexpr std::size_t most_parts = 500;
 
 }  // namespace
 
-PartsFolder::PartsFolder(Path folder, std::size_t parts, Path const& table,
-                         std::span<Path const> protected_files)
+PartsFolder::PartsFolder(Path folder, Path const& table)
     : folder_(std::move(folder)),
-      parts_(parts),
       extension_(table.has_extension() ? table.extension().string() : ".csv") {
-    if (parts > most_parts) {
-        throw InputError(
-            fmt::format("--write-parts writes at most {} files, not {}", most_parts, parts));
-    }
-    try {
-        make_folder();
-        check(protected_files);
-    } catch (...) {
-        discard();
-        throw;
-    }
-}
-
-Path PartsFolder::path_of(std::size_t part) const {
-    return folder_ / fmt::format("part-{}{}", part, extension_);
-}
-
-void PartsFolder::make_folder() {
     std::error_code error;
     for (auto path = folder_;
          path.has_relative_path() && !fs::exists(fs::symlink_status(path, error));
@@ -47,11 +27,21 @@ void PartsFolder::make_folder() {
     }
     fs::create_directories(folder_, error);
     if (error) {
+        discard();
         throw InputError({folder_.string()}, "cannot make this folder: " + error.message());
     }
 }
 
-void PartsFolder::check(std::span<Path const> protected_files) const {
+Path PartsFolder::path_of(std::size_t part) const {
+    return folder_ / fmt::format("part-{}{}", part, extension_);
+}
+
+void PartsFolder::prepare(std::size_t parts, std::span<Path const> protected_files) {
+    if (parts > most_parts) {
+        throw InputError(
+            fmt::format("--write-parts writes at most {} files, not {}", most_parts, parts));
+    }
+    parts_ = parts;
     std::error_code ignored;
     for (std::size_t part = 0; part < parts_; ++part) {
         auto const path = path_of(part);

@@ -1,20 +1,17 @@
 #include "io/text_layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include <fmt/format.h>
 
 #include "epitome/core/detail/text.hpp"
-#include "text_sample.hpp"
+#include "epitome/split/detail/spelling.hpp"
+#include "row_roles.hpp"
 
 namespace epitome::io {
 namespace {
-
-using Look = SampleCell::Look;
-
-/// How far below a doubtful line the real header is looked for.
-constexpr std::size_t header_reach = 30;
 
 /// The text from some line on.
 struct Rest {
@@ -34,88 +31,6 @@ char declared_separator(std::string_view text) {
     bool const is_declared = start.size() == 6 && start.starts_with("sep=") &&
                              std::string_view("\"\r\n").find(start[5]) != std::string_view::npos;
     return is_declared ? start[4] : '\0';
-}
-
-bool has_only_words_above_values(TextSample const& sample, SampleRow const& row) {
-    return sample.among_values(row, Look::word) > 0 && sample.among_values(row, Look::value) == 0;
-}
-
-/// R writes no header cell above the rows' names.
-bool is_header_without_index(TextSample const& sample, std::size_t i) {
-    auto const& rows = sample.rows();
-    return rows[i].cells.size() + 1 == sample.used_width() && rows[i].extent() >= 2 &&
-           i + 2 < rows.size() && has_only_words_above_values(sample, rows[i]) &&
-           !sample.recurs(i + 1, 0) && !sample.recurs(i + 2, 0);
-}
-
-/// Whether a later row names more columns than any row from `i` down to it fills.
-bool has_fuller_header_below(TextSample const& sample, std::size_t i) {
-    auto const rows = std::span(sample.rows()).subspan(i);
-    std::size_t fullest = 0;
-    for (auto const& row : rows.first(std::min(header_reach, rows.size()))) {
-        auto const filled = sample.fits(row) ? row.distinct_cells() : 0;
-        if (&row != rows.data() && filled > fullest && has_only_words_above_values(sample, row)) {
-            return true;
-        }
-        fullest = std::max(fullest, filled);
-    }
-    return false;
-}
-
-/// A title, a comment, a line of export details, or names for groups of columns.
-bool stands_above_table(TextSample const& sample, std::size_t i) {
-    auto const& row = sample.rows()[i];
-    bool const is_lone_word = row.extent() == 1 && row.cells.front().look == Look::word;
-    bool const has_extra_cells = row.extent() > sample.width();
-    if ((is_comment(row.cells.front().text) && !sample.fits(row)) ||
-        (is_lone_word && sample.used_width() > 1)) {
-        return true;
-    }
-    return has_fuller_header_below(sample, i) || (sample.value_columns() == 0 && !has_extra_cells &&
-                                                  2 * row.cells.size() <= sample.width());
-}
-
-/// Whether a row's numbers are the names of columns: pandas' 0, 1, 2, or years or wavelengths in
-/// even steps.
-bool numbers_are_names(TextSample const& sample, std::size_t i) {
-    auto const& row = sample.rows()[i];
-    std::vector<std::int64_t> numbers;
-    bool has_label = row.cells.front().text.empty();
-    for (std::size_t j = 0; j < row.cells.size(); ++j) {
-        auto const number = detail::parse_integer(row.cells[j].text);
-        if (row.cells[j].look == Look::word) {
-            has_label = has_label || !sample.recurs(i, j);
-        } else if (number && *number >= 0) {
-            numbers.push_back(*number);
-        } else if (!row.cells[j].text.empty()) {
-            return false;
-        }
-    }
-    auto const step = numbers.size() > 1 ? numbers[1] - numbers[0] : 1;
-    auto const is_uneven = [&](auto a, auto b) { return b - a != step; };
-    if (numbers.empty() || step <= 0 ||
-        std::ranges::adjacent_find(numbers, is_uneven) != numbers.end()) {
-        return false;
-    }
-    bool const counts_from_zero = numbers.front() == 0 && step == 1;
-    bool const are_years = numbers.size() >= 2 && numbers.front() >= 1900 && numbers.back() <= 2100;
-    return (counts_from_zero && (numbers.size() >= 3 || row.cells.front().text.empty())) ||
-           (has_label && (are_years || numbers.size() >= 4));
-}
-
-bool is_plainly_data(TextSample const& sample, std::size_t i) {
-    auto const& row = sample.rows()[i];
-    if (sample.among_values(row, Look::word) > 0) {
-        return false;
-    }
-    if (sample.among_values(row, Look::value) > 0) {
-        return !numbers_are_names(sample, i);
-    }
-    std::size_t recurring = 0;
-    for (std::size_t j = 0; j < row.extent(); ++j) {
-        recurring += sample.recurs(i, j) ? 1 : 0;
-    }
-    return 2 * recurring > row.extent();
 }
 
 std::vector<std::string> names_in(SampleRow const& header, TextSample const& sample) {
@@ -153,6 +68,22 @@ void refuse_split_decimals(TextSample const& sample, std::string const& file) {
     }
 }
 
+/// Semicolons often come with decimal commas, and then 1.234 is more than a thousand.
+void refuse_doubtful_points(std::span<SampleRow const> rows, std::string const& file) {
+    for (auto const& row : rows) {
+        for (auto const& cell : row.cells) {
+            auto const [point, comma, unit] = detail::number_readings(cell.text);
+            if (point && comma && std::abs(*point) < std::abs(*comma)) {
+                throw InputError(
+                    {file, row.line},
+                    fmt::format("{} may have a decimal point or a thousands point. Say "
+                                "which with --decimal point or --decimal comma",
+                                detail::excerpt(cell.text)));
+            }
+        }
+    }
+}
+
 /// Settles the separator, and samples the text with it.
 TextSample sample_of(Rest const& rest, std::string const& file, char& separator) {
     auto const sample_with = [&](char chosen) {
@@ -166,8 +97,16 @@ TextSample sample_of(Rest const& rest, std::string const& file, char& separator)
     if (separator == ',') {
         refuse_split_decimals(sample, file);
     }
-    bool const is_one_column_of_phrases = separator == ' ' && sample.value_columns() == 0;
-    return is_one_column_of_phrases ? sample_with(',') : sample;
+    if (separator == ' ') {
+        // One column may have blanks in its cells: phrases, or dates with times below a header.
+        TextSample lines({rest.text, ',', file, rest.line});
+        if (sample.value_columns() == 0 ||
+            (sample.rows().front().cells.size() == 1 && lines.value_columns() == 1)) {
+            separator = ',';
+            return lines;
+        }
+    }
+    return sample;
 }
 
 /// Reads the names at row `top`, if they are there, and returns the first data row.
@@ -195,8 +134,7 @@ std::size_t take_header(TextSample const& sample, std::size_t top, std::string c
     layout.header = rows[top].bytes;
     layout.notes.push_back(fmt::format("header in line {}", rows[top].line));
     auto const next = top + 1;
-    if (next + 1 < rows.size() && sample.value_columns() >= 2 &&
-        has_only_words_above_values(sample, rows[next])) {
+    if (!options.skip_lines && next + 1 < rows.size() && is_row_of_units(sample, rows[next])) {
         layout.notes.push_back(fmt::format("line {} skipped as a row of units", rows[next].line));
         return next + 1;
     }
@@ -243,6 +181,9 @@ TextLayout find_layout(std::string_view text, std::string const& file, ReadOptio
     layout.expected_rows = layout.body.size() * (rows.size() - first) / sampled;
     layout.decimal =
         options.cells.decimal != 0 ? options.cells.decimal : sample.decimal_mark(first);
+    if (layout.decimal == 0 && layout.separator == ';') {
+        refuse_doubtful_points(std::span(rows).subspan(first), file);
+    }
     if (layout.decimal == ',') {
         layout.notes.emplace_back("decimal commas");
     }

@@ -47,7 +47,8 @@ TextTable::TextTable(Path const& path, ReadOptions const& options)
       bytes_(read_bytes(path)),
       text_(as_text(bytes_, path)),
       layout_(find_layout(text_, name_, options)),
-      cell_options_(options.cells) {
+      cell_options_(options.cells),
+      skips_totals_(!options.skip_lines) {
     cell_options_.decimal = layout_.decimal;
 }
 
@@ -60,12 +61,12 @@ bool TextTable::fits(Record const& record) const {
 
 TextTable::Skipped TextTable::for_each_row(std::function<void(Record const&)> const& visit) const {
     Skipped skipped;
-    bool total_is_a_level = false;
+    bool may_skip_total = skips_totals_;  // Not once the word has come as a level.
     DelimitedReader reader(layout_.body, layout_.separator, name_, layout_.body_line);
     for (Record record; reader.next(record);) {
         if (record.is_blank()) {
             ++skipped.empty_rows;
-        } else if (is_labelled_total(record) && !std::exchange(total_is_a_level, true) &&
+        } else if (is_labelled_total(record) && std::exchange(may_skip_total, false) &&
                    only_blanks_follow(reader)) {
             skipped.total_line = record.line;
         } else if (fits(record)) {
@@ -160,7 +161,8 @@ std::vector<std::string> TextTable::notes() const {
         notes.push_back(fmt::format("comments skipped: {}", skipped_.comments));
     }
     if (skipped_.total_line > 0) {
-        notes.push_back(fmt::format("line {} skipped as a row of totals", skipped_.total_line));
+        notes.push_back(fmt::format("line {} skipped as a row of totals (--skip 0 keeps it)",
+                                    skipped_.total_line));
     }
     return notes;
 }

@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view numerals = "0123456789";
 constexpr std::size_t longest_number = 100;
 constexpr std::size_t longest_unit = 12;
 constexpr std::array currencies = {"$"sv, "€"sv, "£"sv, "¥"sv, "₹"sv};
@@ -42,7 +42,7 @@ std::string plain_typography(std::string_view cell) {
 /// `number` with `decimal` as its mark, and any other sign only between thousands.
 std::optional<double> parse_grouped(std::string_view number, char decimal) {
     std::string_view const separators = decimal == '.' ? ", '" : ". '";
-    auto at = number.find_first_not_of(digits);
+    auto at = number.find_first_not_of(numerals);
     if (at == std::string_view::npos || separators.find(number[at]) == std::string_view::npos) {
         return parse_number(number, decimal);
     }
@@ -51,7 +51,7 @@ std::optional<double> parse_grouped(std::string_view number, char decimal) {
     }
     std::string joined(number.substr(0, at));
     for (char const separator = number[at]; at < number.size() && number[at] == separator;) {
-        auto const end = std::min(number.find_first_not_of(digits, at + 1), number.size());
+        auto const end = std::min(number.find_first_not_of(numerals, at + 1), number.size());
         if (end - at != 4) {
             return std::nullopt;
         }
@@ -97,7 +97,7 @@ Readings number_readings(std::string_view cell) {
     }
     auto const text = plain_typography(cell);
     auto const start = text.find_first_of("0123456789.,");
-    auto const end = text.find_last_of(digits) + 1;
+    auto const end = text.find_last_of(numerals) + 1;
     auto before = text.substr(0, start);
     auto after = text.substr(end);
     double const sign = take_sign(before, after) ? -1 : 1;

@@ -14,7 +14,7 @@
 namespace epitome::detail {
 namespace {
 
-constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 /// A column's levels under one convention for numbers or dates.
 struct Interpretation {
@@ -70,7 +70,7 @@ Conventions interpret(Column const& column, std::span<std::size_t const> counts,
     for (std::size_t level = 0; level < readings.size(); ++level) {
         auto& reading = readings[level];
         if (!reading.any() && is_missing_number_mark(column.levels[level])) {
-            reading = {missing, missing};
+            reading = {no_value, no_value};
         } else if (reading.unit != unit) {
             reading = {};
         }
@@ -145,7 +145,7 @@ void convert(Column& column, Interpretation const& reading, Column::Kind kind) {
     column.numbers.reserve(column.codes.size());
     bool is_rounded = false;
     for (auto const code : column.codes) {
-        double const value = code == Column::missing_code ? missing : *reading.values[code];
+        double const value = code == Column::missing_code ? no_value : *reading.values[code];
         column.numbers.push_back(value);
         is_rounded = is_rounded ||
                      (code != Column::missing_code && is_long_integer(column.levels[code], value));

@@ -12,7 +12,7 @@ using Values = std::vector<double>;
 
 namespace {
 
-constexpr double gap = -999;  // Stands for NaN, which equals nothing.
+constexpr double absent = -999;  // Stands for NaN, which equals nothing.
 
 Column typed(Cells const& cells, CellOptions const& options = {}) {
     return column_from_text("c", cells, options);
@@ -21,7 +21,7 @@ Column typed(Cells const& cells, CellOptions const& options = {}) {
 Values values_of(Cells const& cells, CellOptions const& options = {}) {
     auto values = typed(cells, options).numbers;
     std::ranges::replace_if(
-        values, [](double value) { return std::isnan(value); }, gap);
+        values, [](double value) { return std::isnan(value); }, absent);
     return values;
 }
 
@@ -45,9 +45,10 @@ TEST_CASE("numbers are read in each usual spelling") {
 
 TEST_CASE("marks of missing cells are known in any case, and others can be named") {
     CHECK(values_of({"", "NA", "nan", "?", "n/a", "NULL", "1"}) ==
-          Values{gap, gap, gap, gap, gap, gap, 1});
-    CHECK(values_of({"1", "-", "None", "."}) == Values{1, gap, gap, gap});
-    CHECK(values_of({"1", "99", "refused"}, {.missing = {"99", "refused"}}) == Values{1, gap, gap});
+          Values{absent, absent, absent, absent, absent, absent, 1});
+    CHECK(values_of({"1", "-", "None", "."}) == Values{1, absent, absent, absent});
+    CHECK(values_of({"1", "99", "refused"}, {.missing = {"99", "refused"}}) ==
+          Values{1, absent, absent});
     auto const words = typed({"NA", "None", "Some", "?"});
     CHECK(words.levels == std::vector<std::string>{"None", "Some"});
     CHECK(words.codes == std::vector{-1, 0, 1, -1});
@@ -72,7 +73,7 @@ TEST_CASE("dates are seconds since 1970 in each usual spelling") {
           "2/29/2024 12:00 AM", "2024-02-28 19:00:00 -0500"}) {
         CAPTURE(date);
         CHECK(typed({date}).kind == Kind::date);
-        CHECK(values_of({date, "NaT"}) == Values{leap_day, gap});
+        CHECK(values_of({date, "NaT"}) == Values{leap_day, absent});
     }
     CHECK(values_of({"2024-02-29T13:00:01.5Z"}) == Values{leap_day + 13 * 3600 + 1.5});
     CHECK(values_of({"1969-12-31"}) == Values{-86400});

@@ -14,13 +14,15 @@ namespace epitome::io {
 /// Without a commit nothing stays behind, not even a new folder.
 class PartsFolder {
 public:
-    /// Make it before any work: it throws InputError if a part cannot be written or would replace
-    /// one of the `protected_files`. The parts take the extension of `table`.
-    PartsFolder(Path folder, std::size_t parts, Path const& table,
-                std::span<Path const> protected_files);
+    /// The parts take the extension of `table`. Throws InputError if the folder cannot be made.
+    PartsFolder(Path folder, Path const& table);
     PartsFolder(PartsFolder const&) = delete;
     PartsFolder& operator=(PartsFolder const&) = delete;
     ~PartsFolder() { discard(); }
+
+    /// Call before the work. Throws InputError if a part cannot be written, or would replace one
+    /// of the `protected_files`.
+    void prepare(std::size_t parts, std::span<Path const> protected_files);
 
     [[nodiscard]] Path path_of(std::size_t part) const;
 
@@ -31,12 +33,10 @@ public:
     void commit();
 
 private:
-    void make_folder();
-    void check(std::span<Path const> protected_files) const;
     void discard() noexcept;
 
     Path folder_;
-    std::size_t parts_;
+    std::size_t parts_ = 0;
     std::string extension_;
     std::vector<Path> new_folders_;  ///< Innermost first.
     std::deque<OutputFile> files_;

@@ -18,7 +18,8 @@ namespace epitome::io {
 /// How delimited text is laid out and spelt. What is not set is recognised from the text.
 struct ReadOptions {
     std::optional<bool> header = {};
-    std::optional<std::size_t> skip_lines = {};  ///< Above the table.
+    std::optional<std::size_t> skip_lines =
+        {};  ///< Above the table. If set, no row is skipped by guess.
     char separator = 0;
     CellOptions cells = {};
 };

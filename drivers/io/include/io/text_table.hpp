@@ -41,6 +41,7 @@ private:
     std::string_view text_;
     TextLayout layout_;
     CellOptions cell_options_;
+    bool skips_totals_;
     Skipped skipped_;
 };
 
