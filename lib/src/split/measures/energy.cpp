@@ -55,9 +55,9 @@ EnergySums energy_sums(Splits const& splits, MergedRows const& merged) {
     if (splits.exact || points * points / 2 * work_per_distance(splits.points) <= max_exact_work) {
         return exact_energy_sums(splits, merged);
     }
-    constexpr std::size_t max_projected_rows = 250'000'000;
+    constexpr std::size_t max_projected_rows = 100'000'000;
     return projected_energy_sums(
-        splits, std::clamp<std::size_t>(max_projected_rows / splits.rows(), 32, 512));
+        splits, std::clamp<std::size_t>(max_projected_rows / splits.rows(), 32, 256));
 }
 
 double sum_of_all_distances(Splits const& splits, std::span<double const> sums) {
