@@ -2,9 +2,7 @@
 
 #include <deque>
 
-#include <boost/mpi/communicator.hpp>
-#include <boost/serialization/string.hpp>
-#include <boost/serialization/vector.hpp>
+#include "boost_mpi.hpp"
 
 namespace epitome::parallel {
 
@@ -20,8 +18,6 @@ void serialize(Archive& archive, Report& report, unsigned /*version*/) {
 }
 
 namespace {
-
-namespace mpi = boost::mpi;
 
 enum Tag { report_tag, batch_tag };
 

@@ -12,21 +12,15 @@
 #include <thread>
 
 #include <fmt/format.h>
-#include <boost/mpi/collectives/broadcast.hpp>
-#include <boost/mpi/collectives/gather.hpp>
-#include <boost/mpi/communicator.hpp>
-#include <boost/mpi/environment.hpp>
-#include <boost/serialization/string.hpp>
 
 #include "backoff.hpp"
+#include "boost_mpi.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/execution.hpp"
 
 namespace epitome::parallel {
 namespace {
-
-namespace mpi = boost::mpi;
 
 /// The number in the first of these variables that is set.
 std::optional<std::int64_t> variable(std::initializer_list<char const*> names) {
