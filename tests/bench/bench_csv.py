@@ -1,12 +1,11 @@
-"""Reading tables: CSV beside pandas' reader and libcsv, and the peak memory on .npy input."""
+"""Reading CSV files, beside pandas' reader and libcsv."""
 
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import PROGRAM
-from measure import bench, cpu_seconds, print_table, usage_of, wants_full_run
+from measure import bench, cpu_seconds, print_table, wants_full_run
 
 DISTINCT_ROWS = 20_000  # longer files repeat a block, as pandas is slow to write them
 
@@ -70,28 +69,10 @@ def compare_readers(folder, copies):
     )
 
 
-def measure_memory(folder, cases):
-    rows = []
-    path = folder / "table.npy"
-    for shape, dtype in cases:
-        np.save(path, np.random.default_rng(1).standard_normal(shape, dtype))
-        used = usage_of(PROGRAM, "split", path, "--parts", "80,20", "-o", folder / "labels.csv")
-        allowed = 2 * 4 * shape[0] * shape[1] / 1e6 + 200
-        name = f"{shape[0]:,} x {shape[1]} {dtype}"
-        rows.append([name, used.peak_mb, allowed, used.peak_mb / allowed])
-    print_table(
-        "Peak memory of epitome split on .npy, against twice the float32 matrix plus 200 MB",
-        ["array", "MB", "bound", "share"],
-        rows,
-    )
-
-
 def main():
     full = wants_full_run(__doc__)
-    large = [((10_000_000, 2), "float32"), ((2_000_000, 32), "float64")]
     with tempfile.TemporaryDirectory() as folder:
         compare_readers(Path(folder), 100 if full else 25)
-        measure_memory(Path(folder), large if full else [((500_000, 32), "float64")])
 
 
 if __name__ == "__main__":
