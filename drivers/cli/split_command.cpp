@@ -111,9 +111,7 @@ void say_summary(SplitArguments const& arguments, TableInput const& table, Outco
         say(fmt::format("{} rows kept their parts, and {} are new", outcome.rows_kept,
                         table.rows() - outcome.rows_kept));
     }
-    say(
-        fmt::format("mean gap {:.2g}: no part's mean of a column is more standard deviations from "
-                    "the table's",
+    say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations",
                     outcome.mean_gap));
 }
 

@@ -35,6 +35,13 @@ std::vector<double> parse_shares(std::string_view list) {
     return shares;
 }
 
+void add_constraint_columns(CLI::App& command, Selection& selection, std::string const& group_help,
+                            std::string const& stratify_help) {
+    command.option_defaults()->group("Constraints");
+    command.add_option("--group", selection.group, group_help)->type_name("COL");
+    command.add_option("--stratify", selection.stratify, stratify_help)->type_name("COL");
+}
+
 void add_selection_flags(CLI::App& command, Selection& selection) {
     auto const add_columns = [&](std::string const& flag, Words& names, std::string const& help) {
         as_list(command.add_option(flag, names, help), "COL");
@@ -104,12 +111,9 @@ Command declare_split(CLI::App& program) {
               options.effort, options.min_effort, options.max_effort);
     add_count(command, "--seed", "Gives another split, equally good", options.seed, 0);
 
-    command.option_defaults()->group("Constraints");
     auto& selection = arguments->table.selection;
-    command.add_option("--group", selection.group, "Rows with one value stay in one part")
-        ->type_name("COL");
-    command.add_option("--stratify", selection.stratify, "Each part gets its share of each class")
-        ->type_name("COL");
+    add_constraint_columns(command, selection, "Rows with one value stay in one part",
+                           "Each part gets its share of each class");
     command.add_flag("--keep-duplicates-together", options.keep_duplicates_together,
                      "Rows that are equal in the columns used stay in one part");
     command
@@ -144,12 +148,9 @@ Command declare_score(CLI::App& program) {
     command.add_flag("--exact", options.exact, "Never estimate, however long it takes");
     add_count(command, "--seed", "Of the samples and the random splits", options.seed, 0);
 
-    command.option_defaults()->group("Constraints to check");
     auto& selection = arguments->table.selection;
-    command.add_option("--group", selection.group, "Count the groups that cross parts")
-        ->type_name("COL");
-    command.add_option("--stratify", selection.stratify, "Compare each class with its share")
-        ->type_name("COL");
+    add_constraint_columns(command, selection, "Count the groups that cross parts",
+                           "Compare each class with its share");
     add_selection_flags(command, selection);
     add_reading_flags(command, arguments->table.reading);
     command.footer(

@@ -47,6 +47,7 @@ SPELLINGS = {
     "comments": "# by a tool, v2\n" + HEADER + "\n# first batch\n" + BODY + "# end\n",
     "names of column groups": "who,who,what,what,when\n" + CLEAN,
     "units": HEADER + "\n,years,$,,\n" + BODY,
+    "one unit among dashes": HEADER + "\n,-,$,-,\n" + BODY,
     "totals": CLEAN + "Total,3000,120000.5,,\n",
     "sep line": "sep=;\n" + written(sep=";"),
     "trailing separators": CLEAN.replace("\n", ",\n"),

@@ -80,8 +80,10 @@ bool is_header_without_index(TextSample const& sample, std::size_t i) {
 }
 
 bool is_row_of_units(TextSample const& sample, SampleRow const& row) {
+    // One word beside ordinary text cells is rather a row of data with a stray word.
+    bool const is_only_word = std::ranges::count(row.cells, Look::word, &SampleCell::look) == 1;
     return sample.value_columns() >= 2 && has_only_words_above_values(sample, row) &&
-           (sample.among_values(row, Look::word) >= 2 || row.distinct_cells() == 1);
+           (sample.among_values(row, Look::word) >= 2 || is_only_word);
 }
 
 bool stands_above_table(TextSample const& sample, std::size_t i) {

@@ -62,9 +62,10 @@ std::string common_unit(std::span<Readings const> readings) {
 }
 
 Conventions interpret(Column const& column, std::span<std::size_t const> counts,
-                      Readings (*read)(std::string_view)) {
+                      Column::Kind kind) {
     std::vector<Readings> readings(column.levels.size());
-    std::ranges::transform(column.levels, readings.begin(), read);
+    std::ranges::transform(column.levels, readings.begin(),
+                           kind == Column::Kind::date ? date_readings : number_readings);
     auto const unit = common_unit(readings);
     Conventions conventions;
     for (std::size_t level = 0; level < readings.size(); ++level) {
@@ -168,20 +169,25 @@ void recognise_values(Column& column, CellOptions const& options) {
             ++counts[code];
         }
     }
-    auto kind = Column::Kind::number;
-    auto conventions = interpret(column, counts, number_readings);
-    bool takes_second = options.decimal == ',';
+    // The likelier kind goes first, and the other is tried only if words remain.
+    auto kind =
+        date_readings(column.levels.front()).any() ? Column::Kind::date : Column::Kind::number;
+    auto conventions = interpret(column, counts, kind);
     if (conventions[0].word_cells > 0 && conventions[1].word_cells > 0) {
-        if (auto dates = interpret(column, counts, date_readings);
-            most_values(dates) > most_values(conventions)) {
-            kind = Column::Kind::date;
-            conventions = std::move(dates);
-            takes_second = options.dates == CellOptions::DateOrder::month_first;
+        auto const other_kind =
+            kind == Column::Kind::date ? Column::Kind::number : Column::Kind::date;
+        if (auto other = interpret(column, counts, other_kind);
+            most_values(other) > most_values(conventions)) {
+            kind = other_kind;
+            conventions = std::move(other);
         }
     }
     if (most_values(conventions) == 0) {
         return;
     }
+    bool takes_second = kind == Column::Kind::date
+                            ? options.dates == CellOptions::DateOrder::month_first
+                            : options.decimal == ',';
     bool const both_fit = conventions[0].value_cells == conventions[1].value_cells;
     if (!both_fit) {
         takes_second = conventions[1].value_cells > conventions[0].value_cells;
