@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "epitome/core/error.hpp"
+#include "epitome/core/matrix.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -22,19 +22,26 @@ char fold(char letter) {
     return letter == '_' ? '-' : letter;
 }
 
+/// The fewest insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     a = a.substr(0, longest_name_compared);
     b = b.substr(0, longest_name_compared);
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (char const letter : a) {
-        std::size_t diagonal = row[0]++;
+    auto const same = [&](std::size_t i, std::size_t j) {
+        return fold(a[i - 1]) == fold(b[j - 1]);
+    };
+    Matrix<std::size_t> edits(a.size() + 1, b.size() + 1);
+    std::iota(edits.row(0).begin(), edits.row(0).end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        edits(i, 0) = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
-            std::size_t const replaced = diagonal + (fold(letter) == fold(b[j - 1]) ? 0 : 1);
-            diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+            edits(i, j) = std::min({edits(i - 1, j - 1) + (same(i, j) ? 0 : 1), edits(i - 1, j) + 1,
+                                    edits(i, j - 1) + 1});
+            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
+                edits(i, j) = std::min(edits(i, j), edits(i - 2, j - 2) + 1);
+            }
         }
     }
-    return row.back();
+    return edits(a.size(), b.size());
 }
 
 }  // namespace

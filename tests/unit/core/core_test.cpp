@@ -25,6 +25,12 @@ TEST_CASE("names match in any case, and a misspelt one gets the nearest") {
                       ContainsSubstring("did you mean 'hmp'"));
 }
 
+TEST_CASE("swapped neighbours count as one slip") {
+    std::vector<std::string> const known = {"sex", "age"};
+    CHECK_THAT(detail::unknown_name_message("column", "aeg", known),
+               ContainsSubstring("did you mean 'age'"));
+}
+
 TEST_CASE("key 0 gives SplitMix64's published sequence") {
     Random random(0);
     CHECK(random.bits() == 0xe220a8397b1dcdaf);
