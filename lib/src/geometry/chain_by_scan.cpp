@@ -88,7 +88,7 @@ public:
     Row nearest_to(Row row) {
         if (block_.size() == 0 || 4 * left_ < 3 * rows_.size()) {
             std::erase_if(rows_, [&](Row other) { return visited_[other]; });
-            block_.assign(gather(points_, rows_));
+            block_ = PointBlock(points_, rows_);
             squares_.resize(block_.padded_size());
         }
         squared_distances(slice(points_, row, 1), block_, squares_);

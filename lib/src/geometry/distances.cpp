@@ -1,5 +1,7 @@
 #include "geometry/distances.hpp"
 
+#include <algorithm>
+
 #include "epitome/core/detail/ensure.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -33,13 +35,14 @@ HWY_INLINE void store_pair(Vector left, Vector right, bool root, float* out) {
 /// One row or four against two vectors of points at a time. Eight running sums hide the adder's
 /// latency; they are named one by one because scalable vectors cannot form arrays.
 template <bool four_rows>
-void fill_rows(float const* row, PointBlock const& block, bool root, float* out) {
+void fill_rows(float const* row, PointBlock const& block, std::size_t first, std::size_t last,
+               bool root, float* out) {
     Floats const tag;
     std::size_t const lanes = hn::Lanes(tag);
     std::size_t const columns = block.columns();
     std::size_t const stride = block.padded_size();
     float const* const panels = block.panel(0);
-    for (std::size_t j = 0; j < stride; j += 2 * lanes) {
+    for (std::size_t j = first; j < last; j += 2 * lanes) {
         float const* const panel = panels + (j - j % panel_width) * columns;
         Vector left0 = hn::Zero(tag), left1 = left0, left2 = left0, left3 = left0;
         Vector right0 = left0, right1 = left0, right2 = left0, right3 = left0;
@@ -67,12 +70,18 @@ void fill_distances(Points rows, PointBlock const& block, bool root, std::span<f
     std::size_t const stride = block.padded_size();
     ensure(out.size() >= rows.rows() * stride, "the distances fit their buffer");
     ensure(stride == 0 || rows.columns() == block.columns(), "the points share one space");
-    std::size_t i = 0;
-    for (; i + 4 <= rows.rows(); i += 4) {
-        fill_rows<true>(rows.row(i).data(), block, root, out.data() + i * stride);
-    }
-    for (; i < rows.rows(); ++i) {
-        fill_rows<false>(rows.row(i).data(), block, root, out.data() + i * stride);
+    // All rows meet one tile of the block while it is in the second-level cache.
+    constexpr std::size_t values_per_tile = 1 << 16;
+    std::size_t const tile = padded(1 + values_per_tile / (block.columns() + 1));
+    for (std::size_t first = 0; first < stride; first += tile) {
+        std::size_t const last = std::min(stride, first + tile);
+        std::size_t i = 0;
+        for (; i + 4 <= rows.rows(); i += 4) {
+            fill_rows<true>(rows.row(i).data(), block, first, last, root, &out[i * stride]);
+        }
+        for (; i < rows.rows(); ++i) {
+            fill_rows<false>(rows.row(i).data(), block, first, last, root, &out[i * stride]);
+        }
     }
 }
 

@@ -5,15 +5,30 @@
 
 namespace epitome::detail {
 
-void PointBlock::assign(Points points) {
-    size_ = points.rows();
-    columns_ = points.columns();
-    values_.assign(padded_size() * columns_, 0);
+PointBlock::PointBlock(Points points, std::span<Row const> rows) {
+    clear(rows.size(), points.columns());
     for (std::size_t i = 0; i < size_; ++i) {
-        std::size_t const lane = i % panel_width;
-        for (std::size_t column = 0; column < columns_; ++column) {
-            values_[(i - lane) * columns_ + column * panel_width + lane] = points(i, column);
-        }
+        place(i, points.row(rows[i]));
+    }
+}
+
+void PointBlock::assign(Points points) {
+    clear(points.rows(), points.columns());
+    for (std::size_t i = 0; i < size_; ++i) {
+        place(i, points.row(i));
+    }
+}
+
+void PointBlock::clear(std::size_t size, std::size_t columns) {
+    size_ = size;
+    columns_ = columns;
+    values_.assign(padded_size() * columns_, 0);
+}
+
+void PointBlock::place(std::size_t i, std::span<float const> point) {
+    std::size_t const lane = i % panel_width;
+    for (std::size_t column = 0; column < columns_; ++column) {
+        values_[(i - lane) * columns_ + column * panel_width + lane] = point[column];
     }
 }
 

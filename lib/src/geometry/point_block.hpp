@@ -48,6 +48,9 @@ public:
     PointBlock() = default;
     explicit PointBlock(Points points) { assign(points); }
 
+    /// Of the listed rows.
+    PointBlock(Points points, std::span<Row const> rows);
+
     /// Keeps its memory from one call to the next.
     void assign(Points points);
 
@@ -61,6 +64,9 @@ public:
     }
 
 private:
+    void clear(std::size_t size, std::size_t columns);
+    void place(std::size_t i, std::span<float const> point);
+
     AlignedVector<float> values_;
     std::size_t size_ = 0;
     std::size_t columns_ = 0;

@@ -53,7 +53,7 @@ TEST_CASE("the scalar distance is Pythagoras'") {
 }
 
 TEST_CASE("every vector target gives the bits of the scalar distance") {
-    auto const columns = GENERATE(0, 1, 3, 17, 130);
+    auto const columns = GENERATE(0, 1, 3, 17, 2500);
     auto const size = GENERATE(1, 31, 32, 97);
     auto const rows = gaussian_points(7, columns, 1);
     auto const points = gaussian_points(size, columns, 2);

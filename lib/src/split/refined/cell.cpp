@@ -15,13 +15,19 @@ constexpr std::size_t rows_per_pulse = 64;
 
 /// The rows that stand for each of a cell's units, one unit after another.
 struct Delegates {
-    Matrix<float> points;
+    Points table;
+    std::vector<Row> rows;
     std::vector<std::size_t> starts = {0};
 
     [[nodiscard]] std::size_t units() const { return starts.size() - 1; }
-    [[nodiscard]] bool one_each() const { return points.rows() == units(); }
-    [[nodiscard]] Points of(std::size_t unit) const {
-        return slice(points, starts[unit], starts[unit + 1] - starts[unit]);
+    [[nodiscard]] bool one_each() const { return rows.size() == units(); }
+    [[nodiscard]] std::size_t count(std::size_t unit) const {
+        return starts[unit + 1] - starts[unit];
+    }
+
+    /// Copies only a few rows at a time, since a cell may be all of a very wide table.
+    [[nodiscard]] Matrix<float> batch(std::size_t first, std::size_t most) const {
+        return gather(table, std::span(rows).subspan(first, std::min(most, rows.size() - first)));
     }
 };
 
@@ -45,16 +51,14 @@ std::size_t delegates_per_unit(Units const& units, std::span<Unit const> members
 Delegates delegates_of(Problem const& problem, std::span<Unit const> members, std::size_t budget) {
     Units const& units = problem.units();
     std::size_t const most = delegates_per_unit(units, members, budget);
-    Delegates delegates;
-    std::vector<Row> rows;
+    Delegates delegates = {problem.task().points};
     for (Unit const unit : members) {
         std::size_t const count = std::min(most, units.size(unit));
         for (std::size_t i = 0; i < count; ++i) {
-            rows.push_back(units.row(unit, i * units.size(unit) / count));
+            delegates.rows.push_back(units.row(unit, i * units.size(unit) / count));
         }
-        delegates.starts.push_back(rows.size());
+        delegates.starts.push_back(delegates.rows.size());
     }
-    delegates.points = gather(problem.task().points, rows);
     return delegates;
 }
 
@@ -67,13 +71,12 @@ void for_each_mean(Delegates const& delegates, PointBlock const& block, Pulse co
     scratch.reshape(batch, block.size());
     AlignedVector<float> means(scratch.stride());
     std::size_t unit = 0;
-    for (std::size_t row = 0; row < delegates.points.rows(); ++row) {
+    for (std::size_t row = 0; row < delegates.rows.size(); ++row) {
         if (row % batch == 0) {
-            std::size_t const count = std::min(batch, delegates.points.rows() - row);
-            distances(slice(delegates.points, row, count), block, scratch.from(0));
+            distances(delegates.batch(row, batch), block, scratch.from(0));
             pulse(0);
         }
-        add_scaled(means, 1 / static_cast<float>(delegates.of(unit).rows()), scratch[row % batch]);
+        add_scaled(means, 1 / static_cast<float>(delegates.count(unit)), scratch[row % batch]);
         if (row + 1 == delegates.starts[unit + 1]) {
             take(unit++, std::span<float const>(means));
             std::ranges::fill(means, 0);
@@ -91,14 +94,13 @@ void measure_to_points(Delegates const& delegates, PointBlock const& block, Puls
         return;
     }
     for (std::size_t first = 0; first < out.rows(); first += rows_per_pulse) {
-        std::size_t const count = std::min(rows_per_pulse, out.rows() - first);
-        distances(slice(delegates.points, first, count), block, out.from(first));
+        distances(delegates.batch(first, rows_per_pulse), block, out.from(first));
         pulse(0);
     }
 }
 
 void measure_between_units(Delegates const& delegates, Pulse const& pulse, PaddedMatrix& out) {
-    PointBlock const block(delegates.points);
+    PointBlock const block(delegates.table, delegates.rows);
     if (delegates.one_each()) {
         measure_to_points(delegates, block, pulse, out);
         return;
@@ -106,7 +108,7 @@ void measure_between_units(Delegates const& delegates, Pulse const& pulse, Padde
     out.set_to_zeros(delegates.units(), delegates.units());
     for_each_mean(delegates, block, pulse, [&](std::size_t unit, auto means) {
         for (std::size_t other = 0; other <= unit; ++other) {
-            auto const theirs = means.subspan(delegates.starts[other], delegates.of(other).rows());
+            auto const theirs = means.subspan(delegates.starts[other], delegates.count(other));
             out[unit][other] = out[other][unit] =
                 static_cast<float>(std::accumulate(theirs.begin(), theirs.end(), 0.0) /
                                    static_cast<double>(theirs.size()));

@@ -185,25 +185,27 @@ std::size_t peel_outliers(Units const& units, std::span<Unit> order, std::size_t
     constexpr double heavy = 8;  // times the mean squared distance from the mean
     constexpr std::size_t units_for_mean = 1024;
     auto const mean = mean_point(units.positions(thin_out(order, units_for_mean)));
-    std::vector<float> squares(order.size());
-    std::ranges::transform(order, squares.begin(),
-                           [&](Unit unit) { return squared_distance(units.position(unit), mean); });
-    auto const mean_of = [](auto first, auto last) {
-        return std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
-    };
-    double const far = heavy * mean_of(squares.begin(), squares.end());
-    auto const count = std::max<std::ptrdiff_t>(
-        static_cast<std::ptrdiff_t>(limit),
-        std::ranges::count_if(squares, [&](float square) { return square > far; }));
-    std::ranges::nth_element(squares, squares.begin() + count, std::greater());
-    std::sort(squares.begin(), squares.begin() + count);
-    if (mean_of(squares.begin(), squares.begin() + count) <= far) {
+    std::vector<float> squares(units.count());
+    for (Unit unit = 0; unit < squares.size(); ++unit) {
+        squares[unit] = squared_distance(units.position(unit), mean);
+    }
+    double total = 0;
+    for (Unit const unit : order) {  // whose rounding does not depend on the table's order
+        total += squares[unit];
+    }
+    double const far = heavy * total / static_cast<double>(order.size());
+    std::size_t const count =
+        std::ranges::count_if(squares, [&](float square) { return square > far; });
+    if (count == 0) {
         return 0;
     }
-    float const rim = squares[count];
-    squares = std::vector<float>();
+    std::vector<float> tail(std::max(count, limit) + 1);
+    std::ranges::partial_sort_copy(squares, tail, std::greater());
+    if (std::accumulate(tail.begin(), tail.end(), 0.0) <= far * static_cast<double>(tail.size())) {
+        return 0;
+    }
     auto const rest = std::ranges::stable_partition(
-        order, [&](Unit unit) { return squared_distance(units.position(unit), mean) > rim; });
+        order, [&](Unit unit) { return squares[unit] > tail.back(); });
     return order.size() - rest.size();
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/vectors.hpp"
@@ -52,11 +53,14 @@ std::vector<Row> draw_candidates(Points points, std::span<Row const> rows, std::
     return candidates;
 }
 
-/// Starts with candidate 0 and adds the one farthest from those chosen, each candidate's distance
-/// being scaled by a random factor of its own.
-std::vector<Row> spread_out(Points candidates, std::size_t count, Random random) {
+/// Starts with the first candidate and adds the one farthest from those chosen, each candidate's
+/// distance being scaled by a random factor of its own.
+std::vector<Row> spread_out(Problem const& problem, std::span<Row const> candidates,
+                            std::size_t count) {
+    Points const points = problem.task().points;
+    Random random(problem.task().seed);
     constexpr double least_draw = 0.05;
-    PointBlock const block(candidates);
+    PointBlock const block(points, candidates);
     AlignedVector<float> factors(block.padded_size());
     AlignedVector<float> claims(block.padded_size());  // negated
     for (std::size_t i = 0; i < block.size(); ++i) {
@@ -64,9 +68,10 @@ std::vector<Row> spread_out(Points candidates, std::size_t count, Random random)
         claims[i] = -std::numeric_limits<float>::infinity();
     }
     AlignedVector<float> squares(block.padded_size());
-    std::vector<Row> chosen = {0};
+    std::vector<Row> chosen = {candidates.front()};
     while (chosen.size() < count) {
-        squared_distances(slice(candidates, chosen.back(), 1), block, squares);
+        squared_distances(slice(points, chosen.back(), 1), block, squares);
+        report_progress(problem.task().execution, 0);
         for (std::size_t i = 0; i < squares.size(); ++i) {
             claims[i] = std::max(claims[i], squares[i] * factors[i]);
         }
@@ -74,7 +79,7 @@ std::vector<Row> spread_out(Points candidates, std::size_t count, Random random)
         if (claims[next] == 0) {
             break;
         }
-        chosen.push_back(static_cast<Row>(next));
+        chosen.push_back(candidates[next]);
     }
     return chosen;
 }
@@ -86,10 +91,8 @@ Landmarks::Landmarks(Problem const& problem, std::span<Unit const> order, std::s
     constexpr std::size_t candidates_per_landmark = 8;
     Points const points = problem.task().points;
     auto const rows = sample_rows(problem.units(), order, points.rows(), most_rows);
-    auto const candidates =
-        gather(points, draw_candidates(points, rows, candidates_per_landmark * count));
-    auto const landmarks =
-        gather(candidates, spread_out(candidates, count, Random(problem.task().seed)));
+    auto const candidates = draw_candidates(points, rows, candidates_per_landmark * count);
+    auto const landmarks = gather(points, spread_out(problem, candidates, count));
     block_.assign(landmarks);
     factorise(landmarks);
 }

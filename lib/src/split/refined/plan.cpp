@@ -64,10 +64,11 @@ Plan plan_for(Problem const& problem) {
     auto const affordable_sweeps = [&](std::size_t cell_units) {
         return level.millions_of_pairs * 1'000'000 / units / std::min(units, cell_units);
     };
+    // A cell's distances cost about a sweep for every 16 columns.
+    std::size_t const least_work = level.sweeps + problem.units().columns() / 16;
     Plan plan;
     plan.cell_units = level.cell_units;
-    while (plan.cell_units < largest_cell &&
-           affordable_sweeps(2 * plan.cell_units) >= level.sweeps) {
+    while (plan.cell_units < largest_cell && affordable_sweeps(2 * plan.cell_units) >= least_work) {
         plan.cell_units *= 2;
     }
     plan.cell_rows = rows_for(plan.cell_units, problem.units().columns());
