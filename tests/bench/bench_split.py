@@ -84,7 +84,7 @@ def compare_with_peak():
 
 def main():
     full = wants_full_run(__doc__)
-    compare_with_chain(longest_chain=120 if full else 15)
+    compare_with_chain(longest_chain=80 if full else 15)
     compare_threads()
     compare_sizes([10**power for power in range(4, 8 if full else 7)])
     compare_memory([(ROWS, 32), (10**6, 8)] + ([(10**7, 2)] if full else []))

@@ -187,23 +187,24 @@ TEST_CASE("cells hold every unit once, and cuts follow gaps") {
 TEST_CASE("a relay finishes its jobs in order, and a failure in either stage ends it") {
     constexpr std::size_t jobs = 40;
     Execution const execution = {.threads = GENERATE(1, 4)};
-    std::vector<std::size_t> begun(execution.threads);
+    std::size_t const slots = GENERATE(1, 3, 9);
+    std::vector<std::size_t> begun(slots);
     std::vector<std::size_t> finished;
-    RelayStage const begin = [&](std::size_t job, int thread, Pulse const&) {
-        begun[thread] = job;
+    RelayStage const begin = [&](std::size_t job, std::size_t slot, Pulse const&) {
+        begun[slot] = job;
     };
-    RelayStage const finish = [&](std::size_t, int thread, Pulse const&) {
-        finished.push_back(begun[thread]);
+    RelayStage const finish = [&](std::size_t, std::size_t slot, Pulse const&) {
+        finished.push_back(begun[slot]);
     };
-    run_relay(jobs, execution, begin, finish);
+    run_relay(jobs, slots, execution, begin, finish);
     CHECK(finished.size() == jobs);
     CHECK(std::ranges::is_sorted(finished));
 
-    RelayStage const fail = [](std::size_t job, int, Pulse const&) {
+    RelayStage const fail = [](std::size_t job, std::size_t, Pulse const&) {
         if (job == 7) {
             throw std::range_error("seven");
         }
     };
-    CHECK_THROWS_AS(run_relay(jobs, execution, fail, finish), std::range_error);
-    CHECK_THROWS_AS(run_relay(jobs, execution, begin, fail), std::range_error);
+    CHECK_THROWS_AS(run_relay(jobs, slots, execution, fail, finish), std::range_error);
+    CHECK_THROWS_AS(run_relay(jobs, slots, execution, begin, fail), std::range_error);
 }

@@ -29,7 +29,7 @@ constexpr std::array<Level, SplitOptions::max_effort> levels = {{
 }};
 
 constexpr std::size_t largest_cell = 4096;
-constexpr std::size_t cell_memory = std::size_t{150} << 20;  // of all threads
+constexpr std::size_t cell_memory = std::size_t{150} << 20;  // bytes, for all cells in hand
 
 /// Each cell solves for each of its parts, so many parts get few landmarks.
 std::size_t landmarks_for(Level const& level, std::size_t parts) {
@@ -87,11 +87,11 @@ Plan plan_for(Problem const& problem) {
     }
     plan.late_sweeps = (sweeps - plan.early_sweeps) / plan.rounds;
 
-    constexpr std::size_t most_useful_threads = 8;
+    constexpr std::size_t most_useful_cells = 16;  // more threads would only wait
     std::size_t const floats =
         cell_units * (cell_units + plan.landmarks + 3 * std::min(problem.parts(), cell_units));
-    plan.most_threads = static_cast<int>(
-        std::clamp<std::size_t>(cell_memory / (floats * sizeof(float)), 1, most_useful_threads));
+    plan.most_cells =
+        std::clamp<std::size_t>(cell_memory / (floats * sizeof(float)), 1, most_useful_cells);
     return plan;
 }
 

@@ -15,7 +15,7 @@ struct Plan {
     std::size_t early_sweeps = 0;  ///< Of a cell alone, in parallel with others.
     std::size_t late_sweeps = 0;   ///< In the field of the cells before it.
     std::size_t rounds = 1;        ///< Of the late sweeps, each from a shaken start.
-    int most_threads = 1;          ///< More would only wait, or take too much memory.
+    std::size_t most_cells = 1;    ///< In memory at once.
 };
 
 [[nodiscard]] Plan plan_for(Problem const& problem);

@@ -17,7 +17,7 @@
 namespace epitome::detail {
 namespace {
 
-/// One thread's cell, from the early stage to the late one.
+/// A cell in hand, from the early stage to the late one.
 struct Workspace {
     Cell cell;
     SwapSearch search;
@@ -38,16 +38,16 @@ public:
           imbalance_(problem, landmarks),
           weights_(problem.sizes()) {}
 
-    void run(Execution execution) {
-        execution.threads = std::min(thread_count(execution), plan_.most_threads);
-        std::vector<Workspace> spaces(execution.threads);
+    void run(Execution const& execution) {
+        std::vector<Workspace> spaces(
+            std::min<std::size_t>(plan_.most_cells, 3 * thread_count(execution)));
         run_relay(
-            cells_.size(), execution,
-            [&](std::size_t job, int thread, Pulse const& pulse) {
-                begin(job, spaces[thread], pulse);
+            cells_.size(), spaces.size(), execution,
+            [&](std::size_t job, std::size_t slot, Pulse const& pulse) {
+                begin(job, spaces[slot], pulse);
             },
-            [&](std::size_t job, int thread, Pulse const& pulse) {
-                finish(job, spaces[thread], pulse);
+            [&](std::size_t job, std::size_t slot, Pulse const& pulse) {
+                finish(job, spaces[slot], pulse);
             });
     }
 

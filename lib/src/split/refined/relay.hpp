@@ -12,12 +12,13 @@ namespace epitome::detail {
 /// throws if the work is cancelled.
 using Pulse = std::function<void(double)>;
 
-/// One stage of a job. `thread` serves to pick scratch space, and is the same in both stages.
-using RelayStage = std::function<void(std::size_t job, int thread, Pulse const& pulse)>;
+/// One stage of a job. The job has `slot` to itself from its first stage to the end of its second.
+using RelayStage = std::function<void(std::size_t job, std::size_t slot, Pulse const& pulse)>;
 
 /// Runs `in_parallel` and then `in_order` for each job. The second stages run one at a time by
 /// rising job, so they may share state and still give one result for any number of threads.
-void run_relay(std::size_t jobs, Execution const& execution, RelayStage const& in_parallel,
-               RelayStage const& in_order);
+/// With more `slots` than threads, a thread that ends a short job need not wait for a long one.
+void run_relay(std::size_t jobs, std::size_t slots, Execution const& execution,
+               RelayStage const& in_parallel, RelayStage const& in_order);
 
 }  // namespace epitome::detail
