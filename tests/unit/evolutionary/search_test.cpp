@@ -1,4 +1,5 @@
 #include "definitions.hpp"
+#include "median/rankings/cycle_bound.hpp"
 #include "median/rankings/positional.hpp"
 #include "median/search/population.hpp"
 #include "support/catch.hpp"
@@ -91,6 +92,31 @@ TEST_CASE("under Kendall the default variant finds the optimum in 99 instances o
     CHECK(found >= 99);
 }
 
+TEST_CASE("the bound from cycles lies between the minorities' sum and Kemeny's optimum") {
+    Execution const execution = {.threads = 1};
+    int tight = 0;
+    int raised = 0;
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
+        auto const given = varied_case("kendall", 14, 3 + seed % 6, 3 * seed + 2);
+        detail::Preferences const preferences(given.inputs, execution);
+        Weight minorities = 0;
+        for (Element a = 0; a < 14; ++a) {
+            for (Element b = 0; b < a; ++b) {
+                minorities += std::min(preferences.against(a, b), preferences.against(b, a));
+            }
+        }
+        detail::Budget budget({}, execution);
+        double const bound = detail::cycle_bound(preferences, given.inputs[0], HUGE_VAL, budget);
+        double const optimum = median(given.inputs, {.distance = "kendall"}).sod;
+        REQUIRE(bound >= minorities);
+        REQUIRE(bound <= optimum);
+        raised += bound > static_cast<double>(minorities) ? 1 : 0;
+        tight += bound == optimum ? 1 : 0;
+    }
+    CHECK(raised >= 20);
+    CHECK(tight >= 30);
+}
+
 TEST_CASE("long rankings end below Borda's SOD, and near a bound that cycles have raised") {
     auto const given = median_case(60, 5, 1, {0.5});
     auto const result = evolve(given, "kendall");
@@ -105,6 +131,8 @@ TEST_CASE("rankings too long for a table of margins still improve on Borda's") {
     CHECK(result.sod < objective->sod(detail::borda_ranking(given.inputs)));
     CHECK(result.sod == objective->sod(result.correspondence));
     CHECK(result.lower_bound > 0);
+    CHECK_THROWS_WITH(median(uniform_correspondences(4097, 1001, 1), {.distance = "kendall"}),
+                      ContainsSubstring("at most 1000 rankings of more than 4096 items"));
 }
 
 TEST_CASE("under structure the default variant finds the optimum in 95 instances of 100") {

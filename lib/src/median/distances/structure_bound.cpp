@@ -8,9 +8,9 @@
 namespace epitome::detail {
 namespace {
 
-class Relaxation {
+class PricedChoices {
 public:
-    Relaxation(StructureGains const& gains, std::size_t targets)
+    PricedChoices(StructureGains const& gains, std::size_t targets)
         : gains_(gains),
           prices_(targets),
           choices_(gains.all_candidates().rows()),
@@ -90,7 +90,7 @@ double structure_gain_bound(StructureGains const& gains, std::size_t targets, do
                             Budget& budget) {
     constexpr int rounds = 100;
     constexpr double step_decay = 0.95;
-    Relaxation relaxation(gains, targets);
+    PricedChoices relaxation(gains, targets);
     double bound = relaxation.evaluate();
     double step = 1;
     for (int round = 0; round < rounds && bound > reached && !budget.spent(); ++round) {

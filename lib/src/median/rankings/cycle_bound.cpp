@@ -15,9 +15,9 @@ constexpr std::size_t most_triangles = 2'000'000;
 constexpr double most_work = 3e8;  ///< In triangles looked at: a second or two.
 
 /// Items are numbered by their positions in the ranking, and each pair (i, j), i < j, has a cell.
-class Relaxation {
+class TriangleLoads {
 public:
-    Relaxation(Preferences const& preferences, CorrespondenceView ranking)
+    TriangleLoads(Preferences const& preferences, CorrespondenceView ranking)
         : items_(ranking.size()),
           constant_(static_cast<double>(preferences.total_weight()) *
                     static_cast<double>(items_ * (items_ - 1) / 2)),
@@ -165,17 +165,17 @@ double cycle_bound(Preferences const& preferences, CorrespondenceView ranking, d
                    Budget& budget) {
     constexpr int most_rounds = 100;
     constexpr int adjustments_a_round = 10;
-    Relaxation relaxation(preferences, ranking);
-    double bound = whole_bound(relaxation.bound(), relaxation.scale());
-    for (int round = 0; round < most_rounds && bound < ranking_sod &&
-                        relaxation.work() < most_work && !budget.spent();
+    TriangleLoads loads(preferences, ranking);
+    double bound = whole_bound(loads.bound(), loads.scale());
+    for (int round = 0;
+         round < most_rounds && bound < ranking_sod && loads.work() < most_work && !budget.spent();
          ++round) {
-        relaxation.add_triangles(budget);
+        loads.add_triangles(budget);
         for (int i = 0; i < adjustments_a_round && !budget.spent(); ++i) {
-            relaxation.adjust_loads();
+            loads.adjust_loads();
         }
-        bound = std::max(bound, whole_bound(relaxation.bound(), relaxation.scale()));
-        relaxation.recentre();
+        bound = std::max(bound, whole_bound(loads.bound(), loads.scale()));
+        loads.recentre();
     }
     return bound;
 }

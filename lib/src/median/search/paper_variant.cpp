@@ -8,9 +8,9 @@ namespace epitome::detail {
 namespace {
 
 /// The pairing is cubic in the population.
-constexpr std::size_t largest_population = 1000;
+constexpr std::size_t most_members_paired = 1000;
 
-constexpr Persistence persistence = {.iterations = 100, .idle_iterations = 3};
+constexpr Persistence paper_persistence = {.iterations = 100, .idle_iterations = 3};
 
 Population offspring(Population const& population, Objective const& objective, int omega,
                      std::uint64_t key, Budget& budget) {
@@ -38,11 +38,11 @@ Population offspring(Population const& population, Objective const& objective, i
 
 Evolved evolve_as_in_paper(Objective const& objective, EvolutionaryOptions const& options,
                            Budget& budget) {
-    auto population = best_inputs(objective, largest_population, Copies::kept, budget.execution());
+    auto population = best_inputs(objective, most_members_paired, Copies::kept, budget.execution());
     double const set_median_sod = population.front().sod;
     std::size_t const size = population.size();
     Random keys(options.seed);
-    for (Stopping stopping(options, persistence, budget);
+    for (Stopping stopping(options, paper_persistence, budget);
          !stopping.reached(population.front().sod);) {
         std::ranges::move(offspring(population, objective, options.omega, keys.bits(), budget),
                           std::back_inserter(population));
