@@ -4,7 +4,6 @@
 ///   mpirun -n 2 run_bench flood CONFIG OUT SIZE the real coordinator and journal, fed reports of
 ///                                               SIZE tasks as fast as they take them
 #include <chrono>
-#include <ctime>
 #include <string>
 #include <thread>
 
@@ -14,16 +13,11 @@
 #include "mail.hpp"
 #include "parallel/scheduler.hpp"
 #include "store.hpp"
+#include "system.hpp"
 #include "task_runner.hpp"
 
 namespace epitome::experiments {
 namespace {
-
-double thread_seconds() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 void plain_loop(std::shared_ptr<Experiment> const& experiment) {
     experiment->data.load_and_check({}, [](std::string const&) {});

@@ -2,21 +2,15 @@
 
 #include <chrono>
 #include <cstdlib>
-#include <ctime>
 #include <thread>
 
 #include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/detail/stopwatch.hpp"
 #include "epitome/core/random.hpp"
+#include "system.hpp"
 
 namespace epitome::experiments {
 namespace {
-
-double thread_seconds() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 /// Counts processor time, so that ranks which crowd a core take longer, as real tasks would.
 void spin(double seconds, Execution const& execution) {

@@ -1,4 +1,4 @@
-/// Small wrappers of the operating system that the lock and the journal share.
+/// Small wrappers of the operating system.
 #pragma once
 
 #include <fcntl.h>
@@ -7,6 +7,7 @@
 #include <array>
 #include <chrono>
 #include <condition_variable>
+#include <ctime>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -54,6 +55,13 @@ private:
     std::array<char, 256> name{};
     gethostname(name.data(), name.size() - 1);
     return name.data();
+}
+
+/// The processor time that the calling thread has used.
+[[nodiscard]] inline double thread_seconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 }  // namespace epitome::experiments
