@@ -6,7 +6,7 @@ option(EPITOME_BUILD_PROGRAM "Build the epitome program (needs MPI and HDF5)" ${
 option(EPITOME_BUILD_PYTHON "Build the Python package and epitome-report" OFF)
 option(EPITOME_BUILD_TESTS "Build the tests" OFF)
 option(EPITOME_BUILD_BENCHMARKS "Build the benchmarks" OFF)
-option(EPITOME_UNITY_BUILD "Compile each folder as one unit: quicker at first, slower after an edit" OFF)
+option(EPITOME_UNITY_BUILD "Compile each folder as one unit: quicker at first, slower after an edit" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -148,12 +148,13 @@ void Cell::load(Problem const& problem, std::span<Unit const> members, LabelsVie
     labels.assign(padded(size()), 0);
     classes.assign(padded(size()), immovable);
     sizes.assign(padded(size()), 0);
+    // A loop of its own, so that its cache misses overlap.
+    std::ranges::transform(units, labels.begin(), [&](Unit unit) { return all_labels[unit]; });
     parts.clear();
     Part movable_part = unassigned;
     can_change = false;
     for (std::size_t i = 0; i < size(); ++i) {
         Unit const unit = units[i];
-        labels[i] = all_labels[unit];
         sizes[i] = static_cast<float>(all_units.size(unit));
         if (all_units.pin(unit) == unassigned) {
             classes[i] = all_units.are_rows() ? problem.strata().of(unit) : 0;

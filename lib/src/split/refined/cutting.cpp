@@ -161,11 +161,14 @@ Cut choose_cut(Units const& units, std::span<Unit const> cell, std::uint64_t see
 
 /// Keeps each side in its order, and returns the size of the first.
 std::size_t apply_cut(Units const& units, std::span<Unit> cell, Cut const& cut) {
-    constexpr std::size_t lookahead = 16;
+    constexpr std::size_t lookahead = 32;
     std::vector<Unit> second(cell.size());
     std::size_t firsts = 0;
     for (std::size_t i = 0; i < cell.size(); ++i) {
-        __builtin_prefetch(units.position(cell[std::min(i + lookahead, cell.size() - 1)]).data());
+        // Both ends, since even a short row may straddle two cache lines.
+        auto const ahead = units.position(cell[std::min(i + lookahead, cell.size() - 1)]);
+        __builtin_prefetch(&ahead.front());
+        __builtin_prefetch(&ahead.back());
         Unit const unit = cell[i];
         float const height = project(units.position(unit), cut.direction);
         // Both stores and no branch, since the side is unpredictable.
