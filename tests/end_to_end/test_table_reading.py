@@ -170,14 +170,14 @@ def test_levels_that_differ_only_in_case_get_a_warning(tmp_path):
 @pytest.mark.parametrize(
     "text, message, cure",
     [
-        ("x,y\n1,2\n\n3,abc\n5,6\n", "t.csv:4: row 1, column 'y': 'abc'", ["--missing", "abc"]),
-        ("x,y\n1,2\n3,-inf\n", "t.csv:3: row 1, column 'y': the value is inf", ["--ignore", "y"]),
-        ("x,y\n1,2\n3,1e999\n", "t.csv:3: row 1, column 'y'", ["--ignore", "y"]),
-        ("x\n1\n2\n3+\n", "t.csv:4: row 2, column 'x': '3+'", ["--categorical", "x"]),
-        ("x,d\n1,01/02/2024\n2,03/04/2024\n", "t.csv:2: row 0", ["--dates", "day-first"]),
-        ("x;y\n1;1,234\n2;2,500\n", "t.csv:2: row 0, column 'y'", ["--decimal", "comma"]),
+        ("x,y\n1,2\n\n3,abc\n5,6\n", "t.csv:4: row 2, column 'y': 'abc'", ["--missing", "abc"]),
+        ("x,y\n1,2\n3,-inf\n", "t.csv:3: row 2, column 'y': the value is inf", ["--ignore", "y"]),
+        ("x,y\n1,2\n3,1e999\n", "t.csv:3: row 2, column 'y'", ["--ignore", "y"]),
+        ("x\n1\n2\n3+\n", "t.csv:4: row 3, column 'x': '3+'", ["--categorical", "x"]),
+        ("x,d\n1,01/02/2024\n2,03/04/2024\n", "t.csv:2: row 1", ["--dates", "day-first"]),
+        ("x;y\n1;1,234\n2;2,500\n", "t.csv:2: row 1, column 'y'", ["--decimal", "comma"]),
         ("x;y\n1;987\n2;2.500\n", "t.csv:3: '2.500' may have", ["--decimal", "comma"]),
-        ("x,y,g\nabc,,a\n3,1,b\n5,2,a\n", "t.csv:2: row 0, column 'x'", ["--ignore", "x"]),
+        ("x,y,g\nabc,,a\n3,1,b\n5,2,a\n", "t.csv:2: row 1, column 'x'", ["--ignore", "x"]),
         ("x\n1,5\n2,25\n3,5\n", "t.csv:2: this may be two columns", ["--separator", ";"]),
         ("a,b\n1,2,3,4\n5,6,7,9\n", "t.csv:1: the header has 2 cells", ["--skip", "1"]),
     ],
@@ -224,7 +224,7 @@ def test_long_and_wide_arrays_are_the_same_in_either_order(shape, tmp_path):
         (np.zeros((0, 2)), "empty"),
         (np.zeros(4, complex), "not real numbers"),
         (np.zeros(4, [("a", int)]), "records"),
-        (np.array([[1, 2], [3, np.inf]]), "t.npy: row 1, column '2'"),
+        (np.array([[1, 2], [3, np.inf]]), "t.npy: row 2, column '2'"),
     ],
 )
 def test_an_array_that_is_no_table_is_refused(array, message, tmp_path):

@@ -36,7 +36,7 @@ std::size_t rows_per_block(std::size_t columns) {
 
 void check_size(std::size_t rows, std::size_t columns) {
     if (rows == 0 || columns == 0) {
-        throw InputError("the table has no data");
+        throw InputError(rows == 0 ? "the table has no rows" : "the table has no columns");
     }
     if (rows > most_rows || columns > most_columns) {
         throw InputError(

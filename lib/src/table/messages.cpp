@@ -22,7 +22,7 @@ std::string describe_feature(ColumnReport const& column) {
 }  // namespace
 
 CellError::CellError(std::size_t row, std::string const& problem)
-    : InputError(fmt::format("row {}, {}", row, problem)), row_(row), problem_(problem) {}
+    : InputError(fmt::format("row {}, {}", row + 1, problem)), row_(row), problem_(problem) {}
 
 std::string describe(ColumnReport const& column) {
     using Use = ColumnReport::Use;

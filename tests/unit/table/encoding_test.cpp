@@ -221,8 +221,8 @@ TEST_CASE("a weight multiplies a column's standardised values") {
 
 TEST_CASE("a faulty column is refused with its row, but only if its values are needed") {
     Table const table = {text("x", {"1", "2", "oops", "4"}), numbers("y", {1, HUGE_VAL, 3, 4})};
-    CHECK_THROWS_WITH(encode(table, {.ignore = {"y"}}), ContainsSubstring("row 2, column 'x'"));
-    CHECK_THROWS_WITH(encode(table, {.ignore = {"x"}}), ContainsSubstring("row 1, column 'y'"));
+    CHECK_THROWS_WITH(encode(table, {.ignore = {"y"}}), ContainsSubstring("row 3, column 'x'"));
+    CHECK_THROWS_WITH(encode(table, {.ignore = {"x"}}), ContainsSubstring("row 2, column 'y'"));
     CHECK_NOTHROW(encode(table, {.ignore = {"y"}, .group = "x"}));
     CHECK(encode(table, {.categorical = {"x", "y"}}).points.columns() == 8);
 }

@@ -56,7 +56,7 @@ TEST_CASE("marks of missing cells are known in any case, and others can be named
 
 TEST_CASE("a comma before three digits is ambiguous unless another cell or an option decides") {
     CHECK_THAT(fault_of({"12", "1,234"}),
-               ContainsSubstring("row 1") && ContainsSubstring("--decimal"));
+               ContainsSubstring("row 2") && ContainsSubstring("--decimal"));
     CHECK(values_of({"12", "1,234"}, {.decimal = '.'}) == Values{12, 1234});
     CHECK(values_of({"12", "1,234"}, {.decimal = ','}) == Values{12, 1.234});
     CHECK(values_of({"1,234", "0,5"}) == Values{1.234, 0.5});
@@ -86,7 +86,7 @@ TEST_CASE("the order of day and month comes from the column or an option, never 
     CHECK(values_of({"01/02/1970"}, {.dates = CellOptions::DateOrder::month_first}) ==
           Values{86400});
     CHECK_THAT(fault_of({"01/01/1970", "01/02/1970"}),
-               ContainsSubstring("row 1") && ContainsSubstring("--dates"));
+               ContainsSubstring("row 2") && ContainsSubstring("--dates"));
     CHECK_THAT(fault_of({"2023-02-27", "2023-02-28", "2023-02-29"}),
                ContainsSubstring("not a date"));
 }
@@ -101,7 +101,7 @@ TEST_CASE("words that merely hold digits stay text") {
 }
 
 TEST_CASE("a stray word is a fault, and frequent words beside few numbers get a warning") {
-    CHECK_THAT(fault_of({"1", "2", "three", "4"}), ContainsSubstring("row 2, column 'c': 'three'"));
+    CHECK_THAT(fault_of({"1", "2", "three", "4"}), ContainsSubstring("row 3, column 'c': 'three'"));
     CHECK_THAT(fault_of({"1 kg", "2 kg", "3 kg", "4 lb"}), ContainsSubstring("'4 lb'"));
     auto const doors = typed({"2", "4", "2", "4", "5+", "5+", "5+"});
     CHECK(!doors.fault);

@@ -14,7 +14,7 @@
 
 namespace epitome {
 
-/// A fault in one cell. `what()` reads "row 7, " and then `problem()`.
+/// A fault in one cell. `what()` reads "row 7, ", counted from 1, and then `problem()`.
 class CellError : public InputError {
 public:
     CellError(std::size_t row, std::string const& problem);
