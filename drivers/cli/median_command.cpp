@@ -112,7 +112,9 @@ ExitStatus run_median(MedianArguments const& arguments) {
                              result.method)});
     }
     if (common.writes_result()) {
-        io::write_median(common.output, format, {problem, result, notes.vocabulary});
+        io::WrittenMedian const written{problem, result, notes.vocabulary};
+        pass_on(io::warnings_of_format(format, written));
+        io::write_median(common.output, format, written);
     }
     MedianSummary const summary{problem, arguments.options, result, report, warnings, read_seconds};
     if (common.json) {

@@ -207,6 +207,7 @@ def test_a_node_that_no_input_matches_must_be_declared_or_allowed(tmp_path):
         (["--weights", "1,2"], "2 weights for 4 inputs"),
         (["--weights", "1,2,x,4"], "'x' is not a number"),
         (["--min-votes", 0], "from 1"),
+        (["--min-votes", 2, "--weights", "0.5,0.3,0.2,0.9"], "weights sum to 1.9"),
         (["--format", "json"], "unknown format"),
         (["--reference", ROOT / "examples" / "permutations.txt"], "holds 5"),
     ],
@@ -218,3 +219,33 @@ def test_options_that_do_not_fit_are_refused_with_the_cause(options, cause):
 def test_an_incomplete_ranking_is_named(tmp_path):
     message = refusal("median", *lists(tmp_path, "a1 b2", "a1"), "--distance", "footrule")
     assert "1.tsv" in message and "'b'" in message
+
+
+def test_a_tie_in_a_ranking_is_named_with_its_line(tmp_path):
+    path = write(tmp_path / "a.csv", "item,rank\na,1\nb,2\nc,2\n")
+    message = refusal("median", path, "--distance", "kendall")
+    assert "a.csv:4: " in message and "'b' and 'c' tie" in message
+
+
+@pytest.mark.parametrize("option", [[], ["--reference"]])
+@pytest.mark.parametrize("row, pairs, base", [("2 1 3", "01 10 22", 0), ("1 0 2", "12 21 33", 1)])
+def test_pairs_that_count_from_another_base_than_rows_are_named(tmp_path, option, row, pairs, base):
+    (path,) = lists(tmp_path, pairs)
+    found = summary("median", write(tmp_path / "rows.txt", row), *option, path)
+    assert f"0.tsv seems to count from {base}" in found["warnings"][0]
+    alike = write(tmp_path / "alike.txt", " ".join(pair[1] for pair in pairs.split()))
+    assert summary("median", alike, *option, path)["warnings"] == []
+
+
+@pytest.mark.parametrize("weights, kept", [("4.2,3,3", {"a": "x"}), ("4,3,3", dict(a="y", b="x"))])
+def test_a_pair_gains_its_votes_over_the_minimum_and_half_a_unit(tmp_path, weights, kept):
+    """In tenths, 2.25 beats 1.05 + 1.05. In ones, 2.5 loses to 1.5 + 1.5."""
+    paths = lists(tmp_path, "ax", "ay", "bx")
+    done = epitome("median", *paths, "--weights", weights, "--min-votes", 2)
+    assert table_pairs(done.stdout) == kept
+
+
+def test_too_many_inputs_times_sources_are_refused(tmp_path):
+    rows = write(tmp_path / "rows.txt", "0 1\n" * 40_000)
+    names = write(tmp_path / "a.tsv", pair_list((f"s{i}", f"t{i}") for i in range(25_000)))
+    assert "40001 inputs times 25002 different sources" in refusal("median", rows, names)

@@ -1,5 +1,7 @@
 """Each format of `epitome median`, as people and other tools write it."""
 
+from urllib.parse import urljoin
+
 import numpy as np
 import pytest
 from correspondence_files import (
@@ -124,9 +126,67 @@ def test_a_pair_list_is_read_however_it_was_saved(tmp_path, name, text):
 
 
 def test_whole_numbers_are_read_as_pandas_and_r_write_them(tmp_path):
-    pandas = write(tmp_path / "a.csv", "item,rank\nNA,2.0\nb,1.0\nc,\n")
-    r = write(tmp_path / "b.csv", '"item","rank"\n"NA",2\n"b",1\n"c",NA\n')
-    assert pairs_in(pandas) == pairs_in(r) == {"NA": "2", "b": "1"}
+    pandas = write(tmp_path / "a.csv", "item,rank\na,2.0\nb,1.0\nc,\n")
+    r = write(tmp_path / "b.csv", '"item","rank"\n"a",2\n"b",1\n"c",NA\n')
+    assert pairs_in(pandas) == pairs_in(r) == {"a": "2", "b": "1"}
+
+
+@pytest.mark.parametrize(
+    "relation, votes",
+    [
+        ('><relation rdf:resource="http://www.w3.org/2000/01/rdf-schema#subClassOf"/>', False),
+        (' relation="&lt;">', False),
+        (' relation="=">', True),
+        ("><relation>Equivalence</relation>", True),
+        ('><relation rdf:resource="http://www.w3.org/2002/07/owl#equivalentClass"/>', True),
+    ],
+)
+def test_a_cell_may_state_its_relation_in_any_form_of_rdf(tmp_path, relation, votes):
+    text = f'<Cell{relation}<entity1 rdf:resource="a"/><entity2 rdf:resource="x"/></Cell>'
+    assert pairs_in(write(tmp_path / "a.rdf", alignment([text]))) == ({"a": "x"} if votes else {})
+
+
+@pytest.mark.parametrize("base", ["http://s/dir/onto.owl", "http://s", "http://s/dir/?v=1#top"])
+def test_relative_iris_are_resolved_against_the_base(tmp_path, base):
+    names = ["#a", "b", "../c#d", "/e", "//other/f", "http://t/g"]
+    text = alignment([cell(name, name) for name in names], f'xml:base="{base}"')
+    expected = {urljoin(base, name): urljoin(base, name) for name in names}
+    assert pairs_in(write(tmp_path / "a.rdf", text)) == expected
+
+
+def test_rdf_gets_an_iri_for_each_name(tmp_path):
+    path = write(tmp_path / "a.tsv", "heart valve\thttp://t/x\n")
+    assert summary("median", path, "-o", tmp_path / "out.rdf")["warnings"] == []
+    expected = [("urn:epitome:local:heart%20valve", "http://t/x", 1)]
+    assert alignment_cells(tmp_path / "out.rdf") == expected
+
+
+@pytest.mark.parametrize("ending", ["rdf", "sssom.tsv"])
+def test_a_written_prefix_that_nobody_declared_gets_a_warning(tmp_path, ending):
+    path = write(tmp_path / "a.tsv", "MP:1\tHP:2\n")
+    (warning,) = summary("median", path, "-o", tmp_path / f"out.{ending}")["warnings"]
+    assert "'MP:1'" in warning and "prefix" in warning
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_sssom_is_read_as_a_spreadsheet_saves_it(tmp_path, separator):
+    text = (
+        '#curie_map:,,,\n"#  s: ""http://s#""",,,\n#  t: http://t/,,,\n,,,\n'
+        "subject_id,predicate_id,object_id,confidence\n"
+        "s:a,skos:exactMatch,t:x,NA\ns:b,skos:exactMatch,t:y,1\n"
+    )
+    assert pairs_in(write(tmp_path / "a.csv", text.replace(",", separator))) == PAIRS
+
+
+def test_preflib_files_must_number_their_alternatives_alike(tmp_path):
+    def soc(name, first, second):
+        head = f"# ALTERNATIVE NAME 1: {first}\n# ALTERNATIVE NAME 2: {second}\n"
+        return write(tmp_path / name, head + "1: 1,2\n")
+
+    tea_first = soc("a.soc", "Tea", "Milk")
+    message = refusal("median", tea_first, soc("b.soc", "Milk", "Tea"))
+    assert "b.soc:1: alternative 1 is 'Milk' here, but 'Tea'" in message
+    assert summary("median", tea_first, soc("c.soc", "tea", "milk"), soc("d.soc", 1, 2))["sod"] == 0
 
 
 def test_an_element_may_be_called_subject_id(tmp_path):
@@ -158,6 +218,10 @@ def test_rows_are_read_as_numpy_and_python_write_them(tmp_path):
     write(tmp_path / "rows.csv", pair_list(ROWS, ","))
     np.save(tmp_path / "columns.npy", np.asfortranarray(ROWS, dtype=">i2"))
     np.save(tmp_path / "vector.npy", ROWS[0])
+    np.save(tmp_path / "column.npy", np.transpose(ROWS[:1]))
+    np.savetxt(tmp_path / "vector.txt", ROWS[0])
+    np.savetxt(tmp_path / "vector.csv", ROWS[0])
+    np.savetxt(tmp_path / "floats.csv", ROWS, delimiter=",")
     for path in tmp_path.iterdir():
         assert epitome("median", path, "--format", "txt").stdout == "1 2 0 3\n", path
 
@@ -197,7 +261,11 @@ def test_preflib_counts_are_weights_and_an_alternative_maps_to_its_position(tmp_
         ("a.txt", "0 99999999999\n", 1, "below 2,147,483,647"),
         ("a.tsv", "a\tx\nb\nc\tz\n", 2, "a source and a target"),
         ("a.tsv", "a\tx\thigh\nb\ty\t1\n", 1, "'high'"),
-        ("a.tsv", "a\tx\t1\nb\ty\tnan\n", 2, "'nan'"),
+        ("a.tsv", "a\tx\t1\nb\ty\tinf\n", 2, "'inf'"),
+        ("a.txt", "1\t\t3\t4\n1\t2\t\t4\n", 1, "cell 2 is empty"),
+        ("a.tsv", "1\t\t3\t4\n1\t2\t\t4\n", 1, "cell 2 is empty"),
+        ("a.txt", "1\t2\t3\n\t2\t3\n", 2, "cell 1 is empty"),
+        ("a.tsv", "subject_id\tpredicate_id\tobject_id\nA:5\tskos:exa", 2, "cut short"),
         ("a.csv", "source,target\na,x\nb,y,z\n", 3, "3 cells"),
         ("a.soc", "1: 1,2,3\n1: 1,2\n", 2, "complete orders"),
         ("a.soc", "1: 1,2,3\n0: 1,2,2\n", 2, "repeated"),
@@ -238,6 +306,7 @@ def test_a_file_that_holds_something_else_is_named(tmp_path, name, data):
 def test_awkward_names_survive_each_output(tmp_path, ending):
     names = ['"#a"', "=1+1", "'=2", '"say ""hi"""', "<b>&amp;", "größe 50%", "HP:1", "http://a/b,c"]
     names += ['"two\nlines"', "http://x/one#a", "http://y/one#a", "7"]
+    names += ['"NA"', "heart valve", "urn:epitome:local:a%20b", "bell\a"]
     rows = [("source", "target"), *zip(names, names[1:] + names[:1])]
     path = write(tmp_path / "in.tsv", pair_list(rows))
     epitome("median", path, "-o", tmp_path / f"out.{ending}")

@@ -27,6 +27,10 @@ struct WrittenMedian {
     Vocabulary const& vocabulary;
 };
 
+/// What a reader of the written file would not expect.
+[[nodiscard]] std::vector<std::string> warnings_of_format(std::string_view format,
+                                                          WrittenMedian const& median);
+
 /// The pairs come in the order of their sources.
 void write_median(Path const& path, std::string_view format, WrittenMedian const& median);
 

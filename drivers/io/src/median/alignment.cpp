@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
+#include "curies.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "formats.hpp"
+#include "words.hpp"
 #include "xml.hpp"
 
 namespace epitome::io {
@@ -34,13 +36,51 @@ constexpr std::string_view cell_layout = R"(    <map>
 
 constexpr std::string_view tail = "  </Alignment>\n</rdf:RDF>\n";
 
+/// `reference` as seen from `base` (RFC 3986, section 5.2).
+std::string resolved(std::string_view base, std::string const& reference) {
+    base = base.substr(0, base.find('#'));
+    if (reference.starts_with('#')) {
+        return std::string(base) + reference;
+    }
+    if (reference.starts_with("//")) {
+        return std::string(base.substr(0, base.find(':') + 1)) + reference;
+    }
+    base = base.substr(0, base.find('?'));
+    auto const host = base.find("//");
+    auto const site = base.substr(
+        0, host == std::string_view::npos ? base.find(':') + 1 : base.find('/', host + 2));
+    Path folder = site.size() == base.size() ? "/" : base.substr(site.size());
+    auto const path = reference.substr(0, reference.find_first_of("?#"));
+    return std::string(site) +
+           (path.empty() ? folder : folder.replace_filename(path)).lexically_normal().string() +
+           reference.substr(path.size());
+}
+
+/// The attribute, resolved against the xml:base around it if there is one.
+std::string iri_attribute(XmlDocument& xml, pugi::xml_node element, std::string_view name) {
+    auto iri = xml.attribute(element, name);
+    for (auto node = element; !node.empty() && !iri.empty() && !has_scheme(iri);
+         node = node.parent()) {
+        if (auto const base = xml.attribute(node, "base"); has_scheme(base)) {
+            iri = resolved(base, iri);
+        }
+    }
+    return iri;
+}
+
 /// The IRI that a property points to: as a resource, as a node that it holds, or as its text.
 std::string iri_of(XmlDocument& xml, pugi::xml_node property) {
-    auto iri = xml.attribute(property, "resource");
+    auto iri = iri_attribute(xml, property, "resource");
     if (iri.empty()) {
-        iri = xml.attribute(property.first_child(), "about");
+        iri = iri_attribute(xml, property.first_child(), "about");
     }
     return iri.empty() ? xml.text(property) : iri;
+}
+
+/// RDF writes a property as an element or as an attribute.
+std::string property_of(XmlDocument& xml, pugi::xml_node cell, std::string_view name) {
+    auto const element = child_named(cell, name);
+    return element.empty() ? xml.attribute(cell, name) : iri_of(xml, element);
 }
 
 /// Empty for one of EDOAL's compound expressions, which is no single element.
@@ -50,15 +90,16 @@ std::string entity_of(XmlDocument& xml, pugi::xml_node cell, std::string_view si
     if (iri.empty() && entity.first_child().first_child().empty()) {
         xml.refuse(cell, fmt::format("this Cell has no {} with an rdf:resource", side));
     }
-    return iri;
+    return name_for_iri(std::move(iri));
 }
 
 double confidence_of(XmlDocument& xml, pugi::xml_node cell) {
-    auto const measure = child_named(cell, "measure");
-    auto const text = xml.text(measure);
+    auto const text = property_of(xml, cell, "measure");
     auto const value = text.empty() ? 1 : parse_decimal(text);
     if (!value) {
-        xml.refuse(measure, fmt::format("the measure {} is not a number", detail::excerpt(text)));
+        auto const measure = child_named(cell, "measure");
+        xml.refuse(measure.empty() ? cell : measure,
+                   fmt::format("the measure {} is not a number", detail::excerpt(text)));
     }
     return *value;
 }
@@ -92,8 +133,7 @@ detail::NamedInput read_alignment(std::string bytes, Path const& path, ReadingNo
     }
     detail::PairList pairs;
     for (auto const cell : cells) {
-        auto const relation = xml.text(child_named(cell, "relation"));
-        if (relation.empty() || relation == "=") {
+        if (states_equivalence(property_of(xml, cell, "relation"))) {
             auto const source = entity_of(xml, cell, "entity1");
             auto const target = entity_of(xml, cell, "entity2");
             if (!source.empty() && !target.empty()) {
@@ -105,27 +145,13 @@ detail::NamedInput read_alignment(std::string bytes, Path const& path, ReadingNo
     return {path.string(), std::move(pairs), other_relations};
 }
 
-void check_fits_alignment(detail::NumberedProblem const& problem) {
-    auto const is_forbidden = [](unsigned char byte) {
-        return byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
-    };
-    for (auto const* names : {&problem.sources, &problem.targets}) {
-        for (Element i = 0; !names->are_numbers() && std::cmp_less(i, names->size()); ++i) {
-            if (std::ranges::any_of((*names)[i], is_forbidden)) {
-                throw InputError(fmt::format("XML cannot hold the control character in the name {}",
-                                             detail::excerpt((*names)[i])));
-            }
-        }
-    }
-}
-
 void write_alignment(OutputFile& file, WrittenMedian const& median) {
     file.write(fmt::format(head,
                            commonest(median.vocabulary.source_ontologies, "urn:epitome:source"),
                            commonest(median.vocabulary.target_ontologies, "urn:epitome:target")));
     for_each_pair(median, [&](WrittenPair const& pair) {
-        file.write(fmt::format(cell_layout, xml_escaped(pair.source), xml_escaped(pair.target),
-                               pair.vote_share));
+        file.write(fmt::format(cell_layout, xml_escaped(iri_for_name(pair.source)),
+                               xml_escaped(iri_for_name(pair.target)), pair.vote_share));
     });
     file.write(tail);
 }

@@ -1,6 +1,7 @@
 #include "cells.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/median/detail/element_names.hpp"
 #include "xml.hpp"
 
 namespace epitome::io {
@@ -30,12 +32,25 @@ TableRows::TableRows(std::string_view text, Path const& path, std::size_t first_
     : file_(path.string()), reader_(text, detect_separator(text), file_, first_line) {}
 
 bool TableRows::next() {
-    while (reader_.next(record_)) {
-        if (!record_.is_blank() && !detail::trimmed(record_.bytes).starts_with('#')) {
+    while (next_or_comment()) {
+        if (!is_comment()) {
             return true;
         }
     }
     return false;
+}
+
+bool TableRows::next_or_comment() {
+    while (reader_.next(record_)) {
+        if (!record_.is_blank()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool TableRows::is_comment() const {
+    return detail::trimmed(record_.bytes).starts_with('#') && record_.cells.front() != "#N/A";
 }
 
 std::size_t TableRows::width() const {
@@ -67,12 +82,19 @@ std::string_view TableRows::name(std::size_t column) const {
     return cell;
 }
 
+bool TableRows::is_quoted(std::size_t column) const {
+    auto const cell = (*this)[column];
+    return !cell.empty() && std::string_view(record_.bytes.data(), cell.data()).ends_with('"');
+}
+
 double TableRows::confidence(std::optional<std::size_t> column) const {
     auto const cell = (*this)[column];
-    auto const value = cell.empty() ? 1 : parse_decimal(cell);
+    auto const value = is_missing_cell(cell) ? 1 : parse_decimal(cell);
     if (!value) {
-        refuse(fmt::format("the confidence {} in column {} is not a number", detail::excerpt(cell),
-                           *column + 1));
+        refuse(
+            fmt::format("the confidence {} in column {} is not a number. If the column holds "
+                        "something else, a header must say which are source and target",
+                        detail::excerpt(cell), *column + 1));
     }
     return *value;
 }
@@ -91,11 +113,37 @@ std::optional<double> parse_decimal(std::string_view text) {
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
+std::optional<std::int64_t> parse_whole(std::string_view text) {
+    constexpr double largest_exact = 0x1p53;
+    auto const point = text.find('.');
+    auto const before_point = detail::whole_number(text.substr(0, point));
+    if (!before_point || point == std::string_view::npos) {
+        return before_point;
+    }
+    auto const value = detail::parse_number(text);
+    if (!value || *value != std::floor(*value) || std::abs(*value) >= largest_exact) {
+        return text.substr(point) == ".0" ? before_point : std::nullopt;
+    }
+    return static_cast<std::int64_t>(*value);
+}
+
+bool is_missing_cell(std::string_view cell) {
+    static constexpr auto marks = std::to_array<std::string_view>(
+        {"", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"});
+    return std::ranges::find(marks, cell) != marks.end();
+}
+
+bool is_total_label(std::string_view cell) {
+    return detail::same_name(cell, "total") || detail::same_name(cell, "grand total") ||
+           detail::same_name(cell, "sum");
+}
+
 std::string quoted_if_needed(std::string_view cell, char separator) {
     auto const is_special = [&](char letter) {
         return letter == separator || letter == '"' || letter == '\n' || letter == '\r';
     };
-    if (std::ranges::none_of(cell, is_special) && !cell.starts_with('#')) {
+    if (std::ranges::none_of(cell, is_special) && !cell.starts_with('#') &&
+        !is_missing_cell(cell) && !is_total_label(cell)) {
         return std::string(cell);
     }
     std::string quoted = "\"";

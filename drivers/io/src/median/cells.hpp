@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +35,9 @@ public:
     TableRows(std::string_view text, Path const& path, std::size_t first_line = 1);
 
     bool next();
+    /// As `next`, but it stops at comments too.
+    bool next_or_comment();
+    [[nodiscard]] bool is_comment() const;
 
     [[nodiscard]] std::size_t line() const { return record_.line; }
     /// How many cells there are, empty ones included.
@@ -46,7 +50,9 @@ public:
     [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
     /// The cell, which must be UTF-8.
     [[nodiscard]] std::string_view name(std::size_t column) const;
-    /// The cell's confidence, which is 1 if it is empty.
+    /// Whether the cell, which must have no quote inside, stands between quotes.
+    [[nodiscard]] bool is_quoted(std::size_t column) const;
+    /// The cell's confidence, which is 1 if it is missing.
     [[nodiscard]] double confidence(std::optional<std::size_t> column) const;
 
     [[noreturn]] void refuse(std::string const& message) const;
@@ -59,6 +65,16 @@ private:
 
 /// A finite number with a decimal point or a decimal comma.
 [[nodiscard]] std::optional<double> parse_decimal(std::string_view text);
+
+/// A whole number, also as pandas and numpy write it: 12.0 or 1.2e+01. Codes such as 007 and 1E5
+/// are none.
+[[nodiscard]] std::optional<std::int64_t> parse_whole(std::string_view text);
+
+/// Whether the cell is empty, or what R, Python, SQL or a spreadsheet writes for no value.
+[[nodiscard]] bool is_missing_cell(std::string_view cell);
+
+/// Whether the cell is what a spreadsheet's row of sums starts with.
+[[nodiscard]] bool is_total_label(std::string_view cell);
 
 /// The cell as it must be written between `separator`s to be read back.
 [[nodiscard]] std::string quoted_if_needed(std::string_view cell, char separator);

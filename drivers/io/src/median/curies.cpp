@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "xml.hpp"
+
 namespace epitome::io {
 namespace {
 
@@ -40,11 +42,11 @@ std::string percent_decoded(std::string_view text) {
     return name;
 }
 
+/// Whether `name` can be written as it is where an IRI must stand.
 bool is_iri(std::string_view name) {
-    auto const scheme = name.substr(0, name.find(':'));
     auto const is_blank = [](unsigned char byte) { return byte <= ' '; };
-    return scheme.size() < name.size() && is_letter(name.front()) &&
-           std::ranges::all_of(scheme, is_word_part) && std::ranges::none_of(name, is_blank);
+    return has_scheme(name) && std::ranges::none_of(name, is_blank) &&
+           !name.starts_with(local_names);
 }
 
 /// The last word that starts with a letter: "mouse.owl" for http://mouse.owl#.
@@ -59,6 +61,29 @@ std::string last_word(std::string_view iri) {
 }
 
 }  // namespace
+
+bool has_scheme(std::string_view name) {
+    auto const scheme = name.substr(0, name.find(':'));
+    return scheme.size() < name.size() && is_letter(name.front()) &&
+           std::ranges::all_of(scheme, is_word_part);
+}
+
+bool is_unexpanded_curie(std::string_view name) {
+    return is_iri(name) && name.find('/') == std::string_view::npos && !name.starts_with("urn:");
+}
+
+std::string iri_for_name(std::string_view name) {
+    return is_iri(name) ? std::string(name) : std::string(local_names) + percent_encoded(name);
+}
+
+std::string name_for_iri(std::string iri) {
+    if (iri.starts_with(local_names)) {
+        if (auto name = percent_decoded(iri.substr(local_names.size())); is_utf8(name)) {
+            return name;
+        }
+    }
+    return iri;
+}
 
 CurieMap const& built_in_prefixes() {
     static CurieMap const prefixes = {{"linkml", "https://w3id.org/linkml/"},
@@ -78,9 +103,7 @@ std::optional<std::string> expand_curie(std::string_view curie, CurieMap const& 
     if (colon == std::string_view::npos || prefix == map.end()) {
         return std::nullopt;
     }
-    auto const rest = curie.substr(colon + 1);
-    return prefix->second == local_names ? percent_decoded(rest)
-                                         : prefix->second + std::string(rest);
+    return name_for_iri(prefix->second + std::string(curie.substr(colon + 1)));
 }
 
 CurieWriter::CurieWriter(std::map<std::string, std::string> const& known)

@@ -1,7 +1,7 @@
 /// Compact IRIs, such as HP:0000518, and the prefixes that expand them.
 ///
-/// SSSOM takes nothing else, so a name that is no IRI is written percent-encoded under a prefix of
-/// our own, which reading removes again.
+/// SSSOM and RDF take only IRIs, so a name that is none is written percent-encoded under a prefix
+/// of our own, which reading removes again.
 #pragma once
 
 #include <functional>
@@ -11,6 +11,16 @@
 #include <string_view>
 
 namespace epitome::io {
+
+/// Whether `name` starts as an absolute IRI or a compact one does.
+[[nodiscard]] bool has_scheme(std::string_view name);
+
+/// Whether `name` looks like HP:0000518, and not like a full IRI.
+[[nodiscard]] bool is_unexpanded_curie(std::string_view name);
+
+/// Each undoes the other.
+[[nodiscard]] std::string iri_for_name(std::string_view name);
+[[nodiscard]] std::string name_for_iri(std::string iri);
 
 /// The IRI for each prefix name.
 using CurieMap = std::map<std::string, std::string, std::less<>>;

@@ -19,6 +19,10 @@ namespace epitome::io {
                                             ReadingNotes& notes);
 [[nodiscard]] detail::NamedInput read_pair_list(std::string_view text, Path const& path,
                                                 ReadingNotes& notes);
+/// Nothing if the table is to be read as a list of pairs.
+[[nodiscard]] std::optional<detail::NamedInput> read_ranking_table(std::string_view text,
+                                                                   Path const& path,
+                                                                   ReadingNotes& notes);
 [[nodiscard]] detail::NamedInput read_preflib(std::string_view text, Path const& path,
                                               ReadingNotes& notes);
 [[nodiscard]] detail::NamedInput read_text_rows(std::string_view text, Path const& path);
@@ -32,7 +36,6 @@ void write_preflib(OutputFile& file, WrittenMedian const& median);
 void write_text_row(OutputFile& file, WrittenMedian const& median);
 void write_npy_row(OutputFile& file, WrittenMedian const& median);
 
-void check_fits_alignment(detail::NumberedProblem const& problem);
 void check_fits_preflib(detail::NumberedProblem const& problem);
 void check_fits_row(detail::NumberedProblem const& problem);
 

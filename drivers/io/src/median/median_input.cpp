@@ -82,7 +82,8 @@ detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
         return read_sssom(text, path, notes);
     }
     if (extension == ".tsv" || extension == ".csv") {
-        return read_pair_list(text, path, notes);
+        auto rankings = read_ranking_table(text, path, notes);
+        return rankings ? std::move(*rankings) : read_pair_list(text, path, notes);
     }
     return read_text_rows(text, path);
 }

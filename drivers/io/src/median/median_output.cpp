@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "curies.hpp"
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "formats.hpp"
@@ -17,15 +18,16 @@ struct Format {
     std::string_view ending;
     void (*write)(OutputFile&, WrittenMedian const&);
     void (*check_fit)(detail::NumberedProblem const&) = nullptr;
+    bool needs_iris = false;
 };
 
 /// The first whose ending fits is taken.
 constexpr std::array formats = {
-    Format{"sssom", ".sssom.tsv", write_sssom},
+    Format{"sssom", ".sssom.tsv", write_sssom, nullptr, true},
     Format{"tsv", ".tsv", write_tsv},
     Format{"csv", ".csv", write_csv},
-    Format{"rdf", ".rdf", write_alignment, check_fits_alignment},
-    Format{"xml", ".xml", write_alignment, check_fits_alignment},
+    Format{"rdf", ".rdf", write_alignment, nullptr, true},
+    Format{"xml", ".xml", write_alignment, nullptr, true},
     Format{"soc", ".soc", write_preflib, check_fits_preflib},
     Format{"txt", ".txt", write_text_row, check_fits_row},
     Format{"npy", ".npy", write_npy_row, check_fits_row},
@@ -58,6 +60,24 @@ void check_format_fits(std::string_view format, detail::NumberedProblem const& p
     if (auto const check = detail::find_by_name(formats, "format", format).check_fit) {
         check(problem);
     }
+}
+
+std::vector<std::string> warnings_of_format(std::string_view format, WrittenMedian const& median) {
+    std::vector<std::string> warnings;
+    if (!detail::find_by_name(formats, "format", format).needs_iris) {
+        return warnings;
+    }
+    for_each_pair(median, [&](WrittenPair const& pair) {
+        auto const& name = is_unexpanded_curie(pair.source) ? pair.source : pair.target;
+        if (warnings.empty() && is_unexpanded_curie(name)) {
+            warnings.push_back(
+                fmt::format("names such as {} came without the IRI of their prefix, so in the "
+                            "output the prefix "
+                            "stands for itself. Replace it by its IRI before you publish the file",
+                            detail::excerpt(name)));
+        }
+    });
+    return warnings;
 }
 
 void write_median(Path const& path, std::string_view format, WrittenMedian const& median) {

@@ -1,132 +1,119 @@
 #include "pair_layout.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <span>
 
 #include <fmt/format.h>
 
 #include "epitome/core/detail/text.hpp"
+#include "pair_header.hpp"
+#include "words.hpp"
 
 namespace epitome::io {
 namespace {
 
-using Words = std::span<std::string_view const>;
-using namespace std::string_view_literals;
+template <class Test>
+bool any_in_column(PairSample const& sample, std::size_t column, Test test) {
+    return std::ranges::any_of(sample.data,
+                               [&](LeadingRow const& row) { return test(row[column]); });
+}
 
-constexpr std::array source_words = {"source"sv,      "src"sv,   "from"sv,   "subject"sv,
-                                     "entity1"sv,     "node1"sv, "id1"sv,    "left"sv,
-                                     "alternative"sv, "item"sv,  "element"sv};
-constexpr std::array target_words = {"target"sv, "tgt"sv,      "dst"sv,   "to"sv,
-                                     "object"sv, "entity2"sv,  "node2"sv, "id2"sv,
-                                     "right"sv,  "position"sv, "rank"sv,  "image"sv};
-constexpr std::array confidence_words = {"confidence"sv, "conf"sv,   "score"sv,      "measure"sv,
-                                         "similarity"sv, "weight"sv, "probability"sv};
-constexpr std::array relation_words = {"relation"sv};
-constexpr std::array own_output_words = {"votes"sv, "certain"sv};
-constexpr std::array endings = {""sv,     "id"sv,     "iri"sv,  "uri"sv,
-                                "name"sv, "entity"sv, "node"sv, "score"sv};
-
-struct SampleRow {
-    std::vector<std::string> cells;
-    std::size_t line;
-};
-
-std::vector<SampleRow> first_rows(std::string_view text, Path const& path) {
-    constexpr std::size_t sample_size = 20;
-    std::vector<SampleRow> sample;
-    for (TableRows row(text, path); sample.size() < sample_size && row.next();) {
-        auto& cells = sample.emplace_back(SampleRow{{}, row.line()}).cells;
-        for (std::size_t column = 0; column < std::max<std::size_t>(row.width(), 2); ++column) {
-            cells.emplace_back(row[column]);
-        }
+std::size_t width_of(PairSample const& sample) {
+    std::size_t width = 0;
+    for (auto const& row : sample.data) {
+        width = std::max(width, row.cells.size());
     }
-    return sample;
+    return width;
 }
 
-bool is_one_of(std::string_view cell, Words words) {
-    auto name = detail::lower_case(cell);
-    std::erase_if(name,
-                  [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
-    return std::ranges::any_of(words, [&](std::string_view word) {
-        return name.starts_with(word) && std::ranges::count(endings, name.substr(word.size())) > 0;
-    });
-}
-
-/// The column with the earliest of `words`.
-std::optional<std::size_t> column_of(SampleRow const& row, Words words) {
-    for (std::size_t word = 0; word < words.size(); ++word) {
-        for (std::size_t column = 0; column < row.cells.size(); ++column) {
-            if (is_one_of(row.cells[column], words.subspan(word, 1))) {
-                return column;
-            }
+/// By its heading, or else by its cells. It may stand between the sides.
+std::optional<std::size_t> relation_column(PairSample const& sample) {
+    if (auto const headed = column_headed(sample.header.cells, Heading::relation)) {
+        return headed;
+    }
+    auto const width = width_of(sample);
+    auto const is_equals_sign = [](std::string_view cell) { return cell == "="; };
+    auto const is_other = [](std::string_view cell) { return !cell.empty() && !is_relation(cell); };
+    for (std::size_t column = 1; width > 2 && column < width; ++column) {
+        if ((any_in_column(sample, column, is_relation) &&
+             !any_in_column(sample, column, is_other)) ||
+            (column > 1 && any_in_column(sample, column, is_equals_sign))) {
+            return column;
         }
     }
     return std::nullopt;
 }
 
-bool names_both_sides(SampleRow const& row) {
-    return column_of(row, source_words) && column_of(row, target_words);
-}
-
-bool is_named_header(SampleRow const& row) {
-    return names_both_sides(row) || column_of(row, confidence_words) >= 2U ||
-           column_of(row, own_output_words) >= 2U;
-}
-
-bool is_guessed_header(std::span<SampleRow const> sample) {
-    auto const is_word = [](std::string const& cell) {
-        return std::ranges::none_of(
-            cell, [](unsigned char byte) { return std::isdigit(byte) != 0 || byte == ':'; });
+/// The columns that neither their heading nor their cells give another role.
+std::vector<std::size_t> possible_sides(PairSample const& sample, PairLayout const& layout) {
+    auto const& header = layout.header;
+    // pandas and R write row numbers first, under no name.
+    std::size_t const first = header[0].empty() && header.size() > 2 ? 1 : 0;
+    auto const is_fraction = [](std::string_view cell) {
+        return cell.find_first_of(".,") != std::string_view::npos && parse_decimal(cell) &&
+               !parse_whole(cell);
     };
-    auto const is_number_or_iri = [](std::string const& cell) {
-        return parse_decimal(cell) || cell.find(':') != std::string::npos;
-    };
-    auto const differs_in = [&](std::size_t column) {
-        return std::ranges::all_of(sample.subspan(1), [&](SampleRow const& row) {
-            return is_number_or_iri(row.cells[column]);
-        });
-    };
-    return sample.size() > 2 && std::ranges::all_of(sample[0].cells, is_word) &&
-           !sample[0].cells[1].empty() && (differs_in(0) || differs_in(1));
-}
-
-PairLayout layout_under(SampleRow const& header) {
-    // pandas writes its index first, under no name.
-    std::size_t const first = header.cells[0].empty() && header.cells.size() > 2 ? 1 : 0;
-    PairLayout layout{first,        first + 1,  {}, column_of(header, relation_words),
-                      header.cells, header.line};
-    if (names_both_sides(header)) {
-        layout.source = *column_of(header, source_words);
-        layout.target = *column_of(header, target_words);
+    std::vector<std::size_t> sides;
+    for (std::size_t column = first; column < header.size(); ++column) {
+        auto const is = [&](Heading heading) {
+            return column_headed({&header[column], 1}, heading).has_value();
+        };
+        bool const is_measure = is(Heading::confidence) || is(Heading::cost) ||
+                                is(Heading::result) ||
+                                (column >= first + 2 && any_in_column(sample, column, is_fraction));
+        if (column != layout.relation && (!is_measure || is(Heading::target))) {
+            sides.push_back(column);
+        }
     }
-    auto const named = column_of(header, confidence_words);
-    if (named != layout.source && named != layout.target) {
-        layout.confidence = named;
-    }
-    return layout;
+    return sides.size() < 2 ? std::vector{first, first + 1} : sides;
 }
 
-/// A third column of numbers under a name that we do not know is still the confidence.
-void take_third_column(PairLayout& layout, std::span<SampleRow const> data) {
-    auto const third = std::max(layout.source, layout.target) + 1;
-    auto const has_number = [&](SampleRow const& row) {
-        return third < row.cells.size() && parse_decimal(row.cells[third]);
-    };
-    if (!layout.confidence && third < layout.header.size() &&
-        !is_one_of(layout.header[third], own_output_words) &&
-        std::ranges::any_of(data, has_number)) {
-        layout.confidence = third;
+enum class SidesFound { surely, by_choice, not_at_all };
+
+SidesFound find_sides(PairSample const& sample, PairLayout& layout) {
+    auto const sources = columns_headed(layout.header, Heading::source);
+    auto const targets = columns_headed(layout.header, Heading::target);
+    if (sources.empty() || targets.empty()) {
+        auto const sides = possible_sides(sample, layout);
+        layout.source = sides[0];
+        layout.target = sides[1];
+        return sides.size() > 2           ? SidesFound::not_at_all
+               : layout.header.size() > 2 ? SidesFound::by_choice
+                                          : SidesFound::surely;
     }
+    bool const has_choice = sources.size() > 1 || targets.size() > 1;
+    for (auto const source : sources) {
+        for (auto const target : targets) {
+            if (!has_choice || source.ending == target.ending) {
+                layout.source = source.column;
+                layout.target = target.column;
+                return has_choice && source.ending > 0 ? SidesFound::by_choice : SidesFound::surely;
+            }
+        }
+    }
+    return SidesFound::not_at_all;
 }
 
-PairLayout layout_without_header(std::span<SampleRow const> sample) {
-    auto const has_relation = [](SampleRow const& row) {
-        return row.cells.size() > 2 && row.cells[2] == "=";
-    };
-    return std::ranges::any_of(sample, has_relation) ? PairLayout{.confidence = 3, .relation = 2}
-                                                     : PairLayout{.confidence = 2};
+std::size_t column_after(std::size_t column, PairLayout const& layout) {
+    return column + 1 == layout.relation ? column + 2 : column + 1;
+}
+
+/// Failing a usual word, numbers straight after the sides are the confidence.
+void find_confidence(PairSample const& sample, PairLayout& layout) {
+    auto others = layout.header;
+    others[layout.source] = others[layout.target] = "";
+    layout.confidence = column_headed(others, Heading::confidence);
+    if (!layout.confidence) {
+        layout.confidence = column_headed(others, Heading::cost);
+        layout.is_cost = layout.confidence.has_value();
+    }
+    auto const next = column_after(std::max(layout.source, layout.target), layout);
+    auto const is_number = [](std::string_view cell) { return parse_decimal(cell).has_value(); };
+    if (!layout.confidence && next < others.size() &&
+        !column_headed({&others[next], 1}, Heading::result) &&
+        any_in_column(sample, next, is_number)) {
+        layout.confidence = next;
+        layout.guesses_confidence = true;
+    }
 }
 
 }  // namespace
@@ -151,22 +138,32 @@ bool PairLayout::admits(TableRows const& row) const {
 }
 
 PairLayout find_layout(std::string_view text, Path const& path, ReadingNotes& notes) {
-    auto const sample = first_rows(text, path);
-    auto header = std::ranges::find_if(sample, is_named_header);
-    auto const could_be_pair = [](SampleRow const& row) { return !row.cells[1].empty(); };
-    if (header == sample.end()) {
-        header = std::ranges::find_if(sample, could_be_pair);
-        if (!is_guessed_header({header, sample.end()})) {
-            return layout_without_header(sample);
-        }
-        notes.warnings.push_back(fmt::format(
-            "{}:{}: taken for a header, as it differs from the rest", path.string(), header->line));
-    } else if (std::any_of(sample.begin(), header, could_be_pair)) {
-        notes.warnings.push_back(fmt::format("{}:{}: what stands above this header is left out",
-                                             path.string(), header->line));
+    auto const sample = sample_pairs(text, path, notes);
+    PairLayout layout{.relation = relation_column(sample),
+                      .header = sample.header.cells,
+                      .header_line = sample.header.line};
+    if (layout.header.empty()) {
+        layout.target = column_after(layout.source, layout);
+        layout.confidence = column_after(layout.target, layout);
+        layout.leaves_columns_out = width_of(sample) > (layout.relation ? 4U : 3U);
+        return layout;
     }
-    auto layout = layout_under(*header);
-    take_third_column(layout, {header + 1, sample.end()});
+    auto const found = find_sides(sample, layout);
+    if (found == SidesFound::not_at_all) {
+        throw InputError(
+            {path.string(), layout.header_line},
+            "more than two columns could be the source and the target. Call two of them source and "
+            "target (or from and to, or item and rank). In a table of several rankings, each must "
+            "have every position once, with no tie or gap");
+    }
+    if (found == SidesFound::by_choice) {
+        notes.warnings.push_back(fmt::format(
+            "{}:{}: {} is read as the source and {} as the target. To choose, call two columns "
+            "source and target",
+            path.string(), layout.header_line, detail::excerpt(layout.header[layout.source]),
+            detail::excerpt(layout.header[layout.target])));
+    }
+    find_confidence(sample, layout);
     return layout;
 }
 

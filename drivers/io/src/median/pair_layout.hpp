@@ -16,6 +16,9 @@ struct PairLayout {
     std::size_t source = 0;
     std::size_t target = 1;
     std::optional<std::size_t> confidence = {};
+    bool is_cost = false;             ///< Whether the least confidence is the best.
+    bool guesses_confidence = false;  ///< Whether its heading is no usual word.
+    bool leaves_columns_out = false;  ///< Whether columns without a heading have no role.
     std::optional<std::size_t> relation = {};
     std::vector<std::string> header = {};  ///< Empty if there is none.
     std::size_t header_line = 0;
@@ -25,9 +28,8 @@ struct PairLayout {
     [[nodiscard]] bool admits(TableRows const& row) const;
 };
 
-/// A header is a row that calls two columns by usual names for a source and a target, or a later
-/// one by a usual name for a confidence. A first row of words above numbers or IRIs is one too;
-/// that guess gets a warning, as do rows above a header that could be pairs.
+/// Throws InputError if there is a header, and it leaves more than two columns that could be the
+/// sides. Where the sides are chosen among other columns, a warning names them.
 [[nodiscard]] PairLayout find_layout(std::string_view text, Path const& path, ReadingNotes& notes);
 
 }  // namespace epitome::io

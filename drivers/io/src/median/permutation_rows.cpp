@@ -38,12 +38,18 @@ bool is_blank(char letter) {
 void read_row(std::string_view line, Location const& where, std::vector<Element>& images) {
     line = line.substr(0, line.find('#'));
     auto const is_gap = [](char letter) { return is_blank(letter) || is_separator(letter); };
+    // Tabs separate cells where they stand between numbers and nothing else does.
+    bool const has_tabs = detail::trimmed(line).find('\t') != std::string_view::npos &&
+                          std::ranges::none_of(line, is_separator);
+    auto const ends_cell = [&](char letter) {
+        return has_tabs ? letter == '\t' : is_separator(letter);
+    };
     for (std::size_t column = 1;; ++column) {
         auto const start = std::ranges::find_if_not(line, is_gap);
         if (start == line.end()) {
             return;
         }
-        if (std::count_if(line.begin(), start, is_separator) > (column == 1 ? 0 : 1)) {
+        if (std::count_if(line.begin(), start, ends_cell) > (column == 1 ? 0 : 1)) {
             throw InputError(
                 where, fmt::format("cell {} is empty. Write -1 for an unmatched element", column));
         }
@@ -115,6 +121,10 @@ detail::NamedInput read_text_rows(std::string_view text, Path const& path) {
         }
         row_lines.push_back(where.line);
     }
+    if (length == 1) {  // A vector, with one number a line.
+        length = row_lines.size();
+        row_lines.resize(1);
+    }
     Matrix<Element> rows(std::move(images), row_lines.size(), length);
     return {path.string(), detail::ImageRows{.images = std::move(rows), .lines = row_lines}};
 }
@@ -124,7 +134,7 @@ detail::NamedInput read_npy_rows(Path const& path) {
     if (reader.rows() == 0 || reader.columns() == 0) {
         throw InputError({path.string()}, "the array is empty");
     }
-    bool const is_vector = reader.shape().size() == 1;
+    bool const is_vector = reader.columns() == 1;
     Matrix<Element> images(is_vector ? 1 : reader.rows(),
                            is_vector ? reader.rows() : reader.columns());
     // A batch takes several times the memory of its images, but of an array stored by columns each

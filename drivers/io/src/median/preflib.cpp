@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
+#include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "formats.hpp"
 
@@ -87,11 +88,28 @@ private:
     detail::ImageRows rows_;
 };
 
+/// Files are merged by the alternatives' numbers, so each number must mean the same in all.
+void note_label(std::string const& alternative, std::string const& label, Location const& where,
+                Vocabulary& vocabulary) {
+    if (label.empty() || label == alternative) {
+        return;
+    }
+    auto& kept = vocabulary.labels.emplace(alternative, label).first->second;
+    if (!detail::same_name(kept, label)) {
+        throw InputError(where,
+                         fmt::format("alternative {} is {} here, but {} in an earlier input. "
+                                     "Number and name the alternatives alike in all files",
+                                     detail::shortened(alternative), detail::excerpt(label),
+                                     detail::excerpt(kept)));
+    }
+    kept = std::min(kept, label);
+}
+
 struct Metadata {
     std::optional<std::int64_t> voters;
     std::optional<std::int64_t> alternatives;
 
-    void add(std::string_view line, Vocabulary& vocabulary) {
+    void add(std::string_view line, Location const& where, Vocabulary& vocabulary) {
         constexpr std::string_view label_key = "ALTERNATIVE NAME ";
         auto const colon = line.find(':');
         auto const key = detail::trimmed(line.substr(0, colon));
@@ -101,9 +119,8 @@ struct Metadata {
         } else if (key == "NUMBER ALTERNATIVES") {
             alternatives = detail::parse_integer(value);
         } else if (key.starts_with(label_key)) {
-            auto& kept =
-                vocabulary.labels.emplace(key.substr(label_key.size()), value).first->second;
-            kept = std::min(kept, std::string(value));
+            note_label(std::string(key.substr(label_key.size())), std::string(value), where,
+                       vocabulary);
         }
     }
 
@@ -123,7 +140,7 @@ detail::NamedInput read_preflib(std::string_view text, Path const& path, Reading
     for (LineReader lines(text); auto const raw = lines.next();) {
         where.line = lines.number();
         if (auto const line = detail::trimmed(*raw); line.size() > 1 && line.starts_with('#')) {
-            metadata.add(line.substr(1), notes.vocabulary);
+            metadata.add(line.substr(1), where, notes.vocabulary);
         } else if (!line.empty() && line != "#") {
             orders.add(line, where);
         }

@@ -26,9 +26,10 @@ struct Blocks {
 
 Blocks split_blocks(std::string_view text) {
     Blocks blocks{.table = text};
+    std::string_view const padding = text.find('\t') == std::string_view::npos ? ",;" : "";
     for (LineReader lines(text); auto const line = lines.next();) {
         // Spreadsheets pad these lines with empty cells, and quote some.
-        auto content = detail::trimmed(*line);
+        auto content = detail::trimmed(line->substr(0, line->find_last_not_of(padding) + 1));
         bool const is_quoted = content.starts_with("\"#") && content.ends_with('"');
         content = is_quoted ? content.substr(1, content.size() - 2) : content;
         if (!content.empty() && !content.starts_with('#')) {
@@ -167,6 +168,11 @@ detail::NamedInput read_sssom(std::string_view text, Path const& path, ReadingNo
     detail::PairList pairs;
     std::size_t mappings = 0;
     for (; row.next(); ++mappings) {
+        if (row.size() <= std::max({columns.subject, columns.predicate, columns.object})) {
+            row.refuse(
+                "this row ends before its subject_id, predicate_id and object_id are all "
+                "there. Is the file cut short?");
+        }
         auto const predicate = iri_in(columns.predicate);
         if ((predicate == exact_match || predicate == equivalent_class) &&
             !detail::same_name(row[columns.modifier], "Not")) {

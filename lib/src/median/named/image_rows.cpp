@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "epitome/median/detail/element_names.hpp"
+
 namespace epitome::detail {
 namespace {
 
@@ -199,8 +201,40 @@ void settle_reference_base(NamedInput& reference, std::optional<int> base) {
     rebase(reference, *rows, base.value_or(*rows->base));
 }
 
+std::optional<std::size_t> length_of_rows(std::span<NamedInput const> inputs) {
+    for (auto const& input : inputs) {
+        if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
+            return rows->images.columns();
+        }
+    }
+    return std::nullopt;
+}
+
+void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
+                        std::vector<std::string>& warnings) {
+    auto const* const pairs = std::get_if<PairList>(&input.content);
+    bool has_zero = false;
+    bool reaches_length = false;
+    for (std::size_t i = 0; pairs != nullptr && i < pairs->size(); ++i) {
+        auto const source = whole_number((*pairs)[i].source);
+        auto const target = whole_number((*pairs)[i].target);
+        has_zero |= source == 0 || target == 0;
+        reaches_length |=
+            source.value_or(target.value_or(0)) == static_cast<std::int64_t>(row_length);
+    }
+    if (base == 1 ? has_zero : !has_zero && reaches_length) {
+        warnings.push_back(fmt::format(
+            "{} seems to count from {}, but the rows count from {}. Its numbers are taken as "
+            "written: count all files alike",
+            input.name, 1 - base, base));
+    }
+}
+
 std::string name_of_row(NamedInput const& input, std::size_t row) {
     auto const& rows = std::get<ImageRows>(input.content);
+    if (!rows.row_names.empty()) {
+        return fmt::format("{}, {}", input.name, rows.row_names[row]);
+    }
     return rows.lines.empty() ? fmt::format("{}, row {}", input.name, row + 1)
                               : fmt::format("{}:{}", input.name, rows.lines[row]);
 }

@@ -21,6 +21,13 @@ std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> 
 /// Checks a reference's rows and counts them from the inputs' `base`, if they have one.
 void settle_reference_base(NamedInput& reference, std::optional<int> base);
 
+/// That of the first rows among `inputs`, if there are any.
+[[nodiscard]] std::optional<std::size_t> length_of_rows(std::span<NamedInput const> inputs);
+
+/// Warns if `input` is a list of pairs whose numbers do not fit rows that count from `base`.
+void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
+                        std::vector<std::string>& warnings);
+
 /// "file:line" for a row of text, and "name, row 3" for another.
 [[nodiscard]] std::string name_of_row(NamedInput const& input, std::size_t row);
 

@@ -11,6 +11,23 @@
 namespace epitome::detail {
 namespace {
 
+/// Throws InputError if `source` lost its position in input `k` to another source.
+void check_is_no_tie(NumberedProblem const& problem, std::size_t k, Element source,
+                     std::string const& distance) {
+    auto const& origin = problem.origins[k];
+    auto const lost = std::ranges::find(origin.conflicting, source, &ElementPair::first);
+    if (lost == origin.conflicting.end()) {
+        return;
+    }
+    auto const input = problem.inputs[k];
+    auto const rival = static_cast<Element>(std::ranges::find(input, lost->second) - input.begin());
+    throw InputError({origin.name, origin.conflict_lines[lost - origin.conflicting.begin()]},
+                     fmt::format("the distance {} needs rankings without ties, but '{}' and '{}' "
+                                 "tie at the position '{}'",
+                                 distance, problem.sources[rival], problem.sources[source],
+                                 problem.targets[lost->second]));
+}
+
 /// The targets that the first input uses, once it is sure that all inputs rank all sources on them.
 std::vector<Element> positions_of_rankings(NumberedProblem const& problem,
                                            std::string const& distance) {
@@ -26,6 +43,7 @@ std::vector<Element> positions_of_rankings(NumberedProblem const& problem,
         for (Element source = 0; std::cmp_less(source, inputs.sources()); ++source) {
             Element const target = inputs[k][source];
             if (target == unmatched) {
+                check_is_no_tie(problem, k, source, distance);
                 refuse(k, fmt::format("this input gives '{}' no position of its own",
                                       problem.sources[source]));
             } else if (k == 0) {
@@ -73,11 +91,17 @@ MedianResult median_of_rankings(NumberedProblem const& problem, MedianOptions op
     return result;
 }
 
-void scale_to_whole_weights(MedianOptions& options, Weight scale) {
+void scale_to_whole_weights(MedianOptions& options, NumberedProblem const& problem) {
+    Weight const scale = problem.weight_scale;
     if (options.min_votes && *options.min_votes > 0) {
-        // No pair has more votes than that, so the cap changes nothing but cannot overflow.
-        Weight const out_of_reach = CorrespondenceSet::max_total_weight / scale + 1;
-        options.min_votes = std::min(*options.min_votes, out_of_reach) * scale;
+        Weight const total = problem.inputs.total_weight();
+        if (*options.min_votes > total / scale) {
+            throw InputError(fmt::format(
+                "no pair can have {} votes, as the inputs' weights sum to {}. Lower the minimum of "
+                "votes, or give more inputs or larger weights",
+                *options.min_votes, static_cast<double>(total) / static_cast<double>(scale)));
+        }
+        *options.min_votes *= scale;
     }
     for (auto* rule : {&options.evolutionary.sod_threshold, &options.evolutionary.min_gain}) {
         if (*rule) {
@@ -108,7 +132,7 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
         options.source_graph = problem.source_graph;
         options.target_graph = problem.target_graph;
     }
-    scale_to_whole_weights(options, problem.weight_scale);
+    scale_to_whole_weights(options, problem);
     bool const ranks = options.distance == "footrule" || options.distance == "kendall";
     auto result = ranks ? median_of_rankings(problem, options) : median(problem.inputs, options);
     return in_users_weights(std::move(result), problem.weight_scale);
@@ -116,7 +140,7 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
 
 MedianResult median_of(NumberedProblem const& problem, DistanceFunctions const& distance,
                        MedianOptions options) {
-    scale_to_whole_weights(options, problem.weight_scale);
+    scale_to_whole_weights(options, problem);
     return in_users_weights(median_under(distance, problem.inputs, options), problem.weight_scale);
 }
 

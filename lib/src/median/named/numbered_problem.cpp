@@ -29,6 +29,14 @@ NumberedProblem number_inputs(NamedProblem& named) {
     }
     std::vector<std::string> warnings;
     auto const base = settle_base(named.inputs, named.base, warnings);
+    if (auto const length = length_of_rows(named.inputs)) {
+        for (auto const& input : named.inputs) {
+            warn_of_other_base(input, *base, *length, warnings);
+        }
+        if (named.reference) {
+            warn_of_other_base(*named.reference, *base, *length, warnings);
+        }
+    }
     auto whole = whole_weights(named, warnings);
     auto origins = origins_of(named.inputs);
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "median/named/name_collector.hpp"
 #include "median/named/one_to_one.hpp"
 
@@ -12,6 +14,7 @@ namespace {
 
 struct CollectedPairs {
     PairList const* named;  ///< Null for a row, which is one-to-one already.
+    std::span<std::size_t const> lines = {};
     std::vector<ElementPair> pairs = {};
 };
 
@@ -44,6 +47,28 @@ struct Collector {
         }
     }
 };
+
+void check_stack_fits(std::size_t inputs, std::size_t sources) {
+    constexpr std::size_t most_images = 1'000'000'000;
+    if (inputs * sources > most_images) {
+        throw InputError(
+            fmt::format("{} inputs times {} different sources is more than the limit of {}, as "
+                        "each input takes "
+                        "memory for every source. Do the inputs all match the same elements?",
+                        inputs, sources, most_images));
+    }
+}
+
+void note_conflict_lines(std::span<ElementPair const> pairs, std::span<std::size_t const> lines,
+                         InputOrigin& origin) {
+    auto const& lost = origin.conflicting;
+    origin.conflict_lines.resize(lost.size());
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        if (auto const found = std::ranges::equal_range(lost, pairs[i]); !found.empty()) {
+            origin.conflict_lines[found.begin() - lost.begin()] = lines[i];
+        }
+    }
+}
 
 Matrix<Element> take_rows(std::span<NamedInput> inputs, std::size_t rows, std::size_t columns) {
     auto const take = [](NamedInput& input) {
@@ -98,14 +123,16 @@ StackedInputs stack_by_name(std::span<NamedInput const> inputs, std::span<InputO
     Collector collected;
     for (auto const& input : inputs) {
         std::visit(collected, input.content);
+        collected.correspondences.back().lines = input.pair_lines;
     }
     auto [sources, final_sources] = collected.sources.sorted();
+    check_stack_fits(origins.size(), sources.size());
     auto [targets, final_targets] = collected.targets.sorted();
 
     Matrix<Element> images(origins.size(), sources.size(), unmatched);
     OneToOneRule rule(sources.size(), targets.size());
     for (std::size_t k = 0; k < images.rows(); ++k) {
-        auto [named, pairs] = std::move(collected.correspondences[k]);
+        auto [named, lines, pairs] = std::move(collected.correspondences[k]);
         for (auto& [source, target] : pairs) {
             source = final_sources[source];
             target = final_targets[target];
@@ -115,6 +142,7 @@ StackedInputs stack_by_name(std::span<NamedInput const> inputs, std::span<InputO
         }
         if (named != nullptr) {
             rule.apply(*named, pairs, images.row(k), origins[k]);
+            note_conflict_lines(pairs, lines, origins[k]);
         }
     }
     return {std::move(images), std::move(sources), std::move(targets)};

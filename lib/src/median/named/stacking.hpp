@@ -19,6 +19,7 @@ struct StackedInputs {
 [[nodiscard]] std::optional<StackedInputs> stack_as_numbers(std::span<NamedInput> inputs);
 
 /// For any inputs. `origins`, one for each correspondence, receive the pairs that are dropped.
+/// Throws InputError if the matrix would have more than 10⁹ cells.
 [[nodiscard]] StackedInputs stack_by_name(std::span<NamedInput const> inputs,
                                           std::span<InputOrigin> origins);
 

@@ -17,7 +17,8 @@ namespace epitome::detail {
 /// `footrule` and `kendall` the targets' names are the positions, which may have gaps.
 ///
 /// `min_votes`, the stopping rules and the result's sums of distances are in the user's weights.
-/// `votes` stay whole numbers: divide them by `weight_scale`.
+/// `votes` stay whole numbers: divide them by `weight_scale`. Throws InputError if `min_votes`
+/// exceeds the sum of the weights.
 [[nodiscard]] MedianResult median_of(NumberedProblem const& problem, MedianOptions options);
 
 /// The same under the caller's own distance.

@@ -50,12 +50,14 @@ struct ImageRows {
     std::vector<std::string> columns = {};
     std::vector<Weight> counts = {};      ///< How many inputs each row stands for. Empty means 1.
     std::vector<std::size_t> lines = {};  ///< Each row's line, if it comes from text.
+    std::vector<std::string> row_names = {};  ///< For messages, if the rows have names.
 };
 
 struct NamedInput {
     std::string name;  ///< For messages, such as the file's path.
-    std::variant<PairList, ImageRows> content;
+    std::variant<PairList, ImageRows> content = {};
     std::size_t other_relations = 0;  ///< Entries left out because they state no equivalence.
+    std::vector<std::size_t> pair_lines = {};  ///< Each pair's line, if it comes from a table.
 };
 
 struct NamedGraph {

@@ -28,6 +28,7 @@ struct InputOrigin {
     std::size_t repeated = 0;                   ///< Further copies of a pair.
     std::vector<ElementPair> conflicting = {};  ///< Pairs that lost an end to another pair.
     bool looks_swapped = false;
+    std::vector<std::size_t> conflict_lines = {};  ///< Of `conflicting`, if they are known.
 
     [[nodiscard]] std::size_t dropped() const { return repeated + conflicting.size(); }
 };

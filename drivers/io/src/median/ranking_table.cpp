@@ -1,0 +1,235 @@
+/// Tables in TSV and CSV that are no lists of pairs, but hold one permutation a row or a column.
+#include <algorithm>
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "cells.hpp"
+#include "epitome/core/detail/text.hpp"
+#include "formats.hpp"
+#include "words.hpp"
+
+namespace epitome::io {
+namespace {
+
+constexpr std::size_t most_cells_of_a_pair = 3;
+
+struct NumberTable {
+    std::vector<std::string> header;  ///< Of the numbers' columns. Empty if there is none.
+    std::vector<std::string> labels;  ///< Of the rows. Empty if there are none.
+    bool labels_are_items = false;    ///< Whether the header says so.
+    Matrix<Element> numbers;
+    std::vector<std::size_t> lines;
+};
+
+/// Takes the first row for the header, unless it has only whole numbers after its first cell.
+std::vector<std::string> header_in(TableRows const& row) {
+    std::vector<std::string> cells;
+    bool is_header = row[0U].empty();
+    for (std::size_t column = 1; column < row.width(); ++column) {
+        is_header = is_header || !parse_whole(row[column]);
+    }
+    for (std::size_t column = 0; is_header && column < row.width(); ++column) {
+        cells.emplace_back(row.name(column));
+    }
+    return cells;
+}
+
+/// Nothing unless the table is whole numbers, apart from a header and a first column of labels.
+std::optional<NumberTable> read_number_table(std::string_view text, Path const& path) {
+    TableRows row(text, path);
+    if (!row.next() || row.width() < most_cells_of_a_pair) {
+        return std::nullopt;
+    }
+    auto const width = row.width();
+    NumberTable table{.header = header_in(row)};
+    auto& header = table.header;
+    if (column_headed(header, Heading::target) || column_headed(header, Heading::confidence) ||
+        column_headed(header, Heading::cost) || (!header.empty() && !row.next())) {
+        return std::nullopt;
+    }
+    table.labels_are_items = column_headed(header, Heading::source) == 0U;
+    bool const has_names = !parse_whole(row[0U]);
+    bool const has_labels =
+        has_names || table.labels_are_items || (!header.empty() && header[0].empty());
+    if (has_labels && width == most_cells_of_a_pair && (header.empty() || !has_names)) {
+        return std::nullopt;
+    }
+    std::size_t const first = has_labels ? 1 : 0;
+    std::vector<Element> numbers;
+    for (bool has_row = true; has_row; has_row = row.next()) {
+        for (std::size_t column = first; column < width; ++column) {
+            auto const number = parse_whole(row[column]);
+            if (row.width() != width || number < unmatched ||
+                number >= std::numeric_limits<Element>::max()) {
+                return std::nullopt;
+            }
+            numbers.push_back(static_cast<Element>(*number));
+        }
+        if (has_labels) {
+            table.labels.emplace_back(row.name(0));
+        }
+        table.lines.push_back(row.line());
+    }
+    if (has_labels && !header.empty()) {
+        header.erase(header.begin());
+    }
+    table.numbers = {std::move(numbers), table.lines.size(), width - first};
+    return table;
+}
+
+/// Whether the numbers rise by one from `base`.
+bool counts_up_from(Element base, CorrespondenceView numbers) {
+    return std::ranges::all_of(numbers, [&](Element number) { return number == base++; });
+}
+
+bool all_rows_are_permutations(Matrix<Element> const& numbers) {
+    for (std::size_t k = 0; k < numbers.rows(); ++k) {
+        Correspondence sorted(numbers.row(k).begin(), numbers.row(k).end());
+        std::ranges::sort(sorted);
+        if (!counts_up_from(0, sorted) && !counts_up_from(1, sorted)) {
+            return false;
+        }
+    }
+    return numbers.columns() > 1;
+}
+
+Matrix<Element> transposed(Matrix<Element> const& numbers) {
+    Matrix<Element> turned(numbers.columns(), numbers.rows());
+    for (std::size_t k = 0; k < numbers.rows(); ++k) {
+        for (std::size_t i = 0; i < numbers.columns(); ++i) {
+            turned(i, k) = numbers(k, i);
+        }
+    }
+    return turned;
+}
+
+/// Whether `names` are the numbers that pandas gives to rows or columns without names.
+bool are_default_names(std::vector<std::string> const& names) {
+    std::int64_t next = 0;
+    return std::ranges::all_of(names,
+                               [&](auto const& name) { return parse_whole(name) == next++; });
+}
+
+/// The sources' names for ImageRows.
+std::vector<std::string> as_sources(std::vector<std::string> names, Path const& path) {
+    auto sorted = names;
+    std::ranges::sort(sorted);
+    if (auto const twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {
+        throw InputError({path.string()}, fmt::format("two of the ranked items are called {}",
+                                                      detail::excerpt(*twin)));
+    }
+    if (!sorted.empty() && sorted.front().empty()) {
+        throw InputError({path.string()}, "one of the ranked items has no name");
+    }
+    return are_default_names(names) ? std::vector<std::string>() : names;
+}
+
+std::optional<detail::ImageRows> rankings_in(NumberTable table, Path const& path,
+                                             ReadingNotes& notes) {
+    auto columns = transposed(table.numbers);
+    bool const by_columns = !table.labels.empty() && all_rows_are_permutations(columns);
+    bool const is_data_frame =
+        table.header.size() > most_cells_of_a_pair && are_default_names(table.header);
+    bool const by_rows = !table.labels_are_items && (all_rows_are_permutations(table.numbers) ||
+                                                     (is_data_frame && !by_columns));
+    if (by_rows && by_columns && !is_data_frame) {
+        throw InputError({path.string()},
+                         "both the rows and the columns of this table could be rankings. Head a "
+                         "first column of names 'item', or save permutation rows alone as .txt");
+    }
+    if (!by_rows && !by_columns) {
+        return std::nullopt;
+    }
+    notes.warnings.push_back(
+        fmt::format("{}: read as {}. If it is a list of pairs, call two columns source and target",
+                    path.string(), by_rows ? "permutation rows" : "one ranking a column"));
+    if (by_rows) {
+        return detail::ImageRows{.images = std::move(table.numbers),
+                                 .columns = as_sources(std::move(table.header), path),
+                                 .lines = std::move(table.lines)};
+    }
+    for (std::size_t k = table.header.size(); k < columns.rows(); ++k) {
+        table.header.push_back(fmt::format("column {}", k + 2));
+    }
+    return detail::ImageRows{.images = std::move(columns),
+                             .columns = as_sources(std::move(table.labels), path),
+                             .row_names = std::move(table.header)};
+}
+
+/// Whether the table starts with one number a line, or with more different numbers than a pair has.
+bool starts_with_bare_images(std::string_view text, Path const& path) {
+    TableRows row(text, path);
+    if (!row.next()) {
+        return false;
+    }
+    if (row.size() == 1) {
+        return parse_whole(row[0U]) && row.next() && row.size() == 1;
+    }
+    if (row.width() <= most_cells_of_a_pair) {
+        return false;
+    }
+    std::vector<std::int64_t> images;
+    for (std::size_t column = 0; column < row.width(); ++column) {
+        auto const image = row[column].empty() ? unmatched : parse_whole(row[column]);
+        if (!image) {
+            return false;
+        }
+        images.push_back(*image);
+    }
+    std::ranges::sort(images);
+    return std::adjacent_find(std::ranges::lower_bound(images, 0), images.end()) == images.end();
+}
+
+/// A first row 0,1,2,... may be pandas' header. It surely is if the other rows count from 1.
+void settle_counting_first_row(detail::ImageRows& rows, Path const& path, ReadingNotes& notes) {
+    auto& images = rows.images;
+    if (images.rows() < 2 || !rows.columns.empty() || !counts_up_from(0, images.row(0))) {
+        return;
+    }
+    auto const rest = images.values().subspan(images.columns());
+    bool const is_header = std::ranges::min(rest) > 0;
+    notes.warnings.push_back(fmt::format(
+        "{}:{}: {}", path.string(), rows.lines.front(),
+        is_header ? "taken for a header, as the other rows count from 1"
+                  : "this row votes as the identity. If it is a header, as pandas writes one, "
+                    "remove it"));
+    if (is_header) {
+        images = {std::vector(rest.begin(), rest.end()), images.rows() - 1, images.columns()};
+        rows.lines.erase(rows.lines.begin());
+    }
+}
+
+bool starts_with_whole_number(std::string_view text, Path const& path) {
+    TableRows row(text, path);
+    return row.next() && parse_whole(row[0U]);
+}
+
+}  // namespace
+
+std::optional<detail::NamedInput> read_ranking_table(std::string_view text, Path const& path,
+                                                     ReadingNotes& notes) {
+    bool const is_bare = starts_with_whole_number(text, path);
+    bool const is_no_pair_list = starts_with_bare_images(text, path);
+    std::optional<detail::ImageRows> rows;
+    if (!is_bare || !is_no_pair_list) {
+        if (auto table = read_number_table(text, path)) {
+            rows = rankings_in(std::move(*table), path, notes);
+        }
+    }
+    if (!rows && is_no_pair_list) {
+        notes.warnings.push_back(fmt::format(
+            "{}: read as permutation rows, as a list of pairs has two or three numbers in a row",
+            path.string()));
+        rows = std::get<detail::ImageRows>(read_text_rows(text, path).content);
+    }
+    if (!rows) {
+        return std::nullopt;
+    }
+    if (is_bare && !rows->lines.empty()) {
+        settle_counting_first_row(*rows, path, notes);
+    }
+    return detail::NamedInput{path.string(), std::move(*rows)};
+}
+
+}  // namespace epitome::io
