@@ -9,5 +9,10 @@
 #SBATCH --time=01:00:00
 #SBATCH --signal=B:USR1@120
 
-exec "${EPITOME:-epitome}" run "$@" \
-    --shard "$SLURM_ARRAY_TASK_ID/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}"
+count=$SLURM_ARRAY_TASK_COUNT
+first=$SLURM_ARRAY_TASK_MIN
+if [[ -z $SHARDS ]] && ((count == 1 || first > 1 || SLURM_ARRAY_TASK_MAX >= first + count)); then
+    echo "this array is not 0 to K-1 or 1 to K: set SHARDS to the number of all shards" >&2
+    exit 2
+fi
+exec "${EPITOME:-epitome}" run "$@" --shard "$SLURM_ARRAY_TASK_ID/${SHARDS:-$count}"

@@ -1,4 +1,4 @@
-/// Kinds of option that all commands read in the same way. Only *_flags.cpp include this.
+/// Kinds of option that all commands read in the same way.
 #pragma once
 
 #include <cstdint>

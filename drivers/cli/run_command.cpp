@@ -31,16 +31,21 @@ RunRequest request_of(RunArguments const& arguments) {
 }
 
 ExitStatus list_work(RunRequest const& request, bool as_json) {
-    auto const plan = experiments::check_run(request, warn);
+    auto const [plan, stored] = experiments::check_run(request, warn);
     auto const instance_settings = plan->instances().size();
     auto const method_settings = plan->methods().size();
     say(fmt::format("{} tasks{}: {} instance settings x {} repeats x {} method settings.",
                     plan->tasks_in_shard(),
                     request.shard.count > 1 ? " in shard " + request.shard.text() + " of" : "",
                     instance_settings, plan->repeats(), method_settings));
+    if (stored > 0) {
+        say(fmt::format("{} are stored in {}, and {} would run.", stored, request.results.string(),
+                        plan->tasks_in_shard() - stored));
+    }
     if (as_json) {
         print_json({{"workload", plan->workload_name()},
                     {"tasks", plan->tasks_in_shard()},
+                    {"stored", stored},
                     {"instance_settings", instance_settings},
                     {"repeats", plan->repeats()},
                     {"method_settings", method_settings}});
@@ -75,7 +80,13 @@ experiments::RunReport lead_with_progress(parallel::World const& world, RunReque
 }
 
 ExitStatus lead(parallel::World const& world, RunRequest const& request, bool as_json) {
-    auto const report = lead_with_progress(world, request);
+    experiments::RunReport report;
+    try {
+        report = lead_with_progress(world, request);
+    } catch (experiments::StoppedWhileLoading const&) {
+        say("Stopped on request, before any task. Nothing was changed.");
+        return ExitStatus::stopped;
+    }
     say_results(report.overview, report.progress, request.results);
     if (report.was_stopped) {
         say("Stopped on request. The same command goes on from here.");

@@ -18,7 +18,7 @@ struct RunArguments {
 
 struct StatusArguments {
     CommonArguments common;
-    io::Path results;
+    std::vector<io::Path> results;
 };
 
 struct MergeArguments {

@@ -32,7 +32,7 @@ Command run_command(CLI::App& program) {
 Command status_command(CLI::App& program) {
     auto const arguments = std::make_shared<StatusArguments>();
     auto& command = *program.add_subcommand("status", "Tell how far a run is, also while it runs");
-    command.add_option("results", arguments->results, "The run's results file")
+    command.add_option("results", arguments->results, "The run's results file, or its shards'")
         ->required()
         ->type_name("RESULTS.h5");
     add_common_flags(command, arguments->common, "Write the status here");

@@ -31,7 +31,7 @@ std::string status_text(experiments::Status const& status) {
 }  // namespace
 
 ExitStatus show_status(StatusArguments const& arguments) {
-    io::check_output(arguments.common.output, {&arguments.results, 1});
+    io::check_output(arguments.common.output, experiments::files_of_runs(arguments.results));
     auto const status = experiments::status_of(arguments.results, warn);
     if (arguments.common.writes_result()) {
         io::write_file(arguments.common.output, status_text(status));

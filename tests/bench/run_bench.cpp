@@ -50,7 +50,7 @@ void flood(Plan const& plan, std::uint64_t batch_size) {
 
 void coordinate(parallel::World const& world, Plan const& plan, io::Path const& output) {
     Destination const destination(output, {});
-    Store store(destination, plan, manifest_of(plan, "", {}), {}, {});
+    Store store(destination, plan, manifest_of(plan, "", {}));
     store.open();
     auto const own_task = [&](Task, std::vector<double>& row, std::stop_token const&) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));

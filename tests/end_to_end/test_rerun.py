@@ -1,10 +1,12 @@
 """A second run onto the same file adds to it, or is refused."""
 
 import shutil
+import time
 
+import h5py
 import pytest
 from harness import ROOT, epitome, refusal, summary
-from runs import assert_same_trials, attributes, synthetic, table, unbroken_run
+from runs import BackgroundRun, assert_same_trials, attributes, synthetic, table, unbroken_run
 
 FIRST = {"cost": [0, 2e-6], "scale": [1, 3], "repeats": 4, "files": ["data"]}
 
@@ -88,3 +90,41 @@ def test_the_files_of_version_1_open_and_their_run_goes_on(tmp_path, sample):
     assert summary("run", config, "-o", results, *quick)["resumed"] == 6
     assert "node1" in attributes(results)["hosts"]
     assert_same_trials(results, unbroken_run(config, *quick))
+
+
+def test_a_complete_file_is_left_alone(results, tmp_path):
+    with h5py.File(results, "a") as file:
+        file["mine"] = [1, 2]
+    before = results.read_bytes()
+    epitome("run", tmp_path / "config.yaml", "-o", results, ranks=2)
+    assert results.read_bytes() == before
+    assert list(tmp_path.glob("results*")) == [results]
+
+
+def test_a_dry_run_looks_at_the_output(results, tmp_path):
+    dry_run = ["run", tmp_path / "config.yaml", "--dry-run", "-o"]
+    found = summary(*dry_run, results, "--set", "repeats=5")
+    assert (found["tasks"], found["stored"]) == (20, 16)
+    assert "the seed 1, not 2" in refusal(*dry_run, results, "--set", "seed=2")
+    assert "cannot write" in refusal(*dry_run, tmp_path / "absent" / "results.h5")
+
+
+def test_the_advice_on_a_damaged_file_keeps_its_journal(tmp_path):
+    results = tmp_path / "version1.h5"
+    for name in "yaml", "txt", "h5.journal":
+        shutil.copy(ROOT / "tests" / "samples" / f"version1.{name}", tmp_path)
+    results.write_bytes((ROOT / "tests" / "samples" / results.name).read_bytes()[:1000])
+    said = refusal("run", tmp_path / "version1.yaml", "-o", results)
+    assert "keep its journal" in said and "any journal" not in said
+    assert "would replace an input" in refusal("status", results, "-o", f"{results}.journal")
+
+
+def test_a_run_outlives_the_removal_of_its_journal(tmp_path):
+    results, journal = tmp_path / "results.h5", tmp_path / "results.h5.journal"
+    with BackgroundRun(synthetic(tmp_path, 0.01, ["sleep"], repeats=100), results) as run:
+        while not journal.exists():
+            assert run.process.poll() is None
+            time.sleep(0.005)
+        journal.unlink()
+        assert run.process.wait() == 0
+    assert len(table(results)) == 100

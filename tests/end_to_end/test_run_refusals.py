@@ -31,6 +31,12 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         (START + "scale: []", "c.yaml:4: 'scale' has no value"),
         (START.replace("[spin]", "[spin, spin]"), "c.yaml:3: an earlier entry"),
         (START.replace("cost: 0", "files: [absent.csv]"), "absent.csv: cannot read it"),
+        (START.replace("cost: 0", "files: '*.csv'"), "c.yaml:2: there is no *.csv: a config does"),
+        (START.replace("cost: 0", "cost:0"), "c.yaml:2: put a space after the colon in 'cost:0'"),
+        (START + "repeats:3\nseed: 1", "a space after the colon"),
+        (START + "scale: 2..5", "c.yaml:4: 'scale' must be a number, not '2..5'; write a range"),
+        (START.replace("[spin]", "[spin: {scale: 2}]"), "c.yaml:3: 'spin' is a method"),
+        (START.replace("[spin]", "{name: spin, scale: 2}") + "scale: 3", ":4: 'scale' has no eff"),
         ("", "a config is a YAML map"),
     ],
     ids=lambda text: text[-24:],
@@ -90,3 +96,14 @@ def test_a_copy_that_believes_it_is_alone_is_refused_with_the_cure(tmp_path, siz
 def test_one_process_in_a_batch_script_is_no_lone_copy(tmp_path):
     in_batch_script = os.environ | {"SLURM_NTASKS": "4", "SLURM_PROCID": "0"}
     assert summary("run", synthetic(tmp_path), cwd=tmp_path, env=in_batch_script)["complete"]
+
+
+def test_an_override_removes_a_key_and_reaches_a_bare_method(tmp_path):
+    config = synthetic(tmp_path, scale=[1, 2], methods=["spin", "sleep"])
+    overrides = ["--set", "scale=", "--set", "methods.sleep.scale=[3,4]"]
+    listed = epitome("run", config, "--dry-run", *overrides).stdout.splitlines()
+    assert [line.split()[2:4] for line in listed] == [
+        ["spin", "scale=1"],
+        ["sleep", "scale=3"],
+        ["sleep", "scale=4"],
+    ]

@@ -1,7 +1,7 @@
 """`run --shard` and `merge`."""
 
 import pytest
-from harness import epitome, refusal, summary
+from harness import ROOT, call, epitome, refusal, summary
 from runs import assert_same_trials, attributes, synthetic, table, unbroken_run
 
 
@@ -57,3 +57,30 @@ def test_shards_of_different_experiments_are_refused(config, tmp_path):
     said = refusal("merge", *shards, "-o", tmp_path / "merged.h5")
     assert "shard2.h5: its trials have the seed 5, not 1" in said
     assert "would replace an input" in refusal("merge", *shards[:2], "-o", shards[0])
+
+
+def test_a_second_merge_takes_the_shards_as_they_are_now(config, tmp_path):
+    merged = tmp_path / "merged.h5"
+    shards = run_shards(config, [0, 1, 2])
+    epitome("merge", *shards, "-o", merged)
+    shards[1].unlink()
+    assert "missing shards: 1/3" in refusal("merge", shards[0], shards[2], "-o", merged)
+    (again,) = map(table, run_shards(config, [1]))
+    epitome("merge", *shards, "-o", merged)
+    assert list(table(merged)["seconds"][again["task"]]) == list(again["seconds"])
+
+
+def test_the_status_of_shards_is_their_sum(config):
+    found = summary("status", *run_shards(config, [0, 1, 2]))
+    assert (found["state"], found["tasks"], found["done"]) == ("complete", 42, 42)
+
+
+@pytest.mark.parametrize("first, last, count", [(0, 0, 1), (3, 4, 2), (0, 5, 2)])
+def test_the_array_script_asks_for_the_number_of_shards_if_it_has_only_some(first, last, count):
+    array = {"ID": first, "MIN": first, "MAX": last, "COUNT": count}
+    environment = {f"SLURM_ARRAY_TASK_{name}": str(value) for name, value in array.items()}
+    environment |= {"EPITOME": "echo"}
+    script = ROOT / "slurm" / "array.sbatch"
+    assert "set SHARDS" in call("bash", script, env=environment, status=2).stderr
+    resubmitted = call("bash", script, env=environment | {"SHARDS": "8"})
+    assert resubmitted.stdout == f"run --shard {first}/8\n"

@@ -35,7 +35,7 @@ Node& item_of(Node& list, std::string const& step, Location const& location) {
         return list.children[static_cast<std::size_t>(*position)];
     }
     auto const is_named = [&](Node const& item) {
-        auto const* const name = item.find("name");
+        auto const* const name = item.kind == Kind::scalar ? &item : item.find("name");
         return name != nullptr && detail::same_name(name->scalar, step);
     };
     if (std::ranges::count_if(list.children, is_named) != 1) {
@@ -51,7 +51,9 @@ Node& child_of(Node& parent, std::string const& step, Location const& location) 
     if (parent.kind == Kind::list) {
         return item_of(parent, step, location);
     }
-    if (parent.kind == Kind::scalar) {
+    if (parent.kind == Kind::scalar && detail::same_name(parent.key, "methods")) {
+        parent.children = {{Kind::scalar, parent.location, "name", std::move(parent.scalar)}};
+    } else if (parent.kind == Kind::scalar) {
         throw InputError(location, fmt::format("'{}' is a single value here, with no key '{}'",
                                                parent.key, step));
     }
@@ -80,11 +82,16 @@ void apply_override(Node& root, std::string const& assignment) {
     if (equals == std::string::npos || steps.empty() || steps.size() > max_steps) {
         throw InputError(location, "write it as key.path=value, such as instances.n=[5,10]");
     }
+    Node* parent = nullptr;
     Node* target = &root;
     for (auto const& step : steps) {
-        target = &child_of(*target, step, location);
+        parent = std::exchange(target, &child_of(*target, step, location));
     }
     auto value = parse_yaml(assignment.substr(equals + 1), location.file);
+    if (value.kind == Kind::nothing && target->kind != Kind::nothing) {
+        parent->children.erase(parent->children.begin() + (target - parent->children.data()));
+        return;
+    }
     transplant(value, target->key, location);
     *target = std::move(value);
 }

@@ -19,10 +19,15 @@ std::string without_underscores(std::string text) {
 }
 
 [[noreturn]] void reject_value(Node const& node, std::string_view wanted) {
-    bool const has_comma = node.scalar.find(',') != std::string::npos;
+    auto const has = [&](std::string_view part) {
+        return node.scalar.find(part, 1) != std::string::npos;
+    };
+    std::string_view const hint = has(",") ? "; write a list as [5, 10] and a decimal as 0.5"
+                                  : has("..") || has("-") || has(":")
+                                      ? "; write a range as {from: 2, to: 50}"
+                                      : "";
     node.reject(fmt::format("'{}' must be {}, not {}{}", node.key, wanted,
-                            detail::excerpt(node.scalar),
-                            has_comma ? "; write a list as [5, 10] and a decimal as 0.5" : ""));
+                            detail::excerpt(node.scalar), hint));
 }
 
 }  // namespace
@@ -51,6 +56,9 @@ void Node::check_keys(std::span<std::string const> known) const {
     }
     for (auto const& entry : children) {
         auto const names_it = [&](auto const& name) { return detail::same_name(entry.key, name); };
+        if (entry.key.find(':') != std::string::npos) {
+            entry.reject(fmt::format("put a space after the colon in '{}'", entry.key));
+        }
         if (std::ranges::none_of(known, names_it)) {
             entry.reject(detail::unknown_name_message("key", entry.key, known));
         }

@@ -223,9 +223,10 @@ std::string_view hint_for(std::string_view text) {
     if (text.find("\n\t") != std::string_view::npos) {
         return "; indent with spaces, not tabs";
     }
-    return text.find("\u00A0") != std::string_view::npos
-               ? "; replace the no-break spaces in the file with plain ones"
-               : "";
+    if (text.find("\u00A0") != std::string_view::npos) {
+        return "; replace the no-break spaces in the file with plain ones";
+    }
+    return "; check this line and the one above for their indentation and a space after the colon";
 }
 
 }  // namespace

@@ -115,8 +115,9 @@ Axis::Axis(Key const& key, Node const& node) {
     bool const takes_ranges = key.type == Type::integer || key.type == Type::real;
     for (auto const& item : node.items()) {
         if (takes_ranges && item.kind == Kind::map) {
+            bool const rounds = key.type == Type::integer && item.find("factor") != nullptr;
             for (double const number : config::expand_range(item)) {
-                add(key, number_value(key, number, item));
+                add(key, number_value(key, rounds ? std::round(number) : number, item));
             }
         } else {
             add(key, value_of(key, item));

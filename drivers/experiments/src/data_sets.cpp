@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "checksum.hpp"
+#include "epitome/core/detail/parallel.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -39,6 +40,7 @@ void DataSets::load_and_check(Execution const& execution, Messenger const& warn)
     auto const& workload = plan_.workload();
     std::set<std::string> loaded = {""};
     for (std::size_t index = 0; index < plan_.instances().size(); ++index) {
+        detail::report_progress(execution, 0);
         auto const instance = plan_.instances().at(index);
         auto const identity = data_identity(plan_.instances(), instance);
         if (loaded.insert(identity).second) {

@@ -33,17 +33,21 @@ io::Path journal_path(io::Path const& results) {
     return results.string() + ".journal";
 }
 
-JournalReader::JournalReader(io::Path const& path)
-    : path_(path), file_(path, std::ios::binary | std::ios::ate) {
+JournalReader::JournalReader(io::Path const& path) : path_(path), file_(path, std::ios::binary) {
     if (!file_) {
         throw InputError({path.string()}, fmt::format("cannot read it: {}", std::strerror(errno)));
     }
-    size_ = static_cast<std::uint64_t>(file_.tellg());
+    catch_up();
     try {
         read_manifest();
     } catch (std::out_of_range const&) {
         refuse_damaged(path_);
     }
+}
+
+void JournalReader::catch_up() {
+    file_.clear();
+    size_ = static_cast<std::uint64_t>(file_.seekg(0, std::ios::end).tellg());
 }
 
 void JournalReader::read_manifest() {

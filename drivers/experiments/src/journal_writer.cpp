@@ -69,6 +69,7 @@ struct JournalWriter::State {
     io::OutputFile draft;
     Descriptor file;
     std::uint64_t size = 0;
+    std::optional<JournalReader> reader;  ///< Kept open, in case the file loses its name.
     std::string record;
     std::vector<Extent> extents;
     std::atomic<bool> is_unsynced = false;
@@ -84,6 +85,7 @@ JournalWriter::JournalWriter(io::Path const& path, Manifest const& manifest)
 JournalWriter::~JournalWriter() = default;
 
 void JournalWriter::publish() {
+    state_->reader.emplace(state_->draft.temporary_path());
     state_->draft.commit();
     state_->syncer = every(sync_period, [state = state_.get()] { state->sync(); });
 }
@@ -111,7 +113,8 @@ void JournalWriter::append(Results const& results, double seconds) {
 }
 
 void JournalWriter::read_back(Task first, Task last, ResultsVisitor const& visit) const {
-    JournalReader reader(state_->path);
+    auto& reader = state_->reader.value();
+    reader.catch_up();
     for (auto const& extent : state_->extents) {
         if (extent.least < last && extent.greatest >= first) {
             reader.read(visit, extent.begin, extent.end);

@@ -81,8 +81,12 @@ bool is_at(Descriptor const& file, io::Path const& path) {
 }
 
 [[noreturn]] void refuse_unwritable(io::Path const& results) {
-    char const* const cause = std::strerror(errno);
-    throw InputError(fmt::format("cannot write {}: {}", results.string(), cause));
+    int const cause = errno;
+    auto const message = fmt::format("cannot write {}: {}", results.string(), std::strerror(cause));
+    if (cause == ENOSPC || cause == EDQUOT) {
+        throw EnvironmentError(message);
+    }
+    throw InputError(message);
 }
 
 }  // namespace

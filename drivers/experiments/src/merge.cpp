@@ -13,14 +13,9 @@
 namespace epitome::experiments {
 namespace {
 
-/// A pattern such as shard-* also matches journals, each of which stands for its run.
 std::vector<SavedRun> open_all(std::span<io::Path const> inputs) {
-    std::set<io::Path> names;
-    for (auto const& input : inputs) {
-        names.insert(results_beside(input));
-    }
     std::vector<SavedRun> runs;
-    for (auto const& name : names) {
+    for (auto const& name : runs_among(inputs)) {
         if (!runs.emplace_back(name).exists()) {
             throw InputError({name.string()}, "there is no such results file");
         }
@@ -71,13 +66,21 @@ MergeReport merge_results(std::span<io::Path const> inputs, io::Path const& outp
     auto const& model = widest(runs);
     Plan const plan(config_of(model));
     Destination const destination(output, inputs);
-    Store store(destination, plan, manifest_of(plan, model.manifest().data_sets, {}), runs, warn);
+    Provenance provenance;
+    for (auto const& run : runs) {
+        provenance.include(run.manifest().provenance);
+    }
+    Store store(destination, plan, manifest_of(plan, model.manifest().data_sets, provenance));
+    for (auto const& run : runs) {
+        store.adopt(run, warn);
+    }
     auto const& progress = store.ledger().progress();
     if (progress.remaining() > 0 && !allow_partial) {
         throw InputError(fmt::format(
             "{} of {} tasks are in none of the inputs{}. Finish the shards, or pass --partial",
             progress.remaining(), progress.tasks, missing_shards_note(runs)));
     }
+    store.adopt_own(warn);  // Last, so that a shard that was run anew replaces its old trials.
     store.open();
     return {progress, store.close()};
 }

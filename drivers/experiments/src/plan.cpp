@@ -99,14 +99,15 @@ Plan::Plan(Node root, Shard shard)
     if (std::set(figures_.begin(), figures_.end()).size() < figures_.size()) {
         root.at("measures").reject("a measure is named twice");
     }
-    setting_seeds_.reserve(instances_.size());
     for (std::size_t instance = 0; instance < instances_.size(); ++instance) {
-        setting_seeds_.push_back(derive_key(seed_, instances_.identity(instances_.at(instance))));
+        auto const setting = instances_.at(instance);
+        setting_seeds_.push_back(derive_key(seed_, instances_.portable_identity(setting)));
+        shard_starts_.push_back(derive_key(seed_, instances_.identity(setting)) % shard_.count);
     }
 }
 
 std::uint64_t Plan::first_repeat_in_shard(std::size_t instance) const {
-    return (setting_seeds_[instance] % shard_.count + shard_.index) % shard_.count;
+    return (shard_starts_[instance] + shard_.index) % shard_.count;
 }
 
 bool Plan::in_shard(Task task) const {

@@ -1,6 +1,7 @@
 #include "read_sweeps.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -35,6 +36,12 @@ void check_entry(Node const& entry, std::vector<std::string> const& known,
         auto const* const misplaced = entry.find(name);
         if (misplaced != nullptr && std::ranges::count(known, name) == 0) {
             misplaced->reject(fmt::format("'{}' belongs at the top level, unindented", name));
+        }
+    }
+    for (auto const& name : workload.methods()) {
+        if (auto const* const as_key = entry.find(name)) {
+            as_key->reject(
+                fmt::format("'{0}' is a method: write 'name: {0}', and its keys below", name));
         }
     }
     entry.check_keys(known);
@@ -86,6 +93,7 @@ Sweep read_methods(Node const& root, Workload const& workload) {
     auto const shared = sweep.axes_in(root);
     auto known = detail::names_of(keys_of(workload, {Scope::method}));
     known.insert(known.begin(), "name");
+    std::set<std::shared_ptr<Axis const>> used;
     for (auto const& entry : root.at("methods").items()) {
         bool const is_bare_name = entry.kind == Node::Kind::scalar;
         if (!is_bare_name) {
@@ -93,7 +101,18 @@ Sweep read_methods(Node const& root, Workload const& workload) {
         }
         for (auto const& name : (is_bare_name ? entry : entry.at("name")).items()) {
             static_cast<void>(name.text());  // Refuses a list within the list.
-            sweep.add(method_axes(sweep, shared, entry, name), location_in_config(entry, root));
+            auto axes = method_axes(sweep, shared, entry, name);
+            used.insert(axes.begin(), axes.end());
+            sweep.add(std::move(axes), location_in_config(entry, root));
+        }
+    }
+    for (std::size_t k = 0; k < shared.size(); ++k) {
+        auto const& name = sweep.keys()[k].name;
+        if (auto const* const given = root.find(name); given && !used.contains(shared[k])) {
+            given->reject(fmt::format(
+                "'{0}' has no effect here: each method has its own or takes none. A method's own "
+                "is in its entry, and is set by --set methods.NAME.{0}=VALUE",
+                name));
         }
     }
     return sweep;

@@ -48,7 +48,7 @@ Results Renumbering::apply(Results const& stored, Ledger const& known) {
     for (auto const stored_task : stored.tasks) {
         auto const task = new_number(stored_task);
         if (!task) {
-            throw InputError({source_.string()}, obstacle_);
+            throw Misfit({source_.string()}, obstacle_);
         }
         if (!known.is_done(*task)) {
             kept.tasks.push_back(*task);

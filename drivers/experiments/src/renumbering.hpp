@@ -13,12 +13,16 @@ namespace epitome::experiments {
 /// Carries stored results over to another plan of the same experiment, by their own parameters.
 class Renumbering {
 public:
+    struct Misfit : InputError {
+        using InputError::InputError;
+    };
+
     /// `source` names the stored results in messages.
     Renumbering(Manifest const& stored, io::Path source, Plan const& plan,
                 Manifest const& manifest);
 
     /// The results that `known` lacks, under the plan's numbers. A failure that has no place in the
-    /// plan is dropped. For a trial it throws InputError instead, as the trial would be lost.
+    /// plan is dropped. For a trial it throws Misfit instead, as the trial would be lost.
     [[nodiscard]] Results apply(Results const& stored, Ledger const& known);
 
 private:

@@ -8,6 +8,7 @@
 #include "config/load.hpp"
 #include "config/yaml.hpp"
 #include "parallel/scheduler.hpp"
+#include "parallel/signals.hpp"
 #include "store.hpp"
 #include "survey.hpp"
 #include "task_runner.hpp"
@@ -46,6 +47,12 @@ private:
     bool is_sent_ = false;
 };
 
+void stop_if_signalled(double /*share_done*/) {
+    if (parallel::stop_signalled()) {
+        throw StoppedWhileLoading();
+    }
+}
+
 parallel::Backlog backlog_of(Plan const& plan, Ledger const& ledger) {
     auto const next = [&plan, &ledger, task = Task{0}]() mutable {
         while (ledger.is_done(task) || !plan.in_shard(task)) {
@@ -67,14 +74,17 @@ RunReport lead_run(parallel::World const& world, RunRequest const& request,
     auto const experiment = read_experiment(request);
     auto const& plan = experiment->plan;
     Destination const destination(request.results, {&request.config, 1});
-    experiment->data.load_and_check({threads}, observer.warn);
+    experiment->data.load_and_check({threads, stop_if_signalled}, observer.warn);
     Store store(destination, plan,
-                manifest_of(plan, experiment->data.fingerprints(), std::move(provenance)), {},
-                observer.warn);
-    store.open();
+                manifest_of(plan, experiment->data.fingerprints(), std::move(provenance)));
+    store.adopt_own(observer.warn);
 
     auto const& progress = store.ledger().progress();
-    RunReport report{.resumed = progress.done, .threads = threads};
+    RunReport report{.progress = progress, .resumed = progress.done, .threads = threads};
+    if (store.is_up_to_date()) {
+        return report;
+    }
+    store.open();
     if (report.resumed > 0) {
         observer.say(
             fmt::format("Resuming: {} of {} trials are stored.", report.resumed, progress.tasks));
@@ -111,10 +121,13 @@ void follow_run(parallel::World const& world, int threads) {
     parallel::work(world, task_function(experiment, world.rank(), threads));
 }
 
-std::shared_ptr<Plan const> check_run(RunRequest const& request, Messenger const& warn) {
+CheckedRun check_run(RunRequest const& request, Messenger const& warn) {
     auto const experiment = read_experiment(request);
     experiment->data.load_and_check({request.threads}, warn);
-    return {experiment, &experiment->plan};
+    auto const& plan = experiment->plan;
+    return {{experiment, &plan},
+            count_stored(request.results, {&request.config, 1}, plan,
+                         manifest_of(plan, experiment->data.fingerprints(), {}), warn)};
 }
 
 }  // namespace epitome::experiments

@@ -4,19 +4,39 @@
 
 #include <fmt/format.h>
 
+#include "renumbering.hpp"
 #include "results_file.hpp"
 
 namespace epitome::experiments {
+namespace {
 
 namespace fs = std::filesystem;
 
-SavedRun::SavedRun(io::Path results) : results_(std::move(results)) {
-    // An empty file, such as mktemp makes, holds nothing to lose.
-    if (fs::exists(results_) && !fs::is_empty(results_)) {
-        of_results_ = ResultsReader(results_).manifest();
+/// A journal holds all trials of its run, so it makes up for a results file that cannot be read.
+template <class Read>
+void naming_the_journal(bool has_journal, Read const& read) {
+    try {
+        read();
+    } catch (InputError const& error) {
+        if (!has_journal || dynamic_cast<Renumbering::Misfit const*>(&error) != nullptr) {
+            throw;
+        }
+        throw InputError(fmt::format(
+            "{}. Move that file away, but keep its journal, from which the run then goes on",
+            error.what()));
     }
+}
+
+}  // namespace
+
+SavedRun::SavedRun(io::Path results) : results_(std::move(results)) {
     if (fs::exists(journal_path(results_))) {
         of_journal_ = JournalReader(journal_path(results_)).manifest();
+    }
+    // An empty file, such as mktemp makes, holds nothing to lose.
+    if (fs::exists(results_) && !fs::is_empty(results_)) {
+        naming_the_journal(has_journal(),
+                           [&] { of_results_ = ResultsReader(results_).manifest(); });
     }
 }
 
@@ -27,9 +47,11 @@ Manifest const& SavedRun::manifest() const {
 double SavedRun::read(FileVisitor const& open, Messenger const& warn) const {
     double elapsed = 0;
     if (of_results_) {
-        ResultsReader const file(results_);
-        file.read(open(file.manifest(), results_));
-        elapsed = file.progress().elapsed_seconds;
+        naming_the_journal(has_journal(), [&] {
+            ResultsReader const file(results_);
+            file.read(open(file.manifest(), results_));
+            elapsed = file.progress().elapsed_seconds;
+        });
     }
     if (of_journal_) {
         auto const path = journal_path(results_);
@@ -55,9 +77,13 @@ io::Path behind_link(io::Path const& results) {
     return fs::is_symlink(results, ignored) ? fs::weakly_canonical(results) : results;
 }
 
-io::Path results_beside(io::Path file) {
-    bool const is_companion = file.extension() == ".journal" || file.extension() == ".lock";
-    return behind_link(is_companion ? file.replace_extension() : file);
+std::set<io::Path> runs_among(std::span<io::Path const> files) {
+    std::set<io::Path> runs;
+    for (auto file : files) {
+        bool const is_companion = file.extension() == ".journal" || file.extension() == ".lock";
+        runs.insert(behind_link(is_companion ? file.replace_extension() : file));
+    }
+    return runs;
 }
 
 }  // namespace epitome::experiments

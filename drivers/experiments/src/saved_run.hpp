@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
+#include <span>
 
 #include "experiments/journal.hpp"
 #include "experiments/observer.hpp"
@@ -18,6 +20,7 @@ public:
     explicit SavedRun(io::Path results);
 
     [[nodiscard]] bool exists() const { return of_results_ || of_journal_; }
+    [[nodiscard]] bool has_journal() const { return of_journal_.has_value(); }
 
     /// The later of the two. The run must exist.
     [[nodiscard]] Manifest const& manifest() const;
@@ -34,7 +37,8 @@ private:
 /// The file that a name stands for, so that a symbolic link shares its journal and its lock.
 [[nodiscard]] io::Path behind_link(io::Path const& results);
 
-/// The results file of the run that `file` belongs to, be it that file, its journal or its lock.
-[[nodiscard]] io::Path results_beside(io::Path file);
+/// The results files that `files` stand for. A pattern such as shard-* also matches journals and
+/// locks, each of which stands for its run.
+[[nodiscard]] std::set<io::Path> runs_among(std::span<io::Path const> files);
 
 }  // namespace epitome::experiments

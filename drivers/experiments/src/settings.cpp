@@ -55,7 +55,11 @@ std::vector<io::Path> Settings::paths(std::string_view key) const {
     auto const folder = io::Path(location_->file).parent_path();
     std::vector<io::Path> resolved;
     for (auto const& name : names(key)) {
-        resolved.push_back(folder / name);
+        std::error_code ignored;
+        bool const is_for_shell = name.starts_with('~') || name.find('*') != std::string::npos;
+        if (!exists(resolved.emplace_back(folder / name), ignored) && is_for_shell) {
+            reject(key, fmt::format("there is no {}: a config does not expand * or ~", name));
+        }
     }
     return resolved;
 }

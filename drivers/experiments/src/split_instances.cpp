@@ -17,6 +17,7 @@ namespace epitome::experiments {
 namespace {
 
 constexpr double max_generated_values = 2e9;
+constexpr char const* usual_clusters = "5";
 
 struct TableGenerator {
     std::string_view name;
@@ -33,11 +34,8 @@ constexpr std::array table_generators = {
     TableGenerator{"uniform", of_shape<uniform_points>},
     TableGenerator{"mixture",
                    [](Settings const& instance, std::uint64_t seed) {
-                       constexpr std::int64_t usual_clusters = 5;
-                       return mixture_points(
-                           instance.integer("n"), instance.integer("dimension"),
-                           instance.has("clusters") ? instance.integer("clusters") : usual_clusters,
-                           seed);
+                       return mixture_points(instance.integer("n"), instance.integer("dimension"),
+                                             instance.integer("clusters"), seed);
                    }},
 };
 
@@ -47,15 +45,20 @@ void reject_if_set(Settings const& instance, std::string_view key, std::string_v
     }
 }
 
+void reject_clusters(Settings const& instance) {
+    if (instance.text("clusters") != usual_clusters) {
+        reject_if_set(instance, "clusters", "the generator mixture");
+    }
+}
+
 void check_generated(Settings const& instance) {
     for (auto const& key : split_data_keys()) {
         reject_if_set(instance, key.name, "instances from files, with no generator");
     }
     if (instance.text("generator") != "mixture") {
-        reject_if_set(instance, "clusters", "the generator mixture");
+        reject_clusters(instance);
     }
-    auto const clusters = instance.has("clusters") ? instance.real("clusters") : 0;
-    if (std::max(instance.real("n"), clusters) * instance.real("dimension") >
+    if (std::max(instance.real("n"), instance.real("clusters")) * instance.real("dimension") >
         max_generated_values) {
         instance.reject("n", fmt::format("a generated table may hold at most {:.0f} values",
                                          max_generated_values));
@@ -93,13 +96,14 @@ RowFacts facts_of_rows(RowFacts const& all, std::span<std::size_t const> rows) {
 std::vector<Key> split_instance_keys() {
     constexpr double most = std::numeric_limits<std::int32_t>::max();
     auto keys = split_data_keys();
-    keys.insert(keys.end(), {{.name = "generator",
-                              .scope = Scope::instance,
-                              .type = Type::text,
-                              .choices = detail::names_of(table_generators)},
-                             {"n", Scope::instance, Type::integer, {}, 2, most},
-                             {"dimension", Scope::instance, Type::integer, {}, 1, most},
-                             {"clusters", Scope::instance, Type::integer, {}, 1, most}});
+    keys.insert(keys.end(),
+                {{.name = "generator",
+                  .scope = Scope::instance,
+                  .type = Type::text,
+                  .choices = detail::names_of(table_generators)},
+                 {"n", Scope::instance, Type::integer, {}, 2, most},
+                 {"dimension", Scope::instance, Type::integer, {}, 1, most},
+                 {"clusters", Scope::instance, Type::integer, usual_clusters, 1, most}});
     return keys;
 }
 
@@ -112,7 +116,7 @@ RowFacts facts_of_instances(Settings const& instance, std::string_view data) {
         instance.reject("generator", "instances need a 'generator' or 'files'");
     }
     reject_if_set(instance, "dimension", "a generator");
-    reject_if_set(instance, "clusters", "the generator mixture");
+    reject_clusters(instance);
     auto const facts = facts_in(data);
     return instance.has("n") ? facts_of_rows(facts, draw_rows(instance, facts.rows, 0)) : facts;
 }

@@ -1,5 +1,6 @@
 #include "store.hpp"
 
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -43,21 +44,34 @@ template <class Action>
 auto keeping_old_results(io::Path const& results, Action const& action) {
     try {
         return action();
-    } catch (InputError const& error) {
+    } catch (Renumbering::Misfit const& error) {
         throw InputError(
-            fmt::format("{}. Nothing was changed. For a new start, name another "
-                        "output with -o, or remove {} and any journal beside it",
+            fmt::format("{}. Nothing was changed. Name another output with -o or, to give up "
+                        "those trials, remove {} and any journal beside it",
                         error.what(), results.string()));
+    } catch (InputError const& error) {
+        throw InputError(fmt::format("{}. Nothing was changed", error.what()));
     }
 }
 
-Manifest with_provenance_of(Manifest manifest, SavedRun const& saved,
-                            std::span<SavedRun const> others) {
+/// Passes on the results of `run` that `known` lacks, under the plan's numbers, and returns the
+/// seconds that the run has spent.
+double carry_over(SavedRun const& run, Plan const& plan, Manifest const& manifest,
+                  Ledger const& known, Messenger const& warn, ResultsVisitor const& take) {
+    auto const open_file = [&](Manifest const& stored, io::Path const& source) {
+        auto renumbering = std::make_shared<Renumbering>(stored, source, plan, manifest);
+        return [&, renumbering](Results const& results, double /*seconds*/) {
+            if (auto const kept = renumbering->apply(results, known); kept.size() > 0) {
+                take(kept, 0);
+            }
+        };
+    };
+    return run.read(open_file, warn);
+}
+
+Manifest with_provenance_of(Manifest manifest, SavedRun const& saved) {
     if (saved.exists()) {
         manifest.provenance.include(saved.manifest().provenance);
-    }
-    for (auto const& other : others) {
-        manifest.provenance.include(other.manifest().provenance);
     }
     return manifest;
 }
@@ -71,33 +85,30 @@ Destination::Destination(io::Path const& results, std::span<io::Path const> inpu
     remove_drafts(path_);
 }
 
-Store::Store(Destination const& destination, Plan const& plan, Manifest manifest,
-             std::span<SavedRun const> others, Messenger const& warn)
+Store::Store(Destination const& destination, Plan const& plan, Manifest manifest)
     : destination_(destination),
       plan_(plan),
-      manifest_(with_provenance_of(std::move(manifest), destination.saved(), others)),
+      manifest_(with_provenance_of(std::move(manifest), destination.saved())),
       ledger_(plan.tasks_in_shard()),
-      journal_(journal_path(destination.path()), manifest_) {
-    keeping_old_results(destination.path(), [&] { adopt(destination.saved(), warn); });
-    for (auto const& other : others) {
-        adopt(other, warn);
-    }
-}
+      journal_(journal_path(destination.path()), manifest_) {}
 
 void Store::adopt(SavedRun const& run, Messenger const& warn) {
     auto const done_before = ledger_.progress().done;
-    auto const open_file = [&](Manifest const& stored, io::Path const& source) {
-        auto renumbering = std::make_shared<Renumbering>(stored, source, plan_, manifest_);
-        return [this, renumbering](Results const& results, double /*seconds*/) {
-            if (auto const kept = renumbering->apply(results, ledger_); kept.size() > 0) {
-                record(kept, 0);
-            }
-        };
-    };
-    double const elapsed = run.read(open_file, warn);
+    double const elapsed =
+        carry_over(run, plan_, manifest_, ledger_, warn, std::bind_front(&Store::record, this));
     if (ledger_.progress().done > done_before) {
         record({}, elapsed);
     }
+}
+
+void Store::adopt_own(Messenger const& warn) {
+    keeping_old_results(destination_.path(), [&] { adopt(destination_.saved(), warn); });
+}
+
+bool Store::is_up_to_date() const {
+    auto const& saved = destination_.saved();
+    return ledger_.progress().is_complete() && saved.exists() && !saved.has_journal() &&
+           saved.manifest().config == manifest_.config && saved.manifest().shard == manifest_.shard;
 }
 
 void Store::open() {
@@ -133,6 +144,17 @@ Overview Store::close() {
         fs::remove(journal_path(path));
     }
     return overview;
+}
+
+std::uint64_t count_stored(io::Path const& results, std::span<io::Path const> inputs,
+                           Plan const& plan, Manifest const& manifest, Messenger const& warn) {
+    auto const path = checked_output(results, inputs);
+    Ledger ledger(plan.tasks_in_shard());
+    keeping_old_results(path, [&] {
+        carry_over(SavedRun(path), plan, manifest, ledger, warn,
+                   std::bind_front(&Ledger::add, &ledger));
+    });
+    return ledger.progress().done;
 }
 
 }  // namespace epitome::experiments

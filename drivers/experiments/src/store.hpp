@@ -34,14 +34,20 @@ private:
 
 class Store {
 public:
-    /// Copies the trials that are already at the destination, and those of `others`, into the
-    /// draft of a journal. Throws InputError if any has no place in the plan.
-    Store(Destination const& destination, Plan const& plan, Manifest manifest,
-          std::span<SavedRun const> others, Messenger const& warn);
+    /// Starts the draft of a journal.
+    Store(Destination const& destination, Plan const& plan, Manifest manifest);
 
     [[nodiscard]] Ledger const& ledger() const { return ledger_; }
 
-    /// Makes the draft the journal. Until then nothing on disk has changed.
+    /// Copies into the draft the trials that it lacks, of another run or of the one at the
+    /// destination. Throws InputError if any has no place in the plan.
+    void adopt(SavedRun const& run, Messenger const& warn);
+    void adopt_own(Messenger const& warn);
+
+    /// Whether the results file already is what `close` would write, but for its provenance.
+    [[nodiscard]] bool is_up_to_date() const;
+
+    /// After `adopt_own`, makes the draft the journal. Until then nothing on disk has changed.
     void open();
 
     void add(Results const& results);
@@ -50,7 +56,6 @@ public:
     Overview close();
 
 private:
-    void adopt(SavedRun const& run, Messenger const& warn);
     void record(Results const& results, double seconds);
 
     Destination const& destination_;
@@ -60,5 +65,11 @@ private:
     JournalWriter journal_;
     detail::Stopwatch since_last_results_;
 };
+
+/// The number of the plan's trials that are stored at `results`. It refuses what a run onto that
+/// file would refuse, but takes no lock and changes nothing.
+[[nodiscard]] std::uint64_t count_stored(io::Path const& results, std::span<io::Path const> inputs,
+                                         Plan const& plan, Manifest const& manifest,
+                                         Messenger const& warn);
 
 }  // namespace epitome::experiments

@@ -1,11 +1,13 @@
 #include "experiments/sweep.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
 #include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "config/yaml.hpp"
 
@@ -19,6 +21,10 @@ std::shared_ptr<Axis const> default_of(Key const& key) {
         return nullptr;
     }
     return std::make_shared<Axis>(key, config::parse_yaml(key.fallback, ""));
+}
+
+std::string last_name_in(io::Path const& path) {
+    return (path.has_filename() ? path : path.parent_path()).filename().string();
 }
 
 }  // namespace
@@ -113,6 +119,19 @@ std::string Sweep::identity(Settings const& settings, std::optional<Scope> only)
         }
     }
     return text;
+}
+
+std::string Sweep::portable_identity(Settings const& settings) const {
+    std::vector<Value const*> values(settings.values().begin(), settings.values().end());
+    std::deque<Value> renamed;
+    for (std::size_t key = 0; key < keys_.size(); ++key) {
+        if (keys_[key].type == Type::paths && values[key] != nullptr) {
+            auto names = values[key]->words;
+            std::ranges::transform(names, names.begin(), last_name_in);
+            values[key] = &renamed.emplace_back(Value{fmt::to_string(fmt::join(names, ","))});
+        }
+    }
+    return identity({keys_, std::move(values), settings.location()});
 }
 
 std::vector<std::size_t> Sweep::given_keys() const {

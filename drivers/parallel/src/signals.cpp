@@ -14,8 +14,8 @@ std::atomic<bool> signalled = false;
 void catch_stop_signals() {
     struct sigaction action {};
     action.sa_handler = [](int /*signal*/) { signalled = true; };
-    action.sa_flags = SA_RESTART;
     for (int const signal : {SIGTERM, SIGINT, SIGUSR1}) {
+        action.sa_flags = SA_RESTART | (signal == SIGINT ? SA_RESETHAND : 0);
         sigaction(signal, &action, nullptr);
     }
 }

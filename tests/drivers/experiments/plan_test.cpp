@@ -54,6 +54,17 @@ TEST_CASE("a sweep finds each of its settings at its own index") {
     CHECK(plan.instances().at(4).paths("files").front() == "folder/b");
 }
 
+TEST_CASE("an instance's seed does not depend on the folder of its data") {
+    auto const seed_with = [](std::string const& files) {
+        Plan const plan(
+            parse("{workload: synthetic, methods: spin, instances: {files: " + files + "}}"));
+        return plan.instance_seed({0, 0, 0});
+    };
+    CHECK(seed_with("/data/a") == seed_with("a"));
+    CHECK(seed_with("../a/") == seed_with("a"));
+    CHECK(seed_with("a/b") != seed_with("a"));
+}
+
 TEST_CASE("an instance's seed derives from its own parameters as documented") {
     Plan const plan(
         parse("{workload: synthetic, seed: 5, repeats: 9, methods: spin,"

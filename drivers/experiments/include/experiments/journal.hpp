@@ -34,9 +34,10 @@ public:
     [[nodiscard]] Manifest const& manifest() const { return manifest_; }
 
     /// Visits the records between two offsets, and returns the number of bytes there that belong to
-    /// no whole record. What is appended after the file was opened is not seen.
+    /// no whole record. What is appended after the file was opened is not seen until `catch_up`.
     std::uint64_t read(ResultsVisitor const& visit, std::uint64_t begin = 0,
                        std::uint64_t end = std::numeric_limits<std::uint64_t>::max());
+    void catch_up();
 
 private:
     /// Reads the record at `offset` into `payload_`, and returns its end if it is whole.

@@ -83,7 +83,7 @@ public:
     [[nodiscard]] std::string describe(std::size_t instance, std::size_t method) const;
 
 private:
-    /// A setting's repeats go round the shards, from a start that its seed decides.
+    /// A setting's repeats go round the shards, from a start that a hash of it decides.
     [[nodiscard]] std::uint64_t first_repeat_in_shard(std::size_t instance) const;
 
     std::string workload_name_;
@@ -96,6 +96,7 @@ private:
     Sweep methods_;
     std::vector<std::string> figures_;
     std::vector<std::uint64_t> setting_seeds_;
+    std::vector<std::uint64_t> shard_starts_;
 };
 
 }  // namespace epitome::experiments

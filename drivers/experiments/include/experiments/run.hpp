@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <string>
 #include <vector>
@@ -30,6 +31,9 @@ struct RunReport {
     Overview overview;
 };
 
+/// A stop signal came before there was anything to save.
+struct StoppedWhileLoading : std::exception {};
+
 /// Rank 0's part, which alone touches files. Whether it returns or throws, the other ranks have
 /// returned from `follow_run` or are about to.
 [[nodiscard]] RunReport lead_run(parallel::World const& world, RunRequest const& request,
@@ -38,8 +42,12 @@ struct RunReport {
 /// Every other rank's part.
 void follow_run(parallel::World const& world, int threads);
 
-/// Checks the config and its data as a run would, and writes nothing.
-[[nodiscard]] std::shared_ptr<Plan const> check_run(RunRequest const& request,
-                                                    Messenger const& warn);
+struct CheckedRun {
+    std::shared_ptr<Plan const> plan;
+    std::uint64_t stored = 0;  ///< Trials that need not run again.
+};
+
+/// Checks the config, its data and the output as a run would, and changes nothing.
+[[nodiscard]] CheckedRun check_run(RunRequest const& request, Messenger const& warn);
 
 }  // namespace epitome::experiments

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "experiments/observer.hpp"
 #include "io/files.hpp"
 
@@ -11,8 +14,11 @@ struct Status {
     bool has_results_file = false;  ///< One that holds all of `progress`.
 };
 
-/// How far the run onto `results` is. It writes nothing, so it is safe during the run.
-/// Throws InputError if there is no such run.
-[[nodiscard]] Status status_of(io::Path const& results, Messenger const& warn);
+/// How far the runs onto `results` are together, taking them to run side by side, as shards do. It
+/// writes nothing, so it is safe during the runs. Throws InputError if one does not exist.
+[[nodiscard]] Status status_of(std::span<io::Path const> results, Messenger const& warn);
+
+/// The results files and journals that `status_of` reads.
+[[nodiscard]] std::vector<io::Path> files_of_runs(std::span<io::Path const> results);
 
 }  // namespace epitome::experiments

@@ -34,9 +34,12 @@ public:
     [[nodiscard]] std::optional<std::size_t> find(Settings const& settings) const;
 
     /// Such as "m=5 n=10": the values that are not defaults, by key in alphabetical order, of one
-    /// scope or of all. Seeds derive from it, so its form must never change.
+    /// scope or of all. Shards derive from it, so its form must never change.
     [[nodiscard]] std::string identity(Settings const& settings,
                                        std::optional<Scope> only = std::nullopt) const;
+
+    /// The identity with files named without their folders, from which seeds derive.
+    [[nodiscard]] std::string portable_identity(Settings const& settings) const;
 
     /// The positions of the keys that the config gives and that could be axes.
     [[nodiscard]] std::vector<std::size_t> given_keys() const;
