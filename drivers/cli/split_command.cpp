@@ -20,6 +20,7 @@ struct Outcome {
     double seconds = 0;
     double mean_gap = 0;
     std::size_t crossing_copies = 0;
+    std::vector<double> shares;
     std::size_t rows_kept = 0;  ///< Of an extended split.
 };
 
@@ -53,6 +54,7 @@ Outcome split_table(EncodedTable const& table, SplitOptions options, int threads
             .value;
     outcome.crossing_copies = count_crossing_copies(table.points, labels, {threads});
     outcome.rows_kept = options.fixed.size() - std::ranges::count(options.fixed, unassigned);
+    outcome.shares = options.shares;
     return outcome;
 }
 
@@ -108,8 +110,11 @@ void say_summary(SplitArguments const& arguments, TableInput const& table, Outco
                                                       : fmt::format("{} to {}", least, most),
                     arguments.options.method, outcome.seconds));
     if (!arguments.extend.empty()) {
-        say(fmt::format("{} rows kept their parts, and {} are new", outcome.rows_kept,
-                        table.rows() - outcome.rows_kept));
+        say(fmt::format("{} rows kept their parts, and {} are new{}", outcome.rows_kept,
+                        table.rows() - outcome.rows_kept,
+                        sizes.size() <= most_sizes_listed
+                            ? fmt::format("; the shares are {}", fmt::join(outcome.shares, ":"))
+                            : ""));
     }
     say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations",
                     outcome.mean_gap));
@@ -144,7 +149,12 @@ ExitStatus split_command(SplitArguments const& arguments) {
         table.file.reset();
     }
 
-    auto const outcome = split_table(table.encoded, options, common.threads);
+    auto outcome = split_table(table.encoded, options, common.threads);
+    if (!arguments.options.shares.empty()) {
+        if (auto note = detail::shares_warning(options.shares, table.rows()); !note.empty()) {
+            outcome.split.warnings.push_back(std::move(note));
+        }
+    }
     write_results(common, table, outcome.split.labels, parts);
     if (common.json) {
         print_summary(arguments, table, outcome);

@@ -228,3 +228,22 @@ def test_no_output_replaces_an_input_or_mixes_with_old_parts(tmp_path):
         *task, "--write-parts", parts / "a", "-o", parts / "a/part-1.csv"
     )
     assert "part-2.csv: this is left from" in refusal(*task, "--write-parts", parts)
+
+
+@pytest.mark.parametrize("parts, first, sizes", [("1,1", 20, [30, 30]), ("4,1", 20, [48, 12])])
+def test_extending_again_and_again_keeps_the_proportions(tmp_path, parts, first, sizes):
+    table, labels, earlier = (tmp_path / name for name in ("t.csv", "new.csv", "old.csv"))
+    for rows in range(first, 61):
+        table.write_text("x\n" + "".join(f"{row * 37 % 101}\n" for row in range(rows)))
+        how = ["--parts", parts] if rows == first else ["--extend", labels.rename(earlier)]
+        found = summary("split", table, *how, "-o", labels)
+    assert found["sizes"] == sizes
+
+
+@pytest.mark.parametrize(
+    "parts, warns",
+    [("100,40", True), ("0.8,0.1", True), ("200,40", False), ("70,30", False), ("7,3", False)],
+)
+def test_shares_with_an_odd_total_get_a_warning(parts, warns):
+    found = summary("split", ROOT / "examples" / "patients.csv", "--parts", parts)
+    assert any("add up to" in warning for warning in found["warnings"]) == warns

@@ -166,3 +166,10 @@ def test_a_config_that_cannot_run_is_refused_before_any_work(instances, keys, ca
 def test_the_papers_configs_on_generated_data_are_valid(name):
     listing = epitome("run", ROOT / "configs" / "paper" / f"{name}.yaml", "--dry-run")
     assert "hmp" in listing.stdout
+
+
+def test_the_size_error_is_what_groups_force():
+    with open("groups.csv", "w") as file:
+        file.write("g,x\n" + "".join(f"{'a' if row < 7 else 'b'},{row}\n" for row in range(10)))
+    config = write_config({"files": "groups.csv", "group": "g"}, folds=2, measures=["size_error"])
+    assert list(trials(config)["size_error"]) == [2]

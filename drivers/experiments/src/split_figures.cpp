@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "epitome/split/detail/validation.hpp"
 #include "epitome/split/score.hpp"
 #include "epitome/split/split.hpp"
-#include "epitome/split/validation.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -34,6 +34,14 @@ std::size_t first_held_out(Settings const& method, std::size_t parts) {
     return method.has("folds") ? 0 : parts - 1;
 }
 
+double largest_difference(std::span<std::size_t const> a, std::span<std::size_t const> b) {
+    std::size_t largest = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        largest = std::max(largest, std::max(a[i], b[i]) - std::min(a[i], b[i]));
+    }
+    return static_cast<double>(largest);
+}
+
 Matrix<float> predictors_of(SplitTable const& table) {
     Matrix<float> predictors(table.points.rows(), table.predictors.size());
     for (std::size_t row = 0; row < predictors.rows(); ++row) {
@@ -47,9 +55,9 @@ Matrix<float> predictors_of(SplitTable const& table) {
 
 std::vector<Key> split_figure_keys() {
     auto choices = measure_names();
-    choices.insert(choices.end(), {"crossing_copies", "knn_error", "knn_error_gap"});
+    choices.insert(choices.end(), {"size_error", "crossing_copies", "knn_error", "knn_error_gap"});
     return {
-        {"neighbours", Scope::method, Type::integer, "5", 1, max_knn_neighbours},
+        {"neighbours", Scope::method, Type::integer, "5", 1, detail::max_knn_neighbours},
         {.name = "measures",
          .scope = Scope::run,
          .type = Type::names,
@@ -79,13 +87,16 @@ void check_split_figures(Settings const& method, RowFacts const& facts,
         method.reject("measures", "the k-NN error needs instances from 'files' with a 'target'");
     }
     auto const held_out = std::span(sizes).subspan(first_held_out(method, sizes.size()));
-    check_knn(facts.rows, std::ranges::max(held_out),
-              {.neighbours = static_cast<std::size_t>(method.integer("neighbours"))});
+    detail::check_knn(facts.rows, std::ranges::max(held_out),
+                      {.neighbours = static_cast<std::size_t>(method.integer("neighbours"))});
 }
 
-std::vector<double> SplitJudge::figures(Settings const& method, LabelsView labels,
+std::vector<double> SplitJudge::figures(Settings const& method, Split const& split,
+                                        std::span<std::size_t const> asked_sizes,
                                         Execution const& execution) {
-    std::map<std::string, double> by_name;
+    LabelsView const labels = split.labels;
+    std::map<std::string, double> by_name = {
+        {"size_error", largest_difference(split.sizes, asked_sizes)}};
     ScoreOptions const options{.measures = scored_measures(method),
                                .exact = method.flag("exact"),
                                .seed = seed_,
@@ -111,21 +122,21 @@ std::map<std::string, double> SplitJudge::model_errors(Settings const& method, L
                                                        Execution const& execution) {
     auto const predictors = predictors_of(table_);
     auto const& targets = table_.facts.targets;
-    KnnOptions const model{static_cast<std::size_t>(method.integer("neighbours")),
-                           table_.facts.targets_are_classes, execution};
+    detail::KnnOptions const model{static_cast<std::size_t>(method.integer("neighbours")),
+                                   table_.facts.targets_are_classes, execution};
     double total = 0;
     double tested = 0;
     Part const parts = std::ranges::max(labels) + 1;
     for (auto part = static_cast<Part>(first_held_out(method, parts)); part < parts; ++part) {
         auto const size = static_cast<double>(std::ranges::count(labels, part));
-        total += size * knn_validation_error(predictors, targets, labels, part, model);
+        total += size * detail::knn_validation_error(predictors, targets, labels, part, model);
         tested += size;
     }
     std::map<std::string, double> errors = {{"knn_error", total / tested}};
     if (asks_for(method, "knn_error_gap")) {
         if (!whole_table_errors_.contains(model.neighbours)) {
-            whole_table_errors_.emplace(model.neighbours,
-                                        knn_leave_one_out_error(predictors, targets, model));
+            whole_table_errors_.emplace(
+                model.neighbours, detail::knn_leave_one_out_error(predictors, targets, model));
         }
         errors["knn_error_gap"] = total / tested - whole_table_errors_.at(model.neighbours);
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "epitome/split/split.hpp"
 #include "split_data.hpp"
 
 namespace epitome::experiments {
@@ -26,7 +27,8 @@ public:
     SplitJudge(SplitTable const& table, std::uint64_t seed) : table_(table), seed_(seed) {}
 
     /// As `split_figure_names` lists them.
-    [[nodiscard]] std::vector<double> figures(Settings const& method, LabelsView labels,
+    [[nodiscard]] std::vector<double> figures(Settings const& method, Split const& split,
+                                              std::span<std::size_t const> asked_sizes,
                                               Execution const& execution);
 
 private:

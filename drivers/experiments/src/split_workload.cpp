@@ -71,8 +71,10 @@ public:
         options.seed = method.has("split_seed") ? method.integer("split_seed") : seed;
         options.execution = execution;
         detail::Stopwatch const clock;
-        auto const labels = split(table_.points, options).labels;
-        return {clock.seconds(), judge_.figures(method, labels, execution)};
+        auto const result = split(table_.points, options);
+        return {clock.seconds(),
+                judge_.figures(method, result, part_sizes(table_.points.rows(), options.shares),
+                               execution)};
     }
 
 private:

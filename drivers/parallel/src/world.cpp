@@ -15,9 +15,9 @@
 
 #include "backoff.hpp"
 #include "boost_mpi.hpp"
+#include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
-#include "epitome/core/execution.hpp"
 
 namespace epitome::parallel {
 namespace {
@@ -114,7 +114,7 @@ std::vector<std::string> World::gather(std::string const& text) const {
 
 int World::share_of_cores() const {
     if (size_ == 1) {
-        return available_cores();
+        return detail::thread_count({});
     }
     MPI_Comm shared = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &shared);

@@ -50,7 +50,7 @@ Assignment solve_tall(MatrixView<double> costs, AssignmentOptions const& options
     }
     Assignment solution = solve_wide(transposed, options);
     auto const row_of_column =
-        std::exchange(solution.column_of_row, std::vector(costs.rows(), unassigned));
+        std::exchange(solution.column_of_row, std::vector(costs.rows(), no_partner));
     for (std::size_t column = 0; column < costs.columns(); ++column) {
         solution.column_of_row[row_of_column[column]] = static_cast<std::int32_t>(column);
     }

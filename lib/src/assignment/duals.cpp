@@ -56,7 +56,7 @@ bool is_complete(MatrixView<double> costs, Assignment const& assignment) {
     std::vector<bool> taken(costs.columns());
     std::size_t pairs = 0;
     for (std::int32_t const column : assignment.column_of_row) {
-        if (column != unassigned) {
+        if (column != no_partner) {
             if (static_cast<std::size_t>(column) >= costs.columns() || taken[column]) {
                 return false;
             }
@@ -77,7 +77,7 @@ bool spare_lines_are_free(MatrixView<double> costs, Assignment const& assignment
     auto const& duals = tall ? assignment.row_duals : assignment.column_duals;
     std::vector<bool> used(duals.size());
     for (std::size_t row = 0; row < costs.rows(); ++row) {
-        if (std::int32_t const column = assignment.column_of_row[row]; column != unassigned) {
+        if (std::int32_t const column = assignment.column_of_row[row]; column != no_partner) {
             used[tall ? row : column] = true;
         }
     }
@@ -104,7 +104,7 @@ bool verify_assignment(MatrixView<double> costs, Assignment const& assignment) {
                 return false;
             }
         }
-        if (std::int32_t const column = assignment.column_of_row[row]; column != unassigned) {
+        if (std::int32_t const column = assignment.column_of_row[row]; column != no_partner) {
             if (slack(costs, assignment, row, column) > tolerance) {
                 return false;
             }

@@ -12,20 +12,20 @@ class Hungarian {
 public:
     explicit Hungarian(MatrixView<double> costs)
         : costs_(costs),
-          solution_{.column_of_row = std::vector(costs.rows(), unassigned),
+          solution_{.column_of_row = std::vector(costs.rows(), no_partner),
                     .row_duals = std::vector<double>(costs.rows()),
                     .column_duals = std::vector<double>(costs.columns())},
-          row_of_column_(costs.columns(), unassigned),
+          row_of_column_(costs.columns(), no_partner),
           parent_(costs.columns()) {}
 
     /// Returns false if `root` and the rows before it cannot all have a column.
     bool add_row(std::int32_t root) {
         slack_.assign(costs_.columns(), forbidden);
         in_tree_.assign(costs_.columns(), false);
-        std::int32_t column = unassigned;
-        for (auto row = root; row != unassigned; row = row_of_column_[column]) {
+        std::int32_t column = no_partner;
+        for (auto row = root; row != no_partner; row = row_of_column_[column]) {
             column = tightest_column_after_adding(row);
-            if (column == unassigned) {
+            if (column == no_partner) {
                 return false;
             }
             shift_duals(root, slack_[column]);
@@ -39,7 +39,7 @@ public:
 
 private:
     std::int32_t tightest_column_after_adding(std::int32_t row) {
-        std::int32_t tightest = unassigned;
+        std::int32_t tightest = no_partner;
         double least = forbidden;
         for (std::size_t column = 0; column < costs_.columns(); ++column) {
             if (in_tree_[column]) {

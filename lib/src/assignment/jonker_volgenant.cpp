@@ -31,8 +31,8 @@ public:
           distance_(padded_),
           taken_(padded_),
           parent_(padded_),
-          column_of_row_(costs.rows(), unassigned),
-          row_of_column_(costs.columns(), unassigned) {
+          column_of_row_(costs.rows(), no_partner),
+          row_of_column_(costs.columns(), no_partner) {
         for (std::size_t row = 0; row < costs.rows(); ++row) {
             std::ranges::copy(costs.row(row).subspan(whole_), tails_.row(row).begin());
         }
@@ -47,7 +47,7 @@ public:
         std::ranges::fill(distance_, forbidden);
         scanned_.clear();
         Nearest nearest = scan(root, 0);
-        while (nearest.column != unassigned && row_of_column_[nearest.column] != unassigned) {
+        while (nearest.column != no_partner && row_of_column_[nearest.column] != no_partner) {
             auto const [column, distance] = nearest;
             auto const row = row_of_column_[column];
             // These two infinities keep the column out of later scans, with no mask to load.
@@ -56,7 +56,7 @@ public:
             scanned_.push_back({column, distance, dual});
             nearest = scan(row, distance - (costs_(row, column) - dual));
         }
-        if (nearest.column == unassigned) {
+        if (nearest.column == no_partner) {
             return false;
         }
         for (auto const& [column, distance, dual] : scanned_) {
@@ -146,7 +146,7 @@ private:
         Tag const tag;
         double const distance = hn::GetLane(least);
         if (distance == forbidden) {
-            return {unassigned, forbidden};
+            return {no_partner, forbidden};
         }
         bool const free_only = !hn::AllFalse(tag, hn::Eq(least, least_free));
         for (std::size_t j = 0;; j += lanes()) {

@@ -22,7 +22,7 @@ namespace epitome::detail {
 inline void flip_path(std::int32_t column, std::span<std::int64_t const> parent,
                       std::span<std::int32_t> column_of_row,
                       std::span<std::int32_t> row_of_column) {
-    while (column != unassigned) {
+    while (column != no_partner) {
         auto const row = static_cast<std::int32_t>(parent[column]);
         row_of_column[column] = row;
         std::swap(column, column_of_row[row]);

@@ -9,13 +9,7 @@
 
 #include "epitome/core/error.hpp"
 
-namespace epitome {
-
-int available_cores() {
-    return omp_get_num_procs();
-}
-
-namespace detail {
+namespace epitome::detail {
 namespace {
 
 /// A forked child, as of Python's multiprocessing, would wait for ever on the parent's threads.
@@ -31,7 +25,7 @@ int thread_count(Execution const& execution) {
     if (execution.threads < 0 || execution.threads > max_threads) {
         throw InputError("threads must be from 1 to 1024, or 0 for all cores");
     }
-    return execution.threads > 0 ? execution.threads : available_cores();
+    return execution.threads > 0 ? execution.threads : omp_get_num_procs();
 }
 
 Execution stage_of(Execution const& whole, double from, double to) {
@@ -79,5 +73,4 @@ void parallel_for(std::size_t count, Execution const& execution,
     }
 }
 
-}  // namespace detail
-}  // namespace epitome
+}  // namespace epitome::detail

@@ -25,8 +25,9 @@ std::vector<std::uint32_t> hash_rows(Points points, std::uint64_t seed,
     return hashes;
 }
 
-/// Sorts by hash, then by value, then by number.
-void sort_bucket(Points points, std::span<std::uint32_t const> hashes, std::span<Row> rows) {
+/// Sorts by hash, then by value, then as `copies` says.
+void sort_bucket(Points points, std::span<std::uint32_t const> hashes, CopyOrder copies,
+                 std::span<Row> rows) {
     std::vector<std::uint64_t> keys(rows.size());
     std::ranges::transform(rows, keys.begin(),
                            [&](Row row) { return std::uint64_t{hashes[row]} << 32 | row; });
@@ -39,8 +40,11 @@ void sort_bucket(Points points, std::span<std::uint32_t const> hashes, std::span
         while (last < rows.size() && keys[last] >> 32 == keys[first] >> 32) {
             ++last;
         }
-        if (auto const tied = rows.subspan(first, last - first);
-            !std::ranges::is_sorted(tied, by_value)) {
+        auto const tied = rows.subspan(first, last - first);
+        if (copies == CopyOrder::shuffled) {
+            Random(keys[first] >> 32).shuffle(tied);
+        }
+        if (!std::ranges::is_sorted(tied, by_value)) {
             std::ranges::stable_sort(tied, by_value);
         }
     }
@@ -57,7 +61,8 @@ std::uint64_t hash_row(std::span<float const> row, std::uint64_t seed) {
     return mix_bits(hash);
 }
 
-std::vector<Row> content_order(Points points, std::uint64_t seed, Execution const& execution) {
+std::vector<Row> content_order(Points points, std::uint64_t seed, Execution const& execution,
+                               CopyOrder copies) {
     auto const hashes = hash_rows(points, seed, stage_of(execution, 0, 0.3));
     std::size_t const buckets = points.rows() / 256 + 1;
     auto const bucket_of = [&](std::uint32_t hash) { return hash * buckets >> 32; };
@@ -71,7 +76,7 @@ std::vector<Row> content_order(Points points, std::uint64_t seed, Execution cons
         order[--starts[bucket_of(hashes[row])]] = row;
     }
     parallel_for(buckets, stage_of(execution, 0.3, 1), [&](std::size_t bucket, int) {
-        sort_bucket(points, hashes,
+        sort_bucket(points, hashes, copies,
                     std::span(order).subspan(starts[bucket], starts[bucket + 1] - starts[bucket]));
     });
     return order;

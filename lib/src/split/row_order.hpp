@@ -15,10 +15,13 @@ namespace epitome::detail {
 /// Equal for equal rows, and unrelated from one seed to another.
 [[nodiscard]] std::uint64_t hash_row(std::span<float const> row, std::uint64_t seed);
 
+enum class CopyOrder { by_number, shuffled };
+
 /// The rows sorted by hash: a shuffle that does not depend on the table's own order, and in which
-/// equal rows stand together, by rising number. Needs 8 bytes a row.
+/// equal rows stand together. Needs 8 bytes a row.
 [[nodiscard]] std::vector<Row> content_order(Points points, std::uint64_t seed,
-                                             Execution const& execution);
+                                             Execution const& execution,
+                                             CopyOrder copies = CopyOrder::by_number);
 
 /// Calls `visit` with each run of equal rows in a `content_order`, as a span of it.
 template <class Order, class Visit>

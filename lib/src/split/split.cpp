@@ -13,6 +13,7 @@
 #include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/constraints/problem.hpp"
+#include "split/few_new_rows.hpp"
 #include "split/hmp.hpp"
 #include "split/method.hpp"
 #include "split/point_checks.hpp"
@@ -95,6 +96,10 @@ bool has_constraints(SplitOptions const& options) {
 }
 
 Split run(Method const& method, SplitTask const& task, SplitOptions const& options) {
+    if (has_few_new_rows(options)) {
+        return place_few_new_rows(task, options, method.constrained,
+                                  method.constrained != random_labels);
+    }
     if (method.constrained != nullptr) {
         Problem const problem(task, options);
         return problem.conclude(method.constrained(problem));

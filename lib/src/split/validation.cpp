@@ -1,4 +1,4 @@
-#include "epitome/split/validation.hpp"
+#include "epitome/split/detail/validation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,10 +14,8 @@
 #include "geometry/vectors.hpp"
 #include "split/point_checks.hpp"
 
-namespace epitome {
+namespace epitome::detail {
 namespace {
-
-using namespace detail;
 
 /// The indices of the `count` least values, least first.
 std::vector<std::size_t> least_indices(std::span<float const> values, std::size_t count) {
@@ -48,16 +46,16 @@ double error_of_answer(std::span<double const> nearest_first, double truth, bool
 /// Both lists of rows rise. No row counts as its own neighbour.
 double mean_error(Points features, std::span<double const> targets, std::span<Row const> training,
                   std::span<Row const> tested, KnnOptions const& options) {
-    constexpr std::size_t rows_per_task = 8;
+    constexpr std::size_t queries_per_task = 8;
     PointBlock const block(gather(features, training));
     auto const stride = block.padded_size();
     std::vector tiles(thread_count(options.execution),
-                      AlignedVector<float>(rows_per_task * stride));
+                      AlignedVector<float>(queries_per_task * stride));
     std::vector<double> errors(tested.size());
-    auto const tasks = (tested.size() + rows_per_task - 1) / rows_per_task;
+    auto const tasks = (tested.size() + queries_per_task - 1) / queries_per_task;
     parallel_for(tasks, options.execution, [&](std::size_t task, int thread) {
-        auto const first = task * rows_per_task;
-        auto const rows = tested.subspan(first, std::min(rows_per_task, tested.size() - first));
+        auto const first = task * queries_per_task;
+        auto const rows = tested.subspan(first, std::min(queries_per_task, tested.size() - first));
         squared_distances(gather(features, rows), block, tiles[thread]);
         for (std::size_t i = 0; i < rows.size(); ++i) {
             auto const to_training = std::span(tiles[thread]).subspan(i * stride, training.size());
@@ -120,4 +118,4 @@ double knn_leave_one_out_error(Points features, std::span<double const> targets,
     return mean_error(features, targets, rows, rows, options);
 }
 
-}  // namespace epitome
+}  // namespace epitome::detail

@@ -1,12 +1,38 @@
 #include "epitome/split/detail/advice.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
 #include "epitome/core/error.hpp"
 
 namespace epitome::detail {
+namespace {
+
+/// The smallest whole shares that round to `sizes`. With the sizes themselves as shares, each
+/// extension would inherit the rounding of the one before, and the parts would drift apart.
+std::vector<double> simplest_shares(std::vector<double> const& sizes) {
+    double const rows = std::accumulate(sizes.begin(), sizes.end(), 0.0);
+    std::vector<double> shares(sizes.size());
+    for (std::size_t total = sizes.size(); total <= std::max<std::size_t>(100, sizes.size());
+         ++total) {
+        double const step = rows / static_cast<double>(total);
+        std::ranges::transform(sizes, shares.begin(),
+                               [&](double size) { return std::max(1.0, std::round(size / step)); });
+        auto const rounds_to = [&](double share, double size) {
+            return std::abs(share * step - size) < 1;
+        };
+        if (std::accumulate(shares.begin(), shares.end(), 0.0) == static_cast<double>(total) &&
+            std::ranges::equal(shares, sizes, rounds_to)) {
+            return shares;
+        }
+    }
+    return sizes;
+}
+
+}  // namespace
 
 std::vector<double> shares_for_extension(LabelsView earlier, std::vector<double> asked) {
     auto const last = earlier.empty() ? unassigned : std::ranges::max(earlier);
@@ -28,7 +54,23 @@ std::vector<double> shares_for_extension(LabelsView earlier, std::vector<double>
                         "parts from 0, or give --parts or --folds",
                         empty - sizes.begin()));
     }
-    return sizes;
+    return simplest_shares(sizes);
+}
+
+std::string shares_warning(std::span<double const> shares, std::size_t rows) {
+    double const total = std::accumulate(shares.begin(), shares.end(), 0.0);
+    auto const [least, most] = std::ranges::minmax(shares);
+    auto const is_near = [&](double whole) { return std::abs(total - whole) <= 0.011 * whole; };
+    bool const are_fractions = most < 1;
+    bool const are_counts_or_percent = least >= 10;
+    if (least == most || !(are_fractions || are_counts_or_percent) || is_near(1) || is_near(100) ||
+        total == static_cast<double>(rows)) {
+        return "";
+    }
+    return fmt::format(
+        "the shares add up to {:g}, not to 1, 100 or the {} rows. They are taken as proportions, "
+        "and every row gets a part",
+        total, rows);
 }
 
 std::string copies_warning(std::size_t crossing, std::size_t rows) {

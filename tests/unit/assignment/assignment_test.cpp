@@ -34,7 +34,7 @@ test::Optima enumerate(MatrixView<double> costs) {
         double total = 0;
         std::size_t pairs = 0;
         for (std::size_t row = 0; row < columns.size(); ++row) {
-            if (columns[row] != unassigned) {
+            if (columns[row] != no_partner) {
                 total += costs(row, columns[row]);
                 ++pairs;
             }
@@ -140,7 +140,7 @@ TEST_CASE("the verifier rejects wrong answers and wrong proofs") {
              {{1, 0}, 11, {5, 6}, {0, 0, 0}},            // Duals that other pairs undercut.
              {{0, 1}, 2, {1, 2}, {0, 0, 0}},             // Another total.
              {{0, 0}, 7, {1, 2}, {0, 0, 0}},             // A column twice.
-             {{0, unassigned}, 1, {1, 2}, {0, 0, 0}},    // A row left out.
+             {{0, no_partner}, 1, {1, 2}, {0, 0, 0}},    // A row left out.
              {{0, 3}, 3, {1, 2}, {0, 0, 0}},             // No such column.
              {{0, 2}, 10, {1, 9}, {-3, -7, 0}},          // A spare column with a dual.
              {{0, 2}, 10, {1, 2}, {0, 0, 7}},            // A positive dual on the longer side.

@@ -2,6 +2,7 @@
 
 #include "epitome/median/generators.hpp"
 #include "epitome/median/hamming.hpp"
+#include "epitome/median/median.hpp"
 #include "epitome/median/separable.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
@@ -61,15 +62,17 @@ TEST_CASE("SODs from the votes equal the sums of distances, for few inputs and f
             expected.push_back(test::plain_sod(inputs, inputs[k], sides));
         }
         test::on_every_vector_target([&] { REQUIRE(hamming_sods(inputs, sides) == expected); });
-        auto const [index, sod] = hamming_set_median(inputs, sides);
-        REQUIRE(sod == std::ranges::min(expected));
-        REQUIRE(sod == hamming_sod(inputs, inputs[index], sides));
+        REQUIRE(hamming_sod(inputs, inputs[0], sides) == expected[0]);
     }
 }
 
 TEST_CASE("of tied inputs the set median is the lexicographically least") {
-    CHECK(hamming_set_median(CorrespondenceSet::from_rows({{1, 0}, {0, 1}})).index == 1);
-    CHECK(hamming_set_median(CorrespondenceSet::from_rows({{0, 1}, {1, 0}})).index == 0);
+    Correspondence const least = {0, 1};
+    Correspondence const other = {1, 0};
+    for (auto const& rows : {std::vector{least, other}, std::vector{other, least}}) {
+        auto const inputs = CorrespondenceSet::from_rows(rows);
+        CHECK(median(inputs, {.method = "set-median"}).correspondence == least);
+    }
 }
 
 TEST_CASE("the footrule median and its certain pairs agree with enumeration") {

@@ -1,4 +1,4 @@
-#include "epitome/split/validation.hpp"
+#include "epitome/split/detail/validation.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,6 +7,7 @@
 #include "support/catch.hpp"
 
 using namespace epitome;
+using namespace epitome::detail;
 using namespace epitome::samples;
 
 TEST_CASE("the k-NN error of numbers equals that of sorting all distances") {

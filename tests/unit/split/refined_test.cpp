@@ -124,3 +124,58 @@ TEST_CASE("shuffling the rows changes no row's part, up to equal rows") {
     };
     CHECK((labelled(true) == labelled(false)));
 }
+
+TEST_CASE("cells are cut even where the rows differ only in their last bits") {
+    auto const rows = GENERATE(3000, 5000);
+    Matrix<float> points(rows, 1);
+    for (std::size_t row = 0; row < points.rows(); ++row) {
+        points(row, 0) = row % 5 == 0 ? 2 : -0.5F + static_cast<float>(row % 7) * 0x1p-25F;
+    }
+    for (std::uint64_t seed = 0; seed < 10; ++seed) {
+        CHECK(split(points, {.shares = {4, 1}, .seed = seed, .effort = 1}).sizes[1] ==
+              points.rows() / 5);
+    }
+}
+
+TEST_CASE("equal rows are not dealt in step with the table's order") {
+    Matrix<float> const points(1000, GENERATE(0, 1));
+    auto const labels = split(points, {.shares = {9, 1}}).labels;
+    std::size_t odd = 0;
+    for (std::size_t row = 1; row < labels.size(); row += 2) {
+        odd += labels[row];
+    }
+    CHECK((odd > 30 && odd < 70));
+    CHECK(labels != split(points, {.shares = {9, 1}, .seed = 1}).labels);
+}
+
+TEST_CASE("matched pairs are balanced, though there are many cells") {
+    auto const points = gaussian_points(8000, 4, 3);
+    Codes pairs(points.rows());
+    for (std::size_t row = 0; row < pairs.size(); ++row) {
+        pairs[row] = static_cast<std::int32_t>(row / 2);
+    }
+    CHECK(ratio_of(points, {.effort = 1, .strata = pairs}) < 0.25);
+}
+
+TEST_CASE("rows that come one at a time keep the parts equal, and more even than dealing in turn") {
+    auto const parts = GENERATE(2, 3);
+    double placed = 0;
+    double in_turn = 0;
+    for (std::uint64_t seed = 0; seed < 5; ++seed) {
+        auto const points = gaussian_points(90, 2, seed);
+        auto labels = split({points.values().data(), 6, 2}, {.shares = folds(parts)}).labels;
+        auto turns = labels;
+        while (labels.size() < points.rows()) {
+            turns.push_back(static_cast<Part>(turns.size() % parts));
+            labels.push_back(unassigned);
+            auto const next = split({points.values().data(), labels.size(), 2},
+                                    {.shares = folds(parts), .fixed = labels});
+            REQUIRE(next.warnings.empty());
+            REQUIRE(std::ranges::max(next.sizes) <= std::ranges::min(next.sizes) + 1);
+            labels = next.labels;
+        }
+        placed += energy_ratio(points, labels);
+        in_turn += energy_ratio(points, turns);
+    }
+    CHECK(placed < 0.7 * in_turn);
+}

@@ -20,7 +20,7 @@ namespace epitome {
 inline constexpr double forbidden = std::numeric_limits<double>::infinity();
 
 /// The column of a row that has none.
-inline constexpr std::int32_t unassigned = -1;
+inline constexpr std::int32_t no_partner = -1;
 
 enum class AssignmentSolver {
     jonker_volgenant,  ///< Vectorised shortest augmenting paths.

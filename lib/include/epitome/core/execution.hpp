@@ -14,7 +14,4 @@ struct Execution {
     std::function<void(double)> on_progress = {};
 };
 
-/// The cores in this process's affinity mask.
-[[nodiscard]] int available_cores();
-
 }  // namespace epitome

@@ -33,16 +33,6 @@ enum class Sides {
                                                Sides sides = Sides::sources,
                                                Execution const& execution = {});
 
-struct HammingSetMedian {
-    std::size_t index = 0;  ///< Which input it is.
-    Weight sod = 0;
-};
-
-/// The input of least SOD; of several, the lexicographically least.
-[[nodiscard]] HammingSetMedian hamming_set_median(CorrespondenceSet const& inputs,
-                                                  Sides sides = Sides::sources,
-                                                  Execution const& execution = {});
-
 /// Per source, the weight of the inputs that have its pair in `candidate`; 0 if it is unmatched.
 [[nodiscard]] std::vector<Weight> pair_votes(CorrespondenceSet const& inputs,
                                              CorrespondenceView candidate);

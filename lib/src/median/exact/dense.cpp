@@ -54,7 +54,7 @@ void check_dense_size(CorrespondenceSet const& inputs) {
 
 ExactMedian dense_matching(CorrespondenceSet const& inputs, GainRule const& rule,
                            AssignmentOptions const& options) {
-    static_assert(unassigned == unmatched);
+    static_assert(no_partner == unmatched);
     Matrix<double> const costs = costs_of(inputs, rule);
     Assignment assignment = solve_assignment(costs, options);
     for (std::size_t source = 0; source < costs.rows(); ++source) {

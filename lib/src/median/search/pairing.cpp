@@ -34,8 +34,8 @@ Ragged<std::size_t> cycles_among(Indices const& members, MatrixView<double> dist
     }
     auto next = solve_assignment(costs, {.execution = execution}).column_of_row;
     for (std::size_t first = 0; first < members.size(); ++first) {
-        if (next[first] != unassigned) {
-            for (auto i = first; next[i] != unassigned; i = std::exchange(next[i], unassigned)) {
+        if (next[first] != no_partner) {
+            for (auto i = first; next[i] != no_partner; i = std::exchange(next[i], no_partner)) {
                 cycles.add(members[i]);
             }
             cycles.end_row();

@@ -1,7 +1,7 @@
 /// Placing units of several rows, for which exact quotas are a bin-packing problem.
 ///
 /// The miss is measured as chi-square does, by the squared errors of the counts over their strata's
-/// sizes, with the parts' totals as a further, heavier term.
+/// sizes, with the parts' totals as a further term.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,7 @@ namespace epitome::detail {
 [[nodiscard]] inline double stratum_weight(Problem const& problem, Stratum stratum) {
     Strata const& strata = problem.strata();
     return static_cast<double>(problem.task().points.rows()) /
-           static_cast<double>(4 * strata.count() * strata.size(stratum));
+           static_cast<double>(strata.count() * strata.size(stratum));
 }
 
 /// The product of two units' counts under these weights. Errors add up as vectors do under it.

@@ -1,6 +1,7 @@
 #include "split/constraints/problem.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -186,23 +187,42 @@ void Problem::deal_rows(std::span<Row const> order, Labels& labels) const {
     }
 }
 
-std::size_t Problem::count_uneven_strata(Split const& split) const {
+Problem::UnevenStrata Problem::find_uneven_strata(Split const& split) const {
+    if (strata_.count() == 1) {
+        return {};
+    }
     Counts counts(strata_.count(), parts());
     for (Row row = 0; row < split.labels.size(); ++row) {
         ++counts(strata_.of(row), split.labels[row]);
     }
     auto const actual_shares = fractions_of(split.sizes);
-    std::size_t uneven = 0;
-    for (std::size_t stratum = 0; stratum < strata_.count(); ++stratum) {
+    UnevenStrata uneven;
+    double worst_miss = 0;
+    for (std::size_t stratum = strata_.has_pool() ? 1 : 0; stratum < strata_.count(); ++stratum) {
         bool even = true;
         for (std::size_t part = 0; part < parts(); ++part) {
+            std::size_t const held = counts(stratum, part);
             Band const band = band_of(strata_.size(stratum), shares_[part], actual_shares[part]);
-            even =
-                even && band.least <= counts(stratum, part) && counts(stratum, part) <= band.most;
+            if (band.least <= held && held <= band.most) {
+                continue;
+            }
+            even = false;
+            double const due = shares_[part] * static_cast<double>(strata_.size(stratum));
+            if (double const miss = std::abs(std::log((static_cast<double>(held) + 1) / (due + 1)));
+                miss > worst_miss) {
+                worst_miss = miss;
+                uneven.worst = fmt::format("part {} has {} of a stratum's {} rows, not {:.0f}",
+                                           part, held, strata_.size(stratum), due);
+            }
         }
-        uneven += even ? 0 : 1;
+        uneven.count += even ? 0 : 1;
     }
     return uneven;
+}
+
+std::size_t Problem::count_misses(Split const& split) const {
+    return (std::ranges::equal(split.sizes, task_.sizes) ? 0 : strata_.count() + 1) +
+           find_uneven_strata(split).count;
 }
 
 Split Problem::conclude(Labels labels) const {
@@ -222,9 +242,10 @@ Split Problem::conclude(Labels labels) const {
             fmt::format("the parts have {} rows, not {}: the nearest sizes found that {} allow",
                         list_sizes(split.sizes), list_sizes(task_.sizes), cause));
     }
-    if (auto const uneven = strata_.count() > 1 ? count_uneven_strata(split) : 0; uneven > 0) {
+    if (auto const uneven = find_uneven_strata(split); uneven.count > 0) {
         split.warnings.push_back(fmt::format(
-            "{} keep {} of the strata from having their share in every part", cause, uneven));
+            "{} keep {} of the strata from having their share in every part; at worst, {}", cause,
+            uneven.count, uneven.worst));
     }
     return split;
 }

@@ -43,12 +43,20 @@ public:
     /// The result for these labels of the units, with a warning for each constraint missed.
     [[nodiscard]] Split conclude(Labels labels) const;
 
+    /// 0 if `split` meets the sizes and the strata. Wrong sizes count for more than any strata.
+    [[nodiscard]] std::size_t count_misses(Split const& split) const;
+
 private:
+    struct UnevenStrata {
+        std::size_t count = 0;
+        std::string worst;  ///< In words.
+    };
+
     [[nodiscard]] Counts count_pinned_rows() const;
     void make_room_for(Counts const& pinned);
     void require_a_unit_for_each_part(Counts const& pinned) const;
     void deal_rows(std::span<Row const> order, Labels& labels) const;
-    [[nodiscard]] std::size_t count_uneven_strata(Split const& split) const;
+    [[nodiscard]] UnevenStrata find_uneven_strata(Split const& split) const;
 
     SplitTask const& task_;
     Strata strata_;

@@ -46,6 +46,7 @@ Strata::Strata(Points points, std::span<std::int32_t const> codes) {
         summary = {summary.rows + 1, summary.hash + hash_row(points.row(row), 0), of_row_[row]};
     }
     std::sort(summaries.begin(), summaries.end());
+    has_pool_ = summaries.front().rows == 1;
     std::vector<Stratum> renumbered(summaries.size());
     for (Summary const& summary : summaries) {
         if (sizes_.empty() || summary.rows > 1) {

@@ -26,9 +26,13 @@ public:
     [[nodiscard]] std::size_t size(std::size_t stratum) const { return sizes_[stratum]; }
     [[nodiscard]] Stratum of(Row row) const { return count() == 1 ? 0 : of_row_[row]; }
 
+    /// Whether there are strata of one row, which then form stratum 0.
+    [[nodiscard]] bool has_pool() const { return has_pool_; }
+
 private:
     std::vector<Stratum> of_row_;
     std::vector<std::size_t> sizes_;
+    bool has_pool_ = false;
 };
 
 }  // namespace epitome::detail

@@ -132,11 +132,12 @@ std::vector<Unit> Units::shuffled(std::uint64_t seed, Execution const& execution
         Random(seed).shuffle(order);
         return order;
     }
-    auto order = content_order(points_, seed, execution);
+    // In the table's order, equal rows would be dealt in step with any period that it has.
+    auto order = content_order(points_, seed, execution, CopyOrder::shuffled);
     if (strata_.count() > 1 || !fixed_.empty()) {
         for_each_run_of_copies(points_, order, [&](std::span<Row> copies) {
-            std::ranges::sort(copies, {},
-                              [&](Row row) { return std::tuple(kind(row), pin(row), row); });
+            std::ranges::stable_sort(copies, {},
+                                     [&](Row row) { return std::tuple(kind(row), pin(row)); });
         });
     }
     return order;

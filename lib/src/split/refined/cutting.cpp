@@ -109,8 +109,7 @@ public:
                 (steps[rank] + unseen) / static_cast<double>(rank * (size() - rank));
             if (cost < cut.cost) {
                 cut.cost = cost;
-                cut.offset = gap > 0 ? std::midpoint(sorted[rank].first, sorted[rank - 1].first)
-                                     : sorted[rank].first;
+                cut.offset = std::midpoint(sorted[rank].first, sorted[rank - 1].first);
                 cut.place = sorted[rank].second;
             }
         }
@@ -159,7 +158,8 @@ Cut choose_cut(Units const& units, std::span<Unit const> cell, std::uint64_t see
     return best;
 }
 
-/// Keeps each side in its order, and returns the size of the first.
+/// Keeps each side in its order, and returns the size of the first. Where rounding leaves a side
+/// empty, the units are too close to tell apart, and the cell is halved as it stands.
 std::size_t apply_cut(Units const& units, std::span<Unit> cell, Cut const& cut) {
     constexpr std::size_t lookahead = 32;
     std::vector<Unit> second(cell.size());
@@ -178,7 +178,7 @@ std::size_t apply_cut(Units const& units, std::span<Unit> cell, Cut const& cut) 
     }
     std::copy_n(second.begin(), cell.size() - firsts,
                 cell.begin() + static_cast<std::ptrdiff_t>(firsts));
-    return firsts;
+    return firsts == 0 || firsts == cell.size() ? cell.size() / 2 : firsts;
 }
 
 /// If the table has a heavy tail, moves it to the front, filled up to a whole cell with the next
@@ -220,6 +220,18 @@ std::vector<Unit> thin_out(std::span<Unit const> units, std::size_t count) {
         chosen[i] = units[i * units.size() / chosen.size()];
     }
     return chosen;
+}
+
+std::vector<std::span<Unit>> cut_by_strata(Strata const& strata, std::span<Row> order,
+                                           std::size_t limit) {
+    std::ranges::stable_sort(order, {}, [&](Row row) { return strata.of(row); });
+    std::size_t const count = (order.size() + limit - 1) / limit;
+    std::vector<std::span<Unit>> cells;
+    for (std::size_t i = 0; i < count; ++i) {
+        std::size_t const first = i * order.size() / count;
+        cells.push_back(order.subspan(first, (i + 1) * order.size() / count - first));
+    }
+    return cells;
 }
 
 std::vector<std::span<Unit>> cut_into_cells(Units const& units, std::span<Unit> order,

@@ -24,4 +24,8 @@ namespace epitome::detail {
 /// At most `count` of `units`, at even steps.
 [[nodiscard]] std::vector<Unit> thin_out(std::span<Unit const> units, std::size_t count);
 
+/// Sorts `order` by stratum, and cuts it into equal cells of at most `limit` rows.
+[[nodiscard]] std::vector<std::span<Unit>> cut_by_strata(Strata const& strata, std::span<Row> order,
+                                                         std::size_t limit);
+
 }  // namespace epitome::detail

@@ -159,6 +159,21 @@ private:
     PartWeights weights_;
 };
 
+/// Only rows of one stratum can swap, so cells of near rows are no use if they scatter the strata.
+bool has_scattered_strata(Problem const& problem, std::size_t cell_units) {
+    constexpr std::size_t small_stratum = 40;  // where both kinds of cell did equally well
+    std::size_t const rows = problem.units().count();
+    if (!problem.units().are_rows() || rows <= cell_units) {
+        return false;
+    }
+    std::size_t in_small_strata = 0;
+    for (std::size_t stratum = 0; stratum < problem.strata().count(); ++stratum) {
+        std::size_t const size = problem.strata().size(stratum);
+        in_small_strata += size <= small_stratum ? size : 0;
+    }
+    return 2 * in_small_strata > rows;
+}
+
 }  // namespace
 
 Labels refined_labels(Problem const& problem) {
@@ -172,7 +187,9 @@ Labels refined_labels(Problem const& problem) {
     auto const landmarks =
         plan.landmarks > 0 ? Landmarks(problem, order, plan.landmarks) : Landmarks();
     auto const cells =
-        cut_into_cells(units, order, plan.cell_units, seed, stage_of(execution, 0.02, 0.15));
+        has_scattered_strata(problem, plan.cell_units)
+            ? cut_by_strata(problem.strata(), order, plan.cell_units)
+            : cut_into_cells(units, order, plan.cell_units, seed, stage_of(execution, 0.02, 0.15));
     auto labels = problem.deal(order);
     Labels const dealt = units.are_rows() ? Labels() : labels;
     Refiner(problem, plan, landmarks, cells, labels).run(stage_of(execution, 0.15, 1));

@@ -10,9 +10,13 @@
 namespace epitome::detail {
 
 /// The shares with which to extend the split `earlier`: those `asked` for or, if there are none,
-/// its own sizes. Throws InputError if they leave one of its parts without a share.
+/// the simplest that round to its sizes. Throws InputError if they leave one of its parts without a
+/// share.
 [[nodiscard]] std::vector<double> shares_for_extension(LabelsView earlier,
                                                        std::vector<double> asked);
+
+/// Empty unless the shares look like fractions, percentages or row counts with a wrong total.
+[[nodiscard]] std::string shares_warning(std::span<double const> shares, std::size_t rows);
 
 /// The warning for a result of `count_crossing_copies` above 0.
 [[nodiscard]] std::string copies_warning(std::size_t crossing, std::size_t rows);

@@ -11,7 +11,7 @@
 #include "epitome/core/matrix.hpp"
 #include "epitome/split/labels.hpp"
 
-namespace epitome {
+namespace epitome::detail {
 
 inline constexpr std::size_t max_knn_rows = 100'000;
 inline constexpr std::size_t max_knn_neighbours = 1000;
@@ -37,4 +37,4 @@ void check_knn(std::size_t rows, std::size_t held_out, KnnOptions const& options
 [[nodiscard]] double knn_leave_one_out_error(Points features, std::span<double const> targets,
                                              KnnOptions const& options = {});
 
-}  // namespace epitome
+}  // namespace epitome::detail

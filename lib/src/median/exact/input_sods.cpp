@@ -42,13 +42,4 @@ std::vector<Weight> hamming_sods(CorrespondenceSet const& inputs, Sides sides,
     return sods;
 }
 
-HammingSetMedian hamming_set_median(CorrespondenceSet const& inputs, Sides sides,
-                                    Execution const& execution) {
-    detail::Ballots const ballots(inputs);
-    std::vector<Weight> const sods = sods_of(inputs, ballots, sides, execution);
-    auto const best = static_cast<std::size_t>(std::ranges::min_element(sods) - sods.begin());
-    auto const input = std::ranges::find(ballots.ballot_of_input, best);
-    return {static_cast<std::size_t>(input - ballots.ballot_of_input.begin()), sods[best]};
-}
-
 }  // namespace epitome
