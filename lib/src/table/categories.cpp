@@ -9,6 +9,7 @@
 
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
+#include "epitome/split/detail/text_index.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -79,6 +80,25 @@ Categories categories_of(Column const& column) {
         ++result.counts[code];
     }
     return result;
+}
+
+std::string respelling_warning(std::string_view column, std::string_view one,
+                               std::string_view other) {
+    return fmt::format("column {} has both {} and {}, which count as different", excerpt(column),
+                       excerpt(one), excerpt(other));
+}
+
+std::optional<std::string> letter_case_warning(std::string_view column,
+                                               std::span<std::string const> levels) {
+    TextIndex plain_forms;
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+        std::string_view level = levels[i];
+        level.remove_suffix(level.size() > 1 && level.ends_with('.') ? 1 : 0);
+        if (std::size_t const first = plain_forms.number_of(lower_case(level)); first < i) {
+            return respelling_warning(column, levels[first], levels[i]);
+        }
+    }
+    return std::nullopt;
 }
 
 std::vector<std::size_t> find_columns(Table const& table, std::string_view name) {

@@ -17,7 +17,11 @@ namespace detail {
 ColumnBuilder::ColumnBuilder(std::string name, CellOptions const& options,
                              std::size_t expected_rows)
     : column_{.name = std::move(name)}, options_(&options) {
-    column_.numbers.reserve(expected_rows);
+    if (options.keeps_spellings) {
+        state_ = State::text;
+    } else {
+        column_.numbers.reserve(expected_rows);
+    }
 }
 
 void ColumnBuilder::add(std::string_view cell) {
@@ -81,6 +85,22 @@ void ColumnBuilder::make_levels() {
     }
 }
 
+/// A mark that is a number stands for its value: -999 also for -999.0.
+void ColumnBuilder::clear_marked_numbers() {
+    for (auto const& mark : options_->missing) {
+        auto const [point, comma, unit] = number_readings(mark);
+        auto const value = comma && (options_->decimal == ',' || !point) ? comma : point;
+        if (!value || !unit.empty() || is_long_integer(mark, *value)) {
+            continue;
+        }
+        for (std::size_t row = 0; row < column_.numbers.size(); ++row) {
+            if (column_.numbers[row] == *value) {
+                column_.numbers[row] = std::numeric_limits<double>::quiet_NaN();
+            }
+        }
+    }
+}
+
 bool ColumnBuilder::start_again() {
     if (state_ != State::needs_second_pass) {
         return false;
@@ -95,6 +115,14 @@ Column ColumnBuilder::finish() && {
         make_levels();
         column_.kind = Column::Kind::text;
         recognise_values(column_, *options_);
+    }
+    if (column_.kind == Column::Kind::number) {
+        clear_marked_numbers();
+    }
+    for (std::size_t row = 0; row < std::min(column_.codes.size(), column_.numbers.size()); ++row) {
+        if (std::isnan(column_.numbers[row])) {
+            column_.codes[row] = Column::missing_code;
+        }
     }
     return std::move(column_);
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <utility>
 
 #include "epitome/core/detail/text.hpp"
 #include "epitome/split/detail/spelling.hpp"
@@ -43,6 +44,13 @@ int month_named(std::string_view word) {
     return month == months.end() ? 0 : static_cast<int>(month - months.begin()) + 1;
 }
 
+bool is_weekday(std::string_view word) {
+    constexpr std::array<std::string_view, 7> days = {"monday", "tuesday",  "wednesday", "thursday",
+                                                      "friday", "saturday", "sunday"};
+    return word.size() >= 3 &&
+           std::ranges::any_of(days, [&](std::string_view name) { return name.starts_with(word); });
+}
+
 std::optional<double> midnight(std::string_view year_field, int month, std::string_view day) {
     auto const written = parse_integer(year_field);
     if (!written || (year_field.size() != 2 && year_field.size() != 4)) {
@@ -59,7 +67,26 @@ std::optional<double> midnight(std::string_view year_field, int month, std::stri
     return 86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
 }
 
+/// The start of a month written as 2024-02, 02/2024, Feb 2024 or, by spreadsheets, Feb-24.
+std::optional<double> month_start(std::string_view a, std::string_view gap, std::string_view b) {
+    auto const is_year = [](std::string_view field) {
+        return field.size() == 4 && (field.starts_with("19") || field.starts_with("20"));
+    };
+    if (int const month = month_named(a)) {
+        return is_year(b) || gap == "-" ? midnight(b, month, "1") : std::nullopt;
+    }
+    if (is_year(b)) {
+        std::swap(a, b);
+    }
+    bool const is_month = is_year(a) && b.size() == 2 && (gap == "-" || gap == "/");
+    return is_month ? midnight(a, small_number(b), "1") : std::nullopt;
+}
+
 Readings day_readings(std::string_view text) {
+    if (auto rest = text; is_weekday(take(rest, letters))) {
+        take(rest, "., ");
+        text = rest;
+    }
     std::array<std::string_view, 3> fields;
     std::array<std::string_view, 3> gaps;
     for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -74,6 +101,9 @@ Readings day_readings(std::string_view text) {
     }
     auto const [a, b, c] = fields;
     auto const either_way = [](std::optional<double> value) { return Readings{value, value}; };
+    if (c.empty()) {
+        return either_way(month_start(a, gaps[0], b));
+    }
     if (int const month = month_named(a)) {
         return either_way(midnight(c, month, b));
     }
@@ -130,8 +160,8 @@ std::optional<double> seconds_into_day(std::string_view text) {
 
 bool may_be_value(std::string_view cell) {
     auto const is_letter = [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; };
-    std::string_view const word(cell.begin(), std::ranges::find_if_not(cell, is_letter));
-    return (word.empty() || month_named(lower_case(word)) != 0) &&
+    auto const word = lower_case({cell.begin(), std::ranges::find_if_not(cell, is_letter)});
+    return (word.empty() || month_named(word) != 0 || is_weekday(word)) &&
            cell.find_first_of(digits) != std::string_view::npos;
 }
 

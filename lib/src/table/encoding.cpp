@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/text_index.hpp"
 #include "table/column_encoder.hpp"
 
 namespace epitome {
@@ -73,30 +72,18 @@ std::vector<std::size_t> lay_out(std::span<ColumnEncoder const> encoders, Encode
     return starts;
 }
 
-/// Warns of the first two levels that differ only in letter case or a final full stop.
-void warn_of_respelt_level(std::string const& column, std::span<std::string const> levels,
-                           EncodedTable& encoded) {
-    detail::TextIndex plain_forms;
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-        std::string_view level = levels[i];
-        level.remove_suffix(level.size() > 1 && level.ends_with('.') ? 1 : 0);
-        if (std::size_t const first = plain_forms.number_of(detail::lower_case(level)); first < i) {
-            encoded.warnings.push_back(fmt::format(
-                "column {} has both {} and {}, which count as different", detail::excerpt(column),
-                detail::excerpt(levels[first]), detail::excerpt(levels[i])));
-            return;
-        }
-    }
-}
-
 void record(ColumnEncoder const& encoder, Column const& column, Role const& role,
             EncodedTable& encoded) {
     auto const& report = encoded.columns.emplace_back(encoder.report());
-    if (role.is_feature && !role.is_categorical && !column.warning.empty()) {
+    bool const is_text = column.kind == Column::Kind::text;
+    if (((role.is_feature && !role.is_categorical) || (role.is_group && !is_text)) &&
+        !column.warning.empty()) {
         encoded.warnings.push_back(column.warning);
     }
-    if (column.kind == Column::Kind::text) {
-        warn_of_respelt_level(report.name, encoder.categories().names, encoded);
+    if (is_text) {
+        if (auto warning = detail::letter_case_warning(report.name, encoder.categories().names)) {
+            encoded.warnings.push_back(*std::move(warning));
+        }
     }
     if (role.is_stratum) {
         encoded.strata = encoder.categories().codes;

@@ -81,6 +81,15 @@ bool take_sign(std::string& before, std::string& after) {
     return false;
 }
 
+/// The currency of a spreadsheet's zero in accounting format, "$-" or "- €"; otherwise empty.
+std::string_view currency_of_zero(std::string_view cell) {
+    if (!cell.starts_with('-') && !cell.ends_with('-')) {
+        return {};
+    }
+    auto const rest = trimmed(cell.substr(cell.starts_with('-') ? 1 : 0, cell.size() - 1));
+    return is_among(currencies, rest) ? rest : "";
+}
+
 }  // namespace
 
 bool is_missing_mark(std::string_view cell) {
@@ -93,6 +102,9 @@ bool is_missing_number_mark(std::string_view cell) {
 
 Readings number_readings(std::string_view cell) {
     if (cell.size() > longest_number || !may_be_value(cell)) {
+        if (auto const currency = currency_of_zero(cell); !currency.empty()) {
+            return {0.0, 0.0, std::string(currency)};
+        }
         return {parse_number(cell, '.'), parse_number(cell, ',')};
     }
     auto const text = plain_typography(cell);

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "epitome/core/detail/text.hpp"
+#include "epitome/split/detail/categories.hpp"
 #include "epitome/split/detail/spelling.hpp"
 
 namespace epitome::detail {
@@ -72,7 +73,7 @@ Conventions interpret(Column const& column, std::span<std::size_t const> counts,
         auto& reading = readings[level];
         if (!reading.any() && is_missing_number_mark(column.levels[level])) {
             reading = {no_value, no_value};
-        } else if (reading.unit != unit) {
+        } else if (reading.unit != unit && !(reading.unit.empty() && reading.first == 0.0)) {
             reading = {};
         }
         conventions[0].add(reading.first, counts[level]);
@@ -122,6 +123,15 @@ std::optional<CellError> ambiguity(Column const& column, Conventions const& conv
     return std::nullopt;
 }
 
+/// The fault of a column with cells that only the convention `other` than the one given can read.
+std::optional<CellError> contradiction(Column const& column, Interpretation const& given,
+                                       Interpretation const& other, Column::Kind kind) {
+    return first_fault(
+        column, [&](std::int32_t level) { return !given.values[level] && other.values[level]; },
+        fmt::format("contradicts {}. Correct it, or give the column to --categorical or --ignore",
+                    kind == Column::Kind::date ? "--dates" : "--decimal"));
+}
+
 void report_words(Column& column, Interpretation const& reading, Column::Kind kind) {
     std::string_view const noun = kind == Column::Kind::date ? "date" : "number";
     if (reading.words_are_strays()) {
@@ -130,7 +140,8 @@ void report_words(Column& column, Interpretation const& reading, Column::Kind ki
             fmt::format("is not a {}, unlike {} other cells. Correct it, name it with --missing, "
                         "or give the column to --categorical or --ignore",
                         noun, reading.value_cells));
-    } else if (reading.value_cells > reading.word_cells) {
+    } else if (reading.value_cells > reading.word_cells ||
+               reading.value_levels > 4 * reading.word_levels) {
         auto const word = std::ranges::find(reading.values, false,
                                             [](auto const& value) { return value.has_value(); });
         column.warning = fmt::format(
@@ -141,7 +152,27 @@ void report_words(Column& column, Interpretation const& reading, Column::Kind ki
     }
 }
 
-void convert(Column& column, Interpretation const& reading, Column::Kind kind) {
+/// A warning of two levels that spell one value, if there are such.
+std::string equal_values_warning(Column const& column, Interpretation const& reading) {
+    std::vector<std::pair<double, std::string_view>> levels;
+    for (std::size_t level = 0; level < column.levels.size(); ++level) {
+        double const value = *reading.values[level];
+        if (!std::isnan(value) && !is_long_integer(column.levels[level], value)) {
+            levels.emplace_back(value, column.levels[level]);
+        }
+    }
+    std::ranges::sort(levels);
+    auto const pair =
+        std::ranges::adjacent_find(levels, {}, [](auto level) { return level.first; });
+    return pair == levels.end() ? ""
+                                : respelling_warning(column.name, pair[0].second, pair[1].second);
+}
+
+void convert(Column& column, Interpretation const& reading, Column::Kind kind,
+             CellOptions const& options) {
+    if (options.keeps_spellings) {
+        column.warning = equal_values_warning(column, reading);
+    }
     column.kind = kind;
     column.numbers.reserve(column.codes.size());
     bool is_rounded = false;
@@ -151,15 +182,13 @@ void convert(Column& column, Interpretation const& reading, Column::Kind kind) {
         is_rounded = is_rounded ||
                      (code != Column::missing_code && is_long_integer(column.levels[code], value));
     }
-    if (!is_rounded) {
+    if (!is_rounded && column.warning.empty()) {
         column.codes = std::vector<std::int32_t>();
         column.levels = std::vector<std::string>();
     }
 }
 
-}  // namespace
-
-void recognise_values(Column& column, CellOptions const& options) {
+void read_values(Column& column, CellOptions const& options) {
     if (std::ranges::none_of(column.levels, may_be_value)) {
         return;
     }
@@ -189,8 +218,16 @@ void recognise_values(Column& column, CellOptions const& options) {
                             ? options.dates == CellOptions::DateOrder::month_first
                             : options.decimal == ',';
     bool const both_fit = conventions[0].value_cells == conventions[1].value_cells;
-    if (!both_fit) {
+    bool const is_given = kind == Column::Kind::date
+                              ? options.dates != CellOptions::DateOrder::unknown
+                              : options.decimal != 0 && !options.decimal_is_guess;
+    if (auto const& other = conventions[takes_second ? 0 : 1]; is_given && other.word_cells == 0) {
+        column.fault = contradiction(column, conventions[takes_second ? 1 : 0], other, kind);
+    } else if (!is_given && !both_fit) {
         takes_second = conventions[1].value_cells > conventions[0].value_cells;
+    }
+    if (column.fault) {
+        return;
     }
     auto const& reading = conventions[takes_second ? 1 : 0];
     if (reading.word_cells > 0) {
@@ -201,7 +238,48 @@ void recognise_values(Column& column, CellOptions const& options) {
         column.fault = ambiguity(column, conventions, kind, options);
     }
     if (!column.fault) {
-        convert(column, reading, kind);
+        convert(column, reading, kind, options);
+    }
+}
+
+/// As "EUR 39.83" and "42:51" are. Letters joined to digits, as in P001 or ORD-17, make an ID.
+bool is_mostly_digits(std::string_view cell) {
+    std::size_t digit_count = 0;
+    std::size_t letter_count = 0;
+    bool follows_letter = false;
+    for (char const byte : cell) {
+        bool const is_digit = byte >= '0' && byte <= '9';
+        bool const is_letter = (byte | ' ') >= 'a' && (byte | ' ') <= 'z';
+        digit_count += is_digit ? 1 : 0;
+        letter_count += is_letter ? 1 : 0;
+        if ((is_digit && follows_letter) || 2 * letter_count > cell.size()) {
+            return false;
+        }
+        follows_letter = is_letter || (follows_letter && (byte == '-' || byte == '_'));
+    }
+    return digit_count > 0 && digit_count >= letter_count;
+}
+
+/// Warns of text that varies as measurements do, and is likely values in an unknown spelling.
+void warn_of_unread_values(Column& column) {
+    auto const& levels = column.levels;
+    bool const varies =
+        levels.size() > 20 || (levels.size() >= 4 && levels.size() == column.rows());
+    if (varies && 2 * std::ranges::count_if(levels, is_mostly_digits) > std::ssize(levels)) {
+        column.warning = fmt::format(
+            "column {} is read as text, though cells such as {} are mostly digits. If they are "
+            "values, write them as plain numbers or as dates like 2024-01-31; if not, give the "
+            "column to --categorical or --ignore",
+            excerpt(column.name), excerpt(*std::ranges::find_if(levels, is_mostly_digits)));
+    }
+}
+
+}  // namespace
+
+void recognise_values(Column& column, CellOptions const& options) {
+    read_values(column, options);
+    if (column.kind == Column::Kind::text && !column.fault && column.warning.empty()) {
+        warn_of_unread_values(column);
     }
 }
 

@@ -70,7 +70,8 @@ TEST_CASE("dates are seconds since 1970 in each usual spelling") {
     for (std::string_view const date :
          {"2024-02-29", "2024/2/29", "29/02/2024", "2/29/24", "29.02.2024", "29 Feb 2024",
           "February 29, 2024", "29-FEB-24", "29feb2024", "2024-02-29T01:30:00+01:30",
-          "2/29/2024 12:00 AM", "2024-02-28 19:00:00 -0500"}) {
+          "Thursday, February 29, 2024", "Thu, 29 Feb 2024 00:00:00 GMT", "2/29/2024 12:00 AM",
+          "2024-02-28 19:00:00 -0500"}) {
         CAPTURE(date);
         CHECK(typed({date}).kind == Kind::date);
         CHECK(values_of({date, "NaT"}) == Values{leap_day, absent});
@@ -89,6 +90,37 @@ TEST_CASE("the order of day and month comes from the column or an option, never 
                ContainsSubstring("row 2") && ContainsSubstring("--dates"));
     CHECK_THAT(fault_of({"2023-02-27", "2023-02-28", "2023-02-29"}),
                ContainsSubstring("not a date"));
+}
+
+TEST_CASE("a month is its first day") {
+    CHECK(values_of({"1970-02", "1970/02", "02/1970", "Feb-70", "February 1970"}) ==
+          Values(5, 31 * 86400));
+    CHECK(typed({"Feb 14", "1234-05"}).kind == Kind::text);
+}
+
+TEST_CASE("a cell that contradicts an option is a fault, but one may overrule a guess") {
+    CHECK(typed({"1.234", "2.500", "0.5"}, {.decimal = ','}).fault.value().row() == 2);
+    CHECK(typed({"01/02/2024", "12/13/2024"}, {.dates = CellOptions::DateOrder::day_first})
+              .fault.value()
+              .row() == 1);
+    CHECK(values_of({"1.234", "0.5"}, {.decimal = ',', .decimal_is_guess = true}) ==
+          Values{1.234, 0.5});
+}
+
+TEST_CASE("a mark that is a number stands for its value") {
+    CHECK(values_of({"-9.0", "1"}, {.missing = {"-9"}}) == Values{absent, 1});
+    CHECK(values_of({"99,00", "1.234,5"}, {.missing = {"99"}}) == Values{absent, 1234.5});
+}
+
+TEST_CASE("zero needs no unit") {
+    CHECK(values_of({"$1,234.00", " $-   ", "$2.50"}) == Values{1234, 0, 2.5});
+    CHECK(values_of({"12%", "0", "5%", "7%"}) == Values{12, 0, 5, 7});
+}
+
+TEST_CASE("values in an unknown spelling get a warning, and IDs do not") {
+    CHECK_THAT(typed({"EUR 39.83", "EUR 1.50", "EUR 20.00", "EUR 7.25"}).warning,
+               ContainsSubstring("mostly digits"));
+    CHECK(typed({"P001", "P002", "ORD-1234", "ORD-1235"}).warning.empty());
 }
 
 TEST_CASE("words that merely hold digits stay text") {

@@ -38,7 +38,7 @@ struct Column {
     std::vector<double> numbers = {};
 
     /// Text: per row an index into `levels`, or `missing_code`. The levels differ, in any order.
-    /// Numbers too long for a double have these as well, which then tell groups apart.
+    /// Numbers have these as well where only their spellings tell groups apart.
     std::vector<std::int32_t> codes = {};
     std::vector<std::string> levels = {};
 
@@ -63,13 +63,16 @@ struct RowStream {
     std::function<void(std::size_t first, std::span<double> values)> read;
 };
 
-/// Settles the spellings that a column's own cells leave open.
+/// How cells are spelt. A cell that contradicts `decimal` or `dates` is a fault.
 struct CellOptions {
     enum class DateOrder { unknown, day_first, month_first };
 
     char decimal = 0;                       ///< '.' or ','; 0 is unknown. For cells like 1,234.
     DateOrder dates = DateOrder::unknown;   ///< For cells like 01/02/2024.
     std::vector<std::string> missing = {};  ///< Marks of a missing cell, beside the usual ones.
+
+    bool decimal_is_guess = false;  ///< Then a column's own cells may overrule it.
+    bool keeps_spellings = false;   ///< 007 and 7 stay apart as categories, as IDs must.
 };
 
 /// The column of numbers, dates or text that `cells` spell; docs/tables.md has the rules.

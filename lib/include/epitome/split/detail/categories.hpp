@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,5 +31,13 @@ struct Categories {
 
 /// As `find_columns`, but also throws if there are several.
 [[nodiscard]] std::size_t find_column(Table const& table, std::string_view name);
+
+/// Says that two spellings of what may be one level count as two.
+[[nodiscard]] std::string respelling_warning(std::string_view column, std::string_view one,
+                                             std::string_view other);
+
+/// That warning for the first two levels that differ only in letter case or a final full stop.
+[[nodiscard]] std::optional<std::string> letter_case_warning(std::string_view column,
+                                                             std::span<std::string const> levels);
 
 }  // namespace epitome::detail

@@ -32,6 +32,7 @@ private:
     [[nodiscard]] bool is_custom_mark(std::string_view cell) const;
     bool add_number(std::string_view cell);
     void make_levels();
+    void clear_marked_numbers();
 
     Column column_;
     CellOptions const* options_;
