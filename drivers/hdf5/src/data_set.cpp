@@ -1,5 +1,7 @@
 #include "data_set.hpp"
 
+#include <array>
+
 namespace epitome::hdf5 {
 namespace {
 
@@ -46,6 +48,19 @@ DataSet::Spaces DataSet::select_rows(std::size_t first, std::size_t count) const
     hsize_t const size[] = {count, columns()};
     checked(H5Sselect_hyperslab(spaces.file, H5S_SELECT_SET, start, nullptr, size, nullptr));
     return spaces;
+}
+
+std::string DataSet::missing_filter() const {
+    Handle const creation(H5Dget_create_plist(set_));
+    for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
+        std::array<char, 64> name{};
+        auto const filter = H5Pget_filter2(creation, static_cast<unsigned>(i), nullptr, nullptr,
+                                           nullptr, name.size() - 1, name.data(), nullptr);
+        if (H5Zfilter_avail(filter) <= 0) {
+            return name.front() != 0 ? name.data() : std::to_string(filter);
+        }
+    }
+    return {};
 }
 
 void DataSet::read(std::size_t first, std::size_t count, hid_t memory_type, void* items) const {

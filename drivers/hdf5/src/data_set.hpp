@@ -25,6 +25,10 @@ public:
     /// The items' type as stored.
     [[nodiscard]] Handle type() const { return Handle(H5Dget_type(set_)); }
 
+    /// The name of a filter that the items went through and this HDF5 lacks; empty if there is
+    /// none.
+    [[nodiscard]] std::string missing_filter() const;
+
     void read(std::size_t first, std::size_t count, hid_t memory_type, void* items) const;
     void write(std::size_t first, std::size_t count, hid_t memory_type, void const* items) const;
 

@@ -51,6 +51,24 @@ Column read_strings(DataSet const& set, std::string const& name, hid_t type,
     return column_from_text(name, cells, options);
 }
 
+bool is_table(DataSet const& set) {
+    auto const dimensions = set.shape().size();
+    auto const type = set.type();
+    return is_numeric(type) ? dimensions == 1 || dimensions == 2
+                            : H5Tget_class(type) == H5T_COMPOUND && dimensions == 1;
+}
+
+/// Whether the data set is a piece of a frame that pandas has stored.
+bool belongs_to_pandas(hid_t file, io::Path path) {
+    while (path.has_relative_path()) {
+        path = path.parent_path();
+        if (H5Aexists_by_name(file, path.c_str(), "pandas_type", H5P_DEFAULT) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// `path` if it is a data set, or the only one if `path` is empty.
 std::string resolve(hid_t file, std::string const& file_name, std::string path) {
     if (!path.empty()) {
@@ -60,7 +78,15 @@ std::string resolve(hid_t file, std::string const& file_name, std::string path) 
             return path;
         }
     }
-    auto const paths = data_sets_in(file);
+    auto paths = data_sets_in(file);
+    auto const pieces =
+        std::erase_if(paths, [&](auto const& set) { return belongs_to_pandas(file, set); });
+    if (pieces > 0 && (paths.empty() || path.empty())) {
+        throw InputError(
+            {file_name},
+            "pandas' to_hdf stores a frame in pieces. Save it with to_csv, or give the "
+            "frame to the Python package");
+    }
     if (paths.empty()) {
         throw InputError({file_name}, "the file has no data set");
     }
@@ -68,9 +94,13 @@ std::string resolve(hid_t file, std::string const& file_name, std::string path) 
         throw InputError({file_name}, detail::unknown_name_message("data set", path, paths));
     }
     if (paths.size() > 1) {
+        auto const example = std::ranges::max(paths, {}, [&](std::string const& candidate) {
+            DataSet const set(file, candidate);
+            return is_table(set) ? set.rows() * set.columns() : 0;
+        });
         throw InputError({file_name},
                          fmt::format("the file has {} data sets. Name one, as in {}:{}",
-                                     paths.size(), file_name, paths.front()));
+                                     paths.size(), file_name, example));
     }
     return paths.front();
 }
@@ -84,13 +114,11 @@ public:
           set_(file_, path_),
           type_(set_.type()),
           options_(std::move(options)) {
-        auto const dimensions = set_.shape().size();
-        bool const is_matrix = is_numeric(type_) && (dimensions == 1 || dimensions == 2);
-        if (!is_matrix && !(H5Tget_class(type_) == H5T_COMPOUND && dimensions == 1)) {
+        if (!is_table(set_)) {
             throw InputError({name_},
                              fmt::format("this data set of {} dimensions is neither a vector or "
                                          "matrix of numbers nor a vector of records",
-                                         dimensions));
+                                         set_.shape().size()));
         }
     }
 
@@ -104,6 +132,14 @@ public:
                                           selection)
                        : io::encode_named(name_, read_records(), selection);
         } catch (Error const& error) {
+            if (auto const filter = set_.missing_filter(); !filter.empty()) {
+                throw InputError(
+                    {name_},
+                    fmt::format(
+                        "it is compressed with the filter {}, which this HDF5 lacks. Save it "
+                        "with gzip, or set HDF5_PLUGIN_PATH to the filter's folder",
+                        detail::excerpt(filter)));
+            }
             throw InputError({name_}, fmt::format("cannot read it: {}", error.what()));
         }
     }
