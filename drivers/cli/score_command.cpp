@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <optional>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -36,17 +38,34 @@ Findings examine(EncodedTable const& table, io::NamedLabels split, ScoreOptions 
     return findings;
 }
 
+/// Where the table holds its own labels, their column is no feature.
+std::pair<TableInput, io::NamedLabels> read_table_and_labels(ScoreArguments const& arguments) {
+    auto source = arguments.table;
+    std::optional<io::NamedLabels> split;
+    if (std::error_code ignored;
+        std::filesystem::equivalent(source.name, arguments.labels, ignored) &&
+        io::extension_of(arguments.labels) != ".npy") {
+        split = io::read_own_labels(arguments.labels, source.reading, arguments.label_column);
+        source.selection.ignore.push_back(split->column);
+    }
+    auto table = read_table(source);
+    table.file.reset();
+    if (!split) {
+        split = io::read_labels(arguments.labels, table.rows(), arguments.label_column);
+    }
+    return {std::move(table), *std::move(split)};
+}
+
 }  // namespace
 
 ExitStatus score_command(ScoreArguments const& arguments) {
     auto const& common = arguments.common;
     io::check_output(common.output,
                      std::array{hdf5::file_of_table(arguments.table.name), arguments.labels});
-    auto table = read_table(arguments.table);
-    table.file.reset();
-    auto const findings = examine(
-        table.encoded, io::read_labels(arguments.labels, table.rows(), arguments.label_column),
-        arguments.options, common.threads);
+    auto [table, split] = read_table_and_labels(arguments);
+    std::ranges::copy(split.warnings, std::back_inserter(table.encoded.warnings));
+    auto const findings =
+        examine(table.encoded, std::move(split), arguments.options, common.threads);
 
     if (!common.json) {
         say_how_read(table);

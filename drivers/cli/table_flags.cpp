@@ -9,6 +9,7 @@
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "flag_kinds.hpp"
+#include "io/labels_file.hpp"
 #include "io/table_options.hpp"
 #include "table_commands.hpp"
 
@@ -68,6 +69,7 @@ void add_reading_flags(CLI::App& command, io::ReadOptions& reading) {
             "--no-header", [&reading] { reading.header = false; }, "The first line is data")
         ->excludes(header);
     add_count(command, "--skip", "Lines above the table", reading.skip_lines, 0);
+    add_count(command, "--skip-footer", "Lines below the table", reading.skip_footer, 0);
     add_word(command, "--separator", "CHAR", "Between cells: a character, tab or space",
              [&reading](auto const& word) { reading.separator = io::parse_separator(word); });
     add_word(
@@ -126,7 +128,10 @@ Command declare_split(CLI::App& program) {
         "  epitome split patients.csv --parts 80,20 -o labels.csv\n"
         "  epitome split visits.csv --folds 5 --group patient --stratify outcome --write-parts cv\n"
         "  epitome split grown.csv --extend labels.csv -o new-labels.csv");
-    return {&command, [arguments] { return split_command(*arguments); }};
+    return {&command, [arguments] {
+                io::check_labels_format(arguments->common.output);
+                return split_command(*arguments);
+            }};
 }
 
 Command declare_score(CLI::App& program) {

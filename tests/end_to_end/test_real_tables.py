@@ -32,6 +32,7 @@ def test_a_real_table_is_encoded_as_the_judge_does(name, real_data, tmp_path):
     table, labels, matrix = real_data / "tables" / name, tmp_path / "l.csv", tmp_path / "m.npy"
     result = summary("split", table, "--folds", 2, "--method", "random", "-o", labels)
     assert (result["rows"], result["columns"]) == TABLES[name]
+    assert not [warning for warning in result["warnings"] if "duplicate" not in warning]
 
     load = runpy.run_path(str(SHARED / "judge" / "split.py"))["load"]
     np.save(matrix, load(table, name not in WITHOUT_HEADER))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from harness import epitome, refusal, summary
-from table_files import sample_table, save
+from table_files import read_as, sample_table, save
 
 FRAME = sample_table()
 PARTS = np.random.default_rng(1).permutation(np.arange(60) % 4 == 0).astype(int)
@@ -40,6 +40,13 @@ def test_the_energy_ratio_is_that_of_the_standardised_rows(labels, tmp_path):
         ("shuffled.csv", SHUFFLED),
         ("from-one.csv", SHUFFLED + 1),
         ("pandas-index.csv", SHUFFLED.part.to_csv(header=[0])),
+        *[
+            (f"{name}.csv", SHUFFLED.rename(columns={"row": name}))
+            for name in ["row_id", "Index", "Unnamed: 0"]
+        ],
+        ("swapped.csv", SHUFFLED[["part", "row"]].to_csv(header=False, index=False)),
+        ("id-last.csv", pd.DataFrame({"group": PARTS, "id": range(60)})),
+        ("series.csv", pd.Series(PARTS).to_csv(index=False)),
         ("bare.txt", "".join(f"{part}\r\n" for part in PARTS)),
         ("savetxt.txt", "".join(f"{part:.18e}\n" for part in PARTS)),
         ("words.txt", "".join(["fit\n", "test\n"][part] for part in PARTS)),
@@ -64,15 +71,37 @@ def test_labels_from_other_tools_give_the_same_score(name, content, table, label
         (LABELS.assign(part=LABELS.part.mask(LABELS.row == 3)), "bad.csv:5: the part is missing"),
         (LABELS.assign(part=LABELS.part.mask(LABELS.row == 3, "x")), "bad.csv:5: this part is"),
         (FRAME, "--label-column"),
+        (SHUFFLED.rename(columns={"row": "id"}), "'id' may number the table's rows"),
+        (SHUFFLED[["row"]], "no two labels are equal"),
     ],
 )
 def test_labels_that_are_no_split_of_the_table_are_refused(content, message, table, tmp_path):
     assert message in refusal("score", table, save(tmp_path / "bad.csv", content))
 
 
-def test_a_column_of_the_table_can_be_the_labels(table):
-    result = summary("score", table, table, "--label-column", "site", "--ignore", "site", *QUICK)
+def test_a_column_of_the_table_can_be_the_labels_and_is_then_no_feature(table):
+    result = summary("score", table, table, "--label-column", "site", *QUICK)
     assert dict(zip(result["parts"], result["sizes"])) == FRAME.site.value_counts().to_dict()
+    assert read_as(result)["site"] == "ignored"
+
+
+def test_a_table_with_its_own_labels_is_not_reordered_by_its_index(table, labels, tmp_path):
+    own = save(
+        tmp_path / "own.csv", FRAME.assign(part=PARTS).sample(frac=1, random_state=1), index=True
+    )
+    expected = summary("score", table, labels, *QUICK)["energy_ratio"]
+    assert summary("score", own, own, *QUICK)["energy_ratio"] == pytest.approx(expected, rel=1e-4)
+
+
+def test_parts_that_differ_only_in_case_get_a_warning(table, tmp_path):
+    labels = save(tmp_path / "l.txt", "part\n" + "train\nTrain\ntest\n" * 20)
+    assert "both 'Train' and 'train'" in epitome("score", table, labels, *QUICK).stderr
+
+
+def test_labels_are_written_as_their_name_says_or_refused(table, tmp_path):
+    epitome("split", table, "--folds", 2, "-o", tmp_path / "l.tsv")
+    assert list(pd.read_csv(tmp_path / "l.tsv", sep="\t").row) == list(range(60))
+    assert "not as .h5" in refusal("split", table, "--folds", 2, "-o", tmp_path / "l.h5")
 
 
 def test_each_column_shows_its_means_in_its_own_unit(table, labels):

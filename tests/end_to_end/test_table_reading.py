@@ -12,6 +12,7 @@ TASK = ("--parts", "2,1,1")
 FRAME = sample_table()
 CLEAN = FRAME.to_csv(index=False)
 HEADER, BODY = CLEAN.split("\n", 1)
+TOTALS = f"Total,{FRAME.age.sum()},{FRAME.cost.sum():.2f},,\n"
 MATRIX = np.random.default_rng(2).integers(0, 100, (50, 3))
 
 
@@ -48,7 +49,14 @@ SPELLINGS = {
     "names of column groups": "who,who,what,what,when\n" + CLEAN,
     "units": HEADER + "\n,years,$,,\n" + BODY,
     "one unit among dashes": HEADER + "\n,-,$,-,\n" + BODY,
-    "totals": CLEAN + "Total,3000,120000.5,,\n",
+    "totals": CLEAN + TOTALS,
+    "totals and a source": CLEAN + TOTALS + "Source: a survey,,,,\n",
+    "totals and averages": CLEAN + TOTALS + f"Average,{FRAME.age.mean():.1f},,,\n",
+    "notes below a gap": CLEAN + ",,,,\nMade by us,,,,\nAll rights reserved,,,,\n",
+    "psql's count of rows": written(sep="|") + "(60 rows)\n",
+    "title with commas": "Patients, ward 3, May, by day, in full\n" + CLEAN,
+    "no trailing empty cells": written(FRAME.iloc[:, [0, 1, 2, 4, 3]]).replace(",\n", "\n"),
+    "R's blanks and decimal commas": written(sep=" ", decimal=",", na_rep="NA"),
     "sep line": "sep=;\n" + written(sep=";"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below the header": HEADER + "\n" + BODY.replace("\n", ",\n"),
@@ -129,7 +137,8 @@ def test_options_settle_the_layout(tmp_path):
     assert summary("split", table, *TASK, "--header")["rows"] == 59
     assert summary("split", table, *TASK, "--skip", 10)["rows"] == 50
     totals = save(tmp_path / "totals.csv", SPELLINGS["totals"])
-    assert summary("split", totals, *TASK, "--skip", 0)["rows"] == 61
+    assert summary("split", totals, *TASK, "--skip-footer", 0)["rows"] == 61
+    assert summary("split", totals, *TASK, "--skip-footer", 3)["rows"] == 58
     words = save(tmp_path / "w.csv", "red,round\nblue,flat\ngrey,long\n")
     assert summary("split", words, "--folds", 2, "--no-header")["rows"] == 3
 
@@ -178,6 +187,8 @@ def test_levels_that_differ_only_in_case_get_a_warning(tmp_path):
         ("x;y\n1;1,234\n2;2,500\n", "t.csv:2: row 1, column 'y'", ["--decimal", "comma"]),
         ("x;y\n1;987\n2;2.500\n", "t.csv:3: '2.500' may have", ["--decimal", "comma"]),
         ("x,y,g\nabc,,a\n3,1,b\n5,2,a\n", "t.csv:2: row 1, column 'x'", ["--ignore", "x"]),
+        ("x,y\n1,2\n3,4\n5,6\nend\n\n", "t.csv:5: this row has 1", ["--skip-footer", "1"]),
+        ("5m,1\n10s,2\n11s,3\n12s,5\n", "t.csv:1: row 1, column '1'", ["--header"]),
         ("x\n1,5\n2,25\n3,5\n", "t.csv:2: this may be two columns", ["--separator", ";"]),
         ("a,b\n1,2,3,4\n5,6,7,9\n", "t.csv:1: the header has 2 cells", ["--skip", "1"]),
     ],
@@ -195,6 +206,7 @@ def test_a_doubtful_cell_is_named_with_the_option_that_helps(text, message, cure
         ("", "t.csv: the file is empty"),
         ("x,y\n", "t.csv:1: there is a header, but no row"),
         ("x,y\n1,2\n3\n4,5\n", "t.csv:3: this row has 1 cell,"),
+        ("x,y\na,1,234\nb,2,500\na,3,100\n", "Put quotes around"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "t.csv:3: this row has 3 cells"),
         ('x,y\n1,2\n"3,4\n5,6\n', "t.csv:3: a cell opens a quote"),
     ],
@@ -224,6 +236,7 @@ def test_long_and_wide_arrays_are_the_same_in_either_order(shape, tmp_path):
         (np.zeros((0, 2)), "empty"),
         (np.zeros(4, complex), "not real numbers"),
         (np.zeros(4, [("a", int)]), "records"),
+        (np.array(["fit", "test"]), "numpy.savetxt"),
         (np.array([[1, 2], [3, np.inf]]), "t.npy: row 2, column '2'"),
     ],
 )
@@ -250,8 +263,25 @@ def test_a_wrong_hdf5_name_is_refused_with_the_right_ones(tmp_path):
     with h5py.File(tmp_path / "t.h5", "w") as file:
         file["matrix"], file["cube"], file["one"] = MATRIX, np.zeros((2, 2, 2)), 1
     assert "did you mean '/matrix'" in refusal("split", tmp_path / "t.h5:/matirx", *TASK)
-    assert "3 data sets" in refusal("split", tmp_path / "t.h5", *TASK)
+    said = refusal("split", tmp_path / "t.h5", *TASK)
+    assert "3 data sets" in said and "t.h5:/matrix" in said
     assert "3 dimensions" in refusal("split", tmp_path / "t.h5:/cube", *TASK)
     assert "0 dimensions" in refusal("split", tmp_path / "t.h5:/one", *TASK)
     assert "as HDF5" in refusal("split", save(tmp_path / "text.h5", CLEAN), *TASK)
     assert "No such file" in refusal("split", tmp_path / "absent.h5:/x", *TASK)
+
+
+def test_hdf5_that_cannot_be_read_is_refused_with_the_cause(tmp_path):
+    with h5py.File(tmp_path / "frame.h5", "w") as file:
+        file["df/axis0"], file["df/block0_values"] = np.arange(3), MATRIX
+        file["df"].attrs["pandas_type"] = "frame"
+    for name in ["frame.h5", "frame.h5:/df"]:
+        assert "to_csv" in refusal("split", tmp_path / name, *TASK)
+    with h5py.File(tmp_path / "packed.h5", "w") as file:
+        file.create_dataset("x", data=MATRIX, compression="lzf")
+    assert "filter 'lzf'" in refusal("split", tmp_path / "packed.h5", *TASK)
+
+
+def test_a_compressed_table_is_called_so(tmp_path):
+    FRAME.to_csv(tmp_path / "t.csv.gz")
+    assert "compressed" in refusal("split", tmp_path / "t.csv.gz", *TASK)

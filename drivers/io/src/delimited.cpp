@@ -8,6 +8,7 @@
 
 #include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/split/detail/spelling.hpp"
 
 namespace epitome::io {
 namespace {
@@ -41,15 +42,7 @@ inline char const* find_or_control(char const* position, char const* end, char w
     });
 }
 
-std::size_t count_line_ends(std::string_view text) {
-    std::size_t count = 0;
-    char previous = 0;
-    for (char const letter : text) {
-        count += letter == '\r' || (letter == '\n' && previous != '\r') ? 1 : 0;
-        previous = letter;
-    }
-    return count;
-}
+constexpr std::size_t records_to_judge = 200;
 
 /// How well a separator fits the start of a text.
 struct Fit {
@@ -58,12 +51,11 @@ struct Fit {
 };
 
 Fit fit_of(std::string_view text, char separator) {
-    constexpr std::size_t sample_records = 200;
     DelimitedReader reader(text, separator, {});
     std::map<std::size_t, std::size_t> records_by_width;
     Fit fit;
     try {
-        for (Record record; fit.records < sample_records && reader.next(record);) {
+        for (Record record; fit.records < records_to_judge && reader.next(record);) {
             if (record.is_blank() || record.cells.front().starts_with('#')) {
                 continue;
             }
@@ -78,7 +70,49 @@ Fit fit_of(std::string_view text, char separator) {
     return fit;
 }
 
+/// Whether blanks cut a header without commas and the rows below it alike, and leave each comma
+/// in a number or in quotes, as R's write.table does.
+bool blanks_explain_commas(std::string_view text) {
+    DelimitedReader reader(text, ' ', {});
+    Record record;
+    auto const keeps_commas = [&](std::string_view cell) {
+        if (cell.find(',') == cell.npos) {
+            return true;
+        }
+        auto const number = detail::number_readings(cell);
+        return (number.any() && number.unit.empty()) ||
+               record.bytes.find('"' + std::string(cell) + '"') != cell.npos;
+    };
+    try {
+        if (!reader.next(record) || record.cells.size() < 2 ||
+            record.bytes.find(',') != text.npos) {
+            return false;
+        }
+        auto const names = record.cells.size();
+        std::size_t width = 0;
+        for (std::size_t rows = 0; rows < records_to_judge && reader.next(record); ++rows) {
+            width = rows == 0 ? record.cells.size() : width;
+            if (record.cells.size() != width || !std::ranges::all_of(record.cells, keeps_commas)) {
+                return false;
+            }
+        }
+        return width == names || width == names + 1;
+    } catch (InputError const&) {
+        return false;
+    }
+}
+
 }  // namespace
+
+std::size_t count_line_ends(std::string_view text) {
+    std::size_t count = 0;
+    char previous = 0;
+    for (char const letter : text) {
+        count += letter == '\r' || (letter == '\n' && previous != '\r') ? 1 : 0;
+        previous = letter;
+    }
+    return count;
+}
 
 DelimitedReader::DelimitedReader(std::string_view text, char separator, std::string file,
                                  std::size_t first_line)
@@ -115,6 +149,7 @@ bool DelimitedReader::next(Record& record) {
         position_ += separator_ == ' ' ? 0 : 1;
         skip_blanks();
     }
+    record.last_line = line_;
     skip_line_end();
     record.bytes = {start, position_};
     return true;
@@ -204,7 +239,7 @@ char detect_separator(std::string_view text) {
         }
     }
     if (2 * best_fit.agreeing > best_fit.records) {
-        return best;
+        return best == ',' && blanks_explain_commas(text) ? ' ' : best;
     }
     auto const blanks = fit_of(text, ' ');
     bool const blanks_fit =

@@ -1,6 +1,7 @@
 #include "io/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -33,6 +34,13 @@ Path resolved(Path const& path) {
     return error ? path : target;
 }
 
+/// Gives a new file the permissions of the one that it will replace, where the file system has any.
+void keep_permissions(Path const& replaced, int descriptor) {
+    if (struct stat status{}; descriptor >= 0 && stat(replaced.c_str(), &status) == 0) {
+        fchmod(descriptor, (status.st_mode & 0777) | S_IRUSR | S_IWUSR);
+    }
+}
+
 }  // namespace
 
 std::string read_bytes(Path const& path) {
@@ -57,7 +65,8 @@ std::string_view as_text(std::string_view bytes, Path const& path) {
     if (auto const nul = bytes.find('\0'); nul != std::string_view::npos) {
         auto const line = static_cast<std::size_t>(std::ranges::count(bytes.substr(0, nul), '\n'));
         throw InputError({path.string(), line + 1},
-                         "a NUL byte: this is a binary or UTF-16 file. Save it as UTF-8 text");
+                         "a NUL byte: this is a compressed, binary or UTF-16 file. Unpack it, or "
+                         "save it as UTF-8 text");
     }
     constexpr std::string_view mark = "\xEF\xBB\xBF";
     return bytes.substr(bytes.starts_with(mark) ? mark.size() : 0);
@@ -105,6 +114,7 @@ OutputFile::OutputFile(Path const& destination) : destination_(destination) {
         destination_ = resolved(destination);
         temporary_ = fmt::format("{}.{}.tmp", destination_.string(), getpid());
         descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        keep_permissions(destination_, descriptor_);
     }
     if (descriptor_ < 0) {
         fail();

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "epitome/core/detail/names.hpp"
+#include "epitome/core/detail/text.hpp"
 #include "epitome/split/detail/categories.hpp"
 #include "io/npy.hpp"
 #include "io/text_table.hpp"
@@ -32,14 +33,26 @@ bool is_permutation_from(std::span<double const> numbers, double first) {
     });
 }
 
+bool lists_each_row(Column const& column) {
+    return is_permutation_from(column.numbers, 0) || is_permutation_from(column.numbers, 1);
+}
+
+/// Whether a column's name, or its lack of one, says that it numbers the rows.
+bool is_index_name(std::string const& name, std::size_t position) {
+    auto const lowered = detail::lower_case(name);
+    return name.empty() || name == std::to_string(position + 1) || lowered.starts_with("row") ||
+           lowered.starts_with("unnamed: ") || lowered == "index" || lowered == "idx";
+}
+
 /// A file's entries, each of which gives one row a part.
 class LabelsFile {
 public:
-    LabelsFile(Path const& path, std::string const& column) : name_(path.string()) {
+    LabelsFile(Path const& path, std::string const& column, ReadOptions const& options = {})
+        : name_(path.string()) {
         if (extension_of(path) == ".npy") {
             read_vector(path);
         } else {
-            text_ = std::make_unique<TextTable>(path, ReadOptions{});
+            text_ = std::make_unique<TextTable>(path, options);
             columns_ = text_->read_columns();
         }
         try {
@@ -47,7 +60,53 @@ public:
         } catch (InputError const& error) {
             refuse(error.what());
         }
-        row_numbers_ = find_row_numbers();
+        are_parts_named_ = text_ && (!column.empty() || column_called("part") == parts_);
+    }
+
+    /// Unless this is called, the entries are in the table's order.
+    void use_row_numbers() { row_numbers_ = find_row_numbers(); }
+
+    /// Drops a first line "0" above a single column, which pandas writes for a Series without a
+    /// name.
+    bool drop_series_name() {
+        auto& numbers = columns_.front().numbers;
+        if (!text_ || columns_.size() > 1 || parts().name != "1" || !parts().codes.empty() ||
+            numbers.front() != 0) {
+            return false;
+        }
+        numbers.erase(numbers.begin());
+        dropped_ = 1;
+        return true;
+    }
+
+    /// The parts in the table's order.
+    [[nodiscard]] NamedLabels labels() const {
+        if (auto const& fault = parts().fault) {
+            refuse(fault->row(), "this part is a word, but the others are numbers");
+        }
+        auto categories = detail::categories_of(parts());
+        if (categories.has_missing) {
+            refuse(std::ranges::find(categories.codes, 0) - categories.codes.begin(),
+                   "the part is missing");
+        }
+        if (categories.names.size() < 2) {
+            refuse("all rows are in one part; a split has at least two");
+        }
+        if (categories.names.size() == entries() && entries() > 2 && !are_parts_named_) {
+            refuse(
+                "no two labels are equal, so they look like rows' numbers or IDs. Give each "
+                "row's part instead, or name the column with --label-column");
+        }
+        NamedLabels result{Labels(entries()), std::move(categories.names),
+                           parts().name.empty() ? std::to_string(parts_ + 1) : parts().name};
+        auto const row_of = rows_of_entries(entries(), counts_rows_from_one() ? 1 : 0);
+        for (std::size_t entry = 0; entry < entries(); ++entry) {
+            result.labels[row_of[entry]] = categories.codes[entry];
+        }
+        if (auto const warning = detail::letter_case_warning(result.column, result.names)) {
+            result.warnings.push_back(fmt::format("{}: {}", name_, *warning));
+        }
+        return result;
     }
 
     [[nodiscard]] Column const& parts() const { return columns_[parts_]; }
@@ -81,7 +140,7 @@ public:
     }
 
     [[noreturn]] void refuse(std::size_t entry, std::string const& message) const {
-        throw text_ ? InputError(text_->location_of(entry), message)
+        throw text_ ? InputError(text_->location_of(entry + dropped_), message)
                     : InputError({name_}, fmt::format("entry {}: {}", entry, message));
     }
 
@@ -116,10 +175,10 @@ private:
         if (filled > 2) {
             throw InputError("no column is called part. Name the labels with --label-column");
         }
-        return filled == 2 ? 1 : 0;
+        return filled == 2 && (!lists_each_row(columns_[1]) || lists_each_row(columns_[0])) ? 1 : 0;
     }
 
-    /// The column `row`, or else an index of pandas or R in the first column.
+    /// The column `row`, or else an index out of order, first or beside the parts alone.
     [[nodiscard]] std::optional<std::size_t> find_row_numbers() const {
         auto const named = column_called("row");
         if (named && *named != parts_) {
@@ -128,51 +187,60 @@ private:
             }
             return named;
         }
-        auto const& first = columns_.front();
-        bool const is_index =
-            parts_ != 0 && (first.name.empty() || first.name == "1" || first.name == "index") &&
-            (is_permutation_from(first.numbers, 0) || is_permutation_from(first.numbers, 1));
-        return is_index ? std::optional<std::size_t>(0) : std::nullopt;
+        std::size_t const other = columns_.size() == 2 ? 1 - parts_ : 0;
+        auto const& index = columns_[other];
+        if (other == parts_ || !lists_each_row(index) || std::ranges::is_sorted(index.numbers)) {
+            return std::nullopt;
+        }
+        if (!is_index_name(index.name, other)) {
+            refuse(fmt::format(
+                "column {} may number the table's rows, and is out of order. If it does, call it "
+                "row; if the labels are in the table's order, remove it",
+                detail::excerpt(index.name)));
+        }
+        return other;
     }
 
     std::string name_;
     std::unique_ptr<TextTable> text_;
     Table columns_;
     std::size_t parts_ = 0;
+    bool are_parts_named_ = false;
+    std::size_t dropped_ = 0;  ///< Rows of the text above the first entry.
     std::optional<std::size_t> row_numbers_;
 };
 
 }  // namespace
 
 NamedLabels read_labels(Path const& path, std::size_t rows, std::string const& column) {
-    LabelsFile const file(path, column);
+    LabelsFile file(path, column);
+    bool const has_series_name = file.entries() == rows + 1 && file.drop_series_name();
     if (file.entries() != rows) {
         bool const is_one_off = file.entries() == rows + 1 || file.entries() + 1 == rows;
         file.refuse(fmt::format(
-            "{} labels for a table of {} rows{}", file.entries(), rows,
-            is_one_off ? ". If the table's first line was misjudged, give --header or --no-header"
-                       : ""));
+            "{} labels for a table of {} rows. {}", file.entries(), rows,
+            is_one_off ? "If the table's first line was misjudged, give --header or --no-header; "
+                         "if this file's was, head the labels with the word part"
+                       : "Give each row's part, not the numbers of one part's rows"));
     }
-    if (auto const& fault = file.parts().fault) {
-        file.refuse(fault->row(), "this part is a word, but the others are numbers");
+    file.use_row_numbers();
+    auto labels = file.labels();
+    if (has_series_name) {
+        labels.warnings.push_back(fmt::format(
+            "{}: there is one label too many, so the first, 0, is taken as pandas' header",
+            path.string()));
     }
-    auto parts = detail::categories_of(file.parts());
-    if (parts.has_missing) {
-        file.refuse(std::ranges::find(parts.codes, 0) - parts.codes.begin(), "the part is missing");
-    }
-    if (parts.names.size() < 2) {
-        file.refuse("all rows are in one part; a split has at least two");
-    }
-    Labels labels(rows);
-    auto const row_of = file.rows_of_entries(rows, file.counts_rows_from_one() ? 1 : 0);
-    for (std::size_t entry = 0; entry < rows; ++entry) {
-        labels[row_of[entry]] = parts.codes[entry];
-    }
-    return {std::move(labels), std::move(parts.names)};
+    return labels;
+}
+
+NamedLabels read_own_labels(Path const& table, ReadOptions const& options,
+                            std::string const& column) {
+    return LabelsFile(table, column, options).labels();
 }
 
 Labels read_earlier_labels(Path const& path, std::size_t rows) {
-    LabelsFile const file(path, {});
+    LabelsFile file(path, {});
+    file.use_row_numbers();
     if (file.entries() > rows) {
         file.refuse(
             fmt::format("{} labels for a table of {} rows. To extend a split, give the "
@@ -200,16 +268,28 @@ Labels read_earlier_labels(Path const& path, std::size_t rows) {
     return labels;
 }
 
+void check_labels_format(Path const& destination) {
+    constexpr std::array<std::string_view, 9> others = {".h5",  ".hdf5", ".hdf",  ".npz",    ".gz",
+                                                        ".zip", ".xls",  ".xlsx", ".parquet"};
+    if (auto const extension = extension_of(destination);
+        std::ranges::count(others, extension) > 0) {
+        throw InputError(
+            {destination.string()},
+            fmt::format("labels are written as .csv, .tsv or .npy, not as {}", extension));
+    }
+}
+
 void write_labels(OutputFile& file, Path const& destination, LabelsView labels) {
     if (extension_of(destination) == ".npy") {
         write_npy(file, labels);
         return;
     }
-    file.write("row,part\n");
+    char const separator = extension_of(destination) == ".tsv" ? '\t' : ',';
+    file.write(fmt::format("row{}part\n", separator));
     std::array<char, 40> line{};
     for (std::size_t row = 0; row < labels.size(); ++row) {
-        file.write(
-            {line.data(), fmt::format_to(line.data(), FMT_COMPILE("{},{}\n"), row, labels[row])});
+        file.write({line.data(), fmt::format_to(line.data(), FMT_COMPILE("{}{}{}\n"), row,
+                                                separator, labels[row])});
     }
 }
 

@@ -143,6 +143,11 @@ void NpyReader::parse_header(std::string_view header) {
         return !dtype_.empty() &&
                dtype_.substr(1) == fmt::format("{}{}", candidate.kind, candidate.size);
     });
+    if (dtype_.find_first_of("USO") == 1) {
+        refuse(
+            "the array holds strings or objects, not real numbers. Save it as text, with "
+            "numpy.savetxt(name, a, fmt='%s', delimiter=',')");
+    }
     if (type == item_types.end()) {
         refuse(fmt::format("the array holds {}, not real numbers. Convert it with astype(float)",
                            dtype_.empty() ? "records" : "the type " + detail::excerpt(dtype_)));

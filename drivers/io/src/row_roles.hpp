@@ -10,12 +10,10 @@ namespace epitome::io {
 /// A title, a comment, a line of export details, or names for groups of columns.
 [[nodiscard]] bool stands_above_table(TextSample const& sample, std::size_t i);
 
-/// Its cells are like those below them, so it is no header.
-[[nodiscard]] bool is_plainly_data(TextSample const& sample, std::size_t i);
-
 /// A header that is one cell short, as R writes none above the rows' names.
 [[nodiscard]] bool is_header_without_index(TextSample const& sample, std::size_t i);
 
-[[nodiscard]] bool is_row_of_units(TextSample const& sample, SampleRow const& row);
+/// Words above columns of values. Bounds such as <0.1, and words that recur below, are data.
+[[nodiscard]] bool is_row_of_units(TextSample const& sample, std::size_t i);
 
 }  // namespace epitome::io

@@ -52,8 +52,9 @@ std::unique_ptr<TableFile> open_table(Path const& path, ReadOptions const& optio
 }
 
 void refuse_text_options(std::string const& name, ReadOptions const& options) {
-    if (!options.cells.missing.empty() || options.skip_lines) {
-        throw InputError({name}, "--missing and --skip apply only to tables in text files");
+    if (!options.cells.missing.empty() || options.skip_lines || options.skip_footer) {
+        throw InputError({name},
+                         "--missing, --skip and --skip-footer apply only to tables in text files");
     }
 }
 

@@ -8,6 +8,8 @@
 
 #include "epitome/core/detail/text.hpp"
 #include "epitome/split/detail/spelling.hpp"
+#include "first_row.hpp"
+#include "footer.hpp"
 #include "row_roles.hpp"
 
 namespace epitome::io {
@@ -68,18 +70,41 @@ void refuse_split_decimals(TextSample const& sample, std::string const& file) {
     }
 }
 
-/// Semicolons often come with decimal commas, and then 1.234 is more than a thousand.
-void refuse_doubtful_points(std::span<SampleRow const> rows, std::string const& file) {
+bool may_have_thousands_point(std::string_view cell) {
+    if (cell.find('.') == std::string_view::npos) {
+        return false;
+    }
+    auto const [point, comma, unit] = detail::number_readings(cell);
+    return point && comma && std::abs(*point) < std::abs(*comma);
+}
+
+/// For rows that prove no decimal mark. 1.234 may well be more than a thousand between semicolons,
+/// which often come with decimal commas, and in a column whose other cells are like 719.
+void doubt_points(std::span<SampleRow const> rows, std::string const& file, TextLayout& layout) {
+    std::map<std::size_t, std::string> doubts;
+    std::vector<char> has_small_integer(layout.names.size());
+    std::vector<char> has_large_integer(layout.names.size());
     for (auto const& row : rows) {
-        for (auto const& cell : row.cells) {
-            auto const [point, comma, unit] = detail::number_readings(cell.text);
-            if (point && comma && std::abs(*point) < std::abs(*comma)) {
-                throw InputError(
-                    {file, row.line},
-                    fmt::format("{} may have a decimal point or a thousands point. Say "
-                                "which with --decimal point or --decimal comma",
-                                detail::excerpt(cell.text)));
+        for (std::size_t j = 0; j < std::min(row.cells.size(), layout.names.size()); ++j) {
+            auto const& cell = row.cells[j].text;
+            if (auto const integer = detail::parse_integer(cell)) {
+                (*integer > -1000 && *integer < 1000 ? has_small_integer : has_large_integer)[j] =
+                    1;
+            } else if (!doubts.contains(j) && may_have_thousands_point(cell)) {
+                doubts[j] = fmt::format(
+                    "{} may have a decimal point or a thousands point. Say which with --decimal "
+                    "point or --decimal comma",
+                    detail::excerpt(cell));
+                if (layout.separator == ';') {
+                    throw InputError({file, row.line}, doubts[j]);
+                }
             }
+        }
+    }
+    for (auto const& [j, doubt] : doubts) {
+        if (has_small_integer[j] != 0 && has_large_integer[j] == 0) {
+            layout.column_warnings[j] = fmt::format("column {} is read with decimal points, but {}",
+                                                    detail::excerpt(layout.names[j]), doubt);
         }
     }
 }
@@ -88,7 +113,7 @@ void refuse_doubtful_points(std::span<SampleRow const> rows, std::string const& 
 TextSample sample_of(Rest const& rest, std::string const& file, char& separator) {
     auto const sample_with = [&](char chosen) {
         separator = chosen;
-        return TextSample({rest.text, chosen, file, rest.line});
+        return TextSample(rest.text, chosen, file, rest.line);
     };
     if (separator != 0) {
         return sample_with(separator);
@@ -99,7 +124,7 @@ TextSample sample_of(Rest const& rest, std::string const& file, char& separator)
     }
     if (separator == ' ') {
         // One column may have blanks in its cells: phrases, or dates with times below a header.
-        TextSample lines({rest.text, ',', file, rest.line});
+        TextSample lines(rest.text, ',', file, rest.line);
         if (sample.value_columns() == 0 ||
             (sample.rows().front().cells.size() == 1 && lines.value_columns() == 1)) {
             separator = ',';
@@ -113,7 +138,14 @@ TextSample sample_of(Rest const& rest, std::string const& file, char& separator)
 std::size_t take_header(TextSample const& sample, std::size_t top, std::string const& file,
                         ReadOptions const& options, TextLayout& layout) {
     auto const& rows = sample.rows();
-    if (!options.header.value_or(!is_plainly_data(sample, top))) {
+    auto const first = options.header ? FirstRow{*options.header} : judge_first_row(sample, top);
+    if (first.is_in_doubt) {
+        layout.warnings.push_back(fmt::format(
+            "{}:{}: this line is taken as {}. Say which with --header or --no-header", file,
+            rows[top].line,
+            first.is_header ? "the header, but may be data" : "data, but may be the header"));
+    }
+    if (!first.is_header) {
         for (std::size_t j = 0; j < sample.width(); ++j) {
             layout.names.push_back(std::to_string(j + 1));
         }
@@ -126,16 +158,22 @@ std::size_t take_header(TextSample const& sample, std::size_t top, std::string c
     if (!sample.fits(rows[top]) && !is_header_without_index(sample, top)) {
         throw InputError(
             {file, rows[top].line},
-            fmt::format("the header has {} cells, but most rows have {} ({}). If the "
+            fmt::format("the header has {} cells, but most rows have {} ({}). {}. If the "
                         "table starts lower, give --skip",
-                        rows[top].cells.size(), sample.width(), separator_note(layout.separator)));
+                        rows[top].cells.size(), sample.width(), separator_note(layout.separator),
+                        rows[top].cells.size() < sample.width()
+                            ? "Put quotes around cells that hold the separator, as in \"1,234\""
+                            : "Give each row its empty cells too"));
     }
     layout.names = names_in(rows[top], sample);
     layout.header = rows[top].bytes;
     layout.notes.push_back(fmt::format("header in line {}", rows[top].line));
     auto const next = top + 1;
-    if (!options.skip_lines && next + 1 < rows.size() && is_row_of_units(sample, rows[next])) {
-        layout.notes.push_back(fmt::format("line {} skipped as a row of units", rows[next].line));
+    if (!options.skip_lines && next + 1 < rows.size() && is_row_of_units(sample, next)) {
+        layout.warnings.push_back(fmt::format(
+            "{}:{}: this line is skipped as a row of units. If it is the header, give --skip {}; "
+            "if it is data, --skip {}",
+            file, rows[next].line, rows[next].line - 1, rows[top].line - 1));
         return next + 1;
     }
     return next;
@@ -145,6 +183,7 @@ std::size_t take_header(TextSample const& sample, std::size_t top, std::string c
 
 TextLayout find_layout(std::string_view text, std::string const& file, ReadOptions const& options) {
     TextLayout layout;
+    text = without_last_lines(text, options.skip_footer.value_or(0));
     Rest rest{text};
     while (rest.line <= options.skip_lines.value_or(0) && !rest.text.empty()) {
         rest.drop_line();
@@ -157,7 +196,9 @@ TextLayout find_layout(std::string_view text, std::string const& file, ReadOptio
     auto const sample = sample_of(rest, file, layout.separator);
     auto const& rows = sample.rows();
     if (rows.empty()) {
-        throw InputError({file}, "the file is empty");
+        throw InputError({file}, options.skip_lines > 0U || options.skip_footer > 0U
+                                     ? "no line is left after those skipped"
+                                     : "the file is empty");
     }
     layout.notes.push_back(separator_note(layout.separator));
 
@@ -175,14 +216,18 @@ TextLayout find_layout(std::string_view text, std::string const& file, ReadOptio
     }
 
     layout.fewest_cells = sample.used_width();
+    layout.pads_rows = sample.has_trimmed_rows();
     layout.body = text.substr(rows[first].bytes.data() - text.data());
     layout.body_line = rows[first].line;
     auto const sampled = rows.back().bytes.data() + rows.back().bytes.size() - layout.body.data();
     layout.expected_rows = layout.body.size() * (rows.size() - first) / sampled;
     layout.decimal =
         options.cells.decimal != 0 ? options.cells.decimal : sample.decimal_mark(first);
-    if (layout.decimal == 0 && layout.separator == ';') {
-        refuse_doubtful_points(std::span(rows).subspan(first), file);
+    if (layout.decimal == 0) {
+        doubt_points(std::span(rows).subspan(first), file, layout);
+    }
+    if (!options.skip_footer && sample.used_width() > 1) {
+        drop_footer(sample, file, layout);
     }
     if (layout.decimal == ',') {
         layout.notes.emplace_back("decimal commas");

@@ -44,13 +44,20 @@ std::size_t SampleRow::distinct_cells() const {
     return distinct.size() - distinct.count("");
 }
 
-TextSample::TextSample(DelimitedReader reader) {
+bool SampleRow::has(Look look) const {
+    return std::ranges::find(cells, look, &SampleCell::look) != cells.end();
+}
+
+TextSample::TextSample(std::string_view text, char separator, std::string const& file,
+                       std::size_t first_line)
+    : separator_(separator) {
+    DelimitedReader reader(text, separator, file, first_line);
     std::size_t cells = 0;
     auto const wants_more = [&] {
         return rows_.size() < (cells < enough_cells ? most_rows : fewest_rows);
     };
     for (Record record; wants_more() && reader.next(record);) {
-        if (record.is_blank()) {
+        if (record.is_blank() && !record.is_quoted_gap()) {
             continue;
         }
         auto& row = rows_.emplace_back(SampleRow{{}, record.line, record.bytes});
@@ -59,7 +66,43 @@ TextSample::TextSample(DelimitedReader reader) {
         }
         cells += record.cells.size();
     }
+    if (separator != ' ') {  // Among blanks, a gap may be anywhere in its row.
+        restore_trimmed_cells();
+    }
     measure();
+    if (width_ > 1) {
+        std::erase_if(rows_, [](SampleRow const& row) { return row.extent() == 0; });
+    }
+}
+
+/// Rows are trimmed if the widest is a header, some below it are as wide, several are shorter, and
+/// none ends in an empty cell. A single short row is more likely damaged.
+void TextSample::restore_trimmed_cells() {
+    auto const size_of = [](SampleRow const& row) {
+        return is_comment(row.cells.front().text) || row.extent() == 0 ? 0 : row.cells.size();
+    };
+    auto const header = std::ranges::max_element(rows_, {}, size_of);
+    if (header == rows_.end() || header->has(Look::value)) {
+        return;
+    }
+    auto const width = header->cells.size();
+    std::span const below(header + 1, rows_.end());
+    std::size_t short_rows = 0;
+    bool has_full_row = false;
+    for (auto const& row : below) {
+        if (size_of(row) > row.extent()) {
+            return;
+        }
+        bool const has_value = row.has(Look::value);
+        has_full_row = has_full_row || (size_of(row) == width && (has_value || short_rows > 0));
+        short_rows += size_of(row) > (has_value ? 0 : 1) && size_of(row) < width ? 1 : 0;
+    }
+    has_trimmed_rows_ = has_full_row && short_rows >= 2;
+    for (auto& row : below) {
+        if (has_trimmed_rows_ && size_of(row) > 0) {
+            row.cells.resize(width);
+        }
+    }
 }
 
 void TextSample::measure() {

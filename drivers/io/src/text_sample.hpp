@@ -32,12 +32,16 @@ struct SampleRow {
     /// The position after the last cell that is not empty.
     [[nodiscard]] std::size_t extent() const;
     [[nodiscard]] std::size_t distinct_cells() const;
+    [[nodiscard]] bool has(SampleCell::Look look) const;
 };
 
 class TextSample {
 public:
-    /// Blank records are passed over.
-    explicit TextSample(DelimitedReader reader);
+    /// Blank records are passed over. `first_line` is that of `text` in `file`.
+    TextSample(std::string_view text, char separator, std::string const& file,
+               std::size_t first_line);
+
+    [[nodiscard]] char separator() const { return separator_; }
 
     [[nodiscard]] std::vector<SampleRow> const& rows() const { return rows_; }
 
@@ -47,12 +51,20 @@ public:
     /// Where the columns end that hold anything in any record of the usual width.
     [[nodiscard]] std::size_t used_width() const { return used_width_; }
 
+    /// Whether the writer left out the empty cells at the ends of rows. The sample has them back.
+    [[nodiscard]] bool has_trimmed_rows() const { return has_trimmed_rows_; }
+
     /// Whether the row has a cell for each used column, and none to spare.
     [[nodiscard]] bool fits(SampleRow const& row) const;
 
     /// How many of the row's cells have this look and stand in columns of values. A row that is
     /// too short is aligned to the right, as R writes headers.
     [[nodiscard]] std::size_t among_values(SampleRow const& row, SampleCell::Look look) const;
+
+    /// Whether the column holds mostly numbers or dates.
+    [[nodiscard]] bool holds_values(std::size_t column) const {
+        return column < width_ && holds_values_[column];
+    }
 
     /// How many columns hold mostly numbers or dates.
     [[nodiscard]] std::size_t value_columns() const;
@@ -64,8 +76,11 @@ public:
     [[nodiscard]] char decimal_mark(std::size_t first) const;
 
 private:
+    void restore_trimmed_cells();
     void measure();
 
+    char separator_;
+    bool has_trimmed_rows_ = false;
     std::vector<SampleRow> rows_;
     std::size_t width_ = 0;
     std::size_t used_width_ = 0;

@@ -1,14 +1,13 @@
 #include "io/text_table.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/parallel.hpp"
+#include "epitome/split/detail/categories.hpp"
 #include "epitome/split/detail/column_builder.hpp"
 #include "text_sample.hpp"
 
@@ -16,25 +15,6 @@ namespace epitome::io {
 namespace {
 
 constexpr std::size_t rows_per_progress_report = 4096;
-
-/// Whether the first cell with anything in it says that the row sums up others.
-bool is_labelled_total(Record const& record) {
-    constexpr std::array<std::string_view, 5> labels = {"total", "totals", "total:", "sum",
-                                                        "grand total"};
-    auto const cell = *std::ranges::find_if_not(record.cells, &std::string_view::empty);
-    return cell.front() >= 'A' && std::ranges::any_of(labels, [&](std::string_view label) {
-               return label.size() == cell.size() && detail::same_name(label, cell);
-           });
-}
-
-bool only_blanks_follow(DelimitedReader reader) {
-    for (Record record; reader.next(record);) {
-        if (!record.is_blank()) {
-            return false;
-        }
-    }
-    return true;
-}
 
 std::string_view line_end_of(std::string_view record) {
     return record.substr(record.find_last_not_of("\r\n") + 1);
@@ -47,8 +27,8 @@ TextTable::TextTable(Path const& path, ReadOptions const& options)
       bytes_(read_bytes(path)),
       text_(as_text(bytes_, path)),
       layout_(find_layout(text_, name_, options)),
-      cell_options_(options.cells),
-      skips_totals_(!options.skip_lines) {
+      cell_options_(options.cells) {
+    cell_options_.decimal_is_guess = options.cells.decimal == 0;
     cell_options_.decimal = layout_.decimal;
 }
 
@@ -59,44 +39,67 @@ bool TextTable::fits(Record const& record) const {
            std::ranges::all_of(extra, &std::string_view::empty);
 }
 
-TextTable::Skipped TextTable::for_each_row(std::function<void(Record const&)> const& visit) const {
-    Skipped skipped;
-    bool may_skip_total = skips_totals_;  // Not once the word has come as a level.
-    DelimitedReader reader(layout_.body, layout_.separator, name_, layout_.body_line);
-    for (Record record; reader.next(record);) {
-        if (record.is_blank()) {
-            ++skipped.empty_rows;
-        } else if (is_labelled_total(record) && std::exchange(may_skip_total, false) &&
-                   only_blanks_follow(reader)) {
-            skipped.total_line = record.line;
-        } else if (fits(record)) {
-            record.cells.resize(layout_.names.size());
-            visit(record);
-        } else if (is_comment(record.cells.front())) {
-            ++skipped.comments;
-        } else {
-            throw InputError({name_, record.line},
-                             fmt::format("this row has {} cell{}, but most have {}. "
-                                         "Complete or remove it, or quote a cell that holds the "
-                                         "separator",
-                                         record.cells.size(), record.cells.size() == 1 ? "" : "s",
-                                         layout_.names.size()));
+bool TextTable::joins_rows(Record const& record) const {
+    auto const separators = std::ssize(layout_.names) - 1;
+    for (auto rest = record.bytes; !rest.empty();) {
+        auto const line = rest.substr(0, rest.find_first_of("\r\n"));
+        if (!line.empty() && std::ranges::count(line, layout_.separator) != separators) {
+            return false;
         }
+        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
     }
-    return skipped;
+    return separators > 0;
 }
 
-Table TextTable::read_columns(Execution const& execution) {
+TextTable::Oddities TextTable::for_each_row(std::function<void(Record const&)> const& visit) const {
+    Oddities oddities;
+    auto const width = layout_.names.size();
+    DelimitedReader reader(layout_.body, layout_.separator, name_, layout_.body_line);
+    for (Record record; reader.next(record);) {
+        if (record.is_blank() && !(width == 1 && record.is_quoted_gap())) {
+            oddities.empty_rows.add(record);
+            continue;
+        }
+        if (!fits(record)) {
+            auto const cells = record.cells.size();
+            if (is_comment(record.cells.front())) {
+                oddities.comments.add(record);
+                continue;
+            }
+            if (cells > width || !layout_.pads_rows) {
+                throw InputError(
+                    {name_, record.line},
+                    fmt::format("this row has {} cell{}, but a full one has {}. {}, or give "
+                                "--skip-footer if the table has ended",
+                                cells, cells == 1 ? "" : "s", width,
+                                cells > width ? "Put quotes around cells that hold the separator"
+                                              : "Complete or remove it"));
+            }
+            oddities.padded_rows.add(record);
+        }
+        if (record.last_line > record.line && joins_rows(record)) {
+            oddities.joined_rows.add(record);
+        }
+        record.cells.resize(width);
+        visit(record);
+    }
+    return oddities;
+}
+
+Table TextTable::read_columns(Execution const& execution, std::optional<std::size_t> group) {
+    auto group_options = cell_options_;
+    group_options.keeps_spellings = true;
     std::vector<detail::ColumnBuilder> builders;
     builders.reserve(layout_.names.size());
     for (auto const& name : layout_.names) {
-        builders.emplace_back(name, cell_options_, layout_.expected_rows * 9 / 8);
+        builders.emplace_back(name, group == builders.size() ? group_options : cell_options_,
+                              layout_.expected_rows * 9 / 8);
     }
     std::vector<std::size_t> wanted(builders.size());
     std::iota(wanted.begin(), wanted.end(), 0);
     while (!wanted.empty()) {
         std::size_t rows = 0;
-        skipped_ = for_each_row([&](Record const& record) {
+        oddities_ = for_each_row([&](Record const& record) {
             for (auto const j : wanted) {
                 builders[j].add(record.cells[j]);
             }
@@ -111,6 +114,11 @@ Table TextTable::read_columns(Execution const& execution) {
     for (auto& builder : builders) {
         table.push_back(std::move(builder).finish());
     }
+    for (auto const& [j, warning] : layout_.column_warnings) {
+        if (table[j].kind == Column::Kind::number && group != j) {
+            table[j].warning = warning;
+        }
+    }
     return table;
 }
 
@@ -123,12 +131,29 @@ Location TextTable::location_of(std::size_t row) const {
 }
 
 EncodedTable TextTable::encode(Selection const& selection, Execution const& execution) {
-    auto const table = read_columns(execution);
     try {
-        return epitome::encode(table, selection);
+        std::optional<std::size_t> group;
+        if (!selection.group.empty()) {
+            Table named;
+            for (auto const& name : layout_.names) {
+                named.push_back({.name = name});
+            }
+            group = detail::find_column(named, selection.group);
+        }
+        auto encoded = epitome::encode(read_columns(execution, group), selection);
+        auto const own = warnings();
+        encoded.warnings.insert(encoded.warnings.begin(), own.begin(), own.end());
+        return encoded;
     } catch (CellError const& error) {
-        throw InputError(location_of(error.row()), error.what());
+        bool const may_be_header = error.row() == 0 && layout_.header.empty();
+        throw InputError(
+            location_of(error.row()),
+            fmt::format("{}{}", error.what(),
+                        may_be_header ? ". If this line names the columns, give --header" : ""));
     } catch (InputError const& error) {
+        if (!error.location().file.empty()) {
+            throw;
+        }
         throw InputError({name_}, error.what());
     }
 }
@@ -154,17 +179,27 @@ void TextTable::write_parts(LabelsView labels, std::deque<OutputFile>& files) {
 
 std::vector<std::string> TextTable::notes() const {
     auto notes = layout_.notes;
-    if (skipped_.empty_rows > 0) {
-        notes.push_back(fmt::format("empty rows skipped: {}", skipped_.empty_rows));
-    }
-    if (skipped_.comments > 0) {
-        notes.push_back(fmt::format("comments skipped: {}", skipped_.comments));
-    }
-    if (skipped_.total_line > 0) {
-        notes.push_back(fmt::format("line {} skipped as a row of totals (--skip 0 keeps it)",
-                                    skipped_.total_line));
+    if (oddities_.empty_rows.count > 0) {
+        notes.push_back(fmt::format("empty rows skipped: {}", oddities_.empty_rows.count));
     }
     return notes;
+}
+
+std::vector<std::string> TextTable::warnings() const {
+    auto warnings = layout_.warnings;
+    auto const add = [&](Tally const& tally, std::string_view message) {
+        if (tally.count > 0) {
+            warnings.push_back(
+                fmt::format("{}:{}: {}{}", name_, tally.first_line, message,
+                            tally.count > 1 ? fmt::format(" ({} such in all)", tally.count) : ""));
+        }
+    };
+    add(oddities_.comments, "this line is skipped as a comment");
+    add(oddities_.padded_rows, "this row ends early, and its last cells count as missing");
+    add(oddities_.joined_rows,
+        "a quote (\") joins lines into one row, though each looks like a row. If the quote belongs "
+        "to the text, write it twice and put the cell in quotes");
+    return warnings;
 }
 
 }  // namespace epitome::io

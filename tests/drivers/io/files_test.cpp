@@ -27,6 +27,15 @@ TEST_CASE("an output that is not committed leaves the earlier file and nothing e
     CHECK(io::read_bytes(path) == "new");
 }
 
+TEST_CASE("a private file stays private when it is replaced") {
+    using std::filesystem::perms;
+    testing::Scratch const scratch;
+    auto const path = scratch.write("out", "old");
+    std::filesystem::permissions(path, perms::owner_read | perms::owner_write);
+    io::write_file(path, "new");
+    CHECK(std::filesystem::status(path).permissions() == (perms::owner_read | perms::owner_write));
+}
+
 TEST_CASE("an output may not be an input under another name, nor lie in a missing folder") {
     testing::Scratch const scratch;
     std::array const inputs = {scratch.write("in", "x")};

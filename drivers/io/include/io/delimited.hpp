@@ -16,11 +16,17 @@ namespace epitome::io {
 struct Record {
     /// Without quotes and outer blanks. Valid until the reader's next call.
     std::vector<std::string_view> cells;
-    std::size_t line = 0;    ///< Where the record starts, counted from 1.
-    std::string_view bytes;  ///< The record as it stands in the text, with its line end.
+    std::size_t line = 0;       ///< Where the record starts, counted from 1.
+    std::size_t last_line = 0;  ///< A later one if a quoted cell holds a line end.
+    std::string_view bytes;     ///< The record as it stands in the text, with its line end.
 
     [[nodiscard]] bool is_blank() const {
         return std::ranges::all_of(cells, &std::string_view::empty);
+    }
+
+    /// A line of just "", which is how a table of one column shows a missing cell.
+    [[nodiscard]] bool is_quoted_gap() const {
+        return cells.size() == 1 && cells.front().empty() && bytes.find('"') != bytes.npos;
     }
 };
 
@@ -55,6 +61,10 @@ private:
 
 /// Of tab, ';', ',' and '|', that which gives most of the first records one number of cells; the
 /// earlier on a tie. Failing those, ' ' if it does. A single column gets ','.
+/// Blanks also win over commas that stand only in numbers and quotes, below a header without any.
 [[nodiscard]] char detect_separator(std::string_view text);
+
+/// LF, CRLF and CR count as one each.
+[[nodiscard]] std::size_t count_line_ends(std::string_view text);
 
 }  // namespace epitome::io

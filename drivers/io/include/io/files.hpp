@@ -14,7 +14,7 @@ using Path = std::filesystem::path;
 [[nodiscard]] std::string read_bytes(Path const& path);
 
 /// `bytes` as UTF-8 text: without a byte-order mark. Throws InputError at a NUL byte, which
-/// binary and UTF-16 files have.
+/// compressed, binary and UTF-16 files have.
 [[nodiscard]] std::string_view as_text(std::string_view bytes, Path const& path);
 
 /// `as_text` of `read_bytes`.

@@ -18,8 +18,9 @@ namespace epitome::io {
 /// How delimited text is laid out and spelt. What is not set is recognised from the text.
 struct ReadOptions {
     std::optional<bool> header = {};
-    std::optional<std::size_t> skip_lines =
-        {};  ///< Above the table. If set, no row is skipped by guess.
+    /// Lines above and below the table. Where a count is set, no row is skipped by guess.
+    std::optional<std::size_t> skip_lines = {};
+    std::optional<std::size_t> skip_footer = {};
     char separator = 0;
     CellOptions cells = {};
 };

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "io/delimited.hpp"
@@ -16,8 +17,10 @@ class TextTable final : public TableFile {
 public:
     TextTable(Path const& path, ReadOptions const& options);
 
-    /// Types the cells. Throws InputError at a row of the wrong length.
-    [[nodiscard]] Table read_columns(Execution const& execution = {});
+    /// Types the cells. Throws InputError at a row of the wrong length. The column `group` keeps
+    /// its spellings.
+    [[nodiscard]] Table read_columns(Execution const& execution = {},
+                                     std::optional<std::size_t> group = {});
 
     [[nodiscard]] Location location_of(std::size_t row) const;
 
@@ -26,14 +29,24 @@ public:
     [[nodiscard]] std::vector<std::string> notes() const override;
 
 private:
-    /// Records among the data that are no rows.
-    struct Skipped {
-        std::size_t empty_rows = 0;
-        std::size_t comments = 0;
-        std::size_t total_line = 0;
+    struct Tally {
+        std::size_t count = 0;
+        std::size_t first_line = 0;
+
+        void add(Record const& record) { first_line = count++ == 0 ? record.line : first_line; }
     };
 
-    Skipped for_each_row(std::function<void(Record const&)> const& visit) const;
+    /// Records among the data that are no ordinary rows.
+    struct Oddities {
+        Tally empty_rows;
+        Tally comments;
+        Tally padded_rows;
+        Tally joined_rows;  ///< Lines that each look like a row, but are joined by quotes.
+    };
+
+    Oddities for_each_row(std::function<void(Record const&)> const& visit) const;
+    [[nodiscard]] std::vector<std::string> warnings() const;
+    [[nodiscard]] bool joins_rows(Record const& record) const;
     [[nodiscard]] bool fits(Record const& record) const;
 
     std::string name_;
@@ -41,8 +54,7 @@ private:
     std::string_view text_;
     TextLayout layout_;
     CellOptions cell_options_;
-    bool skips_totals_;
-    Skipped skipped_;
+    Oddities oddities_;
 };
 
 }  // namespace epitome::io

@@ -1,0 +1,19 @@
+/// What stands below a table in text: totals, averages and notes.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "io/text_layout.hpp"
+#include "text_sample.hpp"
+
+namespace epitome::io {
+
+/// `text` without its last `count` lines, and without the empty lines after those.
+[[nodiscard]] std::string_view without_last_lines(std::string_view text, std::size_t count);
+
+/// Takes the footer off `layout.body`. Warns of it, and of a row that only looks like one.
+void drop_footer(TextSample const& sample, std::string const& file, TextLayout& layout);
+
+}  // namespace epitome::io
