@@ -80,6 +80,22 @@ bool asks_for_search(EvolutionaryOptions const& options) {
            options.sod_threshold || options.min_gain || options.time_limit;
 }
 
+std::vector<std::string> warnings_of_options(detail::NumberedProblem const& problem,
+                                             MedianOptions const& options) {
+    std::vector<std::string> warnings;
+    double const total = static_cast<double>(problem.inputs.total_weight()) /
+                         static_cast<double>(problem.weight_scale);
+    if (options.min_votes && static_cast<double>(*options.min_votes) > total) {
+        warnings.push_back(
+            fmt::format("no pair can have {} votes, as the inputs' weights sum to {}",
+                        *options.min_votes, total));
+    }
+    if (options.lambda != MedianOptions().lambda && !problem.source_graph) {
+        warnings.emplace_back("--lambda has an effect only on the distance structure");
+    }
+    return warnings;
+}
+
 }  // namespace
 
 ExitStatus run_median(MedianArguments const& arguments) {
@@ -101,6 +117,7 @@ ExitStatus run_median(MedianArguments const& arguments) {
     };
     pass_on(notes.warnings);
     pass_on(problem.warnings);
+    pass_on(warnings_of_options(problem, arguments.options));
     format = format.empty() ? default_format(files, problem) : format;
     io::check_format_fits(format, problem);
 

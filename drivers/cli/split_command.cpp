@@ -134,6 +134,7 @@ ExitStatus split_command(SplitArguments const& arguments) {
     }
     std::vector<io::Path> files = {table_file, arguments.extend};
     io::check_output(common.output, files);
+    io::check_labels_format(common.output);
     files.push_back(common.output);
 
     auto table = read_table(arguments.table);

@@ -9,7 +9,6 @@
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/text.hpp"
 #include "flag_kinds.hpp"
-#include "io/labels_file.hpp"
 #include "io/table_options.hpp"
 #include "table_commands.hpp"
 
@@ -128,10 +127,7 @@ Command declare_split(CLI::App& program) {
         "  epitome split patients.csv --parts 80,20 -o labels.csv\n"
         "  epitome split visits.csv --folds 5 --group patient --stratify outcome --write-parts cv\n"
         "  epitome split grown.csv --extend labels.csv -o new-labels.csv");
-    return {&command, [arguments] {
-                io::check_labels_format(arguments->common.output);
-                return split_command(*arguments);
-            }};
+    return {&command, [arguments] { return split_command(*arguments); }};
 }
 
 Command declare_score(CLI::App& program) {

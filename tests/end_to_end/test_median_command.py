@@ -207,7 +207,6 @@ def test_a_node_that_no_input_matches_must_be_declared_or_allowed(tmp_path):
         (["--weights", "1,2"], "2 weights for 4 inputs"),
         (["--weights", "1,2,x,4"], "'x' is not a number"),
         (["--min-votes", 0], "from 1"),
-        (["--min-votes", 2, "--weights", "0.5,0.3,0.2,0.9"], "weights sum to 1.9"),
         (["--format", "json"], "unknown format"),
         (["--reference", ROOT / "examples" / "permutations.txt"], "holds 5"),
     ],
@@ -249,3 +248,11 @@ def test_too_many_inputs_times_sources_are_refused(tmp_path):
     rows = write(tmp_path / "rows.txt", "0 1\n" * 40_000)
     names = write(tmp_path / "a.tsv", pair_list((f"s{i}", f"t{i}") for i in range(25_000)))
     assert "40001 inputs times 25002 different sources" in refusal("median", rows, names)
+
+
+def test_options_without_an_effect_get_a_warning(tmp_path):
+    paths = lists(tmp_path, "ax", "ax")
+    found = summary("median", *paths, "--weights", "0.5,0.4", "--min-votes", 1, "--lambda", 2)
+    assert found["pairs"] == 0
+    votes, edges = found["warnings"]
+    assert "weights sum to 0.9" in votes and "--lambda" in edges

@@ -155,9 +155,9 @@ def test_relative_iris_are_resolved_against_the_base(tmp_path, base):
 
 
 def test_rdf_gets_an_iri_for_each_name(tmp_path):
-    path = write(tmp_path / "a.tsv", "heart valve\thttp://t/x\n")
+    path = write(tmp_path / "a.tsv", "heart valve\thttp://t/x\nlung_1\thttp://t/y\n")
     assert summary("median", path, "-o", tmp_path / "out.rdf")["warnings"] == []
-    expected = [("urn:epitome:local:heart%20valve", "http://t/x", 1)]
+    expected = [("urn:epitome:local:heart%20valve", "http://t/x", 1), ("lung_1", "http://t/y", 1)]
     assert alignment_cells(tmp_path / "out.rdf") == expected
 
 

@@ -48,6 +48,9 @@ io::ReadOptions reading_of(Settings const& instance) {
     if (instance.has("skip")) {
         reading.skip_lines = instance.integer("skip");
     }
+    if (instance.has("skip_footer")) {
+        reading.skip_footer = instance.integer("skip_footer");
+    }
     if (instance.has("separator")) {
         reading.separator = io::parse_separator(instance.text("separator"));
     }
@@ -110,6 +113,12 @@ std::vector<Key> split_data_keys() {
         {"target", Scope::data, Type::text},
         {"no_header", Scope::data, Type::flag},
         {"skip", Scope::data, Type::integer, {}, 0, std::numeric_limits<std::int32_t>::max()},
+        {"skip_footer",
+         Scope::data,
+         Type::integer,
+         {},
+         0,
+         std::numeric_limits<std::int32_t>::max()},
         {"separator", Scope::data, Type::text},
         {"decimal", Scope::data, Type::text},
         {"dates", Scope::data, Type::text},

@@ -150,8 +150,8 @@ void write_alignment(OutputFile& file, WrittenMedian const& median) {
                            commonest(median.vocabulary.source_ontologies, "urn:epitome:source"),
                            commonest(median.vocabulary.target_ontologies, "urn:epitome:target")));
     for_each_pair(median, [&](WrittenPair const& pair) {
-        file.write(fmt::format(cell_layout, xml_escaped(iri_for_name(pair.source)),
-                               xml_escaped(iri_for_name(pair.target)), pair.vote_share));
+        file.write(fmt::format(cell_layout, xml_escaped(reference_for_name(pair.source)),
+                               xml_escaped(reference_for_name(pair.target)), pair.vote_share));
     });
     file.write(tail);
 }

@@ -76,6 +76,11 @@ std::string iri_for_name(std::string_view name) {
     return is_iri(name) ? std::string(name) : std::string(local_names) + percent_encoded(name);
 }
 
+std::string reference_for_name(std::string_view name) {
+    bool const is_word = !name.starts_with('.') && std::ranges::all_of(name, is_word_part);
+    return is_word ? std::string(name) : iri_for_name(name);
+}
+
 std::string name_for_iri(std::string iri) {
     if (iri.starts_with(local_names)) {
         if (auto name = percent_decoded(iri.substr(local_names.size())); is_utf8(name)) {

@@ -22,6 +22,10 @@ namespace epitome::io {
 [[nodiscard]] std::string iri_for_name(std::string_view name);
 [[nodiscard]] std::string name_for_iri(std::string iri);
 
+/// As `iri_for_name`, but a plain word stays: it is a relative IRI, which other tools read as it
+/// is.
+[[nodiscard]] std::string reference_for_name(std::string_view name);
+
 /// The IRI for each prefix name.
 using CurieMap = std::map<std::string, std::string, std::less<>>;
 

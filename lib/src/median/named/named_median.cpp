@@ -91,17 +91,11 @@ MedianResult median_of_rankings(NumberedProblem const& problem, MedianOptions op
     return result;
 }
 
-void scale_to_whole_weights(MedianOptions& options, NumberedProblem const& problem) {
-    Weight const scale = problem.weight_scale;
+void scale_to_whole_weights(MedianOptions& options, Weight scale) {
     if (options.min_votes && *options.min_votes > 0) {
-        Weight const total = problem.inputs.total_weight();
-        if (*options.min_votes > total / scale) {
-            throw InputError(fmt::format(
-                "no pair can have {} votes, as the inputs' weights sum to {}. Lower the minimum of "
-                "votes, or give more inputs or larger weights",
-                *options.min_votes, static_cast<double>(total) / static_cast<double>(scale)));
-        }
-        *options.min_votes *= scale;
+        // No pair has more votes than that, so the cap changes nothing but cannot overflow.
+        Weight const out_of_reach = CorrespondenceSet::max_total_weight / scale + 1;
+        options.min_votes = std::min(*options.min_votes, out_of_reach) * scale;
     }
     for (auto* rule : {&options.evolutionary.sod_threshold, &options.evolutionary.min_gain}) {
         if (*rule) {
@@ -132,7 +126,7 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
         options.source_graph = problem.source_graph;
         options.target_graph = problem.target_graph;
     }
-    scale_to_whole_weights(options, problem);
+    scale_to_whole_weights(options, problem.weight_scale);
     bool const ranks = options.distance == "footrule" || options.distance == "kendall";
     auto result = ranks ? median_of_rankings(problem, options) : median(problem.inputs, options);
     return in_users_weights(std::move(result), problem.weight_scale);
@@ -140,7 +134,7 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
 
 MedianResult median_of(NumberedProblem const& problem, DistanceFunctions const& distance,
                        MedianOptions options) {
-    scale_to_whole_weights(options, problem);
+    scale_to_whole_weights(options, problem.weight_scale);
     return in_users_weights(median_under(distance, problem.inputs, options), problem.weight_scale);
 }
 
