@@ -15,17 +15,20 @@ namespace {
 /// extension would inherit the rounding of the one before, and the parts would drift apart.
 std::vector<double> simplest_shares(std::vector<double> const& sizes) {
     double const rows = std::accumulate(sizes.begin(), sizes.end(), 0.0);
+    constexpr double noise = 1e-6;
     std::vector<double> shares(sizes.size());
+    std::vector<double> errors(sizes.size());
     for (std::size_t total = sizes.size(); total <= std::max<std::size_t>(100, sizes.size());
          ++total) {
         double const step = rows / static_cast<double>(total);
         std::ranges::transform(sizes, shares.begin(),
                                [&](double size) { return std::max(1.0, std::round(size / step)); });
-        auto const rounds_to = [&](double share, double size) {
-            return std::abs(share * step - size) < 1;
-        };
+        // Largest remainder leaves errors that are within one row of each other.
+        std::ranges::transform(shares, sizes, errors.begin(),
+                               [&](double share, double size) { return share * step - size; });
+        auto const [least, most] = std::ranges::minmax(errors);
         if (std::accumulate(shares.begin(), shares.end(), 0.0) == static_cast<double>(total) &&
-            std::ranges::equal(shares, sizes, rounds_to)) {
+            most - least <= 1 + noise) {
             return shares;
         }
     }

@@ -22,7 +22,7 @@ void check_shape(CorrespondenceSet const& inputs, ExactMedian const& median) {
 }
 
 /// The targets of a source's pairs whose gain equals their duals. `room` has a place per ballot.
-std::span<Element const> tight_targets(detail::Tally const& tally, std::size_t column,
+std::span<Element const> tight_targets(detail::VoteTally const& tally, std::size_t column,
                                        Weight source_dual,
                                        std::span<detail::Gain const> target_duals,
                                        std::span<Element> room) {
@@ -50,7 +50,7 @@ std::vector<bool> certain_pairs(CorrespondenceSet const& inputs, ExactMedian con
                                                          median.certificate.target_duals.end());
     detail::Ballots const ballots(inputs);
     detail::GainRule const rule(inputs, options);
-    detail::Tally tally(ballots, rule);
+    detail::VoteTally tally(ballots, rule);
     detail::ExchangeGraph graph(median.correspondence, inputs.targets());
     graph.reserve(inputs.sources() * std::min(ballots.size(), inputs.targets()));
     std::vector<Element> room(ballots.size());

@@ -42,7 +42,7 @@ std::vector<std::vector<Rival>> survey(Ballots const& ballots, GainRule const& r
                                        Leaders leaders, Execution const& execution) {
     Gain const lone_vote = lone_vote_gain(ballots, rule);
     std::vector<std::vector<Rival>> rivals(chunk_count(ballots.sources));
-    auto const survey_chunk = [&](Tally& tally, std::size_t source, std::size_t last) {
+    auto const survey_chunk = [&](VoteTally& tally, std::size_t source, std::size_t last) {
         auto& found = rivals[source / chunk_size];
         while (source < last) {
             std::size_t const size = tally.count_from(source);

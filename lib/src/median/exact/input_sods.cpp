@@ -11,7 +11,7 @@ std::vector<Weight> sods_of(CorrespondenceSet const& inputs, detail::Ballots con
                             Sides sides, Execution const& execution) {
     std::vector<Weight> sods(ballots.size(), detail::sod_of_nothing(inputs, sides));
     std::mutex sods_mutex;
-    auto const subtract_gains = [&](detail::Tally& tally, std::size_t first, std::size_t last) {
+    auto const subtract_gains = [&](detail::VoteTally& tally, std::size_t first, std::size_t last) {
         std::vector<Weight> gains(ballots.size());
         while (first < last) {
             std::size_t const size = tally.count_from(first);

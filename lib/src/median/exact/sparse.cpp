@@ -49,7 +49,7 @@ GainGraph<Word> graph_of(Ballots const& ballots, GainRule const& rule, Reduction
                           LargeVector<std::size_t>(sources.size() + 1),
                           LargeVector<Word>(sources.size() * room)};
     graph.starts[0] = 0;
-    auto const fill_chunk = [&](Tally& tally, std::size_t row, std::size_t last) {
+    auto const fill_chunk = [&](VoteTally& tally, std::size_t row, std::size_t last) {
         std::size_t end = row * room;
         while (row < last) {
             std::size_t const size = tally.count_first_of(sources.subspan(row));

@@ -38,7 +38,7 @@ HWY_INLINE void sum_agreeing(Element const* own, Element const* images, Gain con
     auto sum2 = sum0;
     auto sum3 = sum0;
     for (std::size_t ballot = first; ballot < last; ++ballot) {
-        Element const* const other = images + ballot * Tally::max_width;
+        Element const* const other = images + ballot * VoteTally::max_width;
         auto const weight = hn::Set(tag, weights[ballot]);
         sum0 = add_if_equal(sum0, own0, other, weight);
         sum1 = add_if_equal(sum1, own1, other + lanes, weight);
@@ -55,15 +55,15 @@ HWY_INLINE void sum_agreeing(Element const* own, Element const* images, Gain con
 void count_by_comparing(Element const* images, std::span<Gain const> weights, Gain* votes) {
     Tag const tag;
     std::size_t const lanes = hn::Lanes(tag);
-    alignas(64) std::array<Gain, Tally::max_width> earlier;
+    alignas(64) std::array<Gain, VoteTally::max_width> earlier;
     for (std::size_t ballot = 0; ballot < weights.size(); ++ballot) {
-        Element const* const own = images + ballot * Tally::max_width;
-        Gain* const row = votes + ballot * Tally::max_width;
-        for (std::size_t i = 0; i < Tally::max_width; i += 4 * lanes) {
+        Element const* const own = images + ballot * VoteTally::max_width;
+        Gain* const row = votes + ballot * VoteTally::max_width;
+        for (std::size_t i = 0; i < VoteTally::max_width; i += 4 * lanes) {
             sum_agreeing(own + i, images + i, weights.data(), 0, ballot, &earlier[i]);
             sum_agreeing(own + i, images + i, weights.data(), ballot, weights.size(), row + i);
         }
-        for (std::size_t i = 0; i < Tally::max_width; i += lanes) {
+        for (std::size_t i = 0; i < VoteTally::max_width; i += lanes) {
             auto const before = hn::Load(tag, &earlier[i]);
             auto const all = hn::Add(before, hn::Load(tag, row + i));
             hn::Store(hn::IfThenElse(hn::Eq(before, hn::Zero(tag)), all, hn::Neg(all)), tag,
@@ -107,7 +107,7 @@ void leaders_of(std::size_t width, std::span<Element const> candidates, Gain con
                 Leaders leaders) {
     Tag const tag;
     auto const none = hn::Set(tag, unmatched);
-    alignas(64) std::array<std::array<Gain, Tally::max_width>, 3> found;
+    alignas(64) std::array<std::array<Gain, VoteTally::max_width>, 3> found;
     for (std::size_t column = 0; column < width; column += hn::Lanes(tag)) {
         auto target = none;
         auto best = hn::Zero(tag);
@@ -144,14 +144,14 @@ constexpr std::size_t line_of_elements = 16;
 
 }  // namespace
 
-Tally::Tally(Ballots const& ballots, GainRule const& rule)
+VoteTally::VoteTally(Ballots const& ballots, GainRule const& rule)
     : ballots_(ballots),
       rule_(rule),
       width_(ballots.size() <= max_compared_ballots ? max_width : line_of_elements),
       images_(ballots.size() * width_, unmatched),
       gains_(images_.size()) {}
 
-std::size_t Tally::count_from(std::size_t first) {
+std::size_t VoteTally::count_from(std::size_t first) {
     std::size_t const size = std::min(width_, ballots_.sources - first);
     // The processor's own prefetcher cannot follow so many streams.
     std::size_t const ahead = std::min(first + 3 * width_, ballots_.sources);
@@ -166,7 +166,7 @@ std::size_t Tally::count_from(std::size_t first) {
     return size;
 }
 
-std::size_t Tally::count_first_of(std::span<Element const> sources) {
+std::size_t VoteTally::count_first_of(std::span<Element const> sources) {
     std::size_t const size = std::min(width_, sources.size());
     for (std::size_t ballot = 0; ballot < ballots_.size(); ++ballot) {
         Element const* const images = ballots_.images[ballot].data();
@@ -178,11 +178,11 @@ std::size_t Tally::count_first_of(std::span<Element const> sources) {
     return size;
 }
 
-void Tally::find_leaders(Leaders leaders) const {
+void VoteTally::find_leaders(Leaders leaders) const {
     HWY_DYNAMIC_DISPATCH(leaders_of)(width_, images_, gains_.data(), leaders);
 }
 
-void Tally::count() {
+void VoteTally::count() {
     if (ballots_.size() <= max_compared_ballots) {
         HWY_DYNAMIC_DISPATCH(count_by_comparing)(images_.data(), ballots_.weights, gains_.data());
     } else {
@@ -191,7 +191,7 @@ void Tally::count() {
     HWY_DYNAMIC_DISPATCH(weigh)(rule_, width_, images_, gains_.data());
 }
 
-void Tally::count_by_target() {
+void VoteTally::count_by_target() {
     votes_by_image_.resize(ballots_.targets + 1);
     Gain* const votes = votes_by_image_.data() + 1;  // So that `unmatched` is an index too.
     for (std::size_t column = 0; column < width_; ++column) {

@@ -25,13 +25,13 @@ struct Leaders {
 };
 
 /// A table with a row per ballot and a column per source of the block. One thread uses one.
-class Tally {
+class VoteTally {
 public:
     static constexpr std::size_t max_width = 64;
     static constexpr std::size_t max_compared_ballots = 128;
 
     /// Both arguments must outlive the tally.
-    Tally(Ballots const& ballots, GainRule const& rule);
+    VoteTally(Ballots const& ballots, GainRule const& rule);
 
     /// Counts the block that starts at source `first`, and returns its size.
     std::size_t count_from(std::size_t first);
@@ -75,7 +75,7 @@ inline constexpr std::size_t chunk_size = 8192;
 template <class Body>
 void tally_chunks(Ballots const& ballots, GainRule const& rule, std::size_t size,
                   Execution const& execution, Body const& body) {
-    std::vector<std::optional<Tally>> tallies(thread_count(execution));
+    std::vector<std::optional<VoteTally>> tallies(thread_count(execution));
     parallel_for(chunk_count(size), execution, [&](std::size_t chunk, int thread) {
         auto& tally = tallies[thread];
         body(tally ? *tally : tally.emplace(ballots, rule), chunk * chunk_size,
