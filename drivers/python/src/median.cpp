@@ -1,8 +1,10 @@
 /// `median`, on the plain lists and arrays that _correspondences.py prepares.
 #include <tuple>
+#include <variant>
 
 #include "epitome/median/detail/named_median.hpp"
 #include "epitome/median/distance.hpp"
+#include "io/median_input.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
@@ -137,9 +139,36 @@ py::dict solve(detail::NumberedProblem const& problem, py::dict const& given,
     return answer_of(problem, detail::median_of(problem, functions, options));
 }
 
+/// What a reader found: the triples, and its warnings.
+py::tuple reading_of(detail::PairList const& pairs, io::ReadingNotes const& notes) {
+    py::list triples;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        triples.append(py::make_tuple(pairs[i].source, pairs[i].target, pairs[i].confidence));
+    }
+    return py::make_tuple(triples, texts_of(notes.warnings));
+}
+
+py::tuple read_pairs(std::string const& path) {
+    io::ReadingNotes notes;
+    auto const input = without_gil([&] { return io::read_correspondences(path, notes); });
+    auto const* const pairs = std::get_if<detail::PairList>(&input.content);
+    if (pairs == nullptr) {
+        throw InputError({path}, "this table holds no pairs. Call two columns source and target");
+    }
+    return reading_of(*pairs, notes);
+}
+
+py::tuple read_edges(std::string const& path) {
+    io::ReadingNotes notes;
+    auto const graph = without_gil([&] { return io::read_graph(path, notes); });
+    return reading_of(graph.edges, notes);
+}
+
 }  // namespace
 
 void bind_median(py::module_& module) {
+    module.def("read_pairs", &read_pairs);
+    module.def("read_edges", &read_edges);
     using Problem = detail::NumberedProblem;
     py::class_<Problem>(module, "MedianProblem")
         .def(py::init([](py::dict const& data, std::string const& distance) {

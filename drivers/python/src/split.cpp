@@ -2,6 +2,7 @@
 #include "epitome/split/split.hpp"
 
 #include "epitome/split/detail/advice.hpp"
+#include "epitome/split/detail/balance.hpp"
 #include "epitome/split/encoding.hpp"
 #include "epitome/split/score.hpp"
 #include "support.hpp"
@@ -62,11 +63,27 @@ py::list score_table(EncodedTable const& table, Array<Part> const& labels, py::d
     return measurements;
 }
 
+/// How well `labels`, which `score` has accepted, keep the groups and the strata, if there are any.
+py::dict check_constraints(EncodedTable const& table, Array<Part> const& labels,
+                           py::dict const& given) {
+    auto const view = span_of(labels);
+    py::dict figures;
+    if (auto const groups = codes_from(given, "groups", table.groups); !groups.empty()) {
+        figures["crossing_groups"] = detail::count_crossing_groups(groups, view);
+    }
+    if (auto const strata = codes_from(given, "strata", table.strata); !strata.empty()) {
+        auto const sizes = given["sizes"].cast<std::vector<std::size_t>>();
+        figures["stratum_error"] = detail::largest_stratum_error(strata, view, sizes);
+    }
+    return figures;
+}
+
 }  // namespace
 
 void bind_split(py::module_& module) {
     module.def("split", &split_table);
     module.def("score", &score_table);
+    module.def("check_constraints", &check_constraints);
     module.def("measure_description", &measure_description);
 }
 

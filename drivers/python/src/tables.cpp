@@ -92,7 +92,8 @@ py::list columns_of(EncodedTable const& table) {
     py::list columns;
     for (auto const& column : table.columns) {
         columns.append(py::dict("name"_a = text_of(column.name), "reading"_a = describe(column),
-                                "is_date"_a = column.kind == Column::Kind::date));
+                                "is_date"_a = column.kind == Column::Kind::date,
+                                "weight"_a = column.weight));
     }
     return columns;
 }
@@ -126,6 +127,7 @@ void bind_tables(py::module_& module) {
     module.def("encode_matrix", &encode_matrix<double>);
     module.def("encode_matrix", &encode_matrix<float>);
     module.def("encode_file", &encode_file);
+    module.def("parse_column_weight", &io::parse_column_weight);
     module.def("read_labels",
                [](std::string const& path, std::size_t rows, std::string const& column) {
                    auto const read = io::read_labels(path, rows, column);
