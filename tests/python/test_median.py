@@ -115,6 +115,10 @@ def test_attributes_and_graphs_are_taken_by_name():
         ([[0, 1]], {"distance": "haming"}, "did you mean 'hamming'"),
         ([[0, 1]], {"min_votes": "two"}, "min_votes"),
         ([[0, 1]], {"weights": [1, 2]}, "weights"),
+        ({"a": [0, 1]}, {"weights": {"b": 1}}, "no entry for the input 'a'"),
+        ([[0, 1, 2]], {"source_graph": 1 - np.eye(3)}, "adjacency"),
+        ([[0, 1, 2]], {"source_graph": np.eye(5).tolist()}, "adjacency"),
+        ([pd.DataFrame({"from": ["a"], "to": "x", "score": "high"})], {}, r"inputs\[0\], row 1"),
         ([[0, 1]], {"threads": -1}, "threads"),
         ([[0, 1], [1, 0]], {"distance": lambda a, b: None}, "not a number"),
         ([[0, 1], [1, 0]], {"distance": lambda a, b: float("nan")}, "distance"),
@@ -123,3 +127,51 @@ def test_attributes_and_graphs_are_taken_by_name():
 def test_bad_input_is_a_value_error(inputs, options, cause):
     with pytest.raises(ValueError, match=cause):
         epitome.median(inputs, **options)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"source": "aab", "target": "xyz", "score": [0.1, 0.9, 0.5]},
+        {"source": "aab", "target": "xyz", "relation": "<=="},
+        {"entity2": "yz", "entity1": "ab"},
+        {"mouse": "ab", "human": "yz"},
+        {"mouse": "aab", "human": "xyz", "p": [0.1, 0.9, 0.5]},
+        {"source": "abcd", "target": ["y", "z", "", None]},
+        {0: "abc", 1: ["y", "z", ""]},
+        {
+            "subject_id": "aab",
+            "predicate_id": ["skos:broadMatch", "skos:exactMatch", "skos:exactMatch"],
+            "object_id": "xyz",
+        },
+    ],
+    ids=lambda columns: ",".join(map(str, columns)),
+)
+@pytest.mark.filterwarnings("ignore::epitome.EpitomeWarning")
+def test_the_columns_of_a_frame_count_as_in_a_file(columns):
+    frame = pd.DataFrame({name: list(cells) for name, cells in columns.items()})
+    assert epitome.median([frame]).to_dict() == {"a": "y", "b": "z"}
+
+
+def test_a_frame_gives_back_its_own_objects():
+    sources = [(0, 1), '#1, "quoted";', "=A1", "é"]
+    frame = pd.DataFrame({"source": sources, "target": [7, 8, 9, 10]})
+    assert epitome.median([frame]).to_dict() == dict(zip(sources, [7, 8, 9, 10]))
+
+
+def test_a_frame_of_edges_counts_as_in_a_file():
+    edges = pd.DataFrame({"kind": ["road"], "from": [0], "to": [1], "relation": ["near"]})
+    graphs = {"source_graph": edges, "target_graph": edges}
+    result = epitome.median([[0, 1, 2], [0, 2, 1]], distance="structure", lambda_=3, **graphs)
+    assert result.sod == 5
+
+
+@pytest.mark.parametrize("form", [dict, pd.Series])
+def test_weights_go_by_the_names_of_the_inputs(form):
+    weights = form({"third": 5, "first": 1, "second": 1})
+    assert epitome.median(ALIGNMENTS, weights=weights).to_dict() == ALIGNMENTS["third"]
+
+
+def test_whole_floats_of_any_width_name_the_same_element():
+    pairs = [(0, 1), (1, 0)]
+    assert epitome.median([pairs, np.array([*pairs, (2, np.nan), (3, -1)], np.float32)]).sod == 0

@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from . import _native
 from ._arrays import whole_numbers
+from ._pair_frames import Reader, Triples, is_missing, name_of, read_frame
 
-Triples = list[tuple[str, str, float]]
+UNMATCHED = {"", "-1"}
 
 
 class Names:
@@ -22,9 +24,7 @@ class Names:
         self._objects: dict[str, Any] = {}
 
     def of(self, element: Any) -> str:
-        # pandas turns whole numbers into floats when their column has a gap.
-        is_whole = isinstance(element, float) and element.is_integer()
-        name = str(int(element) if is_whole else element)
+        name = name_of(element)
         self._objects.setdefault(name, element)
         return name
 
@@ -40,6 +40,7 @@ class Converter:
     def __init__(self) -> None:
         self.sources = Names()
         self.targets = Names()
+        self.warnings: list[str] = []
 
     def inputs(self, inputs: Any) -> list[dict[str, Any]]:
         if isinstance(inputs, pd.DataFrame):
@@ -61,7 +62,9 @@ class Converter:
             return _rows([correspondence], name)
         if isinstance(correspondence, (Mapping, pd.Series)):
             correspondence = list(correspondence.items())
-        return {"name": name, "pairs": _triples(correspondence, name, self.sources, self.targets)}
+        rows = self._rows_of_pairs(correspondence, name, _native.read_pairs)
+        triples = _triples(rows, name, self.sources, self.targets)
+        return {"name": name, "pairs": [each for each in triples if UNMATCHED.isdisjoint(each[:2])]}
 
     def attributes(self, table: Any) -> dict[str, Any]:
         targets = None
@@ -77,13 +80,68 @@ class Converter:
         except (TypeError, ValueError):
             raise ValueError("attributes must hold one row of numbers for each target") from None
 
+    def graph(self, given: Any, name: str, names: Names) -> dict[str, Any]:
+        """A list of edges, or an object with `edges` and `nodes`, as NetworkX's graphs have."""
+        if hasattr(given, "edges") and hasattr(given, "nodes") and not hasattr(given, "iloc"):
+            edges = _triples([edge[:2] for edge in given.edges], name, names, names)
+            return {"edges": edges, "nodes": [names.of(node) for node in given.nodes]}
+        if _is_adjacency_matrix(given):
+            raise ValueError(
+                f"{name} looks like an adjacency matrix. Give a list of edges, such as"
+                " numpy.transpose(matrix.nonzero()) for nodes counted from 0"
+            )
+        rows = self._rows_of_pairs(given, name, _native.read_edges)
+        return {"edges": _triples(rows, name, names, names)}
 
-def graph(given: Any, name: str, names: Names) -> dict[str, Any]:
-    """A list of edges, or an object with `edges` and `nodes`, as NetworkX's graphs have."""
-    if hasattr(given, "edges") and hasattr(given, "nodes") and not isinstance(given, pd.DataFrame):
-        edges = _triples([edge[:2] for edge in given.edges], name, names, names)
-        return {"edges": edges, "nodes": [names.of(node) for node in given.nodes]}
-    return {"edges": _triples(given, name, names, names)}
+    def _rows_of_pairs(self, pairs: Any, name: str, reader: Reader) -> Any:
+        if not isinstance(pairs, pd.DataFrame):
+            return pairs
+        if not any(isinstance(label, str) for label in pairs.columns):
+            return pairs.itertuples(index=False)
+        rows, warnings = read_frame(pairs, name, reader)
+        self.warnings += warnings
+        return rows
+
+
+def input_names(inputs: Any) -> Any:
+    """The keys of a dict or the index of a DataFrame; None if the inputs have no names."""
+    if isinstance(inputs, pd.DataFrame):
+        return inputs.index
+    return list(inputs) if isinstance(inputs, Mapping) else None
+
+
+def weights_in_order(weights: Any, inputs: Any) -> Any:
+    """A dict or Series goes by the inputs' names, unless the Series or the inputs have none."""
+    names = input_names(inputs)
+    if isinstance(weights, pd.Series):
+        if names is None or list(names) == list(weights.index):
+            return weights.tolist()
+        if isinstance(weights.index, pd.RangeIndex) and set(names) != set(weights.index):
+            return weights.tolist()
+    elif not isinstance(weights, Mapping):
+        return weights
+    elif names is None:
+        raise ValueError("weights by name need inputs by name, in a dict or a DataFrame")
+    for name in names:
+        if name not in weights:
+            raise ValueError(f"weights has no entry for the input {name!r}")
+    return [weights[name] for name in names]
+
+
+def _is_adjacency_matrix(given: Any) -> bool:
+    """A square of numbers, unless it is small enough for edges and does not look like links."""
+    if hasattr(given, "toarray"):
+        return True
+    try:
+        matrix = np.asarray(given, dtype=float)
+    except (TypeError, ValueError):
+        return False
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        return False
+    if isinstance(given, pd.DataFrame) and not isinstance(given.columns, pd.RangeIndex):
+        return set(given.columns) == set(given.index)
+    is_like_links = np.isin(matrix, (0, 1)).all() or not matrix.diagonal().any()
+    return len(matrix) > 3 or (len(matrix) == 3 and bool(is_like_links))
 
 
 def _listed(values: Any, name: str) -> list[Any]:
@@ -104,29 +162,16 @@ def _rows(rows: Any, name: str) -> dict[str, Any]:
 
 
 def _triples(pairs: Any, name: str, sources: Names, targets: Names) -> Triples:
-    if isinstance(pairs, pd.DataFrame):
-        pairs = _pair_columns(pairs).itertuples(index=False)
     triples = []
     for pair in _listed(pairs, name):
         try:
             source, target, *rest = _listed(pair, name)
             (confidence,) = rest or [1]
-            if not _is_missing(source) and not _is_missing(target):
-                strength = 1.0 if _is_missing(confidence) else float(confidence)
+            if not is_missing(source) and not is_missing(target):
+                strength = 1.0 if is_missing(confidence) else float(confidence)
                 triples.append((sources.of(source), targets.of(target), strength))
         except (TypeError, ValueError):
             raise ValueError(
                 f"{name}: {pair!r:.60} is neither (source, target) nor (source, target, confidence)"
             ) from None
     return triples
-
-
-def _pair_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    by_name = {str(column).lower(): column for column in frame.columns}
-    if "source" in by_name and "target" in by_name:
-        return frame[[by_name[n] for n in ("source", "target", "confidence") if n in by_name]]
-    return frame
-
-
-def _is_missing(value: Any) -> bool:
-    return value is None or value is pd.NA or (isinstance(value, float) and value != value)

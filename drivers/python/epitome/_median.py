@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native
-from ._correspondences import Converter, graph
+from ._correspondences import Converter, input_names, weights_in_order
 from ._messages import keywords_in_errors, warn
 
 Distance = Callable[[dict[Any, Any], dict[Any, Any]], float]
@@ -44,7 +44,7 @@ def median(
     method: str | None = None,
     distance: str | Distance = "hamming",
     min_votes: int | None = None,
-    weights: Sequence[float] | None = None,
+    weights: Sequence[float] | Mapping[Any, float] | pd.Series | None = None,
     reference: Any = None,
     base: int | None = None,
     attributes: Any = None,
@@ -65,8 +65,9 @@ def median(
     """The correspondence with the least sum of distances (SOD) to `inputs`.
 
     `inputs` is an M x N array or DataFrame of images, with -1 or NaN for unmatched. Or it is a
-    list, or a dict by name, of correspondences: each a row of images, a dict, or a list or
-    DataFrame of (source, target[, confidence]).
+    list, or a dict by name, of correspondences: each a row of images, a dict, a list of
+    (source, target[, confidence]), or a DataFrame, whose columns count as they do in a file.
+    `weights` are in the order of the inputs, or by their names in a dict or Series.
 
     `distance` is a name, or a metric that takes two dicts from source to target. `attributes` has
     a row for each target; a graph is a list of edges. The other options are the flags of
@@ -90,7 +91,7 @@ def median(
     convert = Converter()
     data: dict[str, Any] = {
         "inputs": convert.inputs(inputs),
-        "weights": weights,
+        "weights": weights_in_order(weights, inputs),
         "base": base,
         "allow_unknown": allow_unknown,
     }
@@ -99,9 +100,9 @@ def median(
     if attributes is not None:
         data["attributes"] = convert.attributes(attributes)
     if source_graph is not None:
-        data["source_graph"] = graph(source_graph, "source_graph", convert.sources)
+        data["source_graph"] = convert.graph(source_graph, "source_graph", convert.sources)
     if target_graph is not None:
-        data["target_graph"] = graph(target_graph, "target_graph", convert.targets)
+        data["target_graph"] = convert.graph(target_graph, "target_graph", convert.targets)
 
     with keywords_in_errors():
         problem = _native.MedianProblem(data, "hamming" if callable(distance) else str(distance))
@@ -109,7 +110,7 @@ def median(
             convert.sources.objects(problem.sources()), convert.targets.objects(problem.targets())
         )
         answer = problem.solve(options, sides.on_images(distance) if callable(distance) else None)
-    warn(problem.warnings() + answer["warnings"])
+    warn(convert.warnings + problem.warnings() + answer["warnings"])
     return _median_from(answer, sides, inputs, data["inputs"])
 
 
@@ -155,18 +156,11 @@ def _median_from(
         images[matched] = pairs["target"]
         if converted[0].get("columns"):
             images = images[pd.Index(sides.sources).get_indexer(inputs.columns)]
-    index = (
-        list(inputs)
-        if isinstance(inputs, Mapping)
-        else inputs.index
-        if isinstance(inputs, pd.DataFrame)
-        else None
-    )
     figures = ("method", "sod", "lower_bound", "optimal", "set_median_sod", "dropped_pairs")
     return Median(
         pairs=pairs,
         images=images,
-        inputs=pd.DataFrame(answer["inputs"], index=index),
+        inputs=pd.DataFrame(answer["inputs"], index=input_names(inputs)),
         **{name: answer[name] for name in figures},
         **{name: answer["median"].get(name) for name in ("precision", "recall", "f1")},
     )

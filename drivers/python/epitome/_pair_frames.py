@@ -1,0 +1,68 @@
+"""Hands DataFrames of pairs or edges to the command's readers, which know what headers mean."""
+
+from __future__ import annotations
+
+import csv
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+Triples = list[tuple[str, str, float]]
+Reader = Callable[[bytes], tuple[Triples, list[str]]]
+
+
+def is_missing(value: Any) -> bool:
+    is_nan = isinstance(value, (float, np.floating)) and bool(value != value)
+    return is_nan or value is None or value is pd.NA
+
+
+def name_of(element: Any) -> str:
+    # pandas turns whole numbers into floats when their column has a gap.
+    is_whole = isinstance(element, (float, np.floating)) and float(element).is_integer()
+    return str(int(element) if is_whole else element)
+
+
+def read_frame(
+    frame: pd.DataFrame, name: str, reader: Reader
+) -> tuple[list[tuple[Any, Any, float]], list[str]]:
+    """The triples, of the frame's own objects, that `reader` finds in it; and its warnings."""
+    if frame.shape[1] < 2:
+        raise ValueError(f"{name} needs a column of sources and a column of targets")
+    columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
+    texts = [["" if is_missing(cell) else name_of(cell) for cell in cells] for cells in columns]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "pairs.tsv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, delimiter="\t", quoting=csv.QUOTE_ALL)
+            # The command's own column `votes` marks the line as a header, whatever else it holds.
+            writer.writerow([*frame.columns, "votes"])
+            writer.writerows(zip(*texts))
+        try:
+            triples, warnings = reader(os.fsencode(path))
+        except ValueError as error:
+            raise ValueError(_located(str(error), path, name)) from None
+
+    def objects_of(side: int) -> list[Any]:
+        names = [str(triple[side]) for triple in triples]
+        by_name = (dict(zip(*column)) for column in zip(texts, columns))
+        objects = max(by_name, key=lambda column: sum(map(column.__contains__, names)))
+        return [objects.get(each, each) for each in names]
+
+    found = zip(objects_of(0), objects_of(1), (confidence for *_, confidence in triples))
+    return list(found), [_located(warning, path, name) for warning in warnings]
+
+
+def _located(message: str, path: Path, name: str) -> str:
+    """`message` with the frame's name and row in place of the file's name and line."""
+
+    def place(match: re.Match[str]) -> str:
+        row = int(match[1] or 1) - 1
+        return f"{name}, row {row}" if row else name
+
+    return re.sub(re.escape(str(path)) + r"(?::(\d+))?", place, message)
