@@ -94,6 +94,8 @@ def test_grid_search_runs_in_several_processes():
         lambda: epitome.train_test_split(X, Y[1:]),
         lambda: epitome.train_test_split(X, test_size=1.5),
         lambda: epitome.train_test_split(X, test_size=0.6, train_size=0.6),
+        lambda: epitome.train_test_split(X, Y, stratify=True),
+        lambda: epitome.train_test_split(X, seed=1, random_state=2),
         lambda: epitome.HomogeneousKFold(1),
         lambda: next(epitome.HomogeneousKFold(stratify=True).split(X)),
     ],
@@ -101,3 +103,38 @@ def test_grid_search_runs_in_several_processes():
 def test_bad_input_is_a_value_error(call):
     with pytest.raises(ValueError):
         call()
+
+
+def folds_of(table, y=None, **options):
+    return [test.tolist() for _, test in epitome.HomogeneousKFold(3, **options).split(table, y)]
+
+
+def test_keywords_go_by_either_name():
+    rows = np.arange(len(X))
+    ours = epitome.train_test_split(X, rows, seed=1, group=GROUPS)
+    assert (ours[3] == epitome.train_test_split(X, rows, random_state=1, groups=GROUPS)[3]).all()
+    assert folds_of(X, shuffle=True, random_state=42) == folds_of(X, seed=42)
+
+
+def test_an_unknown_keyword_is_refused_at_once():
+    with pytest.raises(TypeError, match="efort"):
+        epitome.HomogeneousKFold(efort=1)
+
+
+def test_folds_can_be_stratified_by_a_column():
+    frame = pd.DataFrame(X).assign(site=GROUPS % 5)
+    assert folds_of(frame, Y, stratify="site") == folds_of(frame, frame.site, stratify=True)
+
+
+@pytest.mark.parametrize(
+    "selection", [{"columns": [0, 1]}, {"ignore": [-4, -3, -2, -1]}, {"columns": np.arange(6) < 2}]
+)
+def test_choosing_columns_keeps_the_balanced_target(selection):
+    assert folds_of(X, Y, balance_y=True, **selection) == folds_of(np.c_[X[:, :2], Y])
+
+
+def test_images_are_split_as_their_pixels():
+    images = X.reshape(-1, 2, 3)
+    expected = epitome.train_test_split(X, stratify=Y)[1].reshape(-1, 2, 3)
+    for form in (images, list(images)):
+        assert np.array_equal(epitome.train_test_split(form, stratify=tuple(Y))[1], expected)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from harness import ROOT, summary
+from scipy import sparse
 
 import epitome
 
@@ -85,7 +86,12 @@ def test_copies_that_cross_parts_are_warned_of():
         (np.eye(4), {"folds": 2, "ignore": [4]}, "no column 4"),
         (np.eye(4), {"folds": 2, "group": [1, 2]}, "2 values"),
         (np.eye(4), {"folds": 2, "extend": [0, 1, 0, 1, 0]}, "5 labels"),
-        (np.zeros((2, 2, 2)), {"folds": 2}, "dimensions"),
+        (np.array(1.0), {"folds": 2}, "dimensions"),
+        (np.eye(4), {"folds": 2, "ignore": True}, "True is not a column"),
+        (np.eye(4), {"folds": 2, "ignore": [True, False]}, "2 booleans"),
+        (np.eye(4), {"folds": 2, "columns": [False] * 4}, "no column"),
+        (np.eye(4), {"folds": 2, "stratify": True}, "a value for each row"),
+        (sparse.eye(10**6), {"folds": 2}, "250,000,000 cells"),
         (np.zeros((0, 2)), {"folds": 2}, "rows"),
         ([[1, 2], [3]], {"folds": 2}, "length"),
         ([1, np.inf, 3], {"folds": 2}, "row 2"),
@@ -98,7 +104,64 @@ def test_bad_input_is_a_value_error(table, options, cause):
         epitome.split(table, **options)
 
 
-@pytest.mark.parametrize("labels", [[0, 1], [0, 0, 0, 0], [0, 1, 0.5, 1], [0, 1, -1, 1]])
+@pytest.mark.parametrize("labels", [[0, 1], [0, 0, 0, 0], [0, 1, None, 1], "site", np.eye(4)])
 def test_labels_that_are_no_split_are_a_value_error(labels):
     with pytest.raises(ValueError):
         epitome.score(np.eye(4), labels)
+
+
+@pytest.mark.parametrize("option", ["columns", "ignore", "categorical"])
+@pytest.mark.parametrize("form", [pd.Series, np.array, list, lambda mask: mask.iloc[::-1]])
+def test_a_mask_selects_the_columns_that_it_marks(option, form):
+    frame = pd.read_csv(PATIENTS)
+    mask = pd.Series(frame.columns.isin(["sex", "age"]), frame.columns)
+    masked = epitome.split(frame, folds=2, keep_duplicates_together=True, **{option: form(mask)})
+    named = epitome.split(frame, folds=2, keep_duplicates_together=True, **{option: ["sex", "age"]})
+    assert masked.columns.equals(named.columns)
+
+
+@pytest.mark.parametrize("mark", [-99.9, "-99.90"])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, object])
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+def test_a_missing_mark_is_compared_by_value(form, dtype, mark):
+    gaps = np.random.default_rng(3).normal(size=(60, 2)).astype(dtype)
+    marked = gaps.copy()
+    gaps[:7, 1], marked[:7, 1] = np.nan, -99.9
+    result = epitome.split(form(marked), folds=2, missing=mark)
+    assert "7 missing" in result.columns[1]
+    assert (result.labels == epitome.split(form(gaps), folds=2).labels).all()
+    assert not pd.isna(marked).any()
+
+
+@pytest.mark.parametrize("spelling", [int, str])
+def test_a_category_of_numbers_is_categorical(spelling):
+    frame = pd.DataFrame({"ward": np.arange(60) % 4, "x": np.arange(60)})
+    typed = frame.assign(ward=frame.ward.map(spelling).astype("category"))
+    result = epitome.split(typed, folds=3)
+    assert "4 levels" in result.columns["ward"]
+    assert (result.labels == epitome.split(frame, folds=3, categorical="ward").labels).all()
+
+
+def test_a_category_of_many_numbers_can_be_the_group_or_be_ignored():
+    frame = pd.DataFrame({"id": pd.Categorical(np.arange(5000)), "x": np.arange(5000)})
+    for option in ("group", "ignore"):
+        assert epitome.split(frame, folds=2, method="hmp", **{option: "id"}).sizes == [2500, 2500]
+
+
+def test_readings_are_keyed_as_the_user_gives_columns():
+    table = np.random.default_rng(4).normal(size=(20, 2))
+    assert "ignored" in epitome.split(table, folds=2, ignore=[0]).columns[0]
+    frame = pd.DataFrame(table, columns=pd.MultiIndex.from_product([["a"], ["x", "y"]]))
+    assert "ignored" in epitome.split(frame, folds=2, ignore=("a", "y")).columns["a", "y"]
+
+
+def test_score_takes_any_labels_and_checks_groups_and_strata():
+    frame = pd.DataFrame({"x": range(6), "who": list("ppqqrr"), "kind": list("uuuuvv")})
+    expected = epitome.score(frame, [1, 1, 1, 0, 0, 0], measures="mean_gap")
+    for labels in ([2, 2, 2, 1, 1, 1], [1, 1, 1, -1, -1, -1], pd.Series(list("bbbaaa"))):
+        score = epitome.score(frame, labels, measures="mean_gap")
+        assert score.details == expected.details
+        assert score.parts == sorted(set(labels))
+    for group, stratify in [("who", "kind"), (frame.who, tuple(frame.kind))]:
+        score = epitome.score(frame, labels, measures="mean_gap", group=group, stratify=stratify)
+        assert (score.crossing_groups, score.stratum_error) == (1, 1)

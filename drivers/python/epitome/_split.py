@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import whole_numbers
+from ._columns import ColumnKey
 from ._messages import keywords_in_errors, warn
-from ._tables import ColumnKey, codes_of, encode, is_per_row
+from ._tables import encode
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Split:
     crossing_copies: int
     """The rows that have an equal row in another part."""
     columns: pd.Series = field(repr=False)
-    """How each column was read."""
+    """How each column was read, by its label or, for an array, its position from 0."""
 
     def rows_of(self, part: int) -> NDArray[np.intp]:
         """The positions of a part's rows."""
@@ -47,7 +48,7 @@ def split(
     ignore: Iterable[ColumnKey] | None = None,
     categorical: Iterable[ColumnKey] | None = None,
     weights: Mapping[Any, float] | None = None,
-    missing: Iterable[str] | None = None,
+    missing: Iterable[str | float] | None = None,
     decimal: str | None = None,
     dates: str | None = None,
     threads: int | None = None,
@@ -56,8 +57,8 @@ def split(
 
     Give `parts`, as shares in any unit, or a number of `folds`. `group` and `stratify` are each a
     column, or a value for every row. `extend` holds the parts of the first rows, which stay; -1
-    frees a row. A column is given by its label or its position from 0. The other options are the
-    flags of `epitome split`.
+    frees a row. A column is given by its label or its position from 0; `columns`, `ignore` and
+    `categorical` also take a boolean mask. The other options are the flags of `epitome split`.
     """
     if (parts is None) == (folds is None) and (extend is None or parts is not None):
         raise ValueError("give either parts, such as [80, 20], or folds")
@@ -68,31 +69,29 @@ def split(
             ignore=ignore,
             categorical=categorical,
             weights=weights,
-            group=None if is_per_row(group) else group,
-            stratify=None if is_per_row(stratify) else stratify,
+            group=group,
+            stratify=stratify,
             missing=missing,
             decimal=decimal,
             dates=dates,
         )
-        rows = encoded.rows()
+        rows = encoded.table.rows()
         options = {
             "parts": parts if folds is None else _equal_shares(folds, rows),
             "method": method,
             "effort": effort,
             "seed": seed,
-            "groups": codes_of(group, "group", rows) if is_per_row(group) else None,
-            "strata": codes_of(stratify, "stratify", rows) if is_per_row(stratify) else None,
+            **encoded.constraints,
             "keep_duplicates_together": keep_duplicates_together,
             "fixed": None if extend is None else _fixed(extend, rows),
             "threads": threads,
         }
-        answer = _native.split(encoded, options)
+        answer = _native.split(encoded.table, options)
     warn(answer.pop("warnings"))
     (gap,) = _native.score(
-        encoded, answer["labels"], {"measures": ["mean_gap"], "threads": threads}
+        encoded.table, answer["labels"], {"measures": ["mean_gap"], "threads": threads}
     )
-    read = encoded.columns()
-    readings = pd.Series([c["reading"] for c in read], [c["name"] for c in read], dtype=object)
+    readings = pd.Series([c["reading"] for c in encoded.table.columns()], encoded.labels, object)
     return Split(**answer, mean_gap=gap["value"], columns=readings)
 
 

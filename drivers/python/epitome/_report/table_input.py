@@ -12,6 +12,7 @@ from .. import _native
 from .._tables import encode
 
 HDF5_NAME = re.compile(r"(.*\.(?:h5|hdf5|hdf))(?::(.*))?", re.IGNORECASE)
+ARRAY_OPTIONS = "columns ignore categorical group stratify missing decimal dates".split()
 
 
 def file_of_table(name: str) -> str:
@@ -20,9 +21,10 @@ def file_of_table(name: str) -> str:
 
 
 def read_table(name: str, options: dict[str, Any]) -> _native.EncodedTable:
+    weights = [_native.parse_column_weight(setting) for setting in options.get("weight") or []]
     in_hdf5 = HDF5_NAME.fullmatch(name)
     if not in_hdf5:
-        return _native.encode_file(os.fsencode(name), options)
+        return _native.encode_file(os.fsencode(name), {**options, "weights": weights})
     # The extension module is built without HDF5, so h5py reads these.
     with h5py.File(in_hdf5[1], "r") as file:
         found: list[str] = []
@@ -32,10 +34,5 @@ def read_table(name: str, options: dict[str, Any]) -> _native.EncodedTable:
         chosen = file.get(in_hdf5[2] or found[0]) if in_hdf5[2] or len(found) == 1 else None
         if not isinstance(chosen, h5py.Dataset):
             raise ValueError(f"{name}: name a data set as file.h5:/path; it has {', '.join(found)}")
-        return encode(
-            chosen[()],
-            **{
-                key: options[key]
-                for key in ("columns", "ignore", "categorical", "missing", "decimal", "dates")
-            },
-        )
+        reading = {key: options.get(key) for key in ARRAY_OPTIONS}
+        return encode(chosen[()], weights=dict(weights), **reading).table
