@@ -102,9 +102,12 @@ def test_stored_samples_of_every_format_version_are_drawn():
 
 def test_bad_input_is_named_and_nothing_is_written():
     Path("text.h5").write_text("no")
+    Path("killed.h5.journal").touch()
     h5py.File("other.h5", "w").close()
     for name, cause in [
-        ("text.h5", "not a readable"),
+        ("text.h5", "the table and then its labels"),
+        ("killed.h5", "epitome merge --partial killed.h5.journal"),
+        ("killed.h5.journal", "epitome merge --partial killed.h5.journal"),
         ("other.h5", "not written by"),
         ("absent.h5", "No such"),
     ]:
@@ -112,3 +115,56 @@ def test_bad_input_is_named_and_nothing_is_written():
         assert name in message and cause in message
     assert "replace an input" in report("text.h5", "-o", "./text.h5", status=2).stderr
     assert not Path("out.html").exists()
+
+
+def test_methods_are_compared_only_under_the_same_distance():
+    config = """
+        workload: median
+        repeats: 3
+        instances: {generator: uniform, n: 6, m: 3}
+        methods:
+          - {name: minimisation, distance: hamming}
+          - {name: set-median, distance: [hamming, kendall]}
+          - {name: evolutionary, distance: kendall}
+    """
+    page = results_page(Path(results_of(config)))
+    titles = [axes.get_title() for axes in page.figures["sod"].axes]
+    assert titles == ["distance = hamming", "distance = kendall"]
+    assert [row[1:4] for row in table_rows(page.html()) if row[:1] == ["sod"]] == [
+        ["set-median", "minimisation", "3"],
+        ["evolutionary", "set-median", "3"],
+    ]
+    assert len(page.figures["extra_seconds"].axes) == 2
+
+
+def test_files_go_by_the_ends_of_their_paths_that_tell_them_apart():
+    for site in ("north", "south"):
+        Path("data", site).mkdir(parents=True)
+        Path("data", site, "t.csv").write_text("x\n1\n2\n4\n8\n")
+    config = """
+        workload: split
+        instances: {files: [data/north/t.csv, data/south/t.csv]}
+        folds: 2
+        methods: [hmp]
+    """
+    titles = [a.get_title() for a in results_page(Path(results_of(config))).figures["seconds"].axes]
+    assert titles == ["files = north/t.csv", "files = south/t.csv"]
+
+
+def test_a_panel_with_one_step_shows_its_interval():
+    config = """
+        workload: median
+        repeats: 5
+        instances: [{generator: uniform, n: [6, 7, 8], m: 3}, {generator: uniform, n: 9, m: 4}]
+        methods: [minimisation]
+    """
+    expected = epitome.load_results(results_of(config)).summary.iloc[-1]
+    axes = results_page(Path("results.h5")).figures["sod"].axes[1]
+    (bar,) = axes.collections[0].get_segments()
+    assert bar[:, 1] == pytest.approx([expected.sod_low, expected.sod_high])
+    assert [tick.get_text() for tick in axes.get_xticklabels()] == ["9"]
+
+
+def test_a_shard_is_not_taken_for_the_whole_run():
+    page = report(results_of(MEDIAN_CONFIG, "--shard", "1/2")).stdout
+    assert "Shard 1/2 is complete" in page and "The run is complete" not in page

@@ -26,11 +26,14 @@ def test_the_page_has_the_score_of_the_command_and_every_column():
     assert "weight: this split" not in page and "principal direction 2" in page
 
 
-def test_curves_are_each_parts_shares_less_the_whole_tables():
+@pytest.mark.parametrize("weight", [None, ["x=3"]])
+def test_curves_are_each_parts_shares_less_the_whole_tables(weight):
     pd.DataFrame({"x": [10, 20, 30, 40, None], "kind": list("aabbb")}).to_csv("t.csv", index=False)
     Path("labels.csv").write_text("part\n0\n0\n1\n1\n1\n")
     numbers, _, levels, _ = (
-        split_page("t.csv", Path("labels.csv"), {"label_column": ""}).figures["columns_1"].axes
+        split_page("t.csv", Path("labels.csv"), {"label_column": "", "weight": weight})
+        .figures["columns_1"]
+        .axes
     )
     assert numbers.lines[0].get_xdata() == pytest.approx([10, 20, 30, 40])
     assert numbers.lines[0].get_ydata() == pytest.approx([0.25, 0.5, 0.25, 0])
@@ -57,3 +60,12 @@ def test_hdf5_and_npy_tables_give_the_same_page():
 def test_labels_of_another_table_are_refused():
     Path("labels.csv").write_text("part\n0\n1\n")
     assert "labels.csv" in report(PATIENTS, "labels.csv", status=2).stderr
+
+
+def test_weights_groups_and_strata_count_as_in_the_command():
+    epitome("split", PATIENTS, "--folds", 3, "-o", "labels.csv")
+    arguments = PATIENTS, "labels.csv", "--weight", "age=9", "--group", "site", "--stratify", "sex"
+    page, score = report(*arguments).stdout, summary("score", *arguments)
+    assert f'ratio</td><td class="number">{format_number(score["energy_ratio"])}<' in page
+    assert f"cross parts: {score['crossing_groups']}." in page
+    assert f"within {score['stratum_error']:.2f} rows" in page

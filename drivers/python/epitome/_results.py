@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import shlex
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +15,7 @@ import pandas as pd
 NEWEST_FORMAT_VERSION = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
     """A results file. Where a key does not apply to a row, it holds -1, NaN or ""."""
 
@@ -48,6 +50,7 @@ class Results:
 
 def load_results(path: str | os.PathLike[str]) -> Results:
     """Read a results file, complete or partial. Raises ValueError if it is not one."""
+    _refuse_journal(os.fspath(path))
     with open(path, "rb") as stream:
         try:
             with h5py.File(stream, "r") as file:
@@ -60,6 +63,18 @@ def load_results(path: str | os.PathLike[str]) -> Results:
             raise ValueError(f"{path}: not a readable results file: {error}") from error
     provenance["complete"] = bool(provenance["complete"])
     return Results(trials, summary, failures, provenance)
+
+
+def _refuse_journal(path: str) -> None:
+    """A run that was killed, or still goes on, has only its journal."""
+    journal = path.removesuffix(".journal") + ".journal"
+    if not os.path.exists(journal):
+        return
+    cure = f"`epitome merge --partial {shlex.quote(journal)} -o partial.h5` gathers its trials"
+    if path == journal:
+        raise ValueError(f"{path}: this is a run's journal; {cure}")
+    if not os.path.exists(path):
+        raise FileNotFoundError(errno.ENOENT, f"the run has only its journal so far; {cure}", path)
 
 
 def _check_format(path: str | os.PathLike[str], provenance: dict[str, Any]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -40,7 +41,8 @@ COLOURS = [
     "#555555",
 ]
 MARKERS = "os^Dv"
-LONGEST_LABEL = 60
+LABEL_WIDTH = 60
+MOST_LABEL_LINES = 4
 
 
 def colour(index: int) -> str:
@@ -51,11 +53,13 @@ def marker(index: int) -> str:
     return MARKERS[index % len(MARKERS)]
 
 
-def label(text: str, longest: int = LONGEST_LABEL) -> str:
-    """Users' text on one line, cut in the middle if it is long."""
+def label(text: str, width: int = LABEL_WIDTH, most_lines: int = MOST_LABEL_LINES) -> str:
+    """Users' text, wrapped outside of any "key = value". Too many lines lose the middle ones."""
     text = printable(" ".join(text.split()))
-    half = longest // 2
-    return text if len(text) <= longest else f"{text[:half]}\N{HORIZONTAL ELLIPSIS}{text[-half:]}"
+    lines = textwrap.wrap(text.replace(" = ", "\0=\0"), width, break_on_hyphens=False)
+    if len(lines) > most_lines:
+        lines[most_lines - 1 :] = ["\N{HORIZONTAL ELLIPSIS}" + text[1 - width :]]
+    return "\n".join(lines).replace("\0", " ")
 
 
 def panels(count: int, across: int = 3, height: float = 2.8) -> tuple[Figure, list[Axes]]:
@@ -74,7 +78,8 @@ def legend_below(figure: Figure) -> None:
         for handle, text in zip(*axes.get_legend_handles_labels())
     }
     if entries:
-        across = max(1, min(len(entries), 120 // (max(map(len, entries)) + 8)))
+        widest = min(max(map(len, entries)), LABEL_WIDTH)
+        across = max(1, min(len(entries), 120 // (widest + 8)))
         figure.legend(
             entries.values(), entries, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=across
         )

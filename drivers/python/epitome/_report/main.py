@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+import h5py
 import matplotlib
 
 from .. import _native
@@ -35,6 +36,7 @@ def main(words: Sequence[str] | None = None) -> int:
             if arguments.labels:
                 page = split_page(arguments.input, arguments.labels, vars(arguments))
             else:
+                _refuse_lone_table(arguments.input)
                 page = results_page(Path(arguments.input))
             files = _figure_files(page, arguments.figures) if arguments.figures else {}
     except (ValueError, OSError) as error:
@@ -64,6 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     for flag in ("--ignore", "--columns", "--categorical", "--missing"):
         item = "WORD" if flag == "--missing" else "COL"
         add(flag, metavar=f"{item},...", action="extend", type=lambda text: text.split(","))
+    add("--weight", metavar="COL=W,...", action="extend", type=lambda text: text.split(","))
+    add("--group", metavar="COL")
+    add("--stratify", metavar="COL")
     add("--label-column", metavar="COL", default="")
     add("--header", action="store_true", default=None)
     add("--no-header", action="store_false", dest="header")
@@ -83,6 +88,13 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
         raise ValueError(f"{output}: the output must be a file in a folder that exists")
     if folder and folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder}: --figures takes a folder")
+
+
+def _refuse_lone_table(name: str) -> None:
+    if os.path.isfile(name) and not name.endswith(".journal") and not h5py.is_hdf5(name):
+        raise ValueError(
+            f"{name}: not a results file. To draw a split, give the table and then its labels"
+        )
 
 
 def _figure_files(page: Page, folder: Path) -> dict[Path, bytes]:

@@ -20,6 +20,7 @@ h2 { font-size: 1.2rem; margin-top: 2.2rem; border-bottom: 1px solid #d5dae1; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: break-word; }
 th, td { padding: 0.2rem 0.7rem; text-align: left; vertical-align: top; }
 th { border-bottom: 1px solid #8a94a3; } tbody tr:nth-child(even) { background: #f4f6f8; }
+td { white-space: pre-line; } h3 { font-size: 1rem; margin-bottom: 0; }
 .number { text-align: right; white-space: nowrap; }
 .notice { background: #fff4d6; border-left: 4px solid #d99a00; padding: 0.6rem 0.9rem; }
 pre { background: #f4f6f8; padding: 0.8rem; overflow-x: auto; }
@@ -48,6 +49,9 @@ class Page:
 
     def heading(self, text: str) -> None:
         self._blocks.append(_element("h2", text))
+
+    def subheading(self, text: str) -> None:
+        self._blocks.append(_element("h3", text))
 
     def paragraph(self, text: str) -> None:
         self._blocks.append(_element("p", text))

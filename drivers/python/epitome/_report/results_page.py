@@ -10,11 +10,11 @@ import pandas as pd
 from matplotlib import ticker
 
 from .._results import Results, load_results
-from .design import SERIES, Design, design_of, grouped
+from .design import SERIES, Design, design_of
 from .drawing import colour, panels
 from .estimates import differences, means
 from .page import Page
-from .sweep_chart import sweep_chart
+from .sweep_chart import MOST_PANELS, sweep_chart
 
 MOST_SERIES_IN_ALL_PAIRS = 5
 PROVENANCE = [
@@ -43,7 +43,7 @@ def results_page(path: Path) -> Page:
     design = design_of(results)
     columns = [name for name in results.figures if np.isfinite(results.trials[name]).any()]
     _add_charts(page, design, columns)
-    if len(design.series) > 1:
+    if any(len(problem.series) > 1 for _, problem in design.problems()):
         _add_comparisons(page, design, columns)
     _add_load(page, results.trials)
     return page
@@ -52,10 +52,14 @@ def results_page(path: Path) -> Page:
 def _add_provenance(page: Page, results: Results) -> None:
     facts = results.provenance
     counted = f"{len(results.trials):,} of {facts['tasks']:,} trials"
+    is_shard = not facts["shard"].endswith("/1")
+    subject = f"Shard {facts['shard']}" if is_shard else "The run"
     if results.complete:
-        page.paragraph(f"The run is complete: {counted}.")
+        page.paragraph(f"{subject} is complete: {counted}.")
     else:
-        page.notice(f"The run is not complete: {counted}. The same command resumes it.")
+        page.notice(f"{subject} is not complete: {counted}. The same command resumes it.")
+    if is_shard:
+        page.notice("A shard holds only a share of the run's trials. `epitome merge` joins them.")
     page.heading("What was run, and where")
     page.table(
         ["", ""],
@@ -85,13 +89,15 @@ def _add_charts(page: Page, design: Design, columns: list[str]) -> None:
             caption += f" This is the measure of figure 4 in {PAPER}."
         page.figure(column, figure, caption)
 
-    baseline = design.series[0]
-    extra = differences(design, "seconds", baseline)
+    problems = [problem for _, problem in design.problems()]
+    baselines = " or ".join(dict.fromkeys(p.series[0] for p in problems if len(p.series) > 1))
+    extra = pd.concat([differences(each, "seconds", each.series[0]) for each in problems])
     if not extra.empty:
         figure, omitted = sweep_chart(
             design, extra, "seconds", "extra seconds", may_be_logarithmic=False
         )
-        caption = f"Mean time beyond that of {baseline} on the same instance.{omitted}"
+        caption = f"Mean time beyond that of the first method ({baselines}) on the same instance."
+        caption += omitted
         if _follows_median_paper(design):
             caption += f" This is the measure of figure 5 in {PAPER}."
         page.figure("extra_seconds", figure, caption)
@@ -103,7 +109,6 @@ def _add_comparisons(page: Page, design: Design, columns: list[str]) -> None:
         "A less B on the same instances, over the whole sweep: the mean difference with its 95%"
         " interval, and how often A was lower, equal and higher."
     )
-    conditions = ["distance"] if "distance" in design.conditions else []
     header = [
         "figure",
         "A",
@@ -116,30 +121,32 @@ def _add_comparisons(page: Page, design: Design, columns: list[str]) -> None:
         "equal",
         "higher",
     ]
-    page.table(
-        header, [row for column in columns for row in _comparisons(design, column, conditions)]
-    )
+    contested = [(title, each) for title, each in design.problems() if len(each.series) > 1]
+    for title, problem in contested[:MOST_PANELS]:
+        if title:
+            page.subheading(title)
+        page.table(header, [row for column in columns for row in _comparisons(problem, column)])
+    if len(contested) > MOST_PANELS:
+        page.paragraph(f"The first {MOST_PANELS} of {len(contested):,} tables are shown.")
 
 
-def _comparisons(design: Design, column: str, apart: list[str]) -> Iterator[list[object]]:
-    """One row for each pair of series and each value of the keys that are kept `apart`."""
+def _comparisons(design: Design, column: str) -> Iterator[list[object]]:
+    """One row for each pair of series."""
     in_all_pairs = len(design.series) <= MOST_SERIES_IN_ALL_PAIRS
     for place, baseline in enumerate(design.series[: -1 if in_all_pairs else 1]):
-        for condition, paired in grouped(differences(design, column, baseline), apart):
-            table = means(paired, [SERIES], column)
-            signs = pd.crosstab(paired[SERIES], np.sign(paired[column]))
-            signs = signs.reindex(columns=[-1, 0, 1], fill_value=0)
-            for name in design.series[place + 1 :]:
-                if name in table.index:
-                    row = table.loc[name]
-                    yield [
-                        f"{column} ({condition})" if condition else column,
-                        name,
-                        baseline,
-                        int(row["count"]),
-                        *map(float, row[["mean", "low", "high"]]),
-                        *map(int, signs.loc[name]),
-                    ]
+        paired = differences(design, column, baseline)
+        table = means(paired, [SERIES], column)
+        for name in design.series[place + 1 :]:
+            if name in table.index:
+                signs = np.sign(paired.loc[paired[SERIES] == name, column])
+                yield [
+                    column,
+                    name,
+                    baseline,
+                    len(signs),
+                    *map(float, table.loc[name, ["mean", "low", "high"]]),
+                    *(int((signs == sign).sum()) for sign in (-1, 0, 1)),
+                ]
 
 
 def _add_load(page: Page, trials: pd.DataFrame) -> None:

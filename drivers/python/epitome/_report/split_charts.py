@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib import ticker
+from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -40,7 +40,7 @@ def column_chart(columns: list[ColumnView], splits: Splits, parts: list[str]) ->
         row = all_axes[place * len(splits) : (place + 1) * len(splits)]
         for axes, (title, labels) in zip(row, splits.items()):
             _draw_excess(axes, column, labels[column.present], parts)
-            axes.set_title(f"{label(column.name, 40)}: {title}")
+            axes.set_title(f"{label(column.name, 40, most_lines=2)}: {title}")
         reach = max(abs(limit) for axes in row for limit in axes.get_ylim())
         for axes in row:
             axes.set_ylim(-reach, reach)
@@ -56,8 +56,10 @@ def _draw_excess(axes: Axes, column: ColumnView, labels: NDArray[Any], parts: li
     if column.levels:
         commonest = np.sort(np.argsort(-np.bincount(values), kind="stable")[:MOST_LEVELS])
         x = np.arange(len(commonest))
-        names = [label(column.levels[level], 14) for level in commonest]
+        names = [label(column.levels[level], 14, most_lines=2) for level in commonest]
         crowded = sum(map(len, names)) > 50
+        if crowded:  # slanted labels of two lines would overlap
+            names = [name.replace("\n", " ") for name in names]
         axes.set_xticks(
             x, names, rotation=30 if crowded else 0, ha="right" if crowded else "center"
         )
@@ -83,6 +85,9 @@ def _draw_excess(axes: Axes, column: ColumnView, labels: NDArray[Any], parts: li
             label=label(name),
             **style,
         )
+    if values.dtype.kind == "M":
+        locator = dates.AutoDateLocator(minticks=3, maxticks=8)
+        axes.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
     axes.axhline(0, color="#8a94a3", linewidth=0.8)
     axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
 

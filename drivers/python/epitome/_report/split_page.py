@@ -40,13 +40,15 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
     for warning in table.warnings():
         page.notice(warning)
     _add_scores(page, table, labels, parts)
+    _add_constraints(page, table, labels)
     page.heading("Columns")
-    gaps = _add_gaps(page, table, points, splits)
+    standardised = points / _feature_weights(table)
+    gaps = _add_gaps(page, table, standardised, splits)
     if not gaps:
         return page
     if len(parts) > MOST_PARTS:
         page.notice(f"The figures show the first {MOST_PARTS} of {len(parts):,} parts.")
-    _add_column_charts(page, table, points, gaps, splits, parts)
+    _add_column_charts(page, table, standardised, gaps, splits, parts)
     page.heading("Projection")
     sampled = f" {MOST_DOTS:,} rows are drawn." if len(points) > MOST_DOTS else ""
     page.figure(
@@ -73,6 +75,21 @@ def _add_scores(
         ["", "rows", *(each["name"] for each in by_part)],
         zip(parts, np.bincount(labels).tolist(), *(each["by_part"] for each in by_part)),
     )
+
+
+def _add_constraints(page: Page, table: _native.EncodedTable, labels: NDArray[Any]) -> None:
+    found = _native.check_constraints(table, labels, {"sizes": np.bincount(labels).tolist()})
+    if "crossing_groups" in found:
+        page.paragraph(f"Groups that cross parts: {found['crossing_groups']:,}.")
+    if "stratum_error" in found:
+        page.paragraph(
+            f"Every part has its share of every class to within {found['stratum_error']:.2f} rows."
+        )
+
+
+def _feature_weights(table: _native.EncodedTable) -> NDArray[np.float32]:
+    columns = table.columns()
+    return np.array([columns[each["column"]]["weight"] for each in table.features()], np.float32)
 
 
 def _remark(measurement: dict[str, Any]) -> str:

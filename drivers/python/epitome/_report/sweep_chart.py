@@ -16,6 +16,7 @@ MOST_PANELS = 24
 MOST_SERIES = 24
 MOST_MARKERS = 15
 LOG_SCALE_RANGE = 50
+TITLE_WIDTH = 42
 SHARES = {"gap", "agreement"}
 
 
@@ -31,11 +32,11 @@ def sweep_chart(
         figure, all_axes = panels(len(tables))
     else:
         figure, all_axes = panels(len(tables), across=2, height=1 + 0.25 * len(series))
-    is_logarithmic = may_be_logarithmic and _is_wide(pd.concat(tables.values())["mean"])
     for axes, (title, table) in zip(all_axes, tables.items()):
+        is_logarithmic = may_be_logarithmic and _is_wide(table["mean"])
         if is_logarithmic:  # where an interval cannot reach 0
             table = table.assign(low=table["low"].clip(lower=table["mean"].min() / 2))
-        axes.set_title(label(title))
+        axes.set_title(label(title, TITLE_WIDTH))
         if design.axis:
             _draw_lines(axes, table, series)
             axes.set_xlabel(label(design.axis))
@@ -57,27 +58,29 @@ def sweep_chart(
 
 
 def _draw_lines(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
-    for index, name in enumerate(series):
-        if name in table.index.get_level_values(0):
-            line = table.loc[name]
-            x = line.index.to_numpy()
-            symbol = marker(index) if len(x) <= MOST_MARKERS else ""
-            axes.plot(
-                x,
-                line["mean"].to_numpy(),
-                marker=symbol,
-                markersize=4,
-                color=colour(index),
-                label=label(name),
-            )
-            axes.fill_between(
-                x, line["low"], line["high"], color=colour(index), alpha=0.2, linewidth=0
-            )
     steps = table.index.get_level_values(1).to_series()
-    if pd.api.types.is_integer_dtype(steps):
-        axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
-    if _is_wide(steps):
+    has_one_step = steps.nunique() == 1
+    for index, name in enumerate(series):
+        if name not in table.index.get_level_values(0):
+            continue
+        line, ink = table.loc[name], colour(index)
+        # At a single step the series stand side by side, or their intervals would hide each other.
+        x = [index] if has_one_step else line.index.to_numpy()
+        symbol = marker(index) if len(x) <= MOST_MARKERS else ""
+        axes.plot(
+            x, line["mean"].to_numpy(), marker=symbol, markersize=4, color=ink, label=label(name)
+        )
+        if len(x) == 1:
+            axes.vlines(x, line["low"], line["high"], color=ink)
+        else:
+            axes.fill_between(x, line["low"], line["high"], color=ink, alpha=0.2, linewidth=0)
+    if has_one_step:
+        axes.set_xticks([(len(series) - 1) / 2], [f"{steps.iloc[0]:.10g}"])
+        axes.set_xlim(-len(series), 2 * len(series) - 1)
+    elif _is_wide(steps):
         _make_logarithmic(axes.xaxis)
+    elif pd.api.types.is_integer_dtype(steps):
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
 
 
 def _draw_dots(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
