@@ -151,10 +151,8 @@ ExitStatus split_command(SplitArguments const& arguments) {
     }
 
     auto outcome = split_table(table.encoded, options, common.threads);
-    if (!arguments.options.shares.empty()) {
-        if (auto note = detail::shares_warning(options.shares, table.rows()); !note.empty()) {
-            outcome.split.warnings.push_back(std::move(note));
-        }
+    if (auto note = detail::shares_warning(arguments.options.shares, table.rows()); !note.empty()) {
+        outcome.split.warnings.push_back(std::move(note));
     }
     write_results(common, table, outcome.split.labels, parts);
     if (common.json) {

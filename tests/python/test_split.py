@@ -165,3 +165,9 @@ def test_score_takes_any_labels_and_checks_groups_and_strata():
     for group, stratify in [("who", "kind"), (frame.who, tuple(frame.kind))]:
         score = epitome.score(frame, labels, measures="mean_gap", group=group, stratify=stratify)
         assert (score.crossing_groups, score.stratum_error) == (1, 1)
+
+
+def test_groups_that_spell_one_number_stay_apart():
+    table = pd.DataFrame({"id": ["007", "7", "1.1", "1.10"], "x": [1, 2, 3, 5]})
+    for group in "id", table["id"]:
+        assert epitome.split(table, folds=4, group=group).sizes == [1, 1, 1, 1]

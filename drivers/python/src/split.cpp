@@ -29,6 +29,7 @@ py::dict split_table(EncodedTable const& table, py::dict const& given) {
         .groups = groups, .strata = strata, .fixed = fixed, .execution = interruptible(given)};
     options.shares.clear();
     take(given, "parts", options.shares);
+    auto const odd_total = detail::shares_warning(options.shares, table.points.rows());
     if (!fixed.empty()) {
         options.shares = detail::shares_for_extension(fixed, options.shares);
     }
@@ -37,6 +38,9 @@ py::dict split_table(EncodedTable const& table, py::dict const& given) {
     take(given, "effort", options.effort);
     take(given, "keep_duplicates_together", options.keep_duplicates_together);
     auto result = without_gil([&] { return split(table.points, options); });
+    if (!odd_total.empty()) {
+        result.warnings.push_back(odd_total);
+    }
     auto const copies = without_gil(
         [&] { return count_crossing_copies(table.points, result.labels, options.execution); });
     if (copies > 0) {

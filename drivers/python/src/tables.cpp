@@ -53,12 +53,13 @@ Column column_from(py::dict const& given, CellOptions const& options) {
 }
 
 EncodedTable encode_columns(py::iterable const& columns, py::dict const& options) {
-    auto const cell_options = cell_options_from(options);
+    auto cell_options = cell_options_from(options);
+    auto const selection = selection_from(options);
     Table table;
     for (auto const column : columns) {
+        cell_options.keeps_spellings = column["name"].cast<std::string>() == selection.group;
         table.push_back(column_from(column.cast<py::dict>(), cell_options));
     }
-    auto const selection = selection_from(options);
     return without_gil([&] { return encode(table, selection); });
 }
 
@@ -84,6 +85,7 @@ EncodedTable encode_file(std::string const& path, py::dict const& given) {
     io::ReadOptions options{.cells = cell_options_from(given)};
     take(given, "header", options.header);
     take(given, "skip_lines", options.skip_lines);
+    take(given, "skip_footer", options.skip_footer);
     take_word(given, "separator", options.separator, io::parse_separator);
     return io::open_table(path, options)->encode(selection_from(given), interruptible(given));
 }
@@ -131,10 +133,10 @@ void bind_tables(py::module_& module) {
     module.def("read_labels",
                [](std::string const& path, std::size_t rows, std::string const& column) {
                    auto const read = io::read_labels(path, rows, column);
-                   return py::make_tuple(array_of<Part>(read.labels), texts_of(read.names));
+                   return py::make_tuple(array_of<Part>(read.labels), texts_of(read.names), texts_of(read.warnings));
                });
     module.def("codes_of", [](py::dict const& column) {
-        return array_of<std::int32_t>(detail::categories_of(column_from(column, {})).codes);
+        return array_of<std::int32_t>(detail::categories_of(column_from(column, {.keeps_spellings = true})).codes);
     });
 }
 

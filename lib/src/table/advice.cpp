@@ -61,6 +61,9 @@ std::vector<double> shares_for_extension(LabelsView earlier, std::vector<double>
 }
 
 std::string shares_warning(std::span<double const> shares, std::size_t rows) {
+    if (shares.empty()) {
+        return "";
+    }
     double const total = std::accumulate(shares.begin(), shares.end(), 0.0);
     auto const [least, most] = std::ranges::minmax(shares);
     auto const is_near = [&](double whole) { return std::abs(total - whole) <= 0.011 * whole; };

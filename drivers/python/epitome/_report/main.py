@@ -73,6 +73,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--header", action="store_true", default=None)
     add("--no-header", action="store_false", dest="header")
     add("--skip", metavar="N", type=int, dest="skip_lines")
+    add("--skip-footer", metavar="N", type=int)
     add("--separator", metavar="CHAR")
     add("--decimal", metavar="MARK")
     add("--dates", metavar="ORDER")

@@ -29,7 +29,7 @@ COLUMNS_PER_FIGURE = 6
 
 def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> Page:
     table = read_table(table_name, options)
-    labels, names = _native.read_labels(
+    labels, names, doubts = _native.read_labels(
         os.fsencode(labels_file), table.rows(), options["label_column"]
     )
     parts = [f"part {name}" for name in names]
@@ -37,7 +37,7 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
     points = table.points()
 
     page = Page(f"Split of {Path(table_name).name} by {labels_file.name}")
-    for warning in table.warnings():
+    for warning in table.warnings() + doubts:
         page.notice(warning)
     _add_scores(page, table, labels, parts)
     _add_constraints(page, table, labels)
