@@ -5,35 +5,12 @@
 #include <numeric>
 #include <utility>
 
+#include "core/disjoint_sets.hpp"
 #include "median/distances/inverse.hpp"
 #include "median/distances/objective.hpp"
 
 namespace epitome::detail {
 namespace {
-
-class DisjointSets {
-public:
-    explicit DisjointSets(std::size_t size) : parents_(size) {
-        std::iota(parents_.begin(), parents_.end(), 0);
-    }
-
-    /// The least member of the set.
-    Element root(Element member) {
-        while (parents_[member] != member) {
-            member = parents_[member] = parents_[parents_[member]];
-        }
-        return member;
-    }
-
-    void join(Element first, Element second) {
-        first = root(first);
-        second = root(second);
-        parents_[std::max(first, second)] = std::min(first, second);
-    }
-
-private:
-    std::vector<Element> parents_;
-};
 
 /// The blocks' lengths as whole numbers whose total is linear in the sources.
 std::vector<std::size_t> whole_lengths(Blocks const& blocks, std::span<double const> lengths) {
@@ -138,7 +115,7 @@ Blocks differing_blocks(CorrespondenceView a, CorrespondenceView b, std::size_t 
                         EdgeList const& ties) {
     auto const sources = static_cast<Element>(a.size());
     Correspondence const owners = inverse(a, targets);
-    DisjointSets sets(a.size());
+    DisjointSets<Element> sets(a.size());
     for (Element source = 0; source < sources; ++source) {
         if (a[source] != b[source] && b[source] != unmatched && owners[b[source]] != unmatched) {
             sets.join(source, owners[b[source]]);

@@ -2,47 +2,16 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <utility>
 
+#include "core/disjoint_sets.hpp"
 #include "split/constraints/strata.hpp"
 #include "split/row_order.hpp"
 
 namespace epitome::detail {
 namespace {
 
-class DisjointSets {
-public:
-    explicit DisjointSets(std::size_t size) : parents_(size) {
-        std::iota(parents_.begin(), parents_.end(), 0);
-    }
-
-    void join(Row a, Row b) {
-        Row const first = root(a);
-        Row const second = root(b);
-        parents_[std::max(first, second)] = std::min(first, second);
-    }
-
-    /// Each row's root. A parent precedes its children, so one pass finds them.
-    std::vector<Row> roots() && {
-        for (Row& parent : parents_) {
-            parent = parents_[parent];
-        }
-        return std::move(parents_);
-    }
-
-private:
-    Row root(Row row) {
-        while (parents_[row] != row) {
-            row = parents_[row] = parents_[parents_[row]];
-        }
-        return row;
-    }
-
-    std::vector<Row> parents_;
-};
-
-void join_groups(std::span<std::int32_t const> codes, DisjointSets& sets) {
+void join_groups(std::span<std::int32_t const> codes, DisjointSets<Row>& sets) {
     auto const groups = dense_codes(codes);
     std::vector<Row> members(std::ranges::max(groups) + 1);
     for (Row row = 0; row < groups.size(); ++row) {
@@ -97,7 +66,7 @@ void tear_apart(Bonds& bonds, LabelsView fixed) {
 }  // namespace
 
 Bonds bind_rows(Points points, std::span<Row const> by_content, SplitOptions const& options) {
-    DisjointSets sets(points.rows());
+    DisjointSets<Row> sets(points.rows());
     if (!options.groups.empty()) {
         join_groups(options.groups, sets);
     }
