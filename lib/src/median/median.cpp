@@ -58,6 +58,7 @@ struct Distance {
     std::optional<ExactReach> exact = {};
     std::optional<Sides> hamming = {};
     bool needs_rankings = false;
+    bool bound_may_fail = false;
 };
 
 constexpr std::array distances = {
@@ -65,14 +66,18 @@ constexpr std::array distances = {
     Distance{"hamming-both", bind_hamming_both, sparse, Sides::both},
     Distance{"footrule", bind_footrule, dense, {}, true},
     Distance{"kendall", bind_kendall, subsets, {}, true},
-    Distance{"attribute", bind_attribute, dense},
+    Distance{.name = "attribute", .bind = bind_attribute, .exact = dense, .bound_may_fail = true},
     Distance{"structure", bind_structure},
 };
 
-constexpr Distance own_distance = {"given", nullptr};
+constexpr Distance own_distance = {.name = "given", .bind = nullptr, .bound_may_fail = true};
 
 bool is_exact_at(Distance const& distance, std::size_t pairs) {
     return distance.exact && pairs <= distance.exact->at_all;
+}
+
+bool is_quickly_exact_at(Distance const& distance, std::size_t pairs) {
+    return distance.exact && pairs <= distance.exact->quickly;
 }
 
 void check_exact_method(Distance const& distance, std::size_t sources, std::size_t targets) {
@@ -92,7 +97,9 @@ Method const& checked_method(MedianOptions const& options, Distance const& dista
     constexpr double largest_lambda = 1e6;
     std::string_view name = options.method;
     if (name.empty()) {
-        name = is_exact_at(distance, sources * targets) ? "minimisation" : "evolutionary";
+        // An exact method cannot stop early, so under a time limit it must be quick.
+        auto const is_exact = options.evolutionary.time_limit ? is_quickly_exact_at : is_exact_at;
+        name = is_exact(distance, sources * targets) ? "minimisation" : "evolutionary";
     }
     auto const& method = find_by_name(methods, "method", name);
     if (!distance.hamming && (options.min_votes || method.kind == Kind::dense_hamming)) {
@@ -159,10 +166,10 @@ MedianResult solve(CorrespondenceSet const& inputs, Distance const& distance,
     Execution const execution = execution_for(inputs, options.execution);
     Stopwatch const stopwatch;
     auto const objective = bind(execution);
-    bool const exact_is_quick =
-        distance.exact && inputs.sources() * inputs.targets() <= distance.exact->quickly;
-    MedianResult result = method.run(
-        {*objective, distance.hamming, exact_is_quick, options, execution, stopwatch.seconds()});
+    bool const exact_is_quick = is_quickly_exact_at(distance, inputs.sources() * inputs.targets());
+    MedianResult result =
+        method.run({*objective, distance.hamming, exact_is_quick, distance.bound_may_fail, options,
+                    execution, stopwatch.seconds()});
     result.method = method.name;
     result.distances.resize(inputs.size());
     parallel_for(inputs.size(), stage_of(execution, 1, 1), [&](std::size_t k, int) {
@@ -184,6 +191,12 @@ MedianResult median(CorrespondenceSet const& inputs, MedianOptions const& option
 
 MedianResult detail::median_under(DistanceFunctions const& functions,
                                   CorrespondenceSet const& inputs, MedianOptions const& options) {
+    if (options.attributes.rows() > 0 || options.unmatched_cost || options.source_graph ||
+        options.target_graph || options.lambda != MedianOptions{}.lambda) {
+        throw InputError(
+            "attributes, an unmatched cost, graphs and lambda are for the distances attribute and "
+            "structure; a distance of your own holds its own data");
+    }
     return solve(inputs, own_distance, options,
                  [&](Execution const&) { return bind_own(inputs, functions); });
 }

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/detail/ensure.hpp"
 #include "epitome/core/detail/names.hpp"
 #include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/detail/stopwatch.hpp"
@@ -95,7 +96,9 @@ MedianResult with_lower_bound(Evolved found, double seconds, MedianTask const& t
     if (result.optimal) {
         result.lower_bound = result.sod;
     } else if (result.lower_bound > result.sod) {
-        result.lower_bound = 0;  // A user's distance has shown itself to be no metric.
+        ensure(task.bound_may_fail, "no SOD is below the lower bound");
+        result.lower_bound = 0;
+        result.certain.clear();
     }
     return result;
 }

@@ -16,6 +16,9 @@ struct MedianTask {
     Objective const& objective;
     std::optional<Sides> hamming;  ///< Set if the distance is one of Hamming's.
     bool exact_is_quick;           ///< Whether the exact median may serve as the lower bound.
+    /// Whether a bound above the SOD is the data's doing and no fault of ours: a user's distance
+    /// may be no metric, and real costs may differ in size by more digits than a double has.
+    bool bound_may_fail;
     MedianOptions const& options;
     Execution const& execution;  ///< In place of that of the options.
     double seconds_to_bind;      ///< What the objective took to build.

@@ -1,3 +1,4 @@
+#include <numbers>
 #include <stdexcept>
 #include <thread>
 
@@ -151,6 +152,92 @@ TEST_CASE("the method is minimisation unless the distance has none at this size"
     CHECK_FALSE(detail::has_exact_method("footrule", 10'001, 10'001));
 }
 
+TEST_CASE("under a time limit the default method is exact only where that is quick") {
+    auto const method = [](std::string const& name, std::size_t n) {
+        MedianOptions const options = {.distance = name, .evolutionary = {.time_limit = 0.01}};
+        return median(uniform_correspondences(n, 3, 1), options).method;
+    };
+    CHECK(method("footrule", 30) == "minimisation");
+    CHECK(method("footrule", 1001) == "evolutionary");
+    CHECK(method("hamming", 1001) == "minimisation");
+}
+
+TEST_CASE("where targets share attributes, the exact median is an optimum with the most votes") {
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        Random random(seed);
+        std::size_t const sources = 3 + seed % 3;
+        std::size_t const targets = 3 + seed / 3 % 3;
+        std::vector<Element> images;
+        std::size_t const count = 1 + seed % 4;
+        for (std::size_t k = 0; k < count; ++k) {
+            auto const order =
+                uniform_correspondences(std::max(sources, targets), 1, random.bits());
+            for (Element const image : order[0].first(sources)) {
+                bool const is_kept =
+                    std::cmp_less(image, targets) && (seed % 5 < 3 || random.below(4) > 0);
+                images.push_back(is_kept ? image : unmatched);
+            }
+        }
+        CorrespondenceSet const inputs({images, count, sources}, targets);
+        Matrix<double> values(targets, 1);
+        std::ranges::generate(values.values(),
+                              [&] { return 0.1 * static_cast<double>(random.below(3)); });
+        constexpr double unmatched_cost = 0.37;
+        auto const cost_of = [&](std::size_t source, Element b) {
+            double sum = 0;
+            for (std::size_t k = 0; k < count; ++k) {
+                Element const a = inputs[k][source];
+                if (a != b) {
+                    sum += a == unmatched || b == unmatched ? unmatched_cost
+                                                            : std::abs(values(a, 0) - values(b, 0));
+                }
+            }
+            return sum;
+        };
+        // The SOD first, then the votes of those pairs that lower it.
+        auto const rank = [&](CorrespondenceView f) {
+            double sum = 0;
+            for (std::size_t source = 0; source < sources; ++source) {
+                sum += 1e6 * cost_of(source, f[source]);
+                bool const lowers = cost_of(source, f[source]) < cost_of(source, unmatched) - 1e-9;
+                for (std::size_t k = 0; lowers && k < count; ++k) {
+                    sum -= inputs[k][source] == f[source] ? 1 : 0;
+                }
+            }
+            return sum;
+        };
+        auto const found = median(
+            inputs,
+            {.distance = "attribute", .attributes = values, .unmatched_cost = unmatched_cost});
+        CAPTURE(seed);
+        REQUIRE(rank(found.correspondence) <= least_by_enumeration(inputs, rank) + 1e-3);
+    }
+}
+
+TEST_CASE("the default unmatched cost is half the largest distance, however many threads find it") {
+    constexpr std::size_t corners = 601;
+    Matrix<double> polygon(corners, 2);
+    for (std::size_t i = 0; i < corners; ++i) {
+        double const angle = 2 * std::numbers::pi * static_cast<double>(i) / corners;
+        polygon(i, 0) = std::cos(angle);
+        polygon(i, 1) = std::sin(angle);
+    }
+    Matrix<Element> images(4, corners, unmatched);
+    images(0, 0) = 0;
+    CorrespondenceSet const inputs(images, corners);
+    MedianOptions options = {
+        .method = "set-median", .distance = "attribute", .attributes = polygon};
+    for (int const threads : {1, 3}) {
+        options.execution.threads = threads;
+        CHECK(std::abs(median(inputs, options).sod - std::cos(std::numbers::pi / (2 * corners))) <
+              1e-12);
+    }
+    options.unmatched_cost = 2;
+    CHECK(median(inputs, options).sod == 2);
+    options.unmatched_cost = 0.999;
+    CHECK_THROWS_WITH(median(inputs, options), ContainsSubstring("at least 0.99999"));
+}
+
 TEST_CASE("under a minimum of votes the bound is still the least SOD") {
     auto const inputs = CorrespondenceSet::from_rows({{0, 1}, {0, unmatched}, {0, unmatched}});
     auto const result = median(inputs, {.min_votes = 1});
@@ -238,6 +325,8 @@ TEST_CASE("what a user's distance throws comes through, and nonsense is refused"
                       ContainsSubstring("returned"));
     CHECK_THROWS_WITH(median(inputs, differing_entries, {.method = "minimisation"}),
                       ContainsSubstring("no exact median"));
+    CHECK_THROWS_WITH(median(inputs, differing_entries, {.lambda = 2}),
+                      ContainsSubstring("holds its own data"));
 
     struct BadMean {
         double operator()(CorrespondenceView a, CorrespondenceView b) const {

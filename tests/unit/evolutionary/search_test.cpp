@@ -135,6 +135,21 @@ TEST_CASE("rankings too long for a table of margins still improve on Borda's") {
                       ContainsSubstring("at most 1000 rankings of more than 4096 items"));
 }
 
+TEST_CASE("rankings too long for a table of margins are bounded by the minorities") {
+    // Each two neighbours are exchanged in three rankings of seven, so the identity pays 3 a pair.
+    constexpr std::size_t items = 4100;
+    constexpr std::size_t voters = 7;
+    Matrix<Element> rankings(voters, items);
+    for (std::size_t k = 0; k < voters; ++k) {
+        for (std::size_t item = 0; item < items; ++item) {
+            bool const is_exchanged = (item / 2 + k) % voters < 3;
+            rankings(k, item) = static_cast<Element>(is_exchanged ? item ^ 1U : item);
+        }
+    }
+    auto const result = median({rankings, items}, {.method = "set-median", .distance = "kendall"});
+    CHECK(result.lower_bound == 3 * (items / 2));
+}
+
 TEST_CASE("under structure the default variant finds the optimum in 95 instances of 100") {
     int found = 0;
     for (std::uint64_t seed = 0; seed < 100; ++seed) {

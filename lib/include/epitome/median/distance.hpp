@@ -3,6 +3,9 @@
 /// A distance is any type with one call operator. It must be a metric for `lower_bound` and
 /// `optimal` to hold. If every input is a permutation, it only ever sees permutations.
 ///
+/// The search follows small gains, so it does best where every source counts, as in a sum. Under a
+/// maximum most moves change nothing, and it may end at the set median.
+///
 /// It is called from several threads at once unless `execution.threads` is 1; then only the
 /// calling thread calls it. What it throws leaves `median` unchanged.
 #pragma once
@@ -54,7 +57,8 @@ struct DistanceFunctions {
 }  // namespace detail
 
 /// As `median(inputs, options)`, with `distance` in place of `options.distance`. The method is
-/// evolutionary, or set-median if `options` asks for it.
+/// evolutionary, or set-median if `options` asks for it. Throws InputError if `options` has data
+/// for a built-in distance: attributes, an unmatched cost, graphs or lambda.
 template <CorrespondenceDistance D>
 [[nodiscard]] MedianResult median(CorrespondenceSet const& inputs, D const& distance,
                                   MedianOptions const& options = {}) {

@@ -18,14 +18,17 @@ namespace epitome {
 
 struct MedianOptions {
     /// One of `median_method_names()`. Empty picks minimisation where the distance has an exact
-    /// method at this size, else evolutionary.
+    /// method at this size, else evolutionary. Under a time limit, the exact method must be one
+    /// that takes about a second at most.
     std::string method = {};
     std::string distance = "hamming";  ///< One of `distance_names()`.
 
     /// Keep the heaviest one-to-one set of pairs with at least this many votes.
     std::optional<Weight> min_votes = {};
 
-    MatrixView<double> attributes = {};  ///< For `attribute`: one row a target.
+    /// For `attribute`: one row a target. This is a view, so the matrix must outlive the call to
+    /// `median`: do not assign a temporary.
+    MatrixView<double> attributes = {};
     /// For `attribute`: unmatched against matched. The default is half the largest distance.
     std::optional<double> unmatched_cost = {};
 

@@ -24,9 +24,10 @@ double euclidean(std::span<double const> a, std::span<double const> b) {
     return std::sqrt(sum);
 }
 
-/// The largest distance between two rows. Those far from the centre go first, and two rows too near
-/// it to beat the best so far are not compared.
-double diameter(MatrixView<double> points, Execution const& execution) {
+/// The largest distance between two rows, or `at_least` if that is more. Those far from the centre
+/// go first, and two rows too near it to beat the best so far are not compared. Rows on a sphere
+/// round the centre are the worst case, in which all pairs are.
+double diameter(MatrixView<double> points, double at_least, Execution const& execution) {
     std::vector<double> centre(points.columns());
     for (std::size_t i = 0; i < points.rows(); ++i) {
         for (std::size_t j = 0; j < centre.size(); ++j) {
@@ -38,15 +39,22 @@ double diameter(MatrixView<double> points, Execution const& execution) {
         by_radius[i] = {euclidean(points.row(i), centre), i};
     }
     std::ranges::sort(by_radius, std::greater{});
-    double largest = 0;
-    for (auto first = by_radius.begin(); first != by_radius.end() && 2 * first->first > largest;
-         ++first) {
-        for (auto second = first + 1;
-             second != by_radius.end() && first->first + second->first > largest; ++second) {
-            largest =
-                std::max(largest, euclidean(points.row(first->second), points.row(second->second)));
-        }
-        report_progress(execution, 0);
+    // Threads learn of each other's finds only between batches, so their number changes nothing.
+    constexpr std::size_t batch = 256;
+    double largest = at_least;
+    for (std::size_t start = 0; start < points.rows() && 2 * by_radius[start].first > largest;
+         start += batch) {
+        std::vector<double> found(std::min(batch, points.rows() - start));
+        parallel_for(found.size(), execution, [&](std::size_t i, int) {
+            auto const [radius, row] = by_radius[start + i];
+            double best = largest;
+            for (std::size_t j = start + i + 1;
+                 j < points.rows() && radius + by_radius[j].first > best; ++j) {
+                best = std::max(best, euclidean(points.row(row), points.row(by_radius[j].second)));
+            }
+            found[i] = best;
+        });
+        largest = std::ranges::max(found);
     }
     return largest;
 }
@@ -73,15 +81,22 @@ void check_attributes(MatrixView<double> attributes, std::size_t targets) {
 
 double unmatched_cost(Binding const& binding) {
     auto const& [inputs, options, execution] = binding;
-    if (inputs.all_permutations() && !options.unmatched_cost) {
-        return 0;  // Never used.
+    double const cost = options.unmatched_cost.value_or(0);
+    if (!(cost >= 0 && cost <= largest_value * largest_value)) {
+        throw InputError(fmt::format("the unmatched cost must be from 0 to {}, not {}",
+                                     largest_value * largest_value, cost));
     }
-    double const least = diameter(options.attributes, execution) / 2;
-    double const cost = options.unmatched_cost.value_or(least);
-    if (!(cost >= least * (1 - rounding_tolerance) && cost <= largest_value * largest_value)) {
+    if (inputs.all_permutations()) {
+        return cost;  // Never used.
+    }
+    double const least = diameter(options.attributes, 2 * cost, execution) / 2;
+    if (!options.unmatched_cost) {
+        return least;
+    }
+    if (cost < least * (1 - rounding_tolerance)) {
         throw InputError(fmt::format(
-            "the unmatched cost is {}, but the distance is a metric only if that is finite and at "
-            "least {}, half the largest distance between two targets' attributes",
+            "the unmatched cost is {}, but the distance is a metric only if that is at least {}, "
+            "half the largest distance between two targets' attributes",
             cost, least));
     }
     return cost;

@@ -1,4 +1,5 @@
 /// Kendall's distance: the pairs of items that two rankings put in different orders.
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -13,6 +14,24 @@
 
 namespace epitome::detail {
 namespace {
+
+/// The minority on each pair of items, which every ranking must pay. Pairs that are near in
+/// `ranking` are the most disputed and go first, for as long as a second or two of work allows.
+double minorities(Preferences const& preferences, CorrespondenceView ranking, Budget& budget) {
+    constexpr std::size_t most_work = 2'000'000'000;
+    constexpr std::size_t work_a_pair = 8;  // Besides one for each voter.
+    auto const order = inverse(ranking, ranking.size());
+    Weight sum = 0;
+    std::size_t work = 0;
+    for (std::size_t gap = 1; gap < order.size() && work < most_work && !budget.spent(); ++gap) {
+        for (std::size_t i = gap; i < order.size(); ++i) {
+            Weight const against = preferences.against(order[i - gap], order[i]);
+            sum += std::min(against, preferences.total_weight() - against);
+        }
+        work += (order.size() - gap) * (work_a_pair + preferences.voters());
+    }
+    return static_cast<double>(sum);
+}
 
 class KendallObjective final : public Objective {
 public:
@@ -56,7 +75,8 @@ public:
     double lower_bound(CorrespondenceView answer, double answer_sod,
                        Budget& budget) const override {
         if (!preferences_.tabled()) {
-            return std::ceil(Objective::lower_bound(answer, answer_sod, budget));
+            double const paired = std::ceil(Objective::lower_bound(answer, answer_sod, budget));
+            return std::max(paired, minorities(preferences_, answer, budget));
         }
         // The better the ranking that it starts from, the sooner the bound rises.
         Correspondence ranking(answer.begin(), answer.end());

@@ -15,6 +15,9 @@
 namespace epitome {
 namespace {
 
+/// Costs that differ by less than this share are tied.
+constexpr double tie_tolerance = 1e-12;
+
 struct Vote {
     std::size_t source;
     Weight weight;
@@ -105,6 +108,63 @@ double sod_of(CorrespondenceSet const& inputs, SeparableDistance const& distance
     return sod;
 }
 
+/// Replaces the costs by some whose best assignments are the optima with the most votes.
+///
+/// The optima are the assignments of pairs that cost just their two duals, which leave no line of
+/// the longer side spare whose dual is negative. A reward above all votes keeps such lines in use.
+void price_optima_by_votes(Matrix<double>& costs, Assignment const& optimum,
+                           CorrespondenceSet const& inputs, std::vector<bool> const& is_useless) {
+    double largest_dual = 0;
+    for (auto const* const duals : {&optimum.row_duals, &optimum.column_duals}) {
+        for (double const dual : *duals) {
+            largest_dual = std::max(largest_dual, std::abs(dual));
+        }
+    }
+    double const tolerance = std::min(tie_tolerance * largest_dual, 0.5);  // Exact if whole.
+    double const reward =
+        static_cast<double>(inputs.total_weight()) * static_cast<double>(costs.rows()) + 1;
+    for (std::size_t source = 0; source < costs.rows(); ++source) {
+        auto const row = costs.row(source);
+        for (std::size_t target = 0; target < row.size(); ++target) {
+            double const of_source = optimum.row_duals[source];
+            double const of_target = optimum.column_duals[target];
+            bool const is_tight = row[target] - (of_source + of_target) <= tolerance ||
+                                  std::cmp_equal(target, optimum.column_of_row[source]);
+            bool const is_needed =
+                costs.rows() != costs.columns() &&
+                (costs.rows() > costs.columns() ? of_source : of_target) < -tolerance;
+            row[target] = !is_tight ? forbidden : is_needed ? -reward : 0;
+        }
+        for (std::size_t k = 0; k < inputs.size(); ++k) {
+            Element const image = inputs[k][source];
+            if (image != unmatched && !is_useless[source * row.size() + image]) {
+                row[image] -= static_cast<double>(inputs.weights()[k]);
+            }
+        }
+    }
+}
+
+/// Per pair, row after row, whether it is no better than staying unmatched.
+std::vector<bool> useless_pairs(Costs const& costs, SeparableDistance const& distance) {
+    auto const values = costs.matched.values();
+    std::vector<bool> is_useless(values.size());
+    for (std::size_t pair = 0; distance.allows_unmatched && pair < values.size(); ++pair) {
+        is_useless[pair] = values[pair] == 0;
+    }
+    return is_useless;
+}
+
+Correspondence useful_part(Assignment const& assignment, std::vector<bool> const& is_useless) {
+    Correspondence images = assignment.column_of_row;
+    std::size_t const targets = assignment.column_duals.size();
+    for (std::size_t source = 0; source < images.size(); ++source) {
+        if (images[source] != unmatched && is_useless[source * targets + images[source]]) {
+            images[source] = unmatched;
+        }
+    }
+    return images;
+}
+
 }  // namespace
 
 SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDistance const& distance,
@@ -119,19 +179,33 @@ SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDista
         subtract_staying_unmatched(costs);
     }
     Assignment const assignment =
-        solve_assignment(costs.matched, {.execution = detail::stage_of(execution, 0.3, 1)});
-    SeparableMedian median{.correspondence = assignment.column_of_row,
+        solve_assignment(costs.matched, {.execution = detail::stage_of(execution, 0.3, 0.8)});
+    auto const is_useless = useless_pairs(costs, distance);
+    SeparableMedian median{.correspondence = useful_part(assignment, is_useless),
                            .seconds = stopwatch.seconds()};
     median.optimal = verify_assignment(costs.matched, assignment);
     median.certain = certain_pairs(costs.matched, assignment);
+    median.sod = sod_of(inputs, distance, median.correspondence);
+    if (std::ranges::count(median.certain, false) > 0) {
+        detail::Stopwatch const tie_break;
+        price_optima_by_votes(costs.matched, assignment, inputs, is_useless);
+        auto most_voted = useful_part(
+            solve_assignment(costs.matched, {.execution = detail::stage_of(execution, 0.8, 1)}),
+            is_useless);
+        // Beside a huge cost, small ones only seem to be tied.
+        if (double const sod = sod_of(inputs, distance, most_voted);
+            sod <= median.sod + tie_tolerance * std::abs(median.sod)) {
+            median.correspondence = std::move(most_voted);
+            median.sod = sod;
+        }
+        median.seconds += tie_break.seconds();
+    }
     for (std::size_t source = 0; source < inputs.sources(); ++source) {
-        Element& image = median.correspondence[source];
-        if (distance.allows_unmatched && image != unmatched && costs.matched(source, image) == 0) {
-            image = unmatched;
+        if (median.correspondence[source] != assignment.column_of_row[source]) {
             median.certain[source] = false;
         }
     }
-    median.sod = sod_of(inputs, distance, median.correspondence);
+    detail::report_progress(execution, 1);
     return median;
 }
 
