@@ -1,13 +1,55 @@
-/// Graphs as GraphML and as lists of edges. Directions, weights and other data are left out.
+/// Graph files by their format, and GraphML.
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
 #include <fmt/format.h>
 
-#include "pair_layout.hpp"
+#include "row_numbers.hpp"
+#include "side_files.hpp"
 #include "xml.hpp"
 
 namespace epitome::io {
 namespace {
 
-detail::NamedGraph read_graphml(std::string bytes, Path const& path) {
+/// Each node's data under `key`, or nothing unless that tells all the nodes apart.
+std::vector<std::string> node_data(XmlDocument& xml, std::span<pugi::xml_node const> nodes,
+                                   std::string const& key) {
+    std::vector<std::string> values;
+    std::unordered_set<std::string> seen;
+    for (auto const node : nodes) {
+        auto const data =
+            node.find_child([&](auto child) { return xml.attribute(child, "key") == key; });
+        values.push_back(xml.text(data));
+        if (values.back().empty() || !seen.insert(values.back()).second) {
+            return {};
+        }
+    }
+    return values;
+}
+
+/// The nodes' ids, unless their names or labels have more of the known elements, as igraph's do.
+std::vector<std::string> node_names(XmlDocument& xml, std::vector<std::string> ids,
+                                    KnownElements const& known) {
+    auto const count_known = [&](std::vector<std::string> const& names) {
+        return std::ranges::count_if(names, [&](auto const& name) { return known.has(name); });
+    };
+    auto const nodes = xml.all("node");
+    auto best = std::move(ids);
+    for (auto const key : xml.all("key")) {
+        if (heading_has_word(xml.attribute(key, "attr.name"), {"name", "label", "id"})) {
+            auto names = node_data(xml, nodes, xml.attribute(key, "id"));
+            if (count_known(names) > count_known(best)) {
+                best = std::move(names);
+            }
+        }
+    }
+    return best;
+}
+
+detail::NamedGraph read_graphml(std::string bytes, Path const& path, KnownElements const& known) {
     XmlDocument xml(std::move(bytes), path);
     if (xml.all("graph").empty()) {
         throw InputError({path.string()}, "this XML has no graph element: it is not GraphML");
@@ -22,49 +64,69 @@ detail::NamedGraph read_graphml(std::string bytes, Path const& path) {
         }
         return value;
     };
-    detail::NamedGraph graph{.name = path.string(), .nodes = std::vector<std::string>()};
+    std::vector<std::string> ids;
     for (auto const node : xml.all("node")) {
-        graph.nodes->push_back(required(node, "id"));
+        ids.push_back(required(node, "id"));
     }
+    detail::NamedGraph graph{.name = path.string(), .nodes = node_names(xml, ids, known)};
+    std::unordered_map<std::string_view, std::string_view> name_of_id;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        auto& name = (*graph.nodes)[i];
+        name = known.spelling_of(name);
+        name_of_id.emplace(ids[i], name);
+    }
+    auto const end_of = [&](pugi::xml_node edge, std::string_view side) {
+        auto const id = required(edge, side);
+        auto const found = name_of_id.find(id);
+        if (found == name_of_id.end()) {
+            xml.refuse(edge, fmt::format("an edge ends at '{}', which is not a node", id));
+        }
+        return found->second;
+    };
     for (auto const edge : xml.all("edge")) {
-        graph.edges.add({required(edge, "source"), required(edge, "target")});
+        graph.edges.add({end_of(edge, "source"), end_of(edge, "target")});
         graph.lines.push_back(xml.line_of(edge));
     }
     return graph;
 }
 
-detail::NamedGraph read_edge_list(std::string_view text, Path const& path, ReadingNotes& notes) {
-    constexpr std::size_t most_cells = 4;  // Two nodes, a weight and a time.
-    auto const layout = find_layout(text, path, notes);
-    detail::NamedGraph graph{path.string()};
-    for (TableRows row(text, path); row.next();) {
-        if (!layout.admits(row)) {
-            continue;
+void refuse_other_graph_formats(Path const& path) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 9> formats = {{
+        {".gml", "GML"},
+        {".net", "Pajek's format"},
+        {".paj", "Pajek's format"},
+        {".dot", "DOT"},
+        {".gv", "DOT"},
+        {".json", "JSON"},
+        {".adjlist", "an adjacency list"},
+        {".npy", "an array"},
+        {".gz", "a compressed file"},
+    }};
+    for (auto const& [extension, format] : formats) {
+        if (extension_of(path) == extension) {
+            throw InputError(
+                {path.string()},
+                fmt::format("{} is not supported for graphs. Save the graph as GraphML "
+                            "or as a list of edges",
+                            format));
         }
-        if (layout.header.empty() && row.width() > most_cells && !row[2U].starts_with('{')) {
-            row.refuse(
-                fmt::format("this row has {} cells, but an edge is two nodes. Write one edge "
-                            "a line, not an adjacency matrix or list",
-                            row.width()));
-        }
-        if (row[layout.source].empty() || row[layout.target].empty()) {
-            row.refuse("an edge needs two nodes, but one is empty");
-        }
-        graph.edges.add({row.name(layout.source), row.name(layout.target)});
-        graph.lines.push_back(row.line());
     }
-    return graph;
 }
 
 }  // namespace
 
-detail::NamedGraph read_graph(Path const& path, ReadingNotes& notes) {
+detail::NamedGraph read_graph(Path const& path, KnownElements const& nodes, ReadingNotes& notes) {
     auto bytes = read_bytes(path);
+    refuse_other_graph_formats(path);
     auto const extension = extension_of(path);
     if (extension == ".graphml" || extension == ".xml" || looks_like_xml(as_text(bytes, path))) {
-        return read_graphml(std::move(bytes), path);
+        return read_graphml(std::move(bytes), path, nodes);
     }
-    return read_edge_list(as_text(bytes, path), path, notes);
+    return read_edge_list(as_text(bytes, path), path, nodes, notes);
+}
+
+detail::NamedGraph read_graph(Path const& path, ReadingNotes& notes) {
+    return read_graph(path, KnownElements(), notes);
 }
 
 }  // namespace epitome::io

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <unordered_set>
 #include <utility>
 
@@ -25,6 +26,58 @@ Location location_of(Named const& named, std::size_t entry) {
         fmt::format("unknown element '{}': it is none of the inputs' {}s{}. Correct "
                     "the name, or set allow-unknown if it is one that no input matches",
                     name, side, example));
+}
+
+/// Tells whether a file counts from 0 where the inputs count from 1, or the reverse.
+class CountingCheck {
+public:
+    void add(std::string_view name) {
+        auto const number = whole_number(name);
+        all_whole_ = all_whole_ && number;
+        least_ = std::min(least_, number.value_or(least_));
+        greatest_ = std::max(greatest_, number.value_or(greatest_));
+    }
+
+    /// The cause and cure, if the names overshoot `elements` by one and miss their other end.
+    [[nodiscard]] std::optional<std::string> fault(ElementNames const& elements,
+                                                   std::string_view side) const {
+        if (!all_whole_ || least_ > greatest_ || !elements.are_counted() || elements.size() < 2) {
+            return std::nullopt;
+        }
+        auto const first = *elements.number(0);
+        auto const last = first + static_cast<std::int64_t>(elements.size()) - 1;
+        if (!(first == 1 && least_ == 0 && greatest_ < last) &&
+            !(first == 0 && least_ > 0 && greatest_ == last + 1)) {
+            return std::nullopt;
+        }
+        return fmt::format(
+            "this seems to count from {}, but the inputs' {}s are {} to {}. Number both alike",
+            1 - first, side, first, last);
+    }
+
+private:
+    bool all_whole_ = true;
+    std::int64_t least_ = std::numeric_limits<std::int64_t>::max();
+    std::int64_t greatest_ = std::numeric_limits<std::int64_t>::min();
+};
+
+/// With `allow_unknown` an edge list may be right as it is, and so gets only a warning.
+void check_counting(NamedGraph const& graph, ElementNames const& elements, std::string_view side,
+                    bool allow_unknown, std::vector<std::string>& warnings) {
+    CountingCheck check;
+    for (std::size_t i = 0; !graph.nodes && i < graph.edges.size(); ++i) {
+        check.add(graph.edges[i].source);
+        check.add(graph.edges[i].target);
+    }
+    for (std::size_t i = 0; graph.nodes && i < graph.nodes->size(); ++i) {
+        check.add((*graph.nodes)[i]);
+    }
+    if (auto const fault = check.fault(elements, side)) {
+        if (graph.nodes || !allow_unknown) {
+            throw InputError({graph.name}, *fault);
+        }
+        warnings.push_back(fmt::format("{}: {}", graph.name, *fault));
+    }
 }
 
 std::vector<std::string> row_names(NamedAttributes const& table, NumberedProblem const& problem) {
@@ -59,10 +112,13 @@ void check_declared_nodes(NamedGraph const& graph, ElementNames const& elements,
     }
     for (Element element = 0; std::cmp_less(element, elements.size()); ++element) {
         if (!nodes.contains(elements[element])) {
+            auto const example =
+                nodes.empty() ? "" : fmt::format(" (such as '{}')", graph.nodes->front());
             throw InputError({graph.name},
-                             fmt::format("the inputs have the {} '{}', which is not a node of this "
-                                         "graph. Is it the {} graph?",
-                                         side, elements[element], side));
+                             fmt::format("the inputs have the {0} '{1}', which is none of this "
+                                         "graph's nodes{2}. Is it the {0} graph, and does it name "
+                                         "its nodes as the inputs do?",
+                                         side, elements[element], example));
         }
     }
     auto const is_unknown = [&](std::string const& node) {
@@ -124,6 +180,13 @@ CorrespondenceSet with_targets(NumberedProblem const& problem, ElementNames cons
 
 void attach_attributes(NumberedProblem& problem, NamedAttributes const& table, bool allow_unknown) {
     auto const names = row_names(table, problem);
+    CountingCheck counting;
+    for (auto const& name : names) {
+        counting.add(name);
+    }
+    if (auto const fault = counting.fault(problem.targets, "target")) {
+        throw InputError({table.name}, *fault);
+    }
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (!seen.insert(names[i]).second) {
@@ -155,6 +218,7 @@ void attach_attributes(NumberedProblem& problem, NamedAttributes const& table, b
 
 EdgeList number_graph(NamedGraph const& graph, ElementNames const& elements, std::string_view side,
                       bool allow_unknown, std::vector<std::string>& warnings) {
+    check_counting(graph, elements, side, allow_unknown, warnings);
     if (graph.nodes) {
         check_declared_nodes(graph, elements, side, warnings);
     }
@@ -169,6 +233,14 @@ EdgeList number_graph(NamedGraph const& graph, ElementNames const& elements, std
             refuse_unknown(location_of(graph, i), from == unmatched ? edge.source : edge.target,
                            side, elements);
         }
+    }
+    if (edges.empty() && graph.edges.size() > 0 && !graph.nodes && elements.size() > 0) {
+        throw InputError(
+            location_of(graph, 0),
+            fmt::format("no edge joins two of the inputs' {0}s (such as '{1}'): the "
+                        "first joins '{2}' and '{3}'. Is it the {0} graph, with two "
+                        "nodes a row?",
+                        side, elements[0], graph.edges[0].source, graph.edges[0].target));
     }
     if (edges.empty()) {
         warnings.push_back(fmt::format("{}: no edge joins two of the {}s", graph.name, side));

@@ -1,0 +1,23 @@
+/// Graphs and attributes, read in the light of the names that the inputs use.
+#pragma once
+
+#include <string_view>
+
+#include "io/median_input.hpp"
+#include "known_elements.hpp"
+
+namespace epitome::io {
+
+/// GraphML, or else a list of edges. Directions, weights and other data are left out.
+[[nodiscard]] detail::NamedGraph read_graph(Path const& path, KnownElements const& nodes,
+                                            ReadingNotes& notes);
+
+[[nodiscard]] detail::NamedGraph read_edge_list(std::string_view text, Path const& path,
+                                                KnownElements const& nodes, ReadingNotes& notes);
+
+/// A table with a column that names the targets, or a table or .npy array with them in order.
+[[nodiscard]] detail::NamedAttributes read_attributes(Path const& path,
+                                                      KnownElements const& targets,
+                                                      ReadingNotes& notes);
+
+}  // namespace epitome::io
