@@ -213,3 +213,10 @@ def test_graphml_nodes_go_by_their_ids_or_their_names(tmp_path):
 )
 def test_what_is_no_list_of_edges_is_refused_with_the_cause(tmp_path, name, text, cause):
     assert cause in refusal(*with_named_graph(tmp_path, name, text), "--allow-unknown")
+
+
+def test_an_unmatched_cost_that_would_drown_the_distances_is_refused(tmp_path):
+    for name, text in {"a": "s,p\nt,q", "b": "s,q", "attributes": "p,0\nq,2"}.items():
+        (tmp_path / f"{name}.csv").write_text(text + "\n")
+    command = "median a.csv b.csv --distance attribute --attributes attributes.csv".split()
+    assert "at most 2e+06" in refusal(*command, "--unmatched-cost", "1e18", cwd=tmp_path)

@@ -34,12 +34,6 @@ struct ReadingNotes {
 /// `subject_id` column is SSSOM.
 [[nodiscard]] detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes);
 
-/// GraphML, or else a list of edges.
-[[nodiscard]] detail::NamedGraph read_graph(Path const& path, ReadingNotes& notes);
-
-/// A table with a column that names the targets, or an .npy array with the targets in order.
-[[nodiscard]] detail::NamedAttributes read_attributes(Path const& path, ReadingNotes& notes);
-
 /// An empty path means none.
 struct MedianFiles {
     std::vector<Path> inputs;  ///< No folders.

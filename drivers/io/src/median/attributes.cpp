@@ -246,8 +246,4 @@ detail::NamedAttributes read_attributes(Path const& path, KnownElements const& t
     return {path.string(), std::move(values)};
 }
 
-detail::NamedAttributes read_attributes(Path const& path, ReadingNotes& notes) {
-    return read_attributes(path, KnownElements(), notes);
-}
-
 }  // namespace epitome::io

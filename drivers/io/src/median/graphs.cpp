@@ -125,8 +125,4 @@ detail::NamedGraph read_graph(Path const& path, KnownElements const& nodes, Read
     return read_edge_list(as_text(bytes, path), path, nodes, notes);
 }
 
-detail::NamedGraph read_graph(Path const& path, ReadingNotes& notes) {
-    return read_graph(path, KnownElements(), notes);
-}
-
 }  // namespace epitome::io

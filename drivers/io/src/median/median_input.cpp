@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats.hpp"
+#include "side_files.hpp"
 #include "xml.hpp"
 
 namespace epitome::io {
@@ -105,13 +106,16 @@ detail::NamedProblem read_problem(MedianFiles const& files, ReadingNotes& notes)
         problem.reference = read_correspondences(files.reference, notes);
     }
     if (!files.attributes.empty()) {
-        problem.attributes = read_attributes(files.attributes, notes);
+        problem.attributes =
+            read_attributes(files.attributes, KnownElements::targets_of(problem.inputs), notes);
     }
     if (!files.source_graph.empty()) {
-        problem.source_graph = read_graph(files.source_graph, notes);
+        problem.source_graph =
+            read_graph(files.source_graph, KnownElements::sources_of(problem.inputs), notes);
     }
     if (!files.target_graph.empty()) {
-        problem.target_graph = read_graph(files.target_graph, notes);
+        problem.target_graph =
+            read_graph(files.target_graph, KnownElements::targets_of(problem.inputs), notes);
     }
     return problem;
 }

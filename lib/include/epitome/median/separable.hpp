@@ -1,7 +1,7 @@
 /// The exact median under any distance that is a sum over the sources, by one dense assignment.
 ///
 /// Memory is 8 bytes for each pair of a source and a target, and time is cubic at worst. The result
-/// does not depend on the order of the inputs.
+/// does not depend on the order of the inputs. Of several optima it is one with the most votes.
 #pragma once
 
 #include <cstddef>

@@ -14,6 +14,7 @@ namespace epitome::detail {
 namespace {
 
 /// Squares and sums of such numbers stay finite.
+constexpr double most_cost_per_distance = 1e6;
 constexpr double largest_value = 1e100;
 
 double euclidean(std::span<double const> a, std::span<double const> b) {
@@ -88,6 +89,17 @@ double unmatched_cost(Binding const& binding) {
     }
     if (inputs.all_permutations()) {
         return cost;  // Never used.
+    }
+    double reach = 0;
+    for (std::size_t target = 1; target < inputs.targets(); ++target) {
+        reach =
+            std::max(reach, euclidean(options.attributes.row(0), options.attributes.row(target)));
+    }
+    if (double const most = most_cost_per_distance * reach; reach > 0 && cost > most) {
+        throw InputError(fmt::format(
+            "the unmatched cost may be at most {:g} here: beside a greater one, the distances "
+            "between the attributes would be lost in rounding",
+            most));
     }
     double const least = diameter(options.attributes, 2 * cost, execution) / 2;
     if (!options.unmatched_cost) {
