@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _native
 from ._arrays import whole_numbers
-from ._pair_frames import Reader, Triples, is_missing, name_of, read_frame
+from ._pair_frames import Triples, is_missing, name_of, read_frame
 
 UNMATCHED = {"", "-1"}
 
@@ -62,7 +61,7 @@ class Converter:
             return _rows([correspondence], name)
         if isinstance(correspondence, (Mapping, pd.Series)):
             correspondence = list(correspondence.items())
-        rows = self._rows_of_pairs(correspondence, name, _native.read_pairs)
+        rows = self._rows_of_pairs(correspondence, name)
         triples = _triples(rows, name, self.sources, self.targets)
         return {"name": name, "pairs": [each for each in triples if UNMATCHED.isdisjoint(each[:2])]}
 
@@ -90,17 +89,29 @@ class Converter:
                 f"{name} looks like an adjacency matrix. Give a list of edges, such as"
                 " numpy.transpose(matrix.nonzero()) for nodes counted from 0"
             )
-        rows = self._rows_of_pairs(given, name, _native.read_edges)
-        return {"edges": _triples(rows, name, names, names)}
+        return {"edges": _triples(_ends_of_edges(given, name), name, names, names)}
 
-    def _rows_of_pairs(self, pairs: Any, name: str, reader: Reader) -> Any:
+    def _rows_of_pairs(self, pairs: Any, name: str) -> Any:
         if not isinstance(pairs, pd.DataFrame):
             return pairs
         if not any(isinstance(label, str) for label in pairs.columns):
             return pairs.itertuples(index=False)
-        rows, warnings = read_frame(pairs, name, reader)
+        rows, warnings = read_frame(pairs, name)
         self.warnings += warnings
         return rows
+
+
+def _ends_of_edges(edges: Any, name: str) -> list[Any]:
+    """The two nodes of each edge, without its weight or other data."""
+    if isinstance(edges, pd.DataFrame):
+        labels = [str(label).lower() for label in edges.columns]
+        named = [ends for ends in (["source", "target"], ["from", "to"]) if {*ends} <= {*labels}]
+        edges = edges.iloc[:, [*map(labels.index, named[0])]] if named else edges
+        edges = edges.itertuples(index=False)
+    try:
+        return [(first, second) for first, second, *_ in edges]
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be a list of edges, each a pair of nodes") from None
 
 
 def input_names(inputs: Any) -> Any:

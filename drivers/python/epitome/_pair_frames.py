@@ -1,4 +1,4 @@
-"""Hands DataFrames of pairs or edges to the command's readers, which know what headers mean."""
+"""Hands DataFrames of pairs to the command's reader, which knows what headers mean."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ import csv
 import os
 import re
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from . import _native
+
 Triples = list[tuple[str, str, float]]
-Reader = Callable[[bytes], tuple[Triples, list[str]]]
 
 
 def is_missing(value: Any) -> bool:
@@ -28,10 +28,8 @@ def name_of(element: Any) -> str:
     return str(int(element) if is_whole else element)
 
 
-def read_frame(
-    frame: pd.DataFrame, name: str, reader: Reader
-) -> tuple[list[tuple[Any, Any, float]], list[str]]:
-    """The triples, of the frame's own objects, that `reader` finds in it; and its warnings."""
+def read_frame(frame: pd.DataFrame, name: str) -> tuple[list[tuple[Any, Any, float]], list[str]]:
+    """The triples, of the frame's own objects, that the reader finds in it; and its warnings."""
     if frame.shape[1] < 2:
         raise ValueError(f"{name} needs a column of sources and a column of targets")
     columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
@@ -44,7 +42,7 @@ def read_frame(
             writer.writerow([*frame.columns, "votes"])
             writer.writerows(zip(*texts))
         try:
-            triples, warnings = reader(os.fsencode(path))
+            triples, warnings = _native.read_pairs(os.fsencode(path))
         except ValueError as error:
             raise ValueError(_located(str(error), path, name)) from None
 

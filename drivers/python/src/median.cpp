@@ -139,15 +139,7 @@ py::dict solve(detail::NumberedProblem const& problem, py::dict const& given,
     return answer_of(problem, detail::median_of(problem, functions, options));
 }
 
-/// What a reader found: the triples, and its warnings.
-py::tuple reading_of(detail::PairList const& pairs, io::ReadingNotes const& notes) {
-    py::list triples;
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        triples.append(py::make_tuple(pairs[i].source, pairs[i].target, pairs[i].confidence));
-    }
-    return py::make_tuple(triples, texts_of(notes.warnings));
-}
-
+/// The triples in a file, and the reader's warnings.
 py::tuple read_pairs(std::string const& path) {
     io::ReadingNotes notes;
     auto const input = without_gil([&] { return io::read_correspondences(path, notes); });
@@ -155,20 +147,18 @@ py::tuple read_pairs(std::string const& path) {
     if (pairs == nullptr) {
         throw InputError({path}, "this table holds no pairs. Call two columns source and target");
     }
-    return reading_of(*pairs, notes);
-}
-
-py::tuple read_edges(std::string const& path) {
-    io::ReadingNotes notes;
-    auto const graph = without_gil([&] { return io::read_graph(path, notes); });
-    return reading_of(graph.edges, notes);
+    py::list triples;
+    for (std::size_t i = 0; i < pairs->size(); ++i) {
+        auto const pair = (*pairs)[i];
+        triples.append(py::make_tuple(pair.source, pair.target, pair.confidence));
+    }
+    return py::make_tuple(triples, texts_of(notes.warnings));
 }
 
 }  // namespace
 
 void bind_median(py::module_& module) {
     module.def("read_pairs", &read_pairs);
-    module.def("read_edges", &read_edges);
     using Problem = detail::NumberedProblem;
     py::class_<Problem>(module, "MedianProblem")
         .def(py::init([](py::dict const& data, std::string const& distance) {

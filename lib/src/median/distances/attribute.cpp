@@ -13,8 +13,9 @@
 namespace epitome::detail {
 namespace {
 
-/// Squares and sums of such numbers stay finite.
 constexpr double most_cost_per_distance = 1e6;
+
+/// Squares and sums of such numbers stay finite.
 constexpr double largest_value = 1e100;
 
 double euclidean(std::span<double const> a, std::span<double const> b) {
