@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from harness import BUILD, PROGRAM, ROOT, call
 from kills import survive_kills
-from measure import print_table, usage_of, wants_full_run
+from measure import print_table, two_at_once, usage_of, wants_full_run
 from runs import BackgroundRun, assert_same_trials, synthetic, table, unbroken_run
 
 PAPER = ROOT / "configs" / "paper" / "median.yaml"
@@ -36,19 +36,24 @@ def speed_up(folder, full):
         thousandfold,
     ):
         tasks, whole = [], []
-        for ranks in 1, 2:
-            runs = [fresh_run(folder, config, ranks=ranks) for _ in range(3 if full else 1)]
+        turns = [
+            [fresh_run(folder, config, ranks=ranks) for ranks in (1, 2)]
+            for _ in range(7 if full else 2)
+        ]
+        for runs in zip(*turns):
             tasks.append(min(json.loads(run.stdout)["seconds_elapsed"] for run in runs))
             whole.append(min(run.wall for run in runs))
         rows.append([name, *tasks, tasks[0] / tasks[1], whole[0] / whole[1]])
     header = ["sweep", "1 rank, s", "2 ranks, s", "speed-up", "with start and end"]
     print_table("Two ranks against one", header, rows)
+    ceiling = two_at_once(lambda: call(RUN_BENCH, "loop", PAPER), 7 if full else 2)
+    print(f"\nTwo separate plain loops over the paper's experiment: {ceiling:.2f}")
 
 
 def overhead(folder, full):
     pairs = [
         (usage_of(RUN_BENCH, "loop", PAPER), fresh_run(folder, PAPER))
-        for _ in range(5 if full else 2)
+        for _ in range(11 if full else 3)
     ]
     rows = []
     for clock in "cpu", "wall":
@@ -85,9 +90,12 @@ def coordinator(folder, full):
     """Batches of 400 are what thousands of ranks ask for at 1 ms a task."""
     rows = []
     for size, tasks in (1, 100_000), (400, 10_000_000):
-        output = folder / f"flood{size}.h5"
-        done = call(*mpirun(2), RUN_BENCH, "flood", synthetic(folder, repeats=tasks), output, size)
-        found = json.loads(done.stdout)
+        command = [*mpirun(2), RUN_BENCH, "flood", synthetic(folder, repeats=tasks)]
+        tries = []
+        for _ in range(3):
+            tries.append(json.loads(call(*command, folder / "flood.h5", size).stdout))
+            (folder / "flood.h5.journal").unlink()
+        found = min(tries, key=lambda each: each["cpu"])
         per_report = found["cpu"] / found["reports"]
         task_seconds = 0.4 / size
         rows.append(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import PROGRAM
-from measure import bench, print_table, usage_of, wants_full_run
+from measure import bench, print_table, two_at_once, usage_of, wants_full_run
 
 ROWS = 100_000
 
@@ -33,11 +33,12 @@ def compare_with_chain(longest_chain):
 def compare_threads():
     lines = []
     for columns in (2, 8, 32):
-        one, two = (timed(ROWS, columns, threads=threads)["wall"] for threads in (1, 2))
-        lines.append([columns, one, two, one / two])
+        turns = [[timed(ROWS, columns, threads=t)["wall"] for t in (1, 2)] for _ in range(5)]
+        one, two = map(min, zip(*turns))
+        lines.append([columns, one, two, one / two, two_at_once(lambda: timed(ROWS, columns))])
     print_table(
         f"{ROWS:,} rows in halves, wall seconds",
-        ["columns", "one thread", "two threads", "speed-up"],
+        ["columns", "one thread", "two threads", "speed-up", "of two separate processes"],
         lines,
     )
 

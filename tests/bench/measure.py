@@ -4,6 +4,7 @@ import argparse
 import json
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from harness import BUILD, call
@@ -46,6 +47,20 @@ def cpu_seconds(work, repeats=3):
         work()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def two_at_once(work, repeats=5):
+    """The speed-up that this machine gives two independent copies of `work`: at most 2."""
+
+    def wall(copies):
+        with ThreadPoolExecutor(copies) as pool:
+            start = time.perf_counter()
+            for started in [pool.submit(work) for _ in range(copies)]:
+                started.result()
+            return time.perf_counter() - start
+
+    one, two = map(min, zip(*((wall(1), wall(2)) for _ in range(repeats))))
+    return 2 * one / two
 
 
 def print_table(title, header, rows):

@@ -14,7 +14,7 @@ struct Choice {
 
 using DateOrder = CellOptions::DateOrder;
 
-constexpr Choice<char> separators[] = {
+constexpr Choice<char> separator_names[] = {
     {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}};
 constexpr Choice<char> decimal_marks[] = {{"point", '.'}, {"comma", ','}};
 constexpr Choice<DateOrder> date_orders[] = {{"day-first", DateOrder::day_first},
@@ -24,7 +24,8 @@ constexpr Choice<DateOrder> date_orders[] = {{"day-first", DateOrder::day_first}
 
 char parse_separator(std::string_view word) {
     bool const is_itself = word.size() == 1 && word.find_first_of("\"\r\n") == word.npos;
-    return is_itself ? word.front() : detail::find_by_name(separators, "separator", word).value;
+    return is_itself ? word.front()
+                     : detail::find_by_name(separator_names, "separator", word).value;
 }
 
 char parse_decimal_mark(std::string_view word) {

@@ -133,10 +133,12 @@ void bind_tables(py::module_& module) {
     module.def("read_labels",
                [](std::string const& path, std::size_t rows, std::string const& column) {
                    auto const read = io::read_labels(path, rows, column);
-                   return py::make_tuple(array_of<Part>(read.labels), texts_of(read.names), texts_of(read.warnings));
+                   return py::make_tuple(array_of<Part>(read.labels), texts_of(read.names),
+                                         texts_of(read.warnings));
                });
     module.def("codes_of", [](py::dict const& column) {
-        return array_of<std::int32_t>(detail::categories_of(column_from(column, {.keeps_spellings = true})).codes);
+        return array_of<std::int32_t>(
+            detail::categories_of(column_from(column, {.keeps_spellings = true})).codes);
     });
 }
 

@@ -11,18 +11,18 @@ namespace epitome::detail {
 
 std::vector<std::uint32_t> nearest_centres(Points points, Points centres,
                                            Execution const& execution) {
-    constexpr std::size_t rows_per_task = 32;
+    constexpr std::size_t points_per_task = 32;
     PointBlock const block(centres);
     auto const stride = block.padded_size();
     AlignedVector<float> barred(centres.rows());
     barred.resize(stride, std::numeric_limits<float>::infinity());
-    std::vector tiles(thread_count(execution), AlignedVector<float>(rows_per_task * stride));
+    std::vector tiles(thread_count(execution), AlignedVector<float>(points_per_task * stride));
 
     std::vector<std::uint32_t> nearest(points.rows());
-    auto const tasks = (points.rows() + rows_per_task - 1) / rows_per_task;
+    auto const tasks = (points.rows() + points_per_task - 1) / points_per_task;
     parallel_for(tasks, execution, [&](std::size_t task, int thread) {
-        auto const first = task * rows_per_task;
-        auto const rows = slice(points, first, std::min(rows_per_task, points.rows() - first));
+        auto const first = task * points_per_task;
+        auto const rows = slice(points, first, std::min(points_per_task, points.rows() - first));
         std::span const tile(tiles[thread]);
         squared_distances(rows, block, tile);
         for (std::size_t i = 0; i < rows.rows(); ++i) {

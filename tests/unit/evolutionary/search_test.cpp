@@ -147,7 +147,7 @@ TEST_CASE("rankings too long for a table of margins are bounded by the minoritie
         }
     }
     auto const result = median({rankings, items}, {.method = "set-median", .distance = "kendall"});
-    CHECK(result.lower_bound == 3 * (items / 2));
+    CHECK(result.lower_bound == 3 * (items / 2.0));
 }
 
 TEST_CASE("under structure the default variant finds the optimum in 95 instances of 100") {

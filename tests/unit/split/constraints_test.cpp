@@ -284,7 +284,8 @@ TEST_CASE("hard constraints hold on arbitrary small problems") {
             REQUIRE(
                 (!together || !fixed.empty() || count_crossing_copies(points, result.labels) == 0));
             auto const [least, most] = std::ranges::minmax(result.sizes);
-            bool const ties_are_free = !fixed.empty() && std::ranges::count(fixed, unassigned) <= std::ssize(shares);
+            bool const ties_are_free =
+                !fixed.empty() && std::ranges::count(fixed, unassigned) <= std::ssize(shares);
             REQUIRE((result.sizes == part_sizes(points.rows(), shares) ||
                      (ties_are_free && most <= least + 1) || !result.warnings.empty()));
             ++solved;

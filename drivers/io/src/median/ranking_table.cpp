@@ -112,7 +112,7 @@ bool are_default_names(std::vector<std::string> const& names) {
 }
 
 /// The sources' names for ImageRows.
-std::vector<std::string> as_sources(std::vector<std::string> names, Path const& path) {
+std::vector<std::string> as_sources(std::vector<std::string> const& names, Path const& path) {
     auto sorted = names;
     std::ranges::sort(sorted);
     if (auto const twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {

@@ -20,7 +20,7 @@ public:
     TriangleLoads(Preferences const& preferences, CorrespondenceView ranking)
         : items_(ranking.size()),
           constant_(static_cast<double>(preferences.total_weight()) *
-                    static_cast<double>(items_ * (items_ - 1) / 2)),
+                    static_cast<double>(items_ * (items_ - 1)) / 2),
           rest_(items_ * items_),
           centre_(items_ * items_, 1) {
         Correspondence const order = inverse(ranking, items_);
