@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <span>
 
+#include "core/large_vector.hpp"
 #include "geometry/point_block.hpp"
 
 namespace epitome::detail {
@@ -16,8 +18,10 @@ public:
         rows_ = rows;
         stride_ = padded(columns);
         if (values_.size() < rows * stride_) {
-            values_ = AlignedVector<float>();
-            values_.resize(rows * stride_);
+            // Room that is never touched costs nothing, and spares the next cells their page
+            // faults.
+            values_ = LargeVector<float>();
+            values_.resize(std::bit_ceil(rows * stride_));
         }
     }
 
@@ -42,7 +46,7 @@ public:
     }
 
 private:
-    AlignedVector<float> values_;
+    LargeVector<float> values_;
     std::size_t rows_ = 0;
     std::size_t stride_ = 0;
 };

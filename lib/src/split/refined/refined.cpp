@@ -40,7 +40,7 @@ public:
 
     void run(Execution const& execution) {
         std::vector<Workspace> spaces(
-            std::min<std::size_t>(plan_.most_cells, 3 * thread_count(execution)));
+            std::min<std::size_t>(plan_.most_cells, 2 * thread_count(execution)));
         run_relay(
             cells_.size(), spaces.size(), execution,
             [&](std::size_t job, std::size_t slot, Pulse const& pulse) {

@@ -4,10 +4,8 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <map>
+#include <deque>
 #include <mutex>
-#include <numeric>
-#include <optional>
 #include <vector>
 
 #include "epitome/core/detail/parallel.hpp"
@@ -18,100 +16,110 @@ namespace {
 /// Ends a job after another has failed.
 struct Abandoned {};
 
-struct Leg {
-    std::size_t job = 0;
-    std::size_t slot = 0;
-    bool is_second = false;
+/// What the threads share.
+struct Relay {
+    std::size_t jobs;
+    RelayStage const& in_parallel;
+    RelayStage const& in_order;
+    std::atomic<std::size_t> begun = 0;
+    std::atomic<std::size_t> finished = 0;
+    std::atomic<bool> has_failed = false;
+    std::mutex mutex = {};
+    std::condition_variable baton_passed = {};
 };
 
-class Relay {
+/// One thread's part. It runs both stages of its jobs, since their data is in its core's cache.
+class Runner {
 public:
-    Relay(std::size_t jobs, std::size_t slots) : jobs_(jobs), free_slots_(slots) {
-        std::iota(free_slots_.begin(), free_slots_.end(), 0);
-    }
+    Runner(Relay& relay, std::vector<std::size_t> slots, Execution execution)
+        : relay_(relay), free_slots_(std::move(slots)), execution_(std::move(execution)) {}
 
-    [[nodiscard]] bool is_over() const { return finished_ == jobs_; }
-    [[nodiscard]] bool has_failed() const { return failed_; }
-    void fail() { failed_ = true; }
-
-    /// The share of all work that is done, given that of one job.
-    [[nodiscard]] double share_done(std::size_t job, double share) const {
-        std::size_t const finished = finished_;
-        return (static_cast<double>(finished) + (job == finished ? share : 0)) /
-               static_cast<double>(jobs_);
-    }
-
-    /// The next stage to run, or none after a short wait. Second stages go first.
-    std::optional<Leg> take() {
-        constexpr std::chrono::milliseconds patience(50);
-        std::unique_lock lock(mutex_);
-        if (auto const ready = waiting_.extract(finished_)) {
-            return Leg{ready.key(), ready.mapped(), true};
-        }
-        if (begun_ < jobs_ && !free_slots_.empty()) {
-            Leg const leg = {begun_++, free_slots_.back(), false};
-            free_slots_.pop_back();
-            return leg;
-        }
-        if (!is_over()) {
-            changed_.wait_for(lock, patience);
-        }
-        return std::nullopt;
-    }
-
-    void complete(Leg const& leg) {
-        std::scoped_lock const lock(mutex_);
-        if (leg.is_second) {
-            ++finished_;
-            free_slots_.push_back(leg.slot);
-            changed_.notify_all();
-        } else {
-            waiting_[leg.job] = leg.slot;
+    void run() {
+        for (; relay_.finished < relay_.jobs; report(relay_.jobs, 0)) {
+            finish_due_jobs();
+            if (!begin_job()) {
+                await_turn();
+            }
         }
     }
 
 private:
-    std::size_t jobs_;
-    std::size_t begun_ = 0;
-    std::atomic<std::size_t> finished_ = 0;
-    std::atomic<bool> failed_ = false;
-    std::vector<std::size_t> free_slots_;         ///< The last used, and so cached, is on top.
-    std::map<std::size_t, std::size_t> waiting_;  ///< The slots of jobs between their stages.
-    std::mutex mutex_;
-    std::condition_variable changed_;
+    struct Leg {
+        std::size_t job;
+        std::size_t slot;
+    };
+
+    void report(std::size_t job, double share) const {
+        if (relay_.has_failed) {
+            throw Abandoned();
+        }
+        std::size_t const finished = relay_.finished;
+        report_progress(execution_,
+                        (static_cast<double>(finished) + (job == finished ? share : 0)) /
+                            static_cast<double>(relay_.jobs));
+    }
+
+    [[nodiscard]] bool has_due_job() const {
+        return !waiting_.empty() && waiting_.front().job == relay_.finished;
+    }
+
+    bool begin_job() {
+        std::size_t const job = free_slots_.empty() ? relay_.jobs : relay_.begun++;
+        if (job >= relay_.jobs) {
+            return false;
+        }
+        std::size_t const slot = free_slots_.back();
+        free_slots_.pop_back();
+        // All threads depend on the second stages, so one that falls due interrupts this.
+        relay_.in_parallel(job, slot, [&](double share) {
+            finish_due_jobs();
+            report(job, share);
+        });
+        waiting_.push_back({job, slot});
+        return true;
+    }
+
+    void finish_due_jobs() {
+        for (; has_due_job(); waiting_.pop_front()) {
+            Leg const leg = waiting_.front();
+            relay_.in_order(leg.job, leg.slot, [&](double share) { report(leg.job, share); });
+            free_slots_.push_back(leg.slot);
+            std::scoped_lock const lock(relay_.mutex);
+            ++relay_.finished;
+            relay_.baton_passed.notify_all();
+        }
+    }
+
+    void await_turn() {
+        constexpr std::chrono::milliseconds between_reports(50);
+        std::unique_lock lock(relay_.mutex);
+        relay_.baton_passed.wait_for(
+            lock, between_reports, [&] { return has_due_job() || relay_.finished == relay_.jobs; });
+    }
+
+    Relay& relay_;
+    std::vector<std::size_t> free_slots_;  ///< The last used, and so cached, is on top.
+    std::deque<Leg> waiting_;              ///< Its jobs between their stages.
+    Execution execution_;
 };
 
 }  // namespace
 
 void run_relay(std::size_t jobs, std::size_t slots, Execution const& execution,
                RelayStage const& in_parallel, RelayStage const& in_order) {
-    Relay relay(jobs, slots);
+    Relay relay{jobs, in_parallel, in_order};
     auto const threads = std::min({static_cast<std::size_t>(thread_count(execution)), jobs, slots});
-    auto const work = [&](int thread) {
-        std::size_t job = jobs;
-        Pulse const pulse = [&](double share) {
-            if (relay.has_failed()) {
-                throw Abandoned();
-            }
-            if (thread == 0) {
-                report_progress(execution, relay.share_done(job, share));
-            }
-        };
-        for (; !relay.is_over(); pulse(0)) {
-            if (auto const leg = relay.take()) {
-                job = leg->job;
-                (leg->is_second ? in_order : in_parallel)(job, leg->slot, pulse);
-                relay.complete(*leg);
-            }
+    parallel_for(threads, {static_cast<int>(threads)}, [&](std::size_t index, int thread) {
+        std::vector<std::size_t> own_slots;
+        for (std::size_t slot = index; slot < slots; slot += threads) {
+            own_slots.push_back(slot);
         }
-    };
-    parallel_for(threads, {static_cast<int>(threads)}, [&](std::size_t, int thread) {
         try {
-            work(thread);
+            Runner(relay, own_slots, thread == 0 ? execution : Execution()).run();
         } catch (Abandoned const&) {
             return;
         } catch (...) {
-            relay.fail();
+            relay.has_failed = true;
             throw;
         }
     });

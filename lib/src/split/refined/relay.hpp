@@ -17,6 +17,7 @@ using RelayStage = std::function<void(std::size_t job, std::size_t slot, Pulse c
 
 /// Runs `in_parallel` and then `in_order` for each job. The second stages run one at a time by
 /// rising job, so they may share state and still give one result for any number of threads.
+/// A second stage may run inside a first stage's pulse, on the same thread.
 /// With more `slots` than threads, a thread that ends a short job need not wait for a long one.
 void run_relay(std::size_t jobs, std::size_t slots, Execution const& execution,
                RelayStage const& in_parallel, RelayStage const& in_order);
