@@ -143,7 +143,7 @@ TEST_CASE("cold sweeps lower the true objective until no swap of rows or groups 
 
 TEST_CASE("with every row a landmark, the field of earlier cells is exact") {
     Case table(gaussian_points(90, 3, 4), {2, 1});
-    Landmarks const landmarks(table.problem, table.order, 90);
+    Landmarks const landmarks(table.task, table.order, 90);
     REQUIRE(landmarks.block().size() == 90);
     // The first cell's size is such that it leaves a part a fraction of a row ahead.
     auto const earlier = table.cell(std::span(table.order).first(50), landmarks.block());
@@ -174,7 +174,8 @@ TEST_CASE("cells hold every unit once, and cuts follow gaps") {
         }
     }
     Case table(points, {1, 1});
-    auto const cells = cut_into_cells(table.problem.units(), table.order, limit, 0, {});
+    auto const cells =
+        cut_into_cells(table.problem.units(), table.order, limit, 0, {}, [](Execution const&) {});
     REQUIRE(cells.size() == 8);
     for (auto const cell : cells) {
         std::ranges::sort(cell);

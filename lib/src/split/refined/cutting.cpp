@@ -234,9 +234,9 @@ std::vector<std::span<Unit>> cut_by_strata(Strata const& strata, std::span<Row> 
     return cells;
 }
 
-std::vector<std::span<Unit>> cut_into_cells(Units const& units, std::span<Unit> order,
-                                            std::size_t limit, std::uint64_t seed,
-                                            Execution const& execution) {
+std::vector<std::span<Unit>> cut_into_cells(
+    Units const& units, std::span<Unit> order, std::size_t limit, std::uint64_t seed,
+    Execution const& execution, std::function<void(Execution const&)> const& meanwhile) {
     std::vector<std::span<Unit>> cells;
     std::vector<std::span<Unit>> large;
     auto const file = [&](std::span<Unit> side) {
@@ -244,12 +244,8 @@ std::vector<std::span<Unit>> cut_into_cells(Units const& units, std::span<Unit> 
             (side.size() > limit ? large : cells).push_back(side);
         }
     };
-    std::size_t const outliers = order.size() > limit ? peel_outliers(units, order, limit) : 0;
-    file(order.first(outliers));
-    file(order.subspan(outliers));
-    for (double level = 0; !large.empty(); ++level) {
+    auto const cut_large_cells = [&](Execution const& stage) {
         std::vector<std::span<Unit>> sides(2 * large.size());
-        auto const stage = stage_of(execution, level / (level + 8), (level + 1) / (level + 9));
         parallel_for(large.size(), stage, [&](std::size_t i, int) {
             std::size_t const firsts =
                 apply_cut(units, large[i], choose_cut(units, large[i], seed));
@@ -258,6 +254,21 @@ std::vector<std::span<Unit>> cut_into_cells(Units const& units, std::span<Unit> 
         });
         large.clear();
         std::ranges::for_each(sides, file);
+    };
+    auto const start = stage_of(execution, 0, 0);
+    Execution const alone = {.threads = 1};
+    parallel_for(2, order.size() > limit ? start : alone, [&](std::size_t task, int thread) {
+        if (task == 0) {
+            meanwhile(thread == 0 ? start : alone);
+            return;
+        }
+        std::size_t const outliers = order.size() > limit ? peel_outliers(units, order, limit) : 0;
+        file(order.first(outliers));
+        file(order.subspan(outliers));
+        cut_large_cells(alone);
+    });
+    for (double level = 1; !large.empty(); ++level) {
+        cut_large_cells(stage_of(execution, level / (level + 8), (level + 1) / (level + 9)));
     }
     std::ranges::sort(cells, {}, [](auto cell) { return cell.data(); });
     return cells;

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,10 +17,11 @@
 namespace epitome::detail {
 
 /// Rearranges the shuffled `order` into cells of at most `limit` units, and returns them as spans
-/// of it. Cells that follow each other lie near each other.
-[[nodiscard]] std::vector<std::span<Unit>> cut_into_cells(Units const& units, std::span<Unit> order,
-                                                          std::size_t limit, std::uint64_t seed,
-                                                          Execution const& execution);
+/// of it. Cells that follow each other lie near each other. The first cut keeps only one thread
+/// busy, so `meanwhile` runs beside it, with the execution that it may report to.
+[[nodiscard]] std::vector<std::span<Unit>> cut_into_cells(
+    Units const& units, std::span<Unit> order, std::size_t limit, std::uint64_t seed,
+    Execution const& execution, std::function<void(Execution const&)> const& meanwhile);
 
 /// At most `count` of `units`, at even steps.
 [[nodiscard]] std::vector<Unit> thin_out(std::span<Unit const> units, std::size_t count);

@@ -15,21 +15,6 @@
 namespace epitome::detail {
 namespace {
 
-/// About `count` rows at even steps, each unit giving in proportion to its size.
-std::vector<Row> sample_rows(Units const& units, std::span<Unit const> order, std::size_t rows,
-                             std::size_t count) {
-    std::size_t const step = (rows + count - 1) / count;
-    std::vector<Row> sample;
-    std::size_t i = 0;
-    for (Unit const unit : order) {
-        for (; i < units.size(unit); i += step) {
-            sample.push_back(units.row(unit, i));
-        }
-        i -= units.size(unit);
-    }
-    return sample;
-}
-
 /// The row nearest the mean, then about `count` rows, half of them drawn evenly and half by their
 /// squared distance from the mean. An even draw alone would miss the outliers, which matter most.
 std::vector<Row> draw_candidates(Points points, std::span<Row const> rows, std::size_t count) {
@@ -55,10 +40,10 @@ std::vector<Row> draw_candidates(Points points, std::span<Row const> rows, std::
 
 /// Starts with the first candidate and adds the one farthest from those chosen, each candidate's
 /// distance being scaled by a random factor of its own.
-std::vector<Row> spread_out(Problem const& problem, std::span<Row const> candidates,
+std::vector<Row> spread_out(SplitTask const& task, std::span<Row const> candidates,
                             std::size_t count) {
-    Points const points = problem.task().points;
-    Random random(problem.task().seed);
+    Points const points = task.points;
+    Random random(task.seed);
     constexpr double least_draw = 0.05;
     PointBlock const block(points, candidates);
     AlignedVector<float> factors(block.padded_size());
@@ -71,7 +56,7 @@ std::vector<Row> spread_out(Problem const& problem, std::span<Row const> candida
     std::vector<Row> chosen = {candidates.front()};
     while (chosen.size() < count) {
         squared_distances(slice(points, chosen.back(), 1), block, squares);
-        report_progress(problem.task().execution, 0);
+        report_progress(task.execution, 0);
         for (std::size_t i = 0; i < squares.size(); ++i) {
             claims[i] = std::max(claims[i], squares[i] * factors[i]);
         }
@@ -86,13 +71,25 @@ std::vector<Row> spread_out(Problem const& problem, std::span<Row const> candida
 
 }  // namespace
 
-Landmarks::Landmarks(Problem const& problem, std::span<Unit const> order, std::size_t count) {
+std::vector<Row> sample_for_landmarks(Problem const& problem, std::span<Unit const> order) {
     constexpr std::size_t most_rows = 1 << 16;
+    Units const& units = problem.units();
+    std::size_t const step = (problem.task().points.rows() + most_rows - 1) / most_rows;
+    std::vector<Row> sample;
+    std::size_t i = 0;
+    for (Unit const unit : order) {
+        for (; i < units.size(unit); i += step) {
+            sample.push_back(units.row(unit, i));
+        }
+        i -= units.size(unit);
+    }
+    return sample;
+}
+
+Landmarks::Landmarks(SplitTask const& task, std::span<Row const> sample, std::size_t count) {
     constexpr std::size_t candidates_per_landmark = 8;
-    Points const points = problem.task().points;
-    auto const rows = sample_rows(problem.units(), order, points.rows(), most_rows);
-    auto const candidates = draw_candidates(points, rows, candidates_per_landmark * count);
-    auto const landmarks = gather(points, spread_out(problem, candidates, count));
+    auto const candidates = draw_candidates(task.points, sample, candidates_per_landmark * count);
+    auto const landmarks = gather(task.points, spread_out(task, candidates, count));
     block_.assign(landmarks);
     factorise(landmarks);
 }

@@ -7,18 +7,23 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "split/constraints/problem.hpp"
 #include "split/refined/padded_matrix.hpp"
 
 namespace epitome::detail {
 
+/// The rows from which landmarks are chosen, at even steps along the shuffled `order`.
+[[nodiscard]] std::vector<Row> sample_for_landmarks(Problem const& problem,
+                                                    std::span<Unit const> order);
+
 class Landmarks {
 public:
     Landmarks() = default;
 
-    /// At most `count` of the rows of the shuffled `order`, spread out as in k-means++.
-    Landmarks(Problem const& problem, std::span<Unit const> order, std::size_t count);
+    /// At most `count` of the sample's rows, spread out as in k-means++.
+    Landmarks(SplitTask const& task, std::span<Row const> sample, std::size_t count);
 
     [[nodiscard]] PointBlock const& block() const { return block_; }
 

@@ -184,12 +184,23 @@ Labels refined_labels(Problem const& problem) {
         return problem.deal(order);
     }
     Plan const plan = plan_for(problem);
-    auto const landmarks =
-        plan.landmarks > 0 ? Landmarks(problem, order, plan.landmarks) : Landmarks();
-    auto const cells =
-        has_scattered_strata(problem, plan.cell_units)
-            ? cut_by_strata(problem.strata(), order, plan.cell_units)
-            : cut_into_cells(units, order, plan.cell_units, seed, stage_of(execution, 0.02, 0.15));
+    auto const sample = sample_for_landmarks(problem, order);
+    Landmarks landmarks;
+    auto const choose_landmarks = [&](Execution const& stage) {
+        if (plan.landmarks > 0) {
+            SplitTask task = problem.task();
+            task.execution = stage;
+            landmarks = Landmarks(task, sample, plan.landmarks);
+        }
+    };
+    std::vector<std::span<Unit>> cells;
+    if (has_scattered_strata(problem, plan.cell_units)) {
+        choose_landmarks(execution);
+        cells = cut_by_strata(problem.strata(), order, plan.cell_units);
+    } else {
+        cells = cut_into_cells(units, order, plan.cell_units, seed, stage_of(execution, 0.02, 0.15),
+                               choose_landmarks);
+    }
     auto labels = problem.deal(order);
     Labels const dealt = units.are_rows() ? Labels() : labels;
     Refiner(problem, plan, landmarks, cells, labels).run(stage_of(execution, 0.15, 1));
