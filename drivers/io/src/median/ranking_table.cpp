@@ -146,14 +146,14 @@ std::optional<detail::ImageRows> rankings_in(NumberTable table, Path const& path
                     path.string(), by_rows ? "permutation rows" : "one ranking a column"));
     if (by_rows) {
         return detail::ImageRows{.images = std::move(table.numbers),
-                                 .columns = as_sources(std::move(table.header), path),
+                                 .columns = as_sources(table.header, path),
                                  .lines = std::move(table.lines)};
     }
     for (std::size_t k = table.header.size(); k < columns.rows(); ++k) {
         table.header.push_back(fmt::format("column {}", k + 2));
     }
     return detail::ImageRows{.images = std::move(columns),
-                             .columns = as_sources(std::move(table.labels), path),
+                             .columns = as_sources(table.labels, path),
                              .row_names = std::move(table.header)};
 }
 
