@@ -35,13 +35,14 @@ std::string date_text(double seconds) {
                        unsigned{date.day()});
 }
 
-/// A mean with the digits that show a hundredth of the feature's deviation.
+/// A mean with the digits that show a hundredth of the feature's deviation. Means come back from
+/// single precision, so a zero may be a little below zero, and must not show as "-0.0".
 std::string mean_text(EncodedTable const& table, Feature const& feature, double mean) {
     if (std::isnan(mean)) {
         return "-";
     }
     if (feature.kind != Feature::Kind::value) {
-        return fmt::format("{:.1f}%", 100 * mean);
+        return fmt::format("{:.1f}%", 100 * std::abs(mean));
     }
     if (table.columns[feature.column].kind == Column::Kind::date) {
         if (std::abs(feature.mean) >= seconds_a_day) {
@@ -50,10 +51,13 @@ std::string mean_text(EncodedTable const& table, Feature const& feature, double 
         auto const minutes = std::lround(mean / 60);
         return fmt::format("{:02}:{:02}", minutes / 60, minutes % 60);
     }
-    double const decimals = 2 - std::floor(std::log10(feature.deviation));
+    double const decimals = std::max(0.0, 2 - std::floor(std::log10(feature.deviation)));
+    if (std::abs(mean) <= 0.5 * std::pow(10, -decimals)) {
+        mean = 0;
+    }
     return decimals > 8 || std::abs(mean) >= 1e15
                ? fmt::format("{:.4g}", mean)
-               : fmt::format("{:.{}f}", mean, static_cast<int>(std::max(0.0, decimals)));
+               : fmt::format("{:.{}f}", mean, static_cast<int>(decimals));
 }
 
 /// All the features if they are few. Otherwise each column's least even one, and if those are

@@ -121,6 +121,14 @@ def test_each_column_shows_its_means_in_its_own_unit(table, labels):
     assert str(FRAME.day.mean().date()) in report
 
 
+def test_a_mean_of_zero_has_no_sign(labels, tmp_path):
+    rare = pd.DataFrame({f"x{n}": PARTS & (PARTS.cumsum() <= n) for n in range(2, 8)})
+    rare = rare.join(rare.replace({0: "usual", 1: "rare"}), rsuffix=" as text")
+    report = epitome("score", save(tmp_path / "rare.csv", rare), labels, *QUICK).stdout
+    assert " 0.000 " in report and " 0.0% " in report
+    assert " -0.0" not in report
+
+
 def test_groups_and_strata_are_checked(table, labels):
     result = summary("score", table, labels, "--group", "age", "--stratify", "site", *QUICK)
     assert result["crossing_groups"] == (LABELS.part.groupby(FRAME.age).nunique() > 1).sum() > 0
