@@ -35,5 +35,5 @@ if(EPITOME_BUILD_PYTHON)
         ", python3-scipy")
 endif()
 # What a program that links the static library needs.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libhwy-dev, liblemon-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libhwy-dev")
 include(CPack)

@@ -4,7 +4,6 @@ find_package(hwy REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(NANOFLANN_INCLUDE_DIR nanoflann.hpp REQUIRED)
 find_path(LEMON_INCLUDE_DIR lemon/matching.h REQUIRED)
-find_library(LEMON_LIBRARY NAMES lemon emon REQUIRED)
 
 add_library(epitome STATIC)
 add_library(epitome::epitome ALIAS epitome)
@@ -15,8 +14,8 @@ target_include_directories(epitome
     PRIVATE src)
 target_include_directories(epitome SYSTEM
     PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
-target_link_libraries(epitome PRIVATE OpenMP::OpenMP_CXX fmt::fmt hwy::hwy ${LEMON_LIBRARY})
-target_compile_definitions(epitome PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
+target_link_libraries(epitome PRIVATE OpenMP::OpenMP_CXX fmt::fmt hwy::hwy)
+target_compile_definitions(epitome PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3 LEMON_ONLY_TEMPLATES)
 target_compile_options(epitome PRIVATE -fno-math-errno -fno-semantic-interposition)
 set_source_files_properties(src/core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS EPITOME_VERSION="${PROJECT_VERSION}")
