@@ -46,8 +46,8 @@ public:
     explicit Sample(Matrix<float> points) : points_(std::move(points)) {
         distances_.reshape(size(), size());
         distances(points_, PointBlock(points_), distances_.from(0));
-        AlignedVector<float> barred(distances_.stride(), infinity);
-        std::fill_n(barred.begin(), size(), 0.0F);
+        AlignedVector<float> barred(size(), 0.0F);
+        barred.resize(distances_.stride(), infinity);
         for (std::size_t i = 0; i < size(); ++i) {
             barred[i] = infinity;
             nearest_.push_back(index_of_least_sum(distances_[i], barred));
