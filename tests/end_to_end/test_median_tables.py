@@ -52,7 +52,7 @@ def test_a_header_that_leaves_the_sides_open_is_refused(tmp_path, text):
         ("a,x\nb,y\nTotal,2\n", "a.csv:3: left out as a row of sums"),
         *[
             (f"a,x\nb,y\nc,{mark}\n{mark},z\n", f"a.csv:3: '{mark}' is read as unmatched")
-            for mark in ["NA", "#N/A", "NULL", "None", "N/A"]
+            for mark in ["NA", "#N/A", "NULL", "None", "N/A", "\\N"]
         ],
     ],
 )
@@ -146,6 +146,9 @@ def test_a_first_row_that_may_be_the_header_of_pandas_is_named(read):
         ("tea,1,1,2\ncoffee,2,2,1\nmilk,3,3,3\n", "one ranking a column"),
         ("judge,tea,coffee,milk\nann,1,2,3\nbob,1,2,3\ncy,2,1,3\n", "permutation rows"),
         ("tea,coffee,milk\n1,2,3\n1,2,3\n2,1,3\n", "permutation rows"),
+        ("id,tea,coffee,milk\n1,1,2,3\n2,1,2,3\n3,2,1,3\n", "permutation rows"),
+        ("no,tea,coffee,milk\n101,1,2,3\n107,1,2,3\n109,2,1,3\n", "permutation rows"),
+        ("Rank,Drink\n1,tea\n2,coffee\n3,milk\n", "taken for a header"),
     ],
 )
 def test_a_spreadsheet_of_rankings_is_read_either_way_round(read, text, said):
@@ -163,3 +166,52 @@ def test_a_table_of_rankings_that_fits_both_ways_needs_its_items_headed(tmp_path
 def test_an_item_is_ranked_only_once(tmp_path):
     path = write(tmp_path / "a.csv", "item,ann,bob\ntea,1,2\ntea,2,1\n")
     assert "two of the ranked items are called 'tea'" in refusal("median", path)
+
+
+def long_table(header, row="{judge},{item},{rank}"):
+    """Two judges of three put tea first."""
+    orders = {"ann": ["milk", "coffee", "tea"], "bob": [*TEA_FIRST], "cy": [*TEA_FIRST]}
+    rows = [
+        row.format(judge=judge, merged=judge * (rank == 1), item=item, rank=rank)
+        for judge, order in orders.items()
+        for rank, item in enumerate(order, 1)
+    ]
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        long_table("judge,item,rank"),
+        long_table("Respondent ID,Drink,Rank"),
+        long_table("judge,item,rank", "{merged},{item},{rank}"),
+        long_table("place,drink,rater", "{rank},{item},{judge}"),
+        long_table("source,target,system", "{item},{rank},{judge}"),
+    ],
+)
+def test_a_long_table_holds_one_input_for_each_judge(read, tmp_path, text):
+    pairs, warnings = read(text)
+    assert pairs == TEA_FIRST and "a.csv:1: read as 3 inputs" in warnings
+    found = summary("median", tmp_path / "a.csv", "--distance", "kendall")
+    assert [(entry["name"].split()[-1], entry["distance"]) for entry in found["per_input"]] == [
+        ("ann", 3),
+        ("bob", 0),
+        ("cy", 0),
+    ]
+    assert "3 judges" in refusal("median", tmp_path / "out.tsv", "--reference", tmp_path / "a.csv")
+
+
+def test_an_alignment_that_names_who_made_each_pair_is_one_input(read):
+    assert read("source,target,method\na,x,exact name\nb,y,exact name\n") == (AX_BY, "")
+    pairs, warnings = read("source,target,method\na,x,name\nb,y,synonym\n")
+    assert pairs == AX_BY and "read as one input" in warnings
+
+
+def test_a_long_table_under_an_unknown_word_does_not_pass_in_silence(read, tmp_path):
+    assert "is the only input, and 6 of its pairs" in read(long_table("who,item,rank"))[1]
+    message = refusal("median", tmp_path / "a.csv", "--distance", "kendall")
+    assert "has several positions" in message and "judge" in message
+
+
+def test_scores_in_place_of_positions_get_a_warning(read):
+    assert "the least comes first" in read("item,score\ntea,9\ncoffee,8\nmilk,7\n")[1]

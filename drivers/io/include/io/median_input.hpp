@@ -31,7 +31,8 @@ struct ReadingNotes {
 [[nodiscard]] std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes);
 
 /// The format follows the extension, except that any XML is an alignment and any table with a
-/// `subject_id` column is SSSOM.
+/// `subject_id` column is SSSOM. A long table of several voters is refused; `read_problem` takes
+/// it.
 [[nodiscard]] detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes);
 
 /// An empty path means none.

@@ -129,7 +129,7 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
 
 bool is_missing_cell(std::string_view cell) {
     static constexpr auto marks = std::to_array<std::string_view>(
-        {"", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"});
+        {"", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"});
     return std::ranges::find(marks, cell) != marks.end();
 }
 

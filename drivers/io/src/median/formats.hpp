@@ -17,8 +17,10 @@ namespace epitome::io {
 [[nodiscard]] bool is_sssom(std::string_view text, Path const& path);
 [[nodiscard]] detail::NamedInput read_sssom(std::string_view text, Path const& path,
                                             ReadingNotes& notes);
-[[nodiscard]] detail::NamedInput read_pair_list(std::string_view text, Path const& path,
-                                                ReadingNotes& notes);
+/// One input, or one for each voter of a long table.
+[[nodiscard]] std::vector<detail::NamedInput> read_pair_lists(std::string_view text,
+                                                              Path const& path,
+                                                              ReadingNotes& notes);
 /// Nothing if the table is to be read as a list of pairs.
 [[nodiscard]] std::optional<detail::NamedInput> read_ranking_table(std::string_view text,
                                                                    Path const& path,

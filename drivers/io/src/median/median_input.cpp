@@ -50,6 +50,38 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
     return files;
 }
 
+std::vector<detail::NamedInput> alone(detail::NamedInput input) {
+    std::vector<detail::NamedInput> inputs;
+    inputs.push_back(std::move(input));
+    return inputs;
+}
+
+std::vector<detail::NamedInput> read_inputs(Path const& path, ReadingNotes& notes) {
+    auto const extension = extension_of(path);
+    if (extension == ".npy") {
+        return alone(read_npy_rows(path));
+    }
+    auto bytes = read_bytes(path);
+    if (extension == ".rdf" || extension == ".xml") {
+        return alone(read_alignment(std::move(bytes), path, notes));
+    }
+    auto const text = as_text(bytes, path);
+    if (looks_like_xml(text)) {
+        return alone(read_alignment(std::move(bytes), path, notes));
+    }
+    if (extension == ".soc" || std::ranges::count(other_preflib_extensions, extension) > 0) {
+        return alone(read_preflib(text, path, notes));
+    }
+    if (extension_of(path.stem()) == ".sssom" || is_sssom(text, path)) {
+        return alone(read_sssom(text, path, notes));
+    }
+    if (extension == ".tsv" || extension == ".csv") {
+        auto rankings = read_ranking_table(text, path, notes);
+        return rankings ? alone(std::move(*rankings)) : read_pair_lists(text, path, notes);
+    }
+    return alone(read_text_rows(text, path));
+}
+
 }  // namespace
 
 std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes) {
@@ -64,42 +96,32 @@ std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& note
 }
 
 detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
-    auto const extension = extension_of(path);
-    if (extension == ".npy") {
-        return read_npy_rows(path);
+    auto inputs = read_inputs(path, notes);
+    if (inputs.size() > 1) {
+        throw InputError(
+            {path.string()},
+            fmt::format("this table holds the pairs of {} judges or systems, where those of one "
+                        "are needed. Divide it by that column, or rename the column",
+                        inputs.size()));
     }
-    auto bytes = read_bytes(path);
-    if (extension == ".rdf" || extension == ".xml") {
-        return read_alignment(std::move(bytes), path, notes);
-    }
-    auto const text = as_text(bytes, path);
-    if (looks_like_xml(text)) {
-        return read_alignment(std::move(bytes), path, notes);
-    }
-    if (extension == ".soc" || std::ranges::count(other_preflib_extensions, extension) > 0) {
-        return read_preflib(text, path, notes);
-    }
-    if (extension_of(path.stem()) == ".sssom" || is_sssom(text, path)) {
-        return read_sssom(text, path, notes);
-    }
-    if (extension == ".tsv" || extension == ".csv") {
-        auto rankings = read_ranking_table(text, path, notes);
-        return rankings ? std::move(*rankings) : read_pair_list(text, path, notes);
-    }
-    return read_text_rows(text, path);
+    return std::move(inputs.front());
 }
 
 detail::NamedProblem read_problem(MedianFiles const& files, ReadingNotes& notes) {
     detail::NamedProblem problem;
     for (auto const& path : files.inputs) {
-        auto const& input = problem.inputs.emplace_back(read_correspondences(path, notes));
-        auto const* const pairs = std::get_if<detail::PairList>(&input.content);
-        if (pairs != nullptr && pairs->size() == 0) {
-            notes.warnings.push_back(fmt::format(
-                "{} has no pairs, so it counts as leaving every element unmatched", input.name));
+        for (auto& input : read_inputs(path, notes)) {
+            auto const* const pairs = std::get_if<detail::PairList>(&input.content);
+            if (pairs != nullptr && pairs->size() == 0) {
+                notes.warnings.push_back(
+                    fmt::format("{} has no pairs, so it counts as leaving every element unmatched",
+                                input.name));
+            }
+            problem.inputs.push_back(std::move(input));
         }
         if (std::error_code ignored; fs::equivalent(path, files.reference, ignored)) {
-            notes.warnings.push_back(fmt::format("the reference {} is also an input", input.name));
+            notes.warnings.push_back(
+                fmt::format("the reference {} is also an input", path.string()));
         }
     }
     if (!files.reference.empty()) {

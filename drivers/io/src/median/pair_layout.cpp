@@ -1,6 +1,7 @@
 #include "pair_layout.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -64,6 +65,9 @@ std::vector<std::size_t> possible_sides(PairSample const& sample, PairLayout con
             sides.push_back(column);
         }
     }
+    if (sides.size() > 2) {
+        std::erase(sides, column_headed(header, Heading::voter));
+    }
     return sides.size() < 2 ? std::vector{first, first + 1} : sides;
 }
 
@@ -76,6 +80,13 @@ SidesFound find_sides(PairSample const& sample, PairLayout& layout) {
         auto const sides = possible_sides(sample, layout);
         layout.source = sides[0];
         layout.target = sides[1];
+        auto const is_position = [&](std::size_t column) {
+            return column < layout.header.size() &&
+                   column_headed({&layout.header[column], 1}, Heading::position);
+        };
+        if (is_position(layout.source) && !is_position(layout.target)) {
+            std::swap(layout.source, layout.target);
+        }
         return sides.size() > 2           ? SidesFound::not_at_all
                : layout.header.size() > 2 ? SidesFound::by_choice
                                           : SidesFound::surely;
@@ -153,7 +164,8 @@ PairLayout find_layout(std::string_view text, Path const& path, ReadingNotes& no
         throw InputError(
             {path.string(), layout.header_line},
             "more than two columns could be the source and the target. Call two of them source and "
-            "target (or from and to, or item and rank). In a table of several rankings, each must "
+            "target (or from and to, or item and rank), and one that tells inputs apart judge or "
+            "system. In a table of several rankings, each must "
             "have every position once, with no tie or gap");
     }
     if (found == SidesFound::by_choice) {

@@ -6,6 +6,7 @@
 #include "epitome/core/detail/text.hpp"
 #include "formats.hpp"
 #include "pair_layout.hpp"
+#include "voters.hpp"
 #include "words.hpp"
 
 namespace epitome::io {
@@ -84,6 +85,13 @@ void warn_of_guessed_columns(PairLayout const& layout, Path const& path, Reading
             "column confidence or cost",
             path.string(), layout.header_line, detail::excerpt(layout.header[*layout.confidence])));
     }
+    if (layout.target < layout.header.size() &&
+        column_headed({&layout.header[layout.target], 1}, Heading::merit)) {
+        notes.warnings.push_back(fmt::format(
+            "{}:{}: {} is read as the target, so in a ranking the least comes first. If more is "
+            "better, give ranks instead",
+            path.string(), layout.header_line, detail::excerpt(layout.header[layout.target])));
+    }
     if (layout.leaves_columns_out) {
         notes.warnings.push_back(fmt::format(
             "{}: columns {}, {} and {} are read as source, target and confidence, and further ones "
@@ -144,19 +152,29 @@ void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) 
 
 }  // namespace
 
-detail::NamedInput read_pair_list(std::string_view text, Path const& path, ReadingNotes& notes) {
+std::vector<detail::NamedInput> read_pair_lists(std::string_view text, Path const& path,
+                                                ReadingNotes& notes) {
     auto const layout = find_layout(text, path, notes);
     warn_of_guessed_columns(layout, path, notes);
     warn_of_commented_pairs(text, path, notes);
     auto const total_line = find_total_line(text, path, layout, notes);
     NameColumn sources(text, path, layout, layout.source, total_line);
     NameColumn targets(text, path, layout, layout.target, total_line);
-    detail::PairList pairs;
-    detail::NamedInput input{path.string()};
+    auto const voter_column = find_voter_column(text, path, layout, notes);
+    Voters voters(voter_column);
+    std::vector<detail::NamedInput> inputs;
+    if (!voter_column) {
+        inputs.push_back({path.string()});
+    }
     for (TableRows row(text, path); row.next() && row.line() != total_line;) {
         if (!layout.admits(row)) {
             continue;
         }
+        auto const voter = voters.number_in(row);
+        if (voter == inputs.size()) {
+            inputs.push_back({fmt::format("{}, {}", path.string(), row[voter_column])});
+        }
+        auto& input = inputs[voter];
         auto const source = sources.name_in(row);
         auto const target = targets.name_in(row);
         if (source.empty() || target.empty() ||
@@ -164,14 +182,14 @@ detail::NamedInput read_pair_list(std::string_view text, Path const& path, Readi
             ++input.other_relations;
         } else {
             double const confidence = row.confidence(layout.confidence);
-            pairs.add({source, target, layout.is_cost ? -confidence : confidence});
+            std::get<detail::PairList>(input.content)
+                .add({source, target, layout.is_cost ? -confidence : confidence});
             input.pair_lines.push_back(row.line());
         }
     }
     sources.warn_of_marks(path, notes);
     targets.warn_of_marks(path, notes);
-    input.content = std::move(pairs);
-    return input;
+    return inputs;
 }
 
 void write_tsv(OutputFile& file, WrittenMedian const& median) {

@@ -36,7 +36,9 @@ std::vector<std::string> header_in(TableRows const& row) {
 }
 
 /// Nothing unless the table is whole numbers, apart from a header and a first column of labels.
-std::optional<NumberTable> read_number_table(std::string_view text, Path const& path) {
+/// With `has_ids`, a first column of numbers under a header is labels too.
+std::optional<NumberTable> read_number_table(std::string_view text, Path const& path,
+                                             bool has_ids) {
     TableRows row(text, path);
     if (!row.next() || row.width() < most_cells_of_a_pair) {
         return std::nullopt;
@@ -51,7 +53,7 @@ std::optional<NumberTable> read_number_table(std::string_view text, Path const& 
     table.labels_are_items = column_headed(header, Heading::source) == 0U;
     bool const has_names = !parse_whole(row[0U]);
     bool const has_labels =
-        has_names || table.labels_are_items || (!header.empty() && header[0].empty());
+        has_names || table.labels_are_items || (!header.empty() && (has_ids || header[0].empty()));
     if (has_labels && width == most_cells_of_a_pair && (header.empty() || !has_names)) {
         return std::nullopt;
     }
@@ -212,9 +214,11 @@ std::optional<detail::NamedInput> read_ranking_table(std::string_view text, Path
     bool const is_bare = starts_with_whole_number(text, path);
     bool const is_no_pair_list = starts_with_bare_images(text, path);
     std::optional<detail::ImageRows> rows;
-    if (!is_bare || !is_no_pair_list) {
-        if (auto table = read_number_table(text, path)) {
-            rows = rankings_in(std::move(*table), path, notes);
+    for (bool const has_ids : {false, true}) {
+        if (!rows && (!is_bare || !is_no_pair_list)) {
+            if (auto table = read_number_table(text, path, has_ids)) {
+                rows = rankings_in(std::move(*table), path, notes);
+            }
         }
     }
     if (!rows && is_no_pair_list) {

@@ -19,7 +19,12 @@ Words const& words_for(Heading heading) {
         Words{"confidence", "conf", "score", "measure", "similarity", "weight", "probability"},
         Words{"cost", "distance", "dist", "error", "loss", "pvalue", "rank"},
         Words{"relation", "relationship", "predicate"},
-        Words{"votes", "certain"}};
+        Words{"votes", "certain"},
+        Words{"judge", "voter", "rater", "ranker", "respondent", "participant", "panelist",
+              "assessor", "annotator", "reviewer", "expert", "user", "system", "matcher", "tool",
+              "method"},
+        Words{"rank", "ranking", "position", "pos", "place"},
+        Words{"score", "points", "rating", "stars", "votes", "weight", "probability"}};
     return by_heading.at(static_cast<std::size_t>(heading));
 }
 

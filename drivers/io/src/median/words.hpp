@@ -12,7 +12,9 @@
 namespace epitome::io {
 
 /// A `cost` is a confidence of which less is better. `result` is what a written median adds.
-enum class Heading { source, target, confidence, cost, relation, result };
+/// A `voter` made the pair. `position` and `merit` are numbers of a ranked item, whose best is the
+/// least and the greatest.
+enum class Heading { source, target, confidence, cost, relation, result, voter, position, merit };
 
 struct HeadedColumn {
     std::size_t column;

@@ -28,6 +28,24 @@ void check_is_no_tie(NumberedProblem const& problem, std::size_t k, Element sour
                                  problem.targets[lost->second]));
 }
 
+/// The one-to-one rule would keep any one of an item's positions.
+void check_no_item_recurs(NumberedProblem const& problem, std::string const& distance) {
+    for (std::size_t k = 0; k < problem.origins.size(); ++k) {
+        auto const& origin = problem.origins[k];
+        for (std::size_t i = 0; i < origin.conflicting.size(); ++i) {
+            if (Element const item = origin.conflicting[i].first;
+                problem.inputs[k][item] != unmatched) {
+                throw InputError(
+                    {origin.name, origin.conflict_lines[i]},
+                    fmt::format(
+                        "the distance {} needs rankings, but '{}' has several positions. If this "
+                        "table holds several rankings, call the column that tells them apart judge",
+                        distance, problem.sources[item]));
+            }
+        }
+    }
+}
+
 /// The targets that the first input uses, once it is sure that all inputs rank all sources on them.
 std::vector<Element> positions_of_rankings(NumberedProblem const& problem,
                                            std::string const& distance) {
@@ -65,6 +83,7 @@ std::vector<Element> positions_of_rankings(NumberedProblem const& problem,
 }
 
 MedianResult median_of_rankings(NumberedProblem const& problem, MedianOptions options) {
+    check_no_item_recurs(problem, options.distance);
     if (problem.inputs.all_permutations() && problem.targets.are_counted()) {
         return median(problem.inputs, options);
     }

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "epitome/median/detail/named_median.hpp"
 #include "median/named/orientation.hpp"
 
@@ -42,6 +44,12 @@ MedianReport report_on(NumberedProblem const& problem, CorrespondenceView median
         report.inputs.push_back(describe(problem.inputs[k], origin.conflicting, problem.reference));
         report.input_count += origin.count;
         report.dropped_pairs += origin.dropped();
+    }
+    if (report.input_count == 1 && 2 * report.dropped_pairs > report.median.pairs) {
+        report.warnings.push_back(
+            fmt::format("{} is the only input, and {} of its pairs were dropped. If it holds "
+                        "several inputs, call the column that tells them apart judge or system",
+                        problem.origins[0].name, report.dropped_pairs));
     }
     return report;
 }
