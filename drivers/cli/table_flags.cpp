@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -51,8 +52,13 @@ void add_selection_flags(CLI::App& command, Selection& selection) {
     add_columns("--columns", selection.columns, "Use only these");
     add_columns("--categorical", selection.categorical, "Take their values as categories");
     auto const take_weights = [&selection](Words const& settings) {
-        std::ranges::transform(settings, std::back_inserter(selection.weights),
-                               io::parse_column_weight);
+        std::string setting;  // The commas of a column's name have cut it into pieces.
+        for (auto const& piece : settings) {
+            setting += (setting.empty() ? "" : ",") + piece;
+            if (piece.find('=') != std::string::npos || &piece == &settings.back()) {
+                selection.weights.push_back(io::parse_column_weight(std::exchange(setting, "")));
+            }
+        }
     };
     as_list(command.add_option_function<Words>("--weight", take_weights,
                                                "Make a column count more or less (default: 1)"),

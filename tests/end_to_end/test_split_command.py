@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from harness import ROOT, epitome, refusal, summary
-from table_files import labels_of, sample_table, save
+from table_files import labels_of, read_as, sample_table, save
 
 PATIENTS = ROOT / "examples" / "patients.csv"
 VISITS = ROOT / "examples" / "visits.csv"
@@ -247,3 +247,12 @@ def test_extending_again_and_again_keeps_the_proportions(tmp_path, parts, first,
 def test_shares_with_an_odd_total_get_a_warning(parts, warns):
     found = summary("split", ROOT / "examples" / "patients.csv", "--parts", parts)
     assert any("add up to" in warning for warning in found["warnings"]) == warns
+
+
+def test_a_name_may_hold_a_comma_or_be_wrapped(tmp_path):
+    frame = pd.DataFrame(NORMAL, columns=["Age, years", "BMI\n(kg/m2)", "x"])
+    table = save(tmp_path / "t.csv", frame)
+    result = summary("split", table, "--folds", 2, "--ignore", "Age, years,BMI (kg/m2)")
+    assert list(read_as(result).values()) == ["ignored", "ignored", "number"]
+    by_name = labels_of(table, "--folds", 2, "--weight", "Age, years=5,x=2")
+    assert (by_name == labels_of(table, "--folds", 2, "--weight", "1=5,3=2")).all()

@@ -88,6 +88,18 @@ bool is_row_of_units(TextSample const& sample, std::size_t i) {
            std::ranges::none_of(row.cells, is_bound) && recurring_words(sample, i) == 0;
 }
 
+bool is_row_of_index_names(TextSample const& sample, SampleRow const& header, std::size_t i) {
+    auto const& row = sample.rows()[i];
+    auto const extent = row.extent();
+    for (std::size_t j = 0; j < extent; ++j) {
+        if (j >= header.extent() || !header.cells[j].text.empty() ||
+            row.cells[j].look != Look::word || sample.recurs(i, j)) {
+            return false;
+        }
+    }
+    return extent < header.extent() && !header.cells[extent].text.empty();
+}
+
 bool stands_above_table(TextSample const& sample, std::size_t i) {
     auto const& row = sample.rows()[i];
     bool const is_lone_word = row.extent() == 1 && row.cells.front().look == Look::word;

@@ -16,4 +16,9 @@ namespace epitome::io {
 /// Words above columns of values. Bounds such as <0.1, and words that recur below, are data.
 [[nodiscard]] bool is_row_of_units(TextSample const& sample, std::size_t i);
 
+/// Words under just the leading columns that `header` leaves unnamed, and nothing else. pandas
+/// writes the names of its index so, below a header of several levels.
+[[nodiscard]] bool is_row_of_index_names(TextSample const& sample, SampleRow const& header,
+                                         std::size_t i);
+
 }  // namespace epitome::io

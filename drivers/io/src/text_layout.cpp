@@ -168,13 +168,25 @@ std::size_t take_header(TextSample const& sample, std::size_t top, std::string c
     layout.names = names_in(rows[top], sample);
     layout.header = rows[top].bytes;
     layout.notes.push_back(fmt::format("header in line {}", rows[top].line));
-    auto const next = top + 1;
+    auto next = top + 1;
     if (!options.skip_lines && next + 1 < rows.size() && is_row_of_units(sample, next)) {
         layout.warnings.push_back(fmt::format(
             "{}:{}: this line is skipped as a row of units. If it is the header, give --skip {}; "
             "if it is data, --skip {}",
             file, rows[next].line, rows[next].line - 1, rows[top].line - 1));
-        return next + 1;
+        ++next;
+    }
+    bool const may_have_levels = rows[next - 1].line > 1;
+    if (may_have_levels && next + 1 < rows.size() &&
+        is_row_of_index_names(sample, rows[top], next)) {
+        for (std::size_t j = 0; j < rows[next].extent(); ++j) {
+            layout.names[j] = rows[next].cells[j].text;
+        }
+        layout.warnings.push_back(
+            fmt::format("{}:{}: this line is taken as the names of the first columns, as pandas "
+                        "writes them. If it is data, name those columns in the header",
+                        file, rows[next].line));
+        ++next;
     }
     return next;
 }

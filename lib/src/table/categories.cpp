@@ -60,6 +60,15 @@ std::vector<std::size_t> columns_whose_name(Table const& table, Predicate fits) 
     return found;
 }
 
+/// A heading may be wrapped over lines, which nobody can type.
+std::string without_blanks(std::string_view name) {
+    std::string kept(name);
+    std::erase_if(kept, [](char letter) {
+        return std::string_view(" \t\r\n").find(letter) != std::string_view::npos;
+    });
+    return kept;
+}
+
 }  // namespace
 
 Categories categories_of(Column const& column) {
@@ -101,16 +110,25 @@ std::optional<std::string> letter_case_warning(std::string_view column,
     return std::nullopt;
 }
 
-std::vector<std::size_t> find_columns(Table const& table, std::string_view name) {
+std::vector<std::size_t> columns_called(Table const& table, std::string_view name) {
     auto found = columns_whose_name(table, [&](auto const& other) { return other == name; });
-    name = trimmed(name);
     if (found.empty()) {
-        found =
-            columns_whose_name(table, [&](auto const& other) { return same_name(other, name); });
+        found = columns_whose_name(
+            table, [&](auto const& other) { return same_name(other, trimmed(name)); });
     }
-    if (!found.empty()) {
+    if (found.empty()) {
+        auto const plain = without_blanks(name);
+        found = columns_whose_name(
+            table, [&](auto const& other) { return same_name(without_blanks(other), plain); });
+    }
+    return found;
+}
+
+std::vector<std::size_t> find_columns(Table const& table, std::string_view name) {
+    if (auto found = columns_called(table, name); !found.empty()) {
         return found;
     }
+    name = trimmed(name);
     if (auto const position = parse_integer(name);
         position && *position >= 1 && *position <= std::ssize(table)) {
         return {static_cast<std::size_t>(*position - 1)};

@@ -25,8 +25,10 @@ struct Categories {
 /// Numbers sort by value and text by bytes. Levels that no row has are dropped.
 [[nodiscard]] Categories categories_of(Column const& column);
 
-/// The columns called `name`: exactly, or else in another letter case, or else by position from 1.
-/// Throws InputError if there is none.
+/// By the exact name, or else in another letter case, or else with other blanks. Possibly none.
+[[nodiscard]] std::vector<std::size_t> columns_called(Table const& table, std::string_view name);
+
+/// As `columns_called`, or else by position from 1. Throws InputError if there is none.
 [[nodiscard]] std::vector<std::size_t> find_columns(Table const& table, std::string_view name);
 
 /// As `find_columns`, but also throws if there are several.
