@@ -148,6 +148,13 @@ def test_a_first_row_that_may_be_the_header_of_pandas_is_named(read):
         ("tea,coffee,milk\n1,2,3\n1,2,3\n2,1,3\n", "permutation rows"),
         ("id,tea,coffee,milk\n1,1,2,3\n2,1,2,3\n3,2,1,3\n", "permutation rows"),
         ("no,tea,coffee,milk\n101,1,2,3\n107,1,2,3\n109,2,1,3\n", "permutation rows"),
+        ("Tasting,,\n\ntea,coffee,milk\n1,2,3\n1,2,3\n2,1,3\n", "permutation rows"),
+        ("sep=;\nitem;ann;bob\ntea;1;1\ncoffee;2;2\nmilk;3;3\n", "one ranking a column"),
+        (
+            "time,name,tea,coffee,milk,note\n9:15,ann,1,2,3,hot\n9:20,bob,1,2,3,\n",
+            "permutation rows",
+        ),
+        ("time,tea,coffee,milk,note\n9:15,1,2,3,\n9:20,1,2,3,hot\n", "permutation rows"),
         ("Rank,Drink\n1,tea\n2,coffee\n3,milk\n", "taken for a header"),
     ],
 )

@@ -1,6 +1,7 @@
 /// Tables in TSV and CSV that are no lists of pairs, but hold one permutation a row or a column.
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -35,12 +36,47 @@ std::vector<std::string> header_in(TableRows const& row) {
     return cells;
 }
 
-/// Nothing unless the table is whole numbers, apart from a header and a first column of labels.
+/// Moves to the first row of three or more cells. Shorter ones above it are a title only if it is a
+/// header, so false is returned if it is not.
+bool pass_title(TableRows& row) {
+    constexpr int most_title_rows = 19;
+    for (int passed = 0; passed <= most_title_rows && row.next(); ++passed) {
+        if (row.width() >= most_cells_of_a_pair) {
+            return passed == 0 || !header_in(row).empty();
+        }
+    }
+    return false;
+}
+
+/// The columns from `first` on. Beside enough numbers, those that have none are left out, such as
+/// the times, names and notes in a survey's export.
+std::vector<std::size_t> number_columns(std::string_view text, Path const& path,
+                                        std::size_t first_line, std::size_t first,
+                                        std::size_t width) {
+    constexpr std::size_t lines_sampled = 1000;
+    std::vector<bool> has_number(width);
+    for (TableRows row(text, path); row.next() && row.line() < first_line + lines_sampled;) {
+        for (std::size_t column = first; row.line() >= first_line && column < width; ++column) {
+            has_number[column] = has_number[column] || parse_decimal(row[column]);
+        }
+    }
+    bool const keeps_all =
+        std::cmp_less(std::ranges::count(has_number, true), most_cells_of_a_pair);
+    std::vector<std::size_t> columns;
+    for (std::size_t column = first; column < width; ++column) {
+        if (keeps_all || has_number[column]) {
+            columns.push_back(column);
+        }
+    }
+    return columns;
+}
+
+/// Nothing unless the table is whole numbers, apart from a header and columns of labels.
 /// With `has_ids`, a first column of numbers under a header is labels too.
 std::optional<NumberTable> read_number_table(std::string_view text, Path const& path,
                                              bool has_ids) {
     TableRows row(text, path);
-    if (!row.next() || row.width() < most_cells_of_a_pair) {
+    if (!pass_title(row)) {
         return std::nullopt;
     }
     auto const width = row.width();
@@ -57,12 +93,12 @@ std::optional<NumberTable> read_number_table(std::string_view text, Path const& 
     if (has_labels && width == most_cells_of_a_pair && (header.empty() || !has_names)) {
         return std::nullopt;
     }
-    std::size_t const first = has_labels ? 1 : 0;
+    auto const columns = number_columns(text, path, row.line(), has_labels ? 1 : 0, width);
     std::vector<Element> numbers;
     for (bool has_row = true; has_row; has_row = row.next()) {
-        for (std::size_t column = first; column < width; ++column) {
+        for (auto const column : columns) {
             auto const number = parse_whole(row[column]);
-            if (row.width() != width || number < unmatched ||
+            if (row.width() > width || number < unmatched ||
                 number >= std::numeric_limits<Element>::max()) {
                 return std::nullopt;
             }
@@ -73,10 +109,13 @@ std::optional<NumberTable> read_number_table(std::string_view text, Path const& 
         }
         table.lines.push_back(row.line());
     }
-    if (has_labels && !header.empty()) {
-        header.erase(header.begin());
+    if (!header.empty()) {
+        auto const all_names = std::exchange(header, {});
+        for (auto const column : columns) {
+            header.push_back(all_names[column]);
+        }
     }
-    table.numbers = {std::move(numbers), table.lines.size(), width - first};
+    table.numbers = {std::move(numbers), table.lines.size(), columns.size()};
     return table;
 }
 
