@@ -72,7 +72,8 @@ std::vector<std::size_t> number_columns(std::string_view text, Path const& path,
 }
 
 /// Nothing unless the table is whole numbers, apart from a header and columns of labels.
-/// With `has_ids`, a first column of numbers under a header is labels too.
+/// With `has_ids`, nothing unless a heading stands above a first column that would otherwise count
+/// as numbers; that column is then the labels.
 std::optional<NumberTable> read_number_table(std::string_view text, Path const& path,
                                              bool has_ids) {
     TableRows row(text, path);
@@ -88,8 +89,12 @@ std::optional<NumberTable> read_number_table(std::string_view text, Path const& 
     }
     table.labels_are_items = column_headed(header, Heading::source) == 0U;
     bool const has_names = !parse_whole(row[0U]);
-    bool const has_labels =
-        has_names || table.labels_are_items || (!header.empty() && (has_ids || header[0].empty()));
+    bool const shows_labels =
+        has_names || table.labels_are_items || (!header.empty() && header[0].empty());
+    if (has_ids && (shows_labels || header.empty())) {
+        return std::nullopt;
+    }
+    bool const has_labels = shows_labels || has_ids;
     if (has_labels && width == most_cells_of_a_pair && (header.empty() || !has_names)) {
         return std::nullopt;
     }
@@ -198,6 +203,19 @@ std::optional<detail::ImageRows> rankings_in(NumberTable table, Path const& path
                              .row_names = std::move(table.header)};
 }
 
+/// A first column of numbers is taken for IDs only if the table fits no other way.
+std::optional<detail::ImageRows> read_rankings(std::string_view text, Path const& path,
+                                               ReadingNotes& notes) {
+    auto const read = [&](bool has_ids) {
+        auto table = read_number_table(text, path, has_ids);
+        return table ? rankings_in(std::move(*table), path, notes) : std::nullopt;
+    };
+    if (auto rows = read(false)) {
+        return rows;
+    }
+    return read(true);
+}
+
 /// Whether the table starts with one number a line, or with more different numbers than a pair has.
 bool starts_with_bare_images(std::string_view text, Path const& path) {
     TableRows row(text, path);
@@ -252,14 +270,7 @@ std::optional<detail::NamedInput> read_ranking_table(std::string_view text, Path
                                                      ReadingNotes& notes) {
     bool const is_bare = starts_with_whole_number(text, path);
     bool const is_no_pair_list = starts_with_bare_images(text, path);
-    std::optional<detail::ImageRows> rows;
-    for (bool const has_ids : {false, true}) {
-        if (!rows && (!is_bare || !is_no_pair_list)) {
-            if (auto table = read_number_table(text, path, has_ids)) {
-                rows = rankings_in(std::move(*table), path, notes);
-            }
-        }
-    }
+    auto rows = is_bare && is_no_pair_list ? std::nullopt : read_rankings(text, path, notes);
     if (!rows && is_no_pair_list) {
         notes.warnings.push_back(fmt::format(
             "{}: read as permutation rows, as a list of pairs has two or three numbers in a row",
