@@ -55,9 +55,7 @@ std::vector<std::size_t> possible_sides(PairSample const& sample, PairLayout con
     };
     std::vector<std::size_t> sides;
     for (std::size_t column = first; column < header.size(); ++column) {
-        auto const is = [&](Heading heading) {
-            return column_headed({&header[column], 1}, heading).has_value();
-        };
+        auto const is = [&](Heading heading) { return is_headed(header, column, heading); };
         bool const is_measure = is(Heading::confidence) || is(Heading::cost) ||
                                 is(Heading::result) ||
                                 (column >= first + 2 && any_in_column(sample, column, is_fraction));
@@ -80,11 +78,8 @@ SidesFound find_sides(PairSample const& sample, PairLayout& layout) {
         auto const sides = possible_sides(sample, layout);
         layout.source = sides[0];
         layout.target = sides[1];
-        auto const is_position = [&](std::size_t column) {
-            return column < layout.header.size() &&
-                   column_headed({&layout.header[column], 1}, Heading::position);
-        };
-        if (is_position(layout.source) && !is_position(layout.target)) {
+        if (is_headed(layout.header, layout.source, Heading::position) &&
+            !is_headed(layout.header, layout.target, Heading::position)) {
             std::swap(layout.source, layout.target);
         }
         return sides.size() > 2           ? SidesFound::not_at_all
@@ -119,8 +114,7 @@ void find_confidence(PairSample const& sample, PairLayout& layout) {
     }
     auto const next = column_after(std::max(layout.source, layout.target), layout);
     auto const is_number = [](std::string_view cell) { return parse_decimal(cell).has_value(); };
-    if (!layout.confidence && next < others.size() &&
-        !column_headed({&others[next], 1}, Heading::result) &&
+    if (!layout.confidence && next < others.size() && !is_headed(others, next, Heading::result) &&
         any_in_column(sample, next, is_number)) {
         layout.confidence = next;
         layout.guesses_confidence = true;

@@ -85,8 +85,7 @@ void warn_of_guessed_columns(PairLayout const& layout, Path const& path, Reading
             "column confidence or cost",
             path.string(), layout.header_line, detail::excerpt(layout.header[*layout.confidence])));
     }
-    if (layout.target < layout.header.size() &&
-        column_headed({&layout.header[layout.target], 1}, Heading::merit)) {
+    if (is_headed(layout.header, layout.target, Heading::merit)) {
         notes.warnings.push_back(fmt::format(
             "{}:{}: {} is read as the target, so in a ranking the least comes first. If more is "
             "better, give ranks instead",

@@ -70,6 +70,10 @@ std::optional<std::size_t> column_headed(std::span<std::string const> header, He
     return found.empty() ? std::nullopt : std::optional(found.front().column);
 }
 
+bool is_headed(std::span<std::string const> header, std::size_t column, Heading heading) {
+    return column < header.size() && column_headed(header.subspan(column, 1), heading);
+}
+
 bool states_equivalence(std::string_view relation) {
     static Words const words = {"==",
                                 "≡",

@@ -31,6 +31,10 @@ struct HeadedColumn {
 [[nodiscard]] std::optional<std::size_t> column_headed(std::span<std::string const> header,
                                                        Heading heading);
 
+/// Whether the header has this column, and a word for `heading` in it.
+[[nodiscard]] bool is_headed(std::span<std::string const> header, std::size_t column,
+                             Heading heading);
+
 /// True of "=", "equivalent", "skos:exactMatch" and the like, and where no relation is stated.
 [[nodiscard]] bool states_equivalence(std::string_view relation);
 
