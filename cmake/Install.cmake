@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/epitome")
 install(TARGETS epitome EXPORT epitomeTargets)
-install(DIRECTORY lib/include/ TYPE INCLUDE PATTERN detail EXCLUDE)
+install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(EXPORT epitomeTargets NAMESPACE epitome:: DESTINATION "${package_dir}")
 # A program written against one release works with every later one.
 write_basic_package_version_file(epitomeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -36,6 +36,8 @@ epitome_add_layer(config epitome_io PRIVATE ${yaml})
 epitome_add_layer(parallel Boost::serialization PRIVATE Boost::mpi MPI::MPI_CXX Threads::Threads)
 epitome_add_layer(experiments epitome_config epitome_hdf5 epitome_parallel PRIVATE ZLIB::ZLIB)
 
+target_include_directories(epitome_experiments PRIVATE experiments/src)
+
 add_executable(epitome_program)
 epitome_setup_target(epitome_program cli)
 epitome_optimise_lightly(epitome_program)

@@ -33,6 +33,18 @@ void warn(std::string_view message) {
     say(fmt::format("warning: {}", message));
 }
 
+std::vector<std::string> worded(std::span<Message const> messages) {
+    std::vector<std::string> lines;
+    for (auto const& message : messages) {
+        lines.push_back(message.worded(as_flag));
+    }
+    return lines;
+}
+
+void warn_of(std::span<Message const> warnings) {
+    std::ranges::for_each(worded(warnings), warn);
+}
+
 std::vector<std::string> aligned(std::vector<std::vector<std::string>> const& rows,
                                  std::size_t text_columns) {
     auto const width_of = [](std::string const& cell) {

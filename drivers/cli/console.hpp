@@ -2,14 +2,16 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "epitome/core/detail/stopwatch.hpp"
 #include "epitome/core/execution.hpp"
+#include "epitome/core/message.hpp"
+#include "epitome/core/stopwatch.hpp"
 #include "io/files.hpp"
 
 namespace epitome::cli {
@@ -38,6 +40,11 @@ void print_json(Json const& summary);
 void say(std::string_view line);
 void warn(std::string_view message);
 
+/// The library's messages, with their options as flags.
+[[nodiscard]] std::vector<std::string> worded(std::span<Message const> messages);
+
+void warn_of(std::span<Message const> warnings);
+
 /// Rows of cells as lines of aligned columns: the first `text_columns` left, the rest right.
 [[nodiscard]] std::vector<std::string> aligned(std::vector<std::vector<std::string>> const& rows,
                                                std::size_t text_columns = 1);
@@ -59,7 +66,7 @@ private:
     std::string label_;
     bool on_terminal_;
     bool drawn_ = false;
-    detail::Stopwatch clock_;
+    Stopwatch clock_;
     double next_draw_ = 0.3;
 };
 

@@ -7,15 +7,17 @@
 #include "commands.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/version.hpp"
-#include "flag_kinds.hpp"
 #include "parallel/world.hpp"
 
 namespace epitome::cli {
 
 void add_common_flags(CLI::App& command, CommonArguments& arguments,
                       std::string const& output_help) {
-    add_word(command, "-o,--output", "FILE", output_help,
-             [&arguments](std::string const& name) { arguments.output = name == "-" ? "" : name; });
+    auto const take_output = [&arguments](std::string const& name) {
+        arguments.output = name == "-" ? "" : name;
+    };
+    command.add_option_function<std::string>("-o,--output", take_output, output_help)
+        ->type_name("FILE");
     command.add_flag("--json", arguments.json, "Print the summary as JSON on standard output");
     command.add_option("--threads", arguments.threads, "Threads (default: the usable cores)")
         ->check(CLI::Range(1, 1024));

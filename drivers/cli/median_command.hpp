@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "console.hpp"
-#include "epitome/median/median.hpp"
+#include "epitome/jobs/median_job.hpp"
 #include "io/median_input.hpp"
 
 namespace epitome::cli {
@@ -14,12 +12,9 @@ struct MedianArguments {
     CommonArguments common;
     io::MedianFiles files;  ///< Its inputs may be folders.
     std::string format;     ///< Empty leaves it to the output's extension.
-    std::string weights;    ///< Separated by commas.
-    std::optional<int> base;
-    bool allow_unknown = false;
-    MedianOptions options;
+    MedianRequest request;  ///< With the options alone, as the files are not yet read.
 };
 
-ExitStatus run_median(MedianArguments const& arguments);
+ExitStatus median_command(MedianArguments const& arguments);
 
 }  // namespace epitome::cli

@@ -24,7 +24,7 @@ Json json_figure(double value) {
     return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
-double weight_of(detail::NumberedProblem const& problem, std::size_t k) {
+double weight_of(NumberedProblem const& problem, std::size_t k) {
     return static_cast<double>(problem.inputs.weights()[k]) /
            static_cast<double>(problem.weight_scale);
 }
@@ -47,7 +47,7 @@ std::vector<std::size_t> inputs_to_show(MedianResult const& result) {
 }
 
 /// The length of the folder that all the inputs' names start with.
-std::size_t shared_folder_length(std::vector<detail::InputOrigin> const& origins) {
+std::size_t shared_folder_length(std::vector<InputOrigin> const& origins) {
     std::string_view shared = origins.front().name;
     for (auto const& origin : origins) {
         shared = {shared.begin(), std::ranges::mismatch(shared, origin.name).in1};
@@ -55,7 +55,7 @@ std::size_t shared_folder_length(std::vector<detail::InputOrigin> const& origins
     return shared.rfind('/') + 1;
 }
 
-Row with_accuracy(Row row, std::optional<detail::Accuracy> const& accuracy) {
+Row with_accuracy(Row row, std::optional<Accuracy> const& accuracy) {
     if (accuracy) {
         for (double const score : {accuracy->precision, accuracy->recall, accuracy->f1}) {
             row.push_back(fmt::format("{:.4f}", score));
@@ -103,7 +103,7 @@ std::string verdict(MedianOptions const& options, MedianResult const& result) {
     return fmt::format("and no SOD is below {}", figure(result.lower_bound));
 }
 
-void add_accuracy(Json& json, std::optional<detail::Accuracy> const& accuracy) {
+void add_accuracy(Json& json, std::optional<Accuracy> const& accuracy) {
     if (accuracy) {
         json["precision"] = accuracy->precision;
         json["recall"] = accuracy->recall;

@@ -4,15 +4,15 @@
 #include <string>
 
 #include "console.hpp"
-#include "epitome/median/detail/named_median.hpp"
+#include "epitome/jobs/median_job.hpp"
 
 namespace epitome::cli {
 
 struct MedianSummary {
-    detail::NumberedProblem const& problem;
+    NumberedProblem const& problem;
     MedianOptions const& options;
     MedianResult const& result;
-    detail::MedianReport const& report;
+    MedianReport const& report;
     std::vector<std::string> warnings;
     double read_seconds;
 };

@@ -1,13 +1,9 @@
-#include <algorithm>
 #include <array>
-#include <iterator>
 #include <optional>
 #include <utility>
 
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/random.hpp"
-#include "epitome/split/detail/advice.hpp"
 #include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
 #include "score_report.hpp"
@@ -16,44 +12,16 @@
 namespace epitome::cli {
 namespace {
 
-Findings examine(EncodedTable const& table, io::NamedLabels split, ScoreOptions options,
-                 int threads) {
-    detail::Stopwatch const clock;
-    ProgressBar bar("scoring");
-    options.execution = bar.execution(threads);
-    auto& labels = split.labels;
-    Findings findings{std::move(split.names), score(table.points, labels, options)};
-    auto const& sizes = findings.score.sizes;
-    findings.balance = detail::balance_of(table, labels, sizes);
-    findings.crossing_copies = count_crossing_copies(table.points, labels, {threads});
-    if (!table.groups.empty()) {
-        findings.crossing_groups = detail::count_crossing_groups(table.groups, labels);
-    }
-    if (!table.strata.empty()) {
-        findings.stratum_error = detail::largest_stratum_error(table.strata, labels, sizes);
-    }
-    Random(derive_key(options.seed, "balance")).shuffle(labels);
-    findings.random_balance = detail::balance_of(table, labels, sizes);
-    findings.seconds = clock.seconds();
-    return findings;
+bool holds_own_labels(ScoreArguments const& arguments) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(arguments.table.name, arguments.labels, ignored) &&
+           io::extension_of(arguments.labels) != ".npy";
 }
 
-/// Where the table holds its own labels, their column is no feature.
-std::pair<TableInput, io::NamedLabels> read_table_and_labels(ScoreArguments const& arguments) {
-    auto source = arguments.table;
-    std::optional<io::NamedLabels> split;
-    if (std::error_code ignored;
-        std::filesystem::equivalent(source.name, arguments.labels, ignored) &&
-        io::extension_of(arguments.labels) != ".npy") {
-        split = io::read_own_labels(arguments.labels, source.reading, arguments.label_column);
-        source.selection.ignore.push_back(split->column);
-    }
-    auto table = read_table(source);
-    table.file.reset();
-    if (!split) {
-        split = io::read_labels(arguments.labels, table.rows(), arguments.label_column);
-    }
-    return {std::move(table), *std::move(split)};
+ScoreReport score_with_progress(ScoreRequest request, int threads) {
+    ProgressBar bar("scoring");
+    request.options.execution = bar.execution(threads);
+    return run_score(std::move(request));
 }
 
 }  // namespace
@@ -62,25 +30,35 @@ ExitStatus score_command(ScoreArguments const& arguments) {
     auto const& common = arguments.common;
     io::check_output(common.output,
                      std::array{hdf5::file_of_table(arguments.table.name), arguments.labels});
-    auto [table, split] = read_table_and_labels(arguments);
-    std::ranges::copy(split.warnings, std::back_inserter(table.encoded.warnings));
-    auto const findings =
-        examine(table.encoded, std::move(split), arguments.options, common.threads);
 
+    auto request = arguments.request;
+    std::optional<io::NamedLabels> split;
+    if (holds_own_labels(arguments)) {
+        split =
+            io::read_own_labels(arguments.labels, arguments.table.reading, arguments.label_column);
+        request.selection.ignore.push_back(split->column);
+    }
+    auto input = read_table(arguments.table, request.selection);
+    input.file.reset();
+    request.table = std::move(input.table);
+    if (!split) {
+        split = io::read_labels(arguments.labels, request.table.rows(), arguments.label_column);
+    }
+    request.labels = split->labels;
+
+    auto const report = score_with_progress(std::move(request), common.threads);
     if (!common.json) {
-        say_how_read(table);
+        say_how_read(report.table);
         say("");
     }
     if (common.writes_result()) {
-        io::write_file(common.output, report_text(table, findings));
+        io::write_file(common.output, report_text(report, split->names));
     }
     if (common.json) {
-        print_json(report_json(table, findings));
+        print_json(report_json(report, split->names, input.seconds));
     }
-    std::ranges::for_each(table.encoded.warnings, warn);
-    if (findings.crossing_copies > 0) {
-        warn(detail::copies_warning(findings.crossing_copies, table.rows()));
-    }
+    warn_of(split->warnings);
+    warn_of(report.warnings);
     return ExitStatus::done;
 }
 

@@ -9,7 +9,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -62,8 +62,8 @@ std::string mean_text(EncodedTable const& table, Feature const& feature, double 
 
 /// All the features if they are few. Otherwise each column's least even one, and if those are
 /// still too many, the least even of them.
-std::vector<std::size_t> entries_to_show(EncodedTable const& table, Findings const& findings) {
-    auto const& balance = findings.balance;
+std::vector<std::size_t> entries_to_show(EncodedTable const& table, ScoreReport const& report) {
+    auto const& balance = report.balance;
     auto const column_of = [&](std::size_t i) { return table.features[balance[i].feature].column; };
     std::vector<std::size_t> shown;
     for (std::size_t i = 0; i < balance.size(); ++i) {
@@ -79,35 +79,38 @@ std::vector<std::size_t> entries_to_show(EncodedTable const& table, Findings con
     return shown;
 }
 
-Cells column_lines(EncodedTable const& table, Findings const& findings) {
-    auto const parts = std::min(findings.part_names.size(), most_parts_shown);
+Cells column_lines(ScoreReport const& report, Cells const& part_names) {
+    auto const& table = report.table.encoded;
+    auto const parts = std::min(part_names.size(), most_parts_shown);
     std::vector<Cells> rows = {{"column", "whole"}, {"rows", std::to_string(table.points.rows())}};
     for (std::size_t part = 0; part < parts; ++part) {
-        rows[0].push_back("part " + detail::shortened(findings.part_names[part]));
-        rows[1].push_back(std::to_string(findings.score.sizes[part]));
+        rows[0].push_back("part " + shortened(part_names[part]));
+        rows[1].push_back(std::to_string(report.score.sizes[part]));
     }
     rows[0].insert(rows[0].end(), {"gap", "random"});
-    auto const shown = entries_to_show(table, findings);
+    auto const shown = entries_to_show(table, report);
     for (auto const i : shown) {
-        auto const& entry = findings.balance[i];
+        auto const& entry = report.balance[i];
         auto const& feature = table.features[entry.feature];
-        auto& row = rows.emplace_back(Cells{detail::shortened(label_of(table, feature)),
-                                            mean_text(table, feature, feature.mean)});
+        auto& row = rows.emplace_back(
+            Cells{shortened(label_of(table, feature)), mean_text(table, feature, feature.mean)});
         for (std::size_t part = 0; part < parts; ++part) {
             row.push_back(mean_text(table, feature, entry.part_means[part]));
         }
         row.push_back(fmt::format("{:.3f}", entry.gap));
-        row.push_back(fmt::format("{:.3f}", findings.random_balance[i].gap));
+        row.push_back(report.random_balance.empty()
+                          ? "-"
+                          : fmt::format("{:.3f}", report.random_balance[i].gap));
     }
     auto lines = aligned(rows);
     lines.emplace_back(
         "  Means and shares. The gap is the farthest part's distance from the whole, in standard\n"
         "  deviations; beside it is the gap of one random split.");
-    if (shown.size() < findings.balance.size() || parts < findings.part_names.size()) {
+    if (shown.size() < report.balance.size() || parts < part_names.size()) {
         lines.push_back(fmt::format(
             "  Shown are {} of {} parts, and {} of {} features, a column by its least even. "
             "--json has all.",
-            parts, findings.part_names.size(), shown.size(), findings.balance.size()));
+            parts, part_names.size(), shown.size(), report.balance.size()));
     }
     return lines;
 }
@@ -134,28 +137,29 @@ Cells measure_lines(Score const& score) {
 
 }  // namespace
 
-std::string report_text(TableInput const& table, Findings const& findings) {
-    auto text = fmt::format("{}\n\n{}\n", fmt::join(column_lines(table.encoded, findings), "\n"),
-                            fmt::join(measure_lines(findings.score), "\n"));
-    if (findings.crossing_groups) {
-        text += fmt::format("\n  Groups that cross parts: {}\n", *findings.crossing_groups);
+std::string report_text(ScoreReport const& report, Cells const& part_names) {
+    auto text = fmt::format("{}\n\n{}\n", fmt::join(column_lines(report, part_names), "\n"),
+                            fmt::join(measure_lines(report.score), "\n"));
+    if (report.crossing_groups) {
+        text += fmt::format("\n  Groups that cross parts: {}\n", *report.crossing_groups);
     }
-    if (findings.stratum_error) {
+    if (report.stratum_error) {
         text += fmt::format("\n  Every part has its share of every class to within {:.2f} rows\n",
-                            *findings.stratum_error);
+                            *report.stratum_error);
     }
     return text;
 }
 
-Json report_json(TableInput const& table, Findings const& findings) {
-    auto report = json_of(table);
-    report["sizes"] = findings.score.sizes;
-    report["parts"] = findings.part_names;
+Json report_json(ScoreReport const& report, Cells const& part_names, double read_seconds) {
+    auto const& table = report.table;
+    auto json = json_of(table);
+    json["sizes"] = report.score.sizes;
+    json["parts"] = part_names;
     auto random = Json::object();
     auto by_part = Json::object();
     auto estimates = Json::object();
-    for (auto const& measurement : findings.score.measurements) {
-        report[measurement.name] = measurement.value;
+    for (auto const& measurement : report.score.measurements) {
+        json[measurement.name] = measurement.value;
         if (measurement.random) {
             random[measurement.name] = *measurement.random;
         }
@@ -167,26 +171,26 @@ Json report_json(TableInput const& table, Findings const& findings) {
                                            {"standard_error", measurement.standard_error}};
         }
     }
-    report["random"] = random;
-    report["by_part"] = by_part;
-    report["estimates"] = estimates;
-    auto& by_column = report["by_column"] = Json::array();
-    for (auto const& entry : findings.balance) {
+    json["random"] = random;
+    json["by_part"] = by_part;
+    json["estimates"] = estimates;
+    auto& by_column = json["by_column"] = Json::array();
+    for (auto const& entry : report.balance) {
         auto const& feature = table.encoded.features[entry.feature];
         by_column.push_back({{"name", label_of(table.encoded, feature)},
                              {"whole", feature.mean},
                              {"parts", entry.part_means},
                              {"gap", entry.gap}});
     }
-    report["crossing_copies"] = findings.crossing_copies;
-    if (findings.crossing_groups) {
-        report["crossing_groups"] = *findings.crossing_groups;
+    json["crossing_copies"] = report.crossing_copies;
+    if (report.crossing_groups) {
+        json["crossing_groups"] = *report.crossing_groups;
     }
-    if (findings.stratum_error) {
-        report["stratum_error"] = *findings.stratum_error;
+    if (report.stratum_error) {
+        json["stratum_error"] = *report.stratum_error;
     }
-    report["seconds"] = {{"read", table.seconds}, {"score", findings.seconds}};
-    return report;
+    json["seconds"] = {{"read", read_seconds + table.seconds}, {"score", report.seconds}};
+    return json;
 }
 
 }  // namespace epitome::cli

@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <iterator>
 #include <optional>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/split/detail/advice.hpp"
 #include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
 #include "io/parts_folder.hpp"
@@ -15,54 +14,17 @@
 namespace epitome::cli {
 namespace {
 
-struct Outcome {
-    Split split;
-    double seconds = 0;
-    double mean_gap = 0;
-    std::size_t crossing_copies = 0;
-    std::vector<double> shares;
-    std::size_t rows_kept = 0;  ///< Of an extended split.
-};
-
-/// Those of --parts or --folds, or else the sizes of the split that is extended.
-std::vector<double> shares_of(SplitArguments const& arguments, LabelsView earlier,
-                              std::size_t rows) {
-    if (arguments.folds > rows) {
-        throw InputError(fmt::format("cannot make {} folds of {} rows", arguments.folds, rows));
-    }
-    auto shares =
-        arguments.folds > 0 ? std::vector<double>(arguments.folds, 1) : arguments.options.shares;
-    try {
-        return earlier.empty() ? shares : detail::shares_for_extension(earlier, shares);
-    } catch (InputError const& error) {
-        throw InputError({arguments.extend.string()}, error.what());
-    }
-}
-
-Outcome split_table(EncodedTable const& table, SplitOptions options, int threads) {
+SplitReport split_with_progress(SplitRequest request, int threads) {
     ProgressBar bar("splitting");
-    options.groups = table.groups;
-    options.strata = table.strata;
-    options.execution = bar.execution(threads);
-    detail::Stopwatch const clock;
-    Outcome outcome{split(table.points, options), clock.seconds()};
-
-    auto const& labels = outcome.split.labels;
-    outcome.mean_gap =
-        score(table.points, labels, {.measures = {"mean_gap"}, .execution = {threads}})
-            .at("mean_gap")
-            .value;
-    outcome.crossing_copies = count_crossing_copies(table.points, labels, {threads});
-    outcome.rows_kept = options.fixed.size() - std::ranges::count(options.fixed, unassigned);
-    outcome.shares = options.shares;
-    return outcome;
+    request.options.execution = bar.execution(threads);
+    return run_split(std::move(request));
 }
 
 /// Everything is on disk before the first file gets its name.
-void write_results(CommonArguments const& common, TableInput const& table, LabelsView labels,
+void write_results(CommonArguments const& common, TableInput const& input, LabelsView labels,
                    std::optional<io::PartsFolder>& parts) {
     if (parts) {
-        table.file->write_parts(labels, parts->open());
+        input.file->write_parts(labels, parts->open());
     }
     std::optional<io::OutputFile> output;
     if (common.writes_result()) {
@@ -77,54 +39,44 @@ void write_results(CommonArguments const& common, TableInput const& table, Label
     }
 }
 
-std::vector<std::string> warnings_of(TableInput const& table, Outcome const& outcome) {
-    auto warnings = table.encoded.warnings;
-    std::ranges::copy(outcome.split.warnings, std::back_inserter(warnings));
-    if (outcome.crossing_copies > 0) {
-        warnings.push_back(detail::copies_warning(outcome.crossing_copies, table.rows()));
-    }
-    return warnings;
-}
-
-void print_summary(SplitArguments const& arguments, TableInput const& table,
-                   Outcome const& outcome) {
-    auto summary = json_of(table);
-    summary["sizes"] = outcome.split.sizes;
-    summary["method"] = arguments.options.method;
-    summary["effort"] = arguments.options.effort;
-    summary["seed"] = arguments.options.seed;
-    summary["mean_gap"] = outcome.mean_gap;
-    summary["crossing_copies"] = outcome.crossing_copies;
-    summary["warnings"] = warnings_of(table, outcome);
-    summary["seconds"] = {{"read", table.seconds}, {"split", outcome.seconds}};
+void print_summary(SplitOptions const& options, SplitReport const& report, double read_seconds) {
+    auto summary = json_of(report.table);
+    summary["sizes"] = report.sizes;
+    summary["method"] = report.method;
+    summary["effort"] = options.effort;
+    summary["seed"] = options.seed;
+    summary["mean_gap"] = report.mean_gap;
+    summary["crossing_copies"] = report.crossing_copies;
+    summary["warnings"] = worded(report.warnings);
+    summary["seconds"] = {{"read", read_seconds + report.table.seconds}, {"split", report.seconds}};
     print_json(summary);
 }
 
-void say_summary(SplitArguments const& arguments, TableInput const& table, Outcome const& outcome) {
+void say_summary(SplitReport const& report, bool extends) {
     constexpr std::size_t most_sizes_listed = 20;
-    auto const& sizes = outcome.split.sizes;
+    auto const& sizes = report.sizes;
+    bool const lists_all = sizes.size() <= most_sizes_listed;
     auto const [least, most] = std::ranges::minmax(sizes);
-    say_how_read(table);
-    say(fmt::format("{} parts of {} rows, by {} in {:.2f} s", sizes.size(),
-                    sizes.size() <= most_sizes_listed ? fmt::to_string(fmt::join(sizes, ", "))
-                                                      : fmt::format("{} to {}", least, most),
-                    arguments.options.method, outcome.seconds));
-    if (!arguments.extend.empty()) {
-        say(fmt::format("{} rows kept their parts, and {} are new{}", outcome.rows_kept,
-                        table.rows() - outcome.rows_kept,
-                        sizes.size() <= most_sizes_listed
-                            ? fmt::format("; the shares are {}", fmt::join(outcome.shares, ":"))
-                            : ""));
+    say_how_read(report.table);
+    say(fmt::format(
+        "{} parts of {} rows, by {} in {:.2f} s", sizes.size(),
+        lists_all ? fmt::to_string(fmt::join(sizes, ", ")) : fmt::format("{} to {}", least, most),
+        report.method, report.seconds));
+    if (extends) {
+        say(fmt::format(
+            "{} rows kept their parts, and {} are new{}", report.rows_kept,
+            report.table.rows() - report.rows_kept,
+            lists_all ? fmt::format("; the shares are {}", fmt::join(report.shares, ":")) : ""));
     }
-    say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations",
-                    outcome.mean_gap));
+    say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations", report.mean_gap));
 }
 
 }  // namespace
 
 ExitStatus split_command(SplitArguments const& arguments) {
     auto const& common = arguments.common;
-    if (arguments.options.shares.empty() && arguments.folds == 0 && arguments.extend.empty()) {
+    auto request = arguments.request;
+    if (request.options.shares.empty() && request.folds == 0 && arguments.extend.empty()) {
         throw InputError("say how to split: --parts 80,20 or --folds 5, for example");
     }
     auto const table_file = hdf5::file_of_table(arguments.table.name);
@@ -137,34 +89,31 @@ ExitStatus split_command(SplitArguments const& arguments) {
     io::check_labels_format(common.output);
     files.push_back(common.output);
 
-    auto table = read_table(arguments.table);
-    auto const earlier = arguments.extend.empty()
-                             ? Labels{}
-                             : io::read_earlier_labels(arguments.extend, table.rows());
-    auto options = arguments.options;
-    options.shares = shares_of(arguments, earlier, table.rows());
-    options.fixed = earlier;
+    auto input = read_table(arguments.table, request.selection);
+    request.table = std::move(input.table);
+    auto const rows = request.table.rows();
+    auto const earlier =
+        arguments.extend.empty() ? Labels{} : io::read_earlier_labels(arguments.extend, rows);
+    request.options.fixed = earlier;
+    request.fixed_name = arguments.extend.string();
     if (parts) {
-        parts->prepare(options.shares.size(), files);
+        parts->prepare(shares_of(request, rows).size(), files);
     } else {
-        table.file.reset();
+        input.file.reset();
     }
 
-    auto outcome = split_table(table.encoded, options, common.threads);
-    if (auto note = detail::shares_warning(arguments.options.shares, table.rows()); !note.empty()) {
-        outcome.split.warnings.push_back(std::move(note));
-    }
-    write_results(common, table, outcome.split.labels, parts);
+    auto const report = split_with_progress(std::move(request), common.threads);
+    write_results(common, input, report.labels, parts);
     if (common.json) {
-        print_summary(arguments, table, outcome);
+        print_summary(arguments.request.options, report, input.seconds);
     } else {
-        say_summary(arguments, table, outcome);
+        say_summary(report, !arguments.extend.empty());
     }
     if (parts && !common.json) {
         say(fmt::format("wrote {} to {}", parts->path_of(0).string(),
-                        parts->path_of(options.shares.size() - 1).string()));
+                        parts->path_of(report.sizes.size() - 1).string()));
     }
-    std::ranges::for_each(warnings_of(table, outcome), warn);
+    warn_of(report.warnings);
     return ExitStatus::done;
 }
 

@@ -1,13 +1,11 @@
 /// `epitome split` and `epitome score`.
 #pragma once
 
-#include <cstddef>
 #include <string>
-#include <vector>
 
 #include "console.hpp"
-#include "epitome/split/score.hpp"
-#include "epitome/split/split.hpp"
+#include "epitome/jobs/score_job.hpp"
+#include "epitome/jobs/split_job.hpp"
 #include "table_input.hpp"
 
 namespace epitome::cli {
@@ -15,8 +13,7 @@ namespace epitome::cli {
 struct SplitArguments {
     CommonArguments common;
     TableArguments table;
-    SplitOptions options = {.shares = {}};  ///< The shares are those of --parts.
-    std::size_t folds = 0;
+    SplitRequest request;  ///< With the options alone, as the table is not yet read.
     io::Path extend;
     io::Path parts_folder;
 };
@@ -26,7 +23,7 @@ struct ScoreArguments {
     TableArguments table;
     io::Path labels;
     std::string label_column;
-    ScoreOptions options = {.measures = measure_names(), .random_baseline = true};
+    ScoreRequest request = {.options = {.measures = measure_names(), .random_baseline = true}};
 };
 
 ExitStatus split_command(SplitArguments const& arguments);

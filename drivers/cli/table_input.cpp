@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "hdf5/tables.hpp"
 
 namespace epitome::cli {
@@ -19,17 +19,17 @@ bool is_plain_number(ColumnReport const& column) {
 
 }  // namespace
 
-TableInput read_table(TableArguments const& arguments) {
-    detail::Stopwatch const clock;
+TableInput read_table(TableArguments const& arguments, Selection const& selection) {
+    Stopwatch const clock;
     ProgressBar bar("reading");
-    TableInput table{arguments.name, hdf5::open_table(arguments.name, arguments.reading)};
-    table.encoded = table.file->encode(arguments.selection, bar.execution(1));
-    table.notes = table.file->notes();
-    table.seconds = clock.seconds();
-    return table;
+    TableInput input{hdf5::open_table(arguments.name, arguments.reading)};
+    input.table = input.file->read(selection, bar.execution(1));
+    input.table.owner = input.file;
+    input.seconds = clock.seconds();
+    return input;
 }
 
-void say_how_read(TableInput const& table) {
+void say_how_read(TableReport const& table) {
     auto const& columns = table.encoded.columns;
     say(fmt::format("{}: {} rows, {} columns, {} after encoding", table.name, table.rows(),
                     columns.size(), table.encoded.points.columns()));
@@ -43,7 +43,7 @@ void say_how_read(TableInput const& table) {
         if (is_wide && is_plain_number(column)) {
             ++plain;
         } else if (lines.size() < most_columns_shown) {
-            lines.push_back({detail::shortened(column.name), describe(column)});
+            lines.push_back({shortened(column.name), describe(column)});
         }
     }
     if (auto const hidden = columns.size() - plain - lines.size(); hidden > 0) {
@@ -57,7 +57,7 @@ void say_how_read(TableInput const& table) {
     }
 }
 
-Json json_of(TableInput const& table) {
+Json json_of(TableReport const& table) {
     auto read_as = Json::array();
     for (auto const& column : table.encoded.columns) {
         read_as.push_back({{"name", column.name},

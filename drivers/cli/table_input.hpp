@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "console.hpp"
+#include "epitome/jobs/table_report.hpp"
 #include "io/table_file.hpp"
 
 namespace epitome::cli {
@@ -14,28 +15,23 @@ namespace epitome::cli {
 struct TableArguments {
     std::string name;
     io::ReadOptions reading;
-    Selection selection;
 };
 
 struct TableInput {
-    std::string name;
-    std::unique_ptr<io::TableFile> file;  ///< Reset it to free a text's bytes.
-    EncodedTable encoded;
-    std::vector<std::string> notes;
+    std::shared_ptr<io::TableFile> file;  ///< `table` shares it. Reset it to let a job free it.
+    NamedTable table;
     double seconds = 0;
-
-    [[nodiscard]] std::size_t rows() const { return encoded.points.rows(); }
 };
 
 /// A summary lists no more columns than this.
 inline constexpr std::size_t most_columns_shown = 40;
 
-[[nodiscard]] TableInput read_table(TableArguments const& arguments);
+[[nodiscard]] TableInput read_table(TableArguments const& arguments, Selection const& selection);
 
 /// The table's size and layout, then a line per column.
-void say_how_read(TableInput const& table);
+void say_how_read(TableReport const& table);
 
 /// The same, as the keys rows, columns, layout and read_as.
-[[nodiscard]] Json json_of(TableInput const& table);
+[[nodiscard]] Json json_of(TableReport const& table);
 
 }  // namespace epitome::cli

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <limits>
 
-#include "epitome/core/detail/stopwatch.hpp"
+#include "epitome/core/stopwatch.hpp"
 
 namespace epitome::bench {
 
@@ -19,7 +19,7 @@ template <class Work>
 Seconds best_of(int repeats, Work&& work) {
     Seconds best;
     for (int i = 0; i < repeats; ++i) {
-        detail::Stopwatch const wall;
+        Stopwatch const wall;
         auto const start = std::clock();
         work();
         best.cpu = std::min(best.cpu, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);

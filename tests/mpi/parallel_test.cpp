@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "parallel/scheduler.hpp"
 #include "ranks.hpp"
 #include "support/catch.hpp"
@@ -117,7 +117,7 @@ TEST_CASE("the ranks of a node share its cores") {
     CHECK(share_of_cores(Masks{{0, 1, 2}, {3}, {3}}, 0) == 3);
     CHECK(share_of_cores(Masks{{0, 1, 2}, {3}, {3}}, 2) == 1);
     int const share = world().share_of_cores();
-    CHECK((share >= 1 && share <= epitome::detail::thread_count({})));
+    CHECK((share >= 1 && share <= epitome::thread_count({})));
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "config/yaml.hpp"
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::config {
 namespace {
@@ -24,19 +24,19 @@ std::vector<std::string> steps_of(std::string path) {
     std::istringstream stream(path);
     std::vector<std::string> steps;
     for (std::string step; std::getline(stream, step, '.');) {
-        steps.emplace_back(detail::trimmed(step));
+        steps.emplace_back(trimmed(step));
     }
     return steps;
 }
 
 Node& item_of(Node& list, std::string const& step, Location const& location) {
-    auto const position = detail::parse_integer(step);
+    auto const position = parse_integer(step);
     if (position && *position >= 0 && *position < std::ssize(list.children)) {
         return list.children[static_cast<std::size_t>(*position)];
     }
     auto const is_named = [&](Node const& item) {
         auto const* const name = item.kind == Kind::scalar ? &item : item.find("name");
-        return name != nullptr && detail::same_name(name->scalar, step);
+        return name != nullptr && same_name(name->scalar, step);
     };
     if (std::ranges::count_if(list.children, is_named) != 1) {
         throw InputError(location,
@@ -51,7 +51,7 @@ Node& child_of(Node& parent, std::string const& step, Location const& location) 
     if (parent.kind == Kind::list) {
         return item_of(parent, step, location);
     }
-    if (parent.kind == Kind::scalar && detail::same_name(parent.key, "methods")) {
+    if (parent.kind == Kind::scalar && same_name(parent.key, "methods")) {
         parent.children = {{Kind::scalar, parent.location, "name", std::move(parent.scalar)}};
     } else if (parent.kind == Kind::scalar) {
         throw InputError(location, fmt::format("'{}' is a single value here, with no key '{}'",

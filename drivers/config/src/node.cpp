@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::config {
 namespace {
@@ -26,15 +26,15 @@ std::string without_underscores(std::string text) {
                                   : has("..") || has("-") || has(":")
                                       ? "; write a range as {from: 2, to: 50}"
                                       : "";
-    node.reject(fmt::format("'{}' must be {}, not {}{}", node.key, wanted,
-                            detail::excerpt(node.scalar), hint));
+    node.reject(
+        fmt::format("'{}' must be {}, not {}{}", node.key, wanted, excerpt(node.scalar), hint));
 }
 
 }  // namespace
 
 Node const* Node::find(std::string_view name) const {
     auto const found = std::ranges::find_if(
-        children, [&](Node const& entry) { return detail::same_name(entry.key, name); });
+        children, [&](Node const& entry) { return same_name(entry.key, name); });
     return kind == Kind::map && found != children.end() ? &*found : nullptr;
 }
 
@@ -55,12 +55,12 @@ void Node::check_keys(std::span<std::string const> known) const {
         reject(fmt::format("'{}' must hold keys with values, each as 'key: value'", key));
     }
     for (auto const& entry : children) {
-        auto const names_it = [&](auto const& name) { return detail::same_name(entry.key, name); };
+        auto const names_it = [&](auto const& name) { return same_name(entry.key, name); };
         if (entry.key.find(':') != std::string::npos) {
             entry.reject(fmt::format("put a space after the colon in '{}'", entry.key));
         }
         if (std::ranges::none_of(known, names_it)) {
-            entry.reject(detail::unknown_name_message("key", entry.key, known));
+            entry.reject(unknown_name_message("key", entry.key, known));
         }
     }
 }
@@ -87,14 +87,14 @@ std::string const& Node::choice(std::string_view kind_of_name,
                                 std::span<std::string const> choices) const {
     auto const& name = text();
     try {
-        return choices[detail::index_of_name(kind_of_name, name, choices)];
+        return choices[index_of_name(kind_of_name, name, choices)];
     } catch (InputError const& error) {
         reject(error.what());
     }
 }
 
 double Node::number() const {
-    auto const value = detail::parse_number(without_underscores(text()));
+    auto const value = parse_number(without_underscores(text()));
     if (!value || !std::isfinite(*value)) {
         reject_value(*this, "a number");
     }
@@ -117,7 +117,7 @@ std::uint64_t Node::count() const {
 }
 
 bool Node::flag() const {
-    auto const word = detail::lower_case(text());
+    auto const word = lower_case(text());
     if (word == "true" || word == "yes" || word == "on" || word == "1") {
         return true;
     }

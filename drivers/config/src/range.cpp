@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::config {
 namespace {
@@ -15,7 +15,7 @@ double rounded(double value, double term) {
     double const scale = std::max(std::abs(value), std::abs(term));
     int const whole_digits = scale > 0 ? static_cast<int>(std::floor(std::log10(scale))) + 1 : 0;
     auto const text = fmt::format("{:.{}f}", value, std::clamp(15 - whole_digits, 0, 340));
-    return detail::parse_number(text).value_or(value) + 0.0;  // Adding 0 turns -0 into 0.
+    return parse_number(text).value_or(value) + 0.0;  // Adding 0 turns -0 into 0.
 }
 
 }  // namespace

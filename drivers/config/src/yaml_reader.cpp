@@ -12,7 +12,7 @@
 #include <yaml-cpp/parser.h>
 
 #include "config/yaml.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::config {
 namespace {
@@ -46,7 +46,7 @@ void set_key(Node& node, std::string const& key) {
 void add_entry(Node& map, Node entry) {
     if (auto const* const first = map.find(entry.key)) {
         entry.reject(fmt::format("the key {} is repeated; it is also on line {}",
-                                 detail::excerpt(entry.key), first->location.line));
+                                 excerpt(entry.key), first->location.line));
     }
     if (map.children.size() == max_keys) {
         entry.reject(fmt::format("more than {} keys in one map", max_keys));

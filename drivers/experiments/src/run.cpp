@@ -9,8 +9,8 @@
 #include "config/yaml.hpp"
 #include "parallel/scheduler.hpp"
 #include "parallel/signals.hpp"
-#include "store.hpp"
-#include "survey.hpp"
+#include "plan/survey.hpp"
+#include "storage/store.hpp"
 #include "task_runner.hpp"
 
 namespace epitome::experiments {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "epitome/core/detail/ensure.hpp"
+#include "epitome/core/ensure.hpp"
 #include "epitome/core/random.hpp"
 
 namespace epitome::experiments {
@@ -35,7 +35,7 @@ public:
         row.assign(outcome.figures.begin(), outcome.figures.end());
         row.push_back(outcome.seconds);
         row.push_back(rank_);
-        detail::ensure(row.size() == plan_.row_width(), "a task gives the declared figures");
+        ensure(row.size() == plan_.row_width(), "a task gives the declared figures");
     }
 
 private:

@@ -3,9 +3,9 @@
 #include <memory>
 #include <utility>
 
-#include "data_sets.hpp"
 #include "experiments/plan.hpp"
 #include "parallel/task.hpp"
+#include "plan/data_sets.hpp"
 
 namespace epitome::experiments {
 

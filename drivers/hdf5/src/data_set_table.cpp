@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "data_set.hpp"
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::hdf5 {
 namespace {
@@ -91,7 +91,7 @@ std::string resolve(hid_t file, std::string const& file_name, std::string path) 
         throw InputError({file_name}, "the file has no data set");
     }
     if (!path.empty()) {
-        throw InputError({file_name}, detail::unknown_name_message("data set", path, paths));
+        throw InputError({file_name}, unknown_name_message("data set", path, paths));
     }
     if (paths.size() > 1) {
         auto const example = std::ranges::max(paths, {}, [&](std::string const& candidate) {
@@ -122,26 +122,22 @@ public:
         }
     }
 
-    EncodedTable encode(Selection const& selection, Execution const& /*execution*/) override {
-        auto const read = [&](std::size_t first, std::span<double> values) {
-            set_.read(first, values.size() / set_.columns(), H5T_NATIVE_DOUBLE, values.data());
-        };
-        try {
-            return is_numeric(type_)
-                       ? io::encode_named(name_, RowStream{set_.rows(), set_.columns(), read},
-                                          selection)
-                       : io::encode_named(name_, read_records(), selection);
-        } catch (Error const& error) {
-            if (auto const filter = set_.missing_filter(); !filter.empty()) {
-                throw InputError(
-                    {name_},
-                    fmt::format(
-                        "it is compressed with the filter {}, which this HDF5 lacks. Save it "
-                        "with gzip, or set HDF5_PLUGIN_PATH to the filter's folder",
-                        detail::excerpt(filter)));
+    NamedTable read(Selection const& /*selection*/, Execution const& /*execution*/) override {
+        if (!is_numeric(type_)) {
+            try {
+                return {name_, read_records()};
+            } catch (Error const& error) {
+                throw unreadable(error);
             }
-            throw InputError({name_}, fmt::format("cannot read it: {}", error.what()));
         }
+        auto const read_rows = [this](std::size_t first, std::span<double> values) {
+            try {
+                set_.read(first, values.size() / set_.columns(), H5T_NATIVE_DOUBLE, values.data());
+            } catch (Error const& error) {
+                throw unreadable(error);
+            }
+        };
+        return {name_, RowStream{set_.rows(), set_.columns(), read_rows}};
     }
 
     void write_parts(LabelsView labels, std::deque<io::OutputFile>& files) override {
@@ -153,6 +149,17 @@ public:
     }
 
 private:
+    [[nodiscard]] InputError unreadable(Error const& error) const {
+        if (auto const filter = set_.missing_filter(); !filter.empty()) {
+            return {
+                {name_},
+                fmt::format("it is compressed with the filter {}, which this HDF5 lacks. Save it "
+                            "with gzip, or set HDF5_PLUGIN_PATH to the filter's folder",
+                            excerpt(filter))};
+        }
+        return {{name_}, fmt::format("cannot read it: {}", error.what())};
+    }
+
     [[nodiscard]] Table read_records() const {
         if (set_.rows() == 0 || set_.rows() > std::numeric_limits<std::int32_t>::max()) {
             throw InputError({name_}, fmt::format("a table cannot have {} rows", set_.rows()));
@@ -171,7 +178,7 @@ private:
             } else {
                 throw InputError({name_}, fmt::format("the member {} is neither a number nor a "
                                                       "string. Save the table as CSV",
-                                                      detail::excerpt(name)));
+                                                      excerpt(name)));
             }
         }
         return table;

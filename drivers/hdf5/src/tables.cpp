@@ -37,9 +37,12 @@ std::unique_ptr<io::TableFile> open_table(std::string const& name, io::ReadOptio
     return open_data_set_table(file, suffix.substr(suffix.empty() ? 0 : 1), options.cells);
 }
 
-EncodedTable load_table(std::string const& name, io::ReadOptions const& options,
-                        Selection const& selection) {
-    return open_table(name, options)->encode(selection, {});
+NamedTable read_table(std::string const& name, io::ReadOptions const& options,
+                      Selection const& selection) {
+    auto file = open_table(name, options);
+    auto table = file->read(selection, {});
+    table.owner = std::move(file);
+    return table;
 }
 
 }  // namespace epitome::hdf5

@@ -6,9 +6,9 @@
 #include <map>
 #include <utility>
 
-#include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 
 namespace epitome::io {
 namespace {
@@ -79,7 +79,7 @@ bool blanks_explain_commas(std::string_view text) {
         if (cell.find(',') == cell.npos) {
             return true;
         }
-        auto const number = detail::number_readings(cell);
+        auto const number = number_readings(cell);
         return (number.any() && number.unit.empty()) ||
                record.bytes.find('"' + std::string(cell) + '"') != cell.npos;
     };
@@ -188,7 +188,7 @@ inline void DelimitedReader::skip_line_end() {
 inline std::string_view DelimitedReader::plain_cell() {
     char const* const start = position_;
     position_ = cell_end();
-    return detail::trimmed({start, position_});
+    return trimmed({start, position_});
 }
 
 std::string_view DelimitedReader::quoted_cell() {
@@ -209,11 +209,11 @@ std::string_view DelimitedReader::quoted_cell() {
         }
         if (position_ == end_ || ends_cell(*position_)) {
             line_ += line_ends;
-            return detail::trimmed(has_doubled_quotes ? without_doubled_quotes(cell) : cell);
+            return trimmed(has_doubled_quotes ? without_doubled_quotes(cell) : cell);
         }
         if (line_ends == 0) {  // Text that merely starts with a quotation.
             plain_cell();
-            return detail::trimmed({opening, position_});
+            return trimmed({opening, position_});
         }
     }
     throw InputError({file_, line_},

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 
 namespace epitome::io {
 namespace {
@@ -16,11 +16,10 @@ struct WrittenValue {
     bool is_date = false;
     bool is_integer = false;
 
-    explicit WrittenValue(std::string_view cell)
-        : is_integer(detail::parse_integer(cell).has_value()) {
-        auto readings = detail::number_readings(cell);
+    explicit WrittenValue(std::string_view cell) : is_integer(parse_integer(cell).has_value()) {
+        auto readings = number_readings(cell);
         if (!readings.any()) {
-            readings = detail::date_readings(cell);
+            readings = date_readings(cell);
             is_date = true;
         }
         number = readings.first.value_or(readings.second.value_or(0));

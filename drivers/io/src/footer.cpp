@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 
 namespace epitome::io {
 namespace {
@@ -38,7 +38,7 @@ Summary summary_named(std::string_view cell) {
     constexpr std::array<std::string_view, 6> sums = {"total", "totals", "grand total",
                                                       "sum",   "summe",  "gesamt"};
     cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
-    auto const label = detail::lower_case(cell);
+    auto const label = lower_case(cell);
     if (label == "average" || label == "mean") {
         return Summary::mean;
     }
@@ -90,7 +90,7 @@ std::vector<TailLine> tail_of(TextLayout const& layout) {
         bool const is_phrase =
             label == cells->begin() && label->find(' ') != std::string::npos &&
             std::all_of(label + 1, cells->end(), std::mem_fn(&std::string::empty)) &&
-            !detail::date_readings(*label).any();
+            !date_readings(*label).any();
         auto kind = Kind::phrase;
         if (summary_named(*label) != Summary::none) {
             kind = Kind::summary;
@@ -109,10 +109,10 @@ std::vector<TailLine> tail_of(TextLayout const& layout) {
 }
 
 std::optional<double> number_in(std::string_view cell, char decimal) {
-    if (auto const plain = detail::parse_number(cell, decimal == ',' ? ',' : '.')) {
+    if (auto const plain = parse_number(cell, decimal == ',' ? ',' : '.')) {
         return std::isnan(*plain) ? std::nullopt : plain;
     }
-    auto const readings = detail::number_readings(cell);
+    auto const readings = number_readings(cell);
     return decimal == ',' ? readings.second : readings.first;
 }
 
@@ -201,7 +201,7 @@ void drop_footer(TextSample const& sample, std::string const& file, TextLayout& 
                 layout.warnings.push_back(fmt::format(
                     "{}:{}: this row starts with {}, but holds no sums or means, so it counts as "
                     "data. If it is none, give --skip-footer",
-                    file, line_of(line), detail::excerpt(line.cells[line.label])));
+                    file, line_of(line), excerpt(line.cells[line.label])));
             }
         }
         is_set_off = is_footer || line.kind == Kind::empty;
@@ -214,7 +214,7 @@ void drop_footer(TextSample const& sample, std::string const& file, TextLayout& 
     if (first != nullptr) {
         layout.warnings.push_back(fmt::format(
             "{}:{}: from {} on, the lines are skipped as a footer (--skip-footer 0 keeps them)",
-            file, line_of(*first), detail::excerpt(first->cells[first->label])));
+            file, line_of(*first), excerpt(first->cells[first->label])));
         layout.body = layout.body.substr(0, first->offset);
     }
 }

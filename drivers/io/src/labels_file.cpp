@@ -11,9 +11,9 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/categories.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/categories.hpp"
 #include "io/npy.hpp"
 #include "io/text_table.hpp"
 
@@ -39,7 +39,7 @@ bool lists_each_row(Column const& column) {
 
 /// Whether a column's name, or its lack of one, says that it numbers the rows.
 bool is_index_name(std::string const& name, std::size_t position) {
-    auto const lowered = detail::lower_case(name);
+    auto const lowered = lower_case(name);
     return name.empty() || name == std::to_string(position + 1) || lowered.starts_with("row") ||
            lowered.starts_with("unnamed: ") || lowered == "index" || lowered == "idx";
 }
@@ -56,7 +56,7 @@ public:
             columns_ = text_->read_columns();
         }
         try {
-            parts_ = column.empty() ? find_parts() : detail::find_column(columns_, column);
+            parts_ = column.empty() ? find_parts() : find_column(columns_, column);
         } catch (InputError const& error) {
             refuse(error.what());
         }
@@ -84,7 +84,7 @@ public:
         if (auto const& fault = parts().fault) {
             refuse(fault->row(), "this part is a word, but the others are numbers");
         }
-        auto categories = detail::categories_of(parts());
+        auto categories = categories_of(parts());
         if (categories.has_missing) {
             refuse(std::ranges::find(categories.codes, 0) - categories.codes.begin(),
                    "the part is missing");
@@ -103,7 +103,7 @@ public:
         for (std::size_t entry = 0; entry < entries(); ++entry) {
             result.labels[row_of[entry]] = categories.codes[entry];
         }
-        if (auto const warning = detail::letter_case_warning(result.column, result.names)) {
+        if (auto const warning = letter_case_warning(result.column, result.names)) {
             result.warnings.push_back(fmt::format("{}: {}", name_, *warning));
         }
         return result;
@@ -156,7 +156,7 @@ private:
 
     [[nodiscard]] std::optional<std::size_t> column_called(std::string_view name) const {
         auto const found = std::ranges::find_if(
-            columns_, [&](Column const& column) { return detail::same_name(column.name, name); });
+            columns_, [&](Column const& column) { return same_name(column.name, name); });
         return found == columns_.end() ? std::nullopt
                                        : std::optional<std::size_t>(found - columns_.begin());
     }
@@ -196,7 +196,7 @@ private:
             refuse(fmt::format(
                 "column {} may number the table's rows, and is out of order. If it does, call it "
                 "row; if the labels are in the table's order, remove it",
-                detail::excerpt(index.name)));
+                excerpt(index.name)));
         }
         return other;
     }

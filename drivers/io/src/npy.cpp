@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::io {
 namespace {
@@ -67,7 +67,7 @@ constexpr std::array item_types = {
 /// What follows `key` in the header's dictionary, or nothing.
 std::string_view after_key(std::string_view header, std::string_view key) {
     auto const colon = header.find(':', header.find(key));
-    return colon == std::string_view::npos ? "" : detail::trimmed(header.substr(colon + 1));
+    return colon == std::string_view::npos ? "" : trimmed(header.substr(colon + 1));
 }
 
 /// The sizes in a tuple such as "(3, 4)" at the start of `text`; none if it is not one.
@@ -77,9 +77,9 @@ std::vector<std::size_t> parse_shape(std::string_view text) {
         return {};
     }
     std::vector<std::size_t> shape;
-    for (auto rest = text.substr(1, close - 1); !detail::trimmed(rest).empty();) {
+    for (auto rest = text.substr(1, close - 1); !trimmed(rest).empty();) {
         auto const item = rest.substr(0, rest.find(','));
-        auto const size = detail::parse_integer(detail::trimmed(item));
+        auto const size = parse_integer(trimmed(item));
         if (!size || *size < 0) {
             return {};
         }
@@ -150,7 +150,7 @@ void NpyReader::parse_header(std::string_view header) {
     }
     if (type == item_types.end()) {
         refuse(fmt::format("the array holds {}, not real numbers. Convert it with astype(float)",
-                           dtype_.empty() ? "records" : "the type " + detail::excerpt(dtype_)));
+                           dtype_.empty() ? "records" : "the type " + excerpt(dtype_)));
     }
     item_size_ = type->size;
     convert_ = type->convert;

@@ -12,11 +12,11 @@ class NpyTable final : public TableFile {
 public:
     explicit NpyTable(Path const& path) : name_(path.string()), reader_(path) {}
 
-    EncodedTable encode(Selection const& selection, Execution const& /*execution*/) override {
-        auto const read = [&](std::size_t first, std::span<double> values) {
+    NamedTable read(Selection const& /*selection*/, Execution const& /*execution*/) override {
+        auto const read_rows = [this](std::size_t first, std::span<double> values) {
             reader_.read_rows(first, values);
         };
-        return encode_named(name_, RowStream{reader_.rows(), reader_.columns(), read}, selection);
+        return {name_, RowStream{reader_.rows(), reader_.columns(), read_rows}};
     }
 
     void write_parts(LabelsView labels, std::deque<OutputFile>& files) override {

@@ -1,51 +1,45 @@
-#include "io/table_options.hpp"
+#include "epitome/jobs/table_options.hpp"
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
+#include <limits>
+
+#include "epitome/core/names.hpp"
+#include "io/table_file.hpp"
 
 namespace epitome::io {
 namespace {
 
-template <class Value>
-struct Choice {
+struct SeparatorName {
     std::string_view name;
-    Value value;
+    char separator;
 };
 
-using DateOrder = CellOptions::DateOrder;
-
-constexpr Choice<char> separator_names[] = {
+constexpr SeparatorName separator_names[] = {
     {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}};
-constexpr Choice<char> decimal_marks[] = {{"point", '.'}, {"comma", ','}};
-constexpr Choice<DateOrder> date_orders[] = {{"day-first", DateOrder::day_first},
-                                             {"month-first", DateOrder::month_first}};
-
-}  // namespace
 
 char parse_separator(std::string_view word) {
     bool const is_itself = word.size() == 1 && word.find_first_of("\"\r\n") == word.npos;
-    return is_itself ? word.front()
-                     : detail::find_by_name(separator_names, "separator", word).value;
+    return is_itself ? word.front() : find_by_name(separator_names, "separator", word).separator;
 }
 
-char parse_decimal_mark(std::string_view word) {
-    bool const is_itself = word == "." || word == ",";
-    return is_itself ? word.front()
-                     : detail::find_by_name(decimal_marks, "decimal mark", word).value;
-}
+}  // namespace
 
-DateOrder parse_date_order(std::string_view word) {
-    return detail::find_by_name(date_orders, "date order", word).value;
-}
-
-std::pair<std::string, double> parse_column_weight(std::string_view setting) {
-    auto const equals = setting.rfind('=');
-    auto const weight = detail::parse_number(detail::trimmed(setting.substr(equals + 1)));
-    if (equals == std::string_view::npos || !weight) {
-        throw InputError("a column's weight is COL=NUMBER, such as age=2, not " +
-                         detail::excerpt(setting));
-    }
-    return {std::string(setting.substr(0, equals)), *weight};
+Options options_of(ReadOptions& reading) {
+    constexpr double most_lines = std::numeric_limits<std::int32_t>::max();
+    return Options{
+               {"header", reading.header, "The first line names the columns"},
+               {.name = "no-header",
+                .field =
+                    OptionField::taking<bool>([&](bool is_data) { reading.header = !is_data; }),
+                .help = "The first line is data",
+                .excludes = "header"},
+               {"skip", reading.skip_lines, "Lines above the table", "N", 0, most_lines},
+               {"skip-footer", reading.skip_footer, "Lines below the table", "N", 0, most_lines},
+               {"separator", OptionField::taking<std::string>([&](auto const& word) {
+                    reading.separator = parse_separator(word);
+                }),
+                "Between cells: a character, tab or space", "CHAR"},
+           } +
+           epitome::options_of(reading.cells);
 }
 
 }  // namespace epitome::io

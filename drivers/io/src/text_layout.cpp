@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 #include "first_row.hpp"
 #include "footer.hpp"
 #include "row_roles.hpp"
@@ -29,7 +29,7 @@ struct Rest {
 
 /// The separator in a first line "sep=;", which spreadsheets read; otherwise 0.
 char declared_separator(std::string_view text) {
-    auto const start = detail::lower_case(text.substr(text.starts_with('"') ? 1 : 0, 6));
+    auto const start = lower_case(text.substr(text.starts_with('"') ? 1 : 0, 6));
     bool const is_declared = start.size() == 6 && start.starts_with("sep=") &&
                              std::string_view("\"\r\n").find(start[5]) != std::string_view::npos;
     return is_declared ? start[4] : '\0';
@@ -58,7 +58,7 @@ std::string separator_note(char separator) {
 void refuse_split_decimals(TextSample const& sample, std::string const& file) {
     auto const is_halved_number = [](SampleRow const& row) {
         return row.cells.size() <= 2 && std::ranges::all_of(row.cells, [](SampleCell const& cell) {
-                   return detail::parse_integer(cell.text).has_value();
+                   return parse_integer(cell.text).has_value();
                });
     };
     auto const& rows = sample.rows();
@@ -74,7 +74,7 @@ bool may_have_thousands_point(std::string_view cell) {
     if (cell.find('.') == std::string_view::npos) {
         return false;
     }
-    auto const [point, comma, unit] = detail::number_readings(cell);
+    auto const [point, comma, unit] = number_readings(cell);
     return point && comma && std::abs(*point) < std::abs(*comma);
 }
 
@@ -87,14 +87,14 @@ void doubt_points(std::span<SampleRow const> rows, std::string const& file, Text
     for (auto const& row : rows) {
         for (std::size_t j = 0; j < std::min(row.cells.size(), layout.names.size()); ++j) {
             auto const& cell = row.cells[j].text;
-            if (auto const integer = detail::parse_integer(cell)) {
+            if (auto const integer = parse_integer(cell)) {
                 (*integer > -1000 && *integer < 1000 ? has_small_integer : has_large_integer)[j] =
                     1;
             } else if (!doubts.contains(j) && may_have_thousands_point(cell)) {
                 doubts[j] = fmt::format(
                     "{} may have a decimal point or a thousands point. Say which with --decimal "
                     "point or --decimal comma",
-                    detail::excerpt(cell));
+                    excerpt(cell));
                 if (layout.separator == ';') {
                     throw InputError({file, row.line}, doubts[j]);
                 }
@@ -104,7 +104,7 @@ void doubt_points(std::span<SampleRow const> rows, std::string const& file, Text
     for (auto const& [j, doubt] : doubts) {
         if (has_small_integer[j] != 0 && has_large_integer[j] == 0) {
             layout.column_warnings[j] = fmt::format("column {} is read with decimal points, but {}",
-                                                    detail::excerpt(layout.names[j]), doubt);
+                                                    excerpt(layout.names[j]), doubt);
         }
     }
 }

@@ -5,8 +5,8 @@
 #include <set>
 #include <span>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 
 namespace epitome::io {
 namespace {
@@ -18,11 +18,11 @@ constexpr std::size_t fewest_rows = 10;
 constexpr std::size_t enough_cells = 20'000;
 
 Look look_of(std::string_view cell) {
-    if (detail::is_missing_number_mark(cell)) {
+    if (is_missing_number_mark(cell)) {
         return Look::missing;
     }
-    bool const is_value = detail::parse_number(cell) || detail::number_readings(cell).any() ||
-                          detail::date_readings(cell).any();
+    bool const is_value =
+        parse_number(cell) || number_readings(cell).any() || date_readings(cell).any();
     return is_value ? Look::value : Look::word;
 }
 
@@ -163,7 +163,7 @@ char TextSample::decimal_mark(std::size_t first) const {
         for (std::size_t j = 0; j < std::min(width_, row.cells.size()); ++j) {
             auto const& text = row.cells[j].text;
             if (holds_values_[j] && text.find_first_of(proves_point ? "," : ".,") != text.npos) {
-                auto const readings = detail::number_readings(text);
+                auto const readings = number_readings(text);
                 proves_point = proves_point || (readings.first && !readings.second);
                 proves_comma = proves_comma || (readings.second && !readings.first);
             }

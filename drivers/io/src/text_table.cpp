@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/parallel.hpp"
-#include "epitome/split/detail/categories.hpp"
-#include "epitome/split/detail/column_builder.hpp"
+#include "epitome/core/parallel.hpp"
+#include "epitome/table/categories.hpp"
+#include "epitome/table/column_builder.hpp"
 #include "text_sample.hpp"
 
 namespace epitome::io {
@@ -89,7 +89,7 @@ TextTable::Oddities TextTable::for_each_row(std::function<void(Record const&)> c
 Table TextTable::read_columns(Execution const& execution, std::optional<std::size_t> group) {
     auto group_options = cell_options_;
     group_options.keeps_spellings = true;
-    std::vector<detail::ColumnBuilder> builders;
+    std::vector<ColumnBuilder> builders;
     builders.reserve(layout_.names.size());
     for (auto const& name : layout_.names) {
         builders.emplace_back(name, group == builders.size() ? group_options : cell_options_,
@@ -105,7 +105,7 @@ Table TextTable::read_columns(Execution const& execution, std::optional<std::siz
             }
             if (++rows % rows_per_progress_report == 0) {
                 auto const done = static_cast<double>(record.bytes.data() - text_.data());
-                detail::report_progress(execution, done / static_cast<double>(text_.size()));
+                report_progress(execution, done / static_cast<double>(text_.size()));
             }
         });
         std::erase_if(wanted, [&](std::size_t j) { return !builders[j].start_again(); });
@@ -130,32 +130,27 @@ Location TextTable::location_of(std::size_t row) const {
     return location;
 }
 
-EncodedTable TextTable::encode(Selection const& selection, Execution const& execution) {
-    try {
-        std::optional<std::size_t> group;
-        if (!selection.group.empty()) {
-            Table named;
-            for (auto const& name : layout_.names) {
-                named.push_back({.name = name});
-            }
-            group = detail::find_column(named, selection.group);
+NamedTable TextTable::read(Selection const& selection, Execution const& execution) {
+    std::optional<std::size_t> group;
+    if (!selection.group.empty()) {
+        Table named;
+        for (auto const& name : layout_.names) {
+            named.push_back({.name = name});
         }
-        auto encoded = epitome::encode(read_columns(execution, group), selection);
-        auto const own = warnings();
-        encoded.warnings.insert(encoded.warnings.begin(), own.begin(), own.end());
-        return encoded;
-    } catch (CellError const& error) {
-        bool const may_be_header = error.row() == 0 && layout_.header.empty();
-        throw InputError(
-            location_of(error.row()),
-            fmt::format("{}{}", error.what(),
-                        may_be_header ? ". If this line names the columns, give --header" : ""));
-    } catch (InputError const& error) {
-        if (!error.location().file.empty()) {
-            throw;
+        try {
+            group = find_column(named, selection.group);
+        } catch (InputError const& error) {
+            throw InputError({name_}, error.message());
         }
-        throw InputError({name_}, error.what());
     }
+    return {.name = name_,
+            .content = read_columns(execution, group),
+            .line_of = [this](std::size_t row) { return location_of(row).line; },
+            .first_row_cure = layout_.header.empty()
+                                  ? ". If this line names the columns, give " + mention("header")
+                                  : Message(),
+            .notes = notes(),
+            .warnings = warnings()};
 }
 
 void TextTable::write_parts(LabelsView labels, std::deque<OutputFile>& files) {
@@ -185,7 +180,7 @@ std::vector<std::string> TextTable::notes() const {
     return notes;
 }
 
-std::vector<std::string> TextTable::warnings() const {
+std::vector<Message> TextTable::warnings() const {
     auto warnings = layout_.warnings;
     auto const add = [&](Tally const& tally, std::string_view message) {
         if (tally.count > 0) {

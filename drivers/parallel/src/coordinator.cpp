@@ -103,7 +103,7 @@ private:
     }
 
     void collect_last_reports(double patience_seconds, ResultsHandler const& on_results) {
-        detail::Stopwatch const clock;
+        Stopwatch const clock;
         for (Backoff backoff; workers_present_ > 0 && clock.seconds() < patience_seconds;) {
             if (auto const letter = receive()) {
                 pass_on(letter->report.results, on_results);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <thread>
 
-#include "epitome/core/detail/stopwatch.hpp"
+#include "epitome/core/stopwatch.hpp"
 #include "messages.hpp"
 
 namespace epitome::parallel {
@@ -41,7 +41,7 @@ private:
     std::jthread thread_;
     double slice_seconds_;
     bool is_waiting_ = false;
-    detail::Stopwatch batch_clock_;
+    Stopwatch batch_clock_;
     std::size_t ended_in_batch_ = 0;
 };
 

@@ -15,9 +15,9 @@
 
 #include "backoff.hpp"
 #include "boost_mpi.hpp"
-#include "epitome/core/detail/parallel.hpp"
-#include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/core/parallel.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::parallel {
 namespace {
@@ -26,7 +26,7 @@ namespace {
 std::optional<std::int64_t> variable(std::initializer_list<char const*> names) {
     for (auto const* const name : names) {
         if (auto const* const value = std::getenv(name)) {
-            return detail::parse_integer(value);
+            return parse_integer(value);
         }
     }
     return std::nullopt;
@@ -114,7 +114,7 @@ std::vector<std::string> World::gather(std::string const& text) const {
 
 int World::share_of_cores() const {
     if (size_ == 1) {
-        return detail::thread_count({});
+        return thread_count({});
     }
     MPI_Comm shared = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &shared);

@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ._frames import as_pandas
+
 
 def whole_numbers(values: Any, name: str, dimensions: int) -> NDArray[np.int32]:
     """`values` as 32-bit integers, with -1 for NaN and None. Nothing is rounded or wrapped."""
+    values = as_pandas(values)
     shape = "a list" if dimensions == 1 else "rows of equal length"
     refusal = ValueError(f"{name} must be {shape} of whole numbers below 2**31")
     try:

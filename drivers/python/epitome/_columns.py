@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-ColumnKey = Hashable
-"""A DataFrame's label, or a position from 0."""
+from ._frames import as_pandas
 
 
 class Columns:
@@ -73,5 +72,6 @@ def is_bool(value: Any) -> bool:
 def one_or_many(values: Any) -> list[Any]:
     if values is None:
         return []
+    values = as_pandas(values)
     is_many = isinstance(values, Iterable) and not isinstance(values, str)
     return list(values) if is_many else [values]

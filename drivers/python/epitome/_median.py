@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._correspondences import Converter, input_names, weights_in_order
-from ._messages import keywords_in_errors, warn
+from ._messages import warn
+from ._options import takes_options
 
 Distance = Callable[[dict[Any, Any], dict[Any, Any]], float]
 
@@ -38,29 +40,18 @@ class Median:
         return dict(zip(self.pairs["source"], self.pairs["target"]))
 
 
+@takes_options("median", "inputs")
 def median(
     inputs: Any,
     *,
-    method: str | None = None,
     distance: str | Distance = "hamming",
-    min_votes: int | None = None,
     weights: Sequence[float] | Mapping[Any, float] | pd.Series | None = None,
     reference: Any = None,
-    base: int | None = None,
     attributes: Any = None,
-    unmatched_cost: float | None = None,
     source_graph: Any = None,
     target_graph: Any = None,
-    lambda_: float | None = None,
-    allow_unknown: bool = False,
-    variant: str | None = None,
-    omega: int | None = None,
-    iterations: int | None = None,
-    sod_threshold: float | None = None,
-    min_gain: float | None = None,
-    time_limit: float | None = None,
-    seed: int = 0,
     threads: int | None = None,
+    **options: Any,
 ) -> Median:
     """The correspondence with the least sum of distances (SOD) to `inputs`.
 
@@ -70,31 +61,15 @@ def median(
     `weights` are in the order of the inputs, or by their names in a dict or Series.
 
     `distance` is a name, or a metric that takes two dicts from source to target. `attributes` has
-    a row for each target; a graph is a list of edges. The other options are the flags of
-    `epitome median`, and None stands for the flag's default.
+    a row for each target; a graph is a list of edges.
     """
-    options = {
-        "method": method,
-        "distance": None if callable(distance) else distance,
-        "min_votes": min_votes,
-        "unmatched_cost": unmatched_cost,
-        "lambda_": lambda_,
-        "variant": variant,
-        "omega": omega,
-        "iterations": iterations,
-        "sod_threshold": sod_threshold,
-        "min_gain": min_gain,
-        "time_limit": time_limit,
-        "seed": seed,
-        "threads": threads,
-    }
+    options.update(
+        distance=None if callable(distance) else distance,
+        weights=weights_in_order(weights, inputs),
+        threads=threads,
+    )
     convert = Converter()
-    data: dict[str, Any] = {
-        "inputs": convert.inputs(inputs),
-        "weights": weights_in_order(weights, inputs),
-        "base": base,
-        "allow_unknown": allow_unknown,
-    }
+    data: dict[str, Any] = {"inputs": convert.inputs(inputs)}
     if reference is not None:
         data["reference"] = convert.one(reference, "reference")
     if attributes is not None:
@@ -104,27 +79,33 @@ def median(
     if target_graph is not None:
         data["target_graph"] = convert.graph(target_graph, "target_graph", convert.targets)
 
-    with keywords_in_errors():
-        problem = _native.MedianProblem(data, "hamming" if callable(distance) else str(distance))
-        sides = _Sides(
-            convert.sources.objects(problem.sources()), convert.targets.objects(problem.targets())
-        )
-        answer = problem.solve(options, sides.on_images(distance) if callable(distance) else None)
-    warn(convert.warnings + problem.warnings() + answer["warnings"])
+    sides = _Sides(convert)
+    own_distance = sides.on_images(distance) if callable(distance) else None
+    answer = _native.median(data, options, sides.learn, own_distance)
+    warn(convert.warnings + answer["warnings"])
     return _median_from(answer, sides, inputs, data["inputs"])
 
 
-@dataclass(frozen=True)
 class _Sides:
     """The user's own objects, by the library's numbers."""
 
     sources: NDArray[Any]
     targets: NDArray[Any]
 
+    def __init__(self, converter: Converter) -> None:
+        self._converter = converter
+
+    def learn(self, sources: range | list[str], targets: range | list[str]) -> None:
+        self.sources = self._converter.sources.objects(sources)
+        self.targets = self._converter.targets.objects(targets)
+
     def on_images(self, distance: Distance) -> Callable[[NDArray[Any], NDArray[Any]], float]:
-        sources, targets = self.sources.tolist(), self.targets.tolist()
+        @functools.cache
+        def objects() -> tuple[list[Any], list[Any]]:
+            return self.sources.tolist(), self.targets.tolist()
 
         def as_dict(images: NDArray[Any]) -> dict[Any, Any]:
+            sources, targets = objects()
             return {s: targets[image] for s, image in zip(sources, images.tolist()) if image >= 0}
 
         def measure(a: NDArray[Any], b: NDArray[Any]) -> float:

@@ -1,33 +1,23 @@
-"""The library's errors and warnings, in Python's terms."""
+"""The library's warnings, in Python's terms."""
 
 from __future__ import annotations
 
-import re
+import inspect
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+
+from . import _native
 
 
 class EpitomeWarning(UserWarning):
     """What the command would print as a warning."""
 
 
-def _with_keywords(message: str) -> str:
-    """The library names the command's flags: --min-votes becomes min_votes."""
-    return re.sub(r"(?<=[ (])--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), message)
-
-
-@contextmanager
-def keywords_in_errors() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        if error.args and isinstance(error.args[0], str):
-            error.args = (_with_keywords(error.args[0]), *error.args[1:])
-        raise
-
-
-def warn(messages: Iterable[str]) -> None:
-    """Warn, on the line that called this function's caller."""
+def warn(messages: Iterable[str | _native.Message]) -> None:
+    """Warn, on the line of the user's code that called the package."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
+        level, frame = level + 1, frame.f_back
     for message in messages:
-        warnings.warn(_with_keywords(message), EpitomeWarning, stacklevel=3)
+        text = message if isinstance(message, str) else message.with_keywords()
+        warnings.warn(text, EpitomeWarning, stacklevel=level)

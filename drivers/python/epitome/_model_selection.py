@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._columns import Columns, is_bool
+from ._frames import take_rows
 from ._split import split
 from ._tables import as_table
 
@@ -51,7 +52,7 @@ def train_test_split(
         # Unlike Generator, RandomState promises the same stream in every NumPy release.
         generator = np.random.RandomState(settings["seed"] % 2**32)
         train, test = generator.permutation(train), generator.permutation(test)
-    return [_take(array, rows) for array in arrays for rows in (train, test)]
+    return [take_rows(array, rows) for array in arrays for rows in (train, test)]
 
 
 class HomogeneousKFold:
@@ -181,11 +182,3 @@ def _sizes(rows: int, train_size: Any, test_size: Any) -> list[int]:
     if train == 0 or train + test > rows:
         raise ValueError(f"cannot take {train} training and {test} test rows from {rows}")
     return [size for size in (train, test, rows - train - test) if size > 0]
-
-
-def _take(array: Any, rows: NDArray[np.intp]) -> Any:
-    if hasattr(array, "iloc"):
-        return array.take(rows)
-    if hasattr(array, "tocsr"):
-        return array.tocsr()[rows]
-    return array[rows] if hasattr(array, "shape") else [array[row] for row in rows]

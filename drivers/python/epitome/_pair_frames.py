@@ -53,7 +53,7 @@ def read_frame(frame: pd.DataFrame, name: str) -> tuple[list[tuple[Any, Any, flo
         return [objects.get(each, each) for each in names]
 
     found = zip(objects_of(0), objects_of(1), (confidence for *_, confidence in triples))
-    return list(found), [_located(warning, path, name) for warning in warnings]
+    return list(found), [_located(warning.with_keywords(), path, name) for warning in warnings]
 
 
 def _located(message: str, path: Path, name: str) -> str:

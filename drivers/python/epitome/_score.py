@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._columns import one_or_many
-from ._messages import keywords_in_errors
+from ._frames import as_pandas
+from ._messages import warn
+from ._options import takes_options
 from ._split import Split
-from ._tables import codes_of, encode
+from ._tables import codes_of, job_table
 
 
 @dataclass(frozen=True)
@@ -53,42 +55,21 @@ class Score(Mapping[str, float]):
         return f"Score({dict(self)})"
 
 
-def score(
-    table: Any,
-    labels: Any,
-    *,
-    measures: Iterable[str] | None = None,
-    exact: bool = False,
-    random_baseline: bool = False,
-    seed: int = 0,
-    group: Any = None,
-    stratify: Any = None,
-    threads: int | None = None,
-    **reading: Any,
-) -> Score:
+@takes_options("score", "columns", "cells")
+def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any) -> Score:
     """Measure how closely the parts of any split resemble the whole table.
 
-    `labels` is a `Split`, or each row's part as a number or a word. The default is every measure.
-    `reading` takes the keywords by which `split` reads a table: `columns`, `ignore`, `categorical`,
-    `weights`, `missing`, `decimal` and `dates`. The others are the flags of `epitome score`.
+    `labels` is a `Split`, or each row's part as a number or a word. The table and its columns are
+    given as for `split`.
     """
-    options = {
-        "measures": None if measures is None else one_or_many(measures),
-        "exact": exact,
-        "random_baseline": random_baseline,
-        "seed": seed,
-        "threads": threads,
-    }
-    with keywords_in_errors():
-        encoded = encode(table, group=group, stratify=stratify, **reading)
-        codes, parts = _numbered_parts(labels, encoded.table.rows())
-        details = {
-            m["name"]: Measurement(**m) for m in _native.score(encoded.table, codes, options)
-        }
-    constraints = _native.check_constraints(
-        encoded.table, codes, {**encoded.constraints, "sizes": np.bincount(codes).tolist()}
-    )
-    return Score(details, parts, **constraints)
+    if options.get("measures") is not None:
+        options["measures"] = one_or_many(options["measures"])
+    given = job_table(table, options)
+    codes, parts = _numbered_parts(as_pandas(labels), given.table.rows())
+    answer = _native.score(given.table, codes, {**given.options, "threads": threads})
+    warn(answer["warnings"])
+    details = {each["name"]: Measurement(**each) for each in answer["measurements"]}
+    return Score(details, parts, answer["crossing_groups"], answer["stratum_error"])
 
 
 def _numbered_parts(labels: Any, rows: int) -> tuple[NDArray[Any], list[Any]]:

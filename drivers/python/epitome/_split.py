@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import whole_numbers
-from ._columns import ColumnKey
-from ._messages import keywords_in_errors, warn
-from ._tables import encode
+from ._messages import warn
+from ._options import takes_options
+from ._tables import job_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,73 +32,29 @@ class Split:
         return np.flatnonzero(self.labels == part)
 
 
+@takes_options("split", "columns", "cells")
 def split(
     table: Any,
     parts: Sequence[float] | None = None,
     *,
-    folds: int | None = None,
-    method: str = "refined",
-    effort: int | None = None,
-    seed: int = 0,
-    group: Any = None,
-    stratify: Any = None,
-    keep_duplicates_together: bool = False,
     extend: Any = None,
-    columns: Iterable[ColumnKey] | None = None,
-    ignore: Iterable[ColumnKey] | None = None,
-    categorical: Iterable[ColumnKey] | None = None,
-    weights: Mapping[Any, float] | None = None,
-    missing: Iterable[str | float] | None = None,
-    decimal: str | None = None,
-    dates: str | None = None,
     threads: int | None = None,
+    **options: Any,
 ) -> Split:
-    """Partition the rows of an array or DataFrame into parts that each look like the whole.
+    """Partition the rows of an array or a frame into parts that each look like the whole.
 
     Give `parts`, as shares in any unit, or a number of `folds`. `group` and `stratify` are each a
     column, or a value for every row. `extend` holds the parts of the first rows, which stay; -1
     frees a row. A column is given by its label or its position from 0; `columns`, `ignore` and
-    `categorical` also take a boolean mask. The other options are the flags of `epitome split`.
+    `categorical` also take a boolean mask, and `weights` is a dict.
     """
-    if (parts is None) == (folds is None) and (extend is None or parts is not None):
-        raise ValueError("give either parts, such as [80, 20], or folds")
-    with keywords_in_errors():
-        encoded = encode(
-            table,
-            columns=columns,
-            ignore=ignore,
-            categorical=categorical,
-            weights=weights,
-            group=group,
-            stratify=stratify,
-            missing=missing,
-            decimal=decimal,
-            dates=dates,
-        )
-        rows = encoded.table.rows()
-        options = {
-            "parts": parts if folds is None else _equal_shares(folds, rows),
-            "method": method,
-            "effort": effort,
-            "seed": seed,
-            **encoded.constraints,
-            "keep_duplicates_together": keep_duplicates_together,
-            "fixed": None if extend is None else _fixed(extend, rows),
-            "threads": threads,
-        }
-        answer = _native.split(encoded.table, options)
-    warn(answer.pop("warnings"))
-    (gap,) = _native.score(
-        encoded.table, answer["labels"], {"measures": ["mean_gap"], "threads": threads}
+    given = job_table(table, options)
+    fixed = None if extend is None else _fixed(extend, given.table.rows())
+    answer = _native.split(
+        given.table, {**given.options, "parts": parts, "fixed": fixed, "threads": threads}
     )
-    readings = pd.Series([c["reading"] for c in encoded.table.columns()], encoded.labels, object)
-    return Split(**answer, mean_gap=gap["value"], columns=readings)
-
-
-def _equal_shares(folds: int, rows: int) -> list[int]:
-    if not isinstance(folds, (int, np.integer)) or not 2 <= folds <= rows:
-        raise ValueError(f"folds must be a whole number from 2 to the {rows} rows, not {folds!r}")
-    return [1] * int(folds)
+    warn(answer.pop("warnings"))
+    return Split(**{**answer, "columns": given.readings(answer["columns"])})
 
 
 def _fixed(extend: Any, rows: int) -> NDArray[np.int32]:

@@ -1,10 +1,10 @@
-"""Encodes arrays and DataFrames as the command encodes files."""
+"""Arrays and frames as the tables that jobs take, with their options in the library's terms."""
 
 from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,76 +13,59 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native
-from ._columns import ColumnKey, Columns, is_bool, one_or_many
-from ._messages import warn
+from ._cells import cells_of, is_category_of_numbers, numbers_in, vectors_of
+from ._columns import Columns, is_bool, one_or_many
+from ._frames import as_pandas
+from ._options import declared
 
 MOST_CELLS_MADE_DENSE = 250_000_000
 
+COLUMN_OPTIONS = [option for option in declared("columns") if option.placeholder == "COL"]
+
+CODES_BY_OPTION = {"group": "groups", "stratify": "strata"}
+"""The options that also take a value for each row, and the names under which a job gets those."""
+
 
 @dataclass(frozen=True)
-class Encoded:
-    table: _native.EncodedTable
+class JobTable:
+    table: _native.Table
+    options: dict[str, Any]
     labels: pd.Index
     """What the user calls the columns."""
-    constraints: dict[str, NDArray[Any]]
-    """The codes of the groups and the strata, where they were given row by row."""
+    widths: list[int]
+    """How many of the library's columns each of them became."""
+
+    def readings(self, columns: list[dict[str, Any]]) -> pd.Series:
+        """How each of the user's columns was read, given what a job reports on its own."""
+        starts = np.cumsum([0, *self.widths])
+        texts = [
+            ("" if width == 1 else f"vector of {width}; the first: ")
+            + columns[start]["reading"].with_keywords()
+            for start, width in zip(starts, self.widths)
+        ]
+        return pd.Series(texts, self.labels, object)
 
 
-def encode(
-    table: Any,
-    *,
-    columns: Iterable[ColumnKey] | None = None,
-    ignore: Iterable[ColumnKey] | None = None,
-    categorical: Iterable[ColumnKey] | None = None,
-    weights: Mapping[Any, float] | None = None,
-    group: Any = None,
-    stratify: Any = None,
-    missing: Iterable[str | float] | None = None,
-    decimal: str | None = None,
-    dates: str | None = None,
-) -> Encoded:
+def job_table(table: Any, options: dict[str, Any]) -> JobTable:
     data = as_table(table)
     own = Columns(data)
-    if weights is not None and not hasattr(weights, "items"):
-        raise ValueError("weights must be a dict from column to weight")
-    options: dict[str, Any] = {
-        "columns": own.names_of(columns, "columns"),
-        "ignore": own.names_of(ignore, "ignore"),
-        "categorical": own.names_of(categorical, "categorical"),
-        "missing": [str(mark) for mark in one_or_many(missing)],
-        "decimal": decimal,
-        "dates": dates,
-    }
-    if columns is not None and not options["columns"]:
-        raise ValueError("columns selects no column")
-    if weights is not None:
-        options["weights"] = [(own.name_of(key, "weights"), w) for key, w in weights.items()]
-    constraints: dict[str, NDArray[Any]] = {}
-    for option, codes, value in (("group", "groups", group), ("stratify", "strata", stratify)):
-        if is_bool(value):
-            raise ValueError(f"{option} takes a column or a value for each row, not {value}")
-        if own.is_key(value):
-            options[option] = own.name_of(value, option)
-        elif value is not None:
-            constraints[codes] = codes_of(value, option, len(data))
-
-    marks = _numbers_in(options["missing"]).dropna().tolist()
-    if isinstance(data, pd.DataFrame):
-        options["categorical"] += [
-            name for name, dtype in zip(own.names, data.dtypes) if _is_category_of_numbers(dtype)
-        ]
-        cells = (_column(name, data.iloc[:, j], marks) for j, name in enumerate(own.names))
-        encoded = _native.encode_columns(cells, options)
-    else:
+    options = _in_library_terms(options, own, len(data))
+    marks = numbers_in(options["missing"]).dropna().tolist()
+    if not isinstance(data, pd.DataFrame):
         if marks:
             data = np.where(np.isin(data, np.array(marks, data.dtype)), np.nan, data)
-        encoded = _native.encode_matrix(data, options)
-    warn(encoded.warnings())
-    return Encoded(encoded, own.labels, constraints)
+        return JobTable(_native.table_of_matrix(data), options, own.labels, [1] * data.shape[1])
+    options["categorical"] = (options.get("categorical") or []) + [
+        name for name, dtype in zip(own.names, data.dtypes) if is_category_of_numbers(dtype)
+    ]
+    widths: list[int] = []
+    columns = _native.table_of_columns(_columns(data, own.names, marks, widths), options)
+    return JobTable(columns, options, own.labels, widths)
 
 
 def as_table(table: Any) -> pd.DataFrame | NDArray[Any]:
     """A matrix of floats if `table` is an array of numbers, else a DataFrame."""
+    table = as_pandas(table)
     if isinstance(table, pd.DataFrame):
         return table
     if isinstance(table, (str, bytes, os.PathLike)):
@@ -114,13 +97,58 @@ def as_table(table: Any) -> pd.DataFrame | NDArray[Any]:
 
 def codes_of(values: Any, name: str, rows: int) -> NDArray[Any]:
     """A number for each distinct value or, if `values` has several columns, each distinct row."""
-    frame = pd.DataFrame(values)
+    frame = pd.DataFrame(as_pandas(values))
     if len(frame) != rows or frame.empty:
         raise ValueError(f"{name} has {len(frame)} values, but the table has {rows} rows")
-    codes = [_native.codes_of(_column(name, frame.iloc[:, j])) for j in range(frame.shape[1])]
+    codes = [_native.codes_of(cells_of(name, frame.iloc[:, j])) for j in range(frame.shape[1])]
     if len(codes) == 1:
         return codes[0]
     return np.ravel(np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1])
+
+
+def _in_library_terms(given: dict[str, Any], own: Columns, rows: int) -> dict[str, Any]:
+    """Labels, positions and masks become names, and values for each row become codes."""
+    options = {name: value for name, value in given.items() if value is not None}
+    options["missing"] = [str(mark) for mark in one_or_many(options.get("missing"))]
+    for option in COLUMN_OPTIONS:
+        name, value = option.keyword, options.pop(option.keyword, None)
+        if value is None:
+            continue
+        if name in CODES_BY_OPTION and is_bool(value):
+            raise ValueError(f"{name} takes a column or a value for each row, not {value}")
+        if name in CODES_BY_OPTION and not own.is_key(value):
+            options[CODES_BY_OPTION[name]] = codes_of(value, name, rows)
+        elif option.type == "words":
+            options[name] = own.names_of(value, name)
+        else:
+            options[name] = own.name_of(value, name)
+    if options.get("columns") == []:
+        raise ValueError("columns selects no column")
+    if "weights" in options:
+        if not hasattr(options["weights"], "items"):
+            raise ValueError("weights must be a dict from column to weight")
+        weights = options["weights"].items()
+        options["weights"] = [f"{own.name_of(key, 'weights')}={_real(w)}" for key, w in weights]
+    return options
+
+
+def _real(weight: Any) -> float:
+    try:
+        return float(weight)
+    except (TypeError, ValueError):
+        raise ValueError(f"weights cannot be {weight!r:.60}: each is a number") from None
+
+
+def _columns(
+    frame: pd.DataFrame, names: list[str], marks: Sequence[float], widths: list[int]
+) -> Iterator[dict[str, Any]]:
+    """One column at a time, to save memory. A column of vectors becomes several of one name."""
+    for j, name in enumerate(names):
+        values = frame.iloc[:, j]
+        vectors = vectors_of(values)
+        parts = [values] if vectors is None else list(map(pd.Series, vectors.T))
+        widths.append(len(parts))
+        yield from (cells_of(name, part, marks) for part in parts)
 
 
 def _dense(sparse: Any) -> Any:
@@ -130,37 +158,3 @@ def _dense(sparse: Any) -> Any:
             f" {math.prod(sparse.shape):,}. Split a reduction of it, such as TruncatedSVD's"
         )
     return sparse.toarray()
-
-
-def _numbers_in(values: Any) -> pd.Series:
-    """NaN for whatever is neither a number nor spells one."""
-    return pd.to_numeric(pd.Series(values, dtype=object).astype(str), errors="coerce")
-
-
-def _is_category_of_numbers(dtype: Any) -> bool:
-    """Other categories need no asking, and asking would keep those that only identify rows."""
-    return isinstance(dtype, pd.CategoricalDtype) and _numbers_in(dtype.categories).notna().all()
-
-
-def _column(name: str, values: pd.Series, marks: Sequence[float] = ()) -> dict[str, Any]:
-    """`marks` are numbers that stand for a missing cell."""
-    kind = values.dtype.kind
-    if kind == "M":
-        since_epoch = pd.to_datetime(values, utc=True) - pd.Timestamp(0, tz="UTC")
-        return {"name": name, "seconds": since_epoch.dt.total_seconds().to_numpy()}
-    if kind == "m":
-        return {"name": name, "numbers": values.dt.total_seconds().to_numpy()}
-    absent = values.isna().to_numpy()
-    if marks and kind != "b":
-        is_narrow = kind == "f" and values.dtype.itemsize == 4
-        absent = absent | values.isin(np.array(marks, "f4") if is_narrow else marks).to_numpy(bool)
-    if kind in "iuf":
-        floats = np.where(absent, np.nan, values.to_numpy(dtype=float, na_value=np.nan))
-        # As text, IDs too long for a float stay apart.
-        if kind == "f" or not (np.abs(floats) >= 2.0**53).any():
-            return {"name": name, "numbers": floats}
-    cells = [
-        "" if is_absent else cell if isinstance(cell, bytes) else str(cell)
-        for cell, is_absent in zip(values, absent)
-    ]
-    return {"name": name, "cells": cells}

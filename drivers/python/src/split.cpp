@@ -1,10 +1,6 @@
-/// `split` and `score`, on an encoded table.
-#include "epitome/split/split.hpp"
-
-#include "epitome/split/detail/advice.hpp"
-#include "epitome/split/detail/balance.hpp"
-#include "epitome/split/encoding.hpp"
-#include "epitome/split/score.hpp"
+/// The jobs `split` and `score`. Each uses up the table that it is given.
+#include "epitome/jobs/score_job.hpp"
+#include "epitome/jobs/split_job.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
@@ -12,82 +8,84 @@ namespace {
 
 using namespace pybind11::literals;
 
-std::vector<std::int32_t> codes_from(py::dict const& options, char const* key,
-                                     std::vector<std::int32_t> const& otherwise = {}) {
-    if (!has(options, key)) {
-        return otherwise;
+std::vector<std::int32_t> codes_from(py::dict const& given, char const* key) {
+    if (!has(given, key)) {
+        return {};
     }
-    auto const codes = options[key].cast<Array<std::int32_t>>();
+    auto const codes = given[key].cast<Array<std::int32_t>>();
     return {codes.data(), codes.data() + codes.size()};
 }
 
-py::dict split_table(EncodedTable const& table, py::dict const& given) {
-    auto const groups = codes_from(given, "groups", table.groups);
-    auto const strata = codes_from(given, "strata", table.strata);
-    auto const fixed = codes_from(given, "fixed");
-    SplitOptions options{
-        .groups = groups, .strata = strata, .fixed = fixed, .execution = interruptible(given)};
-    options.shares.clear();
-    take(given, "parts", options.shares);
-    auto const odd_total = detail::shares_warning(options.shares, table.points.rows());
-    if (!fixed.empty()) {
-        options.shares = detail::shares_for_extension(fixed, options.shares);
+py::list columns_of(EncodedTable const& table) {
+    py::list columns;
+    for (auto const& column : table.columns) {
+        columns.append(
+            py::dict("name"_a = text_of(column.name), "reading"_a = description_of(column),
+                     "is_date"_a = column.kind == Column::Kind::date, "weight"_a = column.weight));
     }
-    take(given, "method", options.method);
-    take(given, "seed", options.seed);
-    take(given, "effort", options.effort);
-    take(given, "keep_duplicates_together", options.keep_duplicates_together);
-    auto result = without_gil([&] { return split(table.points, options); });
-    if (!odd_total.empty()) {
-        result.warnings.push_back(odd_total);
-    }
-    auto const copies = without_gil(
-        [&] { return count_crossing_copies(table.points, result.labels, options.execution); });
-    if (copies > 0) {
-        result.warnings.push_back(detail::copies_warning(copies, result.labels.size()));
-    }
-    return py::dict("labels"_a = array_of<Part>(result.labels), "sizes"_a = result.sizes,
-                    "crossing_copies"_a = copies, "warnings"_a = texts_of(result.warnings));
+    return columns;
 }
 
-py::list score_table(EncodedTable const& table, Array<Part> const& labels, py::dict const& given) {
-    ScoreOptions options{.measures = measure_names(), .execution = interruptible(given)};
-    take(given, "measures", options.measures);
-    take(given, "exact", options.exact);
-    take(given, "random_baseline", options.random_baseline);
-    take(given, "seed", options.seed);
-    auto const view = span_of(labels);
-    auto const result = without_gil([&] { return score(table.points, view, options); });
+py::list features_of(EncodedTable const& table) {
+    py::list features;
+    for (auto const& feature : table.features) {
+        features.append(py::dict("column"_a = feature.column,
+                                 "is_value"_a = feature.kind == Feature::Kind::value,
+                                 "is_missing"_a = feature.kind == Feature::Kind::is_missing,
+                                 "level"_a = text_of(feature.level), "mean"_a = feature.mean,
+                                 "deviation"_a = feature.deviation));
+    }
+    return features;
+}
+
+py::dict split_table(NamedTable& table, py::dict const& given) {
+    auto const groups = codes_from(given, "groups");
+    auto const strata = codes_from(given, "strata");
+    auto const fixed = codes_from(given, "fixed");
+    SplitRequest request{std::move(table)};
+    set_options(given, options_of(request) + options_of(request.selection));
+    request.options.groups = groups;
+    request.options.strata = strata;
+    request.options.fixed = fixed;
+    request.options.execution = interruptible(given);
+    auto const report = without_gil([&] { return run_split(std::move(request)); });
+    return py::dict("labels"_a = array_of<Part>(report.labels), "sizes"_a = report.sizes,
+                    "mean_gap"_a = report.mean_gap, "crossing_copies"_a = report.crossing_copies,
+                    "columns"_a = columns_of(report.table.encoded), "warnings"_a = report.warnings);
+}
+
+py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict const& given) {
+    auto const groups = codes_from(given, "groups");
+    auto const strata = codes_from(given, "strata");
+    ScoreRequest request{
+        .table = std::move(table), .labels = span_of(labels), .groups = groups, .strata = strata};
+    set_options(given, options_of(request.options) + options_of(request.selection));
+    request.options.execution = interruptible(given);
+    auto report = without_gil([&] { return run_score(std::move(request)); });
     py::list measurements;
-    for (auto const& each : result.measurements) {
+    for (auto const& each : report.score.measurements) {
         measurements.append(py::dict(
             "name"_a = each.name, "value"_a = each.value, "standard_error"_a = each.standard_error,
             "sample"_a = each.sample, "by_part"_a = each.by_part, "random"_a = each.random));
     }
-    return measurements;
-}
-
-/// How well `labels`, which `score` has accepted, keep the groups and the strata, if there are any.
-py::dict check_constraints(EncodedTable const& table, Array<Part> const& labels,
-                           py::dict const& given) {
-    auto const view = span_of(labels);
-    py::dict figures;
-    if (auto const groups = codes_from(given, "groups", table.groups); !groups.empty()) {
-        figures["crossing_groups"] = detail::count_crossing_groups(groups, view);
-    }
-    if (auto const strata = codes_from(given, "strata", table.strata); !strata.empty()) {
-        auto const sizes = given["sizes"].cast<std::vector<std::size_t>>();
-        figures["stratum_error"] = detail::largest_stratum_error(strata, view, sizes);
-    }
-    return figures;
+    return py::dict("measurements"_a = measurements, "crossing_groups"_a = report.crossing_groups,
+                    "stratum_error"_a = report.stratum_error,
+                    "table"_a = std::move(report.table.encoded), "warnings"_a = report.warnings);
 }
 
 }  // namespace
 
 void bind_split(py::module_& module) {
+    py::class_<EncodedTable>(module, "EncodedTable")
+        .def("points",
+             [](EncodedTable const& table) {
+                 auto const& points = table.points;
+                 return Array<float>({points.rows(), points.columns()}, points.values().data());
+             })
+        .def("columns", &columns_of)
+        .def("features", &features_of);
     module.def("split", &split_table);
     module.def("score", &score_table);
-    module.def("check_constraints", &check_constraints);
     module.def("measure_description", &measure_description);
 }
 

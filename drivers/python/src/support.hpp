@@ -1,5 +1,4 @@
-/// What the bindings share. The Python layer passes options as dicts, which keeps names, defaults
-/// and documentation in one place.
+/// What the bindings share.
 #pragma once
 
 #include <algorithm>
@@ -13,10 +12,11 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "epitome/core/detail/stopwatch.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
+#include "epitome/core/stopwatch.hpp"
+#include "epitome/jobs/options.hpp"
 
 namespace epitome::python {
 
@@ -25,6 +25,7 @@ namespace py = pybind11;
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
+void bind_options(py::module_& module);
 void bind_median(py::module_& module);
 void bind_tables(py::module_& module);
 void bind_split(py::module_& module);
@@ -47,11 +48,18 @@ void take(py::dict const& options, char const* key, T& field) {
     }
 }
 
+/// Sets each of `options` whose keyword is in `given` and is not None. The Python layer has refused
+/// unknown keywords, so any others are for another list.
+void set_options(py::dict const& given, Options const& options);
+
+/// Such as `decimal="comma"`.
+[[nodiscard]] std::string as_keyword(OptionMention const& option);
+
 /// The threads in `options`, with progress reports that let Python act on Ctrl-C.
 [[nodiscard]] inline Execution interruptible(py::dict const& options) {
     Execution execution;
     take(options, "threads", execution.threads);
-    execution.on_progress = [since_check = detail::Stopwatch()](double) mutable {
+    execution.on_progress = [since_check = Stopwatch()](double) mutable {
         constexpr double seconds_between_checks = 0.05;
         if (since_check.seconds() >= seconds_between_checks) {
             py::gil_scoped_acquire const gil;
@@ -94,14 +102,6 @@ template <class T, class Range>
 /// Names from files need not be valid UTF-8.
 [[nodiscard]] inline py::object text_of(std::string const& bytes) {
     return py::bytes(bytes).attr("decode")("utf-8", "replace");
-}
-
-[[nodiscard]] inline py::list texts_of(std::vector<std::string> const& all) {
-    py::list texts;
-    for (auto const& bytes : all) {
-        texts.append(text_of(bytes));
-    }
-    return texts;
 }
 
 }  // namespace epitome::python

@@ -1,41 +1,12 @@
-/// Columns, arrays and files as encoded tables.
-#include "epitome/split/detail/categories.hpp"
-#include "epitome/split/encoding.hpp"
+/// Columns, arrays and files as the tables that jobs take.
+#include "epitome/jobs/table_options.hpp"
+#include "epitome/table/categories.hpp"
 #include "io/labels_file.hpp"
 #include "io/table_file.hpp"
-#include "io/table_options.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
 namespace {
-
-using namespace pybind11::literals;
-
-template <class T>
-void take_word(py::dict const& given, char const* key, T& field, T (*parse)(std::string_view)) {
-    if (has(given, key)) {
-        field = parse(std::string(py::str(given[key])));
-    }
-}
-
-CellOptions cell_options_from(py::dict const& given) {
-    CellOptions options;
-    take(given, "missing", options.missing);
-    take_word(given, "decimal", options.decimal, io::parse_decimal_mark);
-    take_word(given, "dates", options.dates, io::parse_date_order);
-    return options;
-}
-
-Selection selection_from(py::dict const& given) {
-    Selection selection;
-    take(given, "columns", selection.columns);
-    take(given, "ignore", selection.ignore);
-    take(given, "categorical", selection.categorical);
-    take(given, "weights", selection.weights);
-    take(given, "group", selection.group);
-    take(given, "stratify", selection.stratify);
-    return selection;
-}
 
 /// `given` has a name and one of: cells (strings), numbers, seconds.
 Column column_from(py::dict const& given, CellOptions const& options) {
@@ -52,23 +23,25 @@ Column column_from(py::dict const& given, CellOptions const& options) {
             {values.data(), values.data() + values.size()}};
 }
 
-EncodedTable encode_columns(py::iterable const& columns, py::dict const& options) {
-    auto cell_options = cell_options_from(options);
-    auto const selection = selection_from(options);
+NamedTable table_of_columns(py::iterable const& columns, py::dict const& given) {
+    CellOptions cells;
+    Selection selection;
+    set_options(given, options_of(cells) + options_of(selection));
     Table table;
     for (auto const column : columns) {
-        cell_options.keeps_spellings = column["name"].cast<std::string>() == selection.group;
-        table.push_back(column_from(column.cast<py::dict>(), cell_options));
+        cells.keeps_spellings = column["name"].cast<std::string>() == selection.group;
+        table.push_back(column_from(column.cast<py::dict>(), cells));
     }
-    return without_gil([&] { return encode(table, selection); });
+    return {.content = std::move(table)};
 }
 
+/// The result refers to `matrix`.
 template <class T>
-EncodedTable encode_matrix(py::array_t<T> const& matrix, py::dict const& options) {
+NamedTable table_of_matrix(py::array_t<T> const& matrix) {
     auto const cells = matrix.template unchecked<2>();
     auto const columns = static_cast<std::size_t>(cells.shape(1));
-    auto const execution = interruptible(options);
-    auto const read = [&](std::size_t first, std::span<double> values) {
+    auto const read = [cells, columns, execution = interruptible(py::dict())](
+                          std::size_t first, std::span<double> values) {
         execution.on_progress(0);
         for (std::size_t at = 0, row = first; at < values.size(); ++row) {
             for (std::size_t column = 0; column < columns; ++column) {
@@ -76,69 +49,42 @@ EncodedTable encode_matrix(py::array_t<T> const& matrix, py::dict const& options
             }
         }
     };
-    RowStream const stream{static_cast<std::size_t>(cells.shape(0)), columns, read};
-    auto const selection = selection_from(options);
-    return without_gil([&] { return encode(stream, selection); });
+    return {.content = RowStream{static_cast<std::size_t>(cells.shape(0)), columns, read}};
 }
 
-EncodedTable encode_file(std::string const& path, py::dict const& given) {
-    io::ReadOptions options{.cells = cell_options_from(given)};
-    take(given, "header", options.header);
-    take(given, "skip_lines", options.skip_lines);
-    take(given, "skip_footer", options.skip_footer);
-    take_word(given, "separator", options.separator, io::parse_separator);
-    return io::open_table(path, options)->encode(selection_from(given), interruptible(given));
-}
-
-py::list columns_of(EncodedTable const& table) {
-    py::list columns;
-    for (auto const& column : table.columns) {
-        columns.append(py::dict("name"_a = text_of(column.name), "reading"_a = describe(column),
-                                "is_date"_a = column.kind == Column::Kind::date,
-                                "weight"_a = column.weight));
-    }
-    return columns;
-}
-
-py::list features_of(EncodedTable const& table) {
-    py::list features;
-    for (auto const& feature : table.features) {
-        features.append(py::dict("column"_a = feature.column,
-                                 "is_value"_a = feature.kind == Feature::Kind::value,
-                                 "is_missing"_a = feature.kind == Feature::Kind::is_missing,
-                                 "level"_a = text_of(feature.level), "mean"_a = feature.mean,
-                                 "deviation"_a = feature.deviation));
-    }
-    return features;
+NamedTable table_of_file(std::string const& path, py::dict const& given) {
+    io::ReadOptions reading;
+    Selection selection;
+    set_options(given, options_of(reading) + options_of(selection));
+    auto file = io::open_table(path, reading);
+    auto table = file->read(selection, interruptible(given));
+    table.owner = std::move(file);
+    return table;
 }
 
 }  // namespace
 
 void bind_tables(py::module_& module) {
-    py::class_<EncodedTable>(module, "EncodedTable")
-        .def("rows", [](EncodedTable const& table) { return table.points.rows(); })
-        .def("points",
-             [](EncodedTable const& table) {
-                 auto const& points = table.points;
-                 return Array<float>({points.rows(), points.columns()}, points.values().data());
-             })
-        .def("columns", &columns_of)
-        .def("features", &features_of)
-        .def("warnings", [](EncodedTable const& table) { return texts_of(table.warnings); });
-    module.def("encode_columns", &encode_columns);
-    module.def("encode_matrix", &encode_matrix<double>);
-    module.def("encode_matrix", &encode_matrix<float>);
-    module.def("encode_file", &encode_file);
-    module.def("parse_column_weight", &io::parse_column_weight);
+    py::class_<NamedTable>(module, "Table").def("rows", &NamedTable::rows);
+    module.def("table_of_columns", &table_of_columns);
+    // Without a conversion, the array that is kept alive is the one that the table refers to.
+    module.def("table_of_matrix", &table_of_matrix<double>, py::arg().noconvert(),
+               py::keep_alive<0, 1>());
+    module.def("table_of_matrix", &table_of_matrix<float>, py::arg().noconvert(),
+               py::keep_alive<0, 1>());
+    module.def("table_of_file", &table_of_file);
     module.def("read_labels",
                [](std::string const& path, std::size_t rows, std::string const& column) {
                    auto const read = io::read_labels(path, rows, column);
-                   return py::make_tuple(array_of<Part>(read.labels), texts_of(read.names),
-                                         texts_of(read.warnings));
+                   py::list names;
+                   for (auto const& name : read.names) {
+                       names.append(text_of(name));
+                   }
+                   return py::make_tuple(array_of<Part>(read.labels), names, read.warnings);
                });
     module.def("codes_of", [](py::dict const& column) {
         return array_of<std::int32_t>(
-            detail::categories_of(column_from(column, {.keeps_spellings = true})).codes);
+            categories_of(column_from(column, {.keeps_spellings = true})).codes);
     });
 }
 

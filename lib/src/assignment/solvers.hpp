@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "epitome/assignment/assignment.hpp"
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 
 namespace epitome::detail {
 

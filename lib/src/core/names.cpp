@@ -1,4 +1,4 @@
-#include "epitome/core/detail/names.hpp"
+#include "epitome/core/names.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +9,7 @@
 #include "epitome/core/error.hpp"
 #include "epitome/core/matrix.hpp"
 
-namespace epitome::detail {
+namespace epitome {
 namespace {
 
 constexpr std::size_t longest_name_compared = 100;
@@ -78,4 +78,4 @@ std::size_t index_of_name(std::string_view kind, std::string_view name,
     return static_cast<std::size_t>(found - known.begin());
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

@@ -1,4 +1,4 @@
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -9,7 +9,7 @@
 
 #include "epitome/core/error.hpp"
 
-namespace epitome::detail {
+namespace epitome {
 namespace {
 
 /// A forked child, as of Python's multiprocessing, would wait for ever on the parent's threads.
@@ -73,4 +73,4 @@ void parallel_for(std::size_t count, Execution const& execution,
     }
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

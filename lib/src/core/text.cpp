@@ -1,4 +1,4 @@
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -6,7 +6,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
-namespace epitome::detail {
+namespace epitome {
 namespace {
 
 std::string_view without_plus(std::string_view text) {
@@ -58,4 +58,4 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
     return result.ec == std::errc{} && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "epitome/core/detail/ensure.hpp"
+#include "epitome/core/ensure.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/distances.cpp"

@@ -1,18 +1,20 @@
 #include "epitome/median/median.hpp"
 
 #include <algorithm>
-#include <array>
+#include <functional>
 #include <limits>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/parallel.hpp"
-#include "epitome/core/detail/stopwatch.hpp"
-#include "epitome/median/detail/check_options.hpp"
+#include "core/registry.hpp"
+#include "epitome/core/parallel.hpp"
+#include "epitome/core/stopwatch.hpp"
+#include "epitome/median/check_options.hpp"
 #include "epitome/median/distance.hpp"
+#include "epitome/median/registry.hpp"
 #include "epitome/median/separable.hpp"
 #include "median/distances/distances.hpp"
 #include "median/methods.hpp"
@@ -26,18 +28,27 @@ using namespace detail;
 enum class Kind { exact, dense_hamming, approximate };
 
 struct Method {
-    std::string_view name;
-    MedianResult (*run)(MedianTask const&);
+    std::string name;
+    std::function<MedianResult(MedianTask const&)> run;
     Kind kind;
 };
 
-constexpr std::array methods = {
-    Method{"minimisation", run_minimisation, Kind::exact},
-    Method{"evolutionary", run_evolutionary, Kind::approximate},
-    Method{"set-median", run_set_median, Kind::approximate},
-    Method{"minimisation-dense", run_dense_minimisation, Kind::dense_hamming},
-    Method{"minimisation-hungarian", run_hungarian_minimisation, Kind::dense_hamming},
-};
+Registry<Method>& methods() {
+    static Registry<Method> registry(
+        "method", {
+                      {"minimisation", run_minimisation, Kind::exact},
+                      {"evolutionary", run_evolutionary, Kind::approximate},
+                      {"set-median", run_set_median, Kind::approximate},
+                      {"minimisation-dense", run_dense_minimisation, Kind::dense_hamming},
+                      {"minimisation-hungarian", run_hungarian_minimisation, Kind::dense_hamming},
+                  });
+    return registry;
+}
+
+Method method_of(std::string const& name, MedianMethod const& own) {
+    return {name, [name, own](MedianTask const& task) { return run_added_method(task, name, own); },
+            Kind::approximate};
+}
 
 /// The most sources times targets for which a distance's exact median is found.
 struct ExactReach {
@@ -53,24 +64,33 @@ constexpr ExactReach dense = {1'000'000, max_dense_pairs, "10,000 sources times 
 constexpr ExactReach subsets = {kemeny_pairs, kemeny_pairs, "20 items"};
 
 struct Distance {
-    std::string_view name;
-    ObjectivePointer (*bind)(Binding const&);
+    std::string name;
+    std::function<ObjectivePointer(Binding const&)> bind;
+    DistanceTraits traits = {};
     std::optional<ExactReach> exact = {};
     std::optional<Sides> hamming = {};
-    bool needs_rankings = false;
-    bool bound_may_fail = false;
+    bool bound_may_fail = false;  ///< See `MedianTask`.
 };
 
-constexpr std::array distances = {
-    Distance{"hamming", bind_hamming, sparse, Sides::sources},
-    Distance{"hamming-both", bind_hamming_both, sparse, Sides::both},
-    Distance{"footrule", bind_footrule, dense, {}, true},
-    Distance{"kendall", bind_kendall, subsets, {}, true},
-    Distance{.name = "attribute", .bind = bind_attribute, .exact = dense, .bound_may_fail = true},
-    Distance{"structure", bind_structure},
-};
-
-constexpr Distance own_distance = {.name = "given", .bind = nullptr, .bound_may_fail = true};
+Registry<Distance>& distances() {
+    static Registry<Distance> registry(
+        "distance", {
+                        {"hamming", bind_hamming, {}, sparse, Sides::sources},
+                        {"hamming-both", bind_hamming_both, {}, sparse, Sides::both},
+                        {"footrule",
+                         bind_footrule,
+                         {.needs_rankings = true, .measures_positions = true},
+                         dense},
+                        {"kendall", bind_kendall, {.needs_rankings = true}, subsets},
+                        {.name = "attribute",
+                         .bind = bind_attribute,
+                         .traits = {.needs_attributes = true},
+                         .exact = dense,
+                         .bound_may_fail = true},
+                        {"structure", bind_structure, {.needs_graphs = true}},
+                    });
+    return registry;
+}
 
 bool is_exact_at(Distance const& distance, std::size_t pairs) {
     return distance.exact && pairs <= distance.exact->at_all;
@@ -92,8 +112,8 @@ void check_exact_method(Distance const& distance, std::size_t sources, std::size
 }
 
 /// The method that the options ask for, once they are known to fit each other and the sizes.
-Method const& checked_method(MedianOptions const& options, Distance const& distance,
-                             std::size_t sources, std::size_t targets) {
+Method checked_method(MedianOptions const& options, Distance const& distance, std::size_t sources,
+                      std::size_t targets) {
     constexpr double largest_lambda = 1e6;
     std::string_view name = options.method;
     if (name.empty()) {
@@ -101,7 +121,8 @@ Method const& checked_method(MedianOptions const& options, Distance const& dista
         auto const is_exact = options.evolutionary.time_limit ? is_quickly_exact_at : is_exact_at;
         name = is_exact(distance, sources * targets) ? "minimisation" : "evolutionary";
     }
-    auto const& method = find_by_name(methods, "method", name);
+    auto method =
+        options.own_method ? method_of(options.method, options.own_method) : methods().at(name);
     if (!distance.hamming && (options.min_votes || method.kind == Kind::dense_hamming)) {
         throw InputError(fmt::format("{} goes only with the distances hamming and hamming-both",
                                      options.min_votes ? "a minimum of votes" : method.name));
@@ -159,10 +180,10 @@ Execution execution_for(CorrespondenceSet const& inputs, Execution execution) {
 template <class Bind>
 MedianResult solve(CorrespondenceSet const& inputs, Distance const& distance,
                    MedianOptions const& options, Bind const& bind) {
-    if (distance.needs_rankings && !inputs.all_permutations()) {
+    if (distance.traits.needs_rankings && !inputs.all_permutations()) {
         throw not_rankings(distance, why_not_permutations(inputs));
     }
-    auto const& method = checked_method(options, distance, inputs.sources(), inputs.targets());
+    auto const method = checked_method(options, distance, inputs.sources(), inputs.targets());
     Execution const execution = execution_for(inputs, options.execution);
     Stopwatch const stopwatch;
     auto const objective = bind(execution);
@@ -183,7 +204,7 @@ MedianResult solve(CorrespondenceSet const& inputs, Distance const& distance,
 }  // namespace
 
 MedianResult median(CorrespondenceSet const& inputs, MedianOptions const& options) {
-    auto const& distance = find_by_name(distances, "distance", options.distance);
+    auto const& distance = distances().at(options.distance);
     return solve(inputs, distance, options, [&](Execution const& execution) {
         return distance.bind({inputs, options, stage_of(execution, 0, 0)});
     });
@@ -197,29 +218,47 @@ MedianResult detail::median_under(DistanceFunctions const& functions,
             "attributes, an unmatched cost, graphs and lambda are for the distances attribute and "
             "structure; a distance of your own holds its own data");
     }
-    return solve(inputs, own_distance, options,
+    return solve(inputs, {.name = "given", .bound_may_fail = true}, options,
                  [&](Execution const&) { return bind_own(inputs, functions); });
 }
 
-void detail::check_median_options(MedianOptions const& options, std::size_t sources,
-                                  std::size_t targets, bool all_permutations) {
-    auto const& distance = find_by_name(distances, "distance", options.distance);
-    if (distance.needs_rankings && !all_permutations) {
+void check_median_options(MedianOptions const& options, std::size_t sources, std::size_t targets,
+                          bool all_permutations) {
+    auto const& distance = distances().at(options.distance);
+    if (distance.traits.needs_rankings && !all_permutations) {
         throw not_rankings(distance, "the inputs leave elements unmatched");
     }
     std::ignore = checked_method(options, distance, sources, targets);
 }
 
-bool detail::has_exact_method(std::string_view distance, std::size_t sources, std::size_t targets) {
-    return is_exact_at(find_by_name(distances, "distance", distance), sources * targets);
+bool has_exact_method(std::string_view distance, std::size_t sources, std::size_t targets) {
+    return is_exact_at(distances().at(distance), sources * targets);
+}
+
+void add_median_method(std::string const& name, MedianMethod const& method) {
+    methods().add(method_of(name, method));
+}
+
+void add_distance(std::string name, DistanceFactory factory, DistanceTraits traits) {
+    auto bind = [factory = std::move(factory)](Binding const& binding) {
+        return bind_own(binding.inputs, factory(binding.inputs, binding.options));
+    };
+    distances().add({.name = std::move(name),
+                     .bind = std::move(bind),
+                     .traits = traits,
+                     .bound_may_fail = true});
+}
+
+DistanceTraits traits_of_distance(std::string_view name) {
+    return distances().at(name).traits;
 }
 
 std::vector<std::string> median_method_names() {
-    return names_of(methods);
+    return methods().names();
 }
 
 std::vector<std::string> distance_names() {
-    return names_of(distances);
+    return distances().names();
 }
 
 }  // namespace epitome

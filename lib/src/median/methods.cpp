@@ -9,10 +9,10 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/ensure.hpp"
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/parallel.hpp"
-#include "epitome/core/detail/stopwatch.hpp"
+#include "epitome/core/ensure.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/parallel.hpp"
+#include "epitome/core/stopwatch.hpp"
 #include "median/distances/hamming_objective.hpp"
 #include "median/search/variants.hpp"
 
@@ -103,6 +103,30 @@ MedianResult with_lower_bound(Evolved found, double seconds, MedianTask const& t
     return result;
 }
 
+/// Empty if `answer` is a correspondence that the task's distance can measure.
+std::string fault_of_answer(CorrespondenceView answer, MedianTask const& task) {
+    auto const& inputs = task.objective.inputs();
+    if (answer.size() != inputs.sources()) {
+        return fmt::format("{} images for {} sources", answer.size(), inputs.sources());
+    }
+    bool const must_match_all = traits_of_distance(task.options.distance).needs_rankings;
+    std::vector<bool> is_taken(inputs.targets());
+    for (Element const image : answer) {
+        if (image == unmatched && !must_match_all) {
+            continue;
+        }
+        if (image < 0 || std::cmp_greater_equal(image, inputs.targets())) {
+            return fmt::format("the image {}, which is none of the {} targets", image,
+                               inputs.targets());
+        }
+        if (is_taken[image]) {
+            return fmt::format("the image {} twice", image);
+        }
+        is_taken[image] = true;
+    }
+    return "";
+}
+
 }  // namespace
 
 void check_evolutionary_options(EvolutionaryOptions const& options) {
@@ -161,4 +185,22 @@ MedianResult run_set_median(MedianTask const& task) {
     return with_lower_bound({std::move(best.front()), sod}, stopwatch.seconds(), task);
 }
 
+MedianResult run_added_method(MedianTask const& task, std::string const& name,
+                              MedianMethod const& method) {
+    Stopwatch const stopwatch;
+    auto answer = method(task.objective.inputs(), task.options);
+    double const seconds = stopwatch.seconds();
+    if (auto const fault = fault_of_answer(answer, task); !fault.empty()) {
+        throw InputError(fmt::format("the method {} returned {}", name, fault));
+    }
+    double const sod = task.objective.sod(answer);
+    double const set_median_sod =
+        std::ranges::min(task.objective.input_sods(stage_of(task.execution, 0, method_share)));
+    return with_lower_bound({{sod, std::move(answer)}, set_median_sod}, seconds, task);
+}
+
 }  // namespace epitome::detail
+
+std::vector<std::string> epitome::evolutionary_variant_names() {
+    return names_of(detail::variants);
+}

@@ -8,6 +8,7 @@
 
 #include "epitome/median/hamming.hpp"
 #include "epitome/median/median.hpp"
+#include "epitome/median/registry.hpp"
 #include "median/distances/objective.hpp"
 
 namespace epitome::detail {
@@ -32,5 +33,9 @@ void check_evolutionary_options(EvolutionaryOptions const& options);
 [[nodiscard]] MedianResult run_hungarian_minimisation(MedianTask const& task);
 [[nodiscard]] MedianResult run_evolutionary(MedianTask const& task);
 [[nodiscard]] MedianResult run_set_median(MedianTask const& task);
+
+/// Runs a program's own method. Throws InputError if its answer is no correspondence.
+[[nodiscard]] MedianResult run_added_method(MedianTask const& task, std::string const& name,
+                                            MedianMethod const& method);
 
 }  // namespace epitome::detail

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/split/score.hpp"
 #include "split/sizes.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "geometry/chain.hpp"
 #include "split/row_order.hpp"
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <numeric>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/split/split.hpp"
 

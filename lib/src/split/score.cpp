@@ -1,17 +1,19 @@
 #include "epitome/split/score.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/parallel.hpp"
+#include "core/registry.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
+#include "epitome/split/registry.hpp"
 #include "split/measures/friedman_rafsky.hpp"
 #include "split/measures/hausdorff.hpp"
 #include "split/measures/moments.hpp"
@@ -27,9 +29,9 @@ using detail::SharedPasses;
 using detail::Splits;
 
 struct Measure {
-    std::string_view name;
-    std::string_view description;
-    Figures (*measure)(Splits const&, SharedPasses&);
+    std::string name;
+    std::string description;
+    std::function<Figures(Splits const&, SharedPasses&)> measure;
     double effort;  ///< Roughly its share of the time, for the progress reports.
     std::size_t max_parts = 10'000;
 };
@@ -39,48 +41,55 @@ Figures divergence(Splits const& splits, SharedPasses& passes) {
     return detail::divergence(splits, passes.densities(), which);
 }
 
-constexpr std::array measures = {
-    Measure{"energy_ratio", "worst part's energy distance to the whole; 0 is perfect, 1 is chance",
-            [](Splits const& splits, SharedPasses& passes) {
-                return detail::energy_ratio(splits, passes.energies());
-            },
-            100},
-    Measure{"mean_gap", "largest gap in a column's mean, in standard deviations; lower is better",
-            [](Splits const& splits, SharedPasses& /*passes*/) { return detail::mean_gap(splits); },
-            1, std::numeric_limits<std::size_t>::max()},
-    Measure{"hausdorff", "mean distance to the nearest row of another part; lower is better",
-            [](Splits const& splits, SharedPasses& passes) {
-                return detail::hausdorff(splits, passes.merged());
-            },
-            10},
-    Measure{"hmp_divergence",
-            "mean of (p - q)^2 / (p q), worst part against the rest; 0 is perfect",
-            divergence<Divergence::hmp>, 2},
-    Measure{"kl", "Kullback-Leibler divergence, worst part against the rest; 0 is perfect",
-            divergence<Divergence::kl>, 2},
-    Measure{"jensen_shannon",
-            "Jensen-Shannon divergence, worst part against the rest; 0 is perfect",
-            divergence<Divergence::jensen_shannon>, 2},
-    Measure{"renyi", "Renyi divergence of order 2, worst part against the rest; 0 is perfect",
-            divergence<Divergence::renyi>, 2},
-    Measure{"bhattacharyya", "Bhattacharyya distance, worst part against the rest; 0 is perfect",
-            divergence<Divergence::bhattacharyya>, 2},
-    Measure{"energy_test", "p-value of the energy test; near 0 the parts differ, 0.5 is chance",
-            [](Splits const& splits, SharedPasses& passes) {
-                return detail::energy_test(splits, passes.energies());
-            },
-            2},
-    Measure{"friedman_rafsky", "z-score of spanning-tree edges across parts; higher is better",
-            [](Splits const& splits, SharedPasses& /*passes*/) {
-                return detail::friedman_rafsky(splits);
-            },
-            5},
-};
+detail::Registry<Measure>& measures() {
+    static detail::Registry<Measure> registry(
+        "measure",
+        {
+            {"energy_ratio", "worst part's energy distance to the whole; 0 is perfect, 1 is chance",
+             [](Splits const& splits, SharedPasses& passes) {
+                 return detail::energy_ratio(splits, passes.energies());
+             },
+             100},
+            {"mean_gap", "largest gap in a column's mean, in standard deviations; lower is better",
+             [](Splits const& splits, SharedPasses& /*passes*/) {
+                 return detail::mean_gap(splits);
+             },
+             1, std::numeric_limits<std::size_t>::max()},
+            {"hausdorff", "mean distance to the nearest row of another part; lower is better",
+             [](Splits const& splits, SharedPasses& passes) {
+                 return detail::hausdorff(splits, passes.merged());
+             },
+             10},
+            {"hmp_divergence",
+             "mean of (p - q)^2 / (p q), worst part against the rest; 0 is perfect",
+             divergence<Divergence::hmp>, 2},
+            {"kl", "Kullback-Leibler divergence, worst part against the rest; 0 is perfect",
+             divergence<Divergence::kl>, 2},
+            {"jensen_shannon",
+             "Jensen-Shannon divergence, worst part against the rest; 0 is perfect",
+             divergence<Divergence::jensen_shannon>, 2},
+            {"renyi", "Renyi divergence of order 2, worst part against the rest; 0 is perfect",
+             divergence<Divergence::renyi>, 2},
+            {"bhattacharyya", "Bhattacharyya distance, worst part against the rest; 0 is perfect",
+             divergence<Divergence::bhattacharyya>, 2},
+            {"energy_test", "p-value of the energy test; near 0 the parts differ, 0.5 is chance",
+             [](Splits const& splits, SharedPasses& passes) {
+                 return detail::energy_test(splits, passes.energies());
+             },
+             2},
+            {"friedman_rafsky", "z-score of spanning-tree edges across parts; higher is better",
+             [](Splits const& splits, SharedPasses& /*passes*/) {
+                 return detail::friedman_rafsky(splits);
+             },
+             5},
+        });
+    return registry;
+}
 
 std::vector<Measure> measures_named(std::span<std::string const> names, std::size_t parts) {
     std::vector<Measure> chosen;
     for (auto const& name : names) {
-        auto const& measure = chosen.emplace_back(detail::find_by_name(measures, "measure", name));
+        auto const& measure = chosen.emplace_back(measures().at(name));
         if (parts > measure.max_parts) {
             throw InputError(fmt::format("{} takes at most {} parts, and the split has {}",
                                          measure.name, measure.max_parts, parts));
@@ -138,7 +147,7 @@ Measurement to_measurement(std::string_view name, Figures figures) {
 }  // namespace
 
 Measurement const& Score::at(std::string_view name) const {
-    return detail::find_by_name(measurements, "measurement", name);
+    return find_by_name(measurements, "measurement", name);
 }
 
 Score score(Points points, LabelsView labels, ScoreOptions const& options) {
@@ -157,7 +166,7 @@ Score score(Points points, LabelsView labels, ScoreOptions const& options) {
     double done = 0;
     for (auto const& measure : chosen) {
         splits.execution =
-            detail::stage_of(options.execution, done / effort, (done + measure.effort) / effort);
+            stage_of(options.execution, done / effort, (done + measure.effort) / effort);
         result.measurements.push_back(
             to_measurement(measure.name, measure.measure(splits, passes)));
         done += measure.effort;
@@ -169,12 +178,28 @@ void check_score(std::size_t parts, ScoreOptions const& options) {
     measures_named(options.measures, parts);
 }
 
+void add_measure(std::string name, std::string description, SplitMeasure measure) {
+    auto of_all = [name, measure = std::move(measure)](Splits const& splits,
+                                                       SharedPasses& /*passes*/) {
+        Figures figures;
+        for (auto const labels : splits.labelings) {
+            if (!std::isfinite(figures.values.emplace_back(measure(splits.points, labels)))) {
+                throw InputError(
+                    fmt::format("the measure {} returned {}", name, figures.values.back()));
+            }
+        }
+        return figures;
+    };
+    measures().add({std::move(name), std::move(description), std::move(of_all), 1,
+                    std::numeric_limits<std::size_t>::max()});
+}
+
 std::vector<std::string> measure_names() {
-    return detail::names_of(measures);
+    return measures().names();
 }
 
 std::string_view measure_description(std::string_view name) {
-    return detail::find_by_name(measures, "measure", name).description;
+    return measures().at(name).description;
 }
 
 }  // namespace epitome

@@ -1,17 +1,18 @@
 #include "epitome/split/split.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <string_view>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/parallel.hpp"
+#include "core/registry.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
+#include "split/added_method.hpp"
 #include "split/constraints/problem.hpp"
 #include "split/few_new_rows.hpp"
 #include "split/hmp.hpp"
@@ -45,24 +46,37 @@ Labels random_labels(Problem const& problem) {
     return problem.deal(order);
 }
 
-/// One of the two functions is set.
+/// One of the three functions is set.
 struct Method {
-    std::string_view name;
+    std::string name;
     PlainMethod plain = nullptr;
     MethodLimits limits = {};
     ConstrainedMethod constrained = nullptr;
+    SplitMethod added = {};
+    bool added_takes_constraints = false;
 };
 
-constexpr std::array methods = {
-    Method{.name = "refined", .constrained = refined_labels},
-    Method{.name = "hmp", .constrained = hmp_labels},
-    Method{.name = "random", .constrained = random_labels},
-    Method{"kmeans-strata", kmeans_strata_split},
-    Method{"kmeans-pairs", kmeans_pairs_split, kmeans_pairs_limits},
-    Method{"accept-reject", accept_reject_split, accept_reject_limits},
-    Method{"local-search", local_search_split, local_search_limits},
-    Method{"matching", matching_split, matching_limits},
-};
+Registry<Method>& methods() {
+    static Registry<Method> registry(
+        "method", {
+                      {.name = "refined", .constrained = refined_labels},
+                      {.name = "hmp", .constrained = hmp_labels},
+                      {.name = "random", .constrained = random_labels},
+                      {"kmeans-strata", kmeans_strata_split},
+                      {"kmeans-pairs", kmeans_pairs_split, kmeans_pairs_limits},
+                      {"accept-reject", accept_reject_split, accept_reject_limits},
+                      {"local-search", local_search_split, local_search_limits},
+                      {"matching", matching_split, matching_limits},
+                  });
+    return registry;
+}
+
+Method method_of(SplitOptions const& options) {
+    return options.own_method ? Method{.name = options.method,
+                                       .added = options.own_method,
+                                       .added_takes_constraints = true}
+                              : methods().at(options.method);
+}
 
 void check_codes(std::string_view name, std::span<std::int32_t const> codes, std::size_t rows,
                  std::int64_t least, std::int64_t most) {
@@ -96,6 +110,9 @@ bool has_constraints(SplitOptions const& options) {
 }
 
 Split run(Method const& method, SplitTask const& task, SplitOptions const& options) {
+    if (method.added) {
+        return run_added_method(method.name, method.added, task, options);
+    }
     if (has_few_new_rows(options)) {
         return place_few_new_rows(task, options, method.constrained,
                                   method.constrained != random_labels);
@@ -110,10 +127,11 @@ Split run(Method const& method, SplitTask const& task, SplitOptions const& optio
 }  // namespace
 
 void check_split(std::size_t rows, SplitOptions const& options) {
-    auto const& method = find_by_name(methods, "method", options.method);
+    auto const method = method_of(options);
     check_limits(method.name, method.limits, part_sizes(rows, options.shares));
     check_options(rows, options);
-    if (method.constrained == nullptr && has_constraints(options)) {
+    if (method.constrained == nullptr && !method.added_takes_constraints &&
+        has_constraints(options)) {
         throw InputError(fmt::format(
             "the method {} cannot keep to groups, strata, duplicates or fixed rows; use refined, "
             "hmp or random",
@@ -125,7 +143,7 @@ void check_split(std::size_t rows, SplitOptions const& options) {
 Split split(Points points, SplitOptions const& options) {
     check_split(points.rows(), options);
     check_points(points);
-    auto const& method = find_by_name(methods, "method", options.method);
+    auto const method = method_of(options);
     auto const sizes = part_sizes(points.rows(), options.shares);
     // Stages report their own shares, and some only show that they are alive.
     double done = 0;
@@ -141,8 +159,14 @@ Split split(Points points, SplitOptions const& options) {
     return result;
 }
 
+void add_split_method(std::string name, SplitMethod method, bool takes_constraints) {
+    methods().add({.name = std::move(name),
+                   .added = std::move(method),
+                   .added_takes_constraints = takes_constraints});
+}
+
 std::vector<std::string> split_method_names() {
-    return names_of(methods);
+    return methods().names();
 }
 
 }  // namespace epitome

@@ -1,4 +1,4 @@
-#include "epitome/split/detail/validation.hpp"
+#include "epitome/split/validation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,13 +8,13 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/core/parallel.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/vectors.hpp"
 #include "split/point_checks.hpp"
 
-namespace epitome::detail {
+namespace epitome {
 namespace {
 
 /// The indices of the `count` least values, least first.
@@ -118,4 +118,4 @@ double knn_leave_one_out_error(Points features, std::span<double const> targets,
     return mean_error(features, targets, rows, rows, options);
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

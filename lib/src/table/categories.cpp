@@ -1,4 +1,4 @@
-#include "epitome/split/detail/categories.hpp"
+#include "epitome/table/categories.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,11 +7,11 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/text_index.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/text_index.hpp"
 
-namespace epitome::detail {
+namespace epitome {
 namespace {
 
 /// Appends the categories of `numbers` to those that `result` has.
@@ -145,4 +145,4 @@ std::size_t find_column(Table const& table, std::string_view name) {
     return found.front();
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

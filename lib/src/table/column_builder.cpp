@@ -1,4 +1,4 @@
-#include "epitome/split/detail/column_builder.hpp"
+#include "epitome/table/column_builder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,13 +6,12 @@
 #include <map>
 #include <utility>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 #include "table/typing.hpp"
 
 namespace epitome {
-namespace detail {
 
 ColumnBuilder::ColumnBuilder(std::string name, CellOptions const& options,
                              std::size_t expected_rows)
@@ -47,7 +46,7 @@ inline bool ColumnBuilder::add_number(std::string_view cell) {
     bool const is_marked = !options_->missing.empty() && is_custom_mark(cell);
     double number = 0;
     if (!is_marked && read_number(cell, options_->decimal == ',' ? ',' : '.', number) &&
-        !is_long_integer(cell, number)) {
+        !detail::is_long_integer(cell, number)) {
         column_.numbers.push_back(number);
         state_ = std::isnan(number) ? state_ : State::numbers;
         return true;
@@ -90,7 +89,7 @@ void ColumnBuilder::clear_marked_numbers() {
     for (auto const& mark : options_->missing) {
         auto const [point, comma, unit] = number_readings(mark);
         auto const value = comma && (options_->decimal == ',' || !point) ? comma : point;
-        if (!value || !unit.empty() || is_long_integer(mark, *value)) {
+        if (!value || !unit.empty() || detail::is_long_integer(mark, *value)) {
             continue;
         }
         for (std::size_t row = 0; row < column_.numbers.size(); ++row) {
@@ -114,7 +113,7 @@ Column ColumnBuilder::finish() && {
     if (state_ == State::text) {
         make_levels();
         column_.kind = Column::Kind::text;
-        recognise_values(column_, *options_);
+        detail::recognise_values(column_, *options_);
     }
     if (column_.kind == Column::Kind::number) {
         clear_marked_numbers();
@@ -127,14 +126,12 @@ Column ColumnBuilder::finish() && {
     return std::move(column_);
 }
 
-}  // namespace detail
-
 Column column_from_text(std::string name, std::span<std::string_view const> cells,
                         CellOptions const& options) {
-    detail::ColumnBuilder builder(std::move(name), options, cells.size());
+    ColumnBuilder builder(std::move(name), options, cells.size());
     do {
         for (auto const cell : cells) {
-            builder.add(detail::trimmed(cell));
+            builder.add(trimmed(cell));
         }
     } while (builder.start_again());
     return std::move(builder).finish();

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "epitome/split/detail/categories.hpp"
-#include "epitome/split/encoding.hpp"
+#include "epitome/table/categories.hpp"
+#include "epitome/table/encoding.hpp"
 #include "table/number_summary.hpp"
 #include "table/roles.hpp"
 

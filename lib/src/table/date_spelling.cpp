@@ -3,10 +3,10 @@
 #include <chrono>
 #include <utility>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 
-namespace epitome::detail {
+namespace epitome {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
@@ -189,4 +189,4 @@ Readings date_readings(std::string_view cell) {
     return readings;
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

@@ -1,4 +1,4 @@
-#include "epitome/split/encoding.hpp"
+#include "epitome/table/encoding.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "table/column_encoder.hpp"
 
 namespace epitome {
@@ -47,14 +47,13 @@ void check_size(std::size_t rows, std::size_t columns) {
 void check_column(Column const& column, std::size_t rows) {
     if (column.rows() != rows || (!column.codes.empty() && column.codes.size() != rows)) {
         throw InputError(fmt::format("column {} does not have the {} rows of the first",
-                                     detail::excerpt(column.name), rows));
+                                     excerpt(column.name), rows));
     }
     auto const is_valid = [&](std::int32_t code) {
         return code >= Column::missing_code && code < std::ssize(column.levels);
     };
     if (!std::ranges::all_of(column.codes, is_valid)) {
-        throw InputError(
-            fmt::format("column {} has a code without a level", detail::excerpt(column.name)));
+        throw InputError(fmt::format("column {} has a code without a level", excerpt(column.name)));
     }
 }
 
@@ -73,16 +72,16 @@ std::vector<std::size_t> lay_out(std::span<ColumnEncoder const> encoders, Encode
 }
 
 void record(ColumnEncoder const& encoder, Column const& column, Role const& role,
-            EncodedTable& encoded) {
+            EncodedTable& encoded, std::vector<Message>& warnings) {
     auto const& report = encoded.columns.emplace_back(encoder.report());
     bool const is_text = column.kind == Column::Kind::text;
     if (((role.is_feature && !role.is_categorical) || (role.is_group && !is_text)) &&
         !column.warning.empty()) {
-        encoded.warnings.push_back(column.warning);
+        warnings.push_back(column.warning + column.cure);
     }
     if (is_text) {
-        if (auto warning = detail::letter_case_warning(report.name, encoder.categories().names)) {
-            encoded.warnings.push_back(*std::move(warning));
+        if (auto warning = letter_case_warning(report.name, encoder.categories().names)) {
+            warnings.emplace_back(*std::move(warning));
         }
     }
     if (role.is_stratum) {
@@ -91,14 +90,14 @@ void record(ColumnEncoder const& encoder, Column const& column, Role const& role
     if (role.is_group) {
         encoded.groups = encoder.categories().codes;
         if (report.missing > 1) {
-            encoded.warnings.push_back(fmt::format("the {} rows without a {} count as one group",
-                                                   report.missing, detail::excerpt(report.name)));
+            warnings.emplace_back(fmt::format("the {} rows without a {} count as one group",
+                                              report.missing, excerpt(report.name)));
         }
     }
 }
 
 EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std::size_t rows,
-                            Pass const& pass) {
+                            Pass const& pass, std::vector<Message>& warnings) {
     std::vector<ColumnEncoder> encoders;
     encoders.reserve(table.size());
     for (std::size_t j = 0; j < table.size(); ++j) {
@@ -110,20 +109,19 @@ EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std
     EncodedTable encoded;
     for (std::size_t j = 0; j < table.size(); ++j) {
         encoders[j].plan();
-        record(encoders[j], table[j], roles[j], encoded);
+        record(encoders[j], table[j], roles[j], encoded, warnings);
     }
     auto const starts = lay_out(encoders, encoded);
     if (encoded.features.empty()) {
-        encoded.warnings.emplace_back("no column in use varies, so all rows count as equal");
+        warnings.emplace_back("no column in use varies, so all rows count as equal");
     }
     encoded.points = Matrix<float>(rows, encoded.features.size());
     pass([&](std::size_t j, Slice slice) { encoders[j].write(slice, encoded.points, starts[j]); });
     return encoded;
 }
 
-}  // namespace
-
-EncodedTable encode(Table const& table, Selection const& selection) {
+EncodedTable encode_content(Table const& table, Selection const& selection,
+                            std::vector<Message>& warnings) {
     auto const rows = table.empty() ? 0 : table.front().rows();
     check_size(rows, table.size());
     for (auto const& column : table) {
@@ -139,10 +137,11 @@ EncodedTable encode(Table const& table, Selection const& selection) {
             }
         }
     };
-    return encode_columns(table, detail::roles_of(table, selection), rows, pass);
+    return encode_columns(table, detail::roles_of(table, selection), rows, pass, warnings);
 }
 
-EncodedTable encode(RowStream const& stream, Selection const& selection) {
+EncodedTable encode_content(RowStream const& stream, Selection const& selection,
+                            std::vector<Message>& warnings) {
     check_size(stream.rows, stream.columns);
     auto const block = std::min(rows_per_block(stream.columns), stream.rows);
     std::vector<double> values(block * stream.columns);
@@ -171,7 +170,45 @@ EncodedTable encode(RowStream const& stream, Selection const& selection) {
             }
         });
     }
-    return encode_columns(table, roles, stream.rows, pass);
+    return encode_columns(table, roles, stream.rows, pass, warnings);
+}
+
+template <class Content>
+EncodedTable encode_with_worded_warnings(Content const& content, Selection const& selection) {
+    std::vector<Message> warnings;
+    auto encoded = encode_content(content, selection, warnings);
+    for (auto const& warning : warnings) {
+        encoded.warnings.push_back(warning.worded());
+    }
+    return encoded;
+}
+
+}  // namespace
+
+EncodedTable encode(Table const& table, Selection const& selection) {
+    return encode_with_worded_warnings(table, selection);
+}
+
+EncodedTable encode(RowStream const& stream, Selection const& selection) {
+    return encode_with_worded_warnings(stream, selection);
+}
+
+EncodedTable encode(NamedTable const& table, Selection const& selection,
+                    std::vector<Message>& warnings) {
+    warnings.insert(warnings.end(), table.warnings.begin(), table.warnings.end());
+    try {
+        return std::visit(
+            [&](auto const& content) { return encode_content(content, selection, warnings); },
+            table.content);
+    } catch (CellError const& error) {
+        throw InputError({table.name, table.line_of ? table.line_of(error.row()) : 0},
+                         error.message() + (error.row() == 0 ? table.first_row_cure : Message()));
+    } catch (InputError const& error) {
+        if (!error.location().file.empty()) {
+            throw;
+        }
+        throw InputError({table.name}, error.message());
+    }
 }
 
 }  // namespace epitome

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "epitome/split/encoding.hpp"
+#include "epitome/table/encoding.hpp"
 
 namespace epitome {
 namespace {
@@ -22,9 +22,13 @@ std::string describe_feature(ColumnReport const& column) {
 }  // namespace
 
 CellError::CellError(std::size_t row, std::string const& problem)
-    : InputError(fmt::format("row {}, {}", row + 1, problem)), row_(row), problem_(problem) {}
+    : CellError(row, Message(problem)) {}
 
 std::string describe(ColumnReport const& column) {
+    return description_of(column).worded();
+}
+
+Message description_of(ColumnReport const& column) {
     using Use = ColumnReport::Use;
     switch (column.use) {
         case Use::used:
@@ -40,8 +44,8 @@ std::string describe(ColumnReport const& column) {
         case Use::identifier:
             return fmt::format("left out: an ID or free text, {} distinct values", column.levels);
         case Use::many_levels:
-            return fmt::format("left out: text of {} levels (--categorical keeps it)",
-                               column.levels);
+            return fmt::format("left out: text of {} levels (", column.levels) +
+                   mention("categorical") + " keeps it)";
         case Use::index:
             return "left out: an unnamed index";
     }

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
 
-namespace epitome::detail {
+namespace epitome {
 namespace {
 
 using namespace std::string_view_literals;
@@ -125,4 +125,4 @@ Readings number_readings(std::string_view cell) {
     return {value('.'), value(','), std::string(currency).append(unit)};
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/categories.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/categories.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "epitome/split/encoding.hpp"
+#include "epitome/table/encoding.hpp"
 
 namespace epitome::detail {
 

@@ -1,9 +1,9 @@
-#include "epitome/split/detail/text_index.hpp"
+#include "epitome/table/text_index.hpp"
 
 #include <algorithm>
 #include <functional>
 
-namespace epitome::detail {
+namespace epitome {
 
 std::int32_t TextIndex::number_of(std::string_view text) {
     if (2 * texts_.size() >= slots_.size()) {
@@ -39,4 +39,4 @@ void TextIndex::grow() {
     }
 }
 
-}  // namespace epitome::detail
+}  // namespace epitome

@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/split/detail/categories.hpp"
-#include "epitome/split/detail/spelling.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/table/categories.hpp"
+#include "epitome/table/spelling.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "epitome/split/table.hpp"
+#include "epitome/table/table.hpp"
 
 namespace epitome::detail {
 

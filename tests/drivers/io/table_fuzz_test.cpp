@@ -58,7 +58,8 @@ std::string damaged(std::string text, std::string_view letters, Random& random) 
 /// Whether the table was read. Anything but finite points or an InputError fails the test.
 bool is_read(io::Path const& path) {
     try {
-        auto const table = io::open_table(path)->encode({}, {});
+        std::vector<Message> warnings;
+        auto const table = encode(io::open_table(path)->read({}, {}), {}, warnings);
         REQUIRE(
             std::ranges::all_of(table.points.values(), [](float x) { return std::isfinite(x); }));
         return true;

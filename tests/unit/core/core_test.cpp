@@ -4,9 +4,9 @@
 #include <numeric>
 #include <thread>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/parallel.hpp"
 #include "epitome/core/matrix.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "support/catch.hpp"
 
@@ -20,14 +20,14 @@ TEST_CASE("an input error leads with its file and line") {
 
 TEST_CASE("names match in any case, and a misspelt one gets the nearest") {
     std::vector<std::string> const known = {"set-median", "hmp"};
-    CHECK(detail::index_of_name("method", "Set_Median", known) == 0);
-    CHECK_THROWS_WITH(detail::index_of_name("method", "hpm", known),
+    CHECK(index_of_name("method", "Set_Median", known) == 0);
+    CHECK_THROWS_WITH(index_of_name("method", "hpm", known),
                       ContainsSubstring("did you mean 'hmp'"));
 }
 
 TEST_CASE("swapped neighbours count as one slip") {
     std::vector<std::string> const known = {"sex", "age"};
-    CHECK_THAT(detail::unknown_name_message("column", "aeg", known),
+    CHECK_THAT(unknown_name_message("column", "aeg", known),
                ContainsSubstring("did you mean 'age'"));
 }
 
@@ -62,7 +62,7 @@ TEST_CASE("a parallel loop visits each index once and reports on the calling thr
     bool reported_elsewhere = false;
     Execution const execution{
         3, [&](double) { reported_elsewhere |= std::this_thread::get_id() != caller; }};
-    detail::parallel_for(visits.size(), execution, [&](std::size_t i, int) { ++visits[i]; });
+    parallel_for(visits.size(), execution, [&](std::size_t i, int) { ++visits[i]; });
     CHECK(std::ranges::count(visits, 1) == 1000);
     CHECK_FALSE(reported_elsewhere);
 }
@@ -73,5 +73,5 @@ TEST_CASE("a parallel loop rethrows the failure of the least index") {
             throw InputError(std::to_string(i));
         }
     };
-    CHECK_THROWS_WITH(detail::parallel_for(100, {.threads = 3}, fail_from_ten), "10");
+    CHECK_THROWS_WITH(parallel_for(100, {.threads = 3}, fail_from_ten), "10");
 }

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "definitions.hpp"
-#include "epitome/median/detail/check_options.hpp"
+#include "epitome/median/check_options.hpp"
 #include "epitome/median/distance.hpp"
 #include "support/catch.hpp"
 
@@ -149,7 +149,7 @@ TEST_CASE("the method is minimisation unless the distance has none at this size"
     CHECK(method("kendall", 20) == "minimisation");
     CHECK(method("kendall", 21) == "evolutionary");
     CHECK(method("structure", 3) == "evolutionary");
-    CHECK_FALSE(detail::has_exact_method("footrule", 10'001, 10'001));
+    CHECK_FALSE(has_exact_method("footrule", 10'001, 10'001));
 }
 
 TEST_CASE("under a time limit the default method is exact only where that is quick") {

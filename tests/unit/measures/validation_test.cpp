@@ -1,4 +1,4 @@
-#include "epitome/split/detail/validation.hpp"
+#include "epitome/split/validation.hpp"
 
 #include <algorithm>
 #include <numeric>

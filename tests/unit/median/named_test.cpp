@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "epitome/core/random.hpp"
-#include "epitome/median/detail/named_median.hpp"
+#include "epitome/jobs/median_job.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;
@@ -175,11 +175,10 @@ TEST_CASE("the footrule between uneven positions is the least over all rankings"
 }
 
 TEST_CASE("an input is scored as it came, and the reference counts pairs that no input has") {
-    auto const problem = number_elements(
-        {.inputs = {list_of({{"a", "x", 1}, {"a", "y", 0.5}, {"a", "y", 0.5}, {"b", "z", 1}})},
-         .reference =
-             list_of({{"a", "y", 1}, {"b", "z", 1}, {"b", "z", 1}, {"c", "w", 1}, {"d", "v", 1}})});
-    auto const report = report_on(problem, problem.inputs[0]);
+    auto const report = run_median(
+        {{.inputs = {list_of({{"a", "x", 1}, {"a", "y", 0.5}, {"a", "y", 0.5}, {"b", "z", 1}})},
+          .reference = list_of(
+              {{"a", "y", 1}, {"b", "z", 1}, {"b", "z", 1}, {"c", "w", 1}, {"d", "v", 1}})}});
     CHECK(report.inputs[0].accuracy->precision == Approx(2.0 / 3));
     CHECK(report.inputs[0].accuracy->recall == Approx(2.0 / 4));
     CHECK(report.median.accuracy->f1 == Approx(2.0 / 6));
@@ -188,9 +187,11 @@ TEST_CASE("an input is scored as it came, and the reference counts pairs that no
 
 TEST_CASE("an inverse is named even where both sides have the same names") {
     Correspondence const cycle = {1, 2, 3, 4, 5, 0};
-    auto const problem = number_elements(
-        {{rows_of({cycle}), rows_of({{5, 0, 1, 2, 3, 4}}, "inverse"), rows_of({cycle})}});
-    auto const warnings = report_on(problem, cycle).warnings;
+    auto const warnings =
+        run_median(
+            {{{rows_of({cycle}), rows_of({{5, 0, 1, 2, 3, 4}}, "inverse"), rows_of({cycle})}}})
+            .warnings;
     REQUIRE(warnings.size() == 1);
-    CHECK_THAT(warnings[0], ContainsSubstring("inverse seems to have source and target swapped"));
+    CHECK_THAT(warnings[0].worded(),
+               ContainsSubstring("inverse seems to have source and target swapped"));
 }

@@ -1,4 +1,4 @@
-#include "epitome/split/encoding.hpp"
+#include "epitome/table/encoding.hpp"
 
 #include <algorithm>
 #include <cmath>

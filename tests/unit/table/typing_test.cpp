@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "epitome/core/random.hpp"
-#include "epitome/split/table.hpp"
+#include "epitome/table/table.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

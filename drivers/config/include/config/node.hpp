@@ -22,7 +22,7 @@ struct Node {
     std::vector<Node> children;
     bool is_aliased = false;  ///< For a top-level entry: an alias refers to it.
 
-    /// The entry of a map, or null. Keys match by `detail::same_name`.
+    /// The entry of a map, or null. Keys match by `same_name`.
     [[nodiscard]] Node const* find(std::string_view name) const;
     [[nodiscard]] Node* find(std::string_view name);
     [[nodiscard]] Node const& at(std::string_view name) const;

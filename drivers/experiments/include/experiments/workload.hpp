@@ -21,7 +21,7 @@ struct DataSet {
     /// Sent to each rank once. Equal files must give equal bytes: their checksum tells a rerun
     /// whether the data has changed.
     std::string bytes;
-    std::vector<std::string> warnings = {};
+    std::vector<Message> warnings = {};
 };
 
 struct Outcome {

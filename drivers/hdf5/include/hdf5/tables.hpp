@@ -17,8 +17,8 @@ namespace epitome::hdf5 {
 [[nodiscard]] std::unique_ptr<io::TableFile> open_table(std::string const& name,
                                                         io::ReadOptions const& options = {});
 
-/// Opens, reads and encodes.
-[[nodiscard]] EncodedTable load_table(std::string const& name, io::ReadOptions const& options = {},
-                                      Selection const& selection = {});
+/// Opens and reads. The result owns the open file.
+[[nodiscard]] NamedTable read_table(std::string const& name, io::ReadOptions const& options = {},
+                                    Selection const& selection = {});
 
 }  // namespace epitome::hdf5

@@ -14,7 +14,7 @@ struct NamedLabels {
     Labels labels;
     std::vector<std::string> names;  ///< Each part as the file spells it, in sorted order.
     std::string column = {};         ///< The name or position of the column that holds the parts.
-    std::vector<std::string> warnings = {};
+    std::vector<Message> warnings = {};
 };
 
 /// Reads the labels of all `rows` rows as any tool writes them: a .npy vector, or text with one

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "epitome/median/detail/named_problem.hpp"
+#include "epitome/jobs/named_problem.hpp"
+#include "epitome/jobs/options.hpp"
 #include "io/files.hpp"
 
 namespace epitome::io {
@@ -23,7 +24,7 @@ struct Vocabulary {
 /// What reading yields besides the data.
 struct ReadingNotes {
     Vocabulary vocabulary;
-    std::vector<std::string> warnings;
+    std::vector<Message> warnings;
 };
 
 /// `paths` with each folder replaced by its correspondence files, in the order of their names.
@@ -33,7 +34,7 @@ struct ReadingNotes {
 /// The format follows the extension, except that any XML is an alignment and any table with a
 /// `subject_id` column is SSSOM. A long table of several voters is refused; `read_problem` takes
 /// it.
-[[nodiscard]] detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes);
+[[nodiscard]] NamedInput read_correspondences(Path const& path, ReadingNotes& notes);
 
 /// An empty path means none.
 struct MedianFiles {
@@ -44,6 +45,10 @@ struct MedianFiles {
     Path target_graph = {};
 };
 
-[[nodiscard]] detail::NamedProblem read_problem(MedianFiles const& files, ReadingNotes& notes);
+/// The side files, and whatever says how to read the inputs.
+[[nodiscard]] Options options_of(MedianFiles& files);
+
+/// Adds the files' contents to `problem`, whose options stay.
+void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes);
 
 }  // namespace epitome::io

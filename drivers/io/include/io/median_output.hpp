@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "epitome/median/detail/numbered_problem.hpp"
+#include "epitome/jobs/numbered_problem.hpp"
 #include "epitome/median/median.hpp"
 #include "io/files.hpp"
 #include "io/median_input.hpp"
@@ -19,17 +19,17 @@ namespace epitome::io {
 [[nodiscard]] std::string median_format_of(Path const& path);
 
 /// Call before solving. Throws InputError if the format cannot hold the problem's names.
-void check_format_fits(std::string_view format, detail::NumberedProblem const& problem);
+void check_format_fits(std::string_view format, NumberedProblem const& problem);
 
 struct WrittenMedian {
-    detail::NumberedProblem const& problem;
+    NumberedProblem const& problem;
     MedianResult const& result;
     Vocabulary const& vocabulary;
 };
 
 /// What a reader of the written file would not expect.
-[[nodiscard]] std::vector<std::string> warnings_of_format(std::string_view format,
-                                                          WrittenMedian const& median);
+[[nodiscard]] std::vector<Message> warnings_of_format(std::string_view format,
+                                                      WrittenMedian const& median);
 
 /// The pairs come in the order of their sources.
 void write_median(Path const& path, std::string_view format, WrittenMedian const& median);

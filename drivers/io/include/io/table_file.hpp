@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "epitome/core/execution.hpp"
-#include "epitome/split/encoding.hpp"
+#include "epitome/jobs/options.hpp"
 #include "epitome/split/labels.hpp"
+#include "epitome/table/encoding.hpp"
 #include "io/files.hpp"
 
 namespace epitome::io {
@@ -25,6 +26,8 @@ struct ReadOptions {
     CellOptions cells = {};
 };
 
+[[nodiscard]] Options options_of(ReadOptions& reading);
+
 class TableFile {
 public:
     TableFile() = default;
@@ -32,15 +35,13 @@ public:
     TableFile& operator=(TableFile const&) = delete;
     virtual ~TableFile() = default;
 
-    /// Reads all the rows. Throws InputError, with the file and the line or row of a faulty cell.
-    [[nodiscard]] virtual EncodedTable encode(Selection const& selection,
-                                              Execution const& execution) = 0;
+    /// The result refers to this file. `selection` tells which columns must keep their spellings.
+    /// Throws InputError, with the file and the line.
+    [[nodiscard]] virtual NamedTable read(Selection const& selection,
+                                          Execution const& execution) = 0;
 
     /// Writes each row, as it is stored, to the file of its part. The caller commits the files.
     virtual void write_parts(LabelsView labels, std::deque<OutputFile>& files) = 0;
-
-    /// What was recognised or passed over, as phrases for a summary. Complete after `encode`.
-    [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 };
 
 /// Opens a .npy file, or else delimited text. Throws InputError.
@@ -49,20 +50,6 @@ public:
 
 /// Throws InputError if `options` would change which values a binary table has.
 void refuse_text_options(std::string const& name, ReadOptions const& options);
-
-/// `encode`, for a source without lines: its errors get `name` as their file.
-template <class Source>
-[[nodiscard]] EncodedTable encode_named(std::string const& name, Source const& source,
-                                        Selection const& selection) {
-    try {
-        return encode(source, selection);
-    } catch (InputError const& error) {
-        if (!error.location().file.empty()) {
-            throw;
-        }
-        throw InputError({name}, error.what());
-    }
-}
 
 /// How many rows of `row_bytes` each to copy at a time.
 [[nodiscard]] constexpr std::size_t rows_per_copy(std::size_t row_bytes) {

@@ -27,7 +27,7 @@ struct TextLayout {
     std::size_t expected_rows = 0;  ///< An estimate.
 
     std::vector<std::string> notes;
-    std::vector<std::string> warnings;
+    std::vector<Message> warnings;
     /// By column, for those that are in use.
     std::map<std::size_t, std::string> column_warnings;
 };

@@ -24,9 +24,8 @@ public:
 
     [[nodiscard]] Location location_of(std::size_t row) const;
 
-    EncodedTable encode(Selection const& selection, Execution const& execution) override;
+    NamedTable read(Selection const& selection, Execution const& execution) override;
     void write_parts(LabelsView labels, std::deque<OutputFile>& files) override;
-    [[nodiscard]] std::vector<std::string> notes() const override;
 
 private:
     struct Tally {
@@ -45,7 +44,8 @@ private:
     };
 
     Oddities for_each_row(std::function<void(Record const&)> const& visit) const;
-    [[nodiscard]] std::vector<std::string> warnings() const;
+    [[nodiscard]] std::vector<std::string> notes() const;
+    [[nodiscard]] std::vector<Message> warnings() const;
     [[nodiscard]] bool joins_rows(Record const& record) const;
     [[nodiscard]] bool fits(Record const& record) const;
 

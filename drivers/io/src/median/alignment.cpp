@@ -5,7 +5,7 @@
 
 #include "cells.hpp"
 #include "curies.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 #include "words.hpp"
 #include "xml.hpp"
@@ -99,7 +99,7 @@ double confidence_of(XmlDocument& xml, pugi::xml_node cell) {
     if (!value) {
         auto const measure = child_named(cell, "measure");
         xml.refuse(measure.empty() ? cell : measure,
-                   fmt::format("the measure {} is not a number", detail::excerpt(text)));
+                   fmt::format("the measure {} is not a number", excerpt(text)));
     }
     return *value;
 }
@@ -120,7 +120,7 @@ std::string commonest(std::map<std::string, int> const& counts, std::string cons
 
 }  // namespace
 
-detail::NamedInput read_alignment(std::string bytes, Path const& path, ReadingNotes& notes) {
+NamedInput read_alignment(std::string bytes, Path const& path, ReadingNotes& notes) {
     XmlDocument xml(std::move(bytes), path);
     auto const alignments = xml.all("Alignment");
     auto const cells = xml.all("Cell");
@@ -131,7 +131,7 @@ detail::NamedInput read_alignment(std::string bytes, Path const& path, ReadingNo
         note_ontology(xml, child_named(alignment, "onto1"), notes.vocabulary.source_ontologies);
         note_ontology(xml, child_named(alignment, "onto2"), notes.vocabulary.target_ontologies);
     }
-    detail::PairList pairs;
+    PairList pairs;
     for (auto const cell : cells) {
         if (states_equivalence(property_of(xml, cell, "relation"))) {
             auto const source = entity_of(xml, cell, "entity1");

@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
-#include "epitome/core/detail/text.hpp"
-#include "epitome/median/detail/element_names.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/jobs/element_names.hpp"
 #include "io/npy.hpp"
 #include "row_numbers.hpp"
 #include "side_files.hpp"
@@ -20,7 +20,7 @@ namespace {
 /// How usual the heading is for the targets' names: 0 for not at all.
 std::size_t fitness_for_names(std::string_view heading) {
     constexpr std::array<std::string_view, 5> rising = {"name", "element", "node", "id", "target"};
-    auto const* const found = std::ranges::find(rising, detail::lower_case(heading));
+    auto const* const found = std::ranges::find(rising, lower_case(heading));
     return found == rising.end() ? 0 : found - rising.begin() + 1;
 }
 
@@ -54,17 +54,16 @@ bool is_header_of_numbers(TableRows const& row, TableRows const& below,
                           KnownElements const& targets) {
     RowCounting counting;
     for (std::size_t column = 0; column < row.width(); ++column) {
-        counting.add(detail::whole_number(row[column]) ? parse_decimal(row[column]) : std::nullopt);
+        counting.add(whole_number(row[column]) ? parse_decimal(row[column]) : std::nullopt);
     }
-    if (counting.counts() && !detail::whole_number(below[0U])) {
+    if (counting.counts() && !whole_number(below[0U])) {
         return true;
     }
     auto const is_target = [&](std::string_view cell) { return targets.index_of(cell); };
     return !parse_decimal(row[0U]) && !row[0U].empty() && !is_target(row[0U]) &&
-           !any_attribute_cell(row,
-                               [](std::string_view cell) {
-                                   return parse_decimal(cell) && !detail::whole_number(cell);
-                               }) &&
+           !any_attribute_cell(
+               row,
+               [](std::string_view cell) { return parse_decimal(cell) && !whole_number(cell); }) &&
            is_target(below[0U]);
 }
 
@@ -79,7 +78,7 @@ struct AttributeColumn {
     void add(std::string_view cell, KnownElements const& known) {
         auto const number = parse_decimal(cell);
         has_number = has_number || number;
-        is_whole = is_whole && detail::whole_number(cell);
+        is_whole = is_whole && whole_number(cell);
         counting.add(number);
         if (auto const target = known.index_of(cell)) {
             has_target.resize(known.size());
@@ -196,8 +195,8 @@ std::vector<std::size_t> columns_of_attributes(AttributeSurvey const& survey,
     return attributes;
 }
 
-detail::NamedAttributes read_attribute_table(Path const& path, KnownElements const& targets,
-                                             ReadingNotes& notes) {
+NamedAttributes read_attribute_table(Path const& path, KnownElements const& targets,
+                                     ReadingNotes& notes) {
     auto const text = read_text(path);
     auto const survey = survey_attributes(text, path, targets, notes);
     auto const names =
@@ -206,7 +205,7 @@ detail::NamedAttributes read_attribute_table(Path const& path, KnownElements con
     if (attributes.empty()) {
         throw InputError({path.string()}, "no row has both a target's name and its attributes");
     }
-    detail::NamedAttributes table{path.string()};
+    NamedAttributes table{path.string()};
     std::vector<double> values;
     for (TableRows row(text, path); row.next();) {
         if (row.line() < survey.first_line) {
@@ -215,9 +214,9 @@ detail::NamedAttributes read_attribute_table(Path const& path, KnownElements con
         for (auto const column : attributes) {
             auto const value = parse_decimal(row[column]);
             if (!value) {
-                row.refuse(fmt::format(
-                    "column {} needs a finite number in each row, but has {}", column + 1,
-                    row[column].empty() ? "none" : detail::excerpt(row[column])));
+                row.refuse(fmt::format("column {} needs a finite number in each row, but has {}",
+                                       column + 1,
+                                       row[column].empty() ? "none" : excerpt(row[column])));
             }
             values.push_back(*value);
         }
@@ -232,8 +231,8 @@ detail::NamedAttributes read_attribute_table(Path const& path, KnownElements con
 
 }  // namespace
 
-detail::NamedAttributes read_attributes(Path const& path, KnownElements const& targets,
-                                        ReadingNotes& notes) {
+NamedAttributes read_attributes(Path const& path, KnownElements const& targets,
+                                ReadingNotes& notes) {
     if (extension_of(path) != ".npy") {
         return read_attribute_table(path, targets, notes);
     }

@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
-#include "epitome/median/detail/element_names.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/jobs/element_names.hpp"
 #include "xml.hpp"
 
 namespace epitome::io {
@@ -50,7 +50,7 @@ bool TableRows::next_or_comment() {
 }
 
 bool TableRows::is_comment() const {
-    return detail::trimmed(record_.bytes).starts_with('#') && record_.cells.front() != "#N/A";
+    return trimmed(record_.bytes).starts_with('#') && record_.cells.front() != "#N/A";
 }
 
 std::size_t TableRows::width() const {
@@ -67,7 +67,7 @@ std::string_view TableRows::operator[](std::optional<std::size_t> column) const 
 
 std::optional<std::size_t> TableRows::find(std::string_view word) const {
     for (std::size_t column = 0; column < size(); ++column) {
-        if (detail::same_name(record_.cells[column], word)) {
+        if (same_name(record_.cells[column], word)) {
             return column;
         }
     }
@@ -94,7 +94,7 @@ double TableRows::confidence(std::optional<std::size_t> column) const {
         refuse(
             fmt::format("the confidence {} in column {} is not a number. If the column holds "
                         "something else, a header must say which are source and target",
-                        detail::excerpt(cell), *column + 1));
+                        excerpt(cell), *column + 1));
     }
     return *value;
 }
@@ -104,11 +104,11 @@ void TableRows::refuse(std::string const& message) const {
 }
 
 std::optional<double> parse_decimal(std::string_view text) {
-    auto value = detail::parse_number(text);
+    auto value = parse_number(text);
     if (!value) {
         std::string pointed(text);
         std::ranges::replace(pointed, ',', '.');
-        value = detail::parse_number(pointed);
+        value = parse_number(pointed);
     }
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
@@ -116,11 +116,11 @@ std::optional<double> parse_decimal(std::string_view text) {
 std::optional<std::int64_t> parse_whole(std::string_view text) {
     constexpr double largest_exact = 0x1p53;
     auto const point = text.find('.');
-    auto const before_point = detail::whole_number(text.substr(0, point));
+    auto const before_point = whole_number(text.substr(0, point));
     if (!before_point || point == std::string_view::npos) {
         return before_point;
     }
-    auto const value = detail::parse_number(text);
+    auto const value = parse_number(text);
     if (!value || *value != std::floor(*value) || std::abs(*value) >= largest_exact) {
         return text.substr(point) == ".0" ? before_point : std::nullopt;
     }
@@ -134,8 +134,7 @@ bool is_missing_cell(std::string_view cell) {
 }
 
 bool is_total_label(std::string_view cell) {
-    return detail::same_name(cell, "total") || detail::same_name(cell, "grand total") ||
-           detail::same_name(cell, "sum");
+    return same_name(cell, "total") || same_name(cell, "grand total") || same_name(cell, "sum");
 }
 
 std::string quoted_if_needed(std::string_view cell, char separator) {

@@ -36,7 +36,7 @@ std::string with_tabs_for_blanks(std::string text) {
     }
     std::string tabbed;
     for (LineReader lines(text); auto const line = lines.next();) {
-        for (char const letter : detail::trimmed(*line)) {
+        for (char const letter : trimmed(*line)) {
             if (letter != ' ' || tabbed.back() != '\t') {
                 tabbed.push_back(letter == ' ' ? '\t' : letter);
             }
@@ -63,13 +63,13 @@ public:
           nodes_(nodes),
           notes_(notes) {}
 
-    detail::NamedGraph read() && {
+    NamedGraph read() && {
         find_named_header();
         if (!columns_.are_named) {
             guess_header();
             guess_columns();
         }
-        detail::NamedGraph graph{path_.string()};
+        NamedGraph graph{path_.string()};
         bool const is_sif = extension_of(path_) == ".sif";  // A node, a relation, its neighbours.
         for (TableRows row(text_, path_); row.next();) {
             if (!is_data(row) || (row.size() == 1 && nodes_.has(row[0U]))) {
@@ -241,7 +241,7 @@ private:
     }
 
     /// Among numbered nodes, pandas' header and a line of counts both look like an edge.
-    void warn_of_doubtful_first_edge(detail::NamedGraph const& graph) {
+    void warn_of_doubtful_first_edge(NamedGraph const& graph) {
         auto const first = graph.edges[0];
         if (first.source == "0" && first.target == "1" && extension_of(path_) == ".csv") {
             warn(
@@ -265,8 +265,8 @@ private:
 
 }  // namespace
 
-detail::NamedGraph read_edge_list(std::string_view text, Path const& path,
-                                  KnownElements const& nodes, ReadingNotes& notes) {
+NamedGraph read_edge_list(std::string_view text, Path const& path, KnownElements const& nodes,
+                          ReadingNotes& notes) {
     return EdgeListReader(text, path, nodes, notes).read();
 }
 

@@ -12,23 +12,18 @@
 
 namespace epitome::io {
 
-[[nodiscard]] detail::NamedInput read_alignment(std::string bytes, Path const& path,
-                                                ReadingNotes& notes);
+[[nodiscard]] NamedInput read_alignment(std::string bytes, Path const& path, ReadingNotes& notes);
 [[nodiscard]] bool is_sssom(std::string_view text, Path const& path);
-[[nodiscard]] detail::NamedInput read_sssom(std::string_view text, Path const& path,
-                                            ReadingNotes& notes);
+[[nodiscard]] NamedInput read_sssom(std::string_view text, Path const& path, ReadingNotes& notes);
 /// One input, or one for each voter of a long table.
-[[nodiscard]] std::vector<detail::NamedInput> read_pair_lists(std::string_view text,
-                                                              Path const& path,
-                                                              ReadingNotes& notes);
+[[nodiscard]] std::vector<NamedInput> read_pair_lists(std::string_view text, Path const& path,
+                                                      ReadingNotes& notes);
 /// Nothing if the table is to be read as a list of pairs.
-[[nodiscard]] std::optional<detail::NamedInput> read_ranking_table(std::string_view text,
-                                                                   Path const& path,
-                                                                   ReadingNotes& notes);
-[[nodiscard]] detail::NamedInput read_preflib(std::string_view text, Path const& path,
-                                              ReadingNotes& notes);
-[[nodiscard]] detail::NamedInput read_text_rows(std::string_view text, Path const& path);
-[[nodiscard]] detail::NamedInput read_npy_rows(Path const& path);
+[[nodiscard]] std::optional<NamedInput> read_ranking_table(std::string_view text, Path const& path,
+                                                           ReadingNotes& notes);
+[[nodiscard]] NamedInput read_preflib(std::string_view text, Path const& path, ReadingNotes& notes);
+[[nodiscard]] NamedInput read_text_rows(std::string_view text, Path const& path);
+[[nodiscard]] NamedInput read_npy_rows(Path const& path);
 
 void write_alignment(OutputFile& file, WrittenMedian const& median);
 void write_sssom(OutputFile& file, WrittenMedian const& median);
@@ -38,8 +33,8 @@ void write_preflib(OutputFile& file, WrittenMedian const& median);
 void write_text_row(OutputFile& file, WrittenMedian const& median);
 void write_npy_row(OutputFile& file, WrittenMedian const& median);
 
-void check_fits_preflib(detail::NumberedProblem const& problem);
-void check_fits_row(detail::NumberedProblem const& problem);
+void check_fits_preflib(NumberedProblem const& problem);
+void check_fits_row(NumberedProblem const& problem);
 
 struct WrittenPair {
     std::string source;

@@ -49,7 +49,7 @@ std::vector<std::string> node_names(XmlDocument& xml, std::vector<std::string> i
     return best;
 }
 
-detail::NamedGraph read_graphml(std::string bytes, Path const& path, KnownElements const& known) {
+NamedGraph read_graphml(std::string bytes, Path const& path, KnownElements const& known) {
     XmlDocument xml(std::move(bytes), path);
     if (xml.all("graph").empty()) {
         throw InputError({path.string()}, "this XML has no graph element: it is not GraphML");
@@ -68,7 +68,7 @@ detail::NamedGraph read_graphml(std::string bytes, Path const& path, KnownElemen
     for (auto const node : xml.all("node")) {
         ids.push_back(required(node, "id"));
     }
-    detail::NamedGraph graph{.name = path.string(), .nodes = node_names(xml, ids, known)};
+    NamedGraph graph{.name = path.string(), .nodes = node_names(xml, ids, known)};
     std::unordered_map<std::string_view, std::string_view> name_of_id;
     for (std::size_t i = 0; i < ids.size(); ++i) {
         auto& name = (*graph.nodes)[i];
@@ -115,7 +115,7 @@ void refuse_other_graph_formats(Path const& path) {
 
 }  // namespace
 
-detail::NamedGraph read_graph(Path const& path, KnownElements const& nodes, ReadingNotes& notes) {
+NamedGraph read_graph(Path const& path, KnownElements const& nodes, ReadingNotes& notes) {
     auto bytes = read_bytes(path);
     refuse_other_graph_formats(path);
     auto const extension = extension_of(path);

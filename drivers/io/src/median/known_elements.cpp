@@ -5,23 +5,23 @@
 #include <cstdint>
 #include <unordered_set>
 
-#include "epitome/core/detail/text.hpp"
-#include "epitome/median/detail/element_names.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/jobs/element_names.hpp"
 
 namespace epitome::io {
 
-KnownElements KnownElements::sources_of(std::span<detail::NamedInput const> inputs) {
+KnownElements KnownElements::sources_of(std::span<NamedInput const> inputs) {
     KnownElements known;
     std::size_t counted = 0;
     bool counts_from_zero = false;
     for (auto const& input : inputs) {
-        if (auto const* const pairs = std::get_if<detail::PairList>(&input.content)) {
+        if (auto const* const pairs = std::get_if<PairList>(&input.content)) {
             for (std::size_t i = 0; i < pairs->size(); ++i) {
                 known.add((*pairs)[i].source);
             }
             continue;
         }
-        auto const& rows = std::get<detail::ImageRows>(input.content);
+        auto const& rows = std::get<ImageRows>(input.content);
         for (auto const& name : rows.columns) {
             known.add(name);
         }
@@ -37,17 +37,17 @@ KnownElements KnownElements::sources_of(std::span<detail::NamedInput const> inpu
     return known;
 }
 
-KnownElements KnownElements::targets_of(std::span<detail::NamedInput const> inputs) {
+KnownElements KnownElements::targets_of(std::span<NamedInput const> inputs) {
     KnownElements known;
     std::unordered_set<Element> seen;
     for (auto const& input : inputs) {
-        if (auto const* const pairs = std::get_if<detail::PairList>(&input.content)) {
+        if (auto const* const pairs = std::get_if<PairList>(&input.content)) {
             for (std::size_t i = 0; i < pairs->size(); ++i) {
                 known.add((*pairs)[i].target);
             }
             continue;
         }
-        for (Element const image : std::get<detail::ImageRows>(input.content).images.values()) {
+        for (Element const image : std::get<ImageRows>(input.content).images.values()) {
             if (image >= 0 && seen.insert(image).second) {
                 known.add(std::to_string(image));
             }
@@ -64,7 +64,7 @@ std::optional<std::size_t> KnownElements::index_of(std::string_view name) const 
 std::string KnownElements::spelling_of(std::string_view cell) const {
     constexpr double largest_exact = 0x1p53;
     if (are_whole_numbers() && cell.find('.') != std::string_view::npos) {
-        auto const value = detail::parse_number(cell);
+        auto const value = parse_number(cell);
         if (value && *value == std::floor(*value) && std::abs(*value) < largest_exact) {
             return std::to_string(static_cast<std::int64_t>(*value));
         }
@@ -75,7 +75,7 @@ std::string KnownElements::spelling_of(std::string_view cell) const {
 void KnownElements::add(std::string_view name) {
     if (!name.empty() && !index_of(name)) {
         indices_.emplace(name, indices_.size());
-        are_whole_numbers_ = are_whole_numbers_ && detail::whole_number(name);
+        are_whole_numbers_ = are_whole_numbers_ && whole_number(name);
     }
 }
 

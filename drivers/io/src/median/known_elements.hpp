@@ -9,7 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "epitome/median/detail/named_problem.hpp"
+#include "epitome/jobs/named_problem.hpp"
 
 namespace epitome::io {
 
@@ -17,8 +17,8 @@ namespace epitome::io {
 /// this guides a reader, and `number_elements` judges what it has read.
 class KnownElements {
 public:
-    [[nodiscard]] static KnownElements sources_of(std::span<detail::NamedInput const> inputs);
-    [[nodiscard]] static KnownElements targets_of(std::span<detail::NamedInput const> inputs);
+    [[nodiscard]] static KnownElements sources_of(std::span<NamedInput const> inputs);
+    [[nodiscard]] static KnownElements targets_of(std::span<NamedInput const> inputs);
 
     [[nodiscard]] std::size_t size() const { return indices_.size(); }
     [[nodiscard]] bool are_whole_numbers() const { return are_whole_numbers_ && size() > 0; }

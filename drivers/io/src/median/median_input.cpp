@@ -50,13 +50,13 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
     return files;
 }
 
-std::vector<detail::NamedInput> alone(detail::NamedInput input) {
-    std::vector<detail::NamedInput> inputs;
+std::vector<NamedInput> alone(NamedInput input) {
+    std::vector<NamedInput> inputs;
     inputs.push_back(std::move(input));
     return inputs;
 }
 
-std::vector<detail::NamedInput> read_inputs(Path const& path, ReadingNotes& notes) {
+std::vector<NamedInput> read_inputs(Path const& path, ReadingNotes& notes) {
     auto const extension = extension_of(path);
     if (extension == ".npy") {
         return alone(read_npy_rows(path));
@@ -95,7 +95,7 @@ std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& note
     return files;
 }
 
-detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
+NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
     auto inputs = read_inputs(path, notes);
     if (inputs.size() > 1) {
         throw InputError(
@@ -107,11 +107,28 @@ detail::NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
     return std::move(inputs.front());
 }
 
-detail::NamedProblem read_problem(MedianFiles const& files, ReadingNotes& notes) {
-    detail::NamedProblem problem;
+Options options_of(MedianFiles& files) {
+    auto const file = [](std::string name, Path& path, std::string help) {
+        return Option{
+            .name = std::move(name),
+            .field = OptionField::taking<std::string>([&path](auto const& word) { path = word; }),
+            .help = std::move(help),
+            .placeholder = "FILE",
+            .names_files = true};
+    };
+    return {
+        file("reference", files.reference, "The true pairs: adds precision, recall and F1"),
+        file("attributes", files.attributes,
+             "For attribute: a target's name and numbers in each row"),
+        file("source-graph", files.source_graph, "For structure: GraphML or a list of edges"),
+        file("target-graph", files.target_graph, "For structure: the same on the targets"),
+    };
+}
+
+void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes) {
     for (auto const& path : files.inputs) {
         for (auto& input : read_inputs(path, notes)) {
-            auto const* const pairs = std::get_if<detail::PairList>(&input.content);
+            auto const* const pairs = std::get_if<PairList>(&input.content);
             if (pairs != nullptr && pairs->size() == 0) {
                 notes.warnings.push_back(
                     fmt::format("{} has no pairs, so it counts as leaving every element unmatched",
@@ -139,7 +156,6 @@ detail::NamedProblem read_problem(MedianFiles const& files, ReadingNotes& notes)
         problem.target_graph =
             read_graph(files.target_graph, KnownElements::targets_of(problem.inputs), notes);
     }
-    return problem;
 }
 
 }  // namespace epitome::io

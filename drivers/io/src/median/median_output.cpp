@@ -6,8 +6,8 @@
 #include <fmt/ranges.h>
 
 #include "curies.hpp"
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 
 namespace epitome::io {
@@ -17,7 +17,7 @@ struct Format {
     std::string_view name;
     std::string_view ending;
     void (*write)(OutputFile&, WrittenMedian const&);
-    void (*check_fit)(detail::NumberedProblem const&) = nullptr;
+    void (*check_fit)(NumberedProblem const&) = nullptr;
     bool needs_iris = false;
 };
 
@@ -36,14 +36,14 @@ constexpr std::array formats = {
 }  // namespace
 
 std::vector<std::string> median_format_names() {
-    return detail::names_of(formats);
+    return names_of(formats);
 }
 
 std::string median_format_of(Path const& path) {
     if (!path.has_extension()) {
         return {};
     }
-    auto const name = detail::lower_case(path.filename().string());
+    auto const name = lower_case(path.filename().string());
     std::vector<std::string_view> endings;
     for (auto const& format : formats) {
         if (name.ends_with(format.ending)) {
@@ -56,15 +56,15 @@ std::string median_format_of(Path const& path) {
                                  fmt::join(endings, ", ")));
 }
 
-void check_format_fits(std::string_view format, detail::NumberedProblem const& problem) {
-    if (auto const check = detail::find_by_name(formats, "format", format).check_fit) {
+void check_format_fits(std::string_view format, NumberedProblem const& problem) {
+    if (auto const check = find_by_name(formats, "format", format).check_fit) {
         check(problem);
     }
 }
 
-std::vector<std::string> warnings_of_format(std::string_view format, WrittenMedian const& median) {
-    std::vector<std::string> warnings;
-    if (!detail::find_by_name(formats, "format", format).needs_iris) {
+std::vector<Message> warnings_of_format(std::string_view format, WrittenMedian const& median) {
+    std::vector<Message> warnings;
+    if (!find_by_name(formats, "format", format).needs_iris) {
         return warnings;
     }
     for_each_pair(median, [&](WrittenPair const& pair) {
@@ -74,7 +74,7 @@ std::vector<std::string> warnings_of_format(std::string_view format, WrittenMedi
                 fmt::format("names such as {} came without the IRI of their prefix, so in the "
                             "output the prefix "
                             "stands for itself. Replace it by its IRI before you publish the file",
-                            detail::excerpt(name)));
+                            excerpt(name)));
         }
     });
     return warnings;
@@ -82,7 +82,7 @@ std::vector<std::string> warnings_of_format(std::string_view format, WrittenMedi
 
 void write_median(Path const& path, std::string_view format, WrittenMedian const& median) {
     OutputFile file(path);
-    detail::find_by_name(formats, "format", format).write(file, median);
+    find_by_name(formats, "format", format).write(file, median);
     file.commit();
 }
 

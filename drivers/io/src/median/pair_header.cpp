@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
-#include "epitome/core/detail/names.hpp"
+#include "epitome/core/names.hpp"
 #include "words.hpp"
 
 namespace epitome::io {
@@ -95,7 +95,7 @@ bool is_header_under(LeadingRows above, LeadingRows rows) {
         return could_be_pair(row) && row.cells.size() >= rows[0].cells.size();
     };
     return std::ranges::none_of(above, is_as_wide) || stands_out(rows) ||
-           (detail::same_name(rows[0][0], "source") && detail::same_name(rows[0][1], "target"));
+           (same_name(rows[0][0], "source") && same_name(rows[0][1], "target"));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "pair_header.hpp"
 #include "words.hpp"
 
@@ -133,7 +133,7 @@ bool PairLayout::admits(TableRows const& row) const {
         row.refuse(
             fmt::format("expected a source and a target, but found only {}. Is a separator "
                         "missing, or another than in the other rows?",
-                        detail::excerpt(row[0U])));
+                        excerpt(row[0U])));
     }
     if (!header.empty() && row.width() > header.size()) {
         row.refuse(fmt::format("this row has {} cells, but the header has {}", row.width(),
@@ -166,8 +166,8 @@ PairLayout find_layout(std::string_view text, Path const& path, ReadingNotes& no
         notes.warnings.push_back(fmt::format(
             "{}:{}: {} is read as the source and {} as the target. To choose, call two columns "
             "source and target",
-            path.string(), layout.header_line, detail::excerpt(layout.header[layout.source]),
-            detail::excerpt(layout.header[layout.target])));
+            path.string(), layout.header_line, excerpt(layout.header[layout.source]),
+            excerpt(layout.header[layout.target])));
     }
     find_confidence(sample, layout);
     return layout;

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 #include "pair_layout.hpp"
 #include "voters.hpp"
@@ -83,13 +83,13 @@ void warn_of_guessed_columns(PairLayout const& layout, Path const& path, Reading
         notes.warnings.push_back(fmt::format(
             "{}:{}: {} is read as the confidence, of which more is better. To settle it, call the "
             "column confidence or cost",
-            path.string(), layout.header_line, detail::excerpt(layout.header[*layout.confidence])));
+            path.string(), layout.header_line, excerpt(layout.header[*layout.confidence])));
     }
     if (is_headed(layout.header, layout.target, Heading::merit)) {
         notes.warnings.push_back(fmt::format(
             "{}:{}: {} is read as the target, so in a ranking the least comes first. If more is "
             "better, give ranks instead",
-            path.string(), layout.header_line, detail::excerpt(layout.header[layout.target])));
+            path.string(), layout.header_line, excerpt(layout.header[layout.target])));
     }
     if (layout.leaves_columns_out) {
         notes.warnings.push_back(fmt::format(
@@ -151,8 +151,8 @@ void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) 
 
 }  // namespace
 
-std::vector<detail::NamedInput> read_pair_lists(std::string_view text, Path const& path,
-                                                ReadingNotes& notes) {
+std::vector<NamedInput> read_pair_lists(std::string_view text, Path const& path,
+                                        ReadingNotes& notes) {
     auto const layout = find_layout(text, path, notes);
     warn_of_guessed_columns(layout, path, notes);
     warn_of_commented_pairs(text, path, notes);
@@ -161,7 +161,7 @@ std::vector<detail::NamedInput> read_pair_lists(std::string_view text, Path cons
     NameColumn targets(text, path, layout, layout.target, total_line);
     auto const voter_column = find_voter_column(text, path, layout, notes);
     Voters voters(voter_column);
-    std::vector<detail::NamedInput> inputs;
+    std::vector<NamedInput> inputs;
     if (!voter_column) {
         inputs.push_back({path.string()});
     }
@@ -181,7 +181,7 @@ std::vector<detail::NamedInput> read_pair_lists(std::string_view text, Path cons
             ++input.other_relations;
         } else {
             double const confidence = row.confidence(layout.confidence);
-            std::get<detail::PairList>(input.content)
+            std::get<PairList>(input.content)
                 .add({source, target, layout.is_cost ? -confidence : confidence});
             input.pair_lines.push_back(row.line());
         }

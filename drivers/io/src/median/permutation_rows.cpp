@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 #include "io/npy.hpp"
 
@@ -39,7 +39,7 @@ void read_row(std::string_view line, Location const& where, std::vector<Element>
     line = line.substr(0, line.find('#'));
     auto const is_gap = [](char letter) { return is_blank(letter) || is_separator(letter); };
     // Tabs separate cells where they stand between numbers and nothing else does.
-    bool const has_tabs = detail::trimmed(line).find('\t') != std::string_view::npos &&
+    bool const has_tabs = trimmed(line).find('\t') != std::string_view::npos &&
                           std::ranges::none_of(line, is_separator);
     auto const ends_cell = [&](char letter) {
         return has_tabs ? letter == '\t' : is_separator(letter);
@@ -54,13 +54,13 @@ void read_row(std::string_view line, Location const& where, std::vector<Element>
                 where, fmt::format("cell {} is empty. Write -1 for an unmatched element", column));
         }
         std::string_view const cell(start, std::find_if(start, line.end(), is_gap));
-        auto const number = detail::parse_number(cell);
+        auto const number = parse_number(cell);
         auto const image = number ? as_image(*number) : std::nullopt;
         if (!image) {
             throw InputError(
                 where, fmt::format("{} is not a whole number below 2,147,483,647. Permutation rows "
                                    "hold images, or -1; a list of pairs must end in .tsv or .csv",
-                                   detail::excerpt(cell)));
+                                   excerpt(cell)));
         }
         images.push_back(*image);
         line = {cell.end(), line.end()};
@@ -72,7 +72,7 @@ struct RowShape {
     std::size_t length;
 };
 
-RowShape shape_of_row(detail::NumberedProblem const& problem) {
+RowShape shape_of_row(NumberedProblem const& problem) {
     auto const& [sources, targets] = std::tie(problem.sources, problem.targets);
     bool const has_zero = sources.find(0) != unmatched || targets.find(0) != unmatched;
     std::int64_t const base = problem.base.value_or(has_zero ? 0 : 1);
@@ -98,7 +98,7 @@ std::vector<Element> row_of(WrittenMedian const& median) {
 
 }  // namespace
 
-detail::NamedInput read_text_rows(std::string_view text, Path const& path) {
+NamedInput read_text_rows(std::string_view text, Path const& path) {
     std::vector<Element> images;
     std::vector<std::size_t> row_lines;
     std::size_t length = 0;
@@ -126,10 +126,10 @@ detail::NamedInput read_text_rows(std::string_view text, Path const& path) {
         row_lines.resize(1);
     }
     Matrix<Element> rows(std::move(images), row_lines.size(), length);
-    return {path.string(), detail::ImageRows{.images = std::move(rows), .lines = row_lines}};
+    return {path.string(), ImageRows{.images = std::move(rows), .lines = row_lines}};
 }
 
-detail::NamedInput read_npy_rows(Path const& path) {
+NamedInput read_npy_rows(Path const& path) {
     NpyReader reader(path);
     if (reader.rows() == 0 || reader.columns() == 0) {
         throw InputError({path.string()}, "the array is empty");
@@ -155,10 +155,10 @@ detail::NamedInput read_npy_rows(Path const& path) {
             images.values()[at++] = *image;
         }
     }
-    return {path.string(), detail::ImageRows{std::move(images)}};
+    return {path.string(), ImageRows{std::move(images)}};
 }
 
-void check_fits_row(detail::NumberedProblem const& problem) {
+void check_fits_row(NumberedProblem const& problem) {
     for (auto const* names : {&problem.sources, &problem.targets}) {
         for (Element i = 0; std::cmp_less(i, names->size()); ++i) {
             auto const number = names->number(i);
@@ -166,7 +166,7 @@ void check_fits_row(detail::NumberedProblem const& problem) {
                 throw InputError(fmt::format(
                     "a permutation row holds only whole numbers from its base on, but the inputs "
                     "have the element {}. Write a .tsv",
-                    detail::excerpt((*names)[i])));
+                    excerpt((*names)[i])));
             }
         }
     }

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 
 namespace epitome::io {
@@ -31,7 +31,7 @@ class Orders {
 public:
     void add(std::string_view line, Location const& where) {
         auto const colon = line.find(':');
-        auto const count = detail::parse_integer(detail::trimmed(line.substr(0, colon)));
+        auto const count = parse_integer(trimmed(line.substr(0, colon)));
         if (colon == std::string_view::npos || count < 0) {
             throw InputError(where, "expected a count and an order, such as '3: 2,1,3'");
         }
@@ -40,7 +40,7 @@ public:
             auto distinct = order;
             std::ranges::sort(distinct);
             distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-            alternatives_ = detail::ElementNames(std::move(distinct));
+            alternatives_ = ElementNames(std::move(distinct));
         }
         auto const positions = positions_in(order, where);
         if (*count > 0) {
@@ -50,7 +50,7 @@ public:
         }
     }
 
-    [[nodiscard]] detail::ImageRows finish() && {
+    [[nodiscard]] ImageRows finish() && {
         bool const counts_from_one = alternatives_.are_counted() && alternatives_.number(0) == 1;
         for (Element i = 0; !counts_from_one && std::cmp_less(i, alternatives_.size()); ++i) {
             rows_.columns.push_back(alternatives_[i]);
@@ -69,7 +69,7 @@ private:
             Element const alternative = alternatives_.find(name);
             if (alternative == unmatched || positions[alternative] != unmatched) {
                 throw InputError(where,
-                                 fmt::format("the alternative {} is {}", detail::excerpt(name),
+                                 fmt::format("the alternative {} is {}", excerpt(name),
                                              alternative == unmatched ? "not in the first order"
                                                                       : "repeated in this order"));
             }
@@ -83,9 +83,9 @@ private:
         return positions;
     }
 
-    detail::ElementNames alternatives_;
+    ElementNames alternatives_;
     std::vector<Element> images_;
-    detail::ImageRows rows_;
+    ImageRows rows_;
 };
 
 /// Files are merged by the alternatives' numbers, so each number must mean the same in all.
@@ -95,12 +95,11 @@ void note_label(std::string const& alternative, std::string const& label, Locati
         return;
     }
     auto& kept = vocabulary.labels.emplace(alternative, label).first->second;
-    if (!detail::same_name(kept, label)) {
+    if (!same_name(kept, label)) {
         throw InputError(where,
                          fmt::format("alternative {} is {} here, but {} in an earlier input. "
                                      "Number and name the alternatives alike in all files",
-                                     detail::shortened(alternative), detail::excerpt(label),
-                                     detail::excerpt(kept)));
+                                     shortened(alternative), excerpt(label), excerpt(kept)));
     }
     kept = std::min(kept, label);
 }
@@ -112,19 +111,19 @@ struct Metadata {
     void add(std::string_view line, Location const& where, Vocabulary& vocabulary) {
         constexpr std::string_view label_key = "ALTERNATIVE NAME ";
         auto const colon = line.find(':');
-        auto const key = detail::trimmed(line.substr(0, colon));
-        auto const value = detail::trimmed(line.substr(std::min(colon, line.size() - 1) + 1));
+        auto const key = trimmed(line.substr(0, colon));
+        auto const value = trimmed(line.substr(std::min(colon, line.size() - 1) + 1));
         if (key == "NUMBER VOTERS") {
-            voters = detail::parse_integer(value);
+            voters = parse_integer(value);
         } else if (key == "NUMBER ALTERNATIVES") {
-            alternatives = detail::parse_integer(value);
+            alternatives = parse_integer(value);
         } else if (key.starts_with(label_key)) {
             note_label(std::string(key.substr(label_key.size())), std::string(value), where,
                        vocabulary);
         }
     }
 
-    [[nodiscard]] bool agrees_with(detail::ImageRows const& rows) const {
+    [[nodiscard]] bool agrees_with(ImageRows const& rows) const {
         double const counted = std::accumulate(rows.counts.begin(), rows.counts.end(), 0.0);
         return (!voters || static_cast<double>(*voters) == counted) &&
                (!alternatives || std::cmp_equal(*alternatives, rows.images.columns()));
@@ -133,13 +132,13 @@ struct Metadata {
 
 }  // namespace
 
-detail::NamedInput read_preflib(std::string_view text, Path const& path, ReadingNotes& notes) {
+NamedInput read_preflib(std::string_view text, Path const& path, ReadingNotes& notes) {
     Orders orders;
     Metadata metadata;
     Location where{path.string()};
     for (LineReader lines(text); auto const raw = lines.next();) {
         where.line = lines.number();
-        if (auto const line = detail::trimmed(*raw); line.size() > 1 && line.starts_with('#')) {
+        if (auto const line = trimmed(*raw); line.size() > 1 && line.starts_with('#')) {
             metadata.add(line.substr(1), where, notes.vocabulary);
         } else if (!line.empty() && line != "#") {
             orders.add(line, where);
@@ -155,7 +154,7 @@ detail::NamedInput read_preflib(std::string_view text, Path const& path, Reading
     return {path.string(), std::move(rows)};
 }
 
-void check_fits_preflib(detail::NumberedProblem const& problem) {
+void check_fits_preflib(NumberedProblem const& problem) {
     if (!problem.targets.are_numbers()) {
         throw InputError("a .soc holds a ranking, but the targets are not positions. Write a .tsv");
     }

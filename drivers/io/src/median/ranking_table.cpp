@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 #include "words.hpp"
 
@@ -162,8 +162,8 @@ std::vector<std::string> as_sources(std::vector<std::string> const& names, Path 
     auto sorted = names;
     std::ranges::sort(sorted);
     if (auto const twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {
-        throw InputError({path.string()}, fmt::format("two of the ranked items are called {}",
-                                                      detail::excerpt(*twin)));
+        throw InputError({path.string()},
+                         fmt::format("two of the ranked items are called {}", excerpt(*twin)));
     }
     if (!sorted.empty() && sorted.front().empty()) {
         throw InputError({path.string()}, "one of the ranked items has no name");
@@ -171,8 +171,7 @@ std::vector<std::string> as_sources(std::vector<std::string> const& names, Path 
     return are_default_names(names) ? std::vector<std::string>() : names;
 }
 
-std::optional<detail::ImageRows> rankings_in(NumberTable table, Path const& path,
-                                             ReadingNotes& notes) {
+std::optional<ImageRows> rankings_in(NumberTable table, Path const& path, ReadingNotes& notes) {
     auto columns = transposed(table.numbers);
     bool const by_columns = !table.labels.empty() && all_rows_are_permutations(columns);
     bool const is_data_frame =
@@ -191,21 +190,21 @@ std::optional<detail::ImageRows> rankings_in(NumberTable table, Path const& path
         fmt::format("{}: read as {}. If it is a list of pairs, call two columns source and target",
                     path.string(), by_rows ? "permutation rows" : "one ranking a column"));
     if (by_rows) {
-        return detail::ImageRows{.images = std::move(table.numbers),
-                                 .columns = as_sources(table.header, path),
-                                 .lines = std::move(table.lines)};
+        return ImageRows{.images = std::move(table.numbers),
+                         .columns = as_sources(table.header, path),
+                         .lines = std::move(table.lines)};
     }
     for (std::size_t k = table.header.size(); k < columns.rows(); ++k) {
         table.header.push_back(fmt::format("column {}", k + 2));
     }
-    return detail::ImageRows{.images = std::move(columns),
-                             .columns = as_sources(table.labels, path),
-                             .row_names = std::move(table.header)};
+    return ImageRows{.images = std::move(columns),
+                     .columns = as_sources(table.labels, path),
+                     .row_names = std::move(table.header)};
 }
 
 /// A first column of numbers is taken for IDs only if the table fits no other way.
-std::optional<detail::ImageRows> read_rankings(std::string_view text, Path const& path,
-                                               ReadingNotes& notes) {
+std::optional<ImageRows> read_rankings(std::string_view text, Path const& path,
+                                       ReadingNotes& notes) {
     auto const read = [&](bool has_ids) {
         auto table = read_number_table(text, path, has_ids);
         return table ? rankings_in(std::move(*table), path, notes) : std::nullopt;
@@ -241,7 +240,7 @@ bool starts_with_bare_images(std::string_view text, Path const& path) {
 }
 
 /// A first row 0,1,2,... may be pandas' header. It surely is if the other rows count from 1.
-void settle_counting_first_row(detail::ImageRows& rows, Path const& path, ReadingNotes& notes) {
+void settle_counting_first_row(ImageRows& rows, Path const& path, ReadingNotes& notes) {
     auto& images = rows.images;
     if (images.rows() < 2 || !rows.columns.empty() || !counts_up_from(0, images.row(0))) {
         return;
@@ -266,8 +265,8 @@ bool starts_with_whole_number(std::string_view text, Path const& path) {
 
 }  // namespace
 
-std::optional<detail::NamedInput> read_ranking_table(std::string_view text, Path const& path,
-                                                     ReadingNotes& notes) {
+std::optional<NamedInput> read_ranking_table(std::string_view text, Path const& path,
+                                             ReadingNotes& notes) {
     bool const is_bare = starts_with_whole_number(text, path);
     bool const is_no_pair_list = starts_with_bare_images(text, path);
     auto rows = is_bare && is_no_pair_list ? std::nullopt : read_rankings(text, path, notes);
@@ -275,7 +274,7 @@ std::optional<detail::NamedInput> read_ranking_table(std::string_view text, Path
         notes.warnings.push_back(fmt::format(
             "{}: read as permutation rows, as a list of pairs has two or three numbers in a row",
             path.string()));
-        rows = std::get<detail::ImageRows>(read_text_rows(text, path).content);
+        rows = std::get<ImageRows>(read_text_rows(text, path).content);
     }
     if (!rows) {
         return std::nullopt;
@@ -283,7 +282,7 @@ std::optional<detail::NamedInput> read_ranking_table(std::string_view text, Path
     if (is_bare && !rows->lines.empty()) {
         settle_counting_first_row(*rows, path, notes);
     }
-    return detail::NamedInput{path.string(), std::move(*rows)};
+    return NamedInput{path.string(), std::move(*rows)};
 }
 
 }  // namespace epitome::io

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::io {
 
@@ -32,7 +32,7 @@ private:
 /// Whether a run of letters in `heading` is one of `words`, which are in lower case.
 [[nodiscard]] inline bool heading_has_word(std::string_view heading,
                                            std::initializer_list<std::string_view> words) {
-    auto const lower = detail::lower_case(heading);
+    auto const lower = lower_case(heading);
     auto const is_letter = [](unsigned char byte) {
         return (byte >= 'a' && byte <= 'z') || byte > 127;
     };

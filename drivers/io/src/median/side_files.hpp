@@ -9,15 +9,14 @@
 namespace epitome::io {
 
 /// GraphML, or else a list of edges. Directions, weights and other data are left out.
-[[nodiscard]] detail::NamedGraph read_graph(Path const& path, KnownElements const& nodes,
-                                            ReadingNotes& notes);
+[[nodiscard]] NamedGraph read_graph(Path const& path, KnownElements const& nodes,
+                                    ReadingNotes& notes);
 
-[[nodiscard]] detail::NamedGraph read_edge_list(std::string_view text, Path const& path,
-                                                KnownElements const& nodes, ReadingNotes& notes);
+[[nodiscard]] NamedGraph read_edge_list(std::string_view text, Path const& path,
+                                        KnownElements const& nodes, ReadingNotes& notes);
 
 /// A table with a column that names the targets, or a table or .npy array with them in order.
-[[nodiscard]] detail::NamedAttributes read_attributes(Path const& path,
-                                                      KnownElements const& targets,
-                                                      ReadingNotes& notes);
+[[nodiscard]] NamedAttributes read_attributes(Path const& path, KnownElements const& targets,
+                                              ReadingNotes& notes);
 
 }  // namespace epitome::io

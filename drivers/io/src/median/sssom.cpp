@@ -6,9 +6,9 @@
 
 #include "cells.hpp"
 #include "curies.hpp"
-#include "epitome/core/detail/names.hpp"
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/names.hpp"
 #include "epitome/core/random.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 
 namespace epitome::io {
@@ -29,7 +29,7 @@ Blocks split_blocks(std::string_view text) {
     std::string_view const padding = text.find('\t') == std::string_view::npos ? ",;" : "";
     for (LineReader lines(text); auto const line = lines.next();) {
         // Spreadsheets pad these lines with empty cells, and quote some.
-        auto content = detail::trimmed(line->substr(0, line->find_last_not_of(padding) + 1));
+        auto content = trimmed(line->substr(0, line->find_last_not_of(padding) + 1));
         bool const is_quoted = content.starts_with("\"#") && content.ends_with('"');
         content = is_quoted ? content.substr(1, content.size() - 2) : content;
         if (!content.empty() && !content.starts_with('#')) {
@@ -52,7 +52,7 @@ std::string only_curie_map(std::string_view metadata) {
     std::optional<std::size_t> key_indent;
     for (LineReader lines(metadata); auto const line = lines.next();) {
         auto const indent = line->find_first_not_of(' ');
-        if (detail::trimmed(*line).starts_with("curie_map:")) {
+        if (trimmed(*line).starts_with("curie_map:")) {
             key_indent = indent;
         } else if (key_indent && indent <= *key_indent) {
             break;
@@ -122,7 +122,7 @@ bool is_sssom(std::string_view text, Path const& path) {
     constexpr std::size_t bytes_to_header = 10'000;
     constexpr std::size_t rows_to_header = 20;
     auto const blocks = split_blocks(text);
-    auto const start = detail::lower_case(blocks.table.substr(0, bytes_to_header));
+    auto const start = lower_case(blocks.table.substr(0, bytes_to_header));
     if (start.find("subject_id") == std::string::npos) {
         return false;
     }
@@ -136,7 +136,7 @@ bool is_sssom(std::string_view text, Path const& path) {
     return false;
 }
 
-detail::NamedInput read_sssom(std::string_view text, Path const& path, ReadingNotes& notes) {
+NamedInput read_sssom(std::string_view text, Path const& path, ReadingNotes& notes) {
     auto const blocks = split_blocks(text);
     auto const prefixes = prefixes_of(blocks, path);
     for (auto const& [name, iri] : prefixes) {
@@ -161,11 +161,11 @@ detail::NamedInput read_sssom(std::string_view text, Path const& path, ReadingNo
             !std::exchange(has_warned, true)) {
             notes.warnings.push_back(
                 fmt::format("{}:{}: the curie_map has no prefix for {}. Such names stay as written",
-                            path.string(), row.line(), detail::excerpt(curie)));
+                            path.string(), row.line(), excerpt(curie)));
         }
         return iri.value_or(std::string(curie));
     };
-    detail::PairList pairs;
+    PairList pairs;
     std::size_t mappings = 0;
     for (; row.next(); ++mappings) {
         if (row.size() <= std::max({columns.subject, columns.predicate, columns.object})) {
@@ -175,7 +175,7 @@ detail::NamedInput read_sssom(std::string_view text, Path const& path, ReadingNo
         }
         auto const predicate = iri_in(columns.predicate);
         if ((predicate == exact_match || predicate == equivalent_class) &&
-            !detail::same_name(row[columns.modifier], "Not")) {
+            !same_name(row[columns.modifier], "Not")) {
             auto const subject = iri_in(columns.subject);
             auto const object = iri_in(columns.object);
             if (subject != no_term && object != no_term) {

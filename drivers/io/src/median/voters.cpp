@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 #include "words.hpp"
 
 namespace epitome::io {
@@ -26,7 +26,7 @@ std::optional<std::size_t> find_voter_column(std::string_view text, Path const& 
         return std::nullopt;
     }
     Voters voters(column);
-    detail::TextIndex sources;
+    TextIndex sources;
     std::set<std::pair<std::size_t, std::size_t>> voted;
     std::size_t source_count = 0;
     for (TableRows row(text, path); row.next();) {
@@ -42,7 +42,7 @@ std::optional<std::size_t> find_voter_column(std::string_view text, Path const& 
     constexpr double least_voters_a_source = 1.25;
     bool const is_long = static_cast<double>(voted.size()) >=
                          least_voters_a_source * static_cast<double>(source_count);
-    auto const heading = detail::excerpt(layout.header[*column]);
+    auto const heading = excerpt(layout.header[*column]);
     notes.warnings.push_back(
         is_long ? fmt::format("{}:{}: read as {} inputs, one for each {}. If it is one input, "
                               "rename that column",

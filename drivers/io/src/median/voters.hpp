@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "epitome/split/detail/text_index.hpp"
+#include "epitome/table/text_index.hpp"
 #include "pair_layout.hpp"
 
 namespace epitome::io {
@@ -21,7 +21,7 @@ public:
 
 private:
     std::optional<std::size_t> column_;
-    detail::TextIndex names_;
+    TextIndex names_;
     std::size_t current_ = 0;
     bool has_begun_ = false;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "epitome/core/detail/text.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::io {
 namespace {
@@ -29,7 +29,7 @@ Words const& words_for(Heading heading) {
 }
 
 std::string folded_word(std::string_view cell) {
-    auto word = detail::lower_case(cell);
+    auto word = lower_case(cell);
     std::erase_if(word,
                   [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
     return word;

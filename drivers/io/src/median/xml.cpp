@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
-#include "epitome/core/detail/text.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/core/text.hpp"
 
 namespace epitome::io {
 namespace {
@@ -74,9 +74,9 @@ XmlDocument::XmlDocument(std::string bytes, Path const& path)
         line_starts_.clear();
     }
     if (!parsed) {
-        throw InputError({file_, line_at(parsed.offset)},
-                         fmt::format("this is not well-formed XML: {}",
-                                     detail::lower_case(parsed.description())));
+        throw InputError(
+            {file_, line_at(parsed.offset)},
+            fmt::format("this is not well-formed XML: {}", lower_case(parsed.description())));
     }
     for (auto const node : document_.children()) {
         if (node.type() == pugi::node_doctype) {
@@ -95,9 +95,9 @@ void XmlDocument::declare_entities(std::string_view doctype) {
         } else if (doctype.starts_with("<!--")) {
             doctype.remove_prefix(std::min(doctype.find("-->"), doctype.size()));
         } else if (doctype.starts_with(declaration)) {
-            doctype = detail::trimmed(doctype.substr(declaration.size()));
+            doctype = trimmed(doctype.substr(declaration.size()));
             auto const name = take_until(doctype, " \t\r\n");
-            doctype = detail::trimmed(doctype);
+            doctype = trimmed(doctype);
             bool const is_inside = starts_with_quote(doctype);
             entities_.emplace(
                 name, Entity{std::string(is_inside ? take_quoted(doctype) : ""), !is_inside});
@@ -133,13 +133,13 @@ std::string XmlDocument::value_of(std::string_view entity, pugi::xml_node node, 
     }
     auto const found = entities_.find(entity);
     if (found == entities_.end()) {
-        refuse(node, fmt::format("the entity {} is not declared", detail::excerpt(entity)));
+        refuse(node, fmt::format("the entity {} is not declared", excerpt(entity)));
     }
     auto& [value, is_outside, is_expanded] = found->second;
     if (is_outside) {
         refuse(node, fmt::format("the entity {} lies outside this file, and none such is loaded. "
                                  "Write its value in the DOCTYPE",
-                                 detail::excerpt(entity)));
+                                 excerpt(entity)));
     }
     if (!is_expanded) {
         if (depth == deepest_entity) {
@@ -165,14 +165,14 @@ std::vector<pugi::xml_node> XmlDocument::all(std::string_view name) const {
 
 std::string XmlDocument::text(pugi::xml_node element) {
     auto const content = element.text().data();
-    auto const raw = detail::trimmed(content.value());
+    auto const raw = trimmed(content.value());
     return content.type() == pugi::node_cdata ? std::string(raw) : expanded(raw, element, 0);
 }
 
 std::string XmlDocument::attribute(pugi::xml_node element, std::string_view name) {
     auto const found = element.find_attribute(
         [&](pugi::xml_attribute candidate) { return has_local_name(candidate.name(), name); });
-    auto value = expanded(detail::trimmed(found.value()), element, 0);
+    auto value = expanded(trimmed(found.value()), element, 0);
     if (!is_utf8(value)) {
         refuse(element, "a name is not UTF-8 text. Save the file as UTF-8");
     }
@@ -197,7 +197,7 @@ pugi::xml_node child_named(pugi::xml_node parent, std::string_view name) {
 }
 
 bool looks_like_xml(std::string_view text) {
-    text = detail::trimmed(text);
+    text = trimmed(text);
     // A list of pairs may start with an <IRI> too.
     auto const tag = text.substr(0, text.find_first_of("> \t\r\n"));
     return tag.starts_with('<') && tag.find("://") == std::string_view::npos &&

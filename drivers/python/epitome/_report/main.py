@@ -16,6 +16,7 @@ import matplotlib
 
 from .. import _native
 from .drawing import SETTINGS
+from .flags import add_flags
 from .page import Page, printable
 from .results_page import results_page
 from .split_page import split_page
@@ -62,21 +63,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--figures", metavar="DIR", type=Path, help="also write each figure as PDF and SVG")
     add("--version", action="version", version=f"epitome-report {_native.version}")
 
-    add = parser.add_argument_group("tables, as in `epitome score`").add_argument
-    for flag in ("--ignore", "--columns", "--categorical", "--missing"):
-        item = "WORD" if flag == "--missing" else "COL"
-        add(flag, metavar=f"{item},...", action="extend", type=lambda text: text.split(","))
-    add("--weight", metavar="COL=W,...", action="extend", type=lambda text: text.split(","))
-    add("--group", metavar="COL")
-    add("--stratify", metavar="COL")
-    add("--label-column", metavar="COL", default="")
-    add("--header", action="store_true", default=None)
-    add("--no-header", action="store_false", dest="header")
-    add("--skip", metavar="N", type=int, dest="skip_lines")
-    add("--skip-footer", metavar="N", type=int)
-    add("--separator", metavar="CHAR")
-    add("--decimal", metavar="MARK")
-    add("--dates", metavar="ORDER")
+    tables = parser.add_argument_group("tables, as in `epitome score`")
+    tables.add_argument("--label-column", metavar="COL", default="", help="where the parts are")
+    add_flags(tables, "columns", "text")
     return parser
 
 
@@ -119,7 +108,7 @@ def _write(page: Page, figures: dict[Path, bytes], arguments: argparse.Namespace
 
 
 def _fail(error: Exception, status: int) -> int:
-    message = str(error)
+    message = getattr(error, "with_flags", str(error))
     if isinstance(error, OSError) and error.filename:
         message = f"{error.filename}: {error.strerror}"
     print(f"epitome-report: {printable(message)}", file=sys.stderr)

@@ -28,19 +28,21 @@ COLUMNS_PER_FIGURE = 6
 
 
 def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> Page:
-    table = read_table(table_name, options)
+    read = read_table(table_name, options)
     labels, names, doubts = _native.read_labels(
-        os.fsencode(labels_file), table.rows(), options["label_column"]
+        os.fsencode(labels_file), read.rows(), options["label_column"]
     )
+    found = _native.score(read, labels, {**options, "measures": MEASURES, "random_baseline": True})
+    table = found["table"]
     parts = [f"part {name}" for name in names]
     splits = {"this split": labels, "a random split": np.random.RandomState(1).permutation(labels)}
     points = table.points()
 
     page = Page(f"Split of {Path(table_name).name} by {labels_file.name}")
-    for warning in table.warnings() + doubts:
-        page.notice(warning)
-    _add_scores(page, table, labels, parts)
-    _add_constraints(page, table, labels)
+    for warning in doubts + found["warnings"]:
+        page.notice(warning.with_flags())
+    _add_scores(page, found["measurements"], labels, parts)
+    _add_constraints(page, found)
     page.heading("Columns")
     standardised = points / _feature_weights(table)
     gaps = _add_gaps(page, table, standardised, splits)
@@ -62,9 +64,8 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
 
 
 def _add_scores(
-    page: Page, table: _native.EncodedTable, labels: NDArray[Any], parts: list[str]
+    page: Page, scores: list[dict[str, Any]], labels: NDArray[Any], parts: list[str]
 ) -> None:
-    scores = _native.score(table, labels, {"measures": MEASURES, "random_baseline": True})
     page.heading("Measures")
     page.table(
         ["measure", "this split", "random splits", ""],
@@ -77,11 +78,10 @@ def _add_scores(
     )
 
 
-def _add_constraints(page: Page, table: _native.EncodedTable, labels: NDArray[Any]) -> None:
-    found = _native.check_constraints(table, labels, {"sizes": np.bincount(labels).tolist()})
-    if "crossing_groups" in found:
+def _add_constraints(page: Page, found: dict[str, Any]) -> None:
+    if found["crossing_groups"] is not None:
         page.paragraph(f"Groups that cross parts: {found['crossing_groups']:,}.")
-    if "stratum_error" in found:
+    if found["stratum_error"] is not None:
         page.paragraph(
             f"Every part has its share of every class to within {found['stratum_error']:.2f} rows."
         )
@@ -109,7 +109,7 @@ def _add_gaps(
     rows = [
         (
             column["name"],
-            column["reading"],
+            column["reading"].with_flags(),
             *(float(max(gap[owners == j], default=np.nan)) for gap in gaps),
         )
         for j, column in enumerate(table.columns())

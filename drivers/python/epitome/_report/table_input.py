@@ -9,10 +9,10 @@ from typing import Any
 import h5py
 
 from .. import _native
-from .._tables import encode
+from .._options import declared
+from .._tables import job_table
 
 HDF5_NAME = re.compile(r"(.*\.(?:h5|hdf5|hdf))(?::(.*))?", re.IGNORECASE)
-ARRAY_OPTIONS = "columns ignore categorical group stratify missing decimal dates".split()
 
 
 def file_of_table(name: str) -> str:
@@ -20,11 +20,10 @@ def file_of_table(name: str) -> str:
     return in_hdf5[1] if in_hdf5 else name
 
 
-def read_table(name: str, options: dict[str, Any]) -> _native.EncodedTable:
-    weights = [_native.parse_column_weight(setting) for setting in options.get("weight") or []]
+def read_table(name: str, options: dict[str, Any]) -> _native.Table:
     in_hdf5 = HDF5_NAME.fullmatch(name)
     if not in_hdf5:
-        return _native.encode_file(os.fsencode(name), {**options, "weights": weights})
+        return _native.table_of_file(os.fsencode(name), options)
     # The extension module is built without HDF5, so h5py reads these.
     with h5py.File(in_hdf5[1], "r") as file:
         found: list[str] = []
@@ -34,5 +33,5 @@ def read_table(name: str, options: dict[str, Any]) -> _native.EncodedTable:
         chosen = file.get(in_hdf5[2] or found[0]) if in_hdf5[2] or len(found) == 1 else None
         if not isinstance(chosen, h5py.Dataset):
             raise ValueError(f"{name}: name a data set as file.h5:/path; it has {', '.join(found)}")
-        reading = {key: options.get(key) for key in ARRAY_OPTIONS}
-        return encode(chosen[()], weights=dict(weights), **reading).table
+        cells = {option.keyword: options.get(option.keyword) for option in declared("cells")}
+        return job_table(chosen[()], cells).table

@@ -1,28 +1,35 @@
 /// The two kinds of failure that callers handle. A broken invariant is an assertion instead.
 #pragma once
 
-#include <cstddef>
+#include <concepts>
 #include <stdexcept>
 #include <string>
+#include <utility>
+
+#include "epitome/core/message.hpp"
 
 namespace epitome {
 
-/// Where in the user's input a fault lies. An empty file or a line of 0 means unknown.
-struct Location {
-    std::string file;
-    std::size_t line = 0;  ///< Counted from 1.
-};
-
-/// The caller's data or options are wrong. `what()` reads "file:line: cause and cure".
+/// The caller's data or options are wrong. `what()` reads "file:line: cause and cure", with options
+/// spelt as flags.
 class InputError : public std::runtime_error {
 public:
     explicit InputError(std::string const& message);
     InputError(Location location, std::string const& message);
 
-    [[nodiscard]] Location const& location() const noexcept { return location_; }
+    // These are templates so that plain text, which converts to both, picks the two above.
+    template <std::same_as<Message> M>
+    explicit InputError(M message)
+        : std::runtime_error(message.worded()), message_(std::move(message)) {}
+    template <std::same_as<Message> M>
+    InputError(Location location, M const& message)
+        : InputError(Message(std::move(location), message)) {}
+
+    [[nodiscard]] Location const& location() const noexcept { return message_.location(); }
+    [[nodiscard]] Message const& message() const noexcept { return message_; }
 
 private:
-    Location location_;
+    Message message_;
 };
 
 /// The machine failed us: a full disk, a lost rank.

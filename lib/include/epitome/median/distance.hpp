@@ -40,8 +40,6 @@ concept HasSwapChange = requires(D const& distance, CorrespondenceView a, std::s
     { distance.swap_change(a, a, i, i) } -> std::convertible_to<double>;
 };
 
-namespace detail {
-
 /// A distance's functions, without its type. The optional ones may be empty.
 struct DistanceFunctions {
     using View = CorrespondenceView;
@@ -49,6 +47,8 @@ struct DistanceFunctions {
     std::function<Correspondence(View, View, double)> weighted_mean;
     std::function<double(View, View, std::size_t, std::size_t)> swap_change;
 };
+
+namespace detail {
 
 [[nodiscard]] MedianResult median_under(DistanceFunctions const& functions,
                                         CorrespondenceSet const& inputs,
@@ -63,7 +63,7 @@ template <CorrespondenceDistance D>
 [[nodiscard]] MedianResult median(CorrespondenceSet const& inputs, D const& distance,
                                   MedianOptions const& options = {}) {
     using View = CorrespondenceView;
-    detail::DistanceFunctions functions;
+    DistanceFunctions functions;
     functions.distance = [&](View a, View b) { return static_cast<double>(distance(a, b)); };
     if constexpr (HasWeightedMean<D>) {
         functions.weighted_mean = [&](View a, View b, double share) -> Correspondence {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -15,6 +16,9 @@ struct EvolutionaryOptions {
     std::optional<double> sod_threshold = {};  ///< Stop at an SOD this low.
     std::optional<double> min_gain = {};       ///< Stop when an iteration gains less.
     std::optional<double> time_limit = {};     ///< Seconds. The result then depends on the machine.
+
+    /// Called after each iteration with the least SOD so far.
+    std::function<void(double)> on_iteration = {};
 };
 
 }  // namespace epitome

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,13 @@
 #include "epitome/median/graph.hpp"
 
 namespace epitome {
+
+struct MedianOptions;
+
+/// A method of the caller's, which returns a candidate for the median. `median` checks it and
+/// computes every figure itself. The seed is `options.evolutionary.seed`.
+using MedianMethod =
+    std::function<Correspondence(CorrespondenceSet const& inputs, MedianOptions const& options)>;
 
 struct MedianOptions {
     /// One of `median_method_names()`. Empty picks minimisation where the distance has an exact
@@ -38,6 +46,9 @@ struct MedianOptions {
 
     EvolutionaryOptions evolutionary = {};
     Execution execution = {};
+
+    /// If set, it is run, and `method` is only its name. registry.hpp adds a method for good.
+    MedianMethod own_method = {};
 };
 
 struct MedianResult {
@@ -61,5 +72,6 @@ struct MedianResult {
 
 [[nodiscard]] std::vector<std::string> median_method_names();
 [[nodiscard]] std::vector<std::string> distance_names();
+[[nodiscard]] std::vector<std::string> evolutionary_variant_names();
 
 }  // namespace epitome

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,14 @@
 #include "epitome/split/labels.hpp"
 
 namespace epitome {
+
+struct SplitOptions;
+
+/// A method of the caller's, which returns each row's part. `split` checks that every part has a
+/// row, that groups stay whole and that fixed rows stay put, and warns if the parts do not have the
+/// `sizes` asked for.
+using SplitMethod = std::function<Labels(Points points, std::span<std::size_t const> sizes,
+                                         SplitOptions const& options)>;
 
 struct SplitOptions {
     static constexpr int min_effort = 1;
@@ -34,6 +43,9 @@ struct SplitOptions {
     std::span<Part const> fixed = {};
 
     Execution execution = {};
+
+    /// If set, it is run, and `method` is only its name. registry.hpp adds a method for good.
+    SplitMethod own_method = {};
 };
 
 struct Split {

@@ -27,7 +27,6 @@ using ObjectivePointer = std::unique_ptr<Objective const>;
 [[nodiscard]] ObjectivePointer bind_attribute(Binding const& binding);
 [[nodiscard]] ObjectivePointer bind_structure(Binding const& binding);
 
-/// `functions` must outlive it too.
 [[nodiscard]] ObjectivePointer bind_own(CorrespondenceSet const& inputs,
                                         DistanceFunctions const& functions);
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "epitome/core/detail/parallel.hpp"
-#include "epitome/core/detail/stopwatch.hpp"
+#include "epitome/core/parallel.hpp"
+#include "epitome/core/stopwatch.hpp"
 #include "epitome/median/hamming.hpp"
 #include "median/distances/blocks.hpp"
 #include "median/distances/distances.hpp"

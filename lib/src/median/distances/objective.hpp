@@ -1,7 +1,7 @@
 /// A distance bound to a set of inputs: all that the median methods need to know of it.
 ///
 /// A new distance overrides `distance`, and whatever else it can do faster or better than the
-/// general way. It then takes one line in the table of median.cpp.
+/// general way. It then takes one line in the registry of median.cpp.
 #pragma once
 
 #include <algorithm>

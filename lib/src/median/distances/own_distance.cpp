@@ -113,8 +113,8 @@ private:
 
 class OwnObjective final : public Objective {
 public:
-    OwnObjective(CorrespondenceSet const& inputs, DistanceFunctions const& functions)
-        : Objective(inputs), functions_(functions) {}
+    OwnObjective(CorrespondenceSet const& inputs, DistanceFunctions functions)
+        : Objective(inputs), functions_(std::move(functions)) {}
 
     double distance(CorrespondenceView a, CorrespondenceView b) const override {
         constexpr double largest = 1e250;
@@ -157,7 +157,7 @@ private:
         }
     }
 
-    DistanceFunctions const& functions_;
+    DistanceFunctions functions_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/median/hamming.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -96,11 +96,11 @@ void add_lower_triangle(MatrixView<Element> rows, Matrix<Weight>& distances,
     constexpr std::size_t band = 8;
     constexpr std::size_t work_worth_threads = 1 << 22;
     bool const small = rows.rows() * rows.values().size() < work_worth_threads;
-    detail::parallel_for((rows.rows() + band - 1) / band,
-                         small ? Execution{.threads = 1} : execution, [&](std::size_t index, int) {
-                             std::size_t const last = std::min((index + 1) * band, rows.rows());
-                             HWY_DYNAMIC_DISPATCH(add_band)(rows, index * band, last, distances);
-                         });
+    parallel_for((rows.rows() + band - 1) / band, small ? Execution{.threads = 1} : execution,
+                 [&](std::size_t index, int) {
+                     std::size_t const last = std::min((index + 1) * band, rows.rows());
+                     HWY_DYNAMIC_DISPATCH(add_band)(rows, index * band, last, distances);
+                 });
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "epitome/assignment/assignment.hpp"
-#include "epitome/core/detail/parallel.hpp"
-#include "epitome/core/detail/stopwatch.hpp"
+#include "epitome/core/parallel.hpp"
+#include "epitome/core/stopwatch.hpp"
 #include "median/exact/dense.hpp"
 
 namespace epitome {
@@ -76,8 +76,8 @@ Costs costs_of(CorrespondenceSet const& inputs, SeparableDistance const& distanc
             }
             costs.left_unmatched[source] += factor * to_unmatched;
         }
-        detail::report_progress(execution,
-                                static_cast<double>(slot + 1) / static_cast<double>(votes.size()));
+        report_progress(execution,
+                        static_cast<double>(slot + 1) / static_cast<double>(votes.size()));
     }
     return costs;
 }
@@ -173,13 +173,13 @@ SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDista
         throw InputError("this distance needs inputs that are permutations of the same elements");
     }
     detail::check_dense_size(inputs);
-    detail::Stopwatch const stopwatch;
-    Costs costs = costs_of(inputs, distance, detail::stage_of(execution, 0, 0.3));
+    Stopwatch const stopwatch;
+    Costs costs = costs_of(inputs, distance, stage_of(execution, 0, 0.3));
     if (distance.allows_unmatched) {
         subtract_staying_unmatched(costs);
     }
     Assignment const assignment =
-        solve_assignment(costs.matched, {.execution = detail::stage_of(execution, 0.3, 0.8)});
+        solve_assignment(costs.matched, {.execution = stage_of(execution, 0.3, 0.8)});
     auto const is_useless = useless_pairs(costs, distance);
     SeparableMedian median{.correspondence = useful_part(assignment, is_useless),
                            .seconds = stopwatch.seconds()};
@@ -187,11 +187,11 @@ SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDista
     median.certain = certain_pairs(costs.matched, assignment);
     median.sod = sod_of(inputs, distance, median.correspondence);
     if (std::ranges::count(median.certain, false) > 0) {
-        detail::Stopwatch const tie_break;
+        Stopwatch const tie_break;
         price_optima_by_votes(costs.matched, assignment, inputs, is_useless);
-        auto most_voted = useful_part(
-            solve_assignment(costs.matched, {.execution = detail::stage_of(execution, 0.8, 1)}),
-            is_useless);
+        auto most_voted =
+            useful_part(solve_assignment(costs.matched, {.execution = stage_of(execution, 0.8, 1)}),
+                        is_useless);
         // Beside a huge cost, small ones only seem to be tied.
         if (double const sod = sod_of(inputs, distance, most_voted);
             sod <= median.sod + tie_tolerance * std::abs(median.sod)) {
@@ -205,7 +205,7 @@ SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDista
             median.certain[source] = false;
         }
     }
-    detail::report_progress(execution, 1);
+    report_progress(execution, 1);
     return median;
 }
 

@@ -6,9 +6,9 @@
 #include <limits>
 #include <vector>
 
-#include "epitome/core/detail/ensure.hpp"
-#include "epitome/core/detail/parallel.hpp"
-#include "epitome/core/detail/stopwatch.hpp"
+#include "epitome/core/ensure.hpp"
+#include "epitome/core/parallel.hpp"
+#include "epitome/core/stopwatch.hpp"
 
 namespace epitome::detail {
 namespace {

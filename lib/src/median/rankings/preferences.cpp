@@ -1,6 +1,6 @@
 #include "median/rankings/preferences.hpp"
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 
 namespace epitome::detail {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <thread>
 
-#include "epitome/core/detail/stopwatch.hpp"
 #include "epitome/core/execution.hpp"
+#include "epitome/core/stopwatch.hpp"
 
 namespace epitome::detail {
 

@@ -2,7 +2,7 @@
 #include <iterator>
 #include <memory>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "median/search/variants.hpp"
 
 namespace epitome::detail {

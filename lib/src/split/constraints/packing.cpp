@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -10,7 +10,7 @@
 #include <lemon/network_simplex.h>
 #include <lemon/static_graph.h>
 
-#include "epitome/core/detail/ensure.hpp"
+#include "epitome/core/ensure.hpp"
 
 namespace epitome::detail {
 namespace {

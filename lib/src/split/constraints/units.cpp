@@ -4,7 +4,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/constraints/bonds.hpp"
 #include "split/row_order.hpp"

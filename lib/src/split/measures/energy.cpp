@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "split/measures/sweep.hpp"
 
 namespace epitome::detail {

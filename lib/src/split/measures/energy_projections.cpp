@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/measures/energy.hpp"
 #include "split/measures/moments.hpp"

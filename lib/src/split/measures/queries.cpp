@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/nearest_centres.hpp"

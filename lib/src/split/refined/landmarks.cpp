@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/vectors.hpp"

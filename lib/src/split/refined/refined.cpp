@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/constraints/packing.hpp"
 #include "split/refined/cutting.hpp"

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <vector>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 
 namespace epitome::detail {
 namespace {

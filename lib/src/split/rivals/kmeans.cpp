@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/nearest_centres.hpp"

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "epitome/core/detail/parallel.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/deal.hpp"
 #include "split/measures/distance_matrix.hpp"

@@ -10,7 +10,7 @@
 #include <lemon/full_graph.h>
 #include <lemon/matching.h>
 
-#include "epitome/core/detail/ensure.hpp"
+#include "epitome/core/ensure.hpp"
 #include "split/measures/distance_matrix.hpp"
 
 namespace epitome::detail {

@@ -1,0 +1,147 @@
+#include "experiments/axis.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "config/range.hpp"
+#include "epitome/core/text.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+using config::Node;
+using Kind = Node::Kind;
+
+double checked_number(Key const& key, double number, Node const& node) {
+    constexpr double largest_exact_integer = 0x1p53;
+    bool const is_integer = key.type == Type::integer;
+    double const most = is_integer ? std::min(key.most, largest_exact_integer) : key.most;
+    if (is_integer && number != std::floor(number)) {
+        node.reject(fmt::format("'{}' must be a whole number, not {}", key.name, number));
+    }
+    if (number < key.least) {
+        node.reject(fmt::format("'{}' must be at least {}, not {}", key.name, key.least, number));
+    }
+    if (number > most) {
+        node.reject(fmt::format("'{}' must be at most {}, not {}", key.name, most, number));
+    }
+    return number;
+}
+
+std::string checked_word(Key const& key, Node const& node) {
+    if (key.type == Type::paths) {
+        if (node.text().empty()) {
+            node.reject(fmt::format("'{}' has an empty path", key.name));
+        }
+        // Not lexically_normal: behind a symbolic link, "a/.." is not ".".
+        return node.scalar.substr(node.scalar.starts_with("./") ? 2 : 0);
+    }
+    if (key.choices.empty()) {
+        return node.text();
+    }
+    return node.choice(key.name == "name" ? "method" : key.name, key.choices);
+}
+
+/// The items of one value. "80,20" is a list too, as on the command line, unless commas may be
+/// part of a name.
+std::vector<Node> items_of(Key const& key, Node const& node) {
+    if (node.kind == Kind::list && key.type == Type::names) {
+        return node.children;
+    }
+    bool const splits = key.type == Type::numbers || !key.choices.empty();
+    if (node.kind != Kind::scalar || !splits || node.scalar.empty()) {
+        return {node.items().begin(), node.items().end()};
+    }
+    std::vector<Node> items;
+    std::istringstream stream(node.scalar);
+    for (std::string piece; std::getline(stream, piece, ',');) {
+        items.push_back({Kind::scalar, node.location, node.key, std::string(trimmed(piece))});
+    }
+    return items;
+}
+
+Value number_value(Key const& key, double number, Node const& node) {
+    return {fmt::to_string(number), {checked_number(key, number, node)}, {}, node.location};
+}
+
+Value value_of(Key const& key, Node const& node) {
+    Value value{.location = node.location};
+    switch (key.type) {
+        case Type::integer:
+        case Type::real:
+            return number_value(key, node.number(), node);
+        case Type::flag:
+            value.text = fmt::to_string(node.flag());
+            value.numbers = {node.flag() ? 1.0 : 0.0};
+            break;
+        case Type::text:
+            value.text = checked_word(key, node);
+            break;
+        case Type::numbers:
+            for (auto const& item : items_of(key, node)) {
+                value.numbers.push_back(checked_number(key, item.number(), item));
+            }
+            value.text = fmt::to_string(fmt::join(value.numbers, ","));
+            break;
+        case Type::names:
+        case Type::paths:
+            for (auto const& item : items_of(key, node)) {
+                value.words.push_back(checked_word(key, item));
+            }
+            value.text = fmt::to_string(fmt::join(value.words, ","));
+            break;
+    }
+    return value;
+}
+
+bool is_one_value(Key const& key, Node const& node) {
+    bool const is_list_type = key.type == Type::numbers || key.type == Type::names;
+    return is_list_type && std::ranges::count(node.children, Kind::list, &Node::kind) == 0;
+}
+
+}  // namespace
+
+Axis::Axis(Key const& key, Node const& node) {
+    if (is_one_value(key, node)) {
+        add(key, value_of(key, node));
+        return;
+    }
+    bool const takes_ranges = key.type == Type::integer || key.type == Type::real;
+    for (auto const& item : node.items()) {
+        if (takes_ranges && item.kind == Kind::map) {
+            bool const rounds = key.type == Type::integer && item.find("factor") != nullptr;
+            for (double const number : config::expand_range(item)) {
+                add(key, number_value(key, rounds ? std::round(number) : number, item));
+            }
+        } else {
+            add(key, value_of(key, item));
+        }
+    }
+    if (key.scope == Scope::run && values_.size() > 1) {
+        node.reject(fmt::format("'{}' cannot be swept; give it one value", key.name));
+    }
+}
+
+std::optional<std::size_t> Axis::position_of(std::string const& text) const {
+    auto const found = positions_.find(text);
+    return found == positions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Axis::add(Key const& key, Value value) {
+    if (!positions_.emplace(value.text, values_.size()).second) {
+        throw InputError(value.location,
+                         fmt::format("'{}' has the value {} twice", key.name, excerpt(value.text)));
+    }
+    if (values_.size() == config::max_range_values) {
+        throw InputError(value.location, fmt::format("'{}' has more than {} values", key.name,
+                                                     config::max_range_values));
+    }
+    values_.push_back(std::move(value));
+}
+
+}  // namespace epitome::experiments

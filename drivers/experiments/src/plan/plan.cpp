@@ -1,0 +1,161 @@
+#include "experiments/plan.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "config/yaml.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/core/random.hpp"
+#include "epitome/core/text.hpp"
+#include "plan/read_sweeps.hpp"
+#include "workloads/workloads.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+using config::Node;
+
+constexpr double max_settings = 1e6;
+
+/// Checks the top level, drops the entries that only define anchors, and adds the defaults.
+/// Returns the result as YAML.
+std::string resolve(Node& root, Workload const& workload) {
+    auto const known = top_level_keys(workload);
+    std::erase_if(root.children, [&](Node const& entry) {
+        auto const names_it = [&](auto const& name) { return same_name(entry.key, name); };
+        return entry.is_aliased && std::ranges::none_of(known, names_it);
+    });
+    for (auto const& key : workload.keys()) {
+        auto const* const entry = root.find(key.name);
+        if (entry != nullptr && std::ranges::count(known, key.name) == 0) {
+            entry->reject(fmt::format("'{}' belongs under 'instances'", key.name));
+        }
+    }
+    root.check_keys(known);
+    for (auto const* const key : {"seed", "repeats"}) {
+        if (root.find(key) == nullptr) {
+            root.children.push_back({Node::Kind::scalar, root.location, key, "1"});
+        }
+    }
+    return config::to_yaml(root);
+}
+
+std::string workload_in(Node const& root) {
+    auto const names = workload_names();
+    if (root.find("workload") == nullptr) {
+        // A misspelling of it deserves its own line and a hint.
+        for (auto const& entry : root.children) {
+            if (std::ranges::count(names, entry.scalar) > 0) {
+                std::vector<std::string> const meant = {"workload"};
+                entry.reject(unknown_name_message("key", entry.key, meant));
+            }
+        }
+    }
+    return root.at("workload").choice("workload", names);
+}
+
+}  // namespace
+
+Shard Shard::parse(std::string_view text) {
+    auto const slash = text.find('/');
+    auto const index = parse_integer(text.substr(0, slash));
+    auto const count =
+        slash == std::string_view::npos ? std::nullopt : parse_integer(text.substr(slash + 1));
+    if (!index || !count || *count < 1 || *index < 0 || *index > *count) {
+        throw InputError(fmt::format("a shard is I/K with I from 0 to K - 1 or from 1 to K, not {}",
+                                     excerpt(text)));
+    }
+    return {static_cast<std::uint64_t>(*index % *count), static_cast<std::uint64_t>(*count)};
+}
+
+std::string Shard::text() const {
+    return fmt::format("{}/{}", index, count);
+}
+
+Plan::Plan(Node root, Shard shard)
+    : workload_name_(workload_in(root)),
+      workload_(make_workload(workload_name_)),
+      config_(resolve(root, *workload_)),
+      seed_(root.at("seed").count()),
+      repeats_(root.at("repeats").count()),
+      shard_(shard),
+      instances_(read_instances(root, *workload_)),
+      methods_(read_methods(root, *workload_)),
+      figures_(workload_->figures(methods_.at(0))) {
+    if (repeats_ == 0) {
+        root.at("repeats").reject("'repeats' must be at least 1");
+    }
+    auto const settings = static_cast<double>(instances_.size() * methods_.size());
+    double const tasks = settings * static_cast<double>(repeats_);
+    if (tasks > max_tasks || settings > max_settings) {
+        root.at("repeats").reject(
+            fmt::format("this sweep has {} tasks in {} settings; the limits are {} and {}", tasks,
+                        settings, max_tasks, max_settings));
+    }
+    if (std::set(figures_.begin(), figures_.end()).size() < figures_.size()) {
+        root.at("measures").reject("a measure is named twice");
+    }
+    for (std::size_t instance = 0; instance < instances_.size(); ++instance) {
+        auto const setting = instances_.at(instance);
+        setting_seeds_.push_back(derive_key(seed_, instances_.portable_identity(setting)));
+        shard_starts_.push_back(derive_key(seed_, instances_.identity(setting)) % shard_.count);
+    }
+}
+
+std::uint64_t Plan::first_repeat_in_shard(std::size_t instance) const {
+    return (shard_starts_[instance] + shard_.index) % shard_.count;
+}
+
+bool Plan::in_shard(Task task) const {
+    if (shard_.count == 1) {
+        return true;
+    }
+    auto const at = locate(task);
+    return at.repeat % shard_.count == first_repeat_in_shard(at.instance);
+}
+
+std::uint64_t Plan::repeats_in_shard(std::size_t instance) const {
+    auto const first = first_repeat_in_shard(instance);
+    return first < repeats_ ? (repeats_ - first - 1) / shard_.count + 1 : 0;
+}
+
+std::uint64_t Plan::tasks_in_shard() const {
+    std::uint64_t tasks = 0;
+    for (std::size_t instance = 0; instance < instances_.size(); ++instance) {
+        tasks += repeats_in_shard(instance) * methods_.size();
+    }
+    return tasks;
+}
+
+std::uint64_t Plan::instance_seed(Coordinates const& at) const {
+    return derive_key(setting_seeds_[at.instance], at.repeat);
+}
+
+std::string Plan::describe_method(std::size_t method) const {
+    auto const settings = methods_.at(method);
+    std::string text = settings.text("name");
+    for (auto const key : methods_.given_keys()) {
+        if (auto const* const value = settings.values()[key]; key > 0 && value != nullptr) {
+            text += fmt::format(" {}={}", methods_.keys()[key].name, value->text);
+        }
+    }
+    return text;
+}
+
+std::string Plan::describe(std::size_t instance, std::size_t method) const {
+    auto const settings = instances_.at(instance);
+    auto text = describe_method(method);
+    std::string_view link = " on ";
+    for (auto const key : instances_.given_keys()) {
+        if (auto const* const value = settings.values()[key]) {
+            text += fmt::format("{}{}={}", std::exchange(link, " "), instances_.keys()[key].name,
+                                value->text);
+        }
+    }
+    return text;
+}
+
+}  // namespace epitome::experiments

@@ -1,0 +1,88 @@
+#include "experiments/merge.hpp"
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "config/yaml.hpp"
+#include "storage/store.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+std::vector<SavedRun> open_all(std::span<io::Path const> inputs) {
+    std::vector<SavedRun> runs;
+    for (auto const& name : runs_among(inputs)) {
+        if (!runs.emplace_back(name).exists()) {
+            throw InputError({name.string()}, "there is no such results file");
+        }
+    }
+    return runs;
+}
+
+config::Node config_of(SavedRun const& run) {
+    return config::parse_yaml(run.manifest().config, "a stored config");
+}
+
+SavedRun const& widest(std::vector<SavedRun> const& runs) {
+    auto const* widest_run = &runs.front();
+    auto most_tasks = Plan(config_of(*widest_run)).task_count();
+    for (auto const& run : runs) {
+        if (run.manifest().config == widest_run->manifest().config) {
+            continue;
+        }
+        if (auto const tasks = Plan(config_of(run)).task_count(); tasks > most_tasks) {
+            widest_run = &run;
+            most_tasks = tasks;
+        }
+    }
+    return *widest_run;
+}
+
+std::string missing_shards_note(std::vector<SavedRun> const& runs) {
+    constexpr std::size_t most_listed = 10;
+    std::set<std::string> present;
+    for (auto const& run : runs) {
+        present.insert(run.manifest().shard);
+    }
+    std::vector<std::string> missing;
+    Shard shard{0, Shard::parse(runs.front().manifest().shard).count};
+    for (; shard.index < shard.count && missing.size() < most_listed; ++shard.index) {
+        if (!present.contains(shard.text())) {
+            missing.push_back(shard.text());
+        }
+    }
+    return missing.empty() ? "" : fmt::format(" (missing shards: {})", fmt::join(missing, ", "));
+}
+
+}  // namespace
+
+MergeReport merge_results(std::span<io::Path const> inputs, io::Path const& output,
+                          bool allow_partial, Messenger const& warn) {
+    auto const runs = open_all(inputs);
+    auto const& model = widest(runs);
+    Plan const plan(config_of(model));
+    Destination const destination(output, inputs);
+    Provenance provenance;
+    for (auto const& run : runs) {
+        provenance.include(run.manifest().provenance);
+    }
+    Store store(destination, plan, manifest_of(plan, model.manifest().data_sets, provenance));
+    for (auto const& run : runs) {
+        store.adopt(run, warn);
+    }
+    auto const& progress = store.ledger().progress();
+    if (progress.remaining() > 0 && !allow_partial) {
+        throw InputError(fmt::format(
+            "{} of {} tasks are in none of the inputs{}. Finish the shards, or pass --partial",
+            progress.remaining(), progress.tasks, missing_shards_note(runs)));
+    }
+    store.adopt_own(warn);  // Last, so that a shard that was run anew replaces its old trials.
+    store.open();
+    return {progress, store.close()};
+}
+
+}  // namespace epitome::experiments

@@ -1,0 +1,40 @@
+/// The HDF5 file of a run, which docs/results-format.md describes.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "experiments/journal.hpp"
+#include "experiments/overview.hpp"
+#include "hdf5/records.hpp"
+#include "storage/ledger.hpp"
+
+namespace epitome::experiments {
+
+inline constexpr std::string_view results_format = "epitome-results";
+inline constexpr std::int64_t results_version = 1;
+
+/// Sorts the journal's tasks into a new file, in memory that does not grow with their number.
+Overview write_results(io::Path const& path, Plan const& plan, Manifest const& manifest,
+                       Ledger const& ledger, JournalWriter const& journal);
+
+/// Throws InputError unless the file is a results file that this release knows.
+class ResultsReader {
+public:
+    explicit ResultsReader(io::Path const& path);
+
+    [[nodiscard]] Manifest manifest() const;
+    [[nodiscard]] Progress progress() const;
+
+    /// Visits the trials and then the failures, with 0 seconds.
+    void read(ResultsVisitor const& visit) const;
+
+private:
+    template <class Stored>
+    [[nodiscard]] Stored attribute(std::string const& name) const;
+
+    io::Path path_;
+    hdf5::RecordReader file_;
+};
+
+}  // namespace epitome::experiments

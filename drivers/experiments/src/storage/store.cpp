@@ -1,0 +1,160 @@
+#include "storage/store.hpp"
+
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/text.hpp"
+#include "plan/renumbering.hpp"
+#include "storage/results_file.hpp"
+#include "storage/system.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+namespace fs = std::filesystem;
+
+io::Path checked_output(io::Path const& results, std::span<io::Path const> inputs) {
+    std::error_code ignored;
+    if (fs::is_other(results, ignored)) {
+        throw InputError({results.string()}, "results go to a file, not to a pipe or a device");
+    }
+    io::check_output(results, inputs);
+    return behind_link(results);
+}
+
+/// A kill leaves the draft of an `io::OutputFile` behind, as DESTINATION.PROCESS.tmp.
+void remove_drafts(io::Path const& results) {
+    std::error_code ignored;
+    for (auto const& entry : fs::directory_iterator(fs::absolute(results).parent_path(), ignored)) {
+        auto const numbered = entry.path().stem();
+        bool const is_draft = entry.path().extension() == ".tmp" && numbered.has_extension() &&
+                              parse_integer(numbered.extension().string().substr(1));
+        if (is_draft && (numbered.stem() == results.filename() ||
+                         numbered.stem() == journal_path(results).filename())) {
+            fs::remove(entry.path(), ignored);
+        }
+    }
+}
+
+/// Adds what to do to a refusal of the files at the destination.
+template <class Action>
+auto keeping_old_results(io::Path const& results, Action const& action) {
+    try {
+        return action();
+    } catch (Renumbering::Misfit const& error) {
+        throw InputError(
+            fmt::format("{}. Nothing was changed. Name another output with -o or, to give up "
+                        "those trials, remove {} and any journal beside it",
+                        error.what(), results.string()));
+    } catch (InputError const& error) {
+        throw InputError(fmt::format("{}. Nothing was changed", error.what()));
+    }
+}
+
+/// Passes on the results of `run` that `known` lacks, under the plan's numbers, and returns the
+/// seconds that the run has spent.
+double carry_over(SavedRun const& run, Plan const& plan, Manifest const& manifest,
+                  Ledger const& known, Messenger const& warn, ResultsVisitor const& take) {
+    auto const open_file = [&](Manifest const& stored, io::Path const& source) {
+        auto renumbering = std::make_shared<Renumbering>(stored, source, plan, manifest);
+        return [&, renumbering](Results const& results, double /*seconds*/) {
+            if (auto const kept = renumbering->apply(results, known); kept.size() > 0) {
+                take(kept, 0);
+            }
+        };
+    };
+    return run.read(open_file, warn);
+}
+
+Manifest with_provenance_of(Manifest manifest, SavedRun const& saved) {
+    if (saved.exists()) {
+        manifest.provenance.include(saved.manifest().provenance);
+    }
+    return manifest;
+}
+
+}  // namespace
+
+Destination::Destination(io::Path const& results, std::span<io::Path const> inputs)
+    : path_(checked_output(results, inputs)),
+      lock_(path_),
+      saved_(keeping_old_results(path_, [&] { return SavedRun(path_); })) {
+    remove_drafts(path_);
+}
+
+Store::Store(Destination const& destination, Plan const& plan, Manifest manifest)
+    : destination_(destination),
+      plan_(plan),
+      manifest_(with_provenance_of(std::move(manifest), destination.saved())),
+      ledger_(plan.tasks_in_shard()),
+      journal_(journal_path(destination.path()), manifest_) {}
+
+void Store::adopt(SavedRun const& run, Messenger const& warn) {
+    auto const done_before = ledger_.progress().done;
+    double const elapsed =
+        carry_over(run, plan_, manifest_, ledger_, warn, std::bind_front(&Store::record, this));
+    if (ledger_.progress().done > done_before) {
+        record({}, elapsed);
+    }
+}
+
+void Store::adopt_own(Messenger const& warn) {
+    keeping_old_results(destination_.path(), [&] { adopt(destination_.saved(), warn); });
+}
+
+bool Store::is_up_to_date() const {
+    auto const& saved = destination_.saved();
+    return ledger_.progress().is_complete() && saved.exists() && !saved.has_journal() &&
+           saved.manifest().config == manifest_.config && saved.manifest().shard == manifest_.shard;
+}
+
+void Store::open() {
+    destination_.lock().verify();
+    journal_.publish();
+    since_last_results_ = {};
+}
+
+void Store::add(Results const& results) {
+    record(results, std::exchange(since_last_results_, {}).seconds());
+}
+
+void Store::record(Results const& results, double seconds) {
+    journal_.append(results, seconds);
+    ledger_.add(results, seconds);
+}
+
+Overview Store::close() {
+    auto const& path = destination_.path();
+    destination_.lock().verify();
+    Overview overview;
+    try {
+        overview = write_results(path, plan_, manifest_, ledger_, journal_);
+    } catch (EnvironmentError const& error) {
+        throw EnvironmentError(
+            fmt::format("{}. The trials are safe in {}, and the same command "
+                        "goes on from there",
+                        error.what(), journal_path(path).string()));
+    }
+    if (ledger_.progress().is_complete()) {
+        // The new name must be on disk before the only other copy goes.
+        fsync(Descriptor(fs::absolute(path).parent_path(), O_RDONLY).number());
+        fs::remove(journal_path(path));
+    }
+    return overview;
+}
+
+std::uint64_t count_stored(io::Path const& results, std::span<io::Path const> inputs,
+                           Plan const& plan, Manifest const& manifest, Messenger const& warn) {
+    auto const path = checked_output(results, inputs);
+    Ledger ledger(plan.tasks_in_shard());
+    keeping_old_results(path, [&] {
+        carry_over(SavedRun(path), plan, manifest, ledger, warn,
+                   std::bind_front(&Ledger::add, &ledger));
+    });
+    return ledger.progress().done;
+}
+
+}  // namespace epitome::experiments

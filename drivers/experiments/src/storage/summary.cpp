@@ -1,0 +1,101 @@
+#include "storage/summary.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "storage/raw_bytes.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+using hdf5::Field;
+
+constexpr std::size_t max_settings_listed = 40;
+
+std::vector<Field> summary_fields(KeyColumns const& columns,
+                                  std::vector<std::string> const& figures) {
+    auto fields = columns.key_fields();
+    fields.insert(fields.begin(), columns.method_field());
+    fields.push_back({"count", Field::Type::integer});
+    for (auto const& figure : figures) {
+        fields.push_back({figure + "_count", Field::Type::integer});
+        for (auto const* const statistic : {"_mean", "_sd", "_low", "_high"}) {
+            fields.push_back({figure + statistic, Field::Type::real});
+        }
+    }
+    return fields;
+}
+
+void put_statistics(std::string& row, Moments const& moments) {
+    double const margin = moments.margin();
+    put(row, moments.count());
+    put(row, moments.mean());
+    put(row, moments.standard_deviation());
+    put(row, moments.mean() - margin);
+    put(row, moments.mean() + margin);
+}
+
+}  // namespace
+
+Summary::Summary(Plan const& plan, hdf5::RecordWriter& file)
+    : plan_(plan), file_(file), columns_(plan), overview_{plan.figures()} {
+    overview_.figures.emplace_back("seconds");
+    auto const settings = plan.instances().size() * plan.methods().size();
+    table_ = file.add_table("summary", summary_fields(columns_, overview_.figures), settings);
+    lists_settings_ = settings <= max_settings_listed;
+    of_instance_setting_.assign(plan.methods().size(), Group(overview_.figures.size()));
+    of_all_instances_ = of_instance_setting_;
+}
+
+void Summary::add(Coordinates const& at, std::span<double const> values) {
+    if (at.instance != instance_) {
+        write_instance_setting();
+        instance_ = at.instance;
+    }
+    for (std::size_t figure = 0; figure < overview_.figures.size(); ++figure) {
+        of_instance_setting_[at.method][figure].add(values[figure]);
+        of_all_instances_[at.method][figure].add(values[figure]);
+    }
+}
+
+Overview Summary::finish() {
+    write_instance_setting();
+    for (std::size_t method = 0; !lists_settings_ && method < of_all_instances_.size(); ++method) {
+        add_line(plan_.describe_method(method), of_all_instances_[method]);
+    }
+    return std::move(overview_);
+}
+
+void Summary::write_instance_setting() {
+    for (std::size_t method = 0; method < of_instance_setting_.size(); ++method) {
+        auto& group = of_instance_setting_[method];
+        if (group.back().count() == 0) {
+            continue;
+        }
+        std::string row;
+        columns_.put_method(row, method);
+        columns_.put_keys(row, instance_, method);
+        put(row, group.back().count());
+        for (auto const& moments : group) {
+            put_statistics(row, moments);
+        }
+        file_.append(table_, row);
+        if (lists_settings_) {
+            add_line(plan_.describe(instance_, method), group);
+        }
+        std::ranges::fill(group, Moments());
+    }
+}
+
+void Summary::add_line(std::string label, Group const& group) {
+    if (group.back().count() == 0) {
+        return;
+    }
+    Overview::Line line{std::move(label), group.back().count()};
+    for (auto const& moments : group) {
+        line.means.push_back(moments.mean());
+    }
+    overview_.lines.push_back(std::move(line));
+}
+
+}  // namespace epitome::experiments

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "experiments/moments.hpp"
+#include "experiments/overview.hpp"
+#include "storage/key_columns.hpp"
+
+namespace epitome::experiments {
+
+/// Writes /summary from trials that come in task order, holding one instance setting at a time.
+class Summary {
+public:
+    Summary(Plan const& plan, hdf5::RecordWriter& file);
+
+    /// `values` begins with the figures and the seconds.
+    void add(Coordinates const& at, std::span<double const> values);
+
+    [[nodiscard]] Overview finish();
+
+private:
+    /// One for each figure, and last for the seconds, which every trial has.
+    using Group = std::vector<Moments>;
+
+    void write_instance_setting();
+    void add_line(std::string label, Group const& group);
+
+    Plan const& plan_;
+    hdf5::RecordWriter& file_;
+    KeyColumns columns_;
+    Overview overview_;
+    hdf5::RecordWriter::TableId table_;
+    bool lists_settings_;
+    std::size_t instance_ = 0;
+    std::vector<Group> of_instance_setting_;  ///< By method setting, as is the next.
+    std::vector<Group> of_all_instances_;
+};
+
+}  // namespace epitome::experiments

@@ -1,0 +1,129 @@
+#include "workloads/median_data.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <boost/serialization/utility.hpp>
+
+#include "epitome/jobs/median_job.hpp"
+#include "experiments/bytes.hpp"
+#include "io/median_input.hpp"
+#include "workloads/option_keys.hpp"
+
+namespace epitome::experiments {
+
+template <class Archive>
+void serialize(Archive& archive, MedianShape& shape, unsigned /*version*/) {
+    archive& shape.sources& shape.targets& shape.holds_rankings& shape.has_attributes& shape
+        .has_graphs;
+}
+
+namespace {
+
+/// What a trial needs of a problem. Of names, only the targets' count, as they may be positions.
+struct Packed {
+    std::vector<Element> images;
+    std::vector<Weight> weights;
+    Weight weight_scale = 1;
+    std::int64_t first_target = 0;
+    std::vector<std::string> target_names = {};  ///< Empty if counted from `first_target`.
+    std::vector<double> attributes = {};
+    EdgeList source_graph = {};
+    EdgeList target_graph = {};
+    bool has_reference = false;
+    Reference reference = {};
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& images& weights& weight_scale& first_target& target_names& attributes&
+            source_graph& target_graph& has_reference& reference.pairs& reference.size;
+    }
+};
+
+template <class T>
+std::vector<T> copy_of(std::span<T const> values) {
+    return {values.begin(), values.end()};
+}
+
+std::string pack(NumberedProblem const& problem) {
+    auto const& inputs = problem.inputs;
+    auto const& targets = problem.targets;
+    bool const is_complete = std::ranges::count(inputs.images().values(), unmatched) == 0;
+    MedianShape const shape{inputs.sources(), inputs.targets(),
+                            is_complete && targets.are_numbers(), problem.attributes.rows() > 0,
+                            problem.source_graph && problem.target_graph};
+    Packed packed{.images = copy_of(inputs.images().values()),
+                  .weights = copy_of(inputs.weights()),
+                  .weight_scale = problem.weight_scale,
+                  .first_target = targets.are_counted() ? *targets.number(0) : 0,
+                  .attributes = copy_of(problem.attributes.values()),
+                  .source_graph = problem.source_graph.value_or(EdgeList()),
+                  .target_graph = problem.target_graph.value_or(EdgeList()),
+                  .has_reference = problem.reference.has_value(),
+                  .reference = problem.reference.value_or(Reference())};
+    for (Element i = 0; !targets.are_counted() && std::cmp_less(i, targets.size()); ++i) {
+        packed.target_names.push_back(targets[i]);
+    }
+    return to_bytes(shape, packed);
+}
+
+}  // namespace
+
+DataSet load_median_data(Settings const& instance) {
+    if (!instance.has("files")) {
+        instance.reject("files", "a reference, attributes and graphs go with 'files'");
+    }
+    io::ReadingNotes notes;
+    NamedProblem named;
+    io::MedianFiles files{io::expand_folders(instance.paths("files"), notes)};
+    set_options(instance, options_of(named) + options_of(files));
+    io::read_problem(files, named, notes);
+    auto const problem = number_elements(std::move(named));
+    if (auto const& first = problem.origins.front();
+        problem.inputs.size() == 1 && first.count == 1) {
+        instance.reject(
+            "files", fmt::format("each entry of 'files' is one instance, but {} is a single "
+                                 "correspondence. Name a folder, or nest a list: [[a.rdf, b.rdf]]",
+                                 first.name));
+    }
+    notes.warnings.insert(notes.warnings.end(), problem.warnings.begin(), problem.warnings.end());
+    return {pack(problem), std::move(notes.warnings)};
+}
+
+MedianShape shape_of_median_data(std::string_view bytes) {
+    MedianShape shape;
+    from_bytes(bytes, shape);
+    return shape;
+}
+
+NumberedProblem unpack_median_data(std::string_view bytes) {
+    MedianShape shape;
+    Packed packed;
+    from_bytes(bytes, shape, packed);
+    Matrix<Element> images(std::move(packed.images), packed.weights.size(), shape.sources);
+    NumberedProblem problem{
+        .inputs = {std::move(images), shape.targets, std::move(packed.weights)},
+        .sources = ElementNames::counted_from(0, shape.sources),
+        .targets = packed.target_names.empty()
+                       ? ElementNames::counted_from(packed.first_target, shape.targets)
+                       : ElementNames(std::move(packed.target_names)),
+        .weight_scale = packed.weight_scale};
+    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+        problem.origins.push_back({fmt::format("input {}", k + 1)});
+    }
+    if (shape.has_attributes) {
+        auto const columns = packed.attributes.size() / shape.targets;
+        problem.attributes = {std::move(packed.attributes), shape.targets, columns};
+    }
+    if (shape.has_graphs) {
+        problem.source_graph = std::move(packed.source_graph);
+        problem.target_graph = std::move(packed.target_graph);
+    }
+    if (packed.has_reference) {
+        problem.reference = std::move(packed.reference);
+    }
+    return problem;
+}
+
+}  // namespace epitome::experiments

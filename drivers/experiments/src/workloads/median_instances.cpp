@@ -1,0 +1,156 @@
+#include "workloads/median_instances.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/names.hpp"
+#include "epitome/jobs/median_job.hpp"
+#include "epitome/median/generators.hpp"
+#include "epitome/median/graph_pairs.hpp"
+#include "io/median_input.hpp"
+#include "workloads/median_data.hpp"
+#include "workloads/option_keys.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+constexpr double most_images = 2e9;
+
+NumberedProblem problem_of(CorrespondenceSet inputs, CorrespondenceView truth = {}) {
+    auto const elements = ElementNames::counted_from(0, inputs.sources());
+    NumberedProblem problem{std::move(inputs), elements, elements};
+    if (!truth.empty()) {
+        problem.reference = {.size = truth.size()};
+        for (Element source = 0; std::cmp_less(source, truth.size()); ++source) {
+            problem.reference->pairs.emplace_back(source, truth[source]);
+        }
+    }
+    return problem;
+}
+
+NumberedProblem uniform(Settings const& instance, std::uint64_t seed) {
+    return problem_of(uniform_correspondences(instance.integer("n"), instance.integer("m"), seed));
+}
+
+NumberedProblem noisy(Settings const& instance, std::uint64_t seed) {
+    auto made = noisy_correspondences(instance.integer("n"), instance.integer("m"), seed,
+                                      {instance.real("noise"), instance.real("unmatched")});
+    return problem_of(std::move(made.inputs), made.truth);
+}
+
+NumberedProblem graphs(Settings const& instance, std::uint64_t seed) {
+    auto made = random_graph_pair(
+        instance.integer("n"), instance.integer("m"), seed,
+        {instance.real("noise"), instance.real("edge_noise"), instance.real("degree"),
+         static_cast<std::size_t>(instance.integer("dimension"))});
+    auto problem = problem_of(std::move(made.inputs), made.truth);
+    problem.attributes = std::move(made.target_attributes);
+    problem.source_graph = std::move(made.source_graph);
+    problem.target_graph = std::move(made.target_graph);
+    return problem;
+}
+
+struct Generator {
+    std::string_view name;
+    NumberedProblem (*make)(Settings const&, std::uint64_t);
+    std::vector<std::string_view> keys;
+    double most_elements = most_images;
+    double most_noise = 1;
+    bool makes_graphs = false;
+};
+
+std::array<Generator, 3> const& generators() {
+    static std::array<Generator, 3> const table = {
+        {{"uniform", uniform, {"generator", "n", "m"}},
+         {"noisy", noisy, {"generator", "n", "m", "noise", "unmatched"}},
+         {"graphs",
+          graphs,
+          {"generator", "n", "m", "noise", "edge_noise", "degree", "dimension"},
+          max_graph_pair_nodes,
+          std::numeric_limits<double>::max(),
+          true}}};
+    return table;
+}
+
+Generator const& generator_of(Settings const& instance) {
+    return find_by_name(generators(), "generator", instance.text("generator"));
+}
+
+/// Refuses each key that is set to other than its default but that `user` would not read.
+template <class Takes>
+void reject_unused_keys(Settings const& instance, std::string_view user, Takes takes) {
+    static auto const keys = median_instance_keys();
+    for (auto const& key : keys) {
+        auto const* const value = instance.find(key.name);
+        if (value != nullptr && value->text != key.fallback && !takes(key)) {
+            instance.reject(key.name, fmt::format("'{}' has no effect on {}", key.name, user));
+        }
+    }
+}
+
+MedianShape shape_of_generated(Settings const& instance) {
+    if (!instance.has("generator")) {
+        instance.reject("generator", "instances need a 'generator' or 'files'");
+    }
+    auto const& generator = generator_of(instance);
+    reject_unused_keys(
+        instance, fmt::format("the generator {}", generator.name),
+        [&](Key const& key) { return std::ranges::count(generator.keys, key.name) > 0; });
+    auto const n = static_cast<std::size_t>(instance.integer("n"));
+    if (static_cast<double>(n) > generator.most_elements) {
+        instance.reject("n", fmt::format("the generator {} takes an n of at most {}",
+                                         generator.name, generator.most_elements));
+    }
+    if (static_cast<double>(n) * static_cast<double>(instance.integer("m")) > most_images) {
+        instance.reject("m", fmt::format("n times m may be at most {:.0f}", most_images));
+    }
+    if (instance.real("noise") > generator.most_noise) {
+        instance.reject("noise", "noise is a share of the elements, from 0 to 1");
+    }
+    return {n, n, instance.real("unmatched") == 0, generator.makes_graphs, generator.makes_graphs};
+}
+
+}  // namespace
+
+std::vector<Key> median_instance_keys() {
+    NamedProblem problem;
+    io::MedianFiles files;
+    auto keys = keys_of(options_of(problem) + options_of(files), Scope::data);
+    keys.insert(keys.begin(), {"files", Scope::data, Type::paths});
+    keys.insert(
+        keys.end(),
+        {
+            {.name = "generator",
+             .scope = Scope::instance,
+             .type = Type::text,
+             .choices = names_of(generators())},
+            {"n", Scope::instance, Type::integer, {}, 1, most_images},
+            {"m", Scope::instance, Type::integer, {}, 1, CorrespondenceSet::max_total_weight},
+            {"noise", Scope::instance, Type::real, "0.3"},
+            {"unmatched", Scope::instance, Type::real, "0", 0, 1},
+            {"edge_noise", Scope::instance, Type::real, "0.1", 0, 1},
+            {"degree", Scope::instance, Type::real, "4"},
+            {"dimension", Scope::instance, Type::integer, "3", 1, 1000},
+        });
+    return keys;
+}
+
+MedianShape shape_of_instances(Settings const& instance, std::string_view data) {
+    if (!instance.has("files")) {
+        return shape_of_generated(instance);
+    }
+    reject_unused_keys(instance, "files", [](Key const& key) { return key.scope == Scope::data; });
+    return shape_of_median_data(data);
+}
+
+NumberedProblem make_median_problem(Settings const& instance, std::uint64_t seed,
+                                    std::string_view data) {
+    return instance.has("files") ? unpack_median_data(data)
+                                 : generator_of(instance).make(instance, seed);
+}
+
+}  // namespace epitome::experiments

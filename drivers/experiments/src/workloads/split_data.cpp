@@ -1,0 +1,114 @@
+#include "workloads/split_data.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/jobs/table_options.hpp"
+#include "experiments/bytes.hpp"
+#include "hdf5/tables.hpp"
+#include "io/labels_file.hpp"
+#include "workloads/option_keys.hpp"
+
+namespace epitome::experiments {
+
+template <class Archive>
+void serialize(Archive& archive, RowFacts& facts, unsigned /*version*/) {
+    archive& facts.rows& facts.groups& facts.strata& facts.fixed& facts.targets& facts
+        .targets_are_classes;
+}
+
+namespace {
+
+/// How an instance's table is read and encoded.
+struct TableSettings {
+    Selection selection;
+    io::ReadOptions reading;
+
+    [[nodiscard]] Options options() { return options_of(selection) + options_of(reading); }
+};
+
+EncodedTable load_table(Settings const& instance, TableSettings const& settings,
+                        std::vector<Message>& warnings) {
+    auto const name = one_path(instance, "files").string();
+    return encode(hdf5::read_table(name, settings.reading, settings.selection), settings.selection,
+                  warnings);
+}
+
+/// Fills in the targets, which are standardised if they are numbers, and returns their column.
+std::size_t read_targets(Settings const& instance, TableSettings settings, RowFacts& facts) {
+    auto const& name = instance.text("target");
+    settings.selection = {
+        .columns = {name}, .categorical = settings.selection.categorical, .stratify = name};
+    std::vector<Message> said_before;
+    auto const target = load_table(instance, settings, said_before);
+    if (target.features.empty() || target.columns[target.features.front().column].missing > 0) {
+        instance.reject("target",
+                        fmt::format("the target '{}' must hold numbers or classes that vary, with "
+                                    "none missing",
+                                    name));
+    }
+    facts.targets_are_classes = target.features.front().kind == Feature::Kind::is_level;
+    if (facts.targets_are_classes) {
+        facts.targets.assign(target.strata.begin(), target.strata.end());
+    } else {
+        facts.targets.assign(target.points.values().begin(), target.points.values().end());
+    }
+    return target.features.front().column;
+}
+
+}  // namespace
+
+std::vector<Key> split_data_keys() {
+    auto keys = keys_of(TableSettings().options(), Scope::data);
+    keys.insert(keys.begin(), {"files", Scope::data, Type::paths});
+    keys.insert(keys.end(),
+                {{"extend", Scope::data, Type::paths}, {"target", Scope::data, Type::text}});
+    return keys;
+}
+
+DataSet load_split_data(Settings const& instance) {
+    TableSettings settings;
+    set_options(instance, settings.options());
+    std::vector<Message> warnings;
+    auto table = load_table(instance, settings, warnings);
+    RowFacts facts{table.points.rows(), std::move(table.groups), std::move(table.strata)};
+    if (instance.has("extend")) {
+        facts.fixed = io::read_earlier_labels(one_path(instance, "extend"), facts.rows);
+    }
+    std::vector<std::size_t> predictors;
+    if (instance.has("target")) {
+        auto const target = read_targets(instance, settings, facts);
+        for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
+            if (table.features[feature].column != target) {
+                predictors.push_back(feature);
+            }
+        }
+    }
+    auto const columns = table.points.columns();
+    std::vector const values(table.points.values().begin(), table.points.values().end());
+    table.points = {};
+    return {to_bytes(facts, predictors, columns, values), std::move(warnings)};
+}
+
+SplitTable table_in(std::string_view data) {
+    SplitTable table;
+    std::size_t columns = 0;
+    std::vector<float> values;
+    from_bytes(data, table.facts, table.predictors, columns, values);
+    table.points = {std::move(values), table.facts.rows, columns};
+    return table;
+}
+
+RowFacts facts_in(std::string_view data) {
+    RowFacts facts;
+    from_bytes(data, facts);
+    return facts;
+}
+
+}  // namespace epitome::experiments

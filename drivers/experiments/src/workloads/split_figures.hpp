@@ -1,0 +1,44 @@
+/// The figures of a split trial: the measures of `score`, and those that only experiments have.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "epitome/split/split.hpp"
+#include "workloads/split_data.hpp"
+
+namespace epitome::experiments {
+
+/// The keys that choose and tune the measures.
+[[nodiscard]] std::vector<Key> split_figure_keys();
+
+[[nodiscard]] std::vector<std::string> split_figure_names(Settings const& run);
+
+/// Throws InputError unless such a table, in parts of these sizes, can be measured.
+void check_split_figures(Settings const& method, RowFacts const& facts,
+                         std::vector<std::size_t> const& sizes);
+
+/// Measures the splits of one table, which must outlive it.
+class SplitJudge {
+public:
+    /// All splits of the table are estimated from the same samples, which `seed` picks.
+    SplitJudge(SplitTable const& table, std::uint64_t seed) : table_(table), seed_(seed) {}
+
+    /// As `split_figure_names` lists them.
+    [[nodiscard]] std::vector<double> figures(Settings const& method, Split const& split,
+                                              std::span<std::size_t const> asked_sizes,
+                                              Execution const& execution);
+
+private:
+    [[nodiscard]] std::map<std::string, double> model_errors(Settings const& method,
+                                                             LabelsView labels,
+                                                             Execution const& execution);
+
+    SplitTable const& table_;
+    std::uint64_t seed_;
+    std::map<std::size_t, double> whole_table_errors_;  ///< By the number of neighbours.
+};
+
+}  // namespace epitome::experiments

@@ -1,0 +1,22 @@
+/// The table of one instance: generated, a file's, or a random sample of a file's rows.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "workloads/split_data.hpp"
+
+namespace epitome::experiments {
+
+/// The keys of scope data and instance.
+[[nodiscard]] std::vector<Key> split_instance_keys();
+
+/// The facts of a typical instance, without making its points. Throws InputError if the keys do
+/// not describe a table.
+[[nodiscard]] RowFacts facts_of_instances(Settings const& instance, std::string_view data);
+
+[[nodiscard]] SplitTable make_split_table(Settings const& instance, std::uint64_t seed,
+                                          std::string_view data);
+
+}  // namespace epitome::experiments

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "epitome/median/correspondence.hpp"
+
+namespace epitome {
+
+/// The value of a name that is a whole number in its usual spelling: "7", but not "07" or "7.0".
+[[nodiscard]] std::optional<std::int64_t> whole_number(std::string_view name);
+
+/// The names of one side's elements. They are numbered by value if all are numbers, else by their
+/// bytes, so the order in which they came has no effect. Consecutive whole numbers take no memory.
+class ElementNames {
+public:
+    ElementNames() = default;
+    /// `names` must be distinct.
+    explicit ElementNames(std::vector<std::string> names);
+    [[nodiscard]] static ElementNames counted_from(std::int64_t first, std::size_t count);
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::string operator[](Element element) const;
+
+    /// The element of that name, or `unmatched`.
+    [[nodiscard]] Element find(std::string_view name) const;
+    [[nodiscard]] Element find(std::int64_t number) const;
+    /// For each element, the element of the same name in `other`, or `unmatched`.
+    [[nodiscard]] std::vector<Element> found_in(ElementNames const& other) const;
+
+    /// Whether the names are consecutive whole numbers.
+    [[nodiscard]] bool are_counted() const { return names_.empty(); }
+    [[nodiscard]] bool are_numbers() const { return values_.size() == names_.size(); }
+    /// The name's value. Needs `are_numbers()`.
+    [[nodiscard]] double value(Element element) const;
+    /// The `whole_number` of the element's name.
+    [[nodiscard]] std::optional<std::int64_t> number(Element element) const;
+
+private:
+    std::int64_t first_ = 0;
+    std::size_t size_ = 0;
+    std::vector<std::string> names_;
+    std::vector<double> values_;
+};
+
+}  // namespace epitome

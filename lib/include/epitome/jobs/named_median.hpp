@@ -1,0 +1,38 @@
+/// The median of a `NumberedProblem`, in the user's own weights, and its accuracy.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "epitome/jobs/numbered_problem.hpp"
+#include "epitome/median/distance.hpp"
+#include "epitome/median/median.hpp"
+
+namespace epitome {
+
+/// `median`, with the problem's attributes or graphs where the distance takes them. Under a
+/// distance of rankings the targets' names are the positions, which may have gaps.
+///
+/// `min_votes`, the stopping rules and the result's sums of distances are in the user's weights.
+/// `votes` stay whole numbers: divide them by `weight_scale`. Throws InputError if `min_votes`
+/// exceeds the sum of the weights.
+[[nodiscard]] MedianResult median_of(NumberedProblem const& problem, MedianOptions options);
+
+/// The same under the caller's own distance.
+[[nodiscard]] MedianResult median_of(NumberedProblem const& problem,
+                                     DistanceFunctions const& distance, MedianOptions options);
+
+struct Accuracy {
+    double precision = 0;
+    double recall = 0;
+    double f1 = 0;
+};
+
+/// Of the pairs of `kept` and `dropped` together.
+[[nodiscard]] Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
+                                   std::span<ElementPair const> dropped = {});
+
+}  // namespace epitome

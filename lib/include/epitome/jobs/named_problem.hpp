@@ -1,0 +1,104 @@
+/// A median's data as users bring it: elements have names, and inputs need not be one-to-one.
+///
+/// Files and Python objects both become a `NamedProblem`, so both give the same results.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "epitome/core/matrix.hpp"
+#include "epitome/core/message.hpp"
+#include "epitome/median/correspondence.hpp"
+
+namespace epitome {
+
+struct NamedPair {
+    std::string_view source;
+    std::string_view target;
+    double confidence = 1;
+};
+
+/// Pairs of names, whose text shares one buffer.
+class PairList {
+public:
+    PairList() = default;
+    PairList(std::initializer_list<NamedPair> pairs) {
+        for (auto const& pair : pairs) {
+            add(pair);
+        }
+    }
+
+    /// Throws InputError if the confidence is NaN.
+    void add(NamedPair const& pair);
+
+    [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    /// The names are valid until the next `add`.
+    [[nodiscard]] NamedPair operator[](std::size_t i) const;
+
+private:
+    struct Entry {
+        std::size_t source_end;
+        std::size_t target_end;
+        double confidence;
+    };
+    std::string text_;
+    std::vector<Entry> entries_;
+};
+
+/// One correspondence a row. Column i holds the image of element i, or a negative number.
+struct ImageRows {
+    Matrix<Element> images;
+    std::optional<int> base = {};  ///< 0 or 1, where the format fixes it.
+    /// The sources' names. Empty means that they are counted from the same base as the images.
+    std::vector<std::string> columns = {};
+    std::vector<Weight> counts = {};      ///< How many inputs each row stands for. Empty means 1.
+    std::vector<std::size_t> lines = {};  ///< Each row's line, if it comes from text.
+    std::vector<std::string> row_names = {};  ///< For messages, if the rows have names.
+};
+
+struct NamedInput {
+    std::string name;  ///< For messages, such as the file's path.
+    std::variant<PairList, ImageRows> content = {};
+    std::size_t other_relations = 0;  ///< Entries left out because they state no equivalence.
+    std::vector<std::size_t> pair_lines = {};  ///< Each pair's line, if it comes from a table.
+};
+
+struct NamedGraph {
+    std::string name;
+    PairList edges;
+    std::vector<std::size_t> lines = {};  ///< Each edge's line, if it comes from text.
+    /// Every node, where the format declares them. No input need match a declared node.
+    std::optional<std::vector<std::string>> nodes = {};
+};
+
+struct NamedAttributes {
+    std::string name;
+    Matrix<double> values;  ///< One row a target.
+    /// Each row's target. Empty means that targets are whole numbers and the rows are in order.
+    std::vector<std::string> targets = {};
+    std::vector<std::size_t> lines = {};
+};
+
+struct NamedProblem {
+    std::vector<NamedInput> inputs;
+    /// Positive: one for each of `inputs`, or one for each correspondence in them. Empty means 1.
+    std::vector<double> weights = {};
+    /// What rows are counted from, 0 or 1. By default the images tell.
+    std::optional<int> base = {};
+
+    std::optional<NamedInput> reference = {};  ///< The true pairs, to score against.
+    std::optional<NamedAttributes> attributes = {};
+    std::optional<NamedGraph> source_graph = {};
+    std::optional<NamedGraph> target_graph = {};
+    /// Accept graph nodes and attribute rows that no input names, instead of taking them for
+    /// mistakes. Such nodes cannot change a median; such targets are candidates for it.
+    bool allow_unknown = false;
+};
+
+}  // namespace epitome

@@ -1,0 +1,64 @@
+/// From names to the numbers that `median` takes.
+///
+/// Each list of pairs is made one-to-one greedily: by falling confidence, then by the source's
+/// bytes, then by the target's. Inputs that are all rows of integers never become strings.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "epitome/core/message.hpp"
+#include "epitome/jobs/element_names.hpp"
+#include "epitome/jobs/named_problem.hpp"
+#include "epitome/median/correspondence.hpp"
+#include "epitome/median/graph.hpp"
+
+namespace epitome {
+
+using ElementPair = std::pair<Element, Element>;
+
+/// Where one correspondence came from, and what was left out of it.
+struct InputOrigin {
+    std::string name;
+    bool is_one_of_many = false;  ///< Whether it is one of several rows.
+    Weight count = 1;             ///< How many inputs it stands for, apart from its weight.
+    std::size_t other_relations = 0;
+    std::size_t repeated = 0;                   ///< Further copies of a pair.
+    std::vector<ElementPair> conflicting = {};  ///< Pairs that lost an end to another pair.
+    bool looks_swapped = false;
+    std::vector<std::size_t> conflict_lines = {};  ///< Of `conflicting`, if they are known.
+
+    [[nodiscard]] std::size_t dropped() const { return repeated + conflicting.size(); }
+};
+
+/// The true pairs as given, which need not be one-to-one.
+struct Reference {
+    std::vector<ElementPair> pairs;  ///< Sorted. Only those whose two ends the inputs name.
+    std::size_t size = 0;            ///< All distinct pairs.
+};
+
+struct NumberedProblem {
+    CorrespondenceSet inputs;
+    ElementNames sources;
+    ElementNames targets;
+    std::vector<InputOrigin> origins = {};  ///< One for each of `inputs`.
+    /// The weights of `inputs` are the user's times this power of ten.
+    Weight weight_scale = 1;
+    std::optional<int> base = {};  ///< What rows are counted from, if any input is rows.
+
+    std::optional<Reference> reference = {};
+    Matrix<double> attributes = {};
+    std::optional<EdgeList> source_graph = {};
+    std::optional<EdgeList> target_graph = {};
+
+    std::vector<Message> warnings = {};
+};
+
+/// Throws InputError, with the input's name and line, for rows that are ragged or repeat an image,
+/// for weights that do not fit, and for graphs or attributes that do not fit the inputs.
+[[nodiscard]] NumberedProblem number_elements(NamedProblem problem);
+
+}  // namespace epitome

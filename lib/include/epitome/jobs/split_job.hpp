@@ -1,0 +1,54 @@
+/// A split of a table with named columns: what `epitome split` and Python's `split` do, but for
+/// reading and writing.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "epitome/jobs/table_options.hpp"
+#include "epitome/jobs/table_report.hpp"
+#include "epitome/split/split.hpp"
+#include "epitome/table/named_table.hpp"
+
+namespace epitome {
+
+struct SplitRequest {
+    NamedTable table = {};
+    Selection selection = {};
+
+    /// Groups and strata that are given here take the place of those that `selection` names. Give
+    /// the shares or `folds`; with fixed rows, their parts' sizes serve if neither is given.
+    SplitOptions options = {.shares = {}};
+    std::size_t folds = 0;
+
+    std::string fixed_name = {};  ///< Where the fixed rows come from, for messages.
+};
+
+/// The parts and the method. The selection has its own list.
+[[nodiscard]] Options options_of(SplitRequest& request);
+
+/// The shares that the request stands for, on a table of so many rows. Throws InputError.
+[[nodiscard]] std::vector<double> shares_of(SplitRequest const& request, std::size_t rows);
+
+struct SplitReport {
+    TableReport table = {};
+    Labels labels = {};
+    std::vector<std::size_t> sizes = {};
+    std::vector<double> shares = {};
+    std::string method = {};
+    std::size_t rows_kept = 0;  ///< The fixed rows.
+
+    /// The largest distance of a part's mean from the table's, in standard deviations.
+    double mean_gap = 0;
+    std::size_t crossing_copies = 0;  ///< The rows that have an equal row in another part.
+
+    std::vector<Message> warnings = {};
+    double seconds = 0;  ///< Of the method alone.
+};
+
+/// Move the request in, so that the table's cells can be freed once they are encoded. Throws
+/// InputError where the table and the options do not fit each other.
+[[nodiscard]] SplitReport run_split(SplitRequest request);
+
+}  // namespace epitome

@@ -1,0 +1,20 @@
+/// What can be said of a median's options before there are inputs.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "epitome/median/median.hpp"
+
+namespace epitome {
+
+/// Throws InputError where `median` would for any inputs of this shape. It does not look at the
+/// attributes or the graphs.
+void check_median_options(MedianOptions const& options, std::size_t sources, std::size_t targets,
+                          bool all_permutations);
+
+/// Whether the method minimisation takes this distance at this size.
+[[nodiscard]] bool has_exact_method(std::string_view distance, std::size_t sources,
+                                    std::size_t targets);
+
+}  // namespace epitome

@@ -1,0 +1,25 @@
+/// Split methods and measures that a program adds to the built-in ones.
+///
+/// Once added, a name works wherever a built-in one does: in `SplitOptions` and `ScoreOptions`, in
+/// a job, and in the configs that the program runs. Adding throws InputError if the name is taken.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "epitome/split/split.hpp"
+
+namespace epitome {
+
+/// Unless the method `takes_constraints`, `split` refuses groups, strata and fixed rows for it.
+void add_split_method(std::string name, SplitMethod method, bool takes_constraints = false);
+
+/// Returns a finite figure for a valid split.
+using SplitMeasure = std::function<double(Points points, LabelsView labels)>;
+
+/// `description` is one line on what the measure is and which way is better.
+void add_measure(std::string name, std::string description, SplitMeasure measure);
+
+}  // namespace epitome

@@ -1,0 +1,40 @@
+/// A table together with where it came from. Files and frames both become one.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "epitome/core/message.hpp"
+#include "epitome/table/table.hpp"
+
+namespace epitome {
+
+struct NamedTable {
+    std::string name = {};  ///< For messages, such as a file's path. It may be empty.
+    std::variant<Table, RowStream> content = {};
+
+    /// The line on which a row starts, if the table comes from text. It may be slow.
+    std::function<std::size_t(std::size_t row)> line_of = {};
+    /// Follows the message of a faulty cell in the first row, which may be a header.
+    Message first_row_cure = {};
+
+    std::vector<std::string> notes = {};  ///< What the reader recognised, as phrases for a summary.
+    std::vector<Message> warnings = {};   ///< What the reader doubts.
+
+    /// Keeps alive whatever a stream and `line_of` refer to.
+    std::shared_ptr<void> owner = {};
+
+    [[nodiscard]] std::size_t rows() const {
+        auto const* const table = std::get_if<Table>(&content);
+        if (table == nullptr) {
+            return std::get<RowStream>(content).rows;
+        }
+        return table->empty() ? 0 : table->front().rows();
+    }
+};
+
+}  // namespace epitome

@@ -1,0 +1,83 @@
+#include "epitome/jobs/median_job.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/stopwatch.hpp"
+#include "epitome/median/registry.hpp"
+#include "jobs/median_warnings.hpp"
+
+namespace epitome {
+namespace {
+
+/// Refuses side data that the distance would pass over, and names the distances that take it.
+void check_side_data(bool is_given, bool DistanceTraits::*is_needed, std::string_view data,
+                     std::string const& distance) {
+    if (!is_given || traits_of_distance(distance).*is_needed) {
+        return;
+    }
+    std::string takers;
+    for (auto const& name : distance_names()) {
+        if (traits_of_distance(name).*is_needed) {
+            takers += (takers.empty() ? "" : " or ") + name;
+        }
+    }
+    throw InputError(
+        fmt::format("{} are for the distance {}, but the distance is {}", data, takers, distance));
+}
+
+CorrespondenceReport report_on(CorrespondenceView kept, std::span<ElementPair const> dropped,
+                               std::optional<Reference> const& truth) {
+    return {kept.size() - std::ranges::count(kept, unmatched),
+            truth ? std::optional(accuracy_of(kept, *truth, dropped)) : std::nullopt};
+}
+
+}  // namespace
+
+std::vector<MedianPair> MedianReport::pairs() const {
+    std::vector<MedianPair> named;
+    for (Element source = 0; source < std::ssize(result.correspondence); ++source) {
+        if (Element const target = result.correspondence[source]; target != unmatched) {
+            named.push_back({problem.sources[source], problem.targets[target],
+                             static_cast<double>(result.votes[source]) /
+                                 static_cast<double>(problem.weight_scale),
+                             result.certain[source]});
+        }
+    }
+    return named;
+}
+
+MedianReport run_median(MedianRequest request) {
+    auto const& options = request.options;
+    auto& named = request.problem;
+    check_side_data(named.attributes.has_value(), &DistanceTraits::needs_attributes, "attributes",
+                    options.distance);
+    check_side_data(named.source_graph || named.target_graph, &DistanceTraits::needs_graphs,
+                    "graphs", options.distance);
+
+    Stopwatch const clock;
+    MedianReport report{number_elements(std::move(named))};
+    report.seconds_to_number = clock.seconds();
+    auto const& problem = report.problem;
+    report.warnings = problem.warnings;
+    if (request.on_numbered) {
+        request.on_numbered(problem);
+    }
+
+    report.result = request.own_distance ? median_of(problem, *request.own_distance, options)
+                                         : median_of(problem, options);
+    report.median = report_on(report.result.correspondence, {}, problem.reference);
+    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+        auto const& origin = problem.origins[k];
+        report.inputs.push_back(
+            report_on(problem.inputs[k], origin.conflicting, problem.reference));
+        report.input_count += origin.count;
+        report.dropped_pairs += origin.dropped();
+    }
+    detail::add_median_warnings(report, options);
+    return report;
+}
+
+}  // namespace epitome

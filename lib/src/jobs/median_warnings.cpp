@@ -1,0 +1,123 @@
+#include "jobs/median_warnings.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "epitome/core/text.hpp"
+#include "jobs/named/orientation.hpp"
+
+namespace epitome::detail {
+namespace {
+
+void warn_of_idle_options(MedianReport& report, MedianOptions const& options) {
+    auto const& problem = report.problem;
+    double const total = static_cast<double>(problem.inputs.total_weight()) /
+                         static_cast<double>(problem.weight_scale);
+    if (options.min_votes && static_cast<double>(*options.min_votes) > total) {
+        report.warnings.emplace_back(
+            fmt::format("no pair can have {} votes, as the inputs' weights sum to {}",
+                        *options.min_votes, total));
+    }
+    MedianOptions const usual;
+    if (options.lambda != usual.lambda && !problem.source_graph) {
+        report.warnings.push_back(mention("lambda") +
+                                  " has an effect only on the distance structure");
+    }
+    auto const& search = options.evolutionary;
+    bool const asks_for_search = search.variant != usual.evolutionary.variant ||
+                                 search.omega != usual.evolutionary.omega || search.iterations ||
+                                 search.sod_threshold || search.min_gain || search.time_limit;
+    if (asks_for_search && report.result.method != "evolutionary") {
+        report.warnings.push_back("the options of " + mention("method", "evolutionary") +
+                                  " have no effect on " + report.result.method);
+    }
+}
+
+/// The weight of the inputs that had a pair as they came, for each pair that one of them lost.
+std::map<ElementPair, Weight> proposers_of_dropped_pairs(NumberedProblem const& problem) {
+    std::map<ElementPair, Weight> proposers;
+    auto const& inputs = problem.inputs;
+    for (std::size_t k = 0; k < problem.origins.size(); ++k) {
+        for (auto const& pair : problem.origins[k].conflicting) {
+            proposers[pair] += inputs.weights()[k];
+        }
+    }
+    for (auto first = proposers.begin(); first != proposers.end();) {
+        Element const source = first->first.first;
+        for (std::size_t k = 0; k < inputs.size(); ++k) {
+            if (auto const kept = proposers.find({source, inputs[k][source]});
+                kept != proposers.end()) {
+                kept->second += inputs.weights()[k];
+            }
+        }
+        first = proposers.lower_bound({source + 1, 0});
+    }
+    return proposers;
+}
+
+/// Each input is made one-to-one before it votes, so a pair can win although a rival that shares
+/// its source or its target was proposed as often.
+void warn_of_dropped_rivals(MedianReport& report) {
+    auto const& problem = report.problem;
+    auto const& result = report.result;
+    auto const proposers = proposers_of_dropped_pairs(problem);
+    if (proposers.empty()) {
+        return;
+    }
+    std::vector<Element> source_of(problem.inputs.targets(), unmatched);
+    for (Element source = 0; source < std::ssize(result.correspondence); ++source) {
+        if (Element const target = result.correspondence[source]; target != unmatched) {
+            source_of[target] = source;
+        }
+    }
+    std::map<Element, ElementPair> rival_by_source;
+    for (auto const& [rival, weight] : proposers) {
+        for (Element const source : {rival.first, source_of[rival.second]}) {
+            if (source == unmatched) {
+                continue;
+            }
+            ElementPair const kept(source, result.correspondence[source]);
+            auto const own = proposers.find(kept);
+            if (kept.second != unmatched && kept != rival &&
+                weight >= (own == proposers.end() ? result.votes[source] : own->second)) {
+                rival_by_source.emplace(source, rival);
+            }
+        }
+    }
+    if (rival_by_source.empty()) {
+        return;
+    }
+    auto const spelt = [&](ElementPair pair) {
+        return excerpt(problem.sources[pair.first]) + " -> " +
+               excerpt(problem.targets[pair.second]);
+    };
+    auto const [source, rival] = *rival_by_source.begin();
+    report.warnings.emplace_back(fmt::format(
+        "for {} of the median's pairs, a rival with as many proposers was dropped to make the "
+        "inputs one-to-one: "
+        "{} is kept, and {} is not. To learn which pairs are true, use consensus, which weighs all "
+        "of them",
+        rival_by_source.size(), spelt({source, result.correspondence[source]}), spelt(rival)));
+}
+
+}  // namespace
+
+void add_median_warnings(MedianReport& report, MedianOptions const& options) {
+    auto const& problem = report.problem;
+    warn_of_idle_options(report, options);
+    for (auto& warning : warnings_of_inverses(problem, report.result.correspondence)) {
+        report.warnings.push_back(std::move(warning));
+    }
+    if (report.input_count > 1) {
+        warn_of_dropped_rivals(report);
+    } else if (2 * report.dropped_pairs > report.median.pairs) {
+        report.warnings.emplace_back(
+            fmt::format("{} is the only input, and {} of its pairs were dropped. If it holds "
+                        "several inputs, call the column that tells them apart judge or system",
+                        problem.origins[0].name, report.dropped_pairs));
+    }
+}
+
+}  // namespace epitome::detail

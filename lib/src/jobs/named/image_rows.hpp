@@ -1,0 +1,34 @@
+/// Checks rows of images, and finds whether they are counted from 0 or from 1.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "epitome/jobs/named_problem.hpp"
+
+namespace epitome::detail {
+
+/// Checks the rows among `inputs` and gives them all one `base`, which it returns.
+///
+/// Unless `given` settles it: where every row is a full permutation, each input has its own base,
+/// and those from 0 are shifted if another counts from 1. Otherwise rows count from 1 if no image
+/// is 0 and one is as large as the row is long.
+std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> given,
+                               std::vector<Message>& warnings);
+
+/// Checks a reference's rows and counts them from the inputs' `base`, if they have one.
+void settle_reference_base(NamedInput& reference, std::optional<int> base);
+
+/// That of the first rows among `inputs`, if there are any.
+[[nodiscard]] std::optional<std::size_t> length_of_rows(std::span<NamedInput const> inputs);
+
+/// Warns if `input` is a list of pairs whose numbers do not fit rows that count from `base`.
+void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
+                        std::vector<Message>& warnings);
+
+/// "file:line" for a row of text, and "name, row 3" for another.
+[[nodiscard]] std::string name_of_row(NamedInput const& input, std::size_t row);
+
+}  // namespace epitome::detail

@@ -1,0 +1,159 @@
+#include "epitome/jobs/named_median.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/median/registry.hpp"
+#include "jobs/named/side_data.hpp"
+
+namespace epitome {
+
+using namespace detail;
+
+namespace {
+
+/// Throws InputError if `source` lost its position in input `k` to another source.
+void check_is_no_tie(NumberedProblem const& problem, std::size_t k, Element source,
+                     std::string const& distance) {
+    auto const& origin = problem.origins[k];
+    auto const lost = std::ranges::find(origin.conflicting, source, &ElementPair::first);
+    if (lost == origin.conflicting.end()) {
+        return;
+    }
+    auto const input = problem.inputs[k];
+    auto const rival = static_cast<Element>(std::ranges::find(input, lost->second) - input.begin());
+    throw InputError({origin.name, origin.conflict_lines[lost - origin.conflicting.begin()]},
+                     fmt::format("the distance {} needs rankings without ties, but '{}' and '{}' "
+                                 "tie at the position '{}'",
+                                 distance, problem.sources[rival], problem.sources[source],
+                                 problem.targets[lost->second]));
+}
+
+/// The one-to-one rule would keep any one of an item's positions.
+void check_no_item_recurs(NumberedProblem const& problem, std::string const& distance) {
+    for (std::size_t k = 0; k < problem.origins.size(); ++k) {
+        auto const& origin = problem.origins[k];
+        for (std::size_t i = 0; i < origin.conflicting.size(); ++i) {
+            if (Element const item = origin.conflicting[i].first;
+                problem.inputs[k][item] != unmatched) {
+                throw InputError(
+                    {origin.name, origin.conflict_lines[i]},
+                    fmt::format(
+                        "the distance {} needs rankings, but '{}' has several positions. If this "
+                        "table holds several rankings, call the column that tells them apart judge",
+                        distance, problem.sources[item]));
+            }
+        }
+    }
+}
+
+/// The targets that the first input uses, once it is sure that all inputs rank all sources on them.
+std::vector<Element> positions_of_rankings(NumberedProblem const& problem,
+                                           std::string const& distance) {
+    auto const& inputs = problem.inputs;
+    auto const refuse = [&](std::size_t k, std::string const& cause) {
+        throw InputError({problem.origins[k].name},
+                         fmt::format("the distance {} needs full rankings (permutations) of the "
+                                     "same elements, but {}",
+                                     distance, cause));
+    };
+    std::vector<bool> is_position(inputs.targets());
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        for (Element source = 0; std::cmp_less(source, inputs.sources()); ++source) {
+            Element const target = inputs[k][source];
+            if (target == unmatched) {
+                check_is_no_tie(problem, k, source, distance);
+                refuse(k, fmt::format("this input gives '{}' no position of its own",
+                                      problem.sources[source]));
+            } else if (k == 0) {
+                is_position[target] = true;
+            } else if (!is_position[target]) {
+                refuse(k, fmt::format("this input has the position '{}', which {} has not",
+                                      problem.targets[target], problem.origins[0].name));
+            }
+        }
+    }
+    if (!problem.targets.are_numbers()) {
+        throw InputError(fmt::format(
+            "the distance {} needs rankings, whose targets are positions, but '{}' is not a number",
+            distance, problem.targets[static_cast<Element>(inputs.targets() - 1)]));
+    }
+    Correspondence positions(inputs[0].begin(), inputs[0].end());
+    std::ranges::sort(positions);
+    return positions;
+}
+
+MedianResult median_of_rankings(NumberedProblem const& problem, MedianOptions options) {
+    check_no_item_recurs(problem, options.distance);
+    if (problem.inputs.all_permutations() && problem.targets.are_counted()) {
+        return median(problem.inputs, options);
+    }
+    auto const positions = positions_of_rankings(problem, options.distance);
+    std::vector<std::string> names;
+    std::vector<double> values;
+    for (Element const position : positions) {
+        names.push_back(problem.targets[position]);
+        values.push_back(problem.targets.value(position));
+    }
+    auto const is_gap = [](double before, double after) { return after - before != 1; };
+    if (traits_of_distance(options.distance).measures_positions &&
+        std::ranges::adjacent_find(values, is_gap) != values.end()) {
+        // The footrule between uneven positions is the distance between one attribute, at a cost
+        // for staying unmatched that never pays.
+        options.distance = "attribute";
+        options.attributes = {values.data(), values.size(), 1};
+        options.unmatched_cost = 2 * (values.back() - values.front()) + 1;
+    }
+    auto result = median(with_targets(problem, ElementNames(std::move(names))), options);
+    for (Element& image : result.correspondence) {
+        image = image == unmatched ? unmatched : positions[image];
+    }
+    return result;
+}
+
+void scale_to_whole_weights(MedianOptions& options, Weight scale) {
+    if (options.min_votes && *options.min_votes > 0) {
+        // No pair has more votes than that, so the cap changes nothing but cannot overflow.
+        Weight const out_of_reach = CorrespondenceSet::max_total_weight / scale + 1;
+        options.min_votes = std::min(*options.min_votes, out_of_reach) * scale;
+    }
+    for (auto* rule : {&options.evolutionary.sod_threshold, &options.evolutionary.min_gain}) {
+        if (*rule) {
+            **rule *= static_cast<double>(scale);
+        }
+    }
+}
+
+MedianResult in_users_weights(MedianResult result, Weight scale) {
+    for (double* sum : {&result.sod, &result.lower_bound, &result.set_median_sod}) {
+        *sum /= static_cast<double>(scale);
+    }
+    return result;
+}
+
+}  // namespace
+
+MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
+    auto const traits = traits_of_distance(options.distance);
+    if (traits.needs_attributes) {
+        options.attributes = problem.attributes;
+    }
+    if (traits.needs_graphs) {
+        options.source_graph = problem.source_graph;
+        options.target_graph = problem.target_graph;
+    }
+    scale_to_whole_weights(options, problem.weight_scale);
+    auto result = traits.needs_rankings ? median_of_rankings(problem, options)
+                                        : median(problem.inputs, options);
+    return in_users_weights(std::move(result), problem.weight_scale);
+}
+
+MedianResult median_of(NumberedProblem const& problem, DistanceFunctions const& distance,
+                       MedianOptions options) {
+    scale_to_whole_weights(options, problem.weight_scale);
+    return in_users_weights(median_under(distance, problem.inputs, options), problem.weight_scale);
+}
+
+}  // namespace epitome

@@ -1,0 +1,76 @@
+#include "epitome/jobs/score_job.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/random.hpp"
+#include "epitome/core/stopwatch.hpp"
+#include "jobs/balance.hpp"
+#include "jobs/prepared_table.hpp"
+
+namespace epitome {
+namespace {
+
+using Codes = std::span<std::int32_t const>;
+
+Codes given_or_named(std::string_view what, Codes given, Codes named, std::size_t rows) {
+    auto const is_valid = [&](std::int32_t code) {
+        return code >= 0 && std::cmp_less_equal(code, rows);
+    };
+    if (!given.empty() && (given.size() != rows || !std::ranges::all_of(given, is_valid))) {
+        throw InputError(
+            fmt::format("the {0} need a code from 0 to {1} for each of the {1} rows", what, rows));
+    }
+    return given.empty() ? named : given;
+}
+
+}  // namespace
+
+Options options_of(ScoreOptions& options) {
+    return {
+        {.name = "measures",
+         .field = options.measures,
+         .help = "What to measure",
+         .placeholder = "NAME",
+         .choices = measure_names()},
+        {"exact", options.exact, "Never estimate, however long it takes"},
+        {"random-baseline", options.random_baseline,
+         "Also measure random splits of the same sizes"},
+        {"seed", options.seed, "Of the samples and the random splits", "N"},
+    };
+}
+
+ScoreReport run_score(ScoreRequest request) {
+    ScoreReport report;
+    auto table = detail::prepare(std::move(request.table), request.selection, report.warnings);
+    auto const& encoded = table.report.encoded;
+    auto const groups =
+        given_or_named("groups", request.groups, encoded.groups, table.report.rows());
+    auto const strata =
+        given_or_named("strata", request.strata, encoded.strata, table.report.rows());
+    auto const labels = request.labels;
+
+    Stopwatch const clock;
+    report.score = score(encoded.points, labels, request.options);
+    auto const& sizes = report.score.sizes;
+    report.balance = detail::balance_of(encoded, labels, sizes);
+    report.crossing_copies = detail::check_duplicates(table, labels, report.warnings);
+    if (!groups.empty()) {
+        report.crossing_groups = detail::count_crossing_groups(groups, labels);
+    }
+    if (!strata.empty()) {
+        report.stratum_error = detail::largest_stratum_error(strata, labels, sizes);
+    }
+    if (request.options.random_baseline) {
+        Labels shuffled(labels.begin(), labels.end());
+        Random(derive_key(request.options.seed, "balance")).shuffle(shuffled);
+        report.random_balance = detail::balance_of(encoded, shuffled, sizes);
+    }
+    report.seconds = clock.seconds();
+    report.table = std::move(table.report);
+    return report;
+}
+
+}  // namespace epitome

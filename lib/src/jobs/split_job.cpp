@@ -1,0 +1,99 @@
+#include "epitome/jobs/split_job.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/stopwatch.hpp"
+#include "epitome/split/score.hpp"
+#include "jobs/prepared_table.hpp"
+#include "jobs/shares.hpp"
+
+namespace epitome {
+
+Options options_of(SplitRequest& request) {
+    auto& options = request.options;
+    return {
+        {.name = "parts",
+         .field = options.shares,
+         .help = "Shares in any unit: 80,20 or 0.7,0.15,0.15 or row counts",
+         .placeholder = "SHARE",
+         .takes_shares = true},
+        {.name = "folds",
+         .field = request.folds,
+         .help = "Equal parts",
+         .placeholder = "N",
+         .least = 2,
+         .most = std::numeric_limits<Part>::max(),
+         .excludes = "parts"},
+        {.name = "method",
+         .field = options.method,
+         .help = "How to split",
+         .placeholder = "NAME",
+         .choices = split_method_names()},
+        {"keep-duplicates-together", options.keep_duplicates_together,
+         "Rows that are equal in the columns used stay in one part"},
+        {.name = "effort",
+         .field = options.effort,
+         .help = "From 1 (fastest) to 9 (most even)",
+         .placeholder = "N",
+         .least = SplitOptions::min_effort,
+         .most = SplitOptions::max_effort,
+         .methods = {"refined", "accept-reject", "local-search"}},
+        {"seed", options.seed, "Gives another split, equally good", "N"},
+    };
+}
+
+std::vector<double> shares_of(SplitRequest const& request, std::size_t rows) {
+    auto const& options = request.options;
+    bool const has_folds = request.folds > 0;
+    if (has_folds ? !options.shares.empty() : options.shares.empty() && options.fixed.empty()) {
+        throw InputError("say how to split: give either " + mention("parts", "80,20") + " or " +
+                         mention("folds", "5") + ", for example");
+    }
+    if (request.folds > rows) {
+        throw InputError(fmt::format("cannot make {} folds of {} rows", request.folds, rows));
+    }
+    auto shares = has_folds ? std::vector<double>(request.folds, 1) : options.shares;
+    try {
+        return options.fixed.empty() ? shares : detail::shares_for_extension(options.fixed, shares);
+    } catch (InputError const& error) {
+        throw InputError({request.fixed_name}, error.message());
+    }
+}
+
+SplitReport run_split(SplitRequest request) {
+    SplitReport report;
+    auto& warnings = report.warnings;
+    auto table = detail::prepare(std::move(request.table), request.selection, warnings);
+    auto const& encoded = table.report.encoded;
+
+    auto options = request.options;
+    options.shares = shares_of(request, table.report.rows());
+    options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
+    options.strata = options.strata.empty() ? std::span(encoded.strata) : options.strata;
+    Stopwatch const clock;
+    auto result = split(encoded.points, options);
+    report.seconds = clock.seconds();
+
+    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+    if (auto doubt = detail::shares_warning(request.options.shares, table.report.rows());
+        !doubt.empty()) {
+        warnings.emplace_back(std::move(doubt));
+    }
+    report.labels = std::move(result.labels);
+    report.sizes = std::move(result.sizes);
+    report.shares = options.shares;
+    report.method = options.method;
+    report.rows_kept = options.fixed.size() - std::ranges::count(options.fixed, unassigned);
+    ScoreOptions const gap_alone{.measures = {"mean_gap"},
+                                 .execution = {options.execution.threads}};
+    report.mean_gap = score(encoded.points, report.labels, gap_alone).measurements.front().value;
+    report.crossing_copies = detail::check_duplicates(table, report.labels, warnings);
+    report.table = std::move(table.report);
+    return report;
+}
+
+}  // namespace epitome

@@ -1,0 +1,82 @@
+#include "epitome/jobs/table_options.hpp"
+
+#include <utility>
+
+#include "epitome/core/names.hpp"
+#include "epitome/core/text.hpp"
+
+namespace epitome {
+namespace {
+
+template <class Value>
+struct Choice {
+    std::string_view name;
+    Value value;
+};
+
+using DateOrder = CellOptions::DateOrder;
+
+constexpr Choice<char> decimal_marks[] = {{"point", '.'}, {"comma", ','}};
+constexpr Choice<DateOrder> date_orders[] = {{"day-first", DateOrder::day_first},
+                                             {"month-first", DateOrder::month_first}};
+
+char parse_decimal_mark(std::string_view word) {
+    bool const is_itself = word == "." || word == ",";
+    return is_itself ? word.front() : find_by_name(decimal_marks, "decimal mark", word).value;
+}
+
+std::pair<std::string, double> parse_column_weight(std::string_view setting) {
+    auto const equals = setting.rfind('=');
+    auto const weight = parse_number(trimmed(setting.substr(equals + 1)));
+    if (equals == std::string_view::npos || !weight) {
+        throw InputError("a column's weight is COL=NUMBER, such as age=2, not " + excerpt(setting));
+    }
+    return {std::string(setting.substr(0, equals)), *weight};
+}
+
+/// A list is typed with commas, which also cut a name such as "Age, years" into pieces. So a piece
+/// without a weight belongs to the next one.
+void set_column_weights(Selection& selection, std::vector<std::string> const& pieces) {
+    selection.weights.clear();
+    std::string setting;
+    for (auto const& piece : pieces) {
+        setting += (setting.empty() ? "" : ",") + piece;
+        if (piece.find('=') != std::string::npos || &piece == &pieces.back()) {
+            selection.weights.push_back(parse_column_weight(std::exchange(setting, "")));
+        }
+    }
+}
+
+}  // namespace
+
+Options options_of(Selection& selection) {
+    return {
+        {"columns", selection.columns, "Use only these columns", "COL"},
+        {"ignore", selection.ignore, "Leave these columns out", "COL"},
+        {"categorical", selection.categorical, "Take these columns' values as categories", "COL"},
+        {.name = "weights",
+         .field = OptionField::taking<std::vector<std::string>>(
+             [&](auto const& pieces) { set_column_weights(selection, pieces); }),
+         .help = "Make a column count more or less than 1",
+         .placeholder = "COL=W",
+         .flag = "weight"},
+        {"group", selection.group, "Rows with one value belong in one part", "COL"},
+        {"stratify", selection.stratify, "Each part is due its share of each class", "COL"},
+    };
+}
+
+Options options_of(CellOptions& cells) {
+    return {
+        {"decimal", OptionField::taking<std::string>([&](auto const& word) {
+             cells.decimal = parse_decimal_mark(word);
+         }),
+         "point or comma, for cells like 1,234", "MARK"},
+        {"dates", OptionField::taking<std::string>([&](auto const& word) {
+             cells.dates = find_by_name(date_orders, "date order", word).value;
+         }),
+         "day-first or month-first, for cells like 01/02/2024", "ORDER"},
+        {"missing", cells.missing, "More marks of a missing cell", "WORD"},
+    };
+}
+
+}  // namespace epitome
