@@ -21,7 +21,12 @@ def empty_environment(outside_the_checkout):
 
 def check_installation():
     check_python(PYTHON)
-    call("venv/bin/epitome-report", next((ROOT / "tests").rglob("*.h5")), "-o", "report.html")
+    call(
+        "venv/bin/epitome-report",
+        next((ROOT / "tests" / "samples").glob("*.h5")),
+        "-o",
+        "report.html",
+    )
     assert "<svg" in Path("report.html").read_text()
 
 

@@ -94,7 +94,7 @@ def test_a_sweep_over_files_and_parts_alone_is_drawn():
 
 
 def test_stored_samples_of_every_format_version_are_drawn():
-    samples = list((ROOT / "tests").rglob("*.h5"))
+    samples = list((ROOT / "tests" / "samples").glob("*.h5"))
     assert samples
     for sample in samples:
         assert "<svg" in report(sample).stdout

@@ -1,0 +1,1 @@
+epitome run configs/smoke/split.yaml -o split.h5

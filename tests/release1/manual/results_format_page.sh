@@ -1,0 +1,1 @@
+epitome run configs/smoke/median.yaml -o median.h5

@@ -1,0 +1,153 @@
+"""What release 1.0 stored opens, reports, merges and resumes whole. README.md lists the files."""
+
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+from harness import call, epitome, summary
+from runs import attributes, table
+
+STORED = Path(__file__).parent / "stored"
+NAMES = ["median-generated", "median-files", "split-generated", "split-files"]
+for_each_config = pytest.mark.parametrize("name", NAMES)
+
+
+def assert_holds(results, old, without=()):
+    """`results` has each of the trials `old`, with every column that 1.0 gave it."""
+    found = table(results)
+    found = found[np.isin(found["task"], old["task"])]
+    assert len(found) == len(old) > 0
+    for column in set(old.dtype.names) - set(without):
+        np.testing.assert_array_equal(found[column], old[column], column)
+
+
+def assert_is_finished(results, name):
+    """Every task has a trial, on the instance that 1.0 would have made for it."""
+    found, old = table(results), table(STORED / f"{name}.complete.h5")
+    assert attributes(results)["complete"] and len(found) == len(old)
+    figures = attributes(STORED / f"{name}.complete.h5")["figures"].split(",")
+    assert_holds(results, old, without=[*figures, "seconds", "rank"])
+    # These two figures follow from the instance alone: an optimum, and a rule without choices.
+    method, figure = (b"minimisation", "sod") if "median" in name else (b"hmp", "energy_ratio")
+    rows = old["method"] == method
+    if name == "split-files":
+        rows &= (old["stratify"] == b"") & (old["group"] == b"")
+    assert rows.any()
+    np.testing.assert_allclose(found[figure][rows], old[figure][rows], rtol=1e-6)
+
+
+@for_each_config
+@pytest.mark.parametrize("state", ["complete", "stopped"])
+def test_results_open_whole_in_status_and_in_python(name, state):
+    from epitome import load_results
+
+    path = f"stored/{name}.{state}.h5"
+    Path(path + ".journal").unlink()
+    status = summary("status", path)
+    assert (status["state"], status["done"]) == (state, len(table(path)))
+    results = load_results(path)
+    assert results.complete == (state == "complete")
+    with h5py.File(path) as file:
+        assert set(file.attrs) <= set(results.provenance)
+        for part in ("trials", "summary"):
+            for column in file[part].dtype.names:
+                old = file[part][column]
+                old = old.astype(str) if old.dtype.kind == "S" else old
+                np.testing.assert_array_equal(getattr(results, part)[column], old, column)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "median-generated.stopped.h5",
+        "median-files.complete.h5",
+        "split-generated.complete.h5",
+        "split-files.shard-1.h5",
+    ],
+)
+def test_results_are_reported_with_each_method(file):
+    page = call("epitome-report", f"stored/{file}").stdout
+    assert "<svg" in page
+    assert all(method.decode() in page for method in set(table(STORED / file)["method"]))
+
+
+@for_each_config
+def test_a_complete_run_has_nothing_left_to_do_and_can_be_widened(name):
+    results = Path(f"stored/{name}.complete.h5")
+    Path(f"{results}.journal").unlink()
+    old = table(results)
+    assert summary("run", f"stored/{name}.yaml", "-o", results)["ran"] == 0
+    assert_holds(results, old)
+
+    widened = summary("run", f"stored/{name}.yaml", "-o", results, "--set", "repeats=5")
+    assert (widened["resumed"], widened["ran"]) == (len(old), len(old) // 4)
+    kept = table(results)[table(results)["repeat"] < 4]
+    for column in set(old.dtype.names) - {"task"}:
+        np.testing.assert_array_equal(kept[column], old[column], column)
+
+
+@for_each_config
+@pytest.mark.parametrize(
+    "state, lost",
+    [("stopped", ""), ("stopped", "h5"), ("stopped", "h5.journal"), ("complete", "h5")],
+)
+def test_a_run_goes_on_from_its_results_or_its_journal_or_both(name, state, lost):
+    results = f"stored/{name}.{state}.h5"
+    old = table(results)
+    if lost:
+        Path(f"stored/{name}.{state}.{lost}").unlink()
+    assert summary("run", f"stored/{name}.yaml", "-o", results)["resumed"] == len(old)
+    assert_holds(results, old)
+    assert_is_finished(results, name)
+    assert "node1" in attributes(results)["hosts"]
+
+
+@for_each_config
+def test_shards_merge_with_each_other_and_with_a_new_shard(name):
+    first, second = f"stored/{name}.shard-0.h5", f"stored/{name}.shard-1.h5"
+    epitome("merge", first, second, "-o", "old.h5")
+    assert_holds("old.h5", table(first))
+    assert_holds("old.h5", table(second))
+    assert_is_finished("old.h5", name)
+
+    epitome("run", f"stored/{name}.yaml", "--shard", "1/2", "-o", "new.h5")
+    epitome("merge", first, "new.h5", "-o", "mixed.h5")
+    assert_holds("mixed.h5", table(first))
+    assert_is_finished("mixed.h5", name)
+
+
+@for_each_config
+def test_a_journal_alone_merges_into_its_trials(name):
+    results = Path(f"stored/{name}.stopped.h5")
+    old = table(results)
+    results.unlink()
+    epitome("merge", "--partial", f"{results}.journal", "-o", "partial.h5")
+    assert len(table("partial.h5")) == len(old)
+    assert_holds("partial.h5", old)
+
+
+def test_failed_tasks_keep_their_messages_and_are_tried_again(monkeypatch):
+    from epitome import load_results
+
+    old, failures = table("stored/failed.h5"), table("stored/failed.h5", "failures")
+    messages = list(load_results("stored/failed.h5").failures["message"])
+    assert messages and messages == list(failures["message"].astype(str))
+    monkeypatch.setenv("EPITOME_SYNTHETIC_REPAIRED", "1")
+    assert summary("run", "stored/failed.yaml", "-o", "stored/failed.h5")["ran"] == len(failures)
+    assert_holds("stored/failed.h5", old)
+
+
+@pytest.mark.parametrize("labels", ["labels.csv", "labels.npy"])
+def test_labels_are_scored_as_the_split_that_they_hold(labels):
+    found = summary("score", "examples/patients.csv", f"stored/{labels}", "--columns", "age")
+    ages, parts = pd.read_csv("examples/patients.csv").age, np.load("stored/labels.npy")
+    gap = (ages.groupby(parts).mean() - ages.mean()).abs().max() / ages.std(ddof=0)
+    assert found["sizes"] == [168, 72] and found["mean_gap"] == pytest.approx(gap, abs=1e-6)
+
+
+def test_labels_are_extended_and_no_old_row_moves():
+    epitome("split", "examples/patients.csv", "--extend", "stored/first-200.csv", "-o", "all.csv")
+    assert Path("all.csv").read_text().startswith(Path("stored/first-200.csv").read_text())
+    assert pd.read_csv("all.csv").part.value_counts().tolist() == [168, 72]
