@@ -1,4 +1,4 @@
-# Everything that builds and tests epitome, without root. See docs/installation.md.
+# Everything that builds and tests epitome, without root. See docs/guides/installation.md.
 name: epitome
 channels:
   - conda-forge

@@ -38,7 +38,7 @@ def train_test_split(
 
     The default method gives the smaller part the more typical rows, so any model's test error comes
     out too low. To estimate that error, pass `method="hmp"`. See
-    docs/split-experiments.md#the-error-that-a-validation-part-estimates.
+    docs/performance/split-experiments.md#the-error-that-a-validation-part-estimates.
     """
     _check_options(options)
     lengths = {array.shape[0] if hasattr(array, "shape") else len(array) for array in arrays}

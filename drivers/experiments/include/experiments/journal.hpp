@@ -2,7 +2,7 @@
 ///
 /// It is a manifest and then results, in records with checksums. A reader skips whatever is not a
 /// whole record, so a kill or a bad block costs only the tasks that it touches.
-/// docs/results-format.md gives the bytes.
+/// docs/reference/results-format.md gives the bytes.
 #pragma once
 
 #include <cstdint>

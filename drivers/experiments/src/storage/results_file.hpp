@@ -1,4 +1,4 @@
-/// The HDF5 file of a run, which docs/results-format.md describes.
+/// The HDF5 file of a run, which docs/reference/results-format.md describes.
 #pragma once
 
 #include <cstdint>

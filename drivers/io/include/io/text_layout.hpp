@@ -1,5 +1,5 @@
 /// Finds the table in delimited text: its separator, its header, and what stands around it.
-/// It is judged by its first thousand records and its last lines. docs/tables.md states the rules.
+/// Its first thousand records and its last lines decide, as docs/reference/tables.md states.
 #pragma once
 
 #include <cstddef>

@@ -2,7 +2,7 @@
 ///
 /// Every measure has a bounded cost. Past its budget it is estimated from a seeded sample, says so
 /// and gives its standard error. No result depends on the threads or the vector width.
-/// docs/measures.md defines each measure.
+/// docs/reference/measures.md defines each measure.
 #pragma once
 
 #include <cstddef>

@@ -82,7 +82,7 @@ struct CellOptions {
     bool keeps_spellings = false;   ///< 007 and 7 stay apart as categories, as IDs must.
 };
 
-/// The column of numbers, dates or text that `cells` spell; docs/tables.md has the rules.
+/// The column of numbers, dates or text that `cells` spell; docs/reference/tables.md has the rules.
 /// Nothing depends on the order of the cells, except which of several faults is named.
 [[nodiscard]] Column column_from_text(std::string name, std::span<std::string_view const> cells,
                                       CellOptions const& options = {});

@@ -3,7 +3,7 @@
 /// Cuts the table into cells of near rows. In each, deals the rows as HMP does and then anneals by
 /// swaps, in the field of what the earlier cells left unbalanced. Memory is 12 bytes a row and the
 /// distances of a few cells. The labels depend on the seed and the rows' contents, and not on the
-/// rows' order, the threads or the vector target. docs/split-method.md describes it.
+/// rows' order, the threads or the vector target. docs/methods/split.md describes it.
 #pragma once
 
 #include "split/constraints/problem.hpp"
