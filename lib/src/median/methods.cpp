@@ -80,11 +80,11 @@ MedianResult with_lower_bound(Evolved found, double seconds, MedianTask const& t
                            .set_median_sod = found.set_median_sod,
                            .seconds = task.seconds_to_bind + seconds};
     Execution const execution = stage_of(task.execution, method_share, 1);
-    if (task.exact_is_quick) {
+    if (task.options.with_lower_bound && task.exact_is_quick) {
         if (auto const optimum = task.objective.exact_median(execution); optimum.optimal) {
             bound_exactly(result, optimum);
         }
-    } else if (result.sod > 0) {
+    } else if (task.options.with_lower_bound && result.sod > 0) {
         auto limit = task.options.evolutionary.time_limit;
         if (limit) {
             limit = std::max(*limit - result.seconds, *limit * bound_share_of_time_limit);

@@ -17,7 +17,7 @@ struct EvolutionaryOptions {
     std::optional<double> min_gain = {};       ///< Stop when an iteration gains less.
     std::optional<double> time_limit = {};     ///< Seconds. The result then depends on the machine.
 
-    /// Called after each iteration with the least SOD so far.
+    /// Called at the start and after each iteration, with the least SOD so far.
     std::function<void(double)> on_iteration = {};
 };
 

@@ -49,6 +49,9 @@ struct MedianOptions {
 
     /// If set, it is run, and `method` is only its name. registry.hpp adds a method for good.
     MedianMethod own_method = {};
+
+    /// False spares a method that is not exact the work of a lower bound, which is then 0.
+    bool with_lower_bound = true;
 };
 
 struct MedianResult {

@@ -124,6 +124,11 @@ void scale_to_whole_weights(MedianOptions& options, Weight scale) {
             **rule *= static_cast<double>(scale);
         }
     }
+    if (auto& on_iteration = options.evolutionary.on_iteration; on_iteration && scale != 1) {
+        on_iteration = [report = on_iteration, scale](double sod) {
+            report(sod / static_cast<double>(scale));
+        };
+    }
 }
 
 MedianResult in_users_weights(MedianResult result, Weight scale) {

@@ -36,6 +36,9 @@ Stopping::Stopping(EvolutionaryOptions const& options, Persistence persistence, 
     : options_(options), persistence_(persistence), budget_(budget) {}
 
 bool Stopping::reached(double sod) {
+    if (options_.on_iteration) {
+        options_.on_iteration(sod);
+    }
     if (iterations_done_ > 0) {
         double const gain = last_sod_ - sod;
         if (options_.min_gain && gain < *options_.min_gain) {
