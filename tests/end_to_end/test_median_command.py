@@ -205,7 +205,7 @@ def test_a_node_that_no_input_matches_must_be_declared_or_allowed(tmp_path):
         (["--distance", "structure", "--target-graph", SOURCE_GRAPH[1]], "Is it the target graph"),
         (SOURCE_GRAPH, "graphs are for the distance structure"),
         (["--weights", "1,2"], "2 weights for 4 inputs"),
-        (["--weights", "1,2,x,4"], "'x' is not a number"),
+        (["--weights", "1,2,x,4"], "--weights takes a list of numbers from 0, not 'x'"),
         (["--min-votes", 0], "from 1"),
         (["--format", "json"], "unknown format"),
         (["--reference", ROOT / "examples" / "permutations.txt"], "holds 5"),

@@ -140,8 +140,8 @@ GAUSSIAN = {"generator": "gaussian", "n": 3000, "dimension": 2}
     "instances, keys, cause",
     [
         (GAUSSIAN, {"folds": 2, "methods": [{"name": "matching"}]}, "at most 2000 rows"),
-        (GAUSSIAN, {}, "either 'parts'"),
-        (GAUSSIAN, {"folds": 2, "parts": [1, 1]}, "either 'parts'"),
+        (GAUSSIAN, {}, "either 'parts: 80,20' or 'folds: 5'"),
+        (GAUSSIAN, {"folds": 2, "parts": [1, 1]}, "either 'parts: 80,20' or 'folds: 5'"),
         (GAUSSIAN, {"folds": 3001}, "3001 folds of 3000 rows"),
         (GAUSSIAN, {"parts": [1, 0]}, "positive"),
         (GAUSSIAN, {"folds": 2, "measures": ["hausdorf"]}, "did you mean 'hausdorff'"),

@@ -18,6 +18,7 @@ def check_library(*cmake_flags):
     call("cmake", "-S", "user", "-B", "built", "-G", "Ninja", *cmake_flags)
     call("cmake", "--build", "built", timeout=1700)
     assert call("built/both_jobs").stdout.startswith("SOD 4, optimal\nsizes 800 and 200")
+    assert call("built/merge_alignments").stdout == "cat = chat, 2 votes\ndog = chien, 2 votes\n"
 
 
 def check_programs(prefix):

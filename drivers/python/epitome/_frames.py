@@ -50,7 +50,7 @@ def take_rows(array: Any, rows: NDArray[np.intp]) -> Any:
 
 
 def _series_of(column: Any) -> pd.Series:
-    arrow_type = getattr(column, "type", None)
+    arrow_type: Any = getattr(column, "type", None)
     if hasattr(arrow_type, "index_type"):
         return _series_of(column.cast(arrow_type.value_type)).astype("category")
     values = np.asarray(column)

@@ -35,7 +35,6 @@ NamedTable table_of_columns(py::iterable const& columns, py::dict const& given) 
     return {.content = std::move(table)};
 }
 
-/// The result refers to `matrix`.
 template <class T>
 NamedTable table_of_matrix(py::array_t<T> const& matrix) {
     auto const cells = matrix.template unchecked<2>();
@@ -49,7 +48,13 @@ NamedTable table_of_matrix(py::array_t<T> const& matrix) {
             }
         }
     };
-    return {.content = RowStream{static_cast<std::size_t>(cells.shape(0)), columns, read}};
+    // A job frees its table while it does not hold the GIL.
+    auto const release = [](py::object* array) {
+        py::gil_scoped_acquire const gil;
+        delete array;
+    };
+    return {.content = RowStream{static_cast<std::size_t>(cells.shape(0)), columns, read},
+            .owner = std::shared_ptr<py::object>(new py::object(matrix), release)};
 }
 
 NamedTable table_of_file(std::string const& path, py::dict const& given) {
@@ -67,11 +72,8 @@ NamedTable table_of_file(std::string const& path, py::dict const& given) {
 void bind_tables(py::module_& module) {
     py::class_<NamedTable>(module, "Table").def("rows", &NamedTable::rows);
     module.def("table_of_columns", &table_of_columns);
-    // Without a conversion, the array that is kept alive is the one that the table refers to.
-    module.def("table_of_matrix", &table_of_matrix<double>, py::arg().noconvert(),
-               py::keep_alive<0, 1>());
-    module.def("table_of_matrix", &table_of_matrix<float>, py::arg().noconvert(),
-               py::keep_alive<0, 1>());
+    module.def("table_of_matrix", &table_of_matrix<double>);
+    module.def("table_of_matrix", &table_of_matrix<float>);
     module.def("table_of_file", &table_of_file);
     module.def("read_labels",
                [](std::string const& path, std::size_t rows, std::string const& column) {

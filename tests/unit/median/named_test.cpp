@@ -120,7 +120,7 @@ TEST_CASE("the images tell the base of rows") {
 TEST_CASE("permutations from different bases agree between inputs and are refused within one") {
     auto const problem = number_elements({{rows_of({{1, 2, 0}}, "zero"), rows_of({{2, 3, 1}})}});
     CHECK(median_of(problem, {}).sod == 0);
-    CHECK_THAT(problem.warnings.at(0), ContainsSubstring("zero counts from 0"));
+    CHECK_THAT(problem.warnings.at(0).worded(), ContainsSubstring("zero counts from 0"));
     CHECK_THROWS_WITH(number_elements({{rows_of({{1, 2, 0}, {2, 3, 1}})}}),
                       ContainsSubstring("row 2: this row counts from 1"));
 }
@@ -143,7 +143,7 @@ TEST_CASE("decimal weights give the sums that their definition does") {
     CHECK(median_of(problem, {.min_votes = 1}).correspondence == Correspondence{-1, -1, 2});
 
     named.weights = {1.0 / 3, 1.0 / 3, 1.0 / 3};
-    CHECK_THAT(number_elements(named).warnings.at(0), ContainsSubstring("rounded"));
+    CHECK_THAT(number_elements(named).warnings.at(0).worded(), ContainsSubstring("rounded"));
     for (auto const& weights : std::vector<std::vector<double>>{
              {1, 2}, {1, 0, 1}, {1, -1, 1}, {1e9, 1, 1}, {1e-12, 1, 1}}) {
         named.weights = weights;
