@@ -72,7 +72,7 @@ def test_the_judge_agrees_with_a_written_ranking(data, tmp_path, ending):
 
 
 @pytest.mark.parametrize(
-    "name, pairs", [("mp_hp_eye_impc.sssom.tsv", 12), ("cob-to-external.tsv", 54)]
+    "name, pairs", [("mp_hp_eye_impc.sssom.tsv", 12), ("cob-to-external.tsv", 71)]
 )
 def test_real_sssom_keeps_its_pairs_and_prefixes(data, tmp_path, name, pairs):
     path = data / "sssom" / name

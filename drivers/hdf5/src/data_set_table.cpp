@@ -1,22 +1,41 @@
 #include "data_set_table.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <limits>
+#include <optional>
 
 #include <fmt/format.h>
 
 #include "data_set.hpp"
 #include "epitome/core/names.hpp"
 #include "epitome/core/text.hpp"
+#include "epitome/table/column_builder.hpp"
 
 namespace epitome::hdf5 {
 namespace {
 
-/// Enumerations count, as h5py stores booleans in them.
+/// Booleans count: h5py stores them as enumerations, and PyTables as bit fields.
 bool is_numeric(hid_t type) {
     auto const kind = H5Tget_class(type);
-    return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
+    return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM || kind == H5T_BITFIELD;
+}
+
+/// The type of eight bytes as which numbers are read. HDF5 converts a bit field only to another.
+hid_t memory_type_for(hid_t type) {
+    return H5Tget_class(type) == H5T_BITFIELD ? H5T_NATIVE_B64 : H5T_NATIVE_DOUBLE;
+}
+
+/// Turns what was read as `memory_type_for(type)` into numbers, with NaN for those marked missing.
+void finish_numbers(std::span<double> values, hid_t type, CellOptions const& options) {
+    if (H5Tget_class(type) == H5T_BITFIELD) {
+        for (double& value : values) {
+            value = static_cast<double>(std::bit_cast<std::uint64_t>(value));
+        }
+    }
+    clear_marked_numbers(values, options);
 }
 
 std::string member_name(hid_t record_type, unsigned member) {
@@ -25,30 +44,48 @@ std::string member_name(hid_t record_type, unsigned member) {
     return name ? name.get() : "";
 }
 
-/// The type of a record that has only this member, by which HDF5 reads one column.
-Handle lone_member(std::string const& name, hid_t type) {
-    Handle record(H5Tcreate(H5T_COMPOUND, H5Tget_size(type)));
-    checked(H5Tinsert(record, name.c_str(), 0, type));
-    return record;
+/// One member of records that were read as they are stored.
+struct Member {
+    RowBuffer const& records;
+    std::size_t rows;
+    std::size_t offset;
+    Handle type;
+
+    [[nodiscard]] std::string_view item(std::size_t row, std::size_t size) const {
+        return records.row(row).substr(offset, size);
+    }
+};
+
+std::vector<double> numbers_of(Member const& member, CellOptions const& options) {
+    auto const size = H5Tget_size(member.type);
+    // The items are converted in place, so there is room for the wider of the two types.
+    std::vector<double> values(member.rows * ((size + sizeof(double) - 1) / sizeof(double)));
+    auto* const bytes = reinterpret_cast<char*>(values.data());
+    for (std::size_t row = 0; row < member.rows; ++row) {
+        std::memcpy(bytes + row * size, member.item(row, size).data(), size);
+    }
+    checked(H5Tconvert(member.type, memory_type_for(member.type), member.rows, bytes, nullptr,
+                       H5P_DEFAULT));
+    values.resize(member.rows);
+    finish_numbers(values, member.type, options);
+    return values;
 }
 
-Column read_strings(DataSet const& set, std::string const& name, hid_t type,
-                    CellOptions const& options) {
-    auto const record = lone_member(name, type);
-    RowBuffer const buffer(set, 0, set.rows(), record);
-    bool const are_pointers = checked(H5Tis_variable_str(type)) > 0;
-    std::vector<std::string_view> cells(set.rows());
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        auto const item = buffer.row(i);
+std::vector<std::string_view> strings_of(Member const& member) {
+    auto const size = H5Tget_size(member.type);
+    bool const are_pointers = checked(H5Tis_variable_str(member.type)) > 0;
+    std::vector<std::string_view> cells(member.rows);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        auto const item = member.item(row, size);
         if (are_pointers) {
             char const* text = nullptr;
             std::memcpy(&text, item.data(), sizeof text);
-            cells[i] = text != nullptr ? text : "";
+            cells[row] = text != nullptr ? text : "";
         } else {
-            cells[i] = item.substr(0, item.find('\0'));
+            cells[row] = item.substr(0, item.find('\0'));
         }
     }
-    return column_from_text(name, cells, options);
+    return cells;
 }
 
 bool is_table(DataSet const& set) {
@@ -132,7 +169,9 @@ public:
         }
         auto const read_rows = [this](std::size_t first, std::span<double> values) {
             try {
-                set_.read(first, values.size() / set_.columns(), H5T_NATIVE_DOUBLE, values.data());
+                set_.read(first, values.size() / set_.columns(), memory_type_for(type_),
+                          values.data());
+                finish_numbers(values, type_, options_);
             } catch (Error const& error) {
                 throw unreadable(error);
             }
@@ -164,17 +203,18 @@ private:
         if (set_.rows() == 0 || set_.rows() > std::numeric_limits<std::int32_t>::max()) {
             throw InputError({name_}, fmt::format("a table cannot have {} rows", set_.rows()));
         }
+        // HDF5 compares all members with each other for each read, so there is only one.
+        RowBuffer const records(set_, 0, set_.rows(), type_);
         Table table;
         auto const members = static_cast<unsigned>(checked(H5Tget_nmembers(type_)));
         for (unsigned member = 0; member < members; ++member) {
             auto const name = member_name(type_, member);
-            Handle const type(H5Tget_member_type(type_, member));
-            if (is_numeric(type)) {
-                table.push_back({.name = name, .numbers = std::vector<double>(set_.rows())});
-                set_.read(0, set_.rows(), lone_member(name, H5T_NATIVE_DOUBLE),
-                          table.back().numbers.data());
-            } else if (H5Tget_class(type) == H5T_STRING) {
-                table.push_back(read_strings(set_, name, type, options_));
+            Member const column{records, set_.rows(), H5Tget_member_offset(type_, member),
+                                Handle(H5Tget_member_type(type_, member))};
+            if (is_numeric(column.type)) {
+                table.push_back({.name = name, .numbers = numbers_of(column, options_)});
+            } else if (H5Tget_class(column.type) == H5T_STRING) {
+                table.push_back(column_from_text(name, strings_of(column), options_));
             } else {
                 throw InputError({name_}, fmt::format("the member {} is neither a number nor a "
                                                       "string. Save the table as CSV",

@@ -12,6 +12,7 @@
 #include <memory>
 
 #include <fmt/format.h>
+#include <pugixml.hpp>
 
 #include "epitome/core/error.hpp"
 
@@ -70,6 +71,14 @@ std::string_view as_text(std::string_view bytes, Path const& path) {
     }
     constexpr std::string_view mark = "\xEF\xBB\xBF";
     return bytes.substr(bytes.starts_with(mark) ? mark.size() : 0);
+}
+
+bool is_utf8(std::string_view text) {
+    unsigned char all_bits = 0;
+    for (unsigned char const byte : text) {
+        all_bits |= byte;
+    }
+    return all_bits < 0x80 || pugi::as_utf8(pugi::as_wide(std::string(text))) == text;
 }
 
 std::string read_text(Path const& path) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -66,11 +67,19 @@ std::optional<std::vector<std::string>> cells_of_line(std::string_view line, cha
     }
 }
 
+/// Words such as "total" are names too. So in a table of names, a summary has only numbers beside
+/// its label.
+bool has_only_numbers(TailLine const& line) {
+    return std::all_of(line.cells.begin() + line.label + 1, line.cells.end(), [](auto const& cell) {
+        return is_missing_number_mark(cell) || number_readings(cell).any();
+    });
+}
+
 /// The lines after the last that is plainly a row. The first row is never among them.
-std::vector<TailLine> tail_of(TextLayout const& layout) {
+std::vector<TailLine> tail_of(TextLayout const& layout, bool holds_names) {
     using Kind = TailLine::Kind;
     std::vector<TailLine> tail;
-    auto rest = layout.body.substr(0, layout.body.find_last_not_of(" \r\n") + 1);
+    auto rest = layout.body.text.substr(0, layout.body.text.find_last_not_of(" \r\n") + 1);
     for (std::size_t filled_lines = 0; filled_lines < most_footer_lines;) {
         auto const offset = last_line_start(rest);
         auto cells =
@@ -78,9 +87,10 @@ std::vector<TailLine> tail_of(TextLayout const& layout) {
         if (!cells) {
             break;
         }
+        auto const line = rest.substr(offset);
         rest = rest.substr(0, offset);
         auto const label = std::ranges::find_if_not(*cells, &std::string::empty);
-        if (label == cells->end()) {
+        if (label == cells->end() || (holds_names && trimmed(line).starts_with('#'))) {
             if (!tail.empty() && tail.back().kind != Kind::empty) {
                 tail.push_back({Kind::empty, offset});
             }
@@ -92,7 +102,7 @@ std::vector<TailLine> tail_of(TextLayout const& layout) {
             std::all_of(label + 1, cells->end(), std::mem_fn(&std::string::empty)) &&
             !date_readings(*label).any();
         auto kind = Kind::phrase;
-        if (summary_named(*label) != Summary::none) {
+        if (is_summary_label(*label) && !(holds_names && trimmed(line).starts_with('"'))) {
             kind = Kind::summary;
         } else if (is_short ? is_phrase || is_comment(*label)
                             : is_phrase && label->find(": ") != std::string::npos) {
@@ -121,13 +131,14 @@ class ColumnSums {
 public:
     ColumnSums(std::string_view rows, std::string const& file, TextLayout const& layout)
         : decimal_(layout.decimal), columns_(layout.names.size()) {
-        DelimitedReader reader(rows, layout.separator, file, layout.body_line);
+        DelimitedReader reader(rows, layout.separator, file, layout.body.line);
         for (Record record; reader.next(record);) {
+            rows_ += record.is_blank() ? 0 : 1;
             for (std::size_t j = 0; j < std::min(columns_.size(), record.cells.size()); ++j) {
                 if (auto const number = number_in(record.cells[j], decimal_)) {
                     columns_[j].sum += *number;
                     ++columns_[j].count;
-                } else if (summary_named(record.cells[j]) != Summary::none) {
+                } else if (is_summary_label(record.cells[j])) {
                     columns_[j].labels.emplace(record.cells[j]);
                 }
             }
@@ -141,13 +152,17 @@ public:
     }
 
     /// Whether the line holds what its label says, give or take rounding. One sum is proof, but
-    /// an ordinary row may be near a mean by chance, so it takes most of those.
+    /// an ordinary row may be near a mean by chance, so it takes most of those. A total may also be
+    /// the count of the rows, or stand under a column that has no numbers.
     [[nodiscard]] bool match(TailLine const& line) const {
         bool const wants_means = summary_named(line.cells[line.label]) == Summary::mean;
         std::size_t numbers = 0;
         std::size_t matches = 0;
         for (std::size_t j = 0; j < std::min(columns_.size(), line.cells.size()); ++j) {
             auto const number = number_in(line.cells[j], decimal_);
+            if (number && !wants_means && (*number == rows_ || columns_[j].count == 0)) {
+                return true;
+            }
             if (auto const& column = columns_[j]; number && column.sum != 0) {
                 double const expected = wants_means ? column.sum / column.count : column.sum;
                 ++numbers;
@@ -165,10 +180,26 @@ private:
     };
 
     char decimal_;
+    double rows_ = 0;
     std::vector<Sum> columns_;
 };
 
+Message doubt_about_summary(TailLine const& line, NameHints const* hints) {
+    auto const doubt = fmt::format("this row starts with {}, but holds no sums or means",
+                                   excerpt(line.cells[line.label]));
+    if (hints == nullptr) {
+        return doubt + ", so it counts as data. If it is none, give " + mention("skip-footer");
+    }
+    return hints->takes_options
+               ? "read as a pair: " + doubt + ". If it is no pair, give " + mention("skip-footer")
+               : doubt + ", so it counts as data. If it is none, remove it";
+}
+
 }  // namespace
+
+bool is_summary_label(std::string_view cell) {
+    return summary_named(cell) != Summary::none;
+}
 
 std::string_view without_last_lines(std::string_view text, std::size_t count) {
     if (count > 0) {
@@ -182,9 +213,10 @@ std::string_view without_last_lines(std::string_view text, std::size_t count) {
 
 void drop_footer(TextSample const& sample, std::string const& file, TextLayout& layout) {
     using Kind = TailLine::Kind;
-    auto const tail = tail_of(layout);
+    auto const* const hints = sample.hints();
+    auto const tail = tail_of(layout, hints != nullptr);
     auto const line_of = [&](TailLine const& line) {
-        return layout.body_line + count_line_ends(layout.body.substr(0, line.offset));
+        return layout.body.line + count_line_ends(layout.body.text.substr(0, line.offset));
     };
     std::optional<ColumnSums> sums;
     TailLine const* first = nullptr;
@@ -193,15 +225,14 @@ void drop_footer(TextSample const& sample, std::string const& file, TextLayout& 
         bool is_footer = line.kind == Kind::note || (line.kind == Kind::phrase && is_set_off);
         if (line.kind == Kind::summary) {
             if (!sums) {
-                sums.emplace(layout.body.substr(0, line.offset), file, layout);
+                sums.emplace(layout.body.text.substr(0, line.offset), file, layout);
             }
-            is_footer =
-                !sums->has_level(line) && (sample.holds_values(line.label) || sums->match(line));
-            if (!is_footer && !sums->has_level(line)) {
-                layout.warnings.push_back(fmt::format(
-                    "{}:{}: this row starts with {}, but holds no sums or means, so it counts as "
-                    "data. If it is none, give --skip-footer",
-                    file, line_of(line), excerpt(line.cells[line.label])));
+            bool const is_level = sums->has_level(line);
+            is_footer = !is_level && (hints == nullptr || has_only_numbers(line)) &&
+                        (sample.holds_values(line.label) || sums->match(line));
+            if (!is_footer && !is_level) {
+                layout.warnings.emplace_back(Location{file, line_of(line)},
+                                             doubt_about_summary(line, hints));
             }
         }
         is_set_off = is_footer || line.kind == Kind::empty;
@@ -212,10 +243,15 @@ void drop_footer(TextSample const& sample, std::string const& file, TextLayout& 
         }
     }
     if (first != nullptr) {
-        layout.warnings.push_back(fmt::format(
-            "{}:{}: from {} on, the lines are skipped as a footer (--skip-footer 0 keeps them)",
-            file, line_of(*first), excerpt(first->cells[first->label])));
-        layout.body = layout.body.substr(0, first->offset);
+        auto const label = excerpt(first->cells[first->label]);
+        bool const is_named_sum = hints != nullptr && first->kind == Kind::summary;
+        layout.warnings.emplace_back(
+            Location{file, line_of(*first)},
+            is_named_sum
+                ? fmt::format("left out as a row of sums. If {} is a name, put it in quotes", label)
+                : fmt::format("from {} on, the lines are skipped as a footer (", label) +
+                      mention("skip-footer", "0") + " keeps them)");
+        layout.body.text = layout.body.text.substr(0, first->offset);
     }
 }
 

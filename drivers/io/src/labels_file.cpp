@@ -58,7 +58,7 @@ public:
         try {
             parts_ = column.empty() ? find_parts() : find_column(columns_, column);
         } catch (InputError const& error) {
-            refuse(error.what());
+            refuse(error.message());
         }
         are_parts_named_ = text_ && (!column.empty() || column_called("part") == parts_);
     }
@@ -95,7 +95,8 @@ public:
         if (categories.names.size() == entries() && entries() > 2 && !are_parts_named_) {
             refuse(
                 "no two labels are equal, so they look like rows' numbers or IDs. Give each "
-                "row's part instead, or name the column with --label-column");
+                "row's part instead, or name the column with " +
+                mention("label-column"));
         }
         NamedLabels result{Labels(entries()), std::move(categories.names),
                            parts().name.empty() ? std::to_string(parts_ + 1) : parts().name};
@@ -104,7 +105,7 @@ public:
             result.labels[row_of[entry]] = categories.codes[entry];
         }
         if (auto const warning = letter_case_warning(result.column, result.names)) {
-            result.warnings.push_back(fmt::format("{}: {}", name_, *warning));
+            result.warnings.emplace_back(Location{name_}, *warning);
         }
         return result;
     }
@@ -135,9 +136,7 @@ public:
         return result;
     }
 
-    [[noreturn]] void refuse(std::string const& message) const {
-        throw InputError({name_}, message);
-    }
+    [[noreturn]] void refuse(Message const& message) const { throw InputError({name_}, message); }
 
     [[noreturn]] void refuse(std::size_t entry, std::string const& message) const {
         throw text_ ? InputError(text_->location_of(entry + dropped_), message)
@@ -173,7 +172,8 @@ private:
         };
         auto const filled = std::ranges::count_if(columns_, is_filled);
         if (filled > 2) {
-            throw InputError("no column is called part. Name the labels with --label-column");
+            throw InputError("no column is called part. Name the labels with " +
+                             mention("label-column"));
         }
         return filled == 2 && (!lists_each_row(columns_[1]) || lists_each_row(columns_[0])) ? 1 : 0;
     }
@@ -217,18 +217,18 @@ NamedLabels read_labels(Path const& path, std::size_t rows, std::string const& c
     bool const has_series_name = file.entries() == rows + 1 && file.drop_series_name();
     if (file.entries() != rows) {
         bool const is_one_off = file.entries() == rows + 1 || file.entries() + 1 == rows;
-        file.refuse(fmt::format(
-            "{} labels for a table of {} rows. {}", file.entries(), rows,
-            is_one_off ? "If the table's first line was misjudged, give --header or --no-header; "
-                         "if this file's was, head the labels with the word part"
-                       : "Give each row's part, not the numbers of one part's rows"));
+        file.refuse(fmt::format("{} labels for a table of {} rows. ", file.entries(), rows) +
+                    (is_one_off ? "If the table's first line was misjudged, give " +
+                                      mention("header") + " or " + mention("no-header") +
+                                      "; if this file's was, head the labels with the word part"
+                                : "Give each row's part, not the numbers of one part's rows"));
     }
     file.use_row_numbers();
     auto labels = file.labels();
     if (has_series_name) {
-        labels.warnings.push_back(fmt::format(
-            "{}: there is one label too many, so the first, 0, is taken as pandas' header",
-            path.string()));
+        labels.warnings.emplace_back(
+            Location{path.string()},
+            "there is one label too many, so the first, 0, is taken as pandas' header");
     }
     return labels;
 }

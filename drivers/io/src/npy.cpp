@@ -79,7 +79,8 @@ std::vector<std::size_t> parse_shape(std::string_view text) {
     std::vector<std::size_t> shape;
     for (auto rest = text.substr(1, close - 1); !trimmed(rest).empty();) {
         auto const item = rest.substr(0, rest.find(','));
-        auto const size = parse_integer(trimmed(item));
+        auto const digits = trimmed(item);  // Python 2 wrote a long integer as 20L.
+        auto const size = parse_integer(digits.substr(0, digits.find_last_not_of("Ll") + 1));
         if (!size || *size < 0) {
             return {};
         }
@@ -136,8 +137,8 @@ std::string NpyReader::read_header() {
 
 void NpyReader::parse_header(std::string_view header) {
     auto const description = after_key(header, "descr");
-    if (description.starts_with('\'')) {
-        dtype_ = description.substr(1, description.find('\'', 1) - 1);
+    if (description.find_first_of("'\"") == 0) {
+        dtype_ = description.substr(1, description.find(description.front(), 1) - 1);
     }
     auto const* const type = std::ranges::find_if(item_types, [&](ItemType const& candidate) {
         return !dtype_.empty() &&

@@ -38,8 +38,8 @@ Path PartsFolder::path_of(std::size_t part) const {
 
 void PartsFolder::prepare(std::size_t parts, std::span<Path const> protected_files) {
     if (parts > most_parts) {
-        throw InputError(
-            fmt::format("--write-parts writes at most {} files, not {}", most_parts, parts));
+        throw InputError(mention("write-parts") +
+                         fmt::format(" writes at most {} files, not {}", most_parts, parts));
     }
     parts_ = parts;
     std::error_code ignored;

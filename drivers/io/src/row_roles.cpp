@@ -76,6 +76,15 @@ bool is_header_without_index(TextSample const& sample, std::size_t i) {
            !sample.recurs(i + 1, 0) && !sample.recurs(i + 2, 0);
 }
 
+bool is_row_of_dashes(SampleRow const& row) {
+    auto const is_empty_or_rule = [](SampleCell const& cell) {
+        return cell.text.empty() || is_rule(cell.text);
+    };
+    // In a table of one column, a single dash is a missing cell.
+    return (row.cells.size() > 1 || row.cells.front().text.size() > 2) &&
+           std::ranges::all_of(row.cells, is_empty_or_rule);
+}
+
 bool is_row_of_units(TextSample const& sample, std::size_t i) {
     auto const& row = sample.rows()[i];
     auto const is_bound = [](SampleCell const& cell) {

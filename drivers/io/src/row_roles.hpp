@@ -13,6 +13,9 @@ namespace epitome::io {
 /// A header that is one cell short, as R writes none above the rows' names.
 [[nodiscard]] bool is_header_without_index(TextSample const& sample, std::size_t i);
 
+/// A line of dashes, which underlines a header or says that no column has a unit.
+[[nodiscard]] bool is_row_of_dashes(SampleRow const& row);
+
 /// Words above columns of values. Bounds such as <0.1, and words that recur below, are data.
 [[nodiscard]] bool is_row_of_units(TextSample const& sample, std::size_t i);
 

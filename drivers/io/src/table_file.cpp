@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "epitome/table/column_builder.hpp"
 #include "io/npy.hpp"
 #include "io/text_table.hpp"
 
@@ -10,11 +11,13 @@ namespace {
 
 class NpyTable final : public TableFile {
 public:
-    explicit NpyTable(Path const& path) : name_(path.string()), reader_(path) {}
+    NpyTable(Path const& path, CellOptions options)
+        : name_(path.string()), reader_(path), options_(std::move(options)) {}
 
     NamedTable read(Selection const& /*selection*/, Execution const& /*execution*/) override {
         auto const read_rows = [this](std::size_t first, std::span<double> values) {
             reader_.read_rows(first, values);
+            clear_marked_numbers(values, options_);
         };
         return {name_, RowStream{reader_.rows(), reader_.columns(), read_rows}};
     }
@@ -39,6 +42,7 @@ public:
 private:
     std::string name_;
     NpyReader reader_;
+    CellOptions options_;
 };
 
 }  // namespace
@@ -48,13 +52,13 @@ std::unique_ptr<TableFile> open_table(Path const& path, ReadOptions const& optio
         return std::make_unique<TextTable>(path, options);
     }
     refuse_text_options(path.string(), options);
-    return std::make_unique<NpyTable>(path);
+    return std::make_unique<NpyTable>(path, options.cells);
 }
 
 void refuse_text_options(std::string const& name, ReadOptions const& options) {
-    if (!options.cells.missing.empty() || options.skip_lines || options.skip_footer) {
-        throw InputError({name},
-                         "--missing, --skip and --skip-footer apply only to tables in text files");
+    if (options.skip_lines || options.skip_footer) {
+        throw InputError({name}, mention("skip") + " and " + mention("skip-footer") +
+                                     " apply only to tables in text files");
     }
 }
 

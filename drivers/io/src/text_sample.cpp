@@ -28,12 +28,26 @@ Look look_of(std::string_view cell) {
 
 }  // namespace
 
+bool is_rule(std::string_view cell) {
+    return cell == "–" || cell == "—" ||
+           (cell.find_first_not_of("-=_:+ ") == cell.npos &&
+            (cell.find('-') != cell.npos || cell.size() > 2));
+}
+
 std::size_t SampleRow::extent() const {
     auto end = cells.size();
     while (end > 0 && cells[end - 1].text.empty()) {
         --end;
     }
     return end;
+}
+
+std::vector<std::string> SampleRow::texts() const {
+    std::vector<std::string> texts;
+    for (auto const& cell : std::span(cells).first(extent())) {
+        texts.push_back(cell.text);
+    }
+    return texts;
 }
 
 std::size_t SampleRow::distinct_cells() const {
@@ -48,16 +62,17 @@ bool SampleRow::has(Look look) const {
     return std::ranges::find(cells, look, &SampleCell::look) != cells.end();
 }
 
-TextSample::TextSample(std::string_view text, char separator, std::string const& file,
-                       std::size_t first_line)
-    : separator_(separator) {
-    DelimitedReader reader(text, separator, file, first_line);
+TextSample::TextSample(Passage text, char separator, std::string const& file,
+                       NameHints const* hints)
+    : separator_(separator), hints_(hints) {
+    DelimitedReader reader(text.text, separator, file, text.line);
     std::size_t cells = 0;
     auto const wants_more = [&] {
         return rows_.size() < (cells < enough_cells ? most_rows : fewest_rows);
     };
     for (Record record; wants_more() && reader.next(record);) {
-        if (record.is_blank() && !record.is_quoted_gap()) {
+        if (hints != nullptr ? record.is_blank() || is_commented_out(record)
+                             : record.is_blank() && !record.is_quoted_gap()) {
             continue;
         }
         auto& row = rows_.emplace_back(SampleRow{{}, record.line, record.bytes});
@@ -66,7 +81,7 @@ TextSample::TextSample(std::string_view text, char separator, std::string const&
         }
         cells += record.cells.size();
     }
-    if (separator != ' ') {  // Among blanks, a gap may be anywhere in its row.
+    if (separator != ' ' && hints == nullptr) {  // Among blanks, a gap may be anywhere in its row.
         restore_trimmed_cells();
     }
     measure();

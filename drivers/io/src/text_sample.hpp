@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/delimited.hpp"
+#include "io/text_layout.hpp"
 
 namespace epitome::io {
 
@@ -16,6 +17,16 @@ namespace epitome::io {
 [[nodiscard]] inline bool is_comment(std::string_view first_cell) {
     return first_cell.starts_with('#') || first_cell.starts_with("```");
 }
+
+/// In a table of names, whether the record starts with a '#' that is not in quotes.
+[[nodiscard]] inline bool is_commented_out(Record const& record) {
+    auto const first = record.cells.front();
+    return first.starts_with('#') && first != "#N/A" &&
+           record.bytes[record.bytes.find_first_not_of(" \t")] == '#';
+}
+
+/// Whether the cell is a piece of a line drawn across the table, such as "-" or ":---".
+[[nodiscard]] bool is_rule(std::string_view cell);
 
 struct SampleCell {
     enum class Look { missing, value, word };  ///< A value is a number or a date.
@@ -31,15 +42,19 @@ struct SampleRow {
 
     /// The position after the last cell that is not empty.
     [[nodiscard]] std::size_t extent() const;
+    /// The cells up to there.
+    [[nodiscard]] std::vector<std::string> texts() const;
     [[nodiscard]] std::size_t distinct_cells() const;
     [[nodiscard]] bool has(SampleCell::Look look) const;
 };
 
 class TextSample {
 public:
-    /// Blank records are passed over. `first_line` is that of `text` in `file`.
-    TextSample(std::string_view text, char separator, std::string const& file,
-               std::size_t first_line);
+    /// Blank records are passed over, and so are comments in a table of names. `hints` is null for
+    /// a table of measurements, and must otherwise outlive the sample.
+    TextSample(Passage text, char separator, std::string const& file, NameHints const* hints);
+
+    [[nodiscard]] NameHints const* hints() const { return hints_; }
 
     [[nodiscard]] char separator() const { return separator_; }
 
@@ -80,6 +95,7 @@ private:
     void measure();
 
     char separator_;
+    NameHints const* hints_;
     bool has_trimmed_rows_ = false;
     std::vector<SampleRow> rows_;
     std::size_t width_ = 0;

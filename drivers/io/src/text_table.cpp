@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "epitome/core/parallel.hpp"
+#include "epitome/core/text.hpp"
 #include "epitome/table/categories.hpp"
 #include "epitome/table/column_builder.hpp"
 #include "text_sample.hpp"
@@ -26,7 +27,7 @@ TextTable::TextTable(Path const& path, ReadOptions const& options)
     : name_(path.string()),
       bytes_(read_bytes(path)),
       text_(as_text(bytes_, path)),
-      layout_(find_layout(text_, name_, options)),
+      layout_(find_layout({text_}, name_, options)),
       cell_options_(options.cells) {
     cell_options_.decimal_is_guess = options.cells.decimal == 0;
     cell_options_.decimal = layout_.decimal;
@@ -54,7 +55,7 @@ bool TextTable::joins_rows(Record const& record) const {
 TextTable::Oddities TextTable::for_each_row(std::function<void(Record const&)> const& visit) const {
     Oddities oddities;
     auto const width = layout_.names.size();
-    DelimitedReader reader(layout_.body, layout_.separator, name_, layout_.body_line);
+    DelimitedReader reader(layout_.body.text, layout_.separator, name_, layout_.body.line);
     for (Record record; reader.next(record);) {
         if (record.is_blank() && !(width == 1 && record.is_quoted_gap())) {
             oddities.empty_rows.add(record);
@@ -69,11 +70,11 @@ TextTable::Oddities TextTable::for_each_row(std::function<void(Record const&)> c
             if (cells > width || !layout_.pads_rows) {
                 throw InputError(
                     {name_, record.line},
-                    fmt::format("this row has {} cell{}, but a full one has {}. {}, or give "
-                                "--skip-footer if the table has ended",
+                    fmt::format("this row has {} cell{}, but a full one has {}. {}, or give ",
                                 cells, cells == 1 ? "" : "s", width,
                                 cells > width ? "Put quotes around cells that hold the separator"
-                                              : "Complete or remove it"));
+                                              : "Complete or remove it") +
+                        mention("skip-footer") + " if the table has ended");
             }
             oddities.padded_rows.add(record);
         }
@@ -114,9 +115,11 @@ Table TextTable::read_columns(Execution const& execution, std::optional<std::siz
     for (auto& builder : builders) {
         table.push_back(std::move(builder).finish());
     }
-    for (auto const& [j, warning] : layout_.column_warnings) {
+    for (auto const& [j, cell] : layout_.doubtful_points) {
         if (table[j].kind == Column::Kind::number && group != j) {
-            table[j].warning = warning;
+            table[j].warning =
+                fmt::format("column {} is read with decimal points, but ", excerpt(table[j].name));
+            table[j].cure = doubt_about_point(cell);
         }
     }
     return table;
@@ -146,7 +149,7 @@ NamedTable TextTable::read(Selection const& selection, Execution const& executio
     return {.name = name_,
             .content = read_columns(execution, group),
             .line_of = [this](std::size_t row) { return location_of(row).line; },
-            .first_row_cure = layout_.header.empty()
+            .first_row_cure = layout_.header.text.empty()
                                   ? ". If this line names the columns, give " + mention("header")
                                   : Message(),
             .notes = notes(),
@@ -157,7 +160,7 @@ void TextTable::write_parts(LabelsView labels, std::deque<OutputFile>& files) {
     std::string_view const byte_order_mark(bytes_.data(), text_.data());
     for (auto& file : files) {
         file.write(byte_order_mark);
-        file.write(layout_.header);
+        file.write(layout_.header.text);
     }
     std::size_t row = 0;
     std::string_view line_end = "\n";
@@ -173,7 +176,10 @@ void TextTable::write_parts(LabelsView labels, std::deque<OutputFile>& files) {
 }
 
 std::vector<std::string> TextTable::notes() const {
-    auto notes = layout_.notes;
+    std::vector<std::string> notes;
+    for (auto const& note : layout_.notes) {
+        notes.push_back(note.worded());
+    }
     if (oddities_.empty_rows.count > 0) {
         notes.push_back(fmt::format("empty rows skipped: {}", oddities_.empty_rows.count));
     }
@@ -184,8 +190,9 @@ std::vector<Message> TextTable::warnings() const {
     auto warnings = layout_.warnings;
     auto const add = [&](Tally const& tally, std::string_view message) {
         if (tally.count > 0) {
-            warnings.push_back(
-                fmt::format("{}:{}: {}{}", name_, tally.first_line, message,
+            warnings.emplace_back(
+                Location{name_, tally.first_line},
+                fmt::format("{}{}", message,
                             tally.count > 1 ? fmt::format(" ({} such in all)", tally.count) : ""));
         }
     };

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._arrays import whole_numbers
+from ._frames import as_pandas
 from ._pair_frames import Triples, is_missing, name_of, read_frame
 
 UNMATCHED = {"", "-1"}
@@ -42,6 +43,7 @@ class Converter:
         self.warnings: list[str] = []
 
     def inputs(self, inputs: Any) -> list[dict[str, Any]]:
+        inputs = as_pandas(inputs)
         if isinstance(inputs, pd.DataFrame):
             columns = inputs.columns
             counted = isinstance(columns, pd.RangeIndex)
@@ -57,6 +59,7 @@ class Converter:
         return [self.one(each, f"inputs[{k}]") for k, each in enumerate(listed)]
 
     def one(self, correspondence: Any, name: str) -> dict[str, Any]:
+        correspondence = as_pandas(correspondence)
         if _is_row(correspondence):
             return _rows([correspondence], name)
         if isinstance(correspondence, (Mapping, pd.Series)):
@@ -66,7 +69,7 @@ class Converter:
         return {"name": name, "pairs": [each for each in triples if UNMATCHED.isdisjoint(each[:2])]}
 
     def attributes(self, table: Any) -> dict[str, Any]:
-        targets = None
+        table, targets = as_pandas(table), None
         if isinstance(table, Mapping):
             targets, table = [self.targets.of(key) for key in table], list(table.values())
         elif isinstance(table, (pd.DataFrame, pd.Series)) and not isinstance(
@@ -81,6 +84,7 @@ class Converter:
 
     def graph(self, given: Any, name: str, names: Names) -> dict[str, Any]:
         """A list of edges, or an object with `edges` and `nodes`, as NetworkX's graphs have."""
+        given = as_pandas(given)
         if hasattr(given, "edges") and hasattr(given, "nodes") and not hasattr(given, "iloc"):
             edges = _triples([edge[:2] for edge in given.edges], name, names, names)
             return {"edges": edges, "nodes": [names.of(node) for node in given.nodes]}

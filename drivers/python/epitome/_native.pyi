@@ -48,7 +48,9 @@ def score(table: Table, labels: NDArray[Any], options: Options) -> dict[str, Any
 def measure_description(name: str) -> str: ...
 
 # Medians
-def read_pairs(path: bytes) -> tuple[list[tuple[str, str, float]], list[Message]]: ...
+def read_pairs(
+    name: str, header: list[str], columns: list[list[str]]
+) -> tuple[list[tuple[str, str, float]], list[Message]]: ...
 def median(
     data: Options,
     options: Options,

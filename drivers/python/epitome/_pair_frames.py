@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import os
-import re
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -34,17 +29,9 @@ def read_frame(frame: pd.DataFrame, name: str) -> tuple[list[tuple[Any, Any, flo
         raise ValueError(f"{name} needs a column of sources and a column of targets")
     columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
     texts = [["" if is_missing(cell) else name_of(cell) for cell in cells] for cells in columns]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "pairs.tsv"
-        with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, delimiter="\t", quoting=csv.QUOTE_ALL)
-            # The command's own column `votes` marks the line as a header, whatever else it holds.
-            writer.writerow([*frame.columns, "votes"])
-            writer.writerows(zip(*texts))
-        try:
-            triples, warnings = _native.read_pairs(os.fsencode(path))
-        except ValueError as error:
-            raise ValueError(_located(str(error), path, name)) from None
+    triples, warnings = _native.read_pairs(
+        name, [str(label).strip() for label in frame.columns], texts
+    )
 
     def objects_of(side: int) -> list[Any]:
         names = [str(triple[side]) for triple in triples]
@@ -53,14 +40,4 @@ def read_frame(frame: pd.DataFrame, name: str) -> tuple[list[tuple[Any, Any, flo
         return [objects.get(each, each) for each in names]
 
     found = zip(objects_of(0), objects_of(1), (confidence for *_, confidence in triples))
-    return list(found), [_located(warning.with_keywords(), path, name) for warning in warnings]
-
-
-def _located(message: str, path: Path, name: str) -> str:
-    """`message` with the frame's name and row in place of the file's name and line."""
-
-    def place(match: re.Match[str]) -> str:
-        row = int(match[1] or 1) - 1
-        return f"{name}, row {row}" if row else name
-
-    return re.sub(re.escape(str(path)) + r"(?::(\d+))?", place, message)
+    return list(found), [warning.with_keywords() for warning in warnings]

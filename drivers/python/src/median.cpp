@@ -3,7 +3,6 @@
 #include <variant>
 
 #include "epitome/jobs/median_job.hpp"
-#include "io/median_input.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
@@ -124,26 +123,9 @@ py::dict solve(py::dict const& data, py::dict const& given, py::object const& on
     return answer_of(run_median(std::move(request)));
 }
 
-/// The triples in a file, and the reader's warnings.
-py::tuple read_pairs(std::string const& path) {
-    io::ReadingNotes notes;
-    auto const input = without_gil([&] { return io::read_correspondences(path, notes); });
-    auto const* const pairs = std::get_if<PairList>(&input.content);
-    if (pairs == nullptr) {
-        throw InputError({path}, "this table holds no pairs. Call two columns source and target");
-    }
-    py::list triples;
-    for (std::size_t i = 0; i < pairs->size(); ++i) {
-        auto const pair = (*pairs)[i];
-        triples.append(py::make_tuple(pair.source, pair.target, pair.confidence));
-    }
-    return py::make_tuple(triples, notes.warnings);
-}
-
 }  // namespace
 
 void bind_median(py::module_& module) {
-    module.def("read_pairs", &read_pairs);
     module.def("median", &solve);
 }
 

@@ -69,6 +69,31 @@ std::string without_blanks(std::string_view name) {
     return kept;
 }
 
+/// Lists are typed with commas, which also cut a name such as "Age, years" into pieces.
+std::vector<std::string> with_pieces_rejoined(Table const& table,
+                                              std::span<std::string const> words) {
+    constexpr std::size_t most_pieces = 10;
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        names.push_back(words[i]);
+        auto const position = parse_integer(words[i]);
+        if ((position && *position <= std::ssize(table)) ||
+            !columns_called(table, words[i]).empty()) {
+            continue;
+        }
+        auto joined = words[i];
+        for (std::size_t last = i + 1; last < std::min(words.size(), i + most_pieces); ++last) {
+            joined += "," + words[last];
+            if (!columns_called(table, joined).empty()) {
+                names.back() = joined;
+                i = last;
+                break;
+            }
+        }
+    }
+    return names;
+}
+
 }  // namespace
 
 Categories categories_of(Column const& column) {
@@ -134,6 +159,16 @@ std::vector<std::size_t> find_columns(Table const& table, std::string_view name)
         return {static_cast<std::size_t>(*position - 1)};
     }
     throw InputError(unknown_name_message("column", name, names_of(table)));
+}
+
+std::vector<std::size_t> find_listed_columns(Table const& table,
+                                             std::span<std::string const> names) {
+    std::vector<std::size_t> columns;
+    for (auto const& name : with_pieces_rejoined(table, names)) {
+        auto const found = find_columns(table, name);
+        columns.insert(columns.end(), found.begin(), found.end());
+    }
+    return columns;
 }
 
 std::size_t find_column(Table const& table, std::string_view name) {

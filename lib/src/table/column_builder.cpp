@@ -84,19 +84,20 @@ void ColumnBuilder::make_levels() {
     }
 }
 
-/// A mark that is a number stands for its value: -999 also for -999.0.
-void ColumnBuilder::clear_marked_numbers() {
-    for (auto const& mark : options_->missing) {
+void clear_marked_numbers(std::span<double> values, CellOptions const& options) {
+    for (auto const& mark : options.missing) {
         auto const [point, comma, unit] = number_readings(mark);
-        auto const value = comma && (options_->decimal == ',' || !point) ? comma : point;
+        auto const value = comma && (options.decimal == ',' || !point) ? comma : point;
         if (!value || !unit.empty() || detail::is_long_integer(mark, *value)) {
             continue;
         }
-        for (std::size_t row = 0; row < column_.numbers.size(); ++row) {
-            if (column_.numbers[row] == *value) {
-                column_.numbers[row] = std::numeric_limits<double>::quiet_NaN();
-            }
-        }
+        // An ID or a count that is merely near an integer mark must stay.
+        bool const may_be_rounded =
+            !parse_integer(mark) && std::abs(*value) <= std::numeric_limits<float>::max();
+        double const narrowed = may_be_rounded ? static_cast<float>(*value) : *value;
+        std::ranges::replace_if(
+            values, [&](double number) { return number == *value || number == narrowed; },
+            std::numeric_limits<double>::quiet_NaN());
     }
 }
 
@@ -116,7 +117,7 @@ Column ColumnBuilder::finish() && {
         detail::recognise_values(column_, *options_);
     }
     if (column_.kind == Column::Kind::number) {
-        clear_marked_numbers();
+        clear_marked_numbers(column_.numbers, *options_);
     }
     for (std::size_t row = 0; row < std::min(column_.codes.size(), column_.numbers.size()); ++row) {
         if (std::isnan(column_.numbers[row])) {

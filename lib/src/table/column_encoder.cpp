@@ -84,16 +84,20 @@ void ColumnEncoder::survey(Slice slice) {
     if (!takes_numbers()) {
         return;
     }
-    auto summary = numbers_;  // A local copy stays in registers.
+    auto summary = numbers_;  // Local copies stay in registers.
+    auto extremes = extremes_;
     for (std::size_t i = 0; i < slice.rows; ++i) {
         if (std::isinf(slice[i])) {
             throw CellError(slice.first + i,
                             fmt::format("column {}: the value is infinite. Correct it, make it a "
-                                        "missing cell, or give the column to --ignore",
-                                        excerpt(report_.name)));
+                                        "missing cell, or give the column to ",
+                                        excerpt(report_.name)) +
+                                mention("ignore"));
         }
         summary.note(slice[i]);
+        extremes.note(slice[i], slice.first + i);
     }
+    extremes_ = extremes;
     numbers_ = summary;
     for (std::size_t i = 0; may_be_index_ && i < slice.rows; ++i) {
         may_be_index_ = slice[i] == std::floor(slice[i]);
@@ -109,6 +113,13 @@ void ColumnEncoder::accumulate(Slice slice) {
         summary.add(slice[i]);
     }
     numbers_ = summary;
+}
+
+std::optional<Extremes::Cell> ColumnEncoder::outlier() const {
+    constexpr std::size_t fewest_values = 10;  // Fewer do not show what is usual.
+    bool const can_tell = takes_numbers() && report_.kind == Column::Kind::number &&
+                          rows_ - report_.missing >= fewest_values;
+    return can_tell ? extremes_.outlier() : std::nullopt;
 }
 
 void ColumnEncoder::plan() {

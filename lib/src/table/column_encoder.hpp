@@ -6,6 +6,7 @@
 
 #include "epitome/table/categories.hpp"
 #include "epitome/table/encoding.hpp"
+#include "table/extremes.hpp"
 #include "table/number_summary.hpp"
 #include "table/roles.hpp"
 
@@ -37,6 +38,9 @@ public:
     [[nodiscard]] std::vector<Feature> const& features() const { return features_; }
     [[nodiscard]] Categories const& categories() const { return categories_; }
 
+    /// A cell so far from the others that, once standardised, they can hardly be told apart.
+    [[nodiscard]] std::optional<Extremes::Cell> outlier() const;
+
     /// Figures that depend on the column's values, but not on its name, unit or order.
     [[nodiscard]] std::vector<double> const& signature() const { return signature_; }
 
@@ -56,6 +60,7 @@ private:
     bool may_be_index_;
     ColumnReport report_;
     NumberSummary numbers_;
+    Extremes extremes_;
     Categories categories_;
     std::vector<Feature> features_;
     std::vector<Indicator> indicators_;

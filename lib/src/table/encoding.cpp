@@ -96,6 +96,26 @@ void record(ColumnEncoder const& encoder, Column const& column, Role const& role
     }
 }
 
+/// Names the first column that one far value flattens. A fill value is usually the same in all.
+void warn_of_outlier(std::span<ColumnEncoder const> encoders, std::vector<Message>& warnings) {
+    auto const has_outlier = [](ColumnEncoder const& encoder) {
+        return encoder.outlier().has_value();
+    };
+    auto const first = std::ranges::find_if(encoders, has_outlier);
+    if (first == encoders.end()) {
+        return;
+    }
+    auto const [value, row] = *first->outlier();
+    auto const others = std::count_if(first + 1, encoders.end(), has_outlier);
+    warnings.push_back(
+        fmt::format("row {}, column {}: {} lies so far from the other values that their "
+                    "differences hardly count{}. "
+                    "If it marks a missing value, give ",
+                    row + 1, excerpt(first->report().name), value,
+                    others > 0 ? fmt::format(" (likewise in {} more columns)", others) : "") +
+        mention("missing", fmt::format("{}", value)));
+}
+
 EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std::size_t rows,
                             Pass const& pass, std::vector<Message>& warnings) {
     std::vector<ColumnEncoder> encoders;
@@ -111,6 +131,7 @@ EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std
         encoders[j].plan();
         record(encoders[j], table[j], roles[j], encoded, warnings);
     }
+    warn_of_outlier(encoders, warnings);
     auto const starts = lay_out(encoders, encoded);
     if (encoded.features.empty()) {
         warnings.emplace_back("no column in use varies, so all rows count as equal");

@@ -13,40 +13,13 @@ namespace {
 /// Keeps squared distances well inside a float's range.
 constexpr double largest_weight = 1e6;
 
-/// Lists are typed with commas, which also cut a name such as "Age, years" into pieces.
-std::vector<std::string> with_pieces_rejoined(Table const& table,
-                                              std::span<std::string const> words) {
-    constexpr std::size_t most_pieces = 10;
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        names.push_back(words[i]);
-        auto const position = parse_integer(words[i]);
-        if ((position && *position <= std::ssize(table)) ||
-            !columns_called(table, words[i]).empty()) {
-            continue;
-        }
-        auto joined = words[i];
-        for (std::size_t last = i + 1; last < std::min(words.size(), i + most_pieces); ++last) {
-            joined += "," + words[last];
-            if (!columns_called(table, joined).empty()) {
-                names.back() = joined;
-                i = last;
-                break;
-            }
-        }
-    }
-    return names;
-}
-
 }  // namespace
 
 std::vector<Role> roles_of(Table const& table, Selection const& selection) {
     std::vector<Role> roles(table.size(), {.is_feature = selection.columns.empty()});
     auto const mark = [&](std::span<std::string const> names, bool Role::*flag, bool value) {
-        for (auto const& name : with_pieces_rejoined(table, names)) {
-            for (auto const j : find_columns(table, name)) {
-                roles[j].*flag = value;
-            }
+        for (auto const j : find_listed_columns(table, names)) {
+            roles[j].*flag = value;
         }
     };
     if (!selection.group.empty()) {

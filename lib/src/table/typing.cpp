@@ -17,6 +17,10 @@ namespace {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
+Message giving_column_away() {
+    return "give the column to " + mention("categorical") + " or " + mention("ignore");
+}
+
 /// A column's levels under one convention for numbers or dates.
 struct Interpretation {
     std::vector<std::optional<double>> values;  ///< Per level: NaN if missing, none if a word.
@@ -89,11 +93,12 @@ std::size_t most_values(Conventions const& conventions) {
 /// A fault at the first cell whose level satisfies `is_faulty`, if there is one.
 template <class Predicate>
 std::optional<CellError> first_fault(Column const& column, Predicate is_faulty,
-                                     std::string_view problem) {
+                                     Message const& problem) {
     for (std::size_t row = 0; row < column.codes.size(); ++row) {
         if (auto const code = column.codes[row]; code != Column::missing_code && is_faulty(code)) {
-            return CellError(row, fmt::format("column {}: {} {}", excerpt(column.name),
-                                              excerpt(column.levels[code]), problem));
+            return CellError(row, fmt::format("column {}: {} ", excerpt(column.name),
+                                              excerpt(column.levels[code])) +
+                                      problem);
         }
     }
     return std::nullopt;
@@ -109,16 +114,17 @@ std::optional<CellError> ambiguity(Column const& column, Conventions const& conv
     };
     if (kind == Column::Kind::date && options.dates == CellOptions::DateOrder::unknown) {
         return first_fault(column, differs,
-                           "may have the day or the month first. Say which with --dates day-first "
-                           "or --dates month-first");
+                           "may have the day or the month first. Say which with " +
+                               mention("dates", "day-first") + " or " +
+                               mention("dates", "month-first"));
     }
     if (kind == Column::Kind::number && options.decimal == 0) {
         auto const differs_by_comma = [&](std::int32_t level) {
             return differs(level) && column.levels[level].find(',') != std::string::npos;
         };
         return first_fault(column, differs_by_comma,
-                           "may have a decimal comma or a thousands comma. Say which with "
-                           "--decimal comma or --decimal point");
+                           "may have a decimal comma or a thousands comma. Say which with " +
+                               mention("decimal", "comma") + " or " + mention("decimal", "point"));
     }
     return std::nullopt;
 }
@@ -128,8 +134,8 @@ std::optional<CellError> contradiction(Column const& column, Interpretation cons
                                        Interpretation const& other, Column::Kind kind) {
     return first_fault(
         column, [&](std::int32_t level) { return !given.values[level] && other.values[level]; },
-        fmt::format("contradicts {}. Correct it, or give the column to --categorical or --ignore",
-                    kind == Column::Kind::date ? "--dates" : "--decimal"));
+        "contradicts " + mention(kind == Column::Kind::date ? "dates" : "decimal") +
+            ". Correct it, or " + giving_column_away());
 }
 
 void report_words(Column& column, Interpretation const& reading, Column::Kind kind) {
@@ -137,18 +143,18 @@ void report_words(Column& column, Interpretation const& reading, Column::Kind ki
     if (reading.words_are_strays()) {
         column.fault = first_fault(
             column, [&](std::int32_t level) { return !reading.values[level]; },
-            fmt::format("is not a {}, unlike {} other cells. Correct it, name it with --missing, "
-                        "or give the column to --categorical or --ignore",
-                        noun, reading.value_cells));
+            fmt::format("is not a {}, unlike {} other cells. Correct it, name it with ", noun,
+                        reading.value_cells) +
+                mention("missing") + ", or " + giving_column_away());
     } else if (reading.value_cells > reading.word_cells ||
                reading.value_levels > 4 * reading.word_levels) {
         auto const word = std::ranges::find(reading.values, false,
                                             [](auto const& value) { return value.has_value(); });
-        column.warning = fmt::format(
-            "column {} is read as text, as it mixes {}s with {} cells such as {}. If those are "
-            "missing values, name them with --missing",
-            excerpt(column.name), noun, reading.word_cells,
-            excerpt(column.levels[word - reading.values.begin()]));
+        column.warning =
+            fmt::format("column {} is read as text, as it mixes {}s with {} cells such as {}",
+                        excerpt(column.name), noun, reading.word_cells,
+                        excerpt(column.levels[word - reading.values.begin()]));
+        column.cure = ". If those are missing values, name them with " + mention("missing");
     }
 }
 
@@ -242,7 +248,8 @@ void read_values(Column& column, CellOptions const& options) {
     }
 }
 
-/// As "EUR 39.83" and "42:51" are. Letters joined to digits, as in P001 or ORD-17, make an ID.
+/// Whether the cell has at least as many digits as letters, as "EUR 39.83" and "42:51" do. A cell
+/// in which letters are joined to digits, such as P001 or ORD-17, is an ID and does not count.
 bool is_mostly_digits(std::string_view cell) {
     std::size_t digit_count = 0;
     std::size_t letter_count = 0;
@@ -267,10 +274,12 @@ void warn_of_unread_values(Column& column) {
         levels.size() > 20 || (levels.size() >= 4 && levels.size() == column.rows());
     if (varies && 2 * std::ranges::count_if(levels, is_mostly_digits) > std::ssize(levels)) {
         column.warning = fmt::format(
-            "column {} is read as text, though cells such as {} are mostly digits. If they are "
-            "values, write them as plain numbers or as dates like 2024-01-31; if not, give the "
-            "column to --categorical or --ignore",
+            "column {} is read as text, though cells such as {} are mostly digits",
             excerpt(column.name), excerpt(*std::ranges::find_if(levels, is_mostly_digits)));
+        column.cure =
+            ". If they are values, write them as plain numbers or as dates like 2024-01-31; if "
+            "not, " +
+            giving_column_away();
     }
 }
 

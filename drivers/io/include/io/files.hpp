@@ -17,6 +17,8 @@ using Path = std::filesystem::path;
 /// compressed, binary and UTF-16 files have.
 [[nodiscard]] std::string_view as_text(std::string_view bytes, Path const& path);
 
+[[nodiscard]] bool is_utf8(std::string_view text);
+
 /// `as_text` of `read_bytes`.
 [[nodiscard]] std::string read_text(Path const& path);
 

@@ -4,11 +4,14 @@
 #include <map>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "epitome/jobs/named_problem.hpp"
 #include "epitome/jobs/options.hpp"
+#include "io/cell_table.hpp"
 #include "io/files.hpp"
+#include "io/table_file.hpp"
 
 namespace epitome::io {
 
@@ -21,20 +24,50 @@ struct Vocabulary {
     std::map<std::string, int> target_ontologies;
 };
 
+/// The SSSOM rows that lead from one prefix to another.
+struct Mappings {
+    std::string prefixes;  ///< Such as "MP to HP".
+    std::size_t count = 0;
+    std::vector<Location> first_rows;
+};
+
 /// What reading yields besides the data.
 struct ReadingNotes {
     Vocabulary vocabulary;
     std::vector<Message> warnings;
+    /// By the IRIs of the subject's and the object's prefix.
+    std::map<std::pair<std::string, std::string>, Mappings> mappings;
+    bool swaps_sides = false;  ///< Whether the file being read is to be turned round.
 };
 
 /// `paths` with each folder replaced by its correspondence files, in the order of their names.
 /// A warning names whatever else a folder holds, hidden files apart.
 [[nodiscard]] std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes);
 
-/// The format follows the extension, except that any XML is an alignment and any table with a
-/// `subject_id` column is SSSOM. A long table of several voters is refused; `read_problem` takes
-/// it.
-[[nodiscard]] NamedInput read_correspondences(Path const& path, ReadingNotes& notes);
+/// What the user says that a table of correspondences holds. What is empty is recognised. Columns
+/// go by name, or by position from 1.
+struct TableMeaning {
+    std::string kind = {};  ///< The option `as`.
+    std::string by = {};
+    std::string source = {};
+    std::string target = {};
+    std::string confidence = {};
+    std::string judge = {};
+    std::string count = {};
+    std::vector<std::string> columns = {};
+    std::vector<std::string> ignore = {};
+
+    [[nodiscard]] bool names_columns() const {
+        return !(source + target + confidence + judge + count).empty() || !columns.empty() ||
+               !ignore.empty();
+    }
+};
+
+[[nodiscard]] Options options_of(TableMeaning& meaning);
+
+/// The correspondences in a file's or a frame's table: one input, or one for each judge.
+[[nodiscard]] std::vector<NamedInput> interpret_table(CellTable table, TableMeaning const& meaning,
+                                                      ReadingNotes& notes);
 
 /// An empty path means none.
 struct MedianFiles {
@@ -43,12 +76,19 @@ struct MedianFiles {
     Path attributes = {};
     Path source_graph = {};
     Path target_graph = {};
+
+    /// How the inputs are read. The reference is read likewise if it has the columns that are
+    /// named.
+    ReadOptions text = {};
+    TableMeaning meaning = {};
+    std::vector<std::string> swap = {};  ///< The files whose sides are to be exchanged.
 };
 
 /// The side files, and whatever says how to read the inputs.
 [[nodiscard]] Options options_of(MedianFiles& files);
 
-/// Adds the files' contents to `problem`, whose options stay.
+/// Adds the files' contents to `problem`, whose options stay. A file's format follows its ending,
+/// except that any XML is an alignment and any table with a `subject_id` column is SSSOM.
 void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes);
 
 }  // namespace epitome::io

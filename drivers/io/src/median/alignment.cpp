@@ -120,16 +120,19 @@ std::string commonest(std::map<std::string, int> const& counts, std::string cons
 
 }  // namespace
 
-NamedInput read_alignment(std::string bytes, Path const& path, ReadingNotes& notes) {
-    XmlDocument xml(std::move(bytes), path);
+Inputs read_alignment(InputFile& file, ReadingNotes& notes) {
+    auto const& path = file.path;
+    XmlDocument xml(std::move(file.bytes), path);
     auto const alignments = xml.all("Alignment");
     auto const cells = xml.all("Cell");
     if (alignments.empty() && cells.empty()) {
         throw InputError({path.string()}, "this XML has no Alignment element: it is no alignment");
     }
     for (auto const alignment : alignments) {
-        note_ontology(xml, child_named(alignment, "onto1"), notes.vocabulary.source_ontologies);
-        note_ontology(xml, child_named(alignment, "onto2"), notes.vocabulary.target_ontologies);
+        auto const [first, second] =
+            notes.swaps_sides ? std::pair("onto2", "onto1") : std::pair("onto1", "onto2");
+        note_ontology(xml, child_named(alignment, first), notes.vocabulary.source_ontologies);
+        note_ontology(xml, child_named(alignment, second), notes.vocabulary.target_ontologies);
     }
     PairList pairs;
     for (auto const cell : cells) {
@@ -142,7 +145,7 @@ NamedInput read_alignment(std::string bytes, Path const& path, ReadingNotes& not
         }
     }
     auto const other_relations = cells.size() - pairs.size();
-    return {path.string(), std::move(pairs), other_relations};
+    return only({path.string(), std::move(pairs), other_relations});
 }
 
 void write_alignment(OutputFile& file, WrittenMedian const& median) {

@@ -1,6 +1,8 @@
 /// Tables of the targets' attribute vectors.
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -10,6 +12,7 @@
 #include "cells.hpp"
 #include "epitome/core/text.hpp"
 #include "epitome/jobs/element_names.hpp"
+#include "epitome/table/spelling.hpp"
 #include "io/npy.hpp"
 #include "row_numbers.hpp"
 #include "side_files.hpp"
@@ -24,47 +27,23 @@ std::size_t fitness_for_names(std::string_view heading) {
     return found == rising.end() ? 0 : found - rising.begin() + 1;
 }
 
-template <class Test>
-bool any_attribute_cell(TableRows const& row, Test const& test) {
-    for (std::size_t column = 0; column < row.width(); ++column) {
-        if (test(row[column])) {
-            return true;
-        }
-    }
-    return false;
+bool is_attribute_value(std::string_view cell) {
+    return parse_decimal(cell) || number_readings(cell).any();
 }
 
-/// Whether `row`, which no data precedes, is data and not a title or the header. A header may have
-/// numbers too, as pandas writes it, but then also a usual word or a blank above the index.
-bool starts_attributes(TableRows const& row, TableRows const* below) {
-    if (!any_attribute_cell(row, parse_decimal) || any_attribute_cell(row, fitness_for_names)) {
-        return false;
-    }
-    if (below == nullptr) {
-        return true;
-    }
-    bool const is_above_header =
-        any_attribute_cell(*below, fitness_for_names) && !any_attribute_cell(*below, parse_decimal);
-    return !is_above_header && !(row[0U].empty() && !(*below)[0U].empty()) &&
-           (row.width() > 1 || below->width() == 1);
-}
-
-/// Whether `row` has numbers for headings, such as years, or 0, 1, ... as in pandas' default.
-bool is_header_of_numbers(TableRows const& row, TableRows const& below,
-                          KnownElements const& targets) {
-    RowCounting counting;
-    for (std::size_t column = 0; column < row.width(); ++column) {
-        counting.add(whole_number(row[column]) ? parse_decimal(row[column]) : std::nullopt);
-    }
-    if (counting.counts() && !whole_number(below[0U])) {
-        return true;
-    }
-    auto const is_target = [&](std::string_view cell) { return targets.index_of(cell); };
-    return !parse_decimal(row[0U]) && !row[0U].empty() && !is_target(row[0U]) &&
-           !any_attribute_cell(
-               row,
-               [](std::string_view cell) { return parse_decimal(cell) && !whole_number(cell); }) &&
-           is_target(below[0U]);
+NameHints hints_for_attributes(KnownElements const& targets) {
+    // Numbered targets cannot be told from the attributes beside them.
+    auto const is_named_target = [&](std::string_view cell) {
+        return !targets.are_whole_numbers() && targets.index_of(cell);
+    };
+    auto const are_headings = [=](NameHints::Row row) {
+        return std::ranges::any_of(row, fitness_for_names) &&
+               std::ranges::none_of(row, is_named_target);
+    };
+    auto const could_be_data = [](NameHints::Row row) {
+        return !row.empty() && !row.front().empty() && std::ranges::any_of(row, is_attribute_value);
+    };
+    return {are_headings, could_be_data, is_named_target};
 }
 
 struct AttributeColumn {
@@ -77,7 +56,7 @@ struct AttributeColumn {
 
     void add(std::string_view cell, KnownElements const& known) {
         auto const number = parse_decimal(cell);
-        has_number = has_number || number;
+        has_number = has_number || is_attribute_value(cell);
         is_whole = is_whole && whole_number(cell);
         counting.add(number);
         if (auto const target = known.index_of(cell)) {
@@ -88,55 +67,24 @@ struct AttributeColumn {
     }
 };
 
-struct AttributeSurvey {
-    std::size_t first_line = 0;
-    std::size_t rows = 0;
-    bool has_header = false;
-    std::vector<AttributeColumn> columns = {};
-};
-
-AttributeSurvey survey_attributes(std::string_view text, Path const& path,
-                                  KnownElements const& targets, ReadingNotes& notes) {
-    AttributeSurvey survey;
-    auto& columns = survey.columns;
-    TableRows row(text, path);
-    TableRows below(text, path);
-    below.next();
-    while (survey.first_line == 0 && row.next()) {
-        bool const has_below = below.next();
-        if (starts_attributes(row, has_below ? &below : nullptr)) {
-            if (survey.has_header || !has_below || !is_header_of_numbers(row, below, targets)) {
-                survey.first_line = row.line();
-                break;
-            }
-            notes.warnings.push_back(fmt::format(
-                "{}:{}: taken for a header, as it names none of the inputs' targets. If it is "
-                "data, put a header above it",
-                path.string(), row.line()));
-        }
-        // R writes no heading above its row names.
-        std::size_t const shift = has_below && below.width() == row.size() + 1 ? 1 : 0;
-        columns.assign(row.size() + shift, {});
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            columns[column + shift].heading = row[column];
-        }
-        survey.has_header = row.width() > 1;
-    }
-    for (bool more = survey.first_line > 0; more; more = row.next()) {
-        ++survey.rows;
-        columns.resize(std::max(columns.size(), row.width()));
-        for (std::size_t column = 0; column < columns.size(); ++column) {
-            columns[column].add(row[column], targets);
+std::vector<AttributeColumn> survey_attributes(CellTable const& table,
+                                               KnownElements const& targets) {
+    std::vector<AttributeColumn> columns(table.columns());
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        columns[column].heading = table.header().empty() ? "" : table.header()[column];
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            columns[column].add(table.cell(row, column), targets);
         }
     }
-    return survey;
+    return columns;
 }
 
-/// The column with the most targets, where numbers count only if all are there. Between equals a
-/// usual heading decides, then text, then the order. None means that the rows are in order.
-std::optional<std::size_t> column_of_targets(AttributeSurvey const& survey, Path const& path,
-                                             KnownElements const& targets, ReadingNotes& notes) {
-    auto const& columns = survey.columns;
+/// The column that has the most targets. A column of numbers counts only if it has them all.
+/// Between equals a usual heading decides, then text, then the order. Nothing is returned if no
+/// column names the targets, so that the rows are in their order.
+std::optional<std::size_t> column_of_targets(std::vector<AttributeColumn> const& columns,
+                                             std::string const& file, KnownElements const& targets,
+                                             ReadingNotes& notes) {
     auto const merit = [&](AttributeColumn const& column) {
         bool const counts = column.targets == targets.size() || !column.has_number;
         return std::tuple(counts ? column.targets : 0, fitness_for_names(column.heading),
@@ -146,41 +94,45 @@ std::optional<std::size_t> column_of_targets(AttributeSurvey const& survey, Path
     auto const [found, fitness, is_text] = merit(*best);
     if (found == 0 && fitness == 0 && targets.are_whole_numbers() && !columns[0].is_whole &&
         columns[0].has_number) {
-        notes.warnings.push_back(
-            fmt::format("{}: no column names the targets, so the rows are taken in their order",
-                        path.string()));
+        notes.warnings.emplace_back(
+            Location{file}, "no column names the targets, so the rows are taken in their order");
         return std::nullopt;
     }
     auto const is_as_good = [&](auto const& other) { return merit(other) == merit(*best); };
     if (auto const rival = std::find_if(best + 1, columns.end(), is_as_good);
         found > 0 && rival != columns.end() && rival->has_number) {
-        notes.warnings.push_back(fmt::format(
-            "{}: column {} is read as the targets, though column {} has them too. To choose, head "
-            "one target",
-            path.string(), best - columns.begin() + 1, rival - columns.begin() + 1));
+        notes.warnings.emplace_back(
+            Location{file},
+            fmt::format(
+                "column {} is read as the targets, though column {} has them too. To choose, head "
+                "one target",
+                best - columns.begin() + 1, rival - columns.begin() + 1));
     }
     return best - columns.begin();
 }
 
-std::vector<std::size_t> columns_of_attributes(AttributeSurvey const& survey,
-                                               std::optional<std::size_t> names, Path const& path,
+std::vector<std::size_t> columns_of_attributes(CellTable const& table,
+                                               std::vector<AttributeColumn> const& columns,
+                                               std::optional<std::size_t> names,
                                                ReadingNotes& notes) {
+    bool const has_header = !table.header().empty();
     std::vector<std::size_t> attributes;
-    for (std::size_t i = 0; i < survey.columns.size(); ++i) {
-        auto const& column = survey.columns[i];
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        auto const& column = columns[i];
         auto const warn = [&](std::string_view what) {
-            notes.warnings.push_back(fmt::format("{}: column {} {}", path.string(), i + 1, what));
+            notes.warnings.emplace_back(Location{table.name()},
+                                        fmt::format("column {} {}", i + 1, what));
         };
-        if (i == names || (i == 0 && survey.has_header && column.heading.empty())) {
+        if (i == names || (i == 0 && has_header && column.heading.empty())) {
             continue;
         }
         bool const counts = column.is_whole && column.counting.counts();
-        bool const leads = i == 0 && names && survey.columns.size() > 2;
+        bool const leads = i == 0 && names && columns.size() > 2;
         if (!column.has_number) {
             warn("has no numbers and is left out");
         } else if (column.is_whole && heading_has_word(column.heading, {"id", "unnamed"})) {
             warn("identifies the rows and is left out. To use it, give it another heading");
-        } else if (counts && (survey.has_header ? may_head_row_numbers(column.heading) : leads)) {
+        } else if (counts && (has_header ? may_head_row_numbers(column.heading) : leads)) {
             warn("counts the rows and is left out. To use it, give it another heading");
         } else {
             if (counts && leads) {
@@ -195,46 +147,47 @@ std::vector<std::size_t> columns_of_attributes(AttributeSurvey const& survey,
     return attributes;
 }
 
-NamedAttributes read_attribute_table(Path const& path, KnownElements const& targets,
-                                     ReadingNotes& notes) {
-    auto const text = read_text(path);
-    auto const survey = survey_attributes(text, path, targets, notes);
+NamedAttributes attributes_in(CellTable const& table, KnownElements const& targets,
+                              ReadingNotes& notes) {
+    auto const columns = survey_attributes(table, targets);
     auto const names =
-        survey.rows == 0 ? std::nullopt : column_of_targets(survey, path, targets, notes);
-    auto const attributes = columns_of_attributes(survey, names, path, notes);
+        table.rows() == 0 ? std::nullopt : column_of_targets(columns, table.name(), targets, notes);
+    auto const attributes = columns_of_attributes(table, columns, names, notes);
     if (attributes.empty()) {
-        throw InputError({path.string()}, "no row has both a target's name and its attributes");
+        throw InputError({table.name()}, "no row has both a target's name and its attributes");
     }
-    NamedAttributes table{path.string()};
-    std::vector<double> values;
-    for (TableRows row(text, path); row.next();) {
-        if (row.line() < survey.first_line) {
-            continue;
-        }
-        for (auto const column : attributes) {
-            auto const value = parse_decimal(row[column]);
-            if (!value) {
-                row.refuse(fmt::format("column {} needs a finite number in each row, but has {}",
-                                       column + 1,
-                                       row[column].empty() ? "none" : excerpt(row[column])));
+    NamedAttributes result{table.name(), Matrix<double>(table.rows(), attributes.size())};
+    std::vector<std::size_t> rows(table.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    for (std::size_t j = 0; j < attributes.size(); ++j) {
+        auto const values = table.numbers(attributes[j], rows, notes.warnings);
+        for (auto const row : rows) {
+            if (std::isnan(values[row])) {
+                table.refuse(
+                    row, fmt::format("column {} needs a finite number in each row, but has none",
+                                     attributes[j] + 1));
             }
-            values.push_back(*value);
+            result.values(row, j) = values[row];
         }
-        if (names) {
-            table.targets.push_back(targets.spelling_of(row.name(*names)));
-        }
-        table.lines.push_back(row.line());
     }
-    table.values = {std::move(values), table.lines.size(), attributes.size()};
-    return table;
+    for (auto const row : rows) {
+        if (names) {
+            result.targets.push_back(targets.spelling_of(table.name_at(row, *names)));
+        }
+        result.lines.push_back(table.line_of(row));
+    }
+    return result;
 }
 
 }  // namespace
 
-NamedAttributes read_attributes(Path const& path, KnownElements const& targets,
-                                ReadingNotes& notes) {
+NamedAttributes read_attributes(Path const& path, CellOptions const& spelling,
+                                KnownElements const& targets, ReadingNotes& notes) {
     if (extension_of(path) != ".npy") {
-        return read_attribute_table(path, targets, notes);
+        auto const text = read_text(path);
+        CellTable const table({text}, path.string(), {.cells = spelling},
+                              hints_for_attributes(targets), notes.warnings);
+        return attributes_in(table, targets, notes);
     }
     NpyReader reader(path);
     Matrix<double> values(reader.rows(), reader.columns());

@@ -1,4 +1,4 @@
-/// Lines, cells and names in the text formats of correspondences.
+/// Lines and numbers in the text formats of correspondences.
 #pragma once
 
 #include <cstddef>
@@ -29,52 +29,17 @@ private:
     std::size_t number_ = 0;
 };
 
-/// The records of a table that are neither blank nor comments, which start with '#'.
-class TableRows {
-public:
-    TableRows(std::string_view text, Path const& path, std::size_t first_line = 1);
-
-    bool next();
-    /// As `next`, but it stops at comments too.
-    bool next_or_comment();
-    [[nodiscard]] bool is_comment() const;
-
-    [[nodiscard]] std::size_t line() const { return record_.line; }
-    /// How many cells there are, empty ones included.
-    [[nodiscard]] std::size_t size() const { return record_.cells.size(); }
-    /// The same without the empty cells at the end.
-    [[nodiscard]] std::size_t width() const;
-    /// Empty where the row has no such column.
-    [[nodiscard]] std::string_view operator[](std::optional<std::size_t> column) const;
-    /// The first column whose cell is `word`, in any letter case.
-    [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
-    /// The cell, which must be UTF-8.
-    [[nodiscard]] std::string_view name(std::size_t column) const;
-    /// Whether the cell, which must have no quote inside, stands between quotes.
-    [[nodiscard]] bool is_quoted(std::size_t column) const;
-    /// The cell's confidence, which is 1 if it is missing.
-    [[nodiscard]] double confidence(std::optional<std::size_t> column) const;
-
-    [[noreturn]] void refuse(std::string const& message) const;
-
-private:
-    std::string file_;
-    DelimitedReader reader_;
-    Record record_;
-};
-
-/// A finite number with a decimal point or a decimal comma.
+/// A finite number with a decimal point or a decimal comma. It tells what a single cell looks like;
+/// the values of a column come from `CellTable::numbers`.
 [[nodiscard]] std::optional<double> parse_decimal(std::string_view text);
 
 /// A whole number, also as pandas and numpy write it: 12.0 or 1.2e+01. Codes such as 007 and 1E5
 /// are none.
 [[nodiscard]] std::optional<std::int64_t> parse_whole(std::string_view text);
 
-/// Whether the cell is empty, or what R, Python, SQL or a spreadsheet writes for no value.
-[[nodiscard]] bool is_missing_cell(std::string_view cell);
-
-/// Whether the cell is what a spreadsheet's row of sums starts with.
-[[nodiscard]] bool is_total_label(std::string_view cell);
+/// Whether the cell, unless it is in quotes, stands for no element: it is missing by the rules for
+/// all tables, or it is Python's None.
+[[nodiscard]] bool is_no_name(std::string_view cell);
 
 /// The cell as it must be written between `separator`s to be read back.
 [[nodiscard]] std::string quoted_if_needed(std::string_view cell, char separator);

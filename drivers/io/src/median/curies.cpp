@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "xml.hpp"
+#include "io/files.hpp"
 
 namespace epitome::io {
 namespace {

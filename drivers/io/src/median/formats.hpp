@@ -3,27 +3,73 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "io/median_input.hpp"
 #include "io/median_output.hpp"
+#include "table_kinds.hpp"
 
 namespace epitome::io {
 
-[[nodiscard]] NamedInput read_alignment(std::string bytes, Path const& path, ReadingNotes& notes);
-[[nodiscard]] bool is_sssom(std::string_view text, Path const& path);
-[[nodiscard]] NamedInput read_sssom(std::string_view text, Path const& path, ReadingNotes& notes);
-/// One input, or one for each voter of a long table.
-[[nodiscard]] std::vector<NamedInput> read_pair_lists(std::string_view text, Path const& path,
-                                                      ReadingNotes& notes);
-/// Nothing if the table is to be read as a list of pairs.
-[[nodiscard]] std::optional<NamedInput> read_ranking_table(std::string_view text, Path const& path,
-                                                           ReadingNotes& notes);
-[[nodiscard]] NamedInput read_preflib(std::string_view text, Path const& path, ReadingNotes& notes);
+/// A file of correspondences, and what the user has said about it.
+struct InputFile {
+    Path const& path;
+    ReadOptions const& text_options;
+    TableMeaning const& meaning;
+    std::string bytes =
+        {};  ///< Empty for an array, which is read in pieces. A reader may take them.
+    std::string_view text = {};  ///< The bytes without a byte-order mark. Empty for XML too.
+};
+
+/// One entry of the registry in formats.cpp.
+struct Format {
+    std::string_view name;
+    std::string_view ending;
+    Inputs (*read)(InputFile&, ReadingNotes&);
+    void (*write)(OutputFile&, WrittenMedian const&) = nullptr;  ///< Null if it is only read.
+    /// Throws InputError if the format cannot hold the problem's names.
+    void (*check_fit)(NumberedProblem const&) = nullptr;
+    bool needs_iris = false;
+};
+
+[[nodiscard]] std::span<Format const> formats();
+/// The first format whose ending the file's name has, or null.
+[[nodiscard]] Format const* format_by_ending(Path const& path);
+/// Such as ".tsv, .csv".
+[[nodiscard]] std::string listed_endings(std::span<Format const> formats);
+
+[[nodiscard]] Inputs read_alignment(InputFile& file, ReadingNotes& notes);
+[[nodiscard]] Inputs read_sssom(InputFile& file, ReadingNotes& notes);
+[[nodiscard]] Inputs read_preflib(InputFile& file, ReadingNotes& notes);
+[[nodiscard]] Inputs read_npy_rows(InputFile& file, ReadingNotes& notes);
+/// A table, unless it starts with more numbers than a pair has.
+[[nodiscard]] Inputs read_delimited(InputFile& file, ReadingNotes& notes);
+/// Rows of images if it starts with numbers, and else a table.
+[[nodiscard]] Inputs read_plain_text(InputFile& file, ReadingNotes& notes);
 [[nodiscard]] NamedInput read_text_rows(std::string_view text, Path const& path);
-[[nodiscard]] NamedInput read_npy_rows(Path const& path);
+
+struct SssomMetadata {
+    std::string yaml;
+    std::string file;  ///< Where the YAML stands: above the table, or in a file beside it.
+};
+
+[[nodiscard]] bool is_sssom(std::string_view text);
+[[nodiscard]] bool has_sssom_header(CellTable const& table);
+[[nodiscard]] NamedInput read_sssom_rows(CellTable const& table, SssomMetadata const& metadata,
+                                         ReadingNotes& notes);
+/// Warns where some SSSOM rows map one ontology to another, and others map it back.
+void warn_of_opposite_mappings(ReadingNotes& notes);
+
+/// The column's numbers in the given rows. A missing cell or column counts as 1.
+[[nodiscard]] std::vector<double> confidences_in(CellTable const& table,
+                                                 std::optional<std::size_t> column,
+                                                 std::span<std::size_t const> rows,
+                                                 ReadingNotes& notes);
+
+[[nodiscard]] Inputs with_sides_swapped(Inputs inputs);
 
 void write_alignment(OutputFile& file, WrittenMedian const& median);
 void write_sssom(OutputFile& file, WrittenMedian const& median);

@@ -1,7 +1,6 @@
 #include "io/median_input.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -13,13 +12,6 @@ namespace epitome::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::array input_extensions = {".rdf", ".xml", ".tsv", ".csv", ".soc", ".txt", ".npy"};
-constexpr std::array other_preflib_extensions = {".soi", ".toc", ".toi"};
-
-bool is_correspondence_file(Path const& path) {
-    return std::ranges::count(input_extensions, extension_of(path)) > 0;
-}
 
 std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
     std::error_code error;
@@ -34,7 +26,7 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
         if (name.starts_with('.') || name.ends_with(".sssom.yml")) {
             continue;
         }
-        if (is_correspondence_file(entry) && !fs::is_directory(entry, error)) {
+        if (format_by_ending(entry) != nullptr && !fs::is_directory(entry, error)) {
             files.push_back(entry);
         } else {
             notes.warnings.push_back(
@@ -44,42 +36,89 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
     }
     if (files.empty()) {
         throw InputError({folder.string()},
-                         "this folder holds no file of correspondences (.rdf, .xml, .tsv, .csv, "
-                         ".soc, .txt or .npy). Folders inside it are not searched");
+                         fmt::format("this folder holds no file of correspondences ({}). Folders "
+                                     "inside it are not searched",
+                                     listed_endings(formats())));
     }
     return files;
 }
 
-std::vector<NamedInput> alone(NamedInput input) {
-    std::vector<NamedInput> inputs;
-    inputs.push_back(std::move(input));
-    return inputs;
+Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& meaning,
+                 ReadingNotes& notes) {
+    auto const* const format = format_by_ending(path);
+    auto read = format != nullptr ? format->read : read_plain_text;
+    InputFile file{path, text, meaning};
+    if (read != read_npy_rows) {
+        file.bytes = read_bytes(path);
+    }
+    if (read != read_npy_rows && read != read_alignment) {
+        file.text = as_text(file.bytes, path);
+        bool const has_own_sides = !meaning.source.empty() || !meaning.target.empty();
+        if (looks_like_xml(file.text)) {
+            read = read_alignment;
+        } else if (read != read_preflib && !has_own_sides && is_sssom(file.text)) {
+            read = read_sssom;
+        }
+    }
+    return read(file, notes);
 }
 
-std::vector<NamedInput> read_inputs(Path const& path, ReadingNotes& notes) {
-    auto const extension = extension_of(path);
-    if (extension == ".npy") {
-        return alone(read_npy_rows(path));
+/// By its path, or by its bare name, as for a file in a folder of inputs.
+bool is_called(Path const& path, std::string const& name) {
+    std::error_code ignored;
+    return fs::equivalent(path, name, ignored) ||
+           (!fs::exists(name, ignored) && path.filename() == Path(name).filename());
+}
+
+Inputs read_inputs(Path const& path, MedianFiles const& files, ReadOptions const& text,
+                   TableMeaning const& meaning, ReadingNotes& notes) {
+    notes.swaps_sides =
+        std::ranges::any_of(files.swap, [&](auto const& name) { return is_called(path, name); });
+    auto inputs = read_file(path, text, meaning, notes);
+    return notes.swaps_sides ? with_sides_swapped(std::move(inputs)) : std::move(inputs);
+}
+
+void check_swapped_files_are_read(MedianFiles const& files) {
+    for (auto const& name : files.swap) {
+        auto const is_meant = [&](Path const& path) { return is_called(path, name); };
+        if (std::ranges::none_of(files.inputs, is_meant) && !is_meant(files.reference)) {
+            throw InputError(mention("swap", name) + " names none of the inputs");
+        }
     }
-    auto bytes = read_bytes(path);
-    if (extension == ".rdf" || extension == ".xml") {
-        return alone(read_alignment(std::move(bytes), path, notes));
+}
+
+/// A reference often comes from elsewhere, and then lacks the columns that the inputs have.
+bool has_named_columns(MedianFiles const& files) {
+    auto const* const format = format_by_ending(files.reference);
+    if (std::error_code ignored;
+        (format != nullptr && format->read != read_delimited && format->read != read_plain_text) ||
+        !fs::is_regular_file(files.reference, ignored)) {
+        return false;
     }
-    auto const text = as_text(bytes, path);
-    if (looks_like_xml(text)) {
-        return alone(read_alignment(std::move(bytes), path, notes));
+    try {
+        std::vector<Message> warnings;
+        auto const text = read_text(files.reference);
+        CellTable table({text}, {}, files.text, hints_for(files.meaning), warnings);
+        (void)select_columns(table, files.meaning);
+        return true;
+    } catch (InputError const&) {
+        return false;
     }
-    if (extension == ".soc" || std::ranges::count(other_preflib_extensions, extension) > 0) {
-        return alone(read_preflib(text, path, notes));
+}
+
+NamedInput read_reference(MedianFiles const& files, ReadingNotes& notes) {
+    bool const is_like_inputs = !files.meaning.names_columns() || has_named_columns(files);
+    auto inputs = is_like_inputs
+                      ? read_inputs(files.reference, files, files.text, files.meaning, notes)
+                      : read_inputs(files.reference, files, {.cells = files.text.cells}, {}, notes);
+    if (inputs.size() != 1) {
+        throw InputError(
+            {files.reference.string()},
+            fmt::format("this table holds the pairs of {} judges or systems, where those of one "
+                        "are needed. Divide it by that column, or rename the column",
+                        inputs.size()));
     }
-    if (extension_of(path.stem()) == ".sssom" || is_sssom(text, path)) {
-        return alone(read_sssom(text, path, notes));
-    }
-    if (extension == ".tsv" || extension == ".csv") {
-        auto rankings = read_ranking_table(text, path, notes);
-        return rankings ? alone(std::move(*rankings)) : read_pair_lists(text, path, notes);
-    }
-    return alone(read_text_rows(text, path));
+    return std::move(inputs.front());
 }
 
 }  // namespace
@@ -95,18 +134,6 @@ std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& note
     return files;
 }
 
-NamedInput read_correspondences(Path const& path, ReadingNotes& notes) {
-    auto inputs = read_inputs(path, notes);
-    if (inputs.size() > 1) {
-        throw InputError(
-            {path.string()},
-            fmt::format("this table holds the pairs of {} judges or systems, where those of one "
-                        "are needed. Divide it by that column, or rename the column",
-                        inputs.size()));
-    }
-    return std::move(inputs.front());
-}
-
 Options options_of(MedianFiles& files) {
     auto const file = [](std::string name, Path& path, std::string help) {
         return Option{
@@ -116,18 +143,26 @@ Options options_of(MedianFiles& files) {
             .placeholder = "FILE",
             .names_files = true};
     };
-    return {
-        file("reference", files.reference, "The true pairs: adds precision, recall and F1"),
-        file("attributes", files.attributes,
-             "For attribute: a target's name and numbers in each row"),
-        file("source-graph", files.source_graph, "For structure: GraphML or a list of edges"),
-        file("target-graph", files.target_graph, "For structure: the same on the targets"),
-    };
+    return Options{
+               file("reference", files.reference, "The true pairs: adds precision, recall and F1"),
+               file("attributes", files.attributes,
+                    "For attribute: a target's name and numbers in each row"),
+               file("source-graph", files.source_graph,
+                    "For structure: GraphML or a list of edges"),
+               file("target-graph", files.target_graph, "For structure: the same on the targets"),
+               {.name = "swap",
+                .field = files.swap,
+                .help = "Exchange the sides of these inputs",
+                .placeholder = "FILE",
+                .names_files = true},
+           } +
+           options_of(files.meaning) + options_of(files.text);
 }
 
 void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes) {
+    check_swapped_files_are_read(files);
     for (auto const& path : files.inputs) {
-        for (auto& input : read_inputs(path, notes)) {
+        for (auto& input : read_inputs(path, files, files.text, files.meaning, notes)) {
             auto const* const pairs = std::get_if<PairList>(&input.content);
             if (pairs != nullptr && pairs->size() == 0) {
                 notes.warnings.push_back(
@@ -141,12 +176,15 @@ void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes&
                 fmt::format("the reference {} is also an input", path.string()));
         }
     }
+    if (problem.inputs.size() > 1) {
+        warn_of_opposite_mappings(notes);
+    }
     if (!files.reference.empty()) {
-        problem.reference = read_correspondences(files.reference, notes);
+        problem.reference = read_reference(files, notes);
     }
     if (!files.attributes.empty()) {
-        problem.attributes =
-            read_attributes(files.attributes, KnownElements::targets_of(problem.inputs), notes);
+        problem.attributes = read_attributes(files.attributes, files.text.cells,
+                                             KnownElements::targets_of(problem.inputs), notes);
     }
     if (!files.source_graph.empty()) {
         problem.source_graph =

@@ -5,172 +5,242 @@
 
 #include <fmt/format.h>
 
+#include "cells.hpp"
 #include "epitome/core/text.hpp"
-#include "pair_header.hpp"
 #include "words.hpp"
 
 namespace epitome::io {
 namespace {
 
-template <class Test>
-bool any_in_column(PairSample const& sample, std::size_t column, Test test) {
-    return std::ranges::any_of(sample.data,
-                               [&](LeadingRow const& row) { return test(row[column]); });
-}
-
-std::size_t width_of(PairSample const& sample) {
-    std::size_t width = 0;
-    for (auto const& row : sample.data) {
-        width = std::max(width, row.cells.size());
-    }
-    return width;
-}
-
-/// By its heading, or else by its cells. It may stand between the sides.
-std::optional<std::size_t> relation_column(PairSample const& sample) {
-    if (auto const headed = column_headed(sample.header.cells, Heading::relation)) {
-        return headed;
-    }
-    auto const width = width_of(sample);
-    auto const is_equals_sign = [](std::string_view cell) { return cell == "="; };
-    auto const is_other = [](std::string_view cell) { return !cell.empty() && !is_relation(cell); };
-    for (std::size_t column = 1; width > 2 && column < width; ++column) {
-        if ((any_in_column(sample, column, is_relation) &&
-             !any_in_column(sample, column, is_other)) ||
-            (column > 1 && any_in_column(sample, column, is_equals_sign))) {
-            return column;
-        }
-    }
-    return std::nullopt;
-}
-
-/// The columns that neither their heading nor their cells give another role.
-std::vector<std::size_t> possible_sides(PairSample const& sample, PairLayout const& layout) {
-    auto const& header = layout.header;
-    // pandas and R write row numbers first, under no name.
-    std::size_t const first = header[0].empty() && header.size() > 2 ? 1 : 0;
-    auto const is_fraction = [](std::string_view cell) {
-        return cell.find_first_of(".,") != std::string_view::npos && parse_decimal(cell) &&
-               !parse_whole(cell);
-    };
-    std::vector<std::size_t> sides;
-    for (std::size_t column = first; column < header.size(); ++column) {
-        auto const is = [&](Heading heading) { return is_headed(header, column, heading); };
-        bool const is_measure = is(Heading::confidence) || is(Heading::cost) ||
-                                is(Heading::result) ||
-                                (column >= first + 2 && any_in_column(sample, column, is_fraction));
-        if (column != layout.relation && (!is_measure || is(Heading::target))) {
-            sides.push_back(column);
-        }
-    }
-    if (sides.size() > 2) {
-        std::erase(sides, column_headed(header, Heading::voter));
-    }
-    return sides.size() < 2 ? std::vector{first, first + 1} : sides;
-}
-
-enum class SidesFound { surely, by_choice, not_at_all };
-
-SidesFound find_sides(PairSample const& sample, PairLayout& layout) {
-    auto const sources = columns_headed(layout.header, Heading::source);
-    auto const targets = columns_headed(layout.header, Heading::target);
-    if (sources.empty() || targets.empty()) {
-        auto const sides = possible_sides(sample, layout);
-        layout.source = sides[0];
-        layout.target = sides[1];
-        if (is_headed(layout.header, layout.source, Heading::position) &&
-            !is_headed(layout.header, layout.target, Heading::position)) {
-            std::swap(layout.source, layout.target);
-        }
-        return sides.size() > 2           ? SidesFound::not_at_all
-               : layout.header.size() > 2 ? SidesFound::by_choice
-                                          : SidesFound::surely;
-    }
-    bool const has_choice = sources.size() > 1 || targets.size() > 1;
-    for (auto const source : sources) {
-        for (auto const target : targets) {
-            if (!has_choice || source.ending == target.ending) {
-                layout.source = source.column;
-                layout.target = target.column;
-                return has_choice && source.ending > 0 ? SidesFound::by_choice : SidesFound::surely;
+class PairLayoutFinder {
+public:
+    PairLayoutFinder(CellTable const& table, Roles const& roles, ReadingNotes& notes)
+        : table_(table), roles_(roles), notes_(notes), header_(table.header()) {
+        // A column that the user has given a role is not known by its heading.
+        for (auto const column : {roles.source, roles.target, roles.confidence, roles.judge}) {
+            if (column && !header_.empty()) {
+                header_[*column].clear();
             }
         }
     }
-    return SidesFound::not_at_all;
-}
 
-std::size_t column_after(std::size_t column, PairLayout const& layout) {
-    return column + 1 == layout.relation ? column + 2 : column + 1;
-}
+    PairLayout find() && {
+        find_relation();
+        if (!find_headed_sides()) {
+            choose_sides();
+        }
+        layout_.confidence = roles_.confidence;
+        if (!roles_.confidence) {
+            find_confidence();
+        }
+        if (!roles_.target && is_headed(header_, layout_.target, Heading::merit)) {
+            warn(heading(layout_.target) +
+                 " is read as the target, so in a ranking the least comes "
+                 "first. If more is better, give ranks instead");
+        }
+        return layout_;
+    }
 
-/// Failing a usual word, numbers straight after the sides are the confidence.
-void find_confidence(PairSample const& sample, PairLayout& layout) {
-    auto others = layout.header;
-    others[layout.source] = others[layout.target] = "";
-    layout.confidence = column_headed(others, Heading::confidence);
-    if (!layout.confidence) {
-        layout.confidence = column_headed(others, Heading::cost);
-        layout.is_cost = layout.confidence.has_value();
+private:
+    void warn(Message const& message) {
+        notes_.warnings.emplace_back(table_.header_location(), message);
     }
-    auto const next = column_after(std::max(layout.source, layout.target), layout);
-    auto const is_number = [](std::string_view cell) { return parse_decimal(cell).has_value(); };
-    if (!layout.confidence && next < others.size() && !is_headed(others, next, Heading::result) &&
-        any_in_column(sample, next, is_number)) {
-        layout.confidence = next;
-        layout.guesses_confidence = true;
+
+    [[nodiscard]] std::string heading(std::size_t column) const {
+        return excerpt(table_.header()[column]);
     }
-}
+
+    [[nodiscard]] static Message naming_sides() {
+        return mention("source") + " and " + mention("target");
+    }
+
+    void warn_of_sides() {
+        warn(fmt::format("{} is read as the source and {} as the target. To choose, give ",
+                         heading(layout_.source), heading(layout_.target)) +
+             naming_sides());
+    }
+
+    [[nodiscard]] bool has_role(std::size_t column) const {
+        return column == roles_.source || column == roles_.target || column == roles_.confidence ||
+               column == roles_.judge || column == layout_.relation;
+    }
+
+    /// Whether any of the column's first cells passes the test.
+    template <class Test>
+    [[nodiscard]] bool any_in(std::size_t column, Test test) const {
+        constexpr std::size_t rows_sampled = 20;
+        for (std::size_t row = 0; row < std::min(table_.rows(), rows_sampled); ++row) {
+            if (test(table_.cell(row, column))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// By its heading, or else by its cells. It may stand between the sides.
+    void find_relation() {
+        layout_.relation = column_headed(header_, Heading::relation);
+        auto const is_equals_sign = [](std::string_view cell) { return cell == "="; };
+        auto const is_other = [](std::string_view cell) {
+            return !cell.empty() && !is_relation(cell);
+        };
+        for (std::size_t j = 1; !layout_.relation && table_.columns() > 2 && j < table_.columns();
+             ++j) {
+            if (!has_role(j) && ((any_in(j, is_relation) && !any_in(j, is_other)) ||
+                                 (j > 1 && any_in(j, is_equals_sign)))) {
+                layout_.relation = j;
+            }
+        }
+    }
+
+    /// Of several columns for a side, those with the same ending belong together, as source_id and
+    /// target_id do.
+    bool find_headed_sides() {
+        auto const candidates = [&](std::optional<std::size_t> given, Heading heading) {
+            return given ? std::vector<HeadedColumn>{{*given, 0}}
+                         : columns_headed(header_, heading);
+        };
+        auto const sources = candidates(roles_.source, Heading::source);
+        auto const targets = candidates(roles_.target, Heading::target);
+        bool const has_choice = sources.size() > 1 || targets.size() > 1;
+        for (auto const source : sources) {
+            for (auto const target : targets) {
+                if (!has_choice || source.ending == target.ending) {
+                    layout_.source = source.column;
+                    layout_.target = target.column;
+                    if (has_choice && source.ending > 0) {
+                        warn_of_sides();
+                    }
+                    return true;
+                }
+            }
+        }
+        if (!sources.empty() && !targets.empty()) {
+            refuse_open_sides();
+        }
+        return false;
+    }
+
+    [[noreturn]] void refuse_open_sides() const {
+        throw InputError(
+            table_.header_location(),
+            "more than two columns could be the source and the target. Name two with " +
+                naming_sides() +
+                ", or call them source and target; name one that tells inputs apart with " +
+                mention("judge") + ". If the table holds several rankings, give " +
+                mention("as", "ranks"));
+    }
+
+    /// The columns that neither the user, nor their heading, nor their cells give another role.
+    [[nodiscard]] std::vector<std::size_t> possible_sides() const {
+        // pandas and R write row numbers first, under no name.
+        std::size_t const first = header_.size() > 2 && table_.header()[0].empty() ? 1 : 0;
+        auto const is_fraction = [](std::string_view cell) {
+            return cell.find_first_of(".,") != cell.npos && parse_decimal(cell) &&
+                   !parse_whole(cell);
+        };
+        std::vector<std::size_t> sides;
+        std::vector<std::size_t> measures;
+        for (std::size_t j = first; j < std::max(table_.columns(), first + 2); ++j) {
+            auto const is = [&](Heading heading) { return is_headed(header_, j, heading); };
+            bool const is_measure = is(Heading::confidence) || is(Heading::cost) ||
+                                    is(Heading::result) ||
+                                    (!header_.empty() && j >= first + 2 && any_in(j, is_fraction));
+            if (!has_role(j)) {
+                (is_measure && !is(Heading::target) ? measures : sides).push_back(j);
+            }
+        }
+        std::size_t const needed = roles_.source || roles_.target ? 1 : 2;
+        if (sides.size() > needed && !roles_.judge) {
+            std::erase(sides, column_headed(header_, Heading::voter));
+        }
+        if (sides.size() > needed && !header_.empty()) {
+            refuse_open_sides();
+        }
+        if (sides.size() < needed) {
+            sides.insert(sides.end(), measures.begin(), measures.end());
+            std::ranges::sort(sides);
+        }
+        if (sides.size() < needed) {
+            throw InputError(table_.header_location(),
+                             "a list of pairs needs a column of sources and a column of targets");
+        }
+        return sides;
+    }
+
+    /// A heading such as "place" means ranks only above numbers, and not as place_id.
+    [[nodiscard]] bool holds_positions(std::size_t column) const {
+        auto const found = columns_headed(header_, Heading::position);
+        auto const is_name = [&](std::string_view cell) {
+            return !table_.is_missing_number(cell) && !parse_decimal(cell) && !is_ordinal(cell);
+        };
+        return !found.empty() && found[0].column == column && found[0].ending == 0 &&
+               !any_in(column, is_name);
+    }
+
+    void choose_sides() {
+        auto const sides = possible_sides();
+        layout_.source = roles_.source.value_or(sides[0]);
+        layout_.target = roles_.target ? *roles_.target : sides[roles_.source ? 0 : 1];
+        if (roles_.source || roles_.target) {
+            return;
+        }
+        bool const is_reversed = holds_positions(layout_.source) &&
+                                 !is_headed(header_, layout_.target, Heading::position);
+        if (is_reversed) {
+            std::swap(layout_.source, layout_.target);
+        }
+        if (is_reversed || header_.size() > 2) {
+            warn_of_sides();
+        }
+    }
+
+    /// Failing a usual word, numbers straight after the sides are the confidence.
+    void find_confidence() {
+        auto next = std::max(layout_.source, layout_.target) + 1;
+        while (has_role(next)) {
+            ++next;
+        }
+        if (header_.empty()) {
+            layout_.confidence = next;
+            if (table_.columns() > next + (layout_.relation > next ? 2 : 1)) {
+                warn(fmt::format(
+                         "columns {}, {} and {} are read as source, target and confidence, and "
+                         "further ones are left out. To choose, give ",
+                         layout_.source + 1, layout_.target + 1, next + 1) +
+                     mention("columns"));
+            }
+            return;
+        }
+        auto others = header_;
+        others.resize(std::max(others.size(), next));
+        others[layout_.source] = others[layout_.target] = "";
+        layout_.confidence = column_headed(others, Heading::confidence);
+        if (!layout_.confidence) {
+            layout_.confidence = column_headed(others, Heading::cost);
+            layout_.is_cost = layout_.confidence.has_value();
+        }
+        if (!layout_.confidence && next < header_.size() &&
+            !is_headed(header_, next, Heading::result) &&
+            !is_headed(header_, next, Heading::voter) && any_in(next, parse_decimal)) {
+            layout_.confidence = next;
+            warn(heading(next) +
+                 " is read as the confidence, of which more is better. Settle it with " +
+                 mention("confidence") + " or " + mention("ignore") + ", or call the column cost");
+        }
+    }
+
+    CellTable const& table_;
+    Roles const& roles_;
+    ReadingNotes& notes_;
+    std::vector<std::string> header_;
+    PairLayout layout_;
+};
 
 }  // namespace
 
-bool PairLayout::admits(TableRows const& row) const {
-    bool const repeats_header =
-        !header.empty() && row[source] == header[source] && row[target] == header[target];
-    if (row.line() <= header_line || repeats_header) {
-        return false;
-    }
-    if (row.size() <= std::max(source, target)) {
-        row.refuse(
-            fmt::format("expected a source and a target, but found only {}. Is a separator "
-                        "missing, or another than in the other rows?",
-                        excerpt(row[0U])));
-    }
-    if (!header.empty() && row.width() > header.size()) {
-        row.refuse(fmt::format("this row has {} cells, but the header has {}", row.width(),
-                               header.size()));
-    }
-    return true;
-}
-
-PairLayout find_layout(std::string_view text, Path const& path, ReadingNotes& notes) {
-    auto const sample = sample_pairs(text, path, notes);
-    PairLayout layout{.relation = relation_column(sample),
-                      .header = sample.header.cells,
-                      .header_line = sample.header.line};
-    if (layout.header.empty()) {
-        layout.target = column_after(layout.source, layout);
-        layout.confidence = column_after(layout.target, layout);
-        layout.leaves_columns_out = width_of(sample) > (layout.relation ? 4U : 3U);
-        return layout;
-    }
-    auto const found = find_sides(sample, layout);
-    if (found == SidesFound::not_at_all) {
-        throw InputError(
-            {path.string(), layout.header_line},
-            "more than two columns could be the source and the target. Call two of them source and "
-            "target (or from and to, or item and rank), and one that tells inputs apart judge or "
-            "system. In a table of several rankings, each must "
-            "have every position once, with no tie or gap");
-    }
-    if (found == SidesFound::by_choice) {
-        notes.warnings.push_back(fmt::format(
-            "{}:{}: {} is read as the source and {} as the target. To choose, call two columns "
-            "source and target",
-            path.string(), layout.header_line, excerpt(layout.header[layout.source]),
-            excerpt(layout.header[layout.target])));
-    }
-    find_confidence(sample, layout);
-    return layout;
+PairLayout find_pair_layout(CellTable const& table, Roles const& roles, ReadingNotes& notes) {
+    return PairLayoutFinder(table, roles, notes).find();
 }
 
 }  // namespace epitome::io

@@ -1,14 +1,10 @@
-/// Which columns of a list of pairs or edges hold what, and where its data starts.
+/// Which columns of a list of pairs hold what.
 #pragma once
 
 #include <cstddef>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
-#include "cells.hpp"
-#include "io/median_input.hpp"
+#include "table_kinds.hpp"
 
 namespace epitome::io {
 
@@ -16,20 +12,13 @@ struct PairLayout {
     std::size_t source = 0;
     std::size_t target = 1;
     std::optional<std::size_t> confidence = {};
-    bool is_cost = false;             ///< Whether the least confidence is the best.
-    bool guesses_confidence = false;  ///< Whether its heading is no usual word.
-    bool leaves_columns_out = false;  ///< Whether columns without a heading have no role.
+    bool is_cost = false;  ///< Whether the least confidence is the best.
     std::optional<std::size_t> relation = {};
-    std::vector<std::string> header = {};  ///< Empty if there is none.
-    std::size_t header_line = 0;
-
-    /// Whether `row` is data, and not a title, the header or a repeat of it. Throws InputError if
-    /// it is data but has too few or too many cells.
-    [[nodiscard]] bool admits(TableRows const& row) const;
 };
 
-/// Throws InputError if there is a header, and it leaves more than two columns that could be the
-/// sides. Where the sides are chosen among other columns, a warning names them.
-[[nodiscard]] PairLayout find_layout(std::string_view text, Path const& path, ReadingNotes& notes);
+/// The user's roles decide first, then the headings, and then the columns' order and cells. Each
+/// guess gets a warning. Throws InputError if a header leaves open which columns are the sides.
+[[nodiscard]] PairLayout find_pair_layout(CellTable const& table, Roles const& roles,
+                                          ReadingNotes& notes);
 
 }  // namespace epitome::io

@@ -1,12 +1,15 @@
 /// Lists of pairs in TSV and CSV: source, target and an optional confidence.
+#include <algorithm>
+#include <cmath>
 #include <string>
 
 #include <fmt/format.h>
 
+#include "cells.hpp"
 #include "epitome/core/text.hpp"
+#include "epitome/table/text_index.hpp"
 #include "formats.hpp"
 #include "pair_layout.hpp"
-#include "voters.hpp"
 #include "words.hpp"
 
 namespace epitome::io {
@@ -26,116 +29,132 @@ std::string_view unguarded(std::string_view cell) {
     return cell.substr(cell.starts_with('\'') && is_formula(cell) ? 1 : 0);
 }
 
-/// The sources or the targets. A column of whole numbers is read by value.
+/// The sources or the targets. A column of whole numbers is read by value, so that 2.0 is 2.
 class NameColumn {
 public:
-    NameColumn(std::string_view text, Path const& path, PairLayout const& layout,
-               std::size_t column, std::size_t total_line)
-        : column_(column), is_csv_(extension_of(path) == ".csv") {
-        for (TableRows row(text, path); row.next() && row.line() != total_line;) {
-            if (layout.admits(row) && !is_missing_cell(row[column])) {
-                holds_whole_numbers_ = parse_whole(row[column]).has_value();
-                if (!holds_whole_numbers_) {
-                    break;
-                }
+    NameColumn(CellTable const& table, std::size_t column)
+        : table_(table), column_(column), is_csv_(extension_of(table.name()) == ".csv") {
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            if (auto const cell = table.cell(row, column); parse_whole(cell)) {
+                holds_whole_numbers_ = true;
+            } else if (!table.is_missing_number(cell)) {
+                holds_whole_numbers_ = false;
+                break;
             }
         }
     }
 
     /// Empty where the row leaves its other element unmatched. Valid until the next call.
-    [[nodiscard]] std::string_view name_in(TableRows const& row) {
-        auto const cell = row.name(column_);
+    [[nodiscard]] std::string_view name_in(std::size_t row) {
+        auto const cell = table_.name_at(row, column_);
+        if (cell.empty() || cell == "-1" || table_.is_marked_missing(cell)) {
+            return "";
+        }
         if (holds_whole_numbers_) {
             auto const number = parse_whole(cell).value_or(unmatched);
             digits_ = number == unmatched ? "" : std::to_string(number);
             return digits_;
         }
-        if (!cell.empty() && is_missing_cell(cell) && !row.is_quoted(column_)) {
-            if (first_mark_.empty()) {
-                first_mark_ = cell;
-                first_mark_line_ = row.line();
-            }
+        if (is_no_name(cell) && !table_.is_quoted(row, column_)) {
+            first_mark_ = first_mark_.value_or(row);
             return "";
         }
-        return cell == "-1" ? "" : is_csv_ ? unguarded(cell) : cell;
+        return is_csv_ ? unguarded(cell) : cell;
     }
 
     /// Among names, a mark such as NA could be a name too.
-    void warn_of_marks(Path const& path, ReadingNotes& notes) const {
-        if (!first_mark_.empty()) {
-            notes.warnings.push_back(fmt::format(
-                "{}:{}: '{}' is read as unmatched in column {}. If it is a name, put it in quotes",
-                path.string(), first_mark_line_, first_mark_, column_ + 1));
+    void warn_of_marks(ReadingNotes& notes) const {
+        if (first_mark_) {
+            notes.warnings.emplace_back(
+                table_.location_of(*first_mark_),
+                fmt::format(
+                    "'{}' is read as unmatched in column {}. If it is a name, put it in quotes",
+                    table_.cell(*first_mark_, column_), column_ + 1));
         }
     }
 
 private:
+    CellTable const& table_;
     std::size_t column_;
     bool is_csv_;
     bool holds_whole_numbers_ = false;
     std::string digits_;
-    std::string first_mark_;
-    std::size_t first_mark_line_ = 0;
+    std::optional<std::size_t> first_mark_;
 };
 
-void warn_of_guessed_columns(PairLayout const& layout, Path const& path, ReadingNotes& notes) {
-    if (layout.guesses_confidence) {
-        notes.warnings.push_back(fmt::format(
-            "{}:{}: {} is read as the confidence, of which more is better. To settle it, call the "
-            "column confidence or cost",
-            path.string(), layout.header_line, excerpt(layout.header[*layout.confidence])));
+/// Whose each row of a long table is. Both members are empty if the table is one input.
+struct Judges {
+    std::vector<std::string> names;  ///< In the order of their first rows.
+    std::vector<std::int32_t> of_row;
+};
+
+/// An empty cell continues the judge above it, as a spreadsheet saves merged cells so.
+Judges judges_in(CellTable const& table, std::size_t column) {
+    TextIndex names;
+    std::vector<std::int32_t> of_row;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        auto const name = table.name_at(row, column);
+        of_row.push_back(row > 0 && name.empty() ? of_row.back() : names.number_of(name));
     }
-    if (is_headed(layout.header, layout.target, Heading::merit)) {
-        notes.warnings.push_back(fmt::format(
-            "{}:{}: {} is read as the target, so in a ranking the least comes first. If more is "
-            "better, give ranks instead",
-            path.string(), layout.header_line, excerpt(layout.header[layout.target])));
-    }
-    if (layout.leaves_columns_out) {
-        notes.warnings.push_back(fmt::format(
-            "{}: columns {}, {} and {} are read as source, target and confidence, and further ones "
-            "are left out. To choose, add a header",
-            path.string(), layout.source + 1, layout.target + 1, *layout.confidence + 1));
-    }
+    return {std::move(names).release(), std::move(of_row)};
 }
 
-/// Warns of comments that have the shape of pairs. Above the table, that takes a second '#'.
-void warn_of_commented_pairs(std::string_view text, Path const& path, ReadingNotes& notes) {
-    std::size_t table_size = 0;
-    std::size_t first_line = 0;
-    std::size_t count = 0;
-    for (TableRows row(text, path); row.next_or_comment();) {
-        if (!row.is_comment()) {
-            table_size = row.size();
-        } else if (row.width() > 1 && (row.size() == table_size || row[1U].starts_with('#'))) {
-            first_line = count++ == 0 ? row.line() : first_line;
+/// A single alignment may also name who made each pair, but there the makers seldom share a source.
+/// So a column that is known only by its heading gets a warning, whichever way it is read.
+Judges find_judges(CellTable const& table, Roles const& roles, PairLayout const& layout,
+                   ReadingNotes& notes) {
+    auto const column = roles.judge ? roles.judge : column_headed(table.header(), Heading::voter);
+    if (!column || column == layout.source || column == layout.target) {
+        return {};
+    }
+    auto judges = judges_in(table, *column);
+    if (roles.judge || judges.names.size() < 2) {
+        return roles.judge ? std::move(judges) : Judges();
+    }
+    TextIndex sources;
+    std::vector<std::pair<std::int32_t, std::int32_t>> votes;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        votes.emplace_back(sources.number_of(table.cell(row, layout.source)), judges.of_row[row]);
+    }
+    std::ranges::sort(votes);
+    double const source_count = votes.back().first + 1;
+    auto const distinct_votes = std::ranges::unique(votes).begin() - votes.begin();
+    constexpr double least_judges_a_source = 1.25;
+    bool const is_long =
+        static_cast<double>(distinct_votes) >= least_judges_a_source * source_count;
+    auto const& heading = table.header()[*column];
+    notes.warnings.emplace_back(
+        table.header_location(),
+        is_long ? fmt::format("read as {} inputs, one for each {}. If it is one input, give ",
+                              judges.names.size(), excerpt(heading)) +
+                      mention("ignore", heading)
+                : fmt::format("read as one input, as few sources recur under another {}. If it is "
+                              "several, give ",
+                              excerpt(heading)) +
+                      mention("judge", heading));
+    return is_long ? std::move(judges) : Judges();
+}
+
+/// The rows that state an equivalence between two elements.
+std::vector<std::size_t> voting_rows(CellTable const& table, PairLayout const& layout,
+                                     NameColumn& sources, NameColumn& targets) {
+    std::vector<std::size_t> rows;
+    rows.reserve(table.rows());
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        if (table.size_of(row) <= std::max(layout.source, layout.target)) {
+            table.refuse(
+                row,
+                fmt::format("expected a source and a target, but found only {}. Is a separator "
+                            "missing, or another than in the other rows?",
+                            excerpt(table.cell(row, 0))));
+        }
+        bool const has_source = !sources.name_in(row).empty();
+        if (!targets.name_in(row).empty() && has_source &&
+            states_equivalence(unguarded(table.cell(row, layout.relation)))) {
+            rows.push_back(row);
         }
     }
-    if (count > 0) {
-        notes.warnings.push_back(fmt::format(
-            "{}:{}: left out as a comment, though it has the shape of a pair ({} in all). Put a "
-            "name that starts with # in quotes",
-            path.string(), first_line, count));
-    }
-}
-
-/// The line of a last row of sums, or 0. A last row that only may be one gets a warning too.
-std::size_t find_total_line(std::string_view text, Path const& path, PairLayout const& layout,
-                            ReadingNotes& notes) {
-    std::size_t line = 0;
-    bool is_sum = false;
-    for (TableRows row(text, path); row.next();) {
-        bool const has_label = is_total_label(row[layout.source]) && !row[layout.target].empty();
-        line = has_label && row.line() > layout.header_line ? row.line() : 0;
-        is_sum = line > 0 && parse_decimal(row[layout.target]) && !row.is_quoted(layout.source);
-    }
-    if (line > 0) {
-        notes.warnings.push_back(fmt::format(
-            "{}:{}: {}", path.string(), line,
-            is_sum ? "left out as a row of sums. If it is a pair, put its source in quotes"
-                   : "read as a pair. If it is a row of sums, remove it"));
-    }
-    return is_sum ? line : 0;
+    return rows;
 }
 
 void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) {
@@ -151,43 +170,53 @@ void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) 
 
 }  // namespace
 
-std::vector<NamedInput> read_pair_lists(std::string_view text, Path const& path,
-                                        ReadingNotes& notes) {
-    auto const layout = find_layout(text, path, notes);
-    warn_of_guessed_columns(layout, path, notes);
-    warn_of_commented_pairs(text, path, notes);
-    auto const total_line = find_total_line(text, path, layout, notes);
-    NameColumn sources(text, path, layout, layout.source, total_line);
-    NameColumn targets(text, path, layout, layout.target, total_line);
-    auto const voter_column = find_voter_column(text, path, layout, notes);
-    Voters voters(voter_column);
-    std::vector<NamedInput> inputs;
-    if (!voter_column) {
-        inputs.push_back({path.string()});
+std::vector<double> confidences_in(CellTable const& table, std::optional<std::size_t> column,
+                                   std::span<std::size_t const> rows, ReadingNotes& notes) {
+    auto confidences = column && *column < table.columns()
+                           ? table.numbers(*column, rows, notes.warnings)
+                           : std::vector<double>(rows.size(), 1);
+    std::ranges::replace_if(
+        confidences, [](double value) { return std::isnan(value); }, 1);
+    return confidences;
+}
+
+Inputs read_pairs(CellTable const& table, Roles const& roles, ReadingNotes& notes) {
+    if (roles.count || roles.by) {
+        throw InputError(
+            {table.name()},
+            mention(roles.count ? "count" : "by") +
+                " applies to a wide table of rankings, but this is read as a list of pairs");
     }
-    for (TableRows row(text, path); row.next() && row.line() != total_line;) {
-        if (!layout.admits(row)) {
+    auto const layout = find_pair_layout(table, roles, notes);
+    auto const judges = find_judges(table, roles, layout, notes);
+    Inputs inputs;
+    for (auto const& judge : judges.names) {
+        inputs.push_back({fmt::format("{}, {}", table.name(), judge)});
+    }
+    if (inputs.empty()) {
+        inputs.push_back({table.name()});
+    }
+    auto const input_of = [&](std::size_t row) -> NamedInput& {
+        return inputs[judges.of_row.empty() ? 0 : judges.of_row[row]];
+    };
+    NameColumn sources(table, layout.source);
+    NameColumn targets(table, layout.target);
+    auto const rows = voting_rows(table, layout, sources, targets);
+    auto const confidences = confidences_in(table, layout.confidence, rows, notes);
+    for (std::size_t row = 0, vote = 0; row < table.rows(); ++row) {
+        auto& input = input_of(row);
+        if (vote == rows.size() || rows[vote] != row) {
+            ++input.other_relations;
             continue;
         }
-        auto const voter = voters.number_in(row);
-        if (voter == inputs.size()) {
-            inputs.push_back({fmt::format("{}, {}", path.string(), row[voter_column])});
-        }
-        auto& input = inputs[voter];
-        auto const source = sources.name_in(row);
-        auto const target = targets.name_in(row);
-        if (source.empty() || target.empty() ||
-            !states_equivalence(unguarded(row[layout.relation]))) {
-            ++input.other_relations;
-        } else {
-            double const confidence = row.confidence(layout.confidence);
-            std::get<PairList>(input.content)
-                .add({source, target, layout.is_cost ? -confidence : confidence});
-            input.pair_lines.push_back(row.line());
-        }
+        double const confidence = confidences[vote++];
+        std::get<PairList>(input.content)
+            .add({sources.name_in(row), targets.name_in(row),
+                  layout.is_cost ? -confidence : confidence});
+        input.pair_lines.push_back(table.line_of(row));
     }
-    sources.warn_of_marks(path, notes);
-    targets.warn_of_marks(path, notes);
+    sources.warn_of_marks(notes);
+    targets.warn_of_marks(notes);
     return inputs;
 }
 

@@ -59,8 +59,9 @@ void read_row(std::string_view line, Location const& where, std::vector<Element>
         if (!image) {
             throw InputError(
                 where, fmt::format("{} is not a whole number below 2,147,483,647. Permutation rows "
-                                   "hold images, or -1; a list of pairs must end in .tsv or .csv",
-                                   excerpt(cell)));
+                                   "hold images, or -1. For a list of pairs, give ",
+                                   excerpt(cell)) +
+                           mention("as", "pairs"));
         }
         images.push_back(*image);
         line = {cell.end(), line.end()};
@@ -129,7 +130,8 @@ NamedInput read_text_rows(std::string_view text, Path const& path) {
     return {path.string(), ImageRows{.images = std::move(rows), .lines = row_lines}};
 }
 
-NamedInput read_npy_rows(Path const& path) {
+Inputs read_npy_rows(InputFile& file, ReadingNotes& /*notes*/) {
+    auto const& path = file.path;
     NpyReader reader(path);
     if (reader.rows() == 0 || reader.columns() == 0) {
         throw InputError({path.string()}, "the array is empty");
@@ -155,7 +157,7 @@ NamedInput read_npy_rows(Path const& path) {
             images.values()[at++] = *image;
         }
     }
-    return {path.string(), ImageRows{std::move(images)}};
+    return only({path.string(), ImageRows{std::move(images)}});
 }
 
 void check_fits_row(NumberedProblem const& problem) {

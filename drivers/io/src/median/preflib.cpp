@@ -132,11 +132,11 @@ struct Metadata {
 
 }  // namespace
 
-NamedInput read_preflib(std::string_view text, Path const& path, ReadingNotes& notes) {
+Inputs read_preflib(InputFile& file, ReadingNotes& notes) {
     Orders orders;
     Metadata metadata;
-    Location where{path.string()};
-    for (LineReader lines(text); auto const raw = lines.next();) {
+    Location where{file.path.string()};
+    for (LineReader lines(file.text); auto const raw = lines.next();) {
         where.line = lines.number();
         if (auto const line = trimmed(*raw); line.size() > 1 && line.starts_with('#')) {
             metadata.add(line.substr(1), where, notes.vocabulary);
@@ -146,12 +146,11 @@ NamedInput read_preflib(std::string_view text, Path const& path, ReadingNotes& n
     }
     auto rows = std::move(orders).finish();
     if (!metadata.agrees_with(rows)) {
-        notes.warnings.push_back(fmt::format(
-            "{}: its header states other numbers of voters or alternatives than its orders have. "
-            "Is it cut short?",
-            path.string()));
+        notes.warnings.emplace_back(Location{where.file},
+                                    "its header states other numbers of voters or alternatives "
+                                    "than its orders have. Is it cut short?");
     }
-    return {path.string(), std::move(rows)};
+    return only({where.file, std::move(rows)});
 }
 
 void check_fits_preflib(NumberedProblem const& problem) {

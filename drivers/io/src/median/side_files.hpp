@@ -16,7 +16,7 @@ namespace epitome::io {
                                         KnownElements const& nodes, ReadingNotes& notes);
 
 /// A table with a column that names the targets, or a table or .npy array with them in order.
-[[nodiscard]] NamedAttributes read_attributes(Path const& path, KnownElements const& targets,
-                                              ReadingNotes& notes);
+[[nodiscard]] NamedAttributes read_attributes(Path const& path, CellOptions const& spelling,
+                                              KnownElements const& targets, ReadingNotes& notes);
 
 }  // namespace epitome::io

@@ -1,7 +1,10 @@
 /// SSSOM/TSV, the Simple Standard for Sharing Ontological Mappings: commented YAML, then a table.
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include "cells.hpp"
@@ -10,12 +13,19 @@
 #include "epitome/core/random.hpp"
 #include "epitome/core/text.hpp"
 #include "formats.hpp"
+#include "words.hpp"
 
 namespace epitome::io {
 namespace {
 
-constexpr std::string_view exact_match = "http://www.w3.org/2004/02/skos/core#exactMatch";
-constexpr std::string_view equivalent_class = "http://www.w3.org/2002/07/owl#equivalentClass";
+constexpr std::string_view skos = "http://www.w3.org/2004/02/skos/core#";
+constexpr std::array<std::string_view, 4> equivalences = {
+    "http://www.w3.org/2004/02/skos/core#exactMatch",
+    "http://www.w3.org/2002/07/owl#equivalentClass",
+    "http://www.w3.org/2002/07/owl#equivalentProperty", "http://www.w3.org/2002/07/owl#sameAs"};
+constexpr std::array<std::string_view, 10> other_skos_terms = {
+    "closeMatch", "broadMatch", "narrowMatch", "relatedMatch",      "mappingRelation",
+    "broader",    "narrower",   "related",     "broaderTransitive", "narrowerTransitive"};
 constexpr std::string_view no_term = "https://w3id.org/sssom/NoTermFound";
 
 struct Blocks {
@@ -63,128 +73,308 @@ std::string only_curie_map(std::string_view metadata) {
     return yaml;
 }
 
-void declare_prefixes(std::string_view metadata, Path const& path, CurieMap& prefixes) {
+CurieMap prefixes_in(std::string_view metadata, std::string const& file) {
+    auto prefixes = built_in_prefixes();
     try {
         for (auto const& entry : YAML::Load(only_curie_map(metadata))["curie_map"]) {
             prefixes.emplace(entry.first.as<std::string>(), entry.second.as<std::string>());
         }
     } catch (YAML::Exception const& error) {
-        throw InputError({path.string(), static_cast<std::size_t>(error.mark.line + 1)},
+        throw InputError({file, static_cast<std::size_t>(error.mark.line + 1)},
                          fmt::format("the curie_map is not a YAML map of prefixes: {}", error.msg));
-    }
-}
-
-CurieMap prefixes_of(Blocks const& blocks, Path const& path) {
-    auto prefixes = built_in_prefixes();
-    declare_prefixes(blocks.metadata, path, prefixes);
-    auto const beside = Path(path).replace_extension(".yml");
-    if (std::error_code ignored;
-        blocks.metadata.empty() && std::filesystem::is_regular_file(beside, ignored)) {
-        declare_prefixes(read_text(beside), beside, prefixes);
     }
     return prefixes;
 }
 
-struct Columns {
-    explicit Columns(TableRows const& header)
-        : subject(required(header, "subject_id")),
-          predicate(required(header, "predicate_id")),
-          object(required(header, "object_id")),
-          modifier(header.find("predicate_modifier")),
-          confidence(header.find("confidence")) {}
+/// The value of a key of one line, without its quotes; empty if there is none.
+std::string_view metadata_value(std::string_view metadata, std::string const& key) {
+    for (LineReader lines(metadata); auto const line = lines.next();) {
+        if (auto const entry = trimmed(*line); entry.starts_with(key + ':')) {
+            auto const value = trimmed(entry.substr(key.size() + 1));
+            return value.find_first_of("\"'") == 0 ? value.substr(1, value.size() - 2) : value;
+        }
+    }
+    return {};
+}
 
-    static std::size_t required(TableRows const& header, std::string_view name) {
-        auto const column = header.find(name);
+/// A table without a curie_map of its own takes the YAML file beside it: e.sssom.yml for e.tsv or
+/// e.sssom.tsv, or else e.yml.
+SssomMetadata metadata_of(Blocks const& blocks, Path const& path) {
+    for (auto const* const ending : {".sssom.yml", ".sssom.yaml", ".yml", ".yaml"}) {
+        auto const beside = Path(path).replace_extension(ending);
+        if (std::error_code ignored; blocks.metadata.find("curie_map:") == std::string::npos &&
+                                     std::filesystem::is_regular_file(beside, ignored)) {
+            return {read_text(beside) + '\n' + blocks.metadata, beside.string()};
+        }
+    }
+    return {blocks.metadata, path.string()};
+}
+
+std::optional<std::size_t> column_called(std::span<std::string const> header,
+                                         std::string_view name) {
+    auto const found =
+        std::ranges::find_if(header, [&](auto const& cell) { return same_name(cell, name); });
+    return found == header.end() ? std::nullopt
+                                 : std::optional<std::size_t>(found - header.begin());
+}
+
+class MappingReader {
+public:
+    MappingReader(CellTable const& table, SssomMetadata const& metadata, ReadingNotes& notes)
+        : table_(table),
+          notes_(notes),
+          prefixes_(prefixes_in(metadata.yaml, metadata.file)),
+          subject_(side("subject", metadata)),
+          predicate_(required("predicate_id")),
+          object_(side("object", metadata)) {
+        for (auto const& [name, iri] : prefixes_) {
+            auto& kept = notes.vocabulary.prefix_names.emplace(iri, name).first->second;
+            kept = std::min(kept, name);
+        }
+    }
+
+    NamedInput read() && {
+        auto const modifier = column_called(table_.header(), "predicate_modifier");
+        std::vector<std::size_t> rows;
+        for (std::size_t row = 0; row < table_.rows(); ++row) {
+            if (is_literal(row, subject_) || is_literal(row, object_)) {
+                continue;
+            }
+            if (table_.size_of(row) <= std::max({subject_.id, predicate_, object_.id})) {
+                table_.refuse(
+                    row,
+                    "this row ends before its subject_id, predicate_id and object_id are all "
+                    "there. Is the file cut short?");
+            }
+            if (is_equivalence(row) && !same_name(table_.cell(row, modifier), "Not")) {
+                rows.push_back(row);
+            }
+        }
+        auto const confidences =
+            confidences_in(table_, column_called(table_.header(), "confidence"), rows, notes_);
+        PairList pairs;
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            auto const subject = iri_in(rows[i], subject_.id);
+            auto const object = iri_in(rows[i], object_.id);
+            if (subject != no_term && object != no_term) {
+                pairs.add({subject, object, confidences[i]});
+                note_direction(rows[i]);
+            }
+        }
+        auto const other_relations = table_.rows() - pairs.size();
+        return {table_.name(), std::move(pairs), other_relations};
+    }
+
+private:
+    struct Side {
+        std::size_t id;
+        std::optional<std::size_t> type;
+        std::string_view usual_type;  ///< From the metadata, for rows that state none.
+    };
+
+    static bool is_literal_type(std::string_view type) {
+        return same_name(type, "rdfs literal") || same_name(type, "rdfs:Literal");
+    }
+
+    [[nodiscard]] std::size_t required(std::string const& name) const {
+        auto const column = column_called(table_.header(), name);
         if (!column) {
-            header.refuse(fmt::format(
-                "SSSOM needs a header with the column {} here, straight after its '#' lines",
-                name));
+            throw InputError(
+                table_.header_location(),
+                fmt::format(
+                    "SSSOM needs a header with the column {} here, straight after its '#' lines",
+                    name));
         }
         return *column;
     }
 
-    std::size_t subject;
-    std::size_t predicate;
-    std::size_t object;
-    std::optional<std::size_t> modifier;
-    std::optional<std::size_t> confidence;
+    /// A set of nothing but literal mappings need have no column of IDs for that side.
+    [[nodiscard]] Side side(std::string const& name, SssomMetadata const& metadata) const {
+        Side side{0, column_called(table_.header(), name + "_type"),
+                  metadata_value(metadata.yaml, name + "_type")};
+        bool const may_lack_ids = side.type || is_literal_type(side.usual_type);
+        side.id = may_lack_ids
+                      ? column_called(table_.header(), name + "_id").value_or(table_.columns())
+                      : required(name + "_id");
+        return side;
+    }
+
+    /// A literal is a piece of text, and so no element of an ontology.
+    [[nodiscard]] bool is_literal(std::size_t row, Side const& side) const {
+        auto const type = table_.cell(row, side.type);
+        return is_literal_type(type.empty() ? side.usual_type : type);
+    }
+
+    void warn_once(bool& has_warned, std::size_t row, std::string const& message) {
+        if (!std::exchange(has_warned, true)) {
+            notes_.warnings.emplace_back(table_.location_of(row), message);
+        }
+    }
+
+    /// No IRI has a blank, so those around a prefix's colon are slips.
+    std::string iri_in(std::size_t row, std::size_t column) {
+        auto const cell = table_.name_at(row, column);
+        if (cell.empty()) {
+            table_.refuse(row, "a mapping needs a subject_id, a predicate_id and an object_id");
+        }
+        std::string curie(cell);
+        if (auto const colon = cell.find(':'); colon != cell.npos && cell.find(' ') != cell.npos) {
+            curie = fmt::format("{}:{}", trimmed(cell.substr(0, colon)),
+                                trimmed(cell.substr(colon + 1)));
+            warn_once(
+                has_warned_of_blank_, row,
+                fmt::format("{} has a blank, and is read as {}", excerpt(cell), excerpt(curie)));
+        }
+        auto iri = expand_curie(curie, prefixes_);
+        if (!iri && curie.find("://") == std::string::npos) {
+            warn_once(has_warned_of_prefix_, row,
+                      fmt::format("the curie_map has no prefix for {}. Such names stay as written",
+                                  excerpt(cell)));
+        }
+        return iri ? std::move(*iri) : curie;
+    }
+
+    bool is_equivalence(std::size_t row) {
+        auto const cell = table_.cell(row, predicate_);
+        if (auto const known = is_equivalence_.find(cell); known != is_equivalence_.end()) {
+            return known->second;
+        }
+        auto const iri = iri_in(row, predicate_);
+        auto const is_among = [](auto const& terms, std::string_view term) {
+            return std::ranges::any_of(terms, [&](auto other) { return same_name(other, term); });
+        };
+        bool const votes = is_among(equivalences, iri);
+        bool const is_misspelt = iri.starts_with(skos)
+                                     ? !is_among(other_skos_terms, iri.substr(skos.size()))
+                                     : states_equivalence(iri);
+        if (!votes && is_misspelt) {
+            notes_.warnings.emplace_back(
+                table_.location_of(row),
+                fmt::format("rows with the predicate {} have no vote. If it states an equivalence, "
+                            "write skos:exactMatch",
+                            excerpt(cell)));
+        }
+        return is_equivalence_[cell] = votes;
+    }
+
+    void note_direction(std::size_t row) {
+        constexpr std::size_t most_rows_named = 5;
+        auto const prefix_in = [&](std::size_t column) {
+            auto const cell = table_.cell(row, column);
+            return trimmed(cell.substr(0, cell.find(':')));
+        };
+        auto const iri_of = [&](std::string_view prefix) {
+            auto const found = prefixes_.find(prefix);
+            return found == prefixes_.end() ? std::string(prefix) : found->second;
+        };
+        auto const from = prefix_in(notes_.swaps_sides ? object_.id : subject_.id);
+        auto const to = prefix_in(notes_.swaps_sides ? subject_.id : object_.id);
+        auto*& mappings = mappings_[{from, to}];
+        if (mappings == nullptr) {
+            mappings = &notes_.mappings[{iri_of(from), iri_of(to)}];
+            mappings->prefixes = fmt::format("{} to {}", from, to);
+        }
+        if (++mappings->count <= most_rows_named) {
+            mappings->first_rows.push_back(table_.location_of(row));
+        }
+    }
+
+    CellTable const& table_;
+    ReadingNotes& notes_;
+    CurieMap prefixes_;
+    Side subject_;
+    std::size_t predicate_;
+    Side object_;
+    std::map<std::string_view, bool> is_equivalence_;  ///< By the predicate as it is written.
+    std::map<std::pair<std::string_view, std::string_view>, Mappings*> mappings_;
+    bool has_warned_of_blank_ = false;
+    bool has_warned_of_prefix_ = false;
 };
 
+/// In quotes wherever YAML would take it for something other than text, such as no, null or 3.
 std::string yaml_scalar(std::string const& text) {
+    constexpr std::array<std::string_view, 9> words = {"y",   "n",    "yes",   "no",  "on",
+                                                       "off", "true", "false", "null"};
     YAML::Emitter emitter;
+    if (text.find_first_of("0123456789+-.") == 0 ||
+        std::ranges::count(words, lower_case(text)) > 0) {
+        emitter << YAML::DoubleQuoted;
+    }
     emitter << text;
     return emitter.c_str();
 }
 
+bool are_sssom_headings(NameHints::Row row) {
+    return column_called(row, "subject_id") || column_called(row, "predicate_id");
+}
+
 }  // namespace
 
-bool is_sssom(std::string_view text, Path const& path) {
+bool is_sssom(std::string_view text) {
     constexpr std::size_t bytes_to_header = 10'000;
-    constexpr std::size_t rows_to_header = 20;
-    auto const blocks = split_blocks(text);
-    auto const start = lower_case(blocks.table.substr(0, bytes_to_header));
-    if (start.find("subject_id") == std::string::npos) {
-        return false;
-    }
-    // Under a title it is faulty SSSOM, which must not pass for a list of pairs.
-    TableRows row(blocks.table, path, blocks.table_line);
-    for (std::size_t above = 0; above < rows_to_header && row.next(); ++above) {
-        if (row.find("subject_id") && (above == 0 || row.find("predicate_id"))) {
+    constexpr std::size_t lines_to_header = 20;
+    auto const start = lower_case(split_blocks(text).table.substr(0, bytes_to_header));
+    for (LineReader lines(start); auto const line = lines.next();) {
+        auto const has_cell = [&](std::string_view name) {
+            constexpr std::string_view edges = " \t,;|\"";
+            auto const padded = fmt::format(" {} ", *line);
+            auto const at = padded.find(name);
+            return at != padded.npos && edges.find(padded[at - 1]) != edges.npos &&
+                   edges.find(padded[at + name.size()]) != edges.npos;
+        };
+        // Under a title it is faulty SSSOM, which must not pass for a list of pairs.
+        if (lines.number() <= lines_to_header && has_cell("subject_id") &&
+            (lines.number() == 1 || has_cell("predicate_id"))) {
             return true;
         }
     }
     return false;
 }
 
-NamedInput read_sssom(std::string_view text, Path const& path, ReadingNotes& notes) {
-    auto const blocks = split_blocks(text);
-    auto const prefixes = prefixes_of(blocks, path);
-    for (auto const& [name, iri] : prefixes) {
-        auto& kept = notes.vocabulary.prefix_names.emplace(iri, name).first->second;
-        kept = std::min(kept, name);
-    }
-    TableRows row(blocks.table, path, blocks.table_line);
-    if (!row.next()) {
-        throw InputError({path.string()},
+bool has_sssom_header(CellTable const& table) {
+    return column_called(table.header(), "subject_id").has_value();
+}
+
+NamedInput read_sssom_rows(CellTable const& table, SssomMetadata const& metadata,
+                           ReadingNotes& notes) {
+    return MappingReader(table, metadata, notes).read();
+}
+
+Inputs read_sssom(InputFile& file, ReadingNotes& notes) {
+    auto const blocks = split_blocks(file.text);
+    if (trimmed(blocks.table).empty()) {
+        throw InputError({file.path.string()},
                          "SSSOM needs a header with subject_id, but there is none");
     }
-    Columns const columns(row);
+    // The standard fixes where the table starts.
+    ReadOptions const options{.header = true, .skip_lines = 0, .cells = file.text_options.cells};
+    NameHints const hints{are_sssom_headings, [](NameHints::Row /*row*/) { return true; }};
+    CellTable const table({blocks.table, blocks.table_line}, file.path.string(), options, hints,
+                          notes.warnings);
+    return only(read_sssom_rows(table, metadata_of(blocks, file.path), notes));
+}
 
-    bool has_warned = false;
-    auto const iri_in = [&](std::size_t column) {
-        auto const curie = row.name(column);
-        if (curie.empty()) {
-            row.refuse("a mapping needs a subject_id, a predicate_id and an object_id");
+void warn_of_opposite_mappings(ReadingNotes& notes) {
+    for (auto const& [sides, fewer] : notes.mappings) {
+        auto const opposite = notes.mappings.find({sides.second, sides.first});
+        if (opposite == notes.mappings.end() ||
+            std::tie(fewer.count, opposite->first) >= std::tie(opposite->second.count, sides)) {
+            continue;
         }
-        auto const iri = expand_curie(curie, prefixes);
-        if (!iri && curie.find("://") == std::string_view::npos &&
-            !std::exchange(has_warned, true)) {
-            notes.warnings.push_back(
-                fmt::format("{}:{}: the curie_map has no prefix for {}. Such names stay as written",
-                            path.string(), row.line(), excerpt(curie)));
+        std::vector<std::string> rows;
+        for (auto const& [file, line] : fewer.first_rows) {
+            rows.push_back(line == 0 ? file : fmt::format("{}:{}", file, line));
         }
-        return iri.value_or(std::string(curie));
-    };
-    PairList pairs;
-    std::size_t mappings = 0;
-    for (; row.next(); ++mappings) {
-        if (row.size() <= std::max({columns.subject, columns.predicate, columns.object})) {
-            row.refuse(
-                "this row ends before its subject_id, predicate_id and object_id are all "
-                "there. Is the file cut short?");
-        }
-        auto const predicate = iri_in(columns.predicate);
-        if ((predicate == exact_match || predicate == equivalent_class) &&
-            !same_name(row[columns.modifier], "Not")) {
-            auto const subject = iri_in(columns.subject);
-            auto const object = iri_in(columns.object);
-            if (subject != no_term && object != no_term) {
-                pairs.add({subject, object, row.confidence(columns.confidence)});
-            }
-        }
+        notes.warnings.emplace_back(
+            fewer.first_rows.front(),
+            fmt::format(
+                "{} row{} from {} ({}{}), but {} from {}. A reversed row votes for another pair. "
+                "Exchange its subject and object, or those of a whole file with ",
+                fewer.count, fewer.count == 1 ? " maps" : "s map", fewer.prefixes,
+                fmt::join(rows, ", "), fewer.count > rows.size() ? ", ..." : "",
+                opposite->second.count, opposite->second.prefixes) +
+                mention("swap"));
     }
-    auto const other_relations = mappings - pairs.size();
-    return {path.string(), std::move(pairs), other_relations};
 }
 
 void write_sssom(OutputFile& file, WrittenMedian const& median) {

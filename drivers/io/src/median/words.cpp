@@ -74,6 +74,13 @@ bool is_headed(std::span<std::string const> header, std::size_t column, Heading 
     return column < header.size() && column_headed(header.subspan(column, 1), heading);
 }
 
+bool is_ordinal(std::string_view cell) {
+    static Words const endings = {"", ".", "=", "st", "nd", "rd", "th"};
+    cell.remove_prefix(cell.find_first_of("#=") == 0 ? 1 : 0);
+    auto const digits = std::min(cell.find_first_not_of("0123456789"), cell.size());
+    return digits > 0 && std::ranges::count(endings, lower_case(cell.substr(digits))) > 0;
+}
+
 bool states_equivalence(std::string_view relation) {
     static Words const words = {"==",
                                 "≡",

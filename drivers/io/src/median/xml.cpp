@@ -204,12 +204,6 @@ bool looks_like_xml(std::string_view text) {
            (text.ends_with('>') || tag.starts_with("<?") || tag.starts_with("<!"));
 }
 
-bool is_utf8(std::string_view text) {
-    auto const is_ascii = [](unsigned char byte) { return byte < 0x80; };
-    return std::ranges::all_of(text, is_ascii) ||
-           pugi::as_utf8(pugi::as_wide(std::string(text))) == text;
-}
-
 std::string xml_escaped(std::string_view text) {
     constexpr std::string_view numbered = "<>\"\t\n\r";
     std::string escaped;

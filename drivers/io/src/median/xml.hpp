@@ -57,7 +57,6 @@ private:
 [[nodiscard]] pugi::xml_node child_named(pugi::xml_node parent, std::string_view name);
 
 [[nodiscard]] bool looks_like_xml(std::string_view text);
-[[nodiscard]] bool is_utf8(std::string_view text);
 
 /// `text` for use in an attribute between double quotes.
 [[nodiscard]] std::string xml_escaped(std::string_view text);

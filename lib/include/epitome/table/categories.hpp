@@ -31,6 +31,11 @@ struct Categories {
 /// As `columns_called`, or else by position from 1. Throws InputError if there is none.
 [[nodiscard]] std::vector<std::size_t> find_columns(Table const& table, std::string_view name);
 
+/// `find_columns` for each name of a list, in its order. A name such as "Age, years" may have been
+/// cut at its commas.
+[[nodiscard]] std::vector<std::size_t> find_listed_columns(Table const& table,
+                                                           std::span<std::string const> names);
+
 /// As `find_columns`, but also throws if there are several.
 [[nodiscard]] std::size_t find_column(Table const& table, std::string_view name);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -32,12 +33,15 @@ private:
     [[nodiscard]] bool is_custom_mark(std::string_view cell) const;
     bool add_number(std::string_view cell);
     void make_levels();
-    void clear_marked_numbers();
 
     Column column_;
     CellOptions const* options_;
     State state_ = State::only_missing;
     TextIndex spellings_;
 };
+
+/// Puts NaN in place of each value that `options` names as missing. A mark stands for its value, so
+/// -999 also covers -999.0, and 9.96921e36 covers the nearest value of single precision.
+void clear_marked_numbers(std::span<double> values, CellOptions const& options);
 
 }  // namespace epitome

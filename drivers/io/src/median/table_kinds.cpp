@@ -1,0 +1,178 @@
+/// From a table of cells and the user's options to the reader of the table's kind.
+#include "table_kinds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "cells.hpp"
+#include "epitome/core/names.hpp"
+#include "epitome/table/categories.hpp"
+#include "epitome/table/spelling.hpp"
+#include "formats.hpp"
+#include "words.hpp"
+
+namespace epitome::io {
+namespace {
+
+struct TableKind {
+    std::string_view name;
+    Inputs (*read)(CellTable const&, Roles const&, ReadingNotes&);
+};
+
+/// The choices of the option `as`.
+constexpr std::array table_kinds = {
+    TableKind{"pairs", read_pairs},
+    TableKind{"rows", read_image_rows},
+    TableKind{"ranks", read_ranks},
+};
+
+struct RoleOption {
+    char const* name;
+    std::string TableMeaning::*word;
+    std::optional<std::size_t> Roles::*column;
+    char const* help;
+};
+
+constexpr std::array role_options = {
+    RoleOption{"source", &TableMeaning::source, &Roles::source,
+               "The column of the sources, or of the ranked items"},
+    RoleOption{"target", &TableMeaning::target, &Roles::target,
+               "The column of the targets, or of the ranks"},
+    RoleOption{"confidence", &TableMeaning::confidence, &Roles::confidence,
+               "The column that decides between an input's rival pairs; more is better"},
+    RoleOption{"judge", &TableMeaning::judge, &Roles::judge,
+               "The column that says whose each row is"},
+    RoleOption{"count", &TableMeaning::count, &Roles::count,
+               "The column that says how many voters a row stands for"},
+};
+
+/// The columns that the user has called by a name, and not by a position.
+std::vector<std::string> typed_headings(TableMeaning const& meaning) {
+    auto words = meaning.columns;
+    words.insert(words.end(), meaning.ignore.begin(), meaning.ignore.end());
+    for (auto const& role : role_options) {
+        words.push_back(meaning.*role.word);
+    }
+    std::erase_if(words, [](auto const& word) { return word.empty() || parse_whole(word); });
+    return words;
+}
+
+}  // namespace
+
+Roles select_columns(CellTable& table, TableMeaning const& meaning) {
+    Roles roles;
+    if (!meaning.by.empty()) {
+        roles.by = same_name(meaning.by, "row") ? Direction::row : Direction::column;
+    }
+    auto const names = table.named_columns();
+    std::vector<char> has_role(names.size());
+    for (auto const& role : role_options) {
+        if (auto const& word = meaning.*role.word; !word.empty()) {
+            roles.*role.column = find_column(names, word);
+            if (std::exchange(has_role[*(roles.*role.column)], 1) != 0) {
+                throw InputError("the column of " + mention(role.name, word) +
+                                 " has another role too");
+            }
+        }
+    }
+    if (meaning.columns.empty() && meaning.ignore.empty()) {
+        return roles;
+    }
+    std::vector<char> is_done(names.size());
+    for (auto const column : find_listed_columns(names, meaning.ignore)) {
+        is_done[column] = has_role[column] == 0 ? 1 : 0;
+    }
+    auto wanted = find_listed_columns(names, meaning.columns);
+    for (std::size_t column = 0; column < names.size(); ++column) {
+        if (meaning.columns.empty() || has_role[column] != 0) {
+            wanted.push_back(column);
+        }
+    }
+    std::erase_if(wanted,
+                  [&](std::size_t column) { return std::exchange(is_done[column], 1) != 0; });
+    if (wanted.empty()) {
+        throw InputError(mention("ignore") + " leaves no column");
+    }
+    table.keep_columns(wanted);
+    for (auto const& role : role_options) {
+        if (auto& column = roles.*role.column) {
+            column = std::ranges::find(wanted, *column) - wanted.begin();
+        }
+    }
+    return roles;
+}
+
+Inputs only(NamedInput input) {
+    Inputs inputs;
+    inputs.push_back(std::move(input));
+    return inputs;
+}
+
+NameHints hints_for(TableMeaning const& meaning) {
+    auto const are_headings = [typed = typed_headings(meaning)](NameHints::Row row) {
+        auto const is_in_row = [&](std::string const& name) {
+            return std::ranges::any_of(row,
+                                       [&](auto const& cell) { return same_name(cell, name); });
+        };
+        auto const at = [&](Heading heading) { return column_headed(row, heading); };
+        return std::ranges::any_of(typed, is_in_row) ||
+               (at(Heading::source) && at(Heading::target)) || at(Heading::confidence) >= 2U ||
+               at(Heading::cost) >= 2U || at(Heading::result) >= 2U;
+    };
+    auto const could_be_pair = [](NameHints::Row row) {
+        return row.size() == 2 ||
+               (row.size() > 2 && (is_relation(row[1]) || is_relation(row[2]) ||
+                                   parse_decimal(row[2]) || is_missing_number_mark(row[2])));
+    };
+    return {.are_headings = are_headings, .could_be_data = could_be_pair, .takes_options = true};
+}
+
+Options options_of(TableMeaning& meaning) {
+    Options options = {
+        {.name = "as",
+         .field = meaning.kind,
+         .help = "What tables and text hold",
+         .placeholder = "KIND",
+         .choices = names_of(table_kinds)},
+        {.name = "by",
+         .field = meaning.by,
+         .help = "Where one ranking stands in a wide table",
+         .placeholder = "WHERE",
+         .choices = {"row", "column"}},
+    };
+    for (auto const& role : role_options) {
+        options.push_back({role.name, meaning.*role.word, role.help, "COL"});
+    }
+    options.push_back(
+        {"columns", meaning.columns, "Use only these, beside those with a role", "COL"});
+    options.push_back({"ignore", meaning.ignore, "Leave these out", "COL"});
+    return options;
+}
+
+std::vector<NamedInput> interpret_table(CellTable table, TableMeaning const& meaning,
+                                        ReadingNotes& notes) {
+    if (meaning.source.empty() && meaning.target.empty() && has_sssom_header(table)) {
+        return only(read_sssom_rows(table, {}, notes));
+    }
+    table.refuse_long_rows();
+    Roles roles;
+    try {
+        roles = table.columns() == 0 ? Roles() : select_columns(table, meaning);
+    } catch (InputError const& error) {
+        throw InputError(table.header_location(), error.message());
+    }
+    if (!meaning.kind.empty()) {
+        return find_by_name(table_kinds, "kind of table", meaning.kind).read(table, roles, notes);
+    }
+    if (roles.target || roles.confidence) {
+        return read_pairs(table, roles, notes);
+    }
+    if (roles.by || roles.count) {
+        return read_ranks(table, roles, notes);
+    }
+    auto wide = recognise_wide_table(table, roles, notes);
+    return wide ? only(std::move(*wide)) : read_pairs(table, roles, notes);
+}
+
+}  // namespace epitome::io

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+
+namespace epitome::detail {
+
+/// Finds a value that lies far beyond all others in its column, as the fill value 9.97e36 of a
+/// NetCDF file or a -9999 for "not measured" does. It may stand in any number of cells.
+class Extremes {
+public:
+    struct Cell {
+        double value;
+        std::size_t row;  ///< The first that has the value.
+    };
+
+    /// NaN is passed over.
+    void note(double value, std::size_t row) {
+        top_.note(value, row);
+        bottom_.note(-value, row);
+    }
+
+    /// The highest or else the lowest value, if the gap to it is over 100 times the others' range.
+    [[nodiscard]] std::optional<Cell> outlier() const {
+        constexpr double least_ratio = 100;
+        double const inner_range = top_.second + bottom_.second;
+        auto const is_far = [&](End const& end, double range) {
+            return range > 0 && end.first - end.second > least_ratio * range;
+        };
+        if (is_far(top_, top_.second + bottom_.first) ||
+            (is_far(top_, inner_range) && is_far(bottom_, inner_range))) {
+            return Cell{top_.first, top_.row};
+        }
+        if (is_far(bottom_, bottom_.second + top_.first)) {
+            return Cell{-bottom_.first, bottom_.row};
+        }
+        return std::nullopt;
+    }
+
+private:
+    /// The two greatest distinct values.
+    struct End {
+        double first = -std::numeric_limits<double>::infinity();
+        double second = -std::numeric_limits<double>::infinity();
+        std::size_t row = 0;
+
+        void note(double value, std::size_t value_row) {
+            if (value > first) {
+                *this = {value, first, value_row};
+            } else if (value > second && value != first) {
+                second = value;
+            }
+        }
+    };
+
+    End top_;
+    End bottom_;  ///< Of the negated values.
+};
+
+}  // namespace epitome::detail
