@@ -10,21 +10,21 @@ namespace {
 
 /// Parts of equal quota take turns, so only the next of them competes for a place. That keeps the
 /// deal linear however many folds there are.
-struct Rota {
+struct EqualParts {
     std::span<Quota const> quotas;
     std::size_t next = 0;
     std::int64_t arrears = 0;  ///< How far the next part is behind, times the number of places.
 };
 
-std::vector<Rota> rotas_of(std::span<Quota const> sorted) {
-    std::vector<Rota> rotas;
+std::vector<EqualParts> group_equal_parts(std::span<Quota const> sorted) {
+    std::vector<EqualParts> sets;
     for (auto first = sorted.begin(); first != sorted.end();) {
         auto const last = std::find_if(first, sorted.end(),
                                        [&](Quota quota) { return quota.rows != first->rows; });
-        rotas.push_back({{first, last}});
+        sets.push_back({{first, last}});
         first = last;
     }
-    return rotas;
+    return sets;
 }
 
 }  // namespace
@@ -32,17 +32,17 @@ std::vector<Rota> rotas_of(std::span<Quota const> sorted) {
 Labels spread_evenly(std::span<Quota const> quotas) {
     std::vector<Quota> sorted(quotas.begin(), quotas.end());
     std::ranges::stable_sort(sorted, std::greater(), &Quota::rows);
-    auto rotas = rotas_of(sorted);
+    auto sets = group_equal_parts(sorted);
     std::size_t places = 0;
     for (Quota const quota : quotas) {
         places += quota.rows;
     }
     Labels sequence(places);
     for (Part& place : sequence) {
-        for (Rota& rota : rotas) {
-            rota.arrears += static_cast<std::int64_t>(rota.quotas.front().rows);
+        for (EqualParts& set : sets) {
+            set.arrears += static_cast<std::int64_t>(set.quotas.front().rows);
         }
-        Rota& behind = *std::ranges::max_element(rotas, {}, &Rota::arrears);
+        EqualParts& behind = *std::ranges::max_element(sets, {}, &EqualParts::arrears);
         place = behind.quotas[behind.next].part;
         if (++behind.next == behind.quotas.size()) {
             behind.next = 0;

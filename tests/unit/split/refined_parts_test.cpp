@@ -4,7 +4,7 @@
 #include "geometry/distances.hpp"
 #include "split/refined/cutting.hpp"
 #include "split/refined/imbalance.hpp"
-#include "split/refined/relay.hpp"
+#include "split/refined/ordered_pipeline.hpp"
 #include "split/refined/swap_kernels.hpp"
 #include "split/refined/swap_search.hpp"
 #include "support/catch.hpp"
@@ -28,8 +28,8 @@ struct Case {
           order(problem.units().shuffled(0, {})),
           labels(problem.deal(order)) {}
 
-    [[nodiscard]] Cell cell(std::span<Unit const> units, PointBlock const& landmarks = {}) const {
-        Cell measured;
+    [[nodiscard]] Block block(std::span<Unit const> units, PointBlock const& landmarks = {}) const {
+        Block measured;
         measured.load(problem, units, labels);
         measured.measure(problem, landmarks, points.rows(), [](double) {});
         return measured;
@@ -117,15 +117,15 @@ TEST_CASE("cold sweeps lower the true objective until no swap of rows or groups 
     auto const objective = [&] {
         return table.energy(0) + 2 * table.energy(1) + 5 * table.energy(2);
     };
-    auto cell = table.cell(table.order);
+    auto block = table.block(table.order);
     if (!table.groups.empty()) {
-        cell.weigh_distances();
+        block.weigh_distances();
     }
     SwapSearch search;
-    search.start(cell, weights);
+    search.start(block, weights);
     double last = objective();
     while (search.sweep(0) > 0) {
-        cell.store(table.labels);
+        block.store(table.labels);
         REQUIRE(objective() < last);
         last = objective();
     }
@@ -141,30 +141,30 @@ TEST_CASE("cold sweeps lower the true objective until no swap of rows or groups 
     }
 }
 
-TEST_CASE("with every row a landmark, the field of earlier cells is exact") {
+TEST_CASE("with every row a landmark, the field of earlier blocks is exact") {
     Case table(gaussian_points(90, 3, 4), {2, 1});
     Landmarks const landmarks(table.task, table.order, 90);
-    REQUIRE(landmarks.block().size() == 90);
-    // The first cell's size is such that it leaves a part a fraction of a row ahead.
-    auto const earlier = table.cell(std::span(table.order).first(50), landmarks.block());
-    auto cell = table.cell(std::span(table.order).subspan(50), landmarks.block());
+    REQUIRE(landmarks.points().size() == 90);
+    // The first block's size is such that it leaves a part a fraction of a row ahead.
+    auto const earlier = table.block(std::span(table.order).first(50), landmarks.points());
+    auto block = table.block(std::span(table.order).subspan(50), landmarks.points());
     Imbalance imbalance(table.problem, landmarks);
     imbalance.count(earlier);
     PaddedMatrix fields;
-    imbalance.fields_on(cell, fields);
+    imbalance.fields_on(block, fields);
     SwapSearch search;
-    search.start(cell, std::vector<float>{1, 1});
+    search.start(block, std::vector<float>{1, 1});
     search.add_fields(fields);
 
     double const before = table.energy(0);
     double const believed_before = search.energies()[0];
     search.sweep(0);
-    cell.store(table.labels);
+    block.store(table.labels);
     REQUIRE(table.energy(0) < before);
     CHECK(search.energies()[0] - believed_before == Approx(table.energy(0) - before).epsilon(1e-3));
 }
 
-TEST_CASE("cells hold every unit once, and cuts follow gaps") {
+TEST_CASE("blocks hold every unit once, and cuts follow gaps") {
     constexpr std::size_t cluster = 150;
     constexpr std::size_t limit = 200;
     auto points = gaussian_points(8 * cluster, 3, 5);
@@ -174,38 +174,38 @@ TEST_CASE("cells hold every unit once, and cuts follow gaps") {
         }
     }
     Case table(points, {1, 1});
-    auto const cells =
-        cut_into_cells(table.problem.units(), table.order, limit, 0, {}, [](Execution const&) {});
-    REQUIRE(cells.size() == 8);
-    for (auto const cell : cells) {
-        std::ranges::sort(cell);
+    auto const blocks =
+        cut_into_blocks(table.problem.units(), table.order, limit, 0, {}, [](Execution const&) {});
+    REQUIRE(blocks.size() == 8);
+    for (auto const block : blocks) {
+        std::ranges::sort(block);
         std::vector<Unit> expected(cluster);
-        std::iota(expected.begin(), expected.end(), cell.front() / cluster * cluster);
-        CHECK(std::ranges::equal(cell, expected));
+        std::iota(expected.begin(), expected.end(), block.front() / cluster * cluster);
+        CHECK(std::ranges::equal(block, expected));
     }
 }
 
-TEST_CASE("a relay finishes its jobs in order, and a failure in either stage ends it") {
+TEST_CASE("an ordered pipeline finishes its jobs in order, and a failure in either stage ends it") {
     constexpr std::size_t jobs = 40;
     Execution const execution = {.threads = GENERATE(1, 4)};
     std::size_t const slots = GENERATE(1, 3, 9);
     std::vector<std::size_t> begun(slots);
     std::vector<std::size_t> finished;
-    RelayStage const begin = [&](std::size_t job, std::size_t slot, Pulse const&) {
+    PipelineStage const begin = [&](std::size_t job, std::size_t slot, ProgressCallback const&) {
         begun[slot] = job;
     };
-    RelayStage const finish = [&](std::size_t, std::size_t slot, Pulse const&) {
+    PipelineStage const finish = [&](std::size_t, std::size_t slot, ProgressCallback const&) {
         finished.push_back(begun[slot]);
     };
-    run_relay(jobs, slots, execution, begin, finish);
+    run_ordered_pipeline(jobs, slots, execution, begin, finish);
     CHECK(finished.size() == jobs);
     CHECK(std::ranges::is_sorted(finished));
 
-    RelayStage const fail = [](std::size_t job, std::size_t, Pulse const&) {
+    PipelineStage const fail = [](std::size_t job, std::size_t, ProgressCallback const&) {
         if (job == 7) {
             throw std::range_error("seven");
         }
     };
-    CHECK_THROWS_AS(run_relay(jobs, slots, execution, fail, finish), std::range_error);
-    CHECK_THROWS_AS(run_relay(jobs, slots, execution, begin, fail), std::range_error);
+    CHECK_THROWS_AS(run_ordered_pipeline(jobs, slots, execution, fail, finish), std::range_error);
+    CHECK_THROWS_AS(run_ordered_pipeline(jobs, slots, execution, begin, fail), std::range_error);
 }

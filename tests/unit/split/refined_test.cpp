@@ -39,7 +39,7 @@ TEST_CASE("refined finds the best split of a tiny table") {
     }
 }
 
-TEST_CASE("refined beats HMP clearly, in one cell and in many") {
+TEST_CASE("refined beats HMP clearly, in one block and in many") {
     auto const shares = GENERATE(folds(2), folds(10), folds(40), std::vector<double>{7, 2, 1},
                                  std::vector<double>{99, 1});
     auto const [rows, effort] = GENERATE(std::pair{600, 3}, std::pair{3000, 1});
@@ -48,7 +48,7 @@ TEST_CASE("refined beats HMP clearly, in one cell and in many") {
           0.9 * ratio_of(points, {.shares = shares, .method = "hmp"}));
 }
 
-TEST_CASE("outliers and rare clusters are shared out, though there are many cells") {
+TEST_CASE("outliers and rare clusters are shared out, though there are many blocks") {
     constexpr std::size_t rare_rows = 20;
     auto points = gaussian_points(6000, 6, 2);
     for (std::size_t row = 0; row < 3 * rare_rows; ++row) {
@@ -125,7 +125,7 @@ TEST_CASE("shuffling the rows changes no row's part, up to equal rows") {
     CHECK((labelled(true) == labelled(false)));
 }
 
-TEST_CASE("cells are cut even where the rows differ only in their last bits") {
+TEST_CASE("blocks are cut even where the rows differ only in their last bits") {
     auto const rows = GENERATE(3000, 5000);
     Matrix<float> points(rows, 1);
     for (std::size_t row = 0; row < points.rows(); ++row) {
@@ -148,7 +148,7 @@ TEST_CASE("equal rows are not dealt in step with the table's order") {
     CHECK(labels != split(points, {.shares = {9, 1}, .seed = 1}).labels);
 }
 
-TEST_CASE("matched pairs are balanced, though there are many cells") {
+TEST_CASE("matched pairs are balanced, though there are many blocks") {
     auto const points = gaussian_points(8000, 4, 3);
     Codes pairs(points.rows());
     for (std::size_t row = 0; row < pairs.size(); ++row) {

@@ -12,18 +12,18 @@
 namespace epitome::detail {
 namespace {
 
-/// The miss of parts that are all off by this share of the smallest part.
-double miss_at(Problem const& problem, double share) {
+/// The count error of parts that are all off by this share of the smallest part.
+double count_error_at(Problem const& problem, double share) {
     double const rows = share * static_cast<double>(std::ranges::min(problem.sizes()));
     return rows * rows * static_cast<double>(problem.parts());
 }
 
 class Fitter {
 public:
-    /// A change must gain `toll` times the squared sizes of the units that it moves.
-    Fitter(Problem const& problem, Labels labels, double toll)
+    /// A change must gain `least_gain` times the squared sizes of the units that it moves.
+    Fitter(Problem const& problem, Labels labels, double least_gain)
         : problem_(problem),
-          toll_(toll),
+          least_gain_(least_gain),
           tally_(problem, std::move(labels)),
           random_(problem.task().seed),
           budget_(base_budget + budget_per_unit * problem.units().count()) {
@@ -89,10 +89,10 @@ private:
 
     [[nodiscard]] double cost_of_moving(Unit unit) const {
         auto const size = static_cast<double>(problem_.units().size(unit));
-        return overlap(problem_, unit, unit) + toll_ * size * size;
+        return overlap(problem_, unit, unit) + least_gain_ * size * size;
     }
 
-    /// Makes the best move or swap of `unit`, if any lowers the miss.
+    /// Makes the best move or swap of `unit`, if any lowers the count error.
     bool improve(Unit unit, std::span<Unit const> partners, std::span<double const> squares) {
         Part const from = tally_.labels()[unit];
         double const square = cost_of_moving(unit);
@@ -126,7 +126,7 @@ private:
     }
 
     void descend() {
-        for (bool improved = true; improved && work_ < budget_ && tally_.miss() > 0;) {
+        for (bool improved = true; improved && work_ < budget_ && tally_.count_error() > 0;) {
             improved = false;
             work_ += problem_.quotas().values().size();
             // Small units first: moving them does least to the balance of the parts.
@@ -145,14 +145,15 @@ private:
         }
     }
 
-    /// With few units, single moves and swaps can stop far from the quotas. So kick the labels and
-    /// descend again, until the miss is too small to be worth the loss of balance.
+    /// With few units, single moves and swaps can stop far from the quotas. So move some at random
+    /// and descend again, until the count error is too small to be worth the loss of balance.
     void escape_local_minima() {
-        constexpr int kicks = 300;
+        constexpr int restarts = 300;
         constexpr double tolerance = 0.002;
-        double const enough = miss_at(problem_, tolerance);
+        double const enough = count_error_at(problem_, tolerance);
         Tally best = tally_;
-        for (int kick = 0; kick < kicks && work_ < budget_ && best.miss() > enough; ++kick) {
+        for (int restart = 0; restart < restarts && work_ < budget_ && best.count_error() > enough;
+             ++restart) {
             for (int i = 0; i < 3; ++i) {
                 Unit const unit = free_[random_.below(free_.size())];
                 if (tally_.is_alone(unit)) {
@@ -162,7 +163,7 @@ private:
                 }
             }
             descend();
-            if (tally_.miss() < best.miss()) {
+            if (tally_.count_error() < best.count_error()) {
                 best = tally_;
             } else {
                 tally_ = best;
@@ -171,7 +172,7 @@ private:
     }
 
     Problem const& problem_;
-    double toll_;
+    double least_gain_;
     Tally tally_;
     Random random_;
     std::vector<Unit> free_;
@@ -186,13 +187,15 @@ void fit_to_quotas(Problem const& problem, Labels& labels) {
 }
 
 void refit_gently(Problem const& problem, Labels const& fitted, Labels& labels) {
-    // Swapping units of this size blindly is worth one row nearer the quotas.
+    // A swap of two units of this size is made only if it comes a row nearer to the quotas. Larger
+    // units must gain more, since moving them does more harm to the balance.
     double const small = std::max(30.0, static_cast<double>(problem.task().points.rows()) / 1000);
     constexpr double tolerance = 0.01;
-    double const allowed = 2 * Tally(problem, fitted).miss() + miss_at(problem, tolerance);
+    double const allowed =
+        2 * Tally(problem, fitted).count_error() + count_error_at(problem, tolerance);
     Fitter fitter(problem, std::move(labels), 1 / (2 * small * small));
     Tally const& tally = fitter.refit();
-    labels = tally.miss() <= allowed ? tally.labels() : fitted;
+    labels = tally.count_error() <= allowed ? tally.labels() : fitted;
 }
 
 }  // namespace epitome::detail

@@ -1,7 +1,8 @@
 /// Placing units of several rows, for which exact quotas are a bin-packing problem.
 ///
-/// The miss is measured as chi-square does, by the squared errors of the counts over their strata's
-/// sizes, with the parts' totals as a further term.
+/// The objective is the count error. As in a chi-square statistic, it adds up the squared error of
+/// each stratum's row count in each part, divided by the stratum's size. The squared errors of the
+/// parts' sizes are a further term.
 #pragma once
 
 #include <cstddef>
@@ -18,17 +19,18 @@ namespace epitome::detail {
            static_cast<double>(strata.count() * strata.size(stratum));
 }
 
-/// The product of two units' counts under these weights. Errors add up as vectors do under it.
+/// The inner product of two units' row counts, under which the count error is a squared length.
 [[nodiscard]] double overlap(Problem const& problem, Unit a, Unit b);
 
 /// Labels the free units, large ones first, each with the part that is furthest behind.
 void pack_units(Problem const& problem, std::span<Unit const> order, Labels& labels);
 
-/// Moves and swaps free units while that lowers the miss, with bounded work. Leaves no part empty.
+/// Moves and swaps free units while that lowers the count error, with bounded work. Leaves no part
+/// empty.
 void fit_to_quotas(Problem const& problem, Labels& labels);
 
 /// The same for labels that were `fitted` and have since been balanced: it disturbs large units
-/// only to mend a large miss. If they stay far worse than `fitted`, it goes back to those.
+/// only to mend a large count error. If they stay far worse than `fitted`, it goes back to those.
 void refit_gently(Problem const& problem, Labels const& fitted, Labels& labels);
 
 }  // namespace epitome::detail

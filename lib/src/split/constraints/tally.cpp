@@ -28,7 +28,7 @@ Tally::Tally(Problem const& problem, Labels labels)
     }
 }
 
-double Tally::miss() const {
+double Tally::count_error() const {
     double sum = 0;
     for (std::size_t part = 0; part < members_.size(); ++part) {
         sum += total_excess_[part] * total_excess_[part];

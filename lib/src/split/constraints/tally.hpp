@@ -16,13 +16,13 @@ public:
     [[nodiscard]] bool is_empty(Part part) const { return members_[part] == 0; }
     [[nodiscard]] bool is_alone(Unit unit) const { return members_[labels_[unit]] == 1; }
 
-    /// As packing.hpp defines it.
-    [[nodiscard]] double miss() const;
+    /// The weighted sum of the squared excesses, which packing.hpp defines.
+    [[nodiscard]] double count_error() const;
 
     /// Whether the unit's part has too many rows, in all or of one of the unit's strata.
     [[nodiscard]] bool is_surplus(Unit unit) const;
 
-    /// Half the change of the miss if the unit moves, without its `overlap` with itself.
+    /// Half the change of the count error if the unit moves, without its `overlap` with itself.
     [[nodiscard]] double slope(Unit unit, Part to) const;
 
     void move(Unit unit, Part to);

@@ -33,7 +33,8 @@ float project(std::span<float const> point, std::span<float const> direction) {
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-/// A unit goes to the first side if its projection, and then its place in the cell, is below these.
+/// A unit goes to the first side if its projection, and then its place in the block, is below
+/// these.
 struct Cut {
     std::vector<float> direction;
     float offset = 0;
@@ -90,7 +91,8 @@ public:
         for (std::size_t rank = 0; rank < size(); ++rank) {
             ranks[sorted[rank].second] = rank;
         }
-        // A link is cut by the offsets after its lower end, up to its upper end.
+        // Each point is linked to its nearest neighbour. An offset costs the lengths of the links
+        // whose ends it parts, which are summed here from their differences.
         std::vector<double> steps(size() + 1);
         double mean_length = std::numeric_limits<float>::min();
         for (std::size_t i = 0; i < size(); ++i) {
@@ -103,7 +105,7 @@ public:
         Cut cut = {std::move(direction)};
         for (std::size_t rank = size() / 6; rank <= size() - size() / 6; ++rank) {
             double const gap = sorted[rank].first - sorted[rank - 1].first;
-            // Stands for the links that the sample lacks, of which a wide gap cuts few.
+            // The cut also parts neighbours that are not in the sample, but fewer at a wide gap.
             double const unseen = 2 * mean_length * mean_length / (mean_length + gap);
             double const cost =
                 (steps[rank] + unseen) / static_cast<double>(rank * (size() - rank));
@@ -141,11 +143,11 @@ private:
     std::vector<std::size_t> nearest_;
 };
 
-Cut choose_cut(Units const& units, std::span<Unit const> cell, std::uint64_t seed) {
+Cut choose_cut(Units const& units, std::span<Unit const> block, std::uint64_t seed) {
     constexpr int attempts = 3;
-    std::size_t const sample_size = std::clamp<std::size_t>(cell.size() / 16, 128, 512);
-    Sample const sample(units.positions(thin_out(cell, sample_size)));
-    Random random(derive_key(seed, cell.size()));
+    std::size_t const sample_size = std::clamp<std::size_t>(block.size() / 16, 128, 512);
+    Sample const sample(units.positions(thin_out(block, sample_size)));
+    Random random(derive_key(seed, block.size()));
     Cut best;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         std::size_t const a = random.below(sample.size());
@@ -154,35 +156,35 @@ Cut choose_cut(Units const& units, std::span<Unit const> cell, std::uint64_t see
             best = std::move(cut);
         }
     }
-    best.place = best.place * cell.size() / sample.size();
+    best.place = best.place * block.size() / sample.size();
     return best;
 }
 
 /// Keeps each side in its order, and returns the size of the first. Where rounding leaves a side
-/// empty, the units are too close to tell apart, and the cell is halved as it stands.
-std::size_t apply_cut(Units const& units, std::span<Unit> cell, Cut const& cut) {
+/// empty, the units are too close to tell apart, and the block is halved as it stands.
+std::size_t apply_cut(Units const& units, std::span<Unit> block, Cut const& cut) {
     constexpr std::size_t lookahead = 32;
-    std::vector<Unit> second(cell.size());
+    std::vector<Unit> second(block.size());
     std::size_t firsts = 0;
-    for (std::size_t i = 0; i < cell.size(); ++i) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
         // Both ends, since even a short row may straddle two cache lines.
-        auto const ahead = units.position(cell[std::min(i + lookahead, cell.size() - 1)]);
+        auto const ahead = units.position(block[std::min(i + lookahead, block.size() - 1)]);
         __builtin_prefetch(&ahead.front());
         __builtin_prefetch(&ahead.back());
-        Unit const unit = cell[i];
+        Unit const unit = block[i];
         float const height = project(units.position(unit), cut.direction);
         // Both stores and no branch, since the side is unpredictable.
         second[i - firsts] = unit;
-        cell[firsts] = unit;
+        block[firsts] = unit;
         firsts += height == cut.offset ? i < cut.place : height < cut.offset;
     }
-    std::copy_n(second.begin(), cell.size() - firsts,
-                cell.begin() + static_cast<std::ptrdiff_t>(firsts));
-    return firsts == 0 || firsts == cell.size() ? cell.size() / 2 : firsts;
+    std::copy_n(second.begin(), block.size() - firsts,
+                block.begin() + static_cast<std::ptrdiff_t>(firsts));
+    return firsts == 0 || firsts == block.size() ? block.size() / 2 : firsts;
 }
 
-/// If the table has a heavy tail, moves it to the front, filled up to a whole cell with the next
-/// farthest units, and returns its size. Planes would scatter outliers over many cells, where each
+/// If the table has a heavy tail, moves it to the front, filled up to a whole block with the next
+/// farthest units, and returns its size. Planes would scatter outliers over many blocks, where each
 /// is alone with nothing to offset it.
 std::size_t peel_outliers(Units const& units, std::span<Unit> order, std::size_t limit) {
     constexpr double heavy = 8;  // times the mean squared distance from the mean
@@ -226,25 +228,25 @@ std::vector<std::span<Unit>> cut_by_strata(Strata const& strata, std::span<Row> 
                                            std::size_t limit) {
     std::ranges::stable_sort(order, {}, [&](Row row) { return strata.of(row); });
     std::size_t const count = (order.size() + limit - 1) / limit;
-    std::vector<std::span<Unit>> cells;
+    std::vector<std::span<Unit>> blocks;
     for (std::size_t i = 0; i < count; ++i) {
         std::size_t const first = i * order.size() / count;
-        cells.push_back(order.subspan(first, (i + 1) * order.size() / count - first));
+        blocks.push_back(order.subspan(first, (i + 1) * order.size() / count - first));
     }
-    return cells;
+    return blocks;
 }
 
-std::vector<std::span<Unit>> cut_into_cells(
+std::vector<std::span<Unit>> cut_into_blocks(
     Units const& units, std::span<Unit> order, std::size_t limit, std::uint64_t seed,
     Execution const& execution, std::function<void(Execution const&)> const& meanwhile) {
-    std::vector<std::span<Unit>> cells;
+    std::vector<std::span<Unit>> blocks;
     std::vector<std::span<Unit>> large;
     auto const file = [&](std::span<Unit> side) {
         if (!side.empty()) {
-            (side.size() > limit ? large : cells).push_back(side);
+            (side.size() > limit ? large : blocks).push_back(side);
         }
     };
-    auto const cut_large_cells = [&](Execution const& stage) {
+    auto const cut_large_blocks = [&](Execution const& stage) {
         std::vector<std::span<Unit>> sides(2 * large.size());
         parallel_for(large.size(), stage, [&](std::size_t i, int) {
             std::size_t const firsts =
@@ -265,13 +267,13 @@ std::vector<std::span<Unit>> cut_into_cells(
         std::size_t const outliers = order.size() > limit ? peel_outliers(units, order, limit) : 0;
         file(order.first(outliers));
         file(order.subspan(outliers));
-        cut_large_cells(alone);
+        cut_large_blocks(alone);
     });
     for (double level = 1; !large.empty(); ++level) {
-        cut_large_cells(stage_of(execution, level / (level + 8), (level + 1) / (level + 9)));
+        cut_large_blocks(stage_of(execution, level / (level + 8), (level + 1) / (level + 9)));
     }
-    std::ranges::sort(cells, {}, [](auto cell) { return cell.data(); });
-    return cells;
+    std::ranges::sort(blocks, {}, [](auto block) { return block.data(); });
+    return blocks;
 }
 
 }  // namespace epitome::detail

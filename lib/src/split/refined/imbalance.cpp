@@ -7,49 +7,49 @@ namespace epitome::detail {
 Imbalance::Imbalance(Problem const& problem, Landmarks const& landmarks)
     : landmarks_(landmarks),
       rows_(problem.parts() + 1),
-      sums_(problem.parts() + 1, landmarks.block().size()) {
+      sums_(problem.parts() + 1, landmarks.points().size()) {
     for (std::size_t const size : problem.sizes()) {
         shares_.push_back(static_cast<double>(size) /
                           static_cast<double>(problem.task().points.rows()));
     }
 }
 
-void Imbalance::count(Cell const& cell) {
+void Imbalance::count(Block const& block) {
     PaddedMatrix excess;
-    excess.set_to_zeros(cell.parts.size(), sums_.columns());
-    std::vector<double> rows(cell.parts.size());
-    for (std::size_t i = 0; i < cell.size(); ++i) {
-        add_scaled(excess[cell.labels[i]], cell.sizes[i], cell.to_landmarks[i]);
-        rows[cell.labels[i]] += cell.sizes[i];
+    excess.set_to_zeros(block.parts.size(), sums_.columns());
+    std::vector<double> rows(block.parts.size());
+    for (std::size_t i = 0; i < block.size(); ++i) {
+        add_scaled(excess[block.labels[i]], block.sizes[i], block.to_landmarks[i]);
+        rows[block.labels[i]] += block.sizes[i];
     }
     for (std::size_t j = 0; j < rows.size(); ++j) {
-        for (std::size_t const owner : {static_cast<std::size_t>(cell.parts[j]), shares_.size()}) {
+        for (std::size_t const owner : {static_cast<std::size_t>(block.parts[j]), shares_.size()}) {
             rows_[owner] += rows[j];
             for (std::size_t l = 0; l < sums_.columns(); ++l) {
-                sums_(owner, l) += excess[j][l] + rows[j] * cell.mean_to_landmarks[l];
+                sums_(owner, l) += excess[j][l] + rows[j] * block.mean_to_landmarks[l];
             }
         }
     }
 }
 
-void Imbalance::fields_on(Cell const& cell, PaddedMatrix& fields) const {
+void Imbalance::fields_on(Block const& block, PaddedMatrix& fields) const {
     std::size_t const all = shares_.size();
     PaddedMatrix charges;
-    charges.reshape(cell.parts.size(), sums_.columns());
-    for (std::size_t j = 0; j < cell.parts.size(); ++j) {
-        Part const part = cell.parts[j];
-        // The rows by which the part is ahead are taken to be missing evenly from this cell.
+    charges.reshape(block.parts.size(), sums_.columns());
+    for (std::size_t j = 0; j < block.parts.size(); ++j) {
+        Part const part = block.parts[j];
+        // The rows by which the part is ahead are taken to be missing evenly from this block.
         double const ahead = rows_[part] - shares_[part] * rows_[all];
         for (std::size_t l = 0; l < sums_.columns(); ++l) {
             charges[j][l] = static_cast<float>(sums_(part, l) - shares_[part] * sums_(all, l) -
-                                               ahead * cell.mean_to_landmarks[l]);
+                                               ahead * block.mean_to_landmarks[l]);
         }
         landmarks_.oppose(charges[j]);
     }
-    fields.set_to_zeros(cell.parts.size(), cell.size());
-    for (std::size_t i = 0; i < cell.size(); ++i) {
-        for (std::size_t j = 0; j < cell.parts.size(); ++j) {
-            fields[j][i] = cell.sizes[i] * dot(charges[j], cell.to_landmarks[i]);
+    fields.set_to_zeros(block.parts.size(), block.size());
+    for (std::size_t i = 0; i < block.size(); ++i) {
+        for (std::size_t j = 0; j < block.parts.size(); ++j) {
+            fields[j][i] = block.sizes[i] * dot(charges[j], block.to_landmarks[i]);
         }
     }
 }

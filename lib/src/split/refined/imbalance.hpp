@@ -1,10 +1,12 @@
-/// What the cells done so far have left unbalanced, as each part's potential at the landmarks.
+/// What the finished blocks have left unbalanced, so that the next block can make up for it.
+///
+/// It is kept as each part's summed distances to the landmarks, which landmarks.hpp explains.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
-#include "split/refined/cell.hpp"
+#include "split/refined/block.hpp"
 #include "split/refined/landmarks.hpp"
 
 namespace epitome::detail {
@@ -13,11 +15,11 @@ class Imbalance {
 public:
     Imbalance(Problem const& problem, Landmarks const& landmarks);
 
-    /// Adds a measured cell with its final labels.
-    void count(Cell const& cell);
+    /// Adds a measured block with its final labels.
+    void count(Block const& block);
 
-    /// For each of the cell's parts, how much each unit would add to its imbalance.
-    void fields_on(Cell const& cell, PaddedMatrix& fields) const;
+    /// For each of the block's parts, how much each unit would add to its imbalance.
+    void fields_on(Block const& block, PaddedMatrix& fields) const;
 
 private:
     Landmarks const& landmarks_;

@@ -90,7 +90,7 @@ Landmarks::Landmarks(SplitTask const& task, std::span<Row const> sample, std::si
     constexpr std::size_t candidates_per_landmark = 8;
     auto const candidates = draw_candidates(task.points, sample, candidates_per_landmark * count);
     auto const landmarks = gather(task.points, spread_out(task, candidates, count));
-    block_.assign(landmarks);
+    points_.assign(landmarks);
     factorise(landmarks);
 }
 
@@ -100,7 +100,7 @@ void Landmarks::factorise(Points landmarks) {
     std::size_t const size = landmarks.rows();
     PaddedMatrix between;
     between.reshape(size, size);
-    distances(landmarks, block_, between.from(0));
+    distances(landmarks, points_, between.from(0));
     factor_.set_to_zeros(size, size);
     inverse_pivots_.assign(size, 0);
     // By columns, whose entries do not wait for each other.
@@ -120,7 +120,7 @@ void Landmarks::factorise(Points landmarks) {
 }
 
 void Landmarks::oppose(std::span<float> values) const {
-    std::size_t const size = block_.size();
+    std::size_t const size = points_.size();
     float const anchor = std::exchange(values[0], 0);
     std::ranges::fill(values.subspan(size), 0);
     for (std::size_t i = 1; i < size; ++i) {

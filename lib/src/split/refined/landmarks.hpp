@@ -1,7 +1,8 @@
-/// A few rows at which the cells tell each other what they left unbalanced.
+/// A few hundred rows that summarise the imbalance which finished blocks leave to later ones.
 ///
-/// A part's imbalance is a signed measure, and its potential at a point is the summed distance to
-/// it. From the potential at the landmarks, interpolation by distances gives it everywhere: the
+/// A part's imbalance gives each row a weight: positive where the part has more than its share,
+/// and negative where it has less. Its potential at a point is the weighted sum of the distances to
+/// that point. The potential is stored at the landmarks only, and interpolated elsewhere by the
 /// Nyström method for the kernel |x - z| + |y - z| - |x - y|, where z is the first landmark.
 #pragma once
 
@@ -25,16 +26,17 @@ public:
     /// At most `count` of the sample's rows, spread out as in k-means++.
     Landmarks(SplitTask const& task, std::span<Row const> sample, std::size_t count);
 
-    [[nodiscard]] PointBlock const& block() const { return block_; }
+    [[nodiscard]] PointBlock const& points() const { return points_; }
 
-    /// Replaces potentials at the landmarks by charges there which add up to 0 and whose potential
-    /// is the opposite, up to a constant. `values` is as long as the padded block.
+    /// Solves the interpolation. On entry, `values` holds a potential at each landmark. On return,
+    /// it holds a weight for each landmark. The weights add up to 0, and their own potential is the
+    /// opposite of the given one, up to a constant. Its length is `points().padded_size()`.
     void oppose(std::span<float> values) const;
 
 private:
     void factorise(Points landmarks);
 
-    PointBlock block_;
+    PointBlock points_;
     PaddedMatrix factor_;                  ///< Cholesky's lower triangle, without its diagonal.
     AlignedVector<float> inverse_pivots_;  ///< 0 for a landmark that adds nothing.
 };

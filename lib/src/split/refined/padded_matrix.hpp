@@ -18,7 +18,7 @@ public:
         rows_ = rows;
         stride_ = padded(columns);
         if (values_.size() < rows * stride_) {
-            // Room that is never touched costs nothing, and spares the next cells their page
+            // Room that is never touched costs nothing, and spares the next blocks their page
             // faults.
             values_ = LargeVector<float>();
             values_.resize(std::bit_ceil(rows * stride_));

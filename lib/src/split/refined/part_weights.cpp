@@ -28,7 +28,8 @@ std::vector<double> PartWeights::ratios(LabelsView parts, std::span<double const
     return ratios;
 }
 
-// The emphasis integrates a part's excess over the mean, and leaks so that it does not overshoot.
+// A part's emphasis grows while its energy is above the mean, and shrinks while it is below. It
+// also decays towards 1, so that it does not overshoot.
 std::vector<float> PartWeights::adapt(LabelsView parts, std::span<double const> pending) {
     constexpr double gain = 2;
     constexpr double leak = 0.05;

@@ -16,10 +16,10 @@ class PartWeights {
 public:
     explicit PartWeights(std::span<std::size_t const> sizes);
 
-    /// Without regard to how the parts are doing. Safe beside calls of the other members.
+    /// The weights without any emphasis. Other threads may call the other members meanwhile.
     [[nodiscard]] std::vector<float> neutral(LabelsView parts) const;
 
-    /// `pending` is the energy that the cell in hand adds to each of `parts`.
+    /// `pending` is the energy that the current block adds to each of `parts`.
     [[nodiscard]] std::vector<float> adapt(LabelsView parts, std::span<double const> pending);
     [[nodiscard]] double worst(LabelsView parts, std::span<double const> pending) const;
     void settle(LabelsView parts, std::span<double const> pending);

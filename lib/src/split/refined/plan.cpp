@@ -9,7 +9,7 @@ namespace {
 
 /// What a table of any size gets, and a budget for more where the table is small.
 struct Level {
-    std::size_t cell_units;
+    std::size_t block_units;
     std::size_t landmarks;
     std::size_t sweeps;
     std::size_t most_sweeps;
@@ -28,10 +28,10 @@ constexpr std::array<Level, SplitOptions::max_effort> levels = {{
     {4096, 1024, 128, 50000, 12800},
 }};
 
-constexpr std::size_t largest_cell = 4096;
-constexpr std::size_t cell_memory = std::size_t{150} << 20;  // bytes, for all cells in hand
+constexpr std::size_t largest_block = 4096;
+constexpr std::size_t block_memory = std::size_t{150} << 20;  // bytes, for all blocks in hand
 
-/// Each cell solves for each of its parts, so many parts get few landmarks.
+/// Each block solves for each of its parts, so many parts get few landmarks.
 std::size_t landmarks_for(Level const& level, std::size_t parts) {
     constexpr std::size_t most_parts = 1 << 16;
     return parts > most_parts
@@ -39,20 +39,20 @@ std::size_t landmarks_for(Level const& level, std::size_t parts) {
                : std::clamp(16 * level.landmarks / parts, panel_width, level.landmarks);
 }
 
-/// A group's rows cost a distance each to every other row in the cell, so wide tables send fewer.
-std::size_t rows_for(std::size_t cell_units, std::size_t columns) {
+/// A group's rows cost a distance each to every other row in the block, so wide tables send fewer.
+std::size_t rows_for(std::size_t block_units, std::size_t columns) {
     double const narrowness = std::sqrt(16 / std::max(16.0, static_cast<double>(columns)));
     return static_cast<std::size_t>(8 * narrowness *
-                                    static_cast<double>(std::min<std::size_t>(cell_units, 2048)));
+                                    static_cast<double>(std::min<std::size_t>(block_units, 2048)));
 }
 
 /// The cost of a sweep, beside one in which every unit scans for a few parts.
-double sweep_cost(Problem const& problem, std::size_t cell_units) {
+double sweep_cost(Problem const& problem, std::size_t block_units) {
     constexpr double least_offers = 0.25;
     constexpr double parts_per_scan = 32;
     double const offers = 1 - static_cast<double>(std::ranges::max(problem.sizes())) /
                                   static_cast<double>(problem.task().points.rows());
-    auto const parts = static_cast<double>(std::min(problem.parts(), cell_units));
+    auto const parts = static_cast<double>(std::min(problem.parts(), block_units));
     return std::max(offers, least_offers) * std::max(1.0, parts / parts_per_scan);
 }
 
@@ -61,24 +61,25 @@ double sweep_cost(Problem const& problem, std::size_t cell_units) {
 Plan plan_for(Problem const& problem) {
     Level const& level = levels.at(problem.task().effort - SplitOptions::min_effort);
     std::size_t const units = problem.units().count();
-    auto const affordable_sweeps = [&](std::size_t cell_units) {
-        return level.millions_of_pairs * 1'000'000 / units / std::min(units, cell_units);
+    auto const affordable_sweeps = [&](std::size_t block_units) {
+        return level.millions_of_pairs * 1'000'000 / units / std::min(units, block_units);
     };
-    // A cell's distances cost about a sweep for every 16 columns.
+    // A block's distances cost about a sweep for every 16 columns.
     std::size_t const least_work = level.sweeps + problem.units().columns() / 16;
     Plan plan;
-    plan.cell_units = level.cell_units;
-    while (plan.cell_units < largest_cell && affordable_sweeps(2 * plan.cell_units) >= least_work) {
-        plan.cell_units *= 2;
+    plan.block_units = level.block_units;
+    while (plan.block_units < largest_block &&
+           affordable_sweeps(2 * plan.block_units) >= least_work) {
+        plan.block_units *= 2;
     }
-    plan.cell_rows = rows_for(plan.cell_units, problem.units().columns());
+    plan.block_rows = rows_for(plan.block_units, problem.units().columns());
 
-    std::size_t const cell_units = std::min(units, plan.cell_units);
+    std::size_t const block_units = std::min(units, plan.block_units);
     auto const full_sweeps =
-        std::clamp(affordable_sweeps(cell_units), level.sweeps, level.most_sweeps);
+        std::clamp(affordable_sweeps(block_units), level.sweeps, level.most_sweeps);
     auto const sweeps = std::max<std::size_t>(
-        2, std::lround(static_cast<double>(full_sweeps) / sweep_cost(problem, cell_units)));
-    if (units > plan.cell_units) {
+        2, std::lround(static_cast<double>(full_sweeps) / sweep_cost(problem, block_units)));
+    if (units > plan.block_units) {
         plan.landmarks = landmarks_for(level, problem.parts());
         plan.early_sweeps = sweeps * 2 / 3;
     } else if (problem.units().are_rows()) {
@@ -87,11 +88,11 @@ Plan plan_for(Problem const& problem) {
     }
     plan.late_sweeps = (sweeps - plan.early_sweeps) / plan.rounds;
 
-    constexpr std::size_t most_useful_cells = 16;  // more threads would only wait
+    constexpr std::size_t most_useful_blocks = 16;  // more threads would only wait
     std::size_t const floats =
-        cell_units * (cell_units + plan.landmarks + 3 * std::min(problem.parts(), cell_units));
-    plan.most_cells =
-        std::clamp<std::size_t>(cell_memory / (floats * sizeof(float)), 1, most_useful_cells);
+        block_units * (block_units + plan.landmarks + 3 * std::min(problem.parts(), block_units));
+    plan.most_blocks =
+        std::clamp<std::size_t>(block_memory / (floats * sizeof(float)), 1, most_useful_blocks);
     return plan;
 }
 

@@ -9,13 +9,13 @@
 namespace epitome::detail {
 
 struct Plan {
-    std::size_t cell_units = 0;  ///< The most units in a cell.
-    std::size_t cell_rows = 0;   ///< About how many rows stand for a cell's groups.
+    std::size_t block_units = 0;  ///< The most units in a block.
+    std::size_t block_rows = 0;   ///< About how many rows stand for a block's groups.
     std::size_t landmarks = 0;
-    std::size_t early_sweeps = 0;  ///< Of a cell alone, in parallel with others.
-    std::size_t late_sweeps = 0;   ///< In the field of the cells before it.
-    std::size_t rounds = 1;        ///< Of the late sweeps, each from a shaken start.
-    std::size_t most_cells = 1;    ///< In memory at once.
+    std::size_t early_sweeps = 0;  ///< Made on a block alone, in parallel with other blocks.
+    std::size_t late_sweeps = 0;   ///< Made in order, offsetting the earlier blocks' imbalance.
+    std::size_t rounds = 1;        ///< Repeats of the late sweeps, each from a perturbed start.
+    std::size_t most_blocks = 1;   ///< How many blocks may be in memory at once.
 };
 
 [[nodiscard]] Plan plan_for(Problem const& problem);

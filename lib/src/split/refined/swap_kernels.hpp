@@ -6,7 +6,7 @@
 
 namespace epitome::detail {
 
-/// Per unit of a cell, in arrays of `size` entries, a multiple of `panel_width`.
+/// Per unit of a block, in arrays of `size` entries, a multiple of `panel_width`.
 struct SwapArrays {
     std::size_t size = 0;
     std::int32_t const* parts = nullptr;

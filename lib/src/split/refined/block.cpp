@@ -1,4 +1,4 @@
-#include "split/refined/cell.hpp"
+#include "split/refined/block.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -11,10 +11,10 @@
 namespace epitome::detail {
 namespace {
 
-constexpr std::size_t rows_per_pulse = 64;
+constexpr std::size_t rows_per_report = 64;
 
-/// The rows that stand for each of a cell's units, one unit after another.
-struct Delegates {
+/// The rows that stand for each of a block's units, one unit after another.
+struct Representatives {
     Points table;
     std::vector<Row> rows;
     std::vector<std::size_t> starts = {0};
@@ -25,15 +25,15 @@ struct Delegates {
         return starts[unit + 1] - starts[unit];
     }
 
-    /// Copies only a few rows at a time, since a cell may be all of a very wide table.
+    /// Copies only a few rows at a time, since a block may be all of a very wide table.
     [[nodiscard]] Matrix<float> batch(std::size_t first, std::size_t most) const {
         return gather(table, std::span(rows).subspan(first, std::min(most, rows.size() - first)));
     }
 };
 
 /// The most rows that one unit may send, so that all send about `budget`.
-std::size_t delegates_per_unit(Units const& units, std::span<Unit const> members,
-                               std::size_t budget) {
+std::size_t representatives_per_unit(Units const& units, std::span<Unit const> members,
+                                     std::size_t budget) {
     if (units.are_points()) {
         return 1;
     }
@@ -48,67 +48,72 @@ std::size_t delegates_per_unit(Units const& units, std::span<Unit const> members
     return sizes.back();
 }
 
-Delegates delegates_of(Problem const& problem, std::span<Unit const> members, std::size_t budget) {
+Representatives representatives_of(Problem const& problem, std::span<Unit const> members,
+                                   std::size_t budget) {
     Units const& units = problem.units();
-    std::size_t const most = delegates_per_unit(units, members, budget);
-    Delegates delegates = {problem.task().points};
+    std::size_t const most = representatives_per_unit(units, members, budget);
+    Representatives representatives = {problem.task().points};
     for (Unit const unit : members) {
         std::size_t const count = std::min(most, units.size(unit));
         for (std::size_t i = 0; i < count; ++i) {
-            delegates.rows.push_back(units.row(unit, i * units.size(unit) / count));
+            representatives.rows.push_back(units.row(unit, i * units.size(unit) / count));
         }
-        delegates.starts.push_back(delegates.rows.size());
+        representatives.starts.push_back(representatives.rows.size());
     }
-    return delegates;
+    return representatives;
 }
 
-/// Calls `take(unit, means)` with the mean distances from each unit's rows to the block's points.
+/// Calls `take(unit, means)` with the mean distances from each unit's rows to the points of
+/// `others`.
 template <class Take>
-void for_each_mean(Delegates const& delegates, PointBlock const& block, Pulse const& pulse,
-                   Take take) {
+void for_each_mean(Representatives const& representatives, PointBlock const& others,
+                   ProgressCallback const& progress, Take take) {
     constexpr std::size_t batch = 8;
     PaddedMatrix scratch;
-    scratch.reshape(batch, block.size());
+    scratch.reshape(batch, others.size());
     AlignedVector<float> means(scratch.stride());
     std::size_t unit = 0;
-    for (std::size_t row = 0; row < delegates.rows.size(); ++row) {
+    for (std::size_t row = 0; row < representatives.rows.size(); ++row) {
         if (row % batch == 0) {
-            distances(delegates.batch(row, batch), block, scratch.from(0));
-            pulse(0);
+            distances(representatives.batch(row, batch), others, scratch.from(0));
+            progress(0);
         }
-        add_scaled(means, 1 / static_cast<float>(delegates.count(unit)), scratch[row % batch]);
-        if (row + 1 == delegates.starts[unit + 1]) {
+        add_scaled(means, 1 / static_cast<float>(representatives.count(unit)),
+                   scratch[row % batch]);
+        if (row + 1 == representatives.starts[unit + 1]) {
             take(unit++, std::span<float const>(means));
             std::ranges::fill(means, 0);
         }
     }
 }
 
-void measure_to_points(Delegates const& delegates, PointBlock const& block, Pulse const& pulse,
-                       PaddedMatrix& out) {
-    out.reshape(delegates.units(), block.size());
-    if (!delegates.one_each()) {
-        for_each_mean(delegates, block, pulse, [&](std::size_t unit, auto means) {
+void measure_to_points(Representatives const& representatives, PointBlock const& others,
+                       ProgressCallback const& progress, PaddedMatrix& out) {
+    out.reshape(representatives.units(), others.size());
+    if (!representatives.one_each()) {
+        for_each_mean(representatives, others, progress, [&](std::size_t unit, auto means) {
             std::ranges::copy(means, out[unit].begin());
         });
         return;
     }
-    for (std::size_t first = 0; first < out.rows(); first += rows_per_pulse) {
-        distances(delegates.batch(first, rows_per_pulse), block, out.from(first));
-        pulse(0);
+    for (std::size_t first = 0; first < out.rows(); first += rows_per_report) {
+        distances(representatives.batch(first, rows_per_report), others, out.from(first));
+        progress(0);
     }
 }
 
-void measure_between_units(Delegates const& delegates, Pulse const& pulse, PaddedMatrix& out) {
-    PointBlock const block(delegates.table, delegates.rows);
-    if (delegates.one_each()) {
-        measure_to_points(delegates, block, pulse, out);
+void measure_between_units(Representatives const& representatives, ProgressCallback const& progress,
+                           PaddedMatrix& out) {
+    PointBlock const others(representatives.table, representatives.rows);
+    if (representatives.one_each()) {
+        measure_to_points(representatives, others, progress, out);
         return;
     }
-    out.set_to_zeros(delegates.units(), delegates.units());
-    for_each_mean(delegates, block, pulse, [&](std::size_t unit, auto means) {
+    out.set_to_zeros(representatives.units(), representatives.units());
+    for_each_mean(representatives, others, progress, [&](std::size_t unit, auto means) {
         for (std::size_t other = 0; other <= unit; ++other) {
-            auto const theirs = means.subspan(delegates.starts[other], delegates.count(other));
+            auto const theirs =
+                means.subspan(representatives.starts[other], representatives.count(other));
             out[unit][other] = out[other][unit] =
                 static_cast<float>(std::accumulate(theirs.begin(), theirs.end(), 0.0) /
                                    static_cast<double>(theirs.size()));
@@ -142,7 +147,7 @@ std::vector<Row> chain_through(PaddedMatrix const& distances) {
 
 }  // namespace
 
-void Cell::load(Problem const& problem, std::span<Unit const> members, LabelsView all_labels) {
+void Block::load(Problem const& problem, std::span<Unit const> members, LabelsView all_labels) {
     Units const& all_units = problem.units();
     units = members;
     labels.assign(padded(size()), 0);
@@ -173,26 +178,26 @@ void Cell::load(Problem const& problem, std::span<Unit const> members, LabelsVie
     }
 }
 
-void Cell::store(std::span<Part> all_labels) const {
+void Block::store(std::span<Part> all_labels) const {
     for (std::size_t i = 0; i < size(); ++i) {
         all_labels[units[i]] = parts[labels[i]];
     }
 }
 
-void Cell::measure(Problem const& problem, PointBlock const& landmarks, std::size_t row_budget,
-                   Pulse const& pulse) {
-    auto const delegates = delegates_of(problem, units, row_budget);
-    measure_to_points(delegates, landmarks, pulse, to_landmarks);
+void Block::measure(Problem const& problem, PointBlock const& landmarks, std::size_t row_budget,
+                    ProgressCallback const& progress) {
+    auto const representatives = representatives_of(problem, units, row_budget);
+    measure_to_points(representatives, landmarks, progress, to_landmarks);
     mean_to_landmarks = mean_row(to_landmarks, sizes);
     for (std::size_t i = 0; i < size(); ++i) {
         add_scaled(to_landmarks[i], -1, mean_to_landmarks);
     }
     if (can_change) {
-        measure_between_units(delegates, pulse, distances);
+        measure_between_units(representatives, progress, distances);
     }
 }
 
-void Cell::deal_along_chain(Units const& all_units) {
+void Block::deal_along_chain(Units const& all_units) {
     auto chain = chain_through(distances);
     std::erase_if(chain, [&](Row i) { return classes[i] == immovable; });
     auto const kind_of = [&](Row i) { return all_units.kind(units[i]); };
@@ -212,7 +217,7 @@ void Cell::deal_along_chain(Units const& all_units) {
     }
 }
 
-double Cell::weigh_distances() {
+double Block::weigh_distances() {
     auto const means = mean_row(distances, sizes);
     double const mean = dot(means, sizes) / std::accumulate(sizes.begin(), sizes.end(), 0.0);
     auto const product = [&](std::size_t a, std::size_t b) {

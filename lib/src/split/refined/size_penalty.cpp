@@ -1,4 +1,4 @@
-#include "split/refined/springs.hpp"
+#include "split/refined/size_penalty.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -10,12 +10,12 @@
 
 namespace epitome::detail {
 
-Springs::Springs(Problem const& problem, Cell const& cell)
-    : units_(problem.units()), rest_(cell.labels.begin(), cell.labels.end()) {
+SizePenalty::SizePenalty(Problem const& problem, Block const& block)
+    : units_(problem.units()), initial_(block.labels.begin(), block.labels.end()) {
     std::map<std::uint64_t, std::size_t> index_of_kind;
     std::vector<Unit> examples;
     std::vector<double> halves;
-    for (Unit const unit : cell.units) {
+    for (Unit const unit : block.units) {
         auto const [entry, is_new] = index_of_kind.emplace(units_.kind(unit), examples.size());
         if (is_new) {
             examples.push_back(unit);
@@ -32,29 +32,29 @@ Springs::Springs(Problem const& problem, Cell const& cell)
     }
 }
 
-void Springs::tighten(double strength, Cell& cell, SwapSearch& search) const {
+void SizePenalty::increase(double strength, Block& block, SwapSearch& search) const {
     PaddedMatrix pulls;
-    pulls.set_to_zeros(cell.parts.size(), cell.size());
+    pulls.set_to_zeros(block.parts.size(), block.size());
     AlignedVector<float> row(pulls.stride());
     auto const factor = static_cast<float>(strength);
-    for (std::size_t a = 0; a < cell.size(); ++a) {
+    for (std::size_t a = 0; a < block.size(); ++a) {
         auto const gaps = gaps_.row(kinds_[a]);
         std::ranges::transform(kinds_, row.begin(), [&](std::size_t kind) { return gaps[kind]; });
-        add_scaled(cell.distances[a], factor, row);
-        if (cell.labels[a] != rest_[a]) {
-            add_scaled(pulls[cell.labels[a]], -factor, row);
-            add_scaled(pulls[rest_[a]], factor, row);
+        add_scaled(block.distances[a], factor, row);
+        if (block.labels[a] != initial_[a]) {
+            add_scaled(pulls[block.labels[a]], -factor, row);
+            add_scaled(pulls[initial_[a]], factor, row);
         }
     }
     search.add_fields(pulls);
 }
 
-bool Springs::at_rest(Cell const& cell) const {
+bool SizePenalty::satisfied(Block const& block) const {
     std::map<std::pair<Part, Stratum>, std::int64_t> changes;
-    for (std::size_t a = 0; a < cell.size(); ++a) {
-        for (auto const [stratum, rows] : units_.portions(cell.units[a])) {
-            changes[{cell.labels[a], stratum}] += rows;
-            changes[{rest_[a], stratum}] -= rows;
+    for (std::size_t a = 0; a < block.size(); ++a) {
+        for (auto const [stratum, rows] : units_.portions(block.units[a])) {
+            changes[{block.labels[a], stratum}] += rows;
+            changes[{initial_[a], stratum}] -= rows;
         }
     }
     return std::ranges::all_of(changes, [](auto const& change) { return change.second == 0; });

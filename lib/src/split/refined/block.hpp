@@ -7,29 +7,29 @@
 #include <vector>
 
 #include "split/constraints/problem.hpp"
+#include "split/refined/ordered_pipeline.hpp"
 #include "split/refined/padded_matrix.hpp"
-#include "split/refined/relay.hpp"
 
 namespace epitome::detail {
 
-/// One object serves many cells in turn, and keeps its memory.
-struct Cell {
+/// One object serves many blocks in turn, and keeps its memory.
+struct Block {
     /// Takes the units, and numbers the parts that occur among their labels from 0.
     void load(Problem const& problem, std::span<Unit const> members, LabelsView all_labels);
 
     void store(std::span<Part> all_labels) const;
 
-    /// Fills `distances`, if the cell `can_change`, and the landmarks' distances. Where units
-    /// have several rows, about `row_budget` of the cell's rows stand for them.
+    /// Fills `distances`, if the block `can_change`, and the landmarks' distances. Where units
+    /// have several rows, about `row_budget` of the block's rows stand for them.
     void measure(Problem const& problem, PointBlock const& landmarks, std::size_t row_budget,
-                 Pulse const& pulse);
+                 ProgressCallback const& progress);
 
     /// Deals the labels anew along the nearest-neighbour chain, among free units of one kind.
     void deal_along_chain(Units const& all_units);
 
     /// Turns the distances between units into those between their sums over rows, taken about the
-    /// cell's mean. The search can then treat units of any size as it treats rows. Returns the mean
-    /// distance between rows.
+    /// block's mean. The search can then treat units of any size as it treats rows. Returns the
+    /// mean distance between rows.
     double weigh_distances();
 
     [[nodiscard]] std::size_t size() const { return units.size(); }
@@ -37,7 +37,7 @@ struct Cell {
     static constexpr std::int32_t immovable = -1;
 
     std::span<Unit const> units;
-    std::vector<Part> parts;  ///< The cell's parts, by their numbers in the table.
+    std::vector<Part> parts;  ///< The block's parts, by their numbers in the table.
     bool can_change = false;
 
     // Per unit, and padded.
@@ -48,7 +48,7 @@ struct Cell {
     /// Between units: the mean distance between their rows.
     PaddedMatrix distances;
 
-    /// The mean distance from the cell's rows to each landmark, and each unit's excess over it.
+    /// The mean distance from the block's rows to each landmark, and each unit's excess over it.
     AlignedVector<float> mean_to_landmarks;
     PaddedMatrix to_landmarks;
 };
