@@ -17,7 +17,7 @@ NORMAL = np.random.default_rng(1).normal(size=(200, 3))
 def test_json_alone_takes_standard_output_and_the_labels_go_to_the_file(tmp_path):
     result = summary("split", PATIENTS, "--parts", "80,20", "-o", tmp_path / "labels.csv")
     assert (result["rows"], result["columns"], result["sizes"]) == (240, 14, [192, 48])
-    assert result["method"] == "refined" and set(result["seconds"]) == {"read", "split"}
+    assert result["method"] == "fair" and set(result["seconds"]) == {"read", "split"}
     labels = labels_of(PATIENTS, "--parts", "80,20")
     assert (pd.read_csv(tmp_path / "labels.csv").part == labels).all()
     epitome("split", PATIENTS, "--parts", "80,20", "-o", tmp_path / "labels.npy")

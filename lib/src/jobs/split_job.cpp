@@ -41,7 +41,7 @@ Options options_of(SplitRequest& request) {
          .placeholder = "N",
          .least = SplitOptions::min_effort,
          .most = SplitOptions::max_effort,
-         .methods = {"refined", "accept-reject", "local-search"}},
+         .methods = {"fair", "refined", "accept-reject", "local-search"}},
         {"seed", options.seed, "Gives another split, equally good", "N"},
     };
 }

@@ -72,7 +72,7 @@ Split place_few_new_rows(SplitTask task, SplitOptions const& options, Constraine
     for (auto const& sizes : roundings) {
         task.sizes = sizes;
         Problem const problem(task, options);
-        auto split = problem.conclude(method(problem));
+        auto split = method(problem);
         std::pair const fault(problem.count_misses(split),
                               compares_evenness ? unevenness(task, split.labels) : 0.0);
         if (!least_fault || fault < *least_fault) {

@@ -13,9 +13,11 @@
 #include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/added_method.hpp"
+#include "split/constraints/many_strata.hpp"
 #include "split/constraints/problem.hpp"
 #include "split/few_new_rows.hpp"
 #include "split/hmp.hpp"
+#include "split/lottery/fair.hpp"
 #include "split/method.hpp"
 #include "split/point_checks.hpp"
 #include "split/refined/refined.hpp"
@@ -32,18 +34,23 @@ std::vector<Unit> all_units(Problem const& problem) {
     return units;
 }
 
-Labels hmp_labels(Problem const& problem) {
-    auto const& task = problem.task();
-    if (problem.units().are_rows()) {
-        return problem.deal(hmp_order(task.points, task.execution));
-    }
-    return problem.deal(hmp_order(problem.units().positions(all_units(problem)), task.execution));
+Split refined_split(Problem const& problem) {
+    return problem.conclude(refined_labels(problem));
 }
 
-Labels random_labels(Problem const& problem) {
+Split hmp_split(Problem const& problem) {
+    auto const& task = problem.task();
+    auto const order =
+        problem.units().are_rows()
+            ? hmp_order(task.points, task.execution)
+            : hmp_order(problem.units().positions(all_units(problem)), task.execution);
+    return problem.conclude(deal_along(problem, order));
+}
+
+Split random_split(Problem const& problem) {
     auto order = all_units(problem);
     Random(problem.task().seed).shuffle(order);
-    return problem.deal(order);
+    return problem.conclude(problem.deal(order));
 }
 
 /// One of the three functions is set.
@@ -59,9 +66,10 @@ struct Method {
 Registry<Method>& methods() {
     static Registry<Method> registry(
         "method", {
-                      {.name = "refined", .constrained = refined_labels},
-                      {.name = "hmp", .constrained = hmp_labels},
-                      {.name = "random", .constrained = random_labels},
+                      {.name = "fair", .constrained = fair_split},
+                      {.name = "refined", .constrained = refined_split},
+                      {.name = "hmp", .constrained = hmp_split},
+                      {.name = "random", .constrained = random_split},
                       {"kmeans-strata", kmeans_strata_split},
                       {"kmeans-pairs", kmeans_pairs_split, kmeans_pairs_limits},
                       {"accept-reject", accept_reject_split, accept_reject_limits},
@@ -115,11 +123,11 @@ Split run(Method const& method, SplitTask const& task, SplitOptions const& optio
     }
     if (has_few_new_rows(options)) {
         return place_few_new_rows(task, options, method.constrained,
-                                  method.constrained != random_labels);
+                                  method.constrained != random_split);
     }
     if (method.constrained != nullptr) {
         Problem const problem(task, options);
-        return problem.conclude(method.constrained(problem));
+        return method.constrained(problem);
     }
     return {method.plain(task), {task.sizes.begin(), task.sizes.end()}, {}};
 }
@@ -134,7 +142,7 @@ void check_split(std::size_t rows, SplitOptions const& options) {
         has_constraints(options)) {
         throw InputError(fmt::format(
             "the method {} cannot keep to groups, strata, duplicates or fixed rows; use refined, "
-            "hmp or random",
+            "fair, hmp or random",
             method.name));
     }
     check_constraints(options);

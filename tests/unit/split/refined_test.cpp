@@ -24,7 +24,8 @@ double least_energy_ratio(Points points, int second_size) {
     return least;
 }
 
-double ratio_of(Points points, SplitOptions const& options) {
+double ratio_of(Points points, SplitOptions options) {
+    options.method = options.method == "hmp" ? "hmp" : "refined";
     return energy_ratio(points, split(points, options).labels);
 }
 
@@ -84,8 +85,11 @@ TEST_CASE("refined gives the same bits for any threads and vector target") {
     auto const points = mixture_points(1500, 5, 3, 5);
     auto const groups = GENERATE(Codes(), skewed_codes(1500, 700, 1));
     auto const strata = skewed_codes(points.rows(), 3, 2);
-    SplitOptions options = {
-        .shares = folds(GENERATE(2, 7, 20)), .effort = 1, .groups = groups, .strata = strata};
+    SplitOptions options = {.shares = folds(GENERATE(2, 7, 20)),
+                            .method = "refined",
+                            .effort = 1,
+                            .groups = groups,
+                            .strata = strata};
     options.execution.threads = 1;
     auto const expected = split(points, options).labels;
     for (int const threads : {2, 5}) {
@@ -99,6 +103,7 @@ TEST_CASE("refined gives the same bits for any threads and vector target") {
 TEST_CASE("shuffling the rows changes no row's part, up to equal rows") {
     auto const points = coarse_points(GENERATE(200, 2500), 3, 3);
     auto const constraints = GENERATE(range(0, 16));
+    auto const* const method = GENERATE("refined", "fair");
     auto const order = shuffled_rows(points.rows());
     auto const labelled = [&](bool shuffled) {
         auto const arrange = [&](Codes const& codes, int bit, bool recode) {
@@ -120,7 +125,7 @@ TEST_CASE("shuffling the rows changes no row's part, up to equal rows") {
         bool const together = (constraints & 8) != 0;
         return contents(
             table,
-            {split(table, {{3, 1, 1}, "refined", 0, 1, groups, strata, together, fixed}).labels});
+            {split(table, {{3, 1, 1}, method, 0, 1, groups, strata, together, fixed}).labels});
     };
     CHECK((labelled(true) == labelled(false)));
 }

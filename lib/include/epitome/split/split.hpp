@@ -30,7 +30,7 @@ struct SplitOptions {
 
     /// One positive share a part, in any unit. Sizes follow by largest remainder.
     std::vector<double> shares = {1, 1};
-    std::string method = "refined";  ///< One of `split_method_names()`.
+    std::string method = "fair";  ///< One of `split_method_names()`.
     std::uint64_t seed = 0;
     int effort = 3;  ///< Trades time for quality.
 

@@ -184,6 +184,7 @@ private:
 
 void fit_to_quotas(Problem const& problem, Labels& labels) {
     labels = Fitter(problem, std::move(labels), 0).fit().labels();
+    give_each_part_each_stratum(problem, labels);
 }
 
 void refit_gently(Problem const& problem, Labels const& fitted, Labels& labels) {
@@ -196,6 +197,14 @@ void refit_gently(Problem const& problem, Labels const& fitted, Labels& labels) 
     Fitter fitter(problem, std::move(labels), 1 / (2 * small * small));
     Tally const& tally = fitter.refit();
     labels = tally.count_error() <= allowed ? tally.labels() : fitted;
+    give_each_part_each_stratum(problem, labels);
+}
+
+void meet_missed_quotas(Problem const& problem, Labels& labels) {
+    if (problem.count_misses(problem.conclude(labels)) > 0) {
+        Labels const drawn = labels;
+        refit_gently(problem, drawn, labels);
+    }
 }
 
 }  // namespace epitome::detail

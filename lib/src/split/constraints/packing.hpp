@@ -33,4 +33,12 @@ void fit_to_quotas(Problem const& problem, Labels& labels);
 /// only to mend a large count error. If they stay far worse than `fitted`, it goes back to those.
 void refit_gently(Problem const& problem, Labels const& fitted, Labels& labels);
 
+/// For labels that were drawn by lot. If they miss the sizes or the strata, it moves a few units,
+/// the smallest that serve.
+void meet_missed_quotas(Problem const& problem, Labels& labels);
+
+/// Moves and swaps free units until each part has a row of each stratum, as far as the strata have
+/// rows and units enough. This counts for more than the sizes. The functions above end with it.
+void give_each_part_each_stratum(Problem const& problem, Labels& labels);
+
 }  // namespace epitome::detail

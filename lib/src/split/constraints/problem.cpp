@@ -31,14 +31,6 @@ std::vector<double> fractions_of(Range const& amounts) {
     return fractions;
 }
 
-std::vector<std::size_t> part_totals(Counts const& counts) {
-    std::vector<std::size_t> totals(counts.columns());
-    for (std::size_t stratum = 0; stratum < counts.rows(); ++stratum) {
-        std::ranges::transform(totals, counts.row(stratum), totals.begin(), std::plus());
-    }
-    return totals;
-}
-
 std::string list_sizes(std::span<std::size_t const> sizes) {
     constexpr std::size_t longest = 12;
     return fmt::format("{}{}", fmt::join(sizes.first(std::min(longest, sizes.size())), ", "),
@@ -83,6 +75,7 @@ void check_constraints(SplitOptions const& options) {
 
 Problem::Problem(SplitTask const& task, SplitOptions const& options)
     : task_(task),
+      options_(options),
       strata_(task.points, options.strata),
       units_(task.points, strata_, options),
       sizes_(task.sizes.begin(), task.sizes.end()),
@@ -91,6 +84,27 @@ Problem::Problem(SplitTask const& task, SplitOptions const& options)
     require_a_unit_for_each_part(pinned);
     make_room_for(pinned);
     quotas_ = round_strata(strata_, pinned, sizes_, shares_);
+}
+
+bool Problem::has_equal_shares() const {
+    return std::ranges::min(options_.shares) == std::ranges::max(options_.shares);
+}
+
+bool Problem::has_fixed_rows() const {
+    return std::ranges::any_of(options_.fixed, [](Part part) { return part != unassigned; });
+}
+
+// Among parts of equal share, it is no fault if a later one has the odd row.
+bool Problem::meets_sizes(std::span<std::size_t const> sizes) const {
+    auto const by_share = [&](std::span<std::size_t const> listed) {
+        std::vector<std::pair<double, std::size_t>> pairs(parts());
+        std::ranges::transform(options_.shares, listed, pairs.begin(),
+                               [](double share, auto size) { return std::pair(share, size); });
+        std::ranges::sort(pairs);
+        return pairs;
+    };
+    return has_fixed_rows() ? std::ranges::equal(sizes, task_.sizes)
+                            : by_share(sizes) == by_share(task_.sizes);
 }
 
 Counts Problem::count_pinned_rows() const {
@@ -155,10 +169,7 @@ void Problem::make_room_for(Counts const& pinned) {
 }
 
 Labels Problem::deal(std::span<Unit const> order) const {
-    Labels labels(units_.count());
-    for (Unit unit = 0; unit < labels.size(); ++unit) {
-        labels[unit] = units_.pin(unit);
-    }
+    auto labels = units_.pins();
     if (units_.are_rows()) {
         deal_rows(order, labels);
     } else {
@@ -237,7 +248,7 @@ Split Problem::conclude(Labels labels) const {
             units_.torn_sets()));
     }
     char const* const cause = units_.are_rows() ? "the fixed rows" : "the rows that stay together";
-    if (!std::ranges::equal(split.sizes, task_.sizes)) {
+    if (!meets_sizes(split.sizes)) {
         split.warnings.push_back(
             fmt::format("the parts have {} rows, not {}: the nearest sizes found that {} allow",
                         list_sizes(split.sizes), list_sizes(task_.sizes), cause));

@@ -19,19 +19,27 @@ void check_constraints(SplitOptions const& options);
 
 class Problem {
 public:
-    /// Refers to its arguments, which have passed `check_split`. Throws InputError if too few
-    /// units are free to fill the parts.
+    /// Refers to the task and to what the options refer to, which have passed `check_split`. Throws
+    /// InputError if too few units are free to fill the parts.
     Problem(SplitTask const& task, SplitOptions const& options);
     Problem(Problem const&) = delete;
     Problem& operator=(Problem const&) = delete;
 
     [[nodiscard]] SplitTask const& task() const { return task_; }
+    [[nodiscard]] SplitOptions const& options() const { return options_; }
     [[nodiscard]] Strata const& strata() const { return strata_; }
     [[nodiscard]] Units const& units() const { return units_; }
     [[nodiscard]] std::size_t parts() const { return sizes_.size(); }
 
     /// The task's sizes, or the nearest that the pinned units allow.
     [[nodiscard]] std::span<std::size_t const> sizes() const { return sizes_; }
+
+    /// The shares as fractions of 1, changed like the sizes.
+    [[nodiscard]] std::span<double const> shares() const { return shares_; }
+
+    /// Whether the shares that were asked for are all the same.
+    [[nodiscard]] bool has_equal_shares() const;
+    [[nodiscard]] bool has_fixed_rows() const;
 
     /// The rows that the free units owe to each stratum of each part.
     [[nodiscard]] Counts const& quotas() const { return quotas_; }
@@ -53,12 +61,14 @@ private:
     };
 
     [[nodiscard]] Counts count_pinned_rows() const;
+    [[nodiscard]] bool meets_sizes(std::span<std::size_t const> sizes) const;
     void make_room_for(Counts const& pinned);
     void require_a_unit_for_each_part(Counts const& pinned) const;
     void deal_rows(std::span<Row const> order, Labels& labels) const;
     [[nodiscard]] UnevenStrata find_uneven_strata(Split const& split) const;
 
     SplitTask const& task_;
+    SplitOptions options_;
     Strata strata_;
     Units units_;
     std::vector<std::size_t> sizes_;
@@ -66,7 +76,7 @@ private:
     Counts quotas_;
 };
 
-/// A method that honours constraints. It returns a label for each unit.
-using ConstrainedMethod = Labels (*)(Problem const& problem);
+/// A method that honours constraints.
+using ConstrainedMethod = Split (*)(Problem const& problem);
 
 }  // namespace epitome::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -152,6 +153,14 @@ Network network_of(std::span<Pool const> pools, Strata const& strata, Counts con
 }
 
 }  // namespace
+
+std::vector<std::size_t> part_totals(Counts const& counts) {
+    std::vector<std::size_t> totals(counts.columns());
+    for (std::size_t stratum = 0; stratum < counts.rows(); ++stratum) {
+        std::ranges::transform(totals, counts.row(stratum), totals.begin(), std::plus());
+    }
+    return totals;
+}
 
 Band band_of(std::size_t stratum_size, double share, double actual_share) {
     auto const size = static_cast<double>(stratum_size);

@@ -18,6 +18,9 @@ namespace epitome::detail {
 /// Rows by stratum and part.
 using Counts = Matrix<std::size_t>;
 
+/// Each part's rows in all strata.
+[[nodiscard]] std::vector<std::size_t> part_totals(Counts const& counts);
+
 /// The counts that are a stratum's share of a part rounded up or down, by either reading of it.
 struct Band {
     std::size_t least = 0;

@@ -143,6 +143,14 @@ std::vector<Unit> Units::shuffled(std::uint64_t seed, Execution const& execution
     return order;
 }
 
+Labels Units::pins() const {
+    Labels pins(count());
+    for (Unit unit = 0; unit < pins.size(); ++unit) {
+        pins[unit] = pin(unit);
+    }
+    return pins;
+}
+
 Labels Units::labels_of_rows(Labels labels_of_units) const {
     if (are_rows()) {
         return labels_of_units;

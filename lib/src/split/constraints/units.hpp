@@ -59,6 +59,9 @@ public:
         return are_rows() ? fixed_[unit] : pins_[unit];
     }
 
+    /// The `pin` of every unit.
+    [[nodiscard]] Labels pins() const;
+
     /// By rising stratum. Not for units that `are_rows()`.
     [[nodiscard]] std::span<Portion const> portions(Unit unit) const {
         return {portions_.data() + portion_starts_[unit],

@@ -131,7 +131,8 @@ AlignedVector<float> mean_row(PaddedMatrix const& matrix, std::span<float const>
     return mean;
 }
 
-/// Starts at the unit farthest from the first, which lies on the rim.
+}  // namespace
+
 std::vector<Row> chain_through(PaddedMatrix const& distances) {
     constexpr float barred = std::numeric_limits<float>::infinity();
     AlignedVector<float> surcharges(distances.stride(), barred);
@@ -144,8 +145,6 @@ std::vector<Row> chain_through(PaddedMatrix const& distances) {
     }
     return chain;
 }
-
-}  // namespace
 
 void Block::load(Problem const& problem, std::span<Unit const> members, LabelsView all_labels) {
     Units const& all_units = problem.units();

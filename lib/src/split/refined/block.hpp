@@ -12,6 +12,10 @@
 
 namespace epitome::detail {
 
+/// The nearest-neighbour chain through the points of a square distance matrix. It starts at the
+/// point farthest from the first, which lies on the rim.
+[[nodiscard]] std::vector<Row> chain_through(PaddedMatrix const& distances);
+
 /// One object serves many blocks in turn, and keeps its memory.
 struct Block {
     /// Takes the units, and numbers the parts that occur among their labels from 0.

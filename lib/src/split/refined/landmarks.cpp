@@ -89,9 +89,9 @@ std::vector<Row> sample_for_landmarks(Problem const& problem, std::span<Unit con
 Landmarks::Landmarks(SplitTask const& task, std::span<Row const> sample, std::size_t count) {
     constexpr std::size_t candidates_per_landmark = 8;
     auto const candidates = draw_candidates(task.points, sample, candidates_per_landmark * count);
-    auto const landmarks = gather(task.points, spread_out(task, candidates, count));
-    points_.assign(landmarks);
-    factorise(landmarks);
+    positions_ = gather(task.points, spread_out(task, candidates, count));
+    points_.assign(positions_);
+    factorise(positions_);
 }
 
 void Landmarks::factorise(Points landmarks) {
@@ -115,6 +115,28 @@ void Landmarks::factorise(Points landmarks) {
         for (std::size_t i = j + 1; i < size; ++i) {
             float const kernel = between[0][i] + between[0][j] - between[j][i];
             factor_[i][j] = (kernel - dot(above, factor_[i])) * inverse_pivots_[j];
+        }
+    }
+}
+
+void Landmarks::embed(Points table, std::span<Row const> rows, PaddedMatrix& out) const {
+    constexpr std::size_t rows_at_once = 256;
+    std::size_t const size = points_.size();
+    out.set_to_zeros(rows.size(), size);
+    PaddedMatrix by_landmark;
+    for (std::size_t first = 0; first < rows.size(); first += rows_at_once) {
+        auto const batch = rows.subspan(first, std::min(rows_at_once, rows.size() - first));
+        by_landmark.reshape(size, batch.size());
+        distances(positions_, PointBlock(table, batch), by_landmark.from(0));
+        // Forward substitution, for all rows of the batch at once.
+        for (std::size_t j = 1; j < size; ++j) {
+            add_scaled(by_landmark[j], -1, by_landmark[0]);
+            for (std::size_t i = 1; i < j; ++i) {
+                add_scaled(by_landmark[j], -factor_[j][i] * inverse_pivots_[i], by_landmark[i]);
+            }
+            for (std::size_t row = 0; row < batch.size(); ++row) {
+                out[first + row][j] = by_landmark[j][row] * inverse_pivots_[j];
+            }
         }
     }
 }

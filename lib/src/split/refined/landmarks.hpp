@@ -33,9 +33,14 @@ public:
     /// opposite of the given one, up to a constant. Its length is `points().padded_size()`.
     void oppose(std::span<float> values) const;
 
+    /// Gives each listed row coordinates whose inner products approximate the kernel, after a shift
+    /// that is the same for all rows. There is one coordinate for each landmark.
+    void embed(Points table, std::span<Row const> rows, PaddedMatrix& out) const;
+
 private:
     void factorise(Points landmarks);
 
+    Matrix<float> positions_;
     PointBlock points_;
     PaddedMatrix factor_;                  ///< Cholesky's lower triangle, without its diagonal.
     AlignedVector<float> inverse_pivots_;  ///< 0 for a landmark that adds nothing.

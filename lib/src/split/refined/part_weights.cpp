@@ -5,8 +5,8 @@
 
 namespace epitome::detail {
 
-PartWeights::PartWeights(std::span<std::size_t const> sizes)
-    : energies_(sizes.size()), emphases_(sizes.size(), 1) {
+PartWeights::PartWeights(std::span<std::size_t const> sizes, bool favours_worst_part)
+    : favours_worst_part_(favours_worst_part), energies_(sizes.size()), emphases_(sizes.size(), 1) {
     auto const rows = static_cast<double>(std::reduce(sizes.begin(), sizes.end()));
     for (std::size_t const size : sizes) {
         scales_.push_back(rows / static_cast<double>(size) / (rows - static_cast<double>(size)));
@@ -39,7 +39,7 @@ std::vector<float> PartWeights::adapt(LabelsView parts, std::span<double const> 
     double const mean =
         std::accumulate(now.begin(), now.end(), 0.0) / static_cast<double>(now.size());
     auto weights = neutral(parts);
-    for (std::size_t j = 0; j < parts.size() && mean > 0; ++j) {
+    for (std::size_t j = 0; j < parts.size() && mean > 0 && favours_worst_part_; ++j) {
         double& emphasis = emphases_[parts[j]];
         emphasis *= 1 + std::clamp(gain * (now[j] / mean - 1), -longest_step, longest_step);
         emphasis = std::clamp(emphasis + leak * (1 - emphasis), 1 / most, most);
@@ -48,8 +48,10 @@ std::vector<float> PartWeights::adapt(LabelsView parts, std::span<double const> 
     return weights;
 }
 
-double PartWeights::worst(LabelsView parts, std::span<double const> pending) const {
-    return std::ranges::max(ratios(parts, pending));
+double PartWeights::objective(LabelsView parts, std::span<double const> pending) const {
+    auto const now = ratios(parts, pending);
+    return favours_worst_part_ ? std::ranges::max(now)
+                               : std::accumulate(now.begin(), now.end(), 0.0);
 }
 
 void PartWeights::settle(LabelsView parts, std::span<double const> pending) {

@@ -14,20 +14,23 @@ namespace epitome::detail {
 
 class PartWeights {
 public:
-    explicit PartWeights(std::span<std::size_t const> sizes);
+    /// Unless it `favours_worst_part`, no part gets any emphasis.
+    PartWeights(std::span<std::size_t const> sizes, bool favours_worst_part);
 
     /// The weights without any emphasis. Other threads may call the other members meanwhile.
     [[nodiscard]] std::vector<float> neutral(LabelsView parts) const;
 
     /// `pending` is the energy that the current block adds to each of `parts`.
     [[nodiscard]] std::vector<float> adapt(LabelsView parts, std::span<double const> pending);
-    [[nodiscard]] double worst(LabelsView parts, std::span<double const> pending) const;
+    /// The scaled energy of the worst part, or else the sum over the parts.
+    [[nodiscard]] double objective(LabelsView parts, std::span<double const> pending) const;
     void settle(LabelsView parts, std::span<double const> pending);
 
 private:
     [[nodiscard]] std::vector<double> ratios(LabelsView parts,
                                              std::span<double const> pending) const;
 
+    bool favours_worst_part_;
     std::vector<double> scales_;
     std::vector<double> energies_;
     std::vector<double> emphases_;

@@ -58,14 +58,17 @@ double sweep_cost(Problem const& problem, std::size_t block_units) {
 
 }  // namespace
 
-Plan plan_for(Problem const& problem) {
-    Level const& level = levels.at(problem.task().effort - SplitOptions::min_effort);
+Plan plan_for(Problem const& problem, double work) {
+    Level level = levels.at(problem.task().effort - SplitOptions::min_effort);
+    // A block's distances cost about a sweep for every 16 columns.
+    std::size_t const least_work = level.sweeps + problem.units().columns() / 16;
+    for (std::size_t* amount : {&level.sweeps, &level.most_sweeps, &level.millions_of_pairs}) {
+        *amount = static_cast<std::size_t>(std::ceil(work * static_cast<double>(*amount)));
+    }
     std::size_t const units = problem.units().count();
     auto const affordable_sweeps = [&](std::size_t block_units) {
         return level.millions_of_pairs * 1'000'000 / units / std::min(units, block_units);
     };
-    // A block's distances cost about a sweep for every 16 columns.
-    std::size_t const least_work = level.sweeps + problem.units().columns() / 16;
     Plan plan;
     plan.block_units = level.block_units;
     while (plan.block_units < largest_block &&

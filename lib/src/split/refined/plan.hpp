@@ -18,6 +18,7 @@ struct Plan {
     std::size_t most_blocks = 1;   ///< How many blocks may be in memory at once.
 };
 
-[[nodiscard]] Plan plan_for(Problem const& problem);
+/// `work` is the share of the usual search to plan for.
+[[nodiscard]] Plan plan_for(Problem const& problem, double work);
 
 }  // namespace epitome::detail

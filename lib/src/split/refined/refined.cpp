@@ -5,6 +5,7 @@
 
 #include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
+#include "split/constraints/many_strata.hpp"
 #include "split/constraints/packing.hpp"
 #include "split/refined/cutting.hpp"
 #include "split/refined/imbalance.hpp"
@@ -29,14 +30,14 @@ struct Workspace {
 class Refiner {
 public:
     Refiner(Problem const& problem, Plan const& plan, Landmarks const& landmarks,
-            std::span<std::span<Unit> const> blocks, Labels& labels)
+            std::span<std::span<Unit> const> blocks, Labels& labels, bool favours_worst_part)
         : problem_(problem),
           plan_(plan),
           landmarks_(landmarks),
           blocks_(blocks),
           labels_(labels),
           imbalance_(problem, landmarks),
-          weights_(problem.sizes()) {}
+          weights_(problem.sizes(), favours_worst_part) {}
 
     void run(Execution const& execution) {
         std::vector<Workspace> spaces(
@@ -106,13 +107,13 @@ private:
         imbalance_.count(space.block);
     }
 
-    /// In the last block the worst part's energy is final, so the best labels seen are kept.
+    /// In the last block the parts' energies are final, so the best labels seen are kept.
     void anneal_rows(Workspace& space, bool is_last, ProgressCallback const& progress) {
         Block& block = space.block;
         Random random(problem_.task().seed);
         auto energies = space.search.energies();
         auto best_labels = block.labels;
-        double best = weights_.worst(block.parts, energies);
+        double best = weights_.objective(block.parts, energies);
         for (std::size_t step = 0; step < plan_.rounds * plan_.late_sweeps; ++step) {
             std::size_t const late = step % plan_.late_sweeps;
             bool const shake = step > 0 && late == 0;
@@ -120,9 +121,9 @@ private:
             space.search.sweep(shake ? static_cast<float>(2 * random.uniform())
                                      : heat(plan_.early_sweeps + late));
             energies = space.search.energies();
-            if (double const worst = weights_.worst(block.parts, energies);
-                is_last && worst < best) {
-                best = worst;
+            if (double const value = weights_.objective(block.parts, energies);
+                is_last && value < best) {
+                best = value;
                 best_labels = block.labels;
             }
             progress(share_done(plan_.early_sweeps + step));
@@ -176,14 +177,14 @@ bool has_scattered_strata(Problem const& problem, std::size_t block_units) {
 
 }  // namespace
 
-Labels refined_labels(Problem const& problem) {
+Labels refined_labels(Problem const& problem, RefinedTuning const& tuning) {
     auto const& [points, sizes, seed, effort, execution] = problem.task();
     Units const& units = problem.units();
     auto order = units.shuffled(seed, stage_of(execution, 0, 0.02));
     if (points.columns() == 0 || units.count() == problem.parts()) {
         return problem.deal(order);
     }
-    Plan const plan = plan_for(problem);
+    Plan const plan = plan_for(problem, tuning.work);
     auto const sample = sample_for_landmarks(problem, order);
     Landmarks landmarks;
     auto const choose_landmarks = [&](Execution const& stage) {
@@ -201,9 +202,10 @@ Labels refined_labels(Problem const& problem) {
         blocks = cut_into_blocks(units, order, plan.block_units, seed,
                                  stage_of(execution, 0.02, 0.15), choose_landmarks);
     }
-    auto labels = problem.deal(order);
+    auto labels = deal_along(problem, order);
     Labels const dealt = units.are_rows() ? Labels() : labels;
-    Refiner(problem, plan, landmarks, blocks, labels).run(stage_of(execution, 0.15, 1));
+    Refiner(problem, plan, landmarks, blocks, labels, tuning.favours_worst_part)
+        .run(stage_of(execution, 0.15, 1));
     if (!units.are_rows()) {
         refit_gently(problem, dealt, labels);
     }

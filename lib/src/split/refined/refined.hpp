@@ -10,6 +10,13 @@
 
 namespace epitome::detail {
 
-[[nodiscard]] Labels refined_labels(Problem const& problem);
+/// How a method that builds on `refined` may change its search.
+struct RefinedTuning {
+    double work = 1;  ///< The share of the usual search to make.
+    /// Whether the worst part counts. Otherwise the parts' mean energy does.
+    bool favours_worst_part = true;
+};
+
+[[nodiscard]] Labels refined_labels(Problem const& problem, RefinedTuning const& tuning = {});
 
 }  // namespace epitome::detail
