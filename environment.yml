@@ -33,12 +33,14 @@ dependencies:
   - numpy
   - pandas
   - pip
-  - pybind11
+  - pybind11 >=2.12 # the first that works with NumPy 2
   - scikit-build-core
   - scikit-learn
   - scipy
   # The tests
   - catch2
+  - polars
+  - pyarrow
   - pytables
   - pytest
   - pyyaml
