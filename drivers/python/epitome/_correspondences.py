@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from ._arrays import whole_numbers
 from ._frames import as_pandas
-from ._pair_frames import Triples, is_missing, name_of, read_frame
+from ._options import declared
+from ._pair_frames import ReadFrame, Triples, is_missing, name_of
 
 UNMATCHED = {"", "-1"}
 
@@ -28,6 +29,10 @@ class Names:
         self._objects.setdefault(name, element)
         return name
 
+    def learn(self, objects: Mapping[str, Any]) -> None:
+        for name, element in objects.items():
+            self._objects.setdefault(name, element)
+
     def objects(self, names: range | list[str]) -> NDArray[Any]:
         if isinstance(names, range) and not self._objects:
             return np.arange(names.start, names.stop)
@@ -37,36 +42,101 @@ class Names:
 
 
 class Converter:
-    def __init__(self) -> None:
+    """`options` may say what the frames hold. `swap` lists inputs by their keys or positions."""
+
+    def __init__(self, options: Mapping[str, Any] | None = None, swap: Iterable[Any] = ()) -> None:
         self.sources = Names()
         self.targets = Names()
         self.warnings: list[str] = []
+        self._options = dict(options or {})
+        self._swap = _listed(swap, "swap")
+        self._is_meaning_given = any(self._options.get(o.keyword) for o in declared("meaning"))
+        self._names: list[Any] | None = None
 
     def inputs(self, inputs: Any) -> list[dict[str, Any]]:
         inputs = as_pandas(inputs)
         if isinstance(inputs, pd.DataFrame):
+            self._check_swap([])
+            if self._is_meaning_given or _has_text(inputs):
+                read = self._frame(inputs, "inputs", self._options)
+                self._names = [n.removeprefix("inputs, ") for each in read for n in each["names"]]
+                return read
             columns = inputs.columns
             counted = isinstance(columns, pd.RangeIndex)
             names = None if counted else [self.sources.of(name) for name in columns]
             return [{**_rows(inputs, "inputs"), "columns": names}]
-        if isinstance(inputs, np.ndarray) and inputs.ndim == 2:
-            return [_rows(inputs, "inputs")]
         if isinstance(inputs, Mapping):
-            return [self.one(value, str(key)) for key, value in inputs.items()]
-        listed = _listed(inputs, "inputs")
-        if listed and all(_is_row(each) for each in listed):
+            return self._several({key: (str(key), each) for key, each in inputs.items()})
+        is_matrix = isinstance(inputs, np.ndarray) and inputs.ndim == 2
+        listed = inputs if is_matrix else _listed(inputs, "inputs")
+        if is_matrix or (listed and all(_is_row(each) for each in listed)):
+            self._check_swap([])
             return [_rows(listed, "inputs")]
-        return [self.one(each, f"inputs[{k}]") for k, each in enumerate(listed)]
+        return self._several({k: (f"inputs[{k}]", each) for k, each in enumerate(listed)})
+
+    def named(self, inputs: Any) -> Any:
+        """`inputs`, or a stand-in with a name for each correspondence if a frame held several."""
+        return inputs if self._names is None else pd.DataFrame(index=self._names)
 
     def one(self, correspondence: Any, name: str) -> dict[str, Any]:
+        """A reference. It is read like the inputs if it is a frame with the columns they name."""
         correspondence = as_pandas(correspondence)
-        if _is_row(correspondence):
-            return _rows([correspondence], name)
-        if isinstance(correspondence, (Mapping, pd.Series)):
-            correspondence = list(correspondence.items())
-        rows = self._rows_of_pairs(correspondence, name)
-        triples = _triples(rows, name, self.sources, self.targets)
-        return {"name": name, "pairs": [each for each in triples if UNMATCHED.isdisjoint(each[:2])]}
+        roles = {role: self._options.get(role) for role in ("source", "target")}
+        labels = [None, *getattr(correspondence, "columns", [])]
+        options = roles if all(label in labels for label in roles.values()) else {}
+        found = self._correspondences(correspondence, name, options, swaps_sides=False)
+        if len(found) != 1:
+            raise ValueError(f"{name} holds the pairs of {len(found)} judges, but needs one's")
+        return found[0]
+
+    def _check_swap(self, keys: list[Any]) -> None:
+        for key in self._swap:
+            if key not in keys:
+                raise ValueError(
+                    f"swap has {key!r}, which is no key or position of a list of pairs"
+                )
+
+    def _several(self, inputs: dict[Any, tuple[str, Any]]) -> list[dict[str, Any]]:
+        self._check_swap([key for key, (_, each) in inputs.items() if not _is_row(each)])
+        found = [
+            converted
+            for key, (name, each) in inputs.items()
+            for converted in self._correspondences(each, name, self._options, key in self._swap)
+        ]
+        names = [name for each in found for name in each.get("names") or [each["name"]]]
+        self._names = names if len(names) != len(inputs) else None
+        return found
+
+    def _correspondences(
+        self, given: Any, name: str, options: Mapping[str, Any], swaps_sides: bool
+    ) -> list[dict[str, Any]]:
+        given = as_pandas(given)
+        if _is_row(given):
+            return [_rows([given], name)]
+        if isinstance(given, pd.DataFrame):
+            if given.shape[1] < 2 and not options.get("kind"):
+                raise ValueError(f"{name} needs a column of sources and a column of targets")
+            if self._is_meaning_given or any(isinstance(label, str) for label in given.columns):
+                is_wide = options.get("by") or options.get("count")
+                kind = options.get("kind") or (None if is_wide else "pairs")
+                return self._frame(given, name, {**options, "kind": kind}, swaps_sides)
+            given = given.itertuples(index=False)
+        elif isinstance(given, (Mapping, pd.Series)):
+            given = list(given.items())
+        if swaps_sides:
+            triples = [(b, a, c) for a, b, c in _triples(given, name, self.targets, self.sources)]
+        else:
+            triples = _triples(given, name, self.sources, self.targets)
+        return [{"name": name, "pairs": [t for t in triples if UNMATCHED.isdisjoint(t[:2])]}]
+
+    def _frame(
+        self, frame: pd.DataFrame, name: str, options: Mapping[str, Any], swaps_sides: bool = False
+    ) -> list[dict[str, Any]]:
+        read = ReadFrame(frame, name, options, swaps_sides)
+        self.warnings += read.warnings
+        self.sources.learn(read.objects([n for each in read.inputs for n in each.sources()]))
+        self.targets.learn(read.objects([n for each in read.inputs for n in each.targets()]))
+        return [{"name": name, "read": each, "names": each.names()} for each in read.inputs]
 
     def attributes(self, table: Any) -> dict[str, Any]:
         table, targets = as_pandas(table), None
@@ -95,14 +165,10 @@ class Converter:
             )
         return {"edges": _triples(_ends_of_edges(given, name), name, names, names)}
 
-    def _rows_of_pairs(self, pairs: Any, name: str) -> Any:
-        if not isinstance(pairs, pd.DataFrame):
-            return pairs
-        if not any(isinstance(label, str) for label in pairs.columns):
-            return pairs.itertuples(index=False)
-        rows, warnings = read_frame(pairs, name)
-        self.warnings += warnings
-        return rows
+
+def _has_text(frame: pd.DataFrame) -> bool:
+    others = frame.select_dtypes(exclude="number").to_numpy()
+    return any(isinstance(cell, str) and not cell.strip().isdigit() for cell in others.flat)
 
 
 def _ends_of_edges(edges: Any, name: str) -> list[Any]:

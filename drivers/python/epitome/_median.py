@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._correspondences import Converter, input_names, weights_in_order
+from ._frames import as_pandas
 from ._messages import warn
 from ._options import takes_options
 
@@ -40,7 +41,7 @@ class Median:
         return dict(zip(self.pairs["source"], self.pairs["target"]))
 
 
-@takes_options("median", "inputs")
+@takes_options("median", "inputs", "meaning", "cells")
 def median(
     inputs: Any,
     *,
@@ -50,6 +51,7 @@ def median(
     attributes: Any = None,
     source_graph: Any = None,
     target_graph: Any = None,
+    swap: Sequence[Any] = (),
     threads: int | None = None,
     **options: Any,
 ) -> Median:
@@ -58,18 +60,21 @@ def median(
     `inputs` is an M x N array or DataFrame of images, with -1 or NaN for unmatched. Or it is a
     list, or a dict by name, of correspondences: each a row of images, a dict, a list of
     (source, target[, confidence]), or a DataFrame, whose columns count as they do in a file.
+    One DataFrame may also be a long or a wide table, as `kind` and the columns' roles say.
+    `swap` exchanges the sides of the inputs with these keys or positions.
     `weights` are in the order of the inputs, or by their names in a dict or Series.
 
     `distance` is a name, or a metric that takes two dicts from source to target. `attributes` has
     a row for each target; a graph is a list of edges.
     """
+    convert = Converter(options, swap)
+    data: dict[str, Any] = {"inputs": convert.inputs(inputs)}
+    inputs = convert.named(as_pandas(inputs))
     options.update(
         distance=None if callable(distance) else distance,
         weights=weights_in_order(weights, inputs),
         threads=threads,
     )
-    convert = Converter()
-    data: dict[str, Any] = {"inputs": convert.inputs(inputs)}
     if reference is not None:
         data["reference"] = convert.one(reference, "reference")
     if attributes is not None:

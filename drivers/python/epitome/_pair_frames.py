@@ -1,7 +1,8 @@
-"""Hands DataFrames of pairs to the command's reader, which knows what headers mean."""
+"""Hands DataFrames of correspondences to the command's reader, which knows what headers mean."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -23,21 +24,31 @@ def name_of(element: Any) -> str:
     return str(int(element) if is_whole else element)
 
 
-def read_frame(frame: pd.DataFrame, name: str) -> tuple[list[tuple[Any, Any, float]], list[str]]:
-    """The triples, of the frame's own objects, that the reader finds in it; and its warnings."""
-    if frame.shape[1] < 2:
-        raise ValueError(f"{name} needs a column of sources and a column of targets")
-    columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
-    texts = [["" if is_missing(cell) else name_of(cell) for cell in cells] for cells in columns]
-    triples, warnings = _native.read_pairs(
-        name, [str(label).strip() for label in frame.columns], texts
-    )
+class ReadFrame:
+    """The inputs that the reader finds in a frame, and its warnings."""
 
-    def objects_of(side: int) -> list[Any]:
-        names = [str(triple[side]) for triple in triples]
-        by_name = (dict(zip(*column)) for column in zip(texts, columns))
-        objects = max(by_name, key=lambda column: sum(map(column.__contains__, names)))
-        return [objects.get(each, each) for each in names]
+    def __init__(
+        self, frame: pd.DataFrame, name: str, options: Mapping[str, Any], swaps_sides: bool
+    ) -> None:
+        labels = list(frame.columns)
+        columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
+        if options.get("kind") != "pairs" and not pd.api.types.is_numeric_dtype(frame.index):
+            # Named rows are items or judges. In a file they would be an unnamed first column.
+            labels, columns = ["", *labels], [frame.index.tolist(), *columns]
+            if options.get("columns"):
+                options = {**options, "columns": ["1", *options["columns"]]}
+        self._objects = [labels, *columns]
+        self._texts = [
+            ["" if is_missing(cell) else name_of(cell) for cell in cells] for cells in self._objects
+        ]
+        header = [label.strip() for label in self._texts[0]]
+        self.inputs, warnings = _native.read_frame(
+            name, header, self._texts[1:], dict(options), swaps_sides
+        )
+        self.warnings = [warning.with_keywords() for warning in warnings]
 
-    found = zip(objects_of(0), objects_of(1), (confidence for *_, confidence in triples))
-    return list(found), [warning.with_keywords() for warning in warnings]
+    def objects(self, names: list[str]) -> dict[str, Any]:
+        """Each name's object, from the column or the header that has the most of the names."""
+        by_name = (dict(zip(*cells)) for cells in zip(self._texts, self._objects))
+        objects = max(by_name, key=lambda cells: sum(map(cells.__contains__, names)))
+        return {name: objects.get(name, name) for name in names}

@@ -21,6 +21,9 @@ PairList pairs_from(py::handle triples) {
 }
 
 NamedInput input_from(py::dict const& input) {
+    if (has(input, "read")) {
+        return input["read"].cast<NamedInput>();
+    }
     auto name = input["name"].cast<std::string>();
     if (has(input, "pairs")) {
         return {std::move(name), pairs_from(input["pairs"])};

@@ -58,6 +58,7 @@ Options options_called(std::string const& list) {
         {"text", options_of(text)},
         {"median", options_of(median.options)},
         {"inputs", options_of(median.problem)},
+        {"meaning", options_of(files.meaning)},
         {"files", options_of(files)},
     };
     for (auto const& [name, options] : lists) {

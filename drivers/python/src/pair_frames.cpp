@@ -1,39 +1,65 @@
-/// Frames of pairs, which go through the same interpretation as the tables in files.
+/// Frames of correspondences, which are interpreted just as the tables in files are.
+#include <set>
 #include <variant>
 
+#include "epitome/jobs/table_options.hpp"
 #include "io/median_input.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
 namespace {
 
-/// The frame's triples of source, target and confidence, and the reader's warnings.
-py::tuple read_pairs(std::string const& name, std::vector<std::string> header,
-                     std::vector<std::vector<std::string>> columns) {
-    io::ReadingNotes notes;
-    auto const inputs = without_gil([&] {
-        return io::interpret_table({name, std::move(header), std::move(columns)}, {.kind = "pairs"},
-                                   notes);
-    });
-    if (inputs.size() > 1) {
-        throw InputError({name},
-                         "this frame holds the pairs of " + std::to_string(inputs.size()) +
-                             " judges or systems, where those of one are needed. Divide it by "
-                             "that column, as with dict(list(frame.groupby('judge')))");
+/// The distinct names on one side, so that Python can find the objects that they stand for. The
+/// images in rows are numbers, and need no such care.
+std::vector<std::string> names_on_side(NamedInput const& input, bool of_sources) {
+    if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
+        return of_sources ? rows->columns : std::vector<std::string>();
     }
-    auto const& pairs = std::get<PairList>(inputs.front().content);
-    py::list triples;
+    auto const& pairs = std::get<PairList>(input.content);
+    std::set<std::string_view> names;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        auto const pair = pairs[i];
-        triples.append(py::make_tuple(pair.source, pair.target, pair.confidence));
+        names.insert(of_sources ? pairs[i].source : pairs[i].target);
     }
-    return py::make_tuple(triples, notes.warnings);
+    return {names.begin(), names.end()};
+}
+
+/// A name for each correspondence in the input.
+std::vector<std::string> correspondence_names(NamedInput const& input) {
+    auto const* const rows = std::get_if<ImageRows>(&input.content);
+    if (rows == nullptr) {
+        return {input.name};
+    }
+    auto names = rows->row_names;
+    for (auto k = names.size(); k < rows->images.rows(); ++k) {
+        names.push_back("row " + std::to_string(rows->lines.empty() ? k + 1 : rows->lines[k]));
+    }
+    return names;
+}
+
+/// The inputs in a frame, and the reader's warnings.
+py::tuple read_frame(std::string const& name, std::vector<std::string> header,
+                     std::vector<std::vector<std::string>> columns, py::dict const& given,
+                     bool swaps_sides) {
+    io::TableMeaning meaning;
+    CellOptions spelling;
+    set_options(given, io::options_of(meaning) + options_of(spelling));
+    io::ReadingNotes notes;
+    auto inputs = without_gil([&] {
+        auto found = io::interpret_table({name, std::move(header), std::move(columns), spelling},
+                                         meaning, notes);
+        return swaps_sides ? io::with_sides_swapped(std::move(found)) : std::move(found);
+    });
+    return py::make_tuple(std::move(inputs), notes.warnings);
 }
 
 }  // namespace
 
 void bind_pair_frames(py::module_& module) {
-    module.def("read_pairs", &read_pairs);
+    py::class_<NamedInput>(module, "Input")
+        .def("sources", [](NamedInput const& input) { return names_on_side(input, true); })
+        .def("targets", [](NamedInput const& input) { return names_on_side(input, false); })
+        .def("names", &correspondence_names);
+    module.def("read_frame", &read_frame);
 }
 
 }  // namespace epitome::python

@@ -69,6 +69,9 @@ struct TableMeaning {
 [[nodiscard]] std::vector<NamedInput> interpret_table(CellTable table, TableMeaning const& meaning,
                                                       ReadingNotes& notes);
 
+/// Exchanges sources and targets. Each row of images becomes a list of pairs.
+[[nodiscard]] std::vector<NamedInput> with_sides_swapped(std::vector<NamedInput> inputs);
+
 /// An empty path means none.
 struct MedianFiles {
     std::vector<Path> inputs;  ///< No folders.

@@ -69,8 +69,6 @@ void warn_of_opposite_mappings(ReadingNotes& notes);
                                                  std::span<std::size_t const> rows,
                                                  ReadingNotes& notes);
 
-[[nodiscard]] Inputs with_sides_swapped(Inputs inputs);
-
 void write_alignment(OutputFile& file, WrittenMedian const& median);
 void write_sssom(OutputFile& file, WrittenMedian const& median);
 void write_tsv(OutputFile& file, WrittenMedian const& median);

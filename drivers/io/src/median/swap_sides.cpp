@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <string>
 
-#include "formats.hpp"
+#include "table_kinds.hpp"
 
 namespace epitome::io {
 namespace {
