@@ -62,4 +62,5 @@ def test_a_doubt_names_the_keyword_that_settles_it():
     frame = pd.DataFrame({"from": [*"aa"], "to": [*"xy"], "score": ["2,500", "30"]})
     with pytest.raises(ValueError, match='inputs.0., row 1.*decimal="point"'):
         epitome.median([frame])
-    assert epitome.median([frame, frame], decimal="point").to_dict() == {"a": "x"}
+    assert epitome.median([frame, {"a": "x"}], decimal="point").sod == 0
+    assert epitome.median([frame, {"a": "y"}], decimal="comma").sod == 0
