@@ -38,7 +38,7 @@ CLI::Option* add_flag(CLI::App& command, Option const& option) {
     if (type == OptionType::words) {
         return add_list(command, option, name)->type_name(option.placeholder + ",...");
     }
-    auto const take = [option](std::string const& text) { option.set(option.parse(text)); };
+    auto const take = [option](std::string const& text) { option.set_typed(text); };
     return command.add_option_function<std::string>("--" + name, take, option.description())
         ->type_name(option.placeholder + (type == OptionType::numbers ? ",..." : ""));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <random>
 #include <utility>
 
 #include <fmt/format.h>
@@ -56,6 +57,12 @@ std::uint64_t count_in(Option const& option, std::string_view text) {
         refuse_value(option, excerpt(text));
     }
     return count;
+}
+
+/// Twelve digits are too many to guess, and few enough for JSON and a spreadsheet to keep.
+std::uint64_t random_count() {
+    std::random_device device;
+    return std::uniform_int_distribution<std::uint64_t>(1, 999'999'999'999)(device);
 }
 
 /// Checks a value, and gives a word the spelling that it has among the choices.
@@ -152,6 +159,9 @@ void Option::set(OptionValue value) const {
     ensure(static_cast<OptionType>(value.index()) == type(), "a value has its option's type");
     std::visit(ValueCheck{*this}, value);
     field.assign_(value);
+    if (log != nullptr) {
+        (*log)[name] = std::move(value);
+    }
 }
 
 OptionValue Option::parse(std::string_view text) const {
@@ -162,7 +172,8 @@ OptionValue Option::parse(std::string_view text) const {
             }
             return same_name(text, "true");
         case OptionType::count:
-            return count_in(*this, text);
+            return takes_random && same_name(text, "random") ? random_count()
+                                                             : count_in(*this, text);
         case OptionType::real:
             return real_in(*this, text);
         case OptionType::word:
@@ -182,6 +193,36 @@ OptionValue Option::parse(std::string_view text) const {
         numbers.push_back(real_in(*this, number));
     }
     return numbers;
+}
+
+void Option::set_typed(std::string_view text) const {
+    if (item_names == nullptr || text.find('=') == std::string_view::npos) {
+        set(parse(text));
+        return;
+    }
+    std::vector<std::string> names;
+    std::vector<double> numbers;
+    for (std::string_view const item : words_in(text)) {
+        auto const equals = item.rfind('=');
+        auto const number = std::get<std::vector<double>>(parse(item.substr(equals + 1)));
+        if (equals == std::string_view::npos || number.size() != 1) {
+            throw InputError(
+                mention(name) +
+                " takes a name for every item or for none, as in train=80,test=20, but one is " +
+                excerpt(item));
+        }
+        names.emplace_back(trimmed(item.substr(0, equals)));
+        numbers.push_back(number.front());
+    }
+    set(std::move(numbers));
+    *item_names = std::move(names);
+}
+
+Options logged(Options options, OptionValues& log) {
+    for (auto& option : options) {
+        option.log = &log;
+    }
+    return options;
 }
 
 Options operator+(Options first, Options const& second) {

@@ -8,8 +8,8 @@
 
 #include "epitome/core/stopwatch.hpp"
 #include "epitome/split/score.hpp"
-#include "jobs/prepared_table.hpp"
 #include "jobs/shares.hpp"
+#include "jobs/split_plan.hpp"
 
 namespace epitome {
 
@@ -18,9 +18,10 @@ Options options_of(SplitRequest& request) {
     return {
         {.name = "parts",
          .field = options.shares,
-         .help = "Shares in any unit: 80,20 or 0.7,0.15,0.15 or row counts",
+         .help = "Shares in any unit, such as 80,20 or row counts, or with names: train=80,test=20",
          .placeholder = "SHARE",
-         .takes_shares = true},
+         .takes_shares = true,
+         .item_names = &request.part_names},
         {.name = "folds",
          .field = request.folds,
          .help = "Equal parts",
@@ -42,7 +43,11 @@ Options options_of(SplitRequest& request) {
          .least = SplitOptions::min_effort,
          .most = SplitOptions::max_effort,
          .methods = {"fair", "refined", "accept-reject", "local-search"}},
-        {"seed", options.seed, "Gives another split, equally good", "N"},
+        {.name = "seed",
+         .field = options.seed,
+         .help = "Gives another split, equally good. The word random draws a seed",
+         .placeholder = "N",
+         .takes_random = true},
     };
 }
 
@@ -67,20 +72,17 @@ std::vector<double> shares_of(SplitRequest const& request, std::size_t rows) {
 SplitReport run_split(SplitRequest request) {
     SplitReport report;
     auto& warnings = report.warnings;
-    auto table = detail::prepare(std::move(request.table), request.selection, warnings);
+    auto const asked = request.options.shares;
+    detail::SplitPlan plan(std::move(request), warnings);
+    auto& table = plan.table;
     auto const& encoded = table.report.encoded;
-
-    auto options = request.options;
-    options.shares = shares_of(request, table.report.rows());
-    options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
-    options.strata = options.strata.empty() ? std::span(encoded.strata) : options.strata;
+    auto const& options = plan.options;
     Stopwatch const clock;
     auto result = split(encoded.points, options);
     report.seconds = clock.seconds();
 
     warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
-    if (auto doubt = detail::shares_warning(request.options.shares, table.report.rows());
-        !doubt.empty()) {
+    if (auto doubt = detail::shares_warning(asked, table.report.rows()); !doubt.empty()) {
         warnings.emplace_back(std::move(doubt));
     }
     report.labels = std::move(result.labels);

@@ -62,6 +62,8 @@ Options options_of(Selection& selection) {
          .flag = "weight"},
         {"group", selection.group, "Rows with one value belong in one part", "COL"},
         {"stratify", selection.stratify, "Each part is due its share of each class", "COL"},
+        {"id", selection.id, "Names the rows, and is no feature. Labels are matched to rows by it",
+         "COL"},
     };
 }
 

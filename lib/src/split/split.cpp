@@ -59,6 +59,7 @@ struct Method {
     PlainMethod plain = nullptr;
     MethodLimits limits = {};
     ConstrainedMethod constrained = nullptr;
+    bool has_equal_chances = false;
     SplitMethod added = {};
     bool added_takes_constraints = false;
 };
@@ -66,10 +67,10 @@ struct Method {
 Registry<Method>& methods() {
     static Registry<Method> registry(
         "method", {
-                      {.name = "fair", .constrained = fair_split},
+                      {.name = "fair", .constrained = fair_split, .has_equal_chances = true},
                       {.name = "refined", .constrained = refined_split},
                       {.name = "hmp", .constrained = hmp_split},
-                      {.name = "random", .constrained = random_split},
+                      {.name = "random", .constrained = random_split, .has_equal_chances = true},
                       {"kmeans-strata", kmeans_strata_split},
                       {"kmeans-pairs", kmeans_pairs_split, kmeans_pairs_limits},
                       {"accept-reject", accept_reject_split, accept_reject_limits},
@@ -171,6 +172,10 @@ void add_split_method(std::string name, SplitMethod method, bool takes_constrain
     methods().add({.name = std::move(name),
                    .added = std::move(method),
                    .added_takes_constraints = takes_constraints});
+}
+
+bool has_equal_chances(std::string const& method) {
+    return methods().at(method).has_equal_chances;
 }
 
 std::vector<std::string> split_method_names() {

@@ -16,7 +16,7 @@ namespace epitome {
 ColumnBuilder::ColumnBuilder(std::string name, CellOptions const& options,
                              std::size_t expected_rows)
     : column_{.name = std::move(name)}, options_(&options) {
-    if (options.keeps_spellings) {
+    if (options.keeps_spellings || options.stays_text) {
         state_ = State::text;
     } else {
         column_.numbers.reserve(expected_rows);
@@ -114,7 +114,9 @@ Column ColumnBuilder::finish() && {
     if (state_ == State::text) {
         make_levels();
         column_.kind = Column::Kind::text;
-        detail::recognise_values(column_, *options_);
+        if (!options_->stays_text) {
+            detail::recognise_values(column_, *options_);
+        }
     }
     if (column_.kind == Column::Kind::number) {
         clear_marked_numbers(column_.numbers, *options_);

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "epitome/core/text.hpp"
+#include "epitome/table/strata.hpp"
 #include "table/column_encoder.hpp"
 
 namespace epitome {
@@ -85,7 +86,11 @@ void record(ColumnEncoder const& encoder, Column const& column, Role const& role
         }
     }
     if (role.is_stratum) {
-        encoded.strata = encoder.categories().codes;
+        auto strata = strata_of(column);
+        encoded.strata = std::move(strata.codes);
+        if (strata.warning) {
+            warnings.push_back(*std::move(strata.warning));
+        }
     }
     if (role.is_group) {
         encoded.groups = encoder.categories().codes;
@@ -222,8 +227,7 @@ EncodedTable encode(NamedTable const& table, Selection const& selection,
             [&](auto const& content) { return encode_content(content, selection, warnings); },
             table.content);
     } catch (CellError const& error) {
-        throw InputError({table.name, table.line_of ? table.line_of(error.row()) : 0},
-                         error.message() + (error.row() == 0 ? table.first_row_cure : Message()));
+        throw located(table, error);
     } catch (InputError const& error) {
         if (!error.location().file.empty()) {
             throw;

@@ -30,6 +30,9 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
     }
     mark(selection.columns, &Role::is_feature, true);
     mark(selection.ignore, &Role::is_feature, false);
+    if (!selection.id.empty()) {
+        roles[find_column(table, selection.id)].is_feature = false;
+    }
     mark(selection.categorical, &Role::is_categorical, true);
     for (auto const& [name, weight] : selection.weights) {
         if (!(weight >= 0 && weight <= largest_weight)) {
@@ -45,3 +48,16 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
 }
 
 }  // namespace epitome::detail
+
+std::vector<epitome::CellOptions> epitome::cell_options_for(Table const& table,
+                                                            Selection const& selection,
+                                                            CellOptions const& usual) {
+    std::vector<CellOptions> options(table.size(), usual);
+    if (!selection.group.empty()) {
+        options[find_column(table, selection.group)].keeps_spellings = true;
+    }
+    if (!selection.id.empty()) {
+        options[find_column(table, selection.id)].stays_text = true;
+    }
+    return options;
+}

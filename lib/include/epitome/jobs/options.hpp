@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +29,8 @@ enum class OptionType { flag, count, real, word, words, numbers };
 
 using OptionValue = std::variant<bool, std::uint64_t, double, std::string, std::vector<std::string>,
                                  std::vector<double>>;
+
+using OptionValues = std::map<std::string, OptionValue>;
 
 /// Where an option's value goes. It refers to a member, which must outlive it.
 class OptionField {
@@ -99,6 +102,12 @@ struct Option {
     std::string excludes = {};  ///< An option that cannot be given with this one.
     std::string flag = {};      ///< The flag's name, where it differs.
 
+    bool takes_random = false;  ///< Its count may be typed as "random", which draws one.
+    /// If set, its numbers may be typed with names, as train=80,test=20, and the names go here.
+    std::vector<std::string>* item_names = nullptr;
+    /// If set, each value that is stored is also noted here, by the option's name.
+    OptionValues* log = nullptr;
+
     [[nodiscard]] OptionType type() const { return field.type_; }
 
     /// As a user would type it. Empty if there is none, or if it only stands for "not given".
@@ -118,12 +127,18 @@ struct Option {
 
     /// The value that a user means by `text`, in which commas divide a list. Throws InputError.
     [[nodiscard]] OptionValue parse(std::string_view text) const;
+
+    /// `set` of `parse`, and the items' names if there are any.
+    void set_typed(std::string_view text) const;
 };
 
 using Options = std::vector<Option>;
 
 /// The options of `first`, and then those of `second`.
 [[nodiscard]] Options operator+(Options first, Options const& second);
+
+/// The same options, which note their values in `log`.
+[[nodiscard]] Options logged(Options options, OptionValues& log);
 
 /// Throws InputError, with the nearest name, if there is no such option.
 [[nodiscard]] Option const& find_option(Options const& options, std::string_view name);

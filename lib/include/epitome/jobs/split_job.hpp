@@ -23,6 +23,9 @@ struct SplitRequest {
     std::size_t folds = 0;
 
     std::string fixed_name = {};  ///< Where the fixed rows come from, for messages.
+
+    /// Empty, or a name for each part, fit for a cell and for a file.
+    std::vector<std::string> part_names = {};
 };
 
 /// The parts and the method. The selection has its own list.
@@ -30,6 +33,9 @@ struct SplitRequest {
 
 /// The shares that the request stands for, on a table of so many rows. Throws InputError.
 [[nodiscard]] std::vector<double> shares_of(SplitRequest const& request, std::size_t rows);
+
+/// Throws InputError if the parts' names are not distinct, or could not name files.
+void check_part_names(std::span<std::string const> names);
 
 struct SplitReport {
     TableReport table = {};

@@ -16,6 +16,10 @@ namespace epitome {
 /// Unless the method `takes_constraints`, `split` refuses groups, strata and fixed rows for it.
 void add_split_method(std::string name, SplitMethod method, bool takes_constraints = false);
 
+/// Whether the method is a random draw in which each row has each part's share as its chance. An
+/// added method is not taken to be one. Throws InputError if there is no such method.
+[[nodiscard]] bool has_equal_chances(std::string const& method);
+
 /// Returns a finite figure for a valid split.
 using SplitMeasure = std::function<double(Points points, LabelsView labels)>;
 

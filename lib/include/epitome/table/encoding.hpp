@@ -33,9 +33,17 @@ struct Selection {
 
     /// Is no feature unless `columns` lists it. Its missing cells form one group.
     std::string group = {};
-    /// Stays a feature. Its missing cells form one stratum.
+    /// Stays a feature. `strata_of` says what its strata are.
     std::string stratify = {};
+    /// Names the rows, and is no feature.
+    std::string id = {};
 };
+
+/// How a reader must take the cells of each column of `table`, of which only the names count.
+/// Throws InputError if the selection names a column that the table lacks.
+[[nodiscard]] std::vector<CellOptions> cell_options_for(Table const& table,
+                                                        Selection const& selection,
+                                                        CellOptions const& usual);
 
 /// How a column of the table was read.
 struct ColumnReport {

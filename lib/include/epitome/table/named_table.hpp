@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -36,5 +37,21 @@ struct NamedTable {
         return table->empty() ? 0 : table->front().rows();
     }
 };
+
+/// The error with the table's name and the cell's line.
+[[nodiscard]] InputError located(NamedTable const& table, CellError const& error);
+
+/// The table's columns with their names alone, for `find_column` and the like.
+[[nodiscard]] Table headings_of(NamedTable const& table);
+
+/// A copy of one column, by its name or its position from 1. Throws InputError if there is none.
+[[nodiscard]] Column column_of(NamedTable const& table, std::string const& name);
+
+/// Each row's ID as it is spelt. Throws InputError, with the line, at one that is missing or
+/// recurs.
+[[nodiscard]] std::vector<std::string> ids_of(NamedTable const& table, std::string const& column);
+
+/// The table with these rows, in this order. Messages still give the lines that the rows came from.
+[[nodiscard]] NamedTable with_rows(NamedTable const& table, std::span<std::size_t const> rows);
 
 }  // namespace epitome

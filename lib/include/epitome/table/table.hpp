@@ -80,6 +80,7 @@ struct CellOptions {
 
     bool decimal_is_guess = false;  ///< Then a column's own cells may overrule it.
     bool keeps_spellings = false;   ///< 007 and 7 stay apart as categories, as IDs must.
+    bool stays_text = false;        ///< No cell is read as a number or a date.
 };
 
 /// The column of numbers, dates or text that `cells` spell; docs/reference/tables.md has the rules.

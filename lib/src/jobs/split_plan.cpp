@@ -1,0 +1,53 @@
+#include "jobs/split_plan.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/core/text.hpp"
+#include "epitome/table/spelling.hpp"
+
+namespace epitome {
+
+void check_part_names(std::span<std::string const> names) {
+    constexpr std::size_t longest = 100;
+    auto const is_unfit = [](unsigned char letter) {
+        return letter < ' ' || std::string_view("/\\\"',;|:*?<>").find(static_cast<char>(letter)) !=
+                                   std::string_view::npos;
+    };
+    std::set<std::string> seen;
+    for (auto const& name : names) {
+        if (name.empty() || name.size() > longest || name.find_first_of(".=+-@#") == 0 ||
+            std::ranges::any_of(name, is_unfit)) {
+            throw InputError(fmt::format(
+                "a part cannot be called {}. Its name stands in cells and in files' names, so "
+                "begin it with a letter or a digit, and leave out slashes, quotes and separators",
+                excerpt(name)));
+        }
+        if (is_missing_mark(name)) {
+            throw InputError(
+                fmt::format("a part called {} would be read as a missing cell", excerpt(name)));
+        }
+        if (!seen.insert(lower_case(name)).second) {
+            throw InputError(fmt::format("two parts are called {}", excerpt(name)));
+        }
+    }
+}
+
+detail::SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warnings)
+    : options(request.options) {
+    check_part_names(request.part_names);
+    table = prepare(std::move(request.table), request.selection, warnings);
+    auto const& encoded = table.report.encoded;
+    options.shares = shares_of(request, table.report.rows());
+    if (!request.part_names.empty() && request.part_names.size() != options.shares.size()) {
+        throw InputError(fmt::format("there are {} names for {} parts", request.part_names.size(),
+                                     options.shares.size()));
+    }
+    options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
+    options.strata = options.strata.empty() ? std::span(encoded.strata) : options.strata;
+}
+
+}  // namespace epitome

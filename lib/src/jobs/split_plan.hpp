@@ -1,0 +1,20 @@
+#pragma once
+
+#include "epitome/jobs/split_job.hpp"
+#include "jobs/prepared_table.hpp"
+
+namespace epitome::detail {
+
+/// A request in the terms of `split`. The split and the analysis of its effect both start here, so
+/// that they draw from one design.
+struct SplitPlan {
+    /// Throws InputError where the table and the options do not fit each other.
+    SplitPlan(SplitRequest request, std::vector<Message>& warnings);
+    SplitPlan(SplitPlan const&) = delete;
+    SplitPlan& operator=(SplitPlan const&) = delete;
+
+    PreparedTable table;
+    SplitOptions options;  ///< It refers to this plan, and to whatever the request referred to.
+};
+
+}  // namespace epitome::detail
