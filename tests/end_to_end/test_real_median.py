@@ -33,9 +33,6 @@ def test_every_expected_figure_is_met(data):
         assert all(one["optimal"] and one["inputs"] == int(row["inputs"]) for one in found), row
         assert sum(one["sod"] for one in found) == int(row["optimal_sod"]), row
         assert sum(one["set_median_sod"] for one in found) == int(row["set_median_sod"]), row
-        if row["best_input_f1"] and len(found) == 1:
-            best = max(entry["f1"] for entry in found[0]["per_input"])
-            assert best == pytest.approx(float(row["best_input_f1"]), abs=5e-5), row
 
 
 @pytest.mark.parametrize("name, options", zip(LARGE_SETS, [[], ["--min-votes", 2]]))
@@ -48,8 +45,11 @@ def test_the_judge_agrees_with_a_written_alignment(data, tmp_path, name, options
     assert verdict["optimal_sod"] == found["lower_bound"]
     if options:
         assert verdict["candidate_gain"] == verdict["optimal_gain"]
-    for score in ("precision", "recall", "f1"):
-        assert found[score] == pytest.approx(verdict[score])
+    for path, scored in [(tmp_path / "out.rdf", found), (inputs[1], found["per_input"][1])]:
+        # This judge leaves out the reference's ? cells, which fma-nci2021 has.
+        verdict = judge("consensus", data / name / "reference.rdf", path)
+        for score in ("precision", "recall", "f1"):
+            assert scored[score] == pytest.approx(verdict[score])
 
 
 def test_the_judge_agrees_with_a_table_and_with_sssom(data, tmp_path):

@@ -7,6 +7,7 @@
 #include "curies.hpp"
 #include "epitome/core/text.hpp"
 #include "formats.hpp"
+#include "mappings.hpp"
 #include "words.hpp"
 #include "xml.hpp"
 
@@ -135,28 +136,36 @@ Inputs read_alignment(InputFile& file, ReadingNotes& notes) {
         note_ontology(xml, child_named(alignment, second), notes.vocabulary.target_ontologies);
     }
     PairList pairs;
+    PairList undecided;
     for (auto const cell : cells) {
-        if (states_equivalence(property_of(xml, cell, "relation"))) {
+        auto const relation = property_of(xml, cell, "relation");
+        bool const votes = states_equivalence(relation);
+        if (votes || relation == "?") {
             auto const source = entity_of(xml, cell, "entity1");
             auto const target = entity_of(xml, cell, "entity2");
             if (!source.empty() && !target.empty()) {
-                pairs.add({source, target, confidence_of(xml, cell)});
+                (votes ? pairs : undecided)
+                    .add({source, target, votes ? confidence_of(xml, cell) : 1});
             }
         }
     }
     auto const other_relations = cells.size() - pairs.size();
-    return only({path.string(), std::move(pairs), other_relations});
+    return only({path.string(), std::move(pairs), other_relations, {}, std::move(undecided)});
+}
+
+void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings) {
+    file.write(fmt::format(head,
+                           commonest(mappings.vocabulary.source_ontologies, "urn:epitome:source"),
+                           commonest(mappings.vocabulary.target_ontologies, "urn:epitome:target")));
+    mappings.for_each([&](WrittenMapping const& pair) {
+        file.write(fmt::format(cell_layout, xml_escaped(reference_for_name(pair.source)),
+                               xml_escaped(reference_for_name(pair.target)), pair.confidence));
+    });
+    file.write(tail);
 }
 
 void write_alignment(OutputFile& file, WrittenMedian const& median) {
-    file.write(fmt::format(head,
-                           commonest(median.vocabulary.source_ontologies, "urn:epitome:source"),
-                           commonest(median.vocabulary.target_ontologies, "urn:epitome:target")));
-    for_each_pair(median, [&](WrittenPair const& pair) {
-        file.write(fmt::format(cell_layout, xml_escaped(reference_for_name(pair.source)),
-                               xml_escaped(reference_for_name(pair.target)), pair.vote_share));
-    });
-    file.write(tail);
+    write_alignment_mappings(file, mappings_of(median));
 }
 
 }  // namespace epitome::io

@@ -52,6 +52,15 @@ bool is_no_name(std::string_view cell) {
     return is_missing_mark(cell) || cell == "None";
 }
 
+bool is_formula(std::string_view cell) {
+    cell.remove_prefix(std::min(cell.find_first_not_of('\''), cell.size()));
+    return cell.find_first_of("=+-@") == 0 && !parse_decimal(cell);
+}
+
+std::string guarded(std::string const& name) {
+    return is_formula(name) ? "'" + name : name;
+}
+
 std::string quoted_if_needed(std::string_view cell, char separator) {
     auto const is_special = [&](char letter) {
         return letter == separator || letter == '"' || letter == '\n' || letter == '\r';

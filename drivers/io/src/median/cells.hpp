@@ -41,6 +41,12 @@ private:
 /// all tables, or it is Python's None.
 [[nodiscard]] bool is_no_name(std::string_view cell);
 
+/// Whether a spreadsheet would compute the cell, once any apostrophes before it are gone.
+[[nodiscard]] bool is_formula(std::string_view cell);
+
+/// With an apostrophe in front if it `is_formula`.
+[[nodiscard]] std::string guarded(std::string const& name);
+
 /// The cell as it must be written between `separator`s to be read back.
 [[nodiscard]] std::string quoted_if_needed(std::string_view cell, char separator);
 

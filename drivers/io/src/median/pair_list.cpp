@@ -15,16 +15,6 @@
 namespace epitome::io {
 namespace {
 
-/// Whether a spreadsheet would compute the cell, once any apostrophes before it are gone.
-bool is_formula(std::string_view cell) {
-    cell.remove_prefix(std::min(cell.find_first_not_of('\''), cell.size()));
-    return cell.find_first_of("=+-@") == 0 && !parse_decimal(cell);
-}
-
-std::string guarded(std::string const& name) {
-    return is_formula(name) ? "'" + name : name;
-}
-
 std::string_view unguarded(std::string_view cell) {
     return cell.substr(cell.starts_with('\'') && is_formula(cell) ? 1 : 0);
 }
@@ -207,6 +197,9 @@ Inputs read_pairs(CellTable const& table, Roles const& roles, ReadingNotes& note
         auto& input = input_of(row);
         if (vote == rows.size() || rows[vote] != row) {
             ++input.other_relations;
+            if (table.cell(row, layout.relation) == "?") {
+                input.undecided.add({sources.name_in(row), targets.name_in(row)});
+            }
             continue;
         }
         double const confidence = confidences[vote++];

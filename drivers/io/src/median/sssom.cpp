@@ -13,6 +13,7 @@
 #include "epitome/core/random.hpp"
 #include "epitome/core/text.hpp"
 #include "formats.hpp"
+#include "mappings.hpp"
 #include "words.hpp"
 
 namespace epitome::io {
@@ -377,23 +378,28 @@ void warn_of_opposite_mappings(ReadingNotes& notes) {
     }
 }
 
-void write_sssom(OutputFile& file, WrittenMedian const& median) {
-    CurieWriter curies(median.vocabulary.prefix_names);
+void write_sssom_mappings(OutputFile& file, WrittenMappings const& mappings) {
+    CurieWriter curies(mappings.vocabulary.prefix_names);
     std::string table = "subject_id\tpredicate_id\tobject_id\tmapping_justification\tconfidence\n";
-    for_each_pair(median, [&](WrittenPair const& pair) {
+    mappings.for_each([&](WrittenMapping const& pair) {
         auto const subject = quoted_if_needed(curies.shorten(pair.source), '\t');
         auto const object = quoted_if_needed(curies.shorten(pair.target), '\t');
         table += fmt::format("{}\tskos:exactMatch\t{}\tsemapv:CompositeMatching\t{}\n", subject,
-                             object, pair.vote_share);
+                             object, pair.confidence);
     });
     auto const declared = curies.declared();
     file.write(declared.empty() ? "#curie_map: {}\n" : "#curie_map:\n");
     for (auto const& [name, iri] : declared) {
         file.write(fmt::format("#  {}: {}\n", yaml_scalar(name), yaml_scalar(iri)));
     }
-    file.write(fmt::format("#mapping_set_id: urn:epitome:median:{:016x}\n", derive_key(0, table)));
+    file.write(fmt::format("#mapping_set_id: urn:epitome:{}:{:016x}\n", mappings.job,
+                           derive_key(0, table)));
     file.write("#license: https://w3id.org/sssom/license/unspecified\n#mapping_tool: epitome\n");
     file.write(table);
+}
+
+void write_sssom(OutputFile& file, WrittenMedian const& median) {
+    write_sssom_mappings(file, mappings_of(median));
 }
 
 }  // namespace epitome::io

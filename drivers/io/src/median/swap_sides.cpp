@@ -36,6 +36,14 @@ void append_inverses(NamedInput const& input, ImageRows const& rows, Inputs& inv
     }
 }
 
+PairList reversed(PairList const& pairs) {
+    PairList turned;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        turned.add({pairs[i].target, pairs[i].source, pairs[i].confidence});
+    }
+    return turned;
+}
+
 }  // namespace
 
 Inputs with_sides_swapped(Inputs inputs) {
@@ -45,12 +53,8 @@ Inputs with_sides_swapped(Inputs inputs) {
             append_inverses(input, *rows, swapped);
             continue;
         }
-        auto const& pairs = std::get<PairList>(input.content);
-        PairList reversed;
-        for (std::size_t i = 0; i < pairs.size(); ++i) {
-            reversed.add({pairs[i].target, pairs[i].source, pairs[i].confidence});
-        }
-        input.content = std::move(reversed);
+        input.content = reversed(std::get<PairList>(input.content));
+        input.undecided = reversed(input.undecided);
         swapped.push_back(std::move(input));
     }
     return swapped;

@@ -67,6 +67,8 @@ struct NamedInput {
     std::variant<PairList, ImageRows> content = {};
     std::size_t other_relations = 0;  ///< Entries left out because they state no equivalence.
     std::vector<std::size_t> pair_lines = {};  ///< Each pair's line, if it comes from a table.
+    /// The entries whose relation is `?`. In a reference they count neither as true nor as false.
+    PairList undecided = {};
 };
 
 struct NamedGraph {

@@ -38,6 +38,8 @@ struct InputOrigin {
 struct Reference {
     std::vector<ElementPair> pairs;  ///< Sorted. Only those whose two ends the inputs name.
     std::size_t size = 0;            ///< All distinct pairs.
+    /// Sorted, and none of `pairs`. They are left out of what is scored.
+    std::vector<ElementPair> undecided = {};
 };
 
 struct NumberedProblem {

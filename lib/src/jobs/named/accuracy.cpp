@@ -1,6 +1,6 @@
-#include <algorithm>
+#include "jobs/named/accuracy.hpp"
 
-#include "epitome/jobs/named_median.hpp"
+#include <algorithm>
 
 namespace epitome {
 namespace {
@@ -11,16 +11,31 @@ double ratio(std::size_t part, std::size_t whole) {
 
 }  // namespace
 
+void detail::Scorer::add(ElementPair pair) {
+    if (std::ranges::binary_search(truth_->undecided, pair)) {
+        return;
+    }
+    ++proposed_;
+    hits_ += std::ranges::binary_search(truth_->pairs, pair) ? 1 : 0;
+}
+
+Accuracy detail::Scorer::accuracy() const {
+    return {ratio(hits_, proposed_), ratio(hits_, truth_->size),
+            ratio(2 * hits_, proposed_ + truth_->size)};
+}
+
 Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
                      std::span<ElementPair const> dropped) {
-    auto const is_kept = [&](ElementPair pair) { return kept[pair.first] == pair.second; };
-    auto const is_true = [&](ElementPair pair) {
-        return std::ranges::binary_search(truth.pairs, pair);
-    };
-    std::size_t const hits =
-        std::ranges::count_if(truth.pairs, is_kept) + std::ranges::count_if(dropped, is_true);
-    auto const proposed = kept.size() - std::ranges::count(kept, unmatched) + dropped.size();
-    return {ratio(hits, proposed), ratio(hits, truth.size), ratio(2 * hits, proposed + truth.size)};
+    detail::Scorer scorer(truth);
+    for (Element source = 0; source < std::ssize(kept); ++source) {
+        if (kept[source] != unmatched) {
+            scorer.add({source, kept[source]});
+        }
+    }
+    for (auto const& pair : dropped) {
+        scorer.add(pair);
+    }
+    return scorer.accuracy();
 }
 
 }  // namespace epitome

@@ -189,6 +189,19 @@ std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> 
     return base;
 }
 
+std::optional<int> settle_bases(NamedProblem& problem, std::vector<Message>& warnings) {
+    auto const base = settle_base(problem.inputs, problem.base, warnings);
+    if (auto const length = length_of_rows(problem.inputs)) {
+        for (auto const& input : problem.inputs) {
+            warn_of_other_base(input, *base, *length, warnings);
+        }
+        if (problem.reference) {
+            warn_of_other_base(*problem.reference, *base, *length, warnings);
+        }
+    }
+    return base;
+}
+
 void settle_reference_base(NamedInput& reference, std::optional<int> base) {
     auto* const rows = std::get_if<ImageRows>(&reference.content);
     if (rows == nullptr) {

@@ -18,6 +18,9 @@ namespace epitome::detail {
 std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> given,
                                std::vector<Message>& warnings);
 
+/// `settle_base` for the problem's inputs, with `warn_of_other_base` for them and its reference.
+std::optional<int> settle_bases(NamedProblem& problem, std::vector<Message>& warnings);
+
 /// Checks a reference's rows and counts them from the inputs' `base`, if they have one.
 void settle_reference_base(NamedInput& reference, std::optional<int> base);
 

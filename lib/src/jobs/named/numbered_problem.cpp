@@ -12,34 +12,12 @@ using namespace detail;
 
 namespace {
 
-std::vector<InputOrigin> origins_of(std::span<NamedInput const> inputs) {
-    std::vector<InputOrigin> origins;
-    for (auto const& input : inputs) {
-        auto const counts = counts_of(input);
-        for (std::size_t row = 0; row < counts.size(); ++row) {
-            origins.push_back({.name = counts.size() == 1 ? input.name : name_of_row(input, row),
-                               .is_one_of_many = counts.size() > 1,
-                               .count = counts[row],
-                               .other_relations = input.other_relations});
-        }
-    }
-    return origins;
-}
-
 NumberedProblem number_inputs(NamedProblem& named) {
     if (named.inputs.empty()) {
         throw InputError("a median needs at least one input");
     }
     std::vector<Message> warnings;
-    auto const base = settle_base(named.inputs, named.base, warnings);
-    if (auto const length = length_of_rows(named.inputs)) {
-        for (auto const& input : named.inputs) {
-            warn_of_other_base(input, *base, *length, warnings);
-        }
-        if (named.reference) {
-            warn_of_other_base(*named.reference, *base, *length, warnings);
-        }
-    }
+    auto const base = settle_bases(named, warnings);
     auto whole = whole_weights(named, warnings);
     auto origins = origins_of(named.inputs);
 
@@ -79,7 +57,8 @@ NumberedProblem number_elements(NamedProblem problem) {
                                              problem.allow_unknown, numbered.warnings);
     }
     if (problem.reference) {
-        attach_reference(numbered, std::move(*problem.reference));
+        numbered.reference = number_reference(std::move(*problem.reference), numbered.sources,
+                                              numbered.targets, numbered.base, numbered.warnings);
     }
     return numbered;
 }

@@ -16,9 +16,8 @@ std::string swapped_warning(InputOrigin const& origin) {
 
 /// Each element's namesake on the other side, or `unmatched`.
 struct Namesakes {
-    explicit Namesakes(NumberedProblem const& problem)
-        : of_source(problem.sources.found_in(problem.targets)),
-          of_target(problem.targets.found_in(problem.sources)) {}
+    Namesakes(ElementNames const& sources, ElementNames const& targets)
+        : of_source(sources.found_in(targets)), of_target(targets.found_in(sources)) {}
 
     std::vector<Element> of_source;
     std::vector<Element> of_target;
@@ -33,52 +32,74 @@ void for_each_pair(CorrespondenceView input, Visit visit) {
     }
 }
 
-}  // namespace
+template <class Visit>
+void for_each_pair(Alignment const& input, Visit visit) {
+    for (auto const& pair : input) {
+        visit(pair.source, pair.target);
+    }
+}
 
-void warn_of_misplaced_names(NumberedProblem& problem) {
-    auto const& inputs = problem.inputs;
-    std::vector<std::size_t> source_uses(inputs.sources());
-    std::vector<std::size_t> target_uses(inputs.targets());
+template <class Inputs>
+void warn_of_misplaced(Inputs const& inputs, ElementNames const& sources,
+                       ElementNames const& targets, std::span<InputOrigin> origins,
+                       std::vector<Message>& warnings) {
+    std::vector<std::size_t> source_uses(sources.size());
+    std::vector<std::size_t> target_uses(targets.size());
+    auto const count_uses = [&](std::size_t k, int step) {
+        for_each_pair(inputs[k], [&](Element source, Element target) {
+            source_uses[source] += step;
+            target_uses[target] += step;
+        });
+    };
     std::vector<std::size_t> sizes(inputs.size());
     for (std::size_t k = 0; k < inputs.size(); ++k) {
-        for_each_pair(inputs[k], [&](Element source, Element target) {
-            ++source_uses[source];
-            ++target_uses[target];
-            ++sizes[k];
-        });
+        count_uses(k, 1);
+        for_each_pair(inputs[k], [&](Element, Element) { ++sizes[k]; });
     }
     if (std::ranges::count_if(sizes, [](std::size_t size) { return size > 0; }) < 2) {
         return;
     }
-    Namesakes const namesakes(problem);
+    Namesakes const namesakes(sources, targets);
     for (std::size_t k = 0; k < inputs.size(); ++k) {
-        auto& origin = problem.origins[k];
+        auto& origin = origins[k];
         if (origin.is_one_of_many || sizes[k] == 0) {
             continue;
         }
-        std::vector<bool> own_targets(inputs.targets());
-        for_each_pair(inputs[k], [&](Element, Element target) { own_targets[target] = true; });
         // How often the other inputs use this one's names on the same side, and on the other.
         std::size_t same = 0;
         std::size_t crossed = 0;
+        count_uses(k, -1);
         for_each_pair(inputs[k], [&](Element source, Element target) {
-            same += source_uses[source] + target_uses[target] - 2;
+            same += source_uses[source] + target_uses[target];
             if (Element const twin = namesakes.of_source[source]; twin != unmatched) {
-                crossed += target_uses[twin] - (own_targets[twin] ? 1 : 0);
+                crossed += target_uses[twin];
             }
             if (Element const twin = namesakes.of_target[target]; twin != unmatched) {
-                crossed += source_uses[twin] - (inputs[k][twin] == unmatched ? 0 : 1);
+                crossed += source_uses[twin];
             }
         });
+        count_uses(k, 1);
         origin.looks_swapped = crossed > 2 * same;
         if (origin.looks_swapped) {
-            problem.warnings.emplace_back(swapped_warning(origin));
+            warnings.emplace_back(swapped_warning(origin));
         } else if (same == 0) {
-            problem.warnings.emplace_back(fmt::format(
+            warnings.emplace_back(fmt::format(
                 "{} shares no element with the other inputs. Are its names spelt another way?",
                 origin.name));
         }
     }
+}
+
+}  // namespace
+
+void warn_of_misplaced_names(NumberedProblem& problem) {
+    warn_of_misplaced(problem.inputs, problem.sources, problem.targets, problem.origins,
+                      problem.warnings);
+}
+
+void warn_of_misplaced_names(ListedInputs const& inputs, std::span<InputOrigin> origins,
+                             std::vector<Message>& warnings) {
+    warn_of_misplaced(inputs.alignments, inputs.sources, inputs.targets, origins, warnings);
 }
 
 std::vector<Message> warnings_of_inverses(NumberedProblem const& problem,
@@ -93,7 +114,7 @@ std::vector<Message> warnings_of_inverses(NumberedProblem const& problem,
             continue;
         }
         if (!namesakes) {
-            namesakes.emplace(problem);
+            namesakes.emplace(problem.sources, problem.targets);
         }
         std::size_t pairs = 0;
         std::size_t agreeing = 0;

@@ -1,16 +1,20 @@
 /// Finds inputs that have source and target the other way round. They are named, never turned.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "epitome/jobs/numbered_problem.hpp"
+#include "jobs/named/stacking.hpp"
 
 namespace epitome::detail {
 
 /// Warns of each input whose sources the others have as targets and whose targets as sources, and
 /// of each that shares no element with the others.
 void warn_of_misplaced_names(NumberedProblem& problem);
+void warn_of_misplaced_names(ListedInputs const& inputs, std::span<InputOrigin> origins,
+                             std::vector<Message>& warnings);
 
 /// Where both sides have the same names, only pairs can tell: a warning for each further input
 /// that is mostly the inverse of `median`.

@@ -131,7 +131,9 @@ void check_declared_nodes(NamedGraph const& graph, ElementNames const& elements,
     }
 }
 
-Reference number_reference(PairList const& list, NumberedProblem const& problem) {
+/// An end that the inputs do not name is `unmatched`.
+std::vector<ElementPair> distinct_pairs(PairList const& list, ElementNames const& sources,
+                                        ElementNames const& targets) {
     std::vector<std::pair<std::string_view, std::string_view>> distinct;
     distinct.reserve(list.size());
     for (std::size_t i = 0; i < list.size(); ++i) {
@@ -139,24 +141,26 @@ Reference number_reference(PairList const& list, NumberedProblem const& problem)
     }
     std::ranges::sort(distinct);
     distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    Reference reference;
+    std::vector<ElementPair> pairs;
+    pairs.reserve(distinct.size());
     for (auto const& [source, target] : distinct) {
-        reference.pairs.emplace_back(problem.sources.find(source), problem.targets.find(target));
+        pairs.emplace_back(sources.find(source), targets.find(target));
     }
-    return reference;
+    return pairs;
 }
 
-Reference number_reference(ImageRows const& rows, NumberedProblem const& problem) {
-    Reference reference;
-    reference.pairs.reserve(rows.images.columns());
+std::vector<ElementPair> distinct_pairs(ImageRows const& rows, ElementNames const& sources,
+                                        ElementNames const& targets) {
+    std::vector<ElementPair> pairs;
+    pairs.reserve(rows.images.columns());
     for (std::int64_t i = 0; std::cmp_less(i, rows.images.columns()); ++i) {
         if (Element const image = rows.images(0, i); image != unmatched) {
-            Element const source = rows.columns.empty() ? problem.sources.find(i + *rows.base)
-                                                        : problem.sources.find(rows.columns[i]);
-            reference.pairs.emplace_back(source, problem.targets.find(image));
+            Element const source =
+                rows.columns.empty() ? sources.find(i + *rows.base) : sources.find(rows.columns[i]);
+            pairs.emplace_back(source, targets.find(image));
         }
     }
-    return reference;
+    return pairs;
 }
 
 }  // namespace
@@ -249,28 +253,36 @@ EdgeList number_graph(NamedGraph const& graph, ElementNames const& elements, std
     return edges;
 }
 
-void attach_reference(NumberedProblem& problem, NamedInput reference) {
+Reference number_reference(NamedInput reference, ElementNames const& sources,
+                           ElementNames const& targets, std::optional<int> base,
+                           std::vector<Message>& warnings) {
     auto const* const rows = std::get_if<ImageRows>(&reference.content);
     if (rows != nullptr && rows->images.rows() != 1) {
         throw InputError({reference.name},
                          fmt::format("a reference is one correspondence, but this holds {}",
                                      rows->images.rows()));
     }
-    settle_reference_base(reference, problem.base);
-    auto truth = std::visit([&](auto const& content) { return number_reference(content, problem); },
-                            reference.content);
+    settle_reference_base(reference, base);
+    auto const numbered = [&](auto const& content) {
+        return distinct_pairs(content, sources, targets);
+    };
+    Reference truth{.pairs = std::visit(numbered, reference.content),
+                    .undecided = numbered(reference.undecided)};
     truth.size = truth.pairs.size();
     std::erase_if(truth.pairs, [](ElementPair pair) {
         return pair.first == unmatched || pair.second == unmatched;
     });
     std::ranges::sort(truth.pairs);
+    std::erase_if(truth.undecided,
+                  [&](ElementPair pair) { return std::ranges::binary_search(truth.pairs, pair); });
+    std::ranges::sort(truth.undecided);
     if (truth.pairs.empty()) {
-        problem.warnings.emplace_back(fmt::format(
+        warnings.emplace_back(fmt::format(
             "{}: no pair of the reference joins a source and a target of the inputs. Are its sides "
             "swapped, or its names spelt another way?",
             reference.name));
     }
-    problem.reference = std::move(truth);
+    return truth;
 }
 
 }  // namespace epitome::detail

@@ -22,6 +22,9 @@ void attach_attributes(NumberedProblem& problem, NamedAttributes const& table, b
                                     std::string_view side, bool allow_unknown,
                                     std::vector<Message>& warnings);
 
-void attach_reference(NumberedProblem& problem, NamedInput reference);
+/// `base` is that of the inputs' rows, if they have any.
+[[nodiscard]] Reference number_reference(NamedInput reference, ElementNames const& sources,
+                                         ElementNames const& targets, std::optional<int> base,
+                                         std::vector<Message>& warnings);
 
 }  // namespace epitome::detail

@@ -6,8 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "jobs/named/image_rows.hpp"
 #include "jobs/named/name_collector.hpp"
 #include "jobs/named/one_to_one.hpp"
+#include "jobs/named/weights.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -87,6 +89,39 @@ Matrix<Element> take_rows(std::span<NamedInput> inputs, std::size_t rows, std::s
 }
 
 }  // namespace
+
+std::vector<InputOrigin> origins_of(std::span<NamedInput const> inputs) {
+    std::vector<InputOrigin> origins;
+    for (auto const& input : inputs) {
+        auto const counts = counts_of(input);
+        for (std::size_t row = 0; row < counts.size(); ++row) {
+            origins.push_back({.name = counts.size() == 1 ? input.name : name_of_row(input, row),
+                               .is_one_of_many = counts.size() > 1,
+                               .count = counts[row],
+                               .other_relations = input.other_relations});
+        }
+    }
+    return origins;
+}
+
+ListedInputs list_by_name(std::span<NamedInput const> inputs) {
+    Collector collected;
+    for (auto const& input : inputs) {
+        std::visit(collected, input.content);
+    }
+    auto [sources, final_sources] = collected.sources.sorted();
+    auto [targets, final_targets] = collected.targets.sorted();
+    std::vector<Alignment> alignments;
+    for (auto& correspondence : collected.correspondences) {
+        auto const [named, lines, pairs] = std::move(correspondence);
+        auto& alignment = alignments.emplace_back(pairs.size());
+        for (std::size_t i = 0; i < pairs.size(); ++i) {
+            alignment[i] = {final_sources[pairs[i].first], final_targets[pairs[i].second],
+                            named == nullptr ? 1 : (*named)[i].confidence};
+        }
+    }
+    return {std::move(alignments), std::move(sources), std::move(targets)};
+}
 
 std::optional<StackedInputs> stack_as_numbers(std::span<NamedInput> inputs) {
     std::size_t row_count = 0;

@@ -1,12 +1,27 @@
-/// Stacks the inputs into one matrix of images. Rows must have had their base settled.
+/// Numbers the inputs' elements, and lists their pairs or stacks them into one matrix of images.
+/// Rows must have had their base settled.
 #pragma once
 
 #include <optional>
 #include <span>
+#include <vector>
 
+#include "epitome/consensus/consensus.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::detail {
+
+/// One for each correspondence in `inputs`, with nothing dropped yet.
+[[nodiscard]] std::vector<InputOrigin> origins_of(std::span<NamedInput const> inputs);
+
+/// Every pair of each correspondence, with its confidence.
+struct ListedInputs {
+    std::vector<Alignment> alignments;
+    ElementNames sources;
+    ElementNames targets;
+};
+
+[[nodiscard]] ListedInputs list_by_name(std::span<NamedInput const> inputs);
 
 struct StackedInputs {
     Matrix<Element> images;

@@ -1,0 +1,38 @@
+/// Pairs with confidences, as the formats of ontology alignments hold them.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/files.hpp"
+#include "io/median_input.hpp"
+#include "io/median_output.hpp"
+
+namespace epitome::io {
+
+struct WrittenMapping {
+    std::string source;
+    std::string target;
+    double confidence;
+};
+
+struct WrittenMappings {
+    using Visit = std::function<void(WrittenMapping const&)>;
+
+    std::string_view job;  ///< What made them, such as "median".
+    Vocabulary const& vocabulary;
+    std::function<void(Visit const&)> for_each;
+};
+
+/// A median's confidences are its pairs' shares of the votes.
+[[nodiscard]] WrittenMappings mappings_of(WrittenMedian const& median);
+
+void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings);
+void write_sssom_mappings(OutputFile& file, WrittenMappings const& mappings);
+
+/// Both formats need IRIs. This warns if a name has a prefix that no input explained.
+[[nodiscard]] std::vector<Message> warnings_of_prefixes(WrittenMappings const& mappings);
+
+}  // namespace epitome::io
