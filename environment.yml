@@ -11,6 +11,7 @@ dependencies:
   - ninja
   - git
   # The library
+  - coin-or-clp
   - fast_float
   - fmt
   - lemon

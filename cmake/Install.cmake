@@ -7,7 +7,8 @@ install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(EXPORT epitomeTargets NAMESPACE epitome:: DESTINATION "${package_dir}")
 # A program written against one release works with every later one.
 write_basic_package_version_file(epitomeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/epitomeConfig.cmake "${PROJECT_BINARY_DIR}/epitomeConfigVersion.cmake"
+install(FILES cmake/epitomeConfig.cmake cmake/epitomeClp.cmake
+              "${PROJECT_BINARY_DIR}/epitomeConfigVersion.cmake"
         DESTINATION "${package_dir}")
 
 if(NOT EPITOME_BUILD_PROGRAM)
@@ -35,5 +36,5 @@ if(EPITOME_BUILD_PYTHON)
         ", python3-scipy")
 endif()
 # What a program that links the static library needs.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libhwy-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "coinor-libclp-dev, libfmt-dev, libhwy-dev")
 include(CPack)

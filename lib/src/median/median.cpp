@@ -16,9 +16,11 @@
 #include "epitome/median/distance.hpp"
 #include "epitome/median/registry.hpp"
 #include "epitome/median/separable.hpp"
+#include "epitome/ranking/ranking_median.hpp"
 #include "median/distances/distances.hpp"
 #include "median/methods.hpp"
-#include "median/rankings/kemeny.hpp"
+#include "ranking/kemeny/kemeny.hpp"
+#include "ranking/kemeny/subsets.hpp"
 
 namespace epitome {
 namespace {
@@ -55,13 +57,15 @@ struct ExactReach {
     std::size_t quickly;  ///< In about a second, so that it can be the other methods' bound.
     std::size_t at_all;
     std::string_view in_words;
+    std::size_t on_a_budget = 0;  ///< Beyond `at_all`, by a method that may stop before its proof.
 };
 
 constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
-constexpr std::size_t kemeny_pairs = most_kemeny_items * most_kemeny_items;
+constexpr std::size_t kemeny_pairs = most_subset_items * most_subset_items;
 constexpr ExactReach sparse = {any_size, any_size, ""};
 constexpr ExactReach dense = {1'000'000, max_dense_pairs, "10,000 sources times 10,000 targets"};
-constexpr ExactReach subsets = {kemeny_pairs, kemeny_pairs, "20 items"};
+constexpr ExactReach subsets = {kemeny_pairs, kemeny_pairs, "4,096 items",
+                                most_items_tabled* most_items_tabled};
 
 struct Distance {
     std::string name;
@@ -74,21 +78,25 @@ struct Distance {
 
 Registry<Distance>& distances() {
     static Registry<Distance> registry(
-        "distance", {
-                        {"hamming", bind_hamming, {}, sparse, Sides::sources},
-                        {"hamming-both", bind_hamming_both, {}, sparse, Sides::both},
-                        {"footrule",
-                         bind_footrule,
-                         {.needs_rankings = true, .measures_positions = true},
-                         dense},
-                        {"kendall", bind_kendall, {.needs_rankings = true}, subsets},
-                        {.name = "attribute",
-                         .bind = bind_attribute,
-                         .traits = {.needs_attributes = true},
-                         .exact = dense,
-                         .bound_may_fail = true},
-                        {"structure", bind_structure, {.needs_graphs = true}},
-                    });
+        "distance",
+        {
+            {"hamming", bind_hamming, {}, sparse, Sides::sources},
+            {"hamming-both", bind_hamming_both, {}, sparse, Sides::both},
+            {"footrule",
+             bind_footrule,
+             {.needs_rankings = true, .measures_positions = true, .takes_any_rankings = true},
+             dense},
+            {"kendall",
+             bind_kendall,
+             {.needs_rankings = true, .takes_any_rankings = true},
+             subsets},
+            {.name = "attribute",
+             .bind = bind_attribute,
+             .traits = {.needs_attributes = true},
+             .exact = dense,
+             .bound_may_fail = true},
+            {"structure", bind_structure, {.needs_graphs = true}},
+        });
     return registry;
 }
 
@@ -100,8 +108,12 @@ bool is_quickly_exact_at(Distance const& distance, std::size_t pairs) {
     return distance.exact && pairs <= distance.exact->quickly;
 }
 
+bool is_budgeted_at(Distance const& distance, std::size_t pairs) {
+    return distance.exact && pairs > distance.exact->at_all && pairs <= distance.exact->on_a_budget;
+}
+
 void check_exact_method(Distance const& distance, std::size_t sources, std::size_t targets) {
-    if (is_exact_at(distance, sources * targets)) {
+    if (is_exact_at(distance, sources * targets) || is_budgeted_at(distance, sources * targets)) {
         return;
     }
     auto const cause = distance.exact
@@ -130,6 +142,12 @@ Method checked_method(MedianOptions const& options, Distance const& distance, st
     if (options.min_votes && method.kind == Kind::approximate) {
         throw InputError(
             fmt::format("a minimum of votes needs the method minimisation, not {}", method.name));
+    }
+    if (!distance.traits.takes_any_rankings &&
+        (options.ties || options.unranked != Unranked::last)) {
+        throw InputError(mention(options.ties ? "ties" : "unranked") +
+                         " is for rankings, and needs " +
+                         mention("distance", RankingOptions().distance));
     }
     if (options.min_votes && *options.min_votes < 1) {
         throw InputError("the minimum of votes must be at least 1");
@@ -184,14 +202,19 @@ MedianResult solve(CorrespondenceSet const& inputs, Distance const& distance,
         throw not_rankings(distance, why_not_permutations(inputs));
     }
     auto const method = checked_method(options, distance, inputs.sources(), inputs.targets());
+    if (options.ties) {
+        throw InputError("a correspondence has no ties; ranking_median finds a median that may");
+    }
     Execution const execution = execution_for(inputs, options.execution);
     Stopwatch const stopwatch;
     auto const objective = bind(execution);
     bool const exact_is_quick = is_quickly_exact_at(distance, inputs.sources() * inputs.targets());
-    MedianResult result =
-        method.run({*objective, distance.hamming, exact_is_quick, distance.bound_may_fail, options,
-                    execution, stopwatch.seconds()});
-    result.method = method.name;
+    MedianResult result = method.run(
+        {*objective, distance.hamming, exact_is_quick, distance.bound_may_fail, options, execution,
+         stopwatch.seconds(), is_budgeted_at(distance, inputs.sources() * inputs.targets())});
+    if (result.method.empty()) {
+        result.method = method.name;
+    }
     result.distances.resize(inputs.size());
     parallel_for(inputs.size(), stage_of(execution, 1, 1), [&](std::size_t k, int) {
         result.distances[k] = objective->distance(result.correspondence, inputs[k]);

@@ -72,9 +72,35 @@ void bound_exactly(MedianResult& result, MedianResult const& optimum) {
     }
 }
 
+/// The time for the bound, after a search of so many seconds.
+std::optional<double> time_for_bound(MedianTask const& task, double seconds) {
+    constexpr double least_share = 0.25;
+    auto const limit = task.options.evolutionary.time_limit;
+    return limit ? std::max(*limit - seconds, *limit * least_share) : limit;
+}
+
+/// A caller who names no method and no rule for stopping wants the best median to be had.
+bool goes_on_to_proof(MedianTask const& task) {
+    auto const& options = task.options.evolutionary;
+    return task.exact_is_budgeted && task.options.method.empty() &&
+           options.variant == EvolutionaryOptions().variant && !options.iterations &&
+           !options.sod_threshold && !options.min_gain;
+}
+
+/// Hands the search's answer to the exact method, whose name it bears if that improves it.
+MedianResult with_proof(Evolved const& found, double seconds, MedianTask const& task,
+                        Execution const& execution) {
+    seconds += task.seconds_to_bind;
+    auto result = task.objective.budgeted_median(found.best.images, task.options.evolutionary.seed,
+                                                 time_for_bound(task, seconds), execution);
+    result.method = result.sod < found.best.sod ? "minimisation" : "";
+    result.set_median_sod = found.set_median_sod;
+    result.seconds += seconds;
+    return result;
+}
+
 /// Completes the answer of a method that proves nothing itself.
 MedianResult with_lower_bound(Evolved found, double seconds, MedianTask const& task) {
-    constexpr double bound_share_of_time_limit = 0.25;
     MedianResult result = {.correspondence = std::move(found.best.images),
                            .sod = found.best.sod,
                            .set_median_sod = found.set_median_sod,
@@ -85,11 +111,7 @@ MedianResult with_lower_bound(Evolved found, double seconds, MedianTask const& t
             bound_exactly(result, optimum);
         }
     } else if (task.options.with_lower_bound && result.sod > 0) {
-        auto limit = task.options.evolutionary.time_limit;
-        if (limit) {
-            limit = std::max(*limit - result.seconds, *limit * bound_share_of_time_limit);
-        }
-        Budget budget(limit, execution);
+        Budget budget(time_for_bound(task, result.seconds), execution);
         result.lower_bound = task.objective.lower_bound(result.correspondence, result.sod, budget);
     }
     result.optimal = equal_but_for_rounding(result.sod, result.lower_bound);
@@ -149,9 +171,18 @@ MedianResult run_minimisation(MedianTask const& task) {
     if (task.hamming) {
         return minimise_hamming(task, {});
     }
-    auto result = task.objective.exact_median(stage_of(task.execution, 0, method_share));
+    Execution const execution = stage_of(task.execution, 0, method_share);
+    MedianResult result;
+    if (task.exact_is_budgeted) {
+        auto const starts = task.objective.starts(stage_of(execution, 0, 0));
+        result =
+            task.objective.budgeted_median(starts.front(), task.options.evolutionary.seed,
+                                           time_for_bound(task, task.seconds_to_bind), execution);
+    } else {
+        result = task.objective.exact_median(execution);
+        result.lower_bound = result.optimal ? result.sod : 0;
+    }
     result.seconds += task.seconds_to_bind;
-    result.lower_bound = result.optimal ? result.sod : 0;
     return with_set_median(std::move(result), task);
 }
 
@@ -166,7 +197,8 @@ MedianResult run_hungarian_minimisation(MedianTask const& task) {
 MedianResult run_evolutionary(MedianTask const& task) {
     auto const& options = task.options.evolutionary;
     auto const& variant = find_by_name(variants, "variant", options.variant);
-    Execution const execution = stage_of(task.execution, 0, method_share);
+    double const search_share = goes_on_to_proof(task) ? 0.2 : method_share;
+    Execution const execution = stage_of(task.execution, 0, search_share);
     auto limit = options.time_limit;
     if (limit) {
         *limit -= task.seconds_to_bind;
@@ -174,6 +206,10 @@ MedianResult run_evolutionary(MedianTask const& task) {
     Stopwatch const stopwatch;
     Budget budget(limit, execution);
     Evolved found = variant.run(task.objective, options, budget);
+    if (goes_on_to_proof(task)) {
+        return with_proof(found, stopwatch.seconds(), task,
+                          stage_of(task.execution, search_share, 1));
+    }
     return with_lower_bound(std::move(found), stopwatch.seconds(), task);
 }
 

@@ -260,7 +260,6 @@ TEST_CASE("options that do not fit get a message that names the cause") {
     refuses(full, {.method = "evolutionery"}, "did you mean 'evolutionary'");
     refuses(partial, {.distance = "kendall"}, "input 1 leaves 3 of the 30 sources unmatched");
     refuses(partial, {.distance = "footrule"}, "needs complete rankings");
-    refuses(full, full.options("kendall", "minimisation"), "at most 20 items");
     refuses(full, full.options("structure", "minimisation"), "no exact median");
     refuses(full, full.options("footrule", "minimisation-dense"),
             "only with the distances hamming");

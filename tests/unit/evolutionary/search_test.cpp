@@ -1,6 +1,6 @@
 #include "definitions.hpp"
-#include "median/rankings/cycle_bound.hpp"
 #include "median/rankings/positional.hpp"
+#include "median/rankings/preferences.hpp"
 #include "median/search/population.hpp"
 #include "support/catch.hpp"
 
@@ -106,7 +106,9 @@ TEST_CASE("the bound from cycles lies between the minorities' sum and Kemeny's o
             }
         }
         detail::Budget budget({}, execution);
-        double const bound = detail::cycle_bound(preferences, given.inputs[0], HUGE_VAL, budget);
+        auto const objective = objective_of(given, "kendall");
+        double const bound =
+            objective->lower_bound(given.inputs[0], objective->sod(given.inputs[0]), budget);
         double const optimum = median(given.inputs, {.distance = "kendall"}).sod;
         REQUIRE(bound >= minorities);
         REQUIRE(bound <= optimum);

@@ -14,6 +14,7 @@
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/evolutionary_options.hpp"
 #include "epitome/median/graph.hpp"
+#include "epitome/ranking/ranking.hpp"
 
 namespace epitome {
 
@@ -27,7 +28,8 @@ using MedianMethod =
 struct MedianOptions {
     /// One of `median_method_names()`. Empty picks minimisation where the distance has an exact
     /// method at this size, else evolutionary. Under a time limit, the exact method must be one
-    /// that takes about a second at most.
+    /// that takes about a second at most. Under kendall above 20 items, the search's answer then
+    /// goes on to a proof within a budget, unless a rule for stopping the search is given.
     std::string method = {};
     std::string distance = "hamming";  ///< One of `distance_names()`.
 
@@ -52,6 +54,10 @@ struct MedianOptions {
 
     /// False spares a method that is not exact the work of a lower bound, which is then 0.
     bool with_lower_bound = true;
+
+    /// For the jobs, which hand rankings with ties or unranked items to `ranking_median`.
+    Unranked unranked = Unranked::last;
+    bool ties = false;  ///< Whether the median of rankings may tie items. `median` refuses it.
 };
 
 struct MedianResult {

@@ -22,6 +22,8 @@ struct DistanceTraits {
     bool measures_positions = false;
     bool needs_attributes = false;  ///< It reads `MedianOptions::attributes`.
     bool needs_graphs = false;      ///< It reads the graphs and `lambda` of `MedianOptions`.
+    /// `ranking_median` has it too, for rankings with ties and unranked items.
+    bool takes_any_rankings = false;
 };
 
 /// Makes a distance for one median. It may keep references to both arguments, and throws InputError

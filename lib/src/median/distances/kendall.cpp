@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/stopwatch.hpp"
 #include "median/distances/distances.hpp"
 #include "median/distances/inverse.hpp"
-#include "median/rankings/cycle_bound.hpp"
 #include "median/rankings/insertion_search.hpp"
 #include "median/rankings/inversions.hpp"
-#include "median/rankings/kemeny.hpp"
 #include "median/rankings/positional.hpp"
+#include "ranking/kemeny/kemeny.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -31,6 +31,10 @@ double minorities(Preferences const& preferences, CorrespondenceView ranking, Bu
         work += (order.size() - gap) * (work_a_pair + preferences.voters());
     }
     return static_cast<double>(sum);
+}
+
+WeakOrder order_of(CorrespondenceView ranking) {
+    return order_by(std::vector<Weight>(ranking.begin(), ranking.end()), false);
 }
 
 class KendallObjective final : public Objective {
@@ -78,15 +82,28 @@ public:
             double const paired = std::ceil(Objective::lower_bound(answer, answer_sod, budget));
             return std::max(paired, minorities(preferences_, answer, budget));
         }
-        // The better the ranking that it starts from, the sooner the bound rises.
-        Correspondence ranking(answer.begin(), answer.end());
-        Random random(0);
-        insertion_search(preferences_)->descend(ranking, random, budget);
-        return cycle_bound(preferences_, ranking, sod(ranking), budget);
+        return sod(answer) - static_cast<double>(gap_to_cycle_bound(preferences_.votes(),
+                                                                    order_of(answer), budget)) /
+                                 2;
     }
 
     MedianResult exact_median(Execution const& execution) const override {
-        return kemeny_ranking(preferences_, execution);
+        return budgeted_median(borda_ranking(inputs()), 0, {}, execution);
+    }
+
+    MedianResult budgeted_median(CorrespondenceView start, std::uint64_t seed,
+                                 std::optional<double> time_limit,
+                                 Execution const& execution) const override {
+        Stopwatch const stopwatch;
+        auto found =
+            kemeny_order(preferences_.votes(), order_of(start), {seed, time_limit, execution});
+        MedianResult result = {.correspondence = positions_in(found.order),
+                               .optimal = found.gap == 0,
+                               .certain = std::move(found.certain),
+                               .seconds = stopwatch.seconds()};
+        result.sod = sod(result.correspondence);
+        result.lower_bound = result.sod - static_cast<double>(found.gap) / 2;
+        return result;
     }
 
 private:
@@ -98,11 +115,11 @@ private:
 ObjectivePointer bind_kendall(Binding const& binding) {
     // Without the table of margins, the set median compares every two inputs.
     constexpr std::size_t most_long_rankings = 1000;
-    if (binding.inputs.sources() > Preferences::most_items_tabled &&
+    if (binding.inputs.sources() > most_items_tabled &&
         binding.inputs.size() > most_long_rankings) {
         throw InputError(fmt::format(
             "the kendall distance takes at most {} rankings of more than {} items, not {}",
-            most_long_rankings, Preferences::most_items_tabled, binding.inputs.size()));
+            most_long_rankings, most_items_tabled, binding.inputs.size()));
     }
     return std::make_unique<KendallObjective>(binding.inputs, binding.execution);
 }

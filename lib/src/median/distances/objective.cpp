@@ -64,4 +64,10 @@ MedianResult Objective::exact_median(Execution const& /*execution*/) const {
     invariant_broken("the distance has an exact median", std::source_location::current());
 }
 
+MedianResult Objective::budgeted_median(CorrespondenceView /*start*/, std::uint64_t /*seed*/,
+                                        std::optional<double> /*time_limit*/,
+                                        Execution const& /*execution*/) const {
+    invariant_broken("the distance has a budgeted median", std::source_location::current());
+}
+
 }  // namespace epitome::detail

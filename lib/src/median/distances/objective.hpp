@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -69,6 +71,12 @@ public:
     /// Fills `correspondence`, `sod`, `optimal`, `certain` and `seconds`. It is called only
     /// within the limit that the table of distances states.
     [[nodiscard]] virtual MedianResult exact_median(Execution const& execution) const;
+
+    /// The same from a good start, where the proof may cost more than a fixed budget or the time
+    /// limit allows. It fills `lower_bound` too.
+    [[nodiscard]] virtual MedianResult budgeted_median(CorrespondenceView start, std::uint64_t seed,
+                                                       std::optional<double> time_limit,
+                                                       Execution const& execution) const;
 
 private:
     CorrespondenceSet const& inputs_;

@@ -16,11 +16,11 @@ Preferences::Preferences(CorrespondenceSet const& rankings, Execution const& exe
     if (!tabled()) {
         return;
     }
-    margins_ = {items(), items()};
+    votes_.margins = {items(), items()};
     parallel_for(items(), execution, [&](std::size_t a, int) {
         for (std::size_t b = 0; b < a; ++b) {
-            margins_(a, b) = count_margin(static_cast<Element>(a), static_cast<Element>(b));
-            margins_(b, a) = -margins_(a, b);
+            votes_.margins(a, b) = count_margin(static_cast<Element>(a), static_cast<Element>(b));
+            votes_.margins(b, a) = -votes_.margins(a, b);
         }
     });
 }

@@ -7,24 +7,25 @@
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
 #include "epitome/median/correspondence.hpp"
+#include "ranking/kemeny/pair_votes.hpp"
 
 namespace epitome::detail {
 
-/// How the inputs, which are rankings, vote on each pair of items.
+/// How the inputs, which are rankings, vote on each pair of items. Up to `most_items_tabled` the
+/// margins are kept in a table. Above, each is counted on demand.
 class Preferences {
 public:
-    /// Up to this many items the margins are kept in a table. Above, each is counted on demand.
-    static constexpr std::size_t most_items_tabled = 4096;
-
     Preferences(CorrespondenceSet const& rankings, Execution const& execution);
 
     [[nodiscard]] std::size_t items() const { return positions_.rows(); }
     [[nodiscard]] std::size_t voters() const { return weights_.size(); }
     [[nodiscard]] bool tabled() const { return items() <= most_items_tabled; }
+    /// Needs `tabled()`.
+    [[nodiscard]] PairVotes const& votes() const { return votes_; }
 
     /// The weight of the inputs that put a before b, less that of the others.
     [[nodiscard]] Weight margin(Element a, Element b) const {
-        return tabled() ? margins_(a, b) : count_margin(a, b);
+        return tabled() ? votes_.margins(a, b) : count_margin(a, b);
     }
 
     /// The weight of the inputs that disagree with putting a before b.
@@ -43,7 +44,7 @@ private:
     Matrix<Element> positions_;  ///< One row an item, one column an input.
     std::vector<std::int32_t> weights_;
     Weight total_weight_;
-    Matrix<std::int32_t> margins_;
+    PairVotes votes_;
 };
 
 }  // namespace epitome::detail

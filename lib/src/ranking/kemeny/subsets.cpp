@@ -1,4 +1,4 @@
-#include "median/rankings/kemeny.hpp"
+#include "ranking/kemeny/subsets.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -7,8 +7,6 @@
 #include <vector>
 
 #include "epitome/core/ensure.hpp"
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -18,11 +16,11 @@ using Subset = std::uint32_t;
 
 class SubsetTable {
 public:
-    explicit SubsetTable(Preferences const& preferences)
-        : low_bits_(preferences.items() / 2),
-          low_(costs_behind(preferences, 0, low_bits_)),
-          high_(costs_behind(preferences, low_bits_, preferences.items() - low_bits_)),
-          least_(std::size_t{1} << preferences.items()) {
+    explicit SubsetTable(PairVotes const& votes)
+        : low_bits_(votes.items() / 2),
+          low_(costs_behind(votes, 0, low_bits_)),
+          high_(costs_behind(votes, low_bits_, votes.items() - low_bits_)),
+          least_(std::size_t{1} << votes.items()) {
         for (Subset subset = 1; subset < least_.size(); ++subset) {
             Weight least = std::numeric_limits<Weight>::max();
             for (Subset left = subset; left != 0; left &= left - 1) {
@@ -33,9 +31,6 @@ public:
     }
 
     [[nodiscard]] Subset everything() const { return static_cast<Subset>(least_.size() - 1); }
-
-    /// The least disagreement within any order of the subset.
-    [[nodiscard]] Weight least(Subset subset) const { return least_[subset]; }
 
     /// The items that some best order of the subset ends with.
     [[nodiscard]] Subset best_endings(Subset subset) const {
@@ -49,14 +44,14 @@ public:
 
 private:
     /// For each subset of `count` items from `first` on, what it costs to put each item behind it.
-    static Matrix<Weight> costs_behind(Preferences const& preferences, std::size_t first,
+    static Matrix<Weight> costs_behind(PairVotes const& votes, std::size_t first,
                                        std::size_t count) {
-        Matrix<Weight> costs(std::size_t{1} << count, preferences.items());
+        Matrix<Weight> costs(std::size_t{1} << count, votes.items());
         for (Subset subset = 1; subset < costs.rows(); ++subset) {
             auto const member = static_cast<Element>(first + std::countr_zero(subset));
             for (std::size_t item = 0; item < costs.columns(); ++item) {
                 costs(subset, item) = costs(subset & (subset - 1), item) +
-                                      preferences.against(member, static_cast<Element>(item));
+                                      votes.cost_before(member, static_cast<Element>(item));
             }
         }
         return costs;
@@ -93,23 +88,16 @@ std::vector<bool> fixed_items(SubsetTable const& table, CorrespondenceView ranki
 
 }  // namespace
 
-MedianResult kemeny_ranking(Preferences const& preferences, Execution const& execution) {
-    ensure(preferences.items() <= most_kemeny_items, "the subsets fit in memory");
-    Stopwatch const stopwatch;
-    SubsetTable const table(preferences);
-    MedianResult result;
-    result.correspondence.resize(preferences.items());
+SubsetOrder order_by_subsets(PairVotes const& votes) {
+    ensure(votes.items() <= most_subset_items, "the subsets fit in memory");
+    SubsetTable const table(votes);
+    WeakOrder order(votes.items());
     for (Subset subset = table.everything(); subset != 0;) {
         Subset const last = std::bit_floor(table.best_endings(subset));
         subset ^= last;
-        result.correspondence[std::countr_zero(last)] = std::popcount(subset);
+        order[std::popcount(subset)].item = std::countr_zero(last);
     }
-    result.sod = static_cast<double>(table.least(table.everything()));
-    result.optimal = true;
-    result.seconds = stopwatch.seconds();
-    result.certain = fixed_items(table, result.correspondence);
-    report_progress(execution, 1);
-    return result;
+    return {order, fixed_items(table, positions_in(order))};
 }
 
 }  // namespace epitome::detail

@@ -1,0 +1,123 @@
+#include "ranking/kemeny/component.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "ranking/kemeny/branch_and_cut.hpp"
+#include "ranking/kemeny/search.hpp"
+
+namespace epitome::detail {
+namespace {
+
+std::vector<Element> items_of(WeakOrder const& order) {
+    std::vector<Element> items(order.size());
+    std::ranges::transform(order, items.begin(), &Place::item);
+    return items;
+}
+
+WeakOrder numbered_by_place(WeakOrder order, bool keeps_ties) {
+    for (std::size_t place = 0; place < order.size(); ++place) {
+        order[place] = {static_cast<Element>(place), keeps_ties && order[place].tied};
+    }
+    return order;
+}
+
+}  // namespace
+
+Component::Component(PairVotes const& whole, WeakOrder start, std::uint64_t seed)
+    : items_(items_of(start)),
+      votes_(whole.among(items_)),
+      order_(numbered_by_place(std::move(start), votes_.has_ties())),
+      cost_(votes_.cost(order_)),
+      bound_(votes_.least_cost()),
+      random_(seed) {}
+
+WeakOrder Component::order() const {
+    WeakOrder order = order_;
+    for (Place& place : order) {
+        place.item = items_[place.item];
+    }
+    return order;
+}
+
+void Component::search_briefly(Work& work) {
+    constexpr int patience = 2;
+    cost_ += search(votes_, order_, patience, gap(), random_, work);
+}
+
+void Component::search_at_length(Work& work) {
+    constexpr int patience = 30;
+    cost_ += search(votes_, order_, patience, gap(), random_, work);
+}
+
+// It gives up when, at its recent pace, the gap would stay open for long.
+void Component::raise_bound(Work& work) {
+    constexpr int rounding_patience = 4;
+    constexpr int rounds_a_look = 5;
+    constexpr double least_share_gained = 0.02;
+    if (gap() == 0 || work.spent()) {
+        return;
+    }
+    if (!model_) {
+        cycles_.emplace(model_.emplace(votes_, order_));
+    }
+    double best = cycles_->bound();
+    for (double gain = HUGE_VAL;
+         gap() > 0 && !work.spent() &&
+         gain > least_share_gained * (static_cast<double>(cost_in_units() - 1) - best);) {
+        double const before = best;
+        for (int round = 0; round < rounds_a_look && gap() > 0 && !work.spent(); ++round) {
+            cycles_->improve(work);
+            accept_bound(cycles_->bound());
+            best = std::max(best, cycles_->bound());
+        }
+        gain = best - before;
+        if (gap() > 0) {
+            search_from(cycles_->rounded(), rounding_patience, work);
+        }
+    }
+}
+
+void Component::branch_and_cut(Work& work) {
+    if (gap() == 0 || !cycles_ || work.spent()) {
+        return;
+    }
+    // The first solution takes about a pivot for each row, and a pivot some steps for each row.
+    constexpr double steps_a_row_squared = 20;
+    constexpr double most_rows = 100'000;
+    auto const rows = static_cast<double>(cycles_->clauses().size());
+    if (rows > most_rows || steps_a_row_squared * rows * rows > work.left()) {
+        return;
+    }
+    BranchAndCut tree(*model_, *cycles_, cost_in_units() - 1);
+    auto const visit = [&](WeakOrder order) {
+        search_from(std::move(order), 0, work);
+        return cost_in_units() - 1;
+    };
+    accept_bound(tree.search(visit, work));
+}
+
+void Component::search_from(WeakOrder order, int patience, Work& work) {
+    descend(votes_, order, random_, work);
+    Weight cost = votes_.cost(order);
+    cost += search(votes_, order, patience, cost - bound_, random_, work);
+    if (cost < cost_) {
+        cost_ = cost;
+        order_ = std::move(order);
+    }
+}
+
+Weight Component::cost_in_units() const {
+    return (cost_ - model_->anchor_cost()) / model_->unit();
+}
+
+void Component::accept_bound(double units) {
+    double const whole = std::min(std::ceil(units), static_cast<double>(cost_in_units()));
+    if (std::isfinite(whole)) {
+        bound_ =
+            std::max(bound_, model_->anchor_cost() + static_cast<Weight>(whole) * model_->unit());
+    }
+}
+
+}  // namespace epitome::detail
