@@ -1,15 +1,12 @@
 #include <algorithm>
-#include <optional>
+#include <functional>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "hdf5/tables.hpp"
-#include "io/labels_file.hpp"
-#include "io/parts_folder.hpp"
-#include "table_commands.hpp"
+#include "split_outputs.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -20,28 +17,34 @@ SplitReport split_with_progress(SplitRequest request, int threads) {
     return run_split(std::move(request));
 }
 
-/// Everything is on disk before the first file gets its name.
-void write_results(CommonArguments const& common, TableInput const& input, LabelsView labels,
-                   std::optional<io::PartsFolder>& parts) {
-    if (parts) {
-        input.file->write_parts(labels, parts->open());
+/// Fixes the rows that the labels to extend have placed. `earlier` must outlive the request.
+void fix_earlier_rows(SplitArguments const& arguments, io::NamedLabels const& earlier,
+                      SplitRequest& request) {
+    request.options.fixed = earlier.labels;
+    request.fixed_name = arguments.extend.string();
+    if (holds_own_labels(arguments.table, arguments.extend)) {
+        request.selection.ignore.push_back(earlier.column);
     }
-    std::optional<io::OutputFile> output;
-    if (common.writes_result()) {
-        io::write_labels(output.emplace(common.output), common.output, labels);
-        output->sync();
-    }
-    if (parts) {
-        parts->commit();
-    }
-    if (output) {
-        output->commit();
+    if (request.part_names.empty() && !earlier.names.empty()) {
+        auto const& shares = request.options.shares;
+        if (std::ranges::adjacent_find(shares, std::not_equal_to()) != shares.end()) {
+            throw InputError(
+                {request.fixed_name},
+                fmt::format(
+                    "these parts have names, so name the shares too, as in --parts {}=1,...",
+                    earlier.names.front()));
+        }
+        request.part_names = earlier.names;
     }
 }
 
-void print_summary(SplitOptions const& options, SplitReport const& report, double read_seconds) {
+void print_summary(SplitOptions const& options, std::vector<std::string> const& names,
+                   SplitReport const& report, double read_seconds) {
     auto summary = json_of(report.table);
     summary["sizes"] = report.sizes;
+    if (!names.empty()) {
+        summary["parts"] = names;
+    }
     summary["method"] = report.method;
     summary["effort"] = options.effort;
     summary["seed"] = options.seed;
@@ -52,7 +55,8 @@ void print_summary(SplitOptions const& options, SplitReport const& report, doubl
     print_json(summary);
 }
 
-void say_summary(SplitReport const& report, bool extends) {
+void say_summary(SplitArguments const& arguments, std::vector<std::string> const& names,
+                 SplitReport const& report) {
     constexpr std::size_t most_sizes_listed = 20;
     auto const& sizes = report.sizes;
     bool const lists_all = sizes.size() <= most_sizes_listed;
@@ -62,7 +66,13 @@ void say_summary(SplitReport const& report, bool extends) {
         "{} parts of {} rows, by {} in {:.2f} s", sizes.size(),
         lists_all ? fmt::to_string(fmt::join(sizes, ", ")) : fmt::format("{} to {}", least, most),
         report.method, report.seconds));
-    if (extends) {
+    if (!names.empty() && lists_all) {
+        say(fmt::format("the parts are {}", fmt::join(names, ", ")));
+    }
+    if (arguments.given.contains("seed")) {
+        say(fmt::format("the seed is {}", arguments.request.options.seed));
+    }
+    if (!arguments.extend.empty()) {
         say(fmt::format(
             "{} rows kept their parts, and {} are new{}", report.rows_kept,
             report.table.rows() - report.rows_kept,
@@ -79,39 +89,29 @@ ExitStatus split_command(SplitArguments const& arguments) {
     if (request.options.shares.empty() && request.folds == 0 && arguments.extend.empty()) {
         throw InputError("say how to split: --parts 80,20 or --folds 5, for example");
     }
-    auto const table_file = hdf5::file_of_table(arguments.table.name);
-    std::optional<io::PartsFolder> parts;  // First, as the labels may go into its folder.
-    if (!arguments.parts_folder.empty()) {
-        parts.emplace(arguments.parts_folder, table_file);
-    }
-    std::vector<io::Path> files = {table_file, arguments.extend};
-    io::check_output(common.output, files);
-    io::check_labels_format(common.output);
-    files.push_back(common.output);
+    SplitOutputs outputs(arguments);
 
     auto input = read_table(arguments.table, request.selection);
     request.table = std::move(input.table);
-    auto const rows = request.table.rows();
-    auto const earlier =
-        arguments.extend.empty() ? Labels{} : io::read_earlier_labels(arguments.extend, rows);
-    request.options.fixed = earlier;
-    request.fixed_name = arguments.extend.string();
-    if (parts) {
-        parts->prepare(shares_of(request, rows).size(), files);
-    } else {
-        input.file.reset();
+    auto const rows = io::rows_of(request.table, request.selection.id);
+    io::NamedLabels earlier;
+    if (!arguments.extend.empty()) {
+        earlier = io::read_earlier_labels(arguments.extend, rows, request.part_names);
+        fix_earlier_rows(arguments, earlier, request);
     }
+    outputs.prepare(request, std::move(input.file));
 
-    auto const report = split_with_progress(std::move(request), common.threads);
-    write_results(common, input, report.labels, parts);
+    auto const names = request.part_names;
+    auto report = split_with_progress(std::move(request), common.threads);
+    report.warnings.insert(report.warnings.end(), earlier.warnings.begin(), earlier.warnings.end());
+    outputs.write(report, rows);
     if (common.json) {
-        print_summary(arguments.request.options, report, input.seconds);
+        print_summary(arguments.request.options, names, report, input.seconds);
     } else {
-        say_summary(report, !arguments.extend.empty());
-    }
-    if (parts && !common.json) {
-        say(fmt::format("wrote {} to {}", parts->path_of(0).string(),
-                        parts->path_of(report.sizes.size() - 1).string()));
+        say_summary(arguments, names, report);
+        if (auto const line = outputs.parts_written(report.sizes.size()); !line.empty()) {
+            say(line);
+        }
     }
     warn_of(report.warnings);
     return ExitStatus::done;

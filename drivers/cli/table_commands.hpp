@@ -1,9 +1,10 @@
-/// `epitome split` and `epitome score`.
+/// `epitome split`, `score` and `effect`.
 #pragma once
 
 #include <string>
 
 #include "console.hpp"
+#include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "table_input.hpp"
@@ -16,17 +17,29 @@ struct SplitArguments {
     SplitRequest request;  ///< With the options alone, as the table is not yet read.
     io::Path extend;
     io::Path parts_folder;
+    io::Path labelled_table;
+    io::Path record;
+    OptionValues given;  ///< For the record.
 };
 
 struct ScoreArguments {
     CommonArguments common;
     TableArguments table;
-    io::Path labels;
-    std::string label_column;
+    LabelsArguments labels;
     ScoreRequest request = {.options = {.measures = measure_names(), .random_baseline = true}};
+};
+
+struct EffectArguments {
+    CommonArguments common;
+    TableArguments table;
+    LabelsArguments labels;
+    EffectRequest request;
+    io::Path record;
+    OptionValues given;  ///< These take precedence over the record.
 };
 
 ExitStatus split_command(SplitArguments const& arguments);
 ExitStatus score_command(ScoreArguments const& arguments);
+ExitStatus effect_command(EffectArguments const& arguments);
 
 }  // namespace epitome::cli

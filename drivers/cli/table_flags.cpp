@@ -13,24 +13,44 @@ void add_table_name(CLI::App& command, TableArguments& table) {
         ->required();
 }
 
-void add_table_flags(CLI::App& command, TableArguments& table, Selection& selection) {
-    add_flags(command, options_of(selection), "Columns (by name, or by position from 1)");
-    add_flags(command, options_of(table.reading),
-              "Text files (by default recognised from the file)");
+void add_labels(CLI::App& command, LabelsArguments& labels) {
+    command.add_option("LABELS", labels.file, "Each row's part, as text or .npy")
+        ->type_name("")
+        ->required();
+    command.add_option("--label-column", labels.column, "Where in LABELS the parts are")
+        ->type_name("COL");
+}
+
+void add_table_flags(CLI::App& command, Options const& columns, Options const& text) {
+    add_flags(command, columns, "Columns (by name, or by position from 1)");
+    add_flags(command, text, "Text files (by default recognised from the file)");
+}
+
+/// The flags that decide a split. `given` gets their values.
+void add_design_flags(CLI::App& command, TableArguments& table, SplitRequest& design,
+                      OptionValues& given) {
+    add_flags(command, logged(options_of(design), given), "The design");
+    add_table_flags(command, logged(options_of(design.selection), given),
+                    logged(options_of(table.reading), given));
 }
 
 Command declare_split(CLI::App& program) {
     auto const arguments = std::make_shared<SplitArguments>();
     auto& command = *program.add_subcommand("split", "Split a table into parts that look alike");
     add_table_name(command, arguments->table);
-    add_flags(command, options_of(arguments->request));
     command
         .add_option("--extend", arguments->extend, "Keep these labels, and place the other rows")
         ->type_name("LABELS");
     add_common_flags(command, arguments->common, "The labels, as row,part lines or as .npy");
     command.add_option("--write-parts", arguments->parts_folder, "Also write one file a part")
         ->type_name("DIR");
-    add_table_flags(command, arguments->table, arguments->request.selection);
+    command
+        .add_option("--write-table", arguments->labelled_table,
+                    "Also write the table with a column part")
+        ->type_name("FILE");
+    command.add_option("--record", arguments->record, "Also write the design, for epitome effect")
+        ->type_name("FILE");
+    add_design_flags(command, arguments->table, arguments->request, arguments->given);
     command.footer(
         "Examples:\n"
         "  epitome split patients.csv --parts 80,20 -o labels.csv\n"
@@ -44,14 +64,11 @@ Command declare_score(CLI::App& program) {
     auto& command =
         *program.add_subcommand("score", "Measure how even a split is, whoever made it");
     add_table_name(command, arguments->table);
-    command.add_option("LABELS", arguments->labels, "Each row's part, as text or .npy")
-        ->type_name("")
-        ->required();
+    add_labels(command, arguments->labels);
     add_common_flags(command, arguments->common, "The report (default: standard output)");
-    command.add_option("--label-column", arguments->label_column, "Where in LABELS the parts are")
-        ->type_name("COL");
     add_flags(command, options_of(arguments->request.options));
-    add_table_flags(command, arguments->table, arguments->request.selection);
+    add_table_flags(command, options_of(arguments->request.selection),
+                    options_of(arguments->table.reading));
     command.footer(
         "Examples:\n"
         "  epitome score patients.csv labels.csv\n"
@@ -59,11 +76,31 @@ Command declare_score(CLI::App& program) {
     return {&command, [arguments] { return score_command(*arguments); }};
 }
 
+Command declare_effect(CLI::App& program) {
+    auto const arguments = std::make_shared<EffectArguments>();
+    auto& command = *program.add_subcommand(
+        "effect", "Test and estimate the effect of a trial's arms, by drawing its split again");
+    add_table_name(command, arguments->table);
+    add_labels(command, arguments->labels);
+    add_flags(command, options_of(arguments->request));
+    command
+        .add_option("--record", arguments->record, "The split's record, in place of its options")
+        ->type_name("FILE");
+    add_common_flags(command, arguments->common, "The report (default: standard output)");
+    add_design_flags(command, arguments->table, arguments->request.design, arguments->given);
+    command.footer(
+        "Examples:\n"
+        "  epitome effect results.csv arms.csv --outcome pain --record design.json\n"
+        "  mpirun -n 8 epitome effect results.csv arms.csv --outcome pain --parts 1,1 --seed 7");
+    return {&command, [arguments] { return effect_command(*arguments); }};
+}
+
 }  // namespace
 
 void add_table_commands(CLI::App& program, std::vector<Command>& commands) {
     commands.push_back(declare_split(program));
     commands.push_back(declare_score(program));
+    commands.push_back(declare_effect(program));
 }
 
 }  // namespace epitome::cli

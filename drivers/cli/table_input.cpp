@@ -1,7 +1,7 @@
 #include "table_input.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,6 +27,25 @@ TableInput read_table(TableArguments const& arguments, Selection const& selectio
     input.table.owner = input.file;
     input.seconds = clock.seconds();
     return input;
+}
+
+bool holds_own_labels(TableArguments const& table, io::Path const& labels) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(table.name, labels, ignored) &&
+           io::extension_of(labels) != ".npy";
+}
+
+LabelledTable read_labelled_table(TableArguments const& table, LabelsArguments const& labels,
+                                  Selection& selection) {
+    auto input = read_table(table, selection);
+    io::NamedLabels split;
+    if (holds_own_labels(table, labels.file)) {
+        split = io::read_own_labels(labels.file, table.reading, labels.column);
+        selection.ignore.push_back(split.column);
+    } else {
+        split = io::read_labels(labels.file, io::rows_of(input.table, selection.id), labels.column);
+    }
+    return {std::move(input.table), std::move(split), input.seconds};
 }
 
 void say_how_read(TableReport const& table) {

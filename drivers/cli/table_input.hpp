@@ -1,4 +1,4 @@
-/// What `split` and `score` share: reading the table, and saying how it was read.
+/// What the commands on a table share: reading the table, and saying how it was read.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 
 #include "console.hpp"
 #include "epitome/jobs/table_report.hpp"
+#include "io/labels_file.hpp"
 #include "io/table_file.hpp"
 
 namespace epitome::cli {
@@ -15,6 +16,11 @@ namespace epitome::cli {
 struct TableArguments {
     std::string name;
     io::ReadOptions reading;
+};
+
+struct LabelsArguments {
+    io::Path file;
+    std::string column;
 };
 
 struct TableInput {
@@ -27,6 +33,20 @@ struct TableInput {
 inline constexpr std::size_t most_columns_shown = 40;
 
 [[nodiscard]] TableInput read_table(TableArguments const& arguments, Selection const& selection);
+
+/// Whether `labels` is the table's own file, so that one of its columns holds the parts.
+[[nodiscard]] bool holds_own_labels(TableArguments const& table, io::Path const& labels);
+
+struct LabelledTable {
+    NamedTable table;
+    io::NamedLabels split;
+    double seconds = 0;
+};
+
+/// If the table holds its own labels, `selection` is made to ignore their column.
+[[nodiscard]] LabelledTable read_labelled_table(TableArguments const& table,
+                                                LabelsArguments const& labels,
+                                                Selection& selection);
 
 /// The table's size and layout, then a line per column.
 void say_how_read(TableReport const& table);

@@ -14,6 +14,7 @@ TABLE = re.compile(r"(<!-- options: (\w+) -->\n)(?:\|.*\n)*")
 COMMANDS = {
     "split": ["split", "columns", "text"],
     "score": ["score", "columns", "text"],
+    "effect": ["effect", "split", "columns", "text"],
     "median": ["median", "inputs", "files"],
 }
 

@@ -1,14 +1,14 @@
 #include "io/labels_file.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cctype>
 #include <cmath>
+#include <limits>
 #include <memory>
 #include <numeric>
 #include <optional>
 #include <utility>
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "epitome/core/names.hpp"
@@ -16,6 +16,7 @@
 #include "epitome/table/categories.hpp"
 #include "io/npy.hpp"
 #include "io/text_table.hpp"
+#include "row_ids.hpp"
 
 namespace epitome::io {
 namespace {
@@ -60,11 +61,72 @@ public:
         } catch (InputError const& error) {
             refuse(error.message());
         }
+        spell_parts();
         are_parts_named_ = text_ && (!column.empty() || column_called("part") == parts_);
     }
 
-    /// Unless this is called, the entries are in the table's order.
+    /// Matches the entries to the rows by their IDs, if both have such. Returns whether it did.
+    bool use_ids(TableRows const& rows, std::vector<Message>& warnings) {
+        if (rows.id_heading.empty()) {
+            if (columns_.size() == 3 && columns_[0].name == "row" && columns_[1].name == "part") {
+                warnings.emplace_back(
+                    Location{name_},
+                    "the labels go to the rows by position. If the table was sorted since, give " +
+                        mention("id", columns_[2].name));
+            }
+            return false;
+        }
+        if (columns_called(columns_, rows.id_heading).empty()) {
+            warnings.emplace_back(
+                Location{name_},
+                fmt::format("there is no column {}, so the labels go to the rows by position",
+                            excerpt(rows.id_heading)));
+            return false;
+        }
+        auto const own = text_->read({.id = rows.id_heading}, {});
+        rows_by_id_ = rows_with_ids(own, rows);
+        return true;
+    }
+
+    /// The table's rows in the order of the column `row`, or else of the entries.
+    [[nodiscard]] std::vector<std::size_t> earlier_order() const {
+        auto order = *rows_by_id_;
+        if (auto const row = column_called("row");
+            row && is_permutation_from(columns_[*row].numbers, 0)) {
+            for (std::size_t entry = 0; entry < order.size(); ++entry) {
+                order[static_cast<std::size_t>(columns_[*row].numbers[entry])] =
+                    (*rows_by_id_)[entry];
+            }
+        }
+        return std::ranges::is_sorted(order) ? std::vector<std::size_t>() : order;
+    }
+
+    /// Unless this or `use_ids` is called, the entries are in the table's order.
     void use_row_numbers() { row_numbers_ = find_row_numbers(); }
+
+    /// Takes parts that are not all plain numbers as they are spelt: 10mg is a name, and not 10.
+    void spell_parts() {
+        if (!text_ || (parts().kind == Column::Kind::text && !parts().fault)) {
+            return;
+        }
+        auto spelt = text_->read_columns({}, {.id = parts_name()})[parts_];
+        auto const has_letter = [](std::string const& level) {
+            return !parse_number(level) &&
+                   std::ranges::any_of(level, [](unsigned char c) { return std::isalpha(c) != 0; });
+        };
+        // One word among many numbers is a slip, but a name that recurs is a part's.
+        auto const counts = categories_of(spelt).counts;
+        if (std::ranges::any_of(spelt.levels, has_letter) &&
+            (!parts().fault || std::ranges::min(counts) > 2)) {
+            columns_[parts_] = std::move(spelt);
+        }
+    }
+
+    [[nodiscard]] std::string parts_name() const {
+        bool const is_plain =
+            columns_called(columns_, parts().name).size() == 1 && !parts().name.empty();
+        return is_plain ? parts().name : std::to_string(parts_ + 1);
+    }
 
     /// Drops a first line "0" above a single column, which pandas writes for a Series without a
     /// name.
@@ -98,8 +160,7 @@ public:
                 "row's part instead, or name the column with " +
                 mention("label-column"));
         }
-        NamedLabels result{Labels(entries()), std::move(categories.names),
-                           parts().name.empty() ? std::to_string(parts_ + 1) : parts().name};
+        NamedLabels result{Labels(entries()), std::move(categories.names), parts_name()};
         auto const row_of = rows_of_entries(entries(), counts_rows_from_one() ? 1 : 0);
         for (std::size_t entry = 0; entry < entries(); ++entry) {
             result.labels[row_of[entry]] = categories.codes[entry];
@@ -119,6 +180,9 @@ public:
 
     /// The row that each entry labels, in a table of `rows` rows counted from `first`.
     [[nodiscard]] std::vector<std::size_t> rows_of_entries(std::size_t rows, double first) const {
+        if (rows_by_id_) {
+            return *rows_by_id_;
+        }
         std::vector<std::size_t> result(entries());
         std::iota(result.begin(), result.end(), 0);
         std::vector<char> is_listed(rows);
@@ -208,12 +272,70 @@ private:
     bool are_parts_named_ = false;
     std::size_t dropped_ = 0;  ///< Rows of the text above the first entry.
     std::optional<std::size_t> row_numbers_;
+    std::optional<std::vector<std::size_t>> rows_by_id_;  ///< For each entry.
 };
+
+/// Each entry's part as a number, or NaN. If the parts have names, `names` gets them in that order.
+std::vector<double> numbered_parts(LabelsFile const& file, std::vector<std::string> const& asked,
+                                   std::vector<std::string>& names) {
+    auto const& parts = file.parts();
+    if (parts.fault) {
+        file.refuse(parts.fault->row(),
+                    "the parts of a split to extend must be numbers from 0, or all have names");
+    }
+    auto const levels = categories_of(parts);
+    std::vector const found(levels.names.begin() + (levels.has_missing ? 1 : 0),
+                            levels.names.end());
+    auto const is_asked = [&](std::string const& name) {
+        return std::ranges::count(asked, name) > 0;
+    };
+    if (parts.kind != Column::Kind::text &&
+        (found.empty() || !std::ranges::all_of(found, is_asked))) {
+        return parts.numbers;
+    }
+    names = asked.empty() ? found : asked;
+    std::vector<double> numbers(levels.codes.size(), std::numeric_limits<double>::quiet_NaN());
+    for (std::size_t entry = 0; entry < numbers.size(); ++entry) {
+        if (auto const& name = levels.names[levels.codes[entry]]; !name.empty() && name != "-1") {
+            auto const known = std::ranges::find(names, name);
+            if (known == names.end()) {
+                file.refuse(entry, unknown_name_message("part", name, names));
+            }
+            numbers[entry] = static_cast<double>(known - names.begin());
+        }
+    }
+    return numbers;
+}
 
 }  // namespace
 
-NamedLabels read_labels(Path const& path, std::size_t rows, std::string const& column) {
+TableRows rows_of(NamedTable const& table, std::string const& id) {
+    if (id.empty()) {
+        return {table.rows()};
+    }
+    auto ids = ids_of(table, id);
+    auto const headings = headings_of(table);
+    auto const& heading = headings[find_column(headings, id)].name;
+    // The labels' own columns have these two headings, and a number would pass for a row of data.
+    bool const is_unfit = heading.empty() || same_name(heading, "row") ||
+                          same_name(heading, "part") || parse_number(heading);
+    return {table.rows(), is_unfit ? "id" : heading, std::move(ids)};
+}
+
+NamedLabels read_labels(Path const& path, TableRows const& table, std::string const& column) {
     LabelsFile file(path, column);
+    auto const rows = table.count;
+    std::vector<Message> warnings;
+    if (file.use_ids(table, warnings)) {
+        if (file.entries() < rows) {
+            file.refuse(
+                fmt::format("the row with the ID {} has no label",
+                            excerpt(first_id_left_out(file.rows_of_entries(rows, 0), table))));
+        }
+        auto labels = file.labels();
+        labels.earlier_order = file.earlier_order();
+        return labels;
+    }
     bool const has_series_name = file.entries() == rows + 1 && file.drop_series_name();
     if (file.entries() != rows) {
         bool const is_one_off = file.entries() == rows + 1 || file.entries() + 1 == rows;
@@ -225,6 +347,7 @@ NamedLabels read_labels(Path const& path, std::size_t rows, std::string const& c
     }
     file.use_row_numbers();
     auto labels = file.labels();
+    labels.warnings.insert(labels.warnings.end(), warnings.begin(), warnings.end());
     if (has_series_name) {
         labels.warnings.emplace_back(
             Location{path.string()},
@@ -238,9 +361,14 @@ NamedLabels read_own_labels(Path const& table, ReadOptions const& options,
     return LabelsFile(table, column, options).labels();
 }
 
-Labels read_earlier_labels(Path const& path, std::size_t rows) {
+NamedLabels read_earlier_labels(Path const& path, TableRows const& table,
+                                std::vector<std::string> const& part_names) {
     LabelsFile file(path, {});
-    file.use_row_numbers();
+    auto const rows = table.count;
+    NamedLabels result{Labels(rows, unassigned), {}, file.parts_name()};
+    if (!file.use_ids(table, result.warnings)) {
+        file.use_row_numbers();
+    }
     if (file.entries() > rows) {
         file.refuse(
             fmt::format("{} labels for a table of {} rows. To extend a split, give the "
@@ -250,47 +378,18 @@ Labels read_earlier_labels(Path const& path, std::size_t rows) {
     if (file.counts_rows_from_one()) {
         file.refuse("the rows are counted from 1. Count them from 0, or list row 0 with no part");
     }
-    auto const& parts = file.parts();
-    if (parts.kind != Column::Kind::number) {
-        file.refuse(parts.fault ? parts.fault->row() : 0,
-                    "the parts of a split to extend must be numbers from 0");
-    }
-    Labels labels(rows, unassigned);
+    auto const parts = numbered_parts(file, part_names, result.names);
+    auto& labels = result.labels;
     auto const row_of = file.rows_of_entries(rows, 0);
     for (std::size_t entry = 0; entry < row_of.size(); ++entry) {
-        double const part = parts.numbers[entry];
+        double const part = parts[entry];
         if (is_whole_below(part, rows)) {
             labels[row_of[entry]] = static_cast<Part>(part);
         } else if (!std::isnan(part) && part != unassigned) {
             file.refuse(entry, fmt::format("there is no part {}: parts count from 0", part));
         }
     }
-    return labels;
-}
-
-void check_labels_format(Path const& destination) {
-    constexpr std::array<std::string_view, 9> others = {".h5",  ".hdf5", ".hdf",  ".npz",    ".gz",
-                                                        ".zip", ".xls",  ".xlsx", ".parquet"};
-    if (auto const extension = extension_of(destination);
-        std::ranges::count(others, extension) > 0) {
-        throw InputError(
-            {destination.string()},
-            fmt::format("labels are written as .csv, .tsv or .npy, not as {}", extension));
-    }
-}
-
-void write_labels(OutputFile& file, Path const& destination, LabelsView labels) {
-    if (extension_of(destination) == ".npy") {
-        write_npy(file, labels);
-        return;
-    }
-    char const separator = extension_of(destination) == ".tsv" ? '\t' : ',';
-    file.write(fmt::format("row{}part\n", separator));
-    std::array<char, 40> line{};
-    for (std::size_t row = 0; row < labels.size(); ++row) {
-        file.write({line.data(), fmt::format_to(line.data(), FMT_COMPILE("{}{}{}\n"), row,
-                                                separator, labels[row])});
-    }
+    return result;
 }
 
 }  // namespace epitome::io

@@ -33,15 +33,17 @@ PartsFolder::PartsFolder(Path folder, Path const& table)
 }
 
 Path PartsFolder::path_of(std::size_t part) const {
-    return folder_ / fmt::format("part-{}{}", part, extension_);
+    return folder_ / ((names_.empty() ? fmt::format("part-{}", part) : names_[part]) + extension_);
 }
 
-void PartsFolder::prepare(std::size_t parts, std::span<Path const> protected_files) {
+void PartsFolder::prepare(std::size_t parts, std::vector<std::string> names,
+                          std::span<Path const> protected_files) {
     if (parts > most_parts) {
         throw InputError(mention("write-parts") +
                          fmt::format(" writes at most {} files, not {}", most_parts, parts));
     }
     parts_ = parts;
+    names_ = std::move(names);
     std::error_code ignored;
     for (std::size_t part = 0; part < parts_; ++part) {
         auto const path = path_of(part);
@@ -52,7 +54,7 @@ void PartsFolder::prepare(std::size_t parts, std::span<Path const> protected_fil
             }
         }
     }
-    if (fs::exists(path_of(parts_), ignored)) {
+    if (names_.empty() && fs::exists(path_of(parts_), ignored)) {
         throw InputError({path_of(parts_).string()},
                          "this is left from a split into more parts, and would pass for one of the "
                          "new. Remove the old parts, or name another folder");

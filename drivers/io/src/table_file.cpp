@@ -47,6 +47,18 @@ private:
 
 }  // namespace
 
+void TableFile::check_new_column(std::string const& /*heading*/) const {
+    throw InputError(
+        mention("write-table") +
+        " takes only a table in text. For an array, write the labels as .npy, or use " +
+        mention("write-parts"));
+}
+
+void TableFile::write_with_column(OutputFile& /*file*/, std::string const& heading,
+                                  CellOfRow const& /*cell_of*/) {
+    check_new_column(heading);
+}
+
 std::unique_ptr<TableFile> open_table(Path const& path, ReadOptions const& options) {
     if (extension_of(path) != ".npy") {
         return std::make_unique<TextTable>(path, options);

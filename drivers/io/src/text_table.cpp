@@ -8,7 +8,6 @@
 
 #include "epitome/core/parallel.hpp"
 #include "epitome/core/text.hpp"
-#include "epitome/table/categories.hpp"
 #include "epitome/table/column_builder.hpp"
 #include "text_sample.hpp"
 
@@ -87,14 +86,21 @@ TextTable::Oddities TextTable::for_each_row(std::function<void(Record const&)> c
     return oddities;
 }
 
-Table TextTable::read_columns(Execution const& execution, std::optional<std::size_t> group) {
-    auto group_options = cell_options_;
-    group_options.keeps_spellings = true;
+Table TextTable::read_columns(Execution const& execution, Selection const& selection) {
+    Table headings;
+    for (auto const& name : layout_.names) {
+        headings.push_back({.name = name});
+    }
+    std::vector<CellOptions> options;
+    try {
+        options = cell_options_for(headings, selection, cell_options_);
+    } catch (InputError const& error) {
+        throw InputError({name_}, error.message());
+    }
     std::vector<ColumnBuilder> builders;
     builders.reserve(layout_.names.size());
     for (auto const& name : layout_.names) {
-        builders.emplace_back(name, group == builders.size() ? group_options : cell_options_,
-                              layout_.expected_rows * 9 / 8);
+        builders.emplace_back(name, options[builders.size()], layout_.expected_rows * 9 / 8);
     }
     std::vector<std::size_t> wanted(builders.size());
     std::iota(wanted.begin(), wanted.end(), 0);
@@ -116,7 +122,7 @@ Table TextTable::read_columns(Execution const& execution, std::optional<std::siz
         table.push_back(std::move(builder).finish());
     }
     for (auto const& [j, cell] : layout_.doubtful_points) {
-        if (table[j].kind == Column::Kind::number && group != j) {
+        if (table[j].kind == Column::Kind::number && !options[j].keeps_spellings) {
             table[j].warning =
                 fmt::format("column {} is read with decimal points, but ", excerpt(table[j].name));
             table[j].cure = doubt_about_point(cell);
@@ -134,20 +140,8 @@ Location TextTable::location_of(std::size_t row) const {
 }
 
 NamedTable TextTable::read(Selection const& selection, Execution const& execution) {
-    std::optional<std::size_t> group;
-    if (!selection.group.empty()) {
-        Table named;
-        for (auto const& name : layout_.names) {
-            named.push_back({.name = name});
-        }
-        try {
-            group = find_column(named, selection.group);
-        } catch (InputError const& error) {
-            throw InputError({name_}, error.message());
-        }
-    }
     return {.name = name_,
-            .content = read_columns(execution, group),
+            .content = read_columns(execution, selection),
             .line_of = [this](std::size_t row) { return location_of(row).line; },
             .first_row_cure = layout_.header.text.empty()
                                   ? ". If this line names the columns, give " + mention("header")

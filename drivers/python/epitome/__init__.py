@@ -5,6 +5,7 @@ and raise ValueError on bad input. Modules whose names begin with _ are internal
 """
 
 from . import _native
+from ._effect import Effect, effect
 from ._median import Median, median
 from ._messages import EpitomeWarning
 from ._model_selection import HomogeneousKFold, train_test_split
@@ -14,6 +15,7 @@ from ._split import Split, split
 
 __version__: str = _native.version
 __all__ = [
+    "Effect",
     "EpitomeWarning",
     "HomogeneousKFold",
     "Measurement",
@@ -21,6 +23,7 @@ __all__ = [
     "Results",
     "Score",
     "Split",
+    "effect",
     "load_results",
     "median",
     "score",

@@ -16,6 +16,7 @@ from . import _native
 from ._cells import cells_of, is_category_of_numbers, numbers_in, vectors_of
 from ._columns import Columns, is_bool, one_or_many
 from ._frames import as_pandas
+from ._messages import warn
 from ._options import declared
 
 MOST_CELLS_MADE_DENSE = 250_000_000
@@ -34,6 +35,10 @@ class JobTable:
     """What the user calls the columns."""
     widths: list[int]
     """How many of the library's columns each of them became."""
+
+    def ids(self) -> list[str] | None:
+        """Each row's ID, if the options name a column of them."""
+        return _native.ids_of(self.table, self.options["id"]) if "id" in self.options else None
 
     def readings(self, columns: list[dict[str, Any]]) -> pd.Series:
         """How each of the user's columns was read, given what a job reports on its own."""
@@ -59,7 +64,9 @@ def job_table(table: Any, options: dict[str, Any]) -> JobTable:
         name for name, dtype in zip(own.names, data.dtypes) if is_category_of_numbers(dtype)
     ]
     widths: list[int] = []
-    columns = _native.table_of_columns(_columns(data, own.names, marks, widths), options)
+    columns = _native.table_of_columns(
+        _columns(data, own.names, marks, widths), {**options, "headings": own.names}
+    )
     return JobTable(columns, options, own.labels, widths)
 
 
@@ -100,10 +107,17 @@ def codes_of(values: Any, name: str, rows: int) -> NDArray[Any]:
     frame = pd.DataFrame(as_pandas(values))
     if len(frame) != rows or frame.empty:
         raise ValueError(f"{name} has {len(frame)} values, but the table has {rows} rows")
-    codes = [_native.codes_of(cells_of(name, frame.iloc[:, j])) for j in range(frame.shape[1])]
+    columns = (cells_of(name, frame.iloc[:, j]) for j in range(frame.shape[1]))
+    codes = [_strata_of(each) if name == "stratify" else _native.codes_of(each) for each in columns]
     if len(codes) == 1:
         return codes[0]
     return np.ravel(np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1])
+
+
+def _strata_of(column: dict[str, Any]) -> NDArray[Any]:
+    codes, warning = _native.strata_of(column)
+    warn([warning] if warning else [])
+    return codes
 
 
 def _in_library_terms(given: dict[str, Any], own: Columns, rows: int) -> dict[str, Any]:
@@ -148,7 +162,7 @@ def _columns(
         vectors = vectors_of(values)
         parts = [values] if vectors is None else list(map(pd.Series, vectors.T))
         widths.append(len(parts))
-        yield from (cells_of(name, part, marks) for part in parts)
+        yield from ({**cells_of(name, part, marks), "position": j} for part in parts)
 
 
 def _dense(sparse: Any) -> Any:

@@ -1,5 +1,6 @@
 /// Makes keywords of declared options, and words messages for Python.
 #include "epitome/core/text.hpp"
+#include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
@@ -47,19 +48,16 @@ Options options_called(std::string const& list) {
     // The lists are only read, so what they refer to keeps its defaults.
     static SplitRequest split;
     static ScoreRequest score;
+    static EffectRequest effect;
     static MedianRequest median;
     static io::ReadOptions text;
     static io::MedianFiles files;
     std::pair<std::string_view, Options> const lists[] = {
-        {"split", options_of(split)},
-        {"score", options_of(score.options)},
-        {"columns", options_of(split.selection)},
-        {"cells", options_of(text.cells)},
-        {"text", options_of(text)},
-        {"median", options_of(median.options)},
-        {"inputs", options_of(median.problem)},
-        {"meaning", options_of(files.meaning)},
-        {"files", options_of(files)},
+        {"split", options_of(split)},           {"score", options_of(score.options)},
+        {"effect", options_of(effect)},         {"columns", options_of(split.selection)},
+        {"cells", options_of(text.cells)},      {"text", options_of(text)},
+        {"median", options_of(median.options)}, {"inputs", options_of(median.problem)},
+        {"meaning", options_of(files.meaning)}, {"files", options_of(files)},
     };
     for (auto const& [name, options] : lists) {
         if (name == list) {
@@ -97,7 +95,12 @@ void set_options(py::dict const& given, Options const& options) {
         }
         py::object const value = given[keyword.c_str()];
         try {
-            option.set(value_of(value, option.type()));
+            if (py::isinstance<py::str>(value) &&
+                (option.takes_random || option.item_names != nullptr)) {
+                option.set_typed(value.cast<std::string>());
+            } else {
+                option.set(value_of(value, option.type()));
+            }
         } catch (py::cast_error const&) {
             throw InputError(mention(option.name) + " cannot be " +
                              std::string(py::repr(value)).substr(0, 100) + ": it takes " +

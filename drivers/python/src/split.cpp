@@ -1,6 +1,8 @@
-/// The jobs `split` and `score`. Each uses up the table that it is given.
+/// The jobs `split`, `score` and `effect`. Each uses up the table that it is given.
+#include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
+#include "io/record_file.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
@@ -38,20 +40,69 @@ py::list features_of(EncodedTable const& table) {
     return features;
 }
 
+/// A request to split, with the arrays that it refers to.
+struct Design {
+    Design(SplitRequest& request, NamedTable& table, py::dict const& given)
+        : groups(codes_from(given, "groups")),
+          strata(codes_from(given, "strata")),
+          fixed(codes_from(given, "fixed")) {
+        CellOptions cells;  // The table has used them already, but a record holds them too.
+        request.table = std::move(table);
+        set_options(given,
+                    logged(options_of(request) + options_of(request.selection) + options_of(cells),
+                           values));
+        take(given, "part_names", request.part_names);
+        request.options.groups = groups;
+        request.options.strata = strata;
+        request.options.fixed = fixed;
+        request.options.execution = interruptible(given);
+    }
+
+    std::vector<std::int32_t> groups;
+    std::vector<std::int32_t> strata;
+    Labels fixed;
+    OptionValues values;
+};
+
 py::dict split_table(NamedTable& table, py::dict const& given) {
-    auto const groups = codes_from(given, "groups");
-    auto const strata = codes_from(given, "strata");
-    auto const fixed = codes_from(given, "fixed");
-    SplitRequest request{std::move(table)};
-    set_options(given, options_of(request) + options_of(request.selection));
-    request.options.groups = groups;
-    request.options.strata = strata;
-    request.options.fixed = fixed;
-    request.options.execution = interruptible(given);
+    SplitRequest request;
+    Design const design(request, table, given);
+    auto const seed = request.options.seed;
+    auto const names = request.part_names;
     auto const report = without_gil([&] { return run_split(std::move(request)); });
+    if (has(given, "record")) {
+        io::write_file(given["record"].cast<std::string>(),
+                       io::record_text(record_of(report, seed, names, design.values)));
+    }
     return py::dict("labels"_a = array_of<Part>(report.labels), "sizes"_a = report.sizes,
                     "mean_gap"_a = report.mean_gap, "crossing_copies"_a = report.crossing_copies,
-                    "columns"_a = columns_of(report.table.encoded), "warnings"_a = report.warnings);
+                    "columns"_a = columns_of(report.table.encoded), "method"_a = report.method,
+                    "seed"_a = seed, "names"_a = names, "warnings"_a = report.warnings);
+}
+
+py::dict effect_in_table(NamedTable& table, Array<Part> const& labels, py::dict const& given) {
+    EffectRequest request{.labels = span_of(labels)};
+    Design const design(request.design, table, given);
+    set_options(given, options_of(request));
+    take(given, "label_names", request.label_names);
+    if (has(given, "record")) {
+        request.record = io::read_record(given["record"].cast<std::string>());
+        restore(*request.record, options_of(request.design) + options_of(request.design.selection),
+                design.values);
+    }
+    auto const report = without_gil([&] { return run_effect(std::move(request)); });
+    py::list arms;
+    for (auto const& arm : report.effect.arms) {
+        arms.append(
+            py::dict("outcomes"_a = arm.rows, "missing"_a = arm.missing, "mean"_a = arm.mean));
+    }
+    py::list contrasts;
+    for (auto const& each : report.effect.contrasts) {
+        contrasts.append(py::dict("estimate"_a = each.estimate, "p_value"_a = each.p_value,
+                                  "low"_a = each.low, "high"_a = each.high));
+    }
+    return py::dict("names"_a = report.arm_names, "arms"_a = arms, "contrasts"_a = contrasts,
+                    "warnings"_a = report.warnings);
 }
 
 py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict const& given) {
@@ -85,6 +136,9 @@ void bind_split(py::module_& module) {
         .def("columns", &columns_of)
         .def("features", &features_of);
     module.def("split", &split_table);
+    module.def("effect", &effect_in_table);
+    module.def("recorded_options",
+               [](std::string const& path) { return io::read_record(path).options; });
     module.def("score", &score_table);
     module.def("measure_description", &measure_description);
 }

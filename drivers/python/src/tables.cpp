@@ -1,6 +1,7 @@
 /// Columns, arrays and files as the tables that jobs take.
 #include "epitome/jobs/table_options.hpp"
 #include "epitome/table/categories.hpp"
+#include "epitome/table/strata.hpp"
 #include "io/labels_file.hpp"
 #include "io/table_file.hpp"
 #include "support.hpp"
@@ -23,14 +24,20 @@ Column column_from(py::dict const& given, CellOptions const& options) {
             {values.data(), values.data() + values.size()}};
 }
 
+/// `columns` yields them one by one, so that Python's copies need not all exist at once.
 NamedTable table_of_columns(py::iterable const& columns, py::dict const& given) {
     CellOptions cells;
     Selection selection;
     set_options(given, options_of(cells) + options_of(selection));
+    Table headings;
+    for (auto const name : given["headings"]) {
+        headings.push_back({name.cast<std::string>()});
+    }
+    auto const options = cell_options_for(headings, selection, cells);
     Table table;
     for (auto const column : columns) {
-        cells.keeps_spellings = column["name"].cast<std::string>() == selection.group;
-        table.push_back(column_from(column.cast<py::dict>(), cells));
+        table.push_back(column_from(column.cast<py::dict>(),
+                                    options.at(column["position"].cast<std::size_t>())));
     }
     return {.content = std::move(table)};
 }
@@ -77,13 +84,21 @@ void bind_tables(py::module_& module) {
     module.def("table_of_file", &table_of_file);
     module.def("read_labels",
                [](std::string const& path, std::size_t rows, std::string const& column) {
-                   auto const read = io::read_labels(path, rows, column);
+                   auto const read = io::read_labels(path, {rows}, column);
                    py::list names;
                    for (auto const& name : read.names) {
                        names.append(text_of(name));
                    }
                    return py::make_tuple(array_of<Part>(read.labels), names, read.warnings);
                });
+    module.def("with_rows", [](NamedTable const& table, Array<std::size_t> const& rows) {
+        return with_rows(table, span_of(rows));
+    });
+    module.def("ids_of", &ids_of);
+    module.def("strata_of", [](py::dict const& column) {
+        auto const strata = strata_of(column_from(column, {.keeps_spellings = true}));
+        return py::make_tuple(array_of<std::int32_t>(strata.codes), strata.warning);
+    });
     module.def("codes_of", [](py::dict const& column) {
         return array_of<std::int32_t>(
             categories_of(column_from(column, {.keeps_spellings = true})).codes);

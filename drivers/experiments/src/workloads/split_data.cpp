@@ -79,7 +79,7 @@ DataSet load_split_data(Settings const& instance) {
     auto table = load_table(instance, settings, warnings);
     RowFacts facts{table.points.rows(), std::move(table.groups), std::move(table.strata)};
     if (instance.has("extend")) {
-        facts.fixed = io::read_earlier_labels(one_path(instance, "extend"), facts.rows);
+        facts.fixed = io::read_earlier_labels(one_path(instance, "extend"), {facts.rows}).labels;
     }
     std::vector<std::size_t> predictors;
     if (instance.has("target")) {

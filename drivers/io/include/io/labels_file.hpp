@@ -10,33 +10,50 @@
 
 namespace epitome::io {
 
-struct NamedLabels {
-    Labels labels;
-    std::vector<std::string> names;  ///< Each part as the file spells it, in sorted order.
-    std::string column = {};         ///< The name or position of the column that holds the parts.
-    std::vector<Message> warnings = {};
+/// The rows that a file of labels must fit.
+struct TableRows {
+    std::size_t count = 0;
+    std::string id_heading = {};        ///< Empty if the rows go by their positions.
+    std::vector<std::string> ids = {};  ///< Otherwise one for each row.
 };
 
-/// Reads the labels of all `rows` rows as any tool writes them: a .npy vector, or text with one
+/// The table's rows, by the IDs in the column `id` unless that is empty. Throws InputError.
+[[nodiscard]] TableRows rows_of(NamedTable const& table, std::string const& id);
+
+struct NamedLabels {
+    Labels labels;
+    std::vector<std::string> names;  ///< Each part as the file spells it.
+    std::string column = {};         ///< The name or position of the column that holds the parts.
+    std::vector<Message> warnings = {};
+    /// If IDs show that the table was sorted since the split: its rows in the order of that time.
+    std::vector<std::size_t> earlier_order = {};
+};
+
+/// Reads the labels of all the rows as any tool writes them: a .npy vector, or text with one
 /// column or with a column called part, fold, split or the like, unless `column` names another.
-/// Parts may be numbers or words. A column `row` may list the rows in any order, from 0 or from 1.
+/// Parts may be numbers or words, and are numbered in sorted order. Entries go to rows by their
+/// IDs, or else by a column `row` that counts from 0 or from 1, or else in order.
 /// Throws InputError unless each row has one label and there are at least two parts.
-[[nodiscard]] NamedLabels read_labels(Path const& path, std::size_t rows,
+[[nodiscard]] NamedLabels read_labels(Path const& path, TableRows const& rows,
                                       std::string const& column = {});
 
 /// Reads the labels that a table in text holds in one of its own columns.
 [[nodiscard]] NamedLabels read_own_labels(Path const& table, ReadOptions const& options,
                                           std::string const& column = {});
 
-/// Reads the labels of a split that is to be extended: rows and parts are numbers from 0, and a row
-/// that is not listed, or has a missing part or -1, is `unassigned`.
-[[nodiscard]] Labels read_earlier_labels(Path const& path, std::size_t rows);
+/// Reads the labels of a split that is to be extended. A row that is not listed, or has a missing
+/// part or -1, is `unassigned`. Parts are numbers from 0, and the result has no names; or they are
+/// words, which are numbered as in `part_names` or, if that is empty, in sorted order.
+[[nodiscard]] NamedLabels read_earlier_labels(Path const& path, TableRows const& rows,
+                                              std::vector<std::string> const& part_names = {});
 
 /// Throws InputError if the name promises a format that `write_labels` does not write.
 void check_labels_format(Path const& destination);
 
-/// Writes "row,part" lines, with tabs if `destination` ends in .tsv, or a vector if it ends in
-/// .npy. The caller commits.
-void write_labels(OutputFile& file, Path const& destination, LabelsView labels);
+/// Writes "row,part" lines, with tabs if `destination` ends in .tsv, or a vector of the parts'
+/// numbers if it ends in .npy. A part's name stands for its number, and a row's ID follows, where
+/// there are such. The caller commits.
+void write_labels(OutputFile& file, Path const& destination, LabelsView labels,
+                  std::vector<std::string> const& part_names, TableRows const& rows);
 
 }  // namespace epitome::io

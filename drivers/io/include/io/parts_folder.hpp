@@ -10,8 +10,8 @@
 
 namespace epitome::io {
 
-/// The files part-0.csv, part-1.csv, ... of a split, in a folder that is made if need be.
-/// Without a commit nothing stays behind, not even a new folder.
+/// The files part-0.csv, part-1.csv, ... of a split, or files of the parts' names, in a folder that
+/// is made if need be. Without a commit nothing stays behind, not even a new folder.
 class PartsFolder {
 public:
     /// The parts take the extension of `table`. Throws InputError if the folder cannot be made.
@@ -22,7 +22,8 @@ public:
 
     /// Call before the work. Throws InputError if a part cannot be written, or would replace one
     /// of the `protected_files`.
-    void prepare(std::size_t parts, std::span<Path const> protected_files);
+    void prepare(std::size_t parts, std::vector<std::string> names,
+                 std::span<Path const> protected_files);
 
     [[nodiscard]] Path path_of(std::size_t part) const;
 
@@ -37,6 +38,7 @@ private:
 
     Path folder_;
     std::size_t parts_ = 0;
+    std::vector<std::string> names_;  ///< Empty if the parts have none.
     std::string extension_;
     std::vector<Path> new_folders_;  ///< Innermost first.
     std::deque<OutputFile> files_;

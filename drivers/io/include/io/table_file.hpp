@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,6 +43,15 @@ public:
 
     /// Writes each row, as it is stored, to the file of its part. The caller commits the files.
     virtual void write_parts(LabelsView labels, std::deque<OutputFile>& files) = 0;
+
+    using CellOfRow = std::function<std::string(std::size_t row)>;
+
+    /// Throws InputError unless `write_with_column` can add this column. Only text can take one.
+    virtual void check_new_column(std::string const& heading) const;
+
+    /// Writes the file as it came, with one more column. The caller commits.
+    virtual void write_with_column(OutputFile& file, std::string const& heading,
+                                   CellOfRow const& cell_of);
 };
 
 /// Opens a .npy file, or else delimited text. Throws InputError.

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <string>
 
 #include "io/delimited.hpp"
@@ -17,15 +16,20 @@ class TextTable final : public TableFile {
 public:
     TextTable(Path const& path, ReadOptions const& options);
 
-    /// Types the cells. Throws InputError at a row of the wrong length. The column `group` keeps
-    /// its spellings.
+    [[nodiscard]] std::vector<std::string> const& names() const { return layout_.names; }
+
+    /// Types the cells. Throws InputError at a row of the wrong length. `selection` tells which
+    /// columns must keep their spellings.
     [[nodiscard]] Table read_columns(Execution const& execution = {},
-                                     std::optional<std::size_t> group = {});
+                                     Selection const& selection = {});
 
     [[nodiscard]] Location location_of(std::size_t row) const;
 
     NamedTable read(Selection const& selection, Execution const& execution) override;
     void write_parts(LabelsView labels, std::deque<OutputFile>& files) override;
+    void check_new_column(std::string const& heading) const override;
+    void write_with_column(OutputFile& file, std::string const& heading,
+                           CellOfRow const& cell_of) override;
 
 private:
     struct Tally {

@@ -1,0 +1,34 @@
+/// The files that `epitome split` writes. All are on disk before the first gets its name.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/parts_folder.hpp"
+#include "table_commands.hpp"
+
+namespace epitome::cli {
+
+class SplitOutputs {
+public:
+    /// Throws InputError if an output cannot be written, or would replace an input or another
+    /// output.
+    explicit SplitOutputs(SplitArguments const& arguments);
+
+    /// Call once the table is read, before the work. Keeps `file` only if rows are to be copied.
+    void prepare(SplitRequest const& request, std::shared_ptr<io::TableFile> file);
+
+    void write(SplitReport const& report, io::TableRows const& rows);
+
+    /// The parts' files, as a line for the summary. Empty if there are none.
+    [[nodiscard]] std::string parts_written(std::size_t parts) const;
+
+private:
+    SplitArguments const& arguments_;
+    std::optional<io::PartsFolder> parts_;
+    std::vector<io::Path> other_files_;
+    std::vector<std::string> part_names_;
+    std::shared_ptr<io::TableFile> table_;
+};
+
+}  // namespace epitome::cli
