@@ -37,4 +37,7 @@ if(EPITOME_BUILD_PYTHON)
 endif()
 # What a program that links the static library needs.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "coinor-libclp-dev, libfmt-dev, libhwy-dev")
+# What one that links epitome::experiments needs beside those.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "libboost-mpi-dev, libboost-serialization-dev, libhdf5-dev, libpugixml-dev, libyaml-cpp-dev")
 include(CPack)

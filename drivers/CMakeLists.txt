@@ -4,7 +4,10 @@ find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 # yaml-cpp's target has a namespace from version 0.8 on.
-set(yaml $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+set(yaml yaml-cpp)
+if(TARGET yaml-cpp::yaml-cpp)
+    set(yaml yaml-cpp::yaml-cpp)
+endif()
 
 function(epitome_add_layer name)
     add_library(epitome_${name} STATIC)
@@ -25,6 +28,10 @@ endif()
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
+# H5Pset_file_locking came with these two releases.
+if(HDF5_VERSION AND (HDF5_VERSION VERSION_LESS 1.10.7 OR HDF5_VERSION VERSION_EQUAL 1.12.0))
+    message(FATAL_ERROR "epitome needs HDF5 1.10.7 or later, but not 1.12.0; found ${HDF5_VERSION}")
+endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Boost REQUIRED CONFIG COMPONENTS mpi serialization)
@@ -36,11 +43,32 @@ epitome_add_layer(config epitome_io PRIVATE ${yaml})
 epitome_add_layer(parallel Boost::serialization PRIVATE Boost::mpi MPI::MPI_CXX Threads::Threads)
 epitome_add_layer(experiments epitome_config epitome_hdf5 epitome_parallel PRIVATE ZLIB::ZLIB)
 
-target_include_directories(epitome_experiments PRIVATE experiments/src)
+target_include_directories(epitome_experiments PRIVATE experiments/src "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+# The program holds the script that serves users' Python functions.
+set(python_of_build /usr/bin/python3)
+if(EPITOME_BUILD_PYTHON)
+    get_directory_property(python_of_build DIRECTORY python DEFINITION Python_EXECUTABLE)
+endif()
+file(READ experiments/src/outside/python_child.py python_child_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS experiments/src/outside/python_child.py)
+configure_file(experiments/src/outside/python_child.hpp.in generated/python_child.hpp @ONLY)
+
+# All of the program but its main function. Users link it as epitome::experiments.
+add_library(epitome_cli STATIC)
+add_library(epitome::experiments ALIAS epitome_cli)
+epitome_setup_target(epitome_cli cli)
+epitome_optimise_lightly(epitome_cli)
+target_include_directories(epitome_cli PUBLIC cli/include)
+target_link_libraries(epitome_cli PUBLIC epitome::epitome
+                      PRIVATE epitome_experiments CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(epitome_program)
-epitome_setup_target(epitome_program cli)
-epitome_optimise_lightly(epitome_program)
+epitome_setup_target(epitome_program program)
 set_target_properties(epitome_program PROPERTIES OUTPUT_NAME epitome)
-target_link_libraries(epitome_program PRIVATE epitome_experiments CLI11::CLI11
-                                              nlohmann_json::nlohmann_json)
+target_include_directories(epitome_program PRIVATE cli)
+target_link_libraries(epitome_program PRIVATE epitome_cli)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+    include(../cmake/InstallExperiments.cmake)
+endif()

@@ -1,5 +1,5 @@
-/// Declares the commands to CLI11. Only *_flags.cpp and main.cpp include this, as CLI11 is slow to
-/// compile; each command's work is in *_command.cpp and takes a plain struct.
+/// Declares the commands to CLI11. Only *_flags.cpp and program.cpp include this, as CLI11 is slow
+/// to compile; each command's work is in *_command.cpp and takes a plain struct.
 #pragma once
 
 #include <functional>

@@ -21,7 +21,8 @@ RunRequest request_of(RunArguments const& arguments) {
                        .overrides = arguments.overrides,
                        .results = arguments.common.output,
                        .shard = arguments.shard.empty() ? Shard{} : Shard::parse(arguments.shard),
-                       .threads = arguments.common.threads};
+                       .threads = arguments.common.threads,
+                       .redoes_changed = arguments.redo_changed};
     if (request.results.empty()) {
         auto const [index, count] = request.shard;
         request.results = arguments.config.stem();
@@ -31,31 +32,41 @@ RunRequest request_of(RunArguments const& arguments) {
 }
 
 ExitStatus list_work(RunRequest const& request, bool as_json) {
-    auto const [plan, stored] = experiments::check_run(request, warn);
+    auto const [plan, fitness, stored, data_mb, memory_mb] = experiments::check_run(request, warn);
+    auto const skipped = fitness.skipped_in_shard(*plan);
+    auto const tasks = plan->tasks_in_shard() - skipped;
     auto const instance_settings = plan->instances().size();
     auto const method_settings = plan->methods().size();
-    say(fmt::format("{} tasks{}: {} instance settings x {} repeats x {} method settings.",
-                    plan->tasks_in_shard(),
+    say(fmt::format("{} tasks{}: {} instance settings x {} repeats x {} method settings{}.", tasks,
                     request.shard.count > 1 ? " in shard " + request.shard.text() + " of" : "",
-                    instance_settings, plan->repeats(), method_settings));
+                    instance_settings, plan->repeats(), method_settings,
+                    skipped > 0 ? fmt::format(", less {} that are skipped", skipped) : ""));
+    say(fmt::format("Memory: roughly {:.0f} MB for each rank, of which {:.0f} MB are data{}.",
+                    memory_mb, data_mb,
+                    plan->code().empty() ? "" : ", and whatever your own code needs"));
     if (stored > 0) {
         say(fmt::format("{} are stored in {}, and {} would run.", stored, request.results.string(),
-                        plan->tasks_in_shard() - stored));
+                        tasks - stored));
     }
     if (as_json) {
         print_json({{"workload", plan->workload_name()},
-                    {"tasks", plan->tasks_in_shard()},
+                    {"tasks", tasks},
                     {"stored", stored},
                     {"instance_settings", instance_settings},
                     {"repeats", plan->repeats()},
-                    {"method_settings", method_settings}});
+                    {"method_settings", method_settings},
+                    {"skipped", skipped},
+                    {"data_mb", data_mb},
+                    {"memory_mb", memory_mb}});
         return ExitStatus::done;
     }
     io::OutputFile listing({});
     for (std::size_t instance = 0; instance < instance_settings; ++instance) {
         auto const repeats = plan->repeats_in_shard(instance);
         for (std::size_t method = 0; repeats > 0 && method < method_settings; ++method) {
-            listing.write(fmt::format("{} x {}\n", repeats, plan->describe(instance, method)));
+            if (!fitness.skips({instance, 0, method})) {
+                listing.write(fmt::format("{} x {}\n", repeats, plan->describe(instance, method)));
+            }
         }
     }
     listing.commit();
@@ -88,6 +99,9 @@ ExitStatus lead(parallel::World const& world, RunRequest const& request, bool as
         return ExitStatus::stopped;
     }
     say_results(report.overview, report.progress, request.results);
+    if (report.skipped > 0) {
+        say(fmt::format("Skipped tasks: {}. /skipped says why.", report.skipped));
+    }
     if (report.was_stopped) {
         say("Stopped on request. The same command goes on from here.");
     }
@@ -95,6 +109,7 @@ ExitStatus lead(parallel::World const& world, RunRequest const& request, bool as
         auto summary = progress_json(report.progress);
         summary["resumed"] = report.resumed;
         summary["ran"] = report.progress.done - report.resumed;
+        summary["skipped"] = report.skipped;
         summary["ranks"] = world.size();
         summary["threads"] = report.threads;
         summary["results"] = request.results.string();

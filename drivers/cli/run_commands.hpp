@@ -1,4 +1,4 @@
-/// `epitome run`, `status` and `merge`.
+/// `epitome run`, `status`, `merge` and `replay`.
 #pragma once
 
 #include <string>
@@ -14,6 +14,7 @@ struct RunArguments {
     std::vector<std::string> overrides;
     std::string shard;  ///< Empty for the whole experiment.
     bool dry_run = false;
+    bool redo_changed = false;
 };
 
 struct StatusArguments {
@@ -27,8 +28,17 @@ struct MergeArguments {
     bool partial = false;
 };
 
+struct ReplayArguments {
+    CommonArguments common;
+    io::Path results;
+    std::string task;
+    io::Path folder;
+    bool in_process = false;
+};
+
 [[nodiscard]] ExitStatus run_experiment(RunArguments const& arguments);
 [[nodiscard]] ExitStatus show_status(StatusArguments const& arguments);
 [[nodiscard]] ExitStatus merge_shards(MergeArguments const& arguments);
+[[nodiscard]] ExitStatus replay_task(ReplayArguments const& arguments);
 
 }  // namespace epitome::cli

@@ -20,7 +20,10 @@ Command run_command(CLI::App& program) {
         ->allow_extra_args(false);
     command.add_option("--shard", arguments->shard, "Run one of K shares; I counts from 0 or 1")
         ->type_name("I/K");
-    command.add_flag("--dry-run", arguments->dry_run, "Check the config and list the work");
+    command.add_flag("--dry-run", arguments->dry_run,
+                     "Check the config, list the work and estimate its memory");
+    command.add_flag("--redo-changed", arguments->redo_changed,
+                     "Run stored trials again if their Python file or command has changed");
     command.footer(
         "Examples:\n"
         "  mpirun -n 8 epitome run configs/paper/median.yaml -o median.h5\n"
@@ -53,12 +56,35 @@ Command merge_command(CLI::App& program) {
     return {&command, [arguments] { return merge_shards(*arguments); }};
 }
 
+Command replay_command(CLI::App& program) {
+    auto const arguments = std::make_shared<ReplayArguments>();
+    auto& command =
+        *program.add_subcommand("replay", "Run one task again, and export its instance");
+    command.add_option("results", arguments->results, "The run's results file")
+        ->required()
+        ->type_name("RESULTS.h5");
+    command.add_option("task", arguments->task, "The task's number in /trials or /failures")
+        ->required()
+        ->type_name("TASK");
+    add_common_flags(command, arguments->common, "The folder for input.npy and answer.npy");
+    command.get_option("--output")->type_name("DIR");
+    command
+        .add_option("--folder", arguments->folder,
+                    "Where the config's paths start, if that has moved")
+        ->type_name("DIR");
+    command.add_flag("--in-process", arguments->in_process,
+                     "Run it in this process with no timeout, as a debugger needs");
+    command.footer("Example:\n  epitome replay median.h5 17 -o task17");
+    return {&command, [arguments] { return replay_task(*arguments); }};
+}
+
 }  // namespace
 
 void add_run_commands(CLI::App& program, std::vector<Command>& commands) {
     commands.push_back(run_command(program));
     commands.push_back(status_command(program));
     commands.push_back(merge_command(program));
+    commands.push_back(replay_command(program));
 }
 
 }  // namespace epitome::cli

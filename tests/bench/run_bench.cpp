@@ -12,17 +12,18 @@
 #include "config/load.hpp"
 #include "mail.hpp"
 #include "parallel/scheduler.hpp"
-#include "store.hpp"
-#include "system.hpp"
+#include "plan/inspection.hpp"
+#include "storage/store.hpp"
+#include "storage/system.hpp"
 #include "task_runner.hpp"
 
 namespace epitome::experiments {
 namespace {
 
 void plain_loop(std::shared_ptr<Experiment> const& experiment) {
-    experiment->data.load_and_check({}, [](std::string const&) {});
+    static_cast<void>(inspect(experiment->plan, experiment->data, {}, [](std::string const&) {}));
     auto const run = task_function(experiment, 0, 1);
-    std::vector<double> row;
+    parallel::Row row;
     for (Task task = 0; task < experiment->plan.task_count(); ++task) {
         run(task, row, {});
     }
@@ -50,11 +51,11 @@ void flood(Plan const& plan, std::uint64_t batch_size) {
 
 void coordinate(parallel::World const& world, Plan const& plan, io::Path const& output) {
     Destination const destination(output, {});
-    Store store(destination, plan, manifest_of(plan, "", {}));
+    Store store(destination, plan, manifest_of(plan));
     store.open();
-    auto const own_task = [&](Task, std::vector<double>& row, std::stop_token const&) {
+    auto const own_task = [&](Task, parallel::Row& row, std::stop_token const&) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        row.resize(plan.row_width());
+        row.values.resize(plan.row_width());
     };
     parallel::Coordinator coordinator(
         world, own_task, {plan.task_count(), [task = Task{0}]() mutable { return task++; }});

@@ -38,7 +38,7 @@ def test_pandas_reads_the_trials_in_task_order(config):
     with warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)
         trials = pd.read_hdf(unbroken_run(config), "trials")
-    assert list(trials) == "task method repeat cost scale value bytes seconds rank".split()
+    assert list(trials) == "task method repeat cost scale value bytes seconds rank peak_mb".split()
     expected = [
         (cost, repeat, method, scale)
         for cost in (0, 1e-4)
@@ -82,7 +82,7 @@ def test_the_default_output_is_named_after_the_config_and_is_all_that_stays(conf
     epitome("run", config, cwd=tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["config.h5", "config.yaml"]
     found = attributes(tmp_path / "config.h5")
-    assert (found["complete"], found["format_version"], found["tasks"]) == (1, 1, 180)
+    assert (found["complete"], found["format_version"], found["tasks"]) == (1, 2, 180)
     assert all(found[name] for name in "version hosts processor vector_target start_time".split())
 
 

@@ -31,7 +31,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         (START + "scale: []", "c.yaml:4: 'scale' has no value"),
         (START.replace("[spin]", "[spin, spin]"), "c.yaml:3: an earlier entry"),
         (START.replace("cost: 0", "files: [absent.csv]"), "absent.csv: cannot read it"),
-        (START.replace("cost: 0", "files: '*.csv'"), "c.yaml:2: there is no *.csv: a config does"),
+        (START.replace("cost: 0", "files: '*.csv'"), "c.yaml:2: nothing matches *.csv"),
         (START.replace("cost: 0", "cost:0"), "c.yaml:2: put a space after the colon in 'cost:0'"),
         (START + "repeats:3\nseed: 1", "a space after the colon"),
         (START + "scale: 2..5", "c.yaml:4: 'scale' must be a number, not '2..5'; write a range"),

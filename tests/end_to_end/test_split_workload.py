@@ -49,8 +49,8 @@ def test_files_give_the_same_trials_on_any_number_of_ranks():
         methods=[{"name": "refined", "effort": [1, 2]}, {"name": "local-search"}],
         measures=["energy_ratio", "kl", "energy_test", "knn_error_gap"],
     )
-    alone = trials(config, "alone.h5").drop(columns=["seconds", "rank"])
-    shared = trials(config, "shared.h5", ranks=3).drop(columns=["seconds", "rank"])
+    alone = trials(config, "alone.h5").drop(columns=["seconds", "rank", "peak_mb"])
+    shared = trials(config, "shared.h5", ranks=3).drop(columns=["seconds", "rank", "peak_mb"])
     pd.testing.assert_frame_equal(alone, shared)
     assert alone["energy_ratio"].nunique() > 12
 

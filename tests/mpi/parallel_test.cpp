@@ -25,8 +25,8 @@ void run_tasks(std::uint64_t count, TaskFunction const& function,
     Coordinator(world(), function, backlog).run(on_results);
 }
 
-void square(Task task, std::vector<double>& row, std::stop_token const& /*stop*/) {
-    row = {static_cast<double>(task), static_cast<double>(task * task)};
+void square(Task task, Row& row, std::stop_token const& /*stop*/) {
+    row.values = {static_cast<double>(task), static_cast<double>(task * task)};
 }
 
 /// Checks on rank 0 that each task gives the row of `square`, exactly once.
@@ -54,7 +54,7 @@ TEST_CASE("each task runs exactly once, however many there are") {
 }
 
 TEST_CASE("tasks that a rank returns behind a slow one still run exactly once") {
-    check_squares(3'000, [](Task task, std::vector<double>& row, std::stop_token const& stop) {
+    check_squares(3'000, [](Task task, Row& row, std::stop_token const& stop) {
         if (task % 3'000 == 300) {
             std::this_thread::sleep_for(std::chrono::milliseconds(300));
         }
@@ -64,7 +64,7 @@ TEST_CASE("tasks that a rank returns behind a slow one still run exactly once") 
 
 TEST_CASE("a task that throws gives its message, cut between letters, and the rest go on") {
     std::string const long_message = std::string(max_message_bytes - 1, 'x') + "é";
-    auto const function = [&](Task task, std::vector<double>& row, std::stop_token const& stop) {
+    auto const function = [&](Task task, Row& row, std::stop_token const& stop) {
         square(task, row, stop);
         if (task % 2 == 0) {
             throw std::runtime_error(task == 0 ? long_message : "even");

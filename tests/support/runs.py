@@ -24,6 +24,27 @@ def synthetic(folder, cost=0, methods=("spin",), name="config.yaml", files=None,
     return path
 
 
+def write_config(folder, workload="median", **keys):
+    """Write a config of any workload. Without `instances` it has small random ones."""
+    small = {"n": 6, "m": 5} if workload == "median" else {"n": 40, "dimension": 2}
+    config = {"workload": workload, "instances": {"generator": "uniform"} | small} | keys
+    path = folder / "config.yaml"
+    path.write_text(json.dumps(config, indent=1))
+    return path
+
+
+def run_config(config, *options, **keywords):
+    """Run it into results.h5 beside it, and load that."""
+    from epitome import load_results
+
+    epitome("run", config, "-o", config.with_name("results.h5"), *options, **keywords)
+    return load_results(config.with_name("results.h5"))
+
+
+def hamming_sod(inputs, candidate):
+    return int((np.asarray(inputs) != np.asarray(candidate)).sum())
+
+
 def table(results, name="trials"):
     with h5py.File(results, "r") as file:
         return file[name][:]
@@ -35,10 +56,10 @@ def attributes(results):
 
 
 def assert_same_trials(results, expected):
-    """Equal in every bit, apart from `seconds` and `rank`."""
+    """Equal in every bit, apart from `seconds`, `rank` and `peak_mb`."""
     ours, theirs = table(results), table(expected)
     assert ours.dtype == theirs.dtype and len(ours) == len(theirs) > 0
-    for column in set(ours.dtype.names) - {"seconds", "rank"}:
+    for column in set(ours.dtype.names) - {"seconds", "rank", "peak_mb"}:
         np.testing.assert_array_equal(ours[column], theirs[column], column)
 
 
@@ -74,6 +95,11 @@ def read_process(process_id, name):
         return Path(f"/proc/{process_id}/{name}").read_text(errors="replace")
     except (FileNotFoundError, ProcessLookupError):
         return ""
+
+
+def is_alive(process_id):
+    """A process that has ended but is not yet reaped has no command line."""
+    return bool(read_process(process_id, "cmdline"))
 
 
 class BackgroundRun:

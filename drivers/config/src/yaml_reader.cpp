@@ -93,9 +93,13 @@ public:
         add_leaf({.location = location_of(mark)}, anchor);
     }
 
-    void OnScalar(YAML::Mark const& mark, std::string const& /*tag*/, YAML::anchor_t anchor,
+    void OnScalar(YAML::Mark const& mark, std::string const& tag, YAML::anchor_t anchor,
                   std::string const& text) override {
-        add_leaf({.kind = Kind::scalar, .location = location_of(mark), .scalar = text}, anchor);
+        add_leaf({.kind = Kind::scalar,
+                  .location = location_of(mark),
+                  .scalar = text,
+                  .is_quoted = tag == "!"},
+                 anchor);
     }
 
     void OnAlias(YAML::Mark const& mark, YAML::anchor_t anchor) override {

@@ -15,6 +15,9 @@ void emit(YAML::Emitter& out, Node const& node) {
             out << YAML::Null;
             return;
         case Kind::scalar:
+            if (node.is_quoted) {
+                out << YAML::DoubleQuoted;
+            }
             out << node.scalar;
             return;
         case Kind::list:

@@ -7,8 +7,12 @@
 
 #include "config/load.hpp"
 #include "config/yaml.hpp"
+#include "epitome/core/parallel.hpp"
+#include "outside/python.hpp"
 #include "parallel/scheduler.hpp"
 #include "parallel/signals.hpp"
+#include "plan/globs.hpp"
+#include "plan/inspection.hpp"
 #include "plan/survey.hpp"
 #include "storage/store.hpp"
 #include "task_runner.hpp"
@@ -23,18 +27,71 @@ int threads_of_rank(parallel::World const& world, int requested) {
 }
 
 std::shared_ptr<Experiment> read_experiment(RunRequest const& request) {
-    return std::make_shared<Experiment>(config::load(request.config, request.overrides),
-                                        request.shard);
+    auto root = config::load(request.config, request.overrides);
+    expand_globs(root);
+    auto experiment = std::make_shared<Experiment>(std::move(root), request.shard);
+    experiment->code =
+        CodeFiles::read(experiment->plan.code(), absolute(request.config).parent_path());
+    return experiment;
 }
 
-/// The other ranks wait for the config. An empty one sends them home, also if this is destroyed
-/// before it has sent any.
-class Invitation {
+/// Refuses Python files that cannot work, before any task does so a thousand times.
+void check_python(Experiment const& experiment, bool imports, Execution const& execution) {
+    Python python(experiment.code);
+    for (auto const& code : experiment.plan.code()) {
+        try {
+            if (code.command.empty() && imports) {
+                python.load(code, execution);
+            } else if (code.command.empty()) {
+                python.check(code, execution);
+            }
+        } catch (InputError const& error) {
+            throw InputError(code.location, error.what());
+        }
+    }
+}
+
+Manifest manifest_of(Experiment const& experiment, Fitness const& fitness, Provenance provenance) {
+    auto manifest = manifest_of(experiment.plan, fitness);
+    manifest.data_sets = experiment.data.fingerprints();
+    manifest.code = experiment.code.fingerprints(experiment.plan.code());
+    manifest.folder = experiment.code.folder;
+    manifest.provenance = std::move(provenance);
+    return manifest;
+}
+
+/// Takes over the stored trials. Rank 0 alone computes the figures that they lack.
+void adopt_stored(Store& store, SharedExperiment const& experiment, bool redoes_changed,
+                  Execution const& execution, Observer const& observer) {
+    auto const& plan = experiment->plan;
+    std::unique_ptr<TaskRunner> runner;
+    auto const measure = [&](Task task, std::string_view kept) {
+        if (!runner) {
+            observer.say("Computing the new measures from the stored answers.");
+            runner =
+                make_runner(experiment, {.threads = execution.threads, .timeout = plan.timeout()});
+        }
+        report_progress(execution, 0);
+        try {
+            return runner->measure(task, kept, execution);
+        } catch (std::runtime_error const& error) {
+            auto const at = plan.locate(task);
+            throw MeasureFailed(fmt::format("cannot measure the stored answer of {}, repeat {}: {}",
+                                            plan.describe(at.instance, at.method), at.repeat,
+                                            error.what()));
+        }
+    };
+    store.adopt_own(observer.warn, {measure, redoes_changed});
+}
+
+/// The other ranks wait for the config. An empty one tells them that there is no work, and is
+/// sent if this is destroyed before it has sent any.
+class ConfigBroadcast {
 public:
-    explicit Invitation(parallel::World const& world) : world_(world) {}
-    Invitation(Invitation const&) = delete;
-    Invitation& operator=(Invitation const&) = delete;
-    ~Invitation() { send(""); }
+    explicit ConfigBroadcast(parallel::World const& world) : world_(world) {}
+    ConfigBroadcast(ConfigBroadcast const&) = delete;
+    ConfigBroadcast& operator=(ConfigBroadcast const&) = delete;
+    ~ConfigBroadcast() { send(""); }
 
     void send(std::string config) {
         if (!std::exchange(is_sent_, true)) {
@@ -53,9 +110,10 @@ void stop_if_signalled(double /*share_done*/) {
     }
 }
 
-parallel::Backlog backlog_of(Plan const& plan, Ledger const& ledger) {
-    auto const next = [&plan, &ledger, task = Task{0}]() mutable {
-        while (ledger.is_done(task) || !plan.in_shard(task)) {
+parallel::Backlog backlog_of(Plan const& plan, Fitness const& fitness, Ledger const& ledger) {
+    auto const next = [&, task = Task{0}]() mutable {
+        while (ledger.is_done(task) || !plan.in_shard(task) ||
+               (!fitness.skipped.empty() && fitness.skips(plan.locate(task)))) {
             ++task;
         }
         return task++;
@@ -69,18 +127,22 @@ RunReport lead_run(parallel::World const& world, RunRequest const& request,
                    Observer const& observer) {
     int const threads = threads_of_rank(world, request.threads);
     auto provenance = survey(world, threads);
-    Invitation invitation(world);
+    ConfigBroadcast to_other_ranks(world);
 
     auto const experiment = read_experiment(request);
     auto const& plan = experiment->plan;
     Destination const destination(request.results, {&request.config, 1});
-    experiment->data.load_and_check({threads, stop_if_signalled}, observer.warn);
-    Store store(destination, plan,
-                manifest_of(plan, experiment->data.fingerprints(), std::move(provenance)));
-    store.adopt_own(observer.warn);
+    Execution const loading{threads, stop_if_signalled};
+    check_python(*experiment, false, loading);
+    auto const fitness = inspect(plan, experiment->data, loading, observer.warn).fitness;
+    Store store(destination, plan, manifest_of(*experiment, fitness, std::move(provenance)));
+    adopt_stored(store, experiment, request.redoes_changed, loading, observer);
 
     auto const& progress = store.ledger().progress();
-    RunReport report{.progress = progress, .resumed = progress.done, .threads = threads};
+    RunReport report{.progress = progress,
+                     .resumed = progress.done,
+                     .skipped = fitness.skipped_in_shard(plan),
+                     .threads = threads};
     if (store.is_up_to_date()) {
         return report;
     }
@@ -90,9 +152,11 @@ RunReport lead_run(parallel::World const& world, RunRequest const& request,
             fmt::format("Resuming: {} of {} trials are stored.", report.resumed, progress.tasks));
     }
     std::optional<parallel::Coordinator> coordinator;
-    if (auto backlog = backlog_of(plan, store.ledger()); backlog.size > 0) {
+    if (auto backlog = backlog_of(plan, fitness, store.ledger()); backlog.size > 0) {
         auto untried = backlog.size;
-        invitation.send(plan.config());
+        to_other_ranks.send(plan.config());
+        auto code = experiment->code.packed();
+        world.broadcast(code);
         experiment->data.broadcast(world);
         coordinator.emplace(world, task_function(experiment, 0, threads), std::move(backlog));
         coordinator->run([&](Results const& results) {
@@ -117,17 +181,31 @@ void follow_run(parallel::World const& world, int threads) {
     }
     auto const experiment =
         std::make_shared<Experiment>(config::parse_yaml(config, "rank 0's config"), Shard{});
+    std::string code;
+    world.broadcast(code);
+    experiment->code = CodeFiles::unpacked(code);
     experiment->data.broadcast(world);
     parallel::work(world, task_function(experiment, world.rank(), threads));
 }
 
 CheckedRun check_run(RunRequest const& request, Messenger const& warn) {
     auto const experiment = read_experiment(request);
-    experiment->data.load_and_check({request.threads}, warn);
     auto const& plan = experiment->plan;
+    Execution const execution{request.threads};
+    check_python(*experiment, true, execution);
+    auto [fitness, task_bytes] = inspect(plan, experiment->data, execution, warn);
+    auto const stored =
+        count_stored(request.results, {&request.config, 1}, plan,
+                     manifest_of(*experiment, fitness, {}), warn, request.redoes_changed);
+    constexpr double program_mb = 30;
+    double const data_mb = static_cast<double>(experiment->data.total_bytes()) / 1e6;
+    // Under a timeout, tasks run in a second process, which holds a copy of their data.
+    double const processes = plan.timeout() > 0 ? 2 : 1;
     return {{experiment, &plan},
-            count_stored(request.results, {&request.config, 1}, plan,
-                         manifest_of(plan, experiment->data.fingerprints(), {}), warn)};
+            std::move(fitness),
+            stored,
+            data_mb,
+            processes * (program_mb + data_mb) + task_bytes / 1e6};
 }
 
 }  // namespace epitome::experiments

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "epitome/core/error.hpp"
@@ -92,23 +90,16 @@ std::uint64_t RecordReader::row_count(std::string const& table) const {
     return reading(state_->path, [&] { return rows_of(state_->open(table)); });
 }
 
-void RecordReader::read(std::string const& table, std::span<Field const> fields,
-                        std::function<void(std::string_view rows)> const& visit) const {
-    constexpr hsize_t rows_at_a_time = 16'384;
-    reading(state_->path, [&] {
+std::string RecordReader::read(std::string const& table, std::span<Field const> fields,
+                               std::uint64_t first, std::uint64_t count) const {
+    return reading(state_->path, [&] {
         auto const data_set = state_->open(table);
         require_fields(data_set, fields);
         auto const type = row_type(fields);
-        auto const total = rows_of(data_set);
-        std::string buffer;
-        for (hsize_t first = 0; first < total; first += rows_at_a_time) {
-            auto const count = std::min(rows_at_a_time, total - first);
-            buffer.resize(count * H5Tget_size(type));
-            RowSelection const rows(data_set, first, count);
-            checked(
-                H5Dread(data_set, type, rows.in_memory, rows.in_file, H5P_DEFAULT, buffer.data()));
-            visit(buffer);
-        }
+        std::string buffer(count * H5Tget_size(type), '\0');
+        RowSelection const rows(data_set, first, count);
+        checked(H5Dread(data_set, type, rows.in_memory, rows.in_file, H5P_DEFAULT, buffer.data()));
+        return buffer;
     });
 }
 

@@ -28,6 +28,9 @@ inline Handle field_type(Field const& field) {
 }
 
 inline Handle row_type(std::span<Field const> fields) {
+    if (fields.empty()) {
+        return Handle(H5Tcopy(H5T_NATIVE_INT32));
+    }
     std::size_t bytes = 0;
     for (auto const& field : fields) {
         bytes += field.bytes;

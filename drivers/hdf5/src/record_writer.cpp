@@ -100,9 +100,9 @@ RecordWriter::TableId RecordWriter::add_table(std::string const& name,
     return state_->tables.size() - 1;
 }
 
-void RecordWriter::append(TableId table, std::string_view row) {
+void RecordWriter::append(TableId table, std::string_view rows) {
     auto& target = state_->tables[table];
-    target.buffer += row;
+    target.buffer += rows;
     if (target.buffer.size() >= target.chunk_rows * target.row_bytes) {
         writing(state_->path, [&] { target.flush(); });
     }

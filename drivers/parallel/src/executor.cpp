@@ -16,14 +16,14 @@ constexpr double max_batch_size = 32'768;
 
 std::atomic<bool> thread_left_behind = false;
 
-/// Long beside a round trip to the coordinator, and longer with more ranks, so that it gets at most
-/// 10,000 reports a second up to 4,000 ranks. Two slices stay under the second that a kill may
-/// lose.
+/// How long a batch should take. It must be long beside a round trip to the coordinator. It grows
+/// with the ranks, up to 4,000 of them, so that the coordinator gets at most 10,000 reports a
+/// second. A rank reports after two slices at the latest, so a kill loses less than a second.
 double slice_seconds_for(int ranks) {
     return std::clamp(ranks * 1e-4, 0.1, 0.4);
 }
 
-std::string shortened(std::string_view message) {
+std::string cut_between_letters(std::string_view message) {
     auto length = std::min(message.size(), max_message_bytes);
     auto const is_inside_letter = [&] { return (message[length] & 0xC0) == 0x80; };
     while (length > 0 && length < message.size() && is_inside_letter()) {
@@ -33,16 +33,19 @@ std::string shortened(std::string_view message) {
 }
 
 /// The message of the task's failure, if it fails.
-std::optional<std::string> attempt(TaskFunction const& function, Task task,
-                                   std::vector<double>& row, std::stop_token const& stop) {
+std::optional<std::string> attempt(TaskFunction const& function, Task task, Row& row,
+                                   std::stop_token const& stop) {
     try {
-        row.clear();
+        row.values.clear();
+        row.attachment.clear();
         function(task, row, stop);
         return std::nullopt;
     } catch (std::bad_alloc const&) {
         return "out of memory";
     } catch (std::exception const& error) {
-        return shortened(error.what());
+        return cut_between_letters(error.what());
+    } catch (...) {
+        return "it threw something that is no std::exception";
     }
 }
 
@@ -67,7 +70,7 @@ struct Executor::Shared {
 
     void run_batch(TaskFunction const& function, std::stop_token const& stop,
                    std::unique_lock<std::mutex>& lock) {
-        std::vector<double> row;
+        Row row;
         while (begun < batch.size() && !stop.stop_requested()) {
             Task const task = batch[begun++];
             lock.unlock();
@@ -77,7 +80,10 @@ struct Executor::Shared {
                 results.failures.push_back({task, std::move(*failure)});
             } else {
                 results.tasks.push_back(task);
-                results.values.insert(results.values.end(), row.begin(), row.end());
+                results.values.insert(results.values.end(), row.values.begin(), row.values.end());
+                if (!row.attachment.empty()) {
+                    results.attachments.push_back({task, std::move(row.attachment)});
+                }
             }
         }
     }

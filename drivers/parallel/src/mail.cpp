@@ -12,9 +12,14 @@ void serialize(Archive& archive, Failure& failure, unsigned /*version*/) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, Attachment& attachment, unsigned /*version*/) {
+    archive& attachment.task& attachment.bytes;
+}
+
+template <class Archive>
 void serialize(Archive& archive, Report& report, unsigned /*version*/) {
-    auto& [tasks, values, failures] = report.results;
-    archive& tasks& values& failures& report.returned& report.wanted& report.is_last;
+    auto& [tasks, values, failures, attachments] = report.results;
+    archive& tasks& values& failures& attachments& report.returned& report.wanted& report.is_last;
 }
 
 namespace {

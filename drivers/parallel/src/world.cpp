@@ -2,11 +2,13 @@
 
 #include <sched.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <optional>
 #include <thread>
@@ -36,10 +38,22 @@ std::optional<std::int64_t> launcher_rank() {
     return variable({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"});
 }
 
-/// In an interactive SLURM shell, the step's size says nothing of a command typed there.
+/// Whether a user typed this command in an interactive SLURM shell. That shell is itself a task of
+/// a step, whose size says nothing of the command. An `srun` typed there passes the shell's
+/// variables on to its own tasks, but not its terminal.
+bool was_typed_in_slurm_shell() {
+    constexpr std::int64_t step_of_salloc = 0xfffffffa;
+    if (!variable({"SLURM_PTY_PORT"})) {
+        return false;
+    }
+    bool const has_terminal = std::ifstream("/dev/tty").is_open();
+    return variable({"SLURM_STEP_ID"}) == step_of_salloc ||
+           (has_terminal && variable({"SLURM_TASK_PID"}) != getpid());
+}
+
 std::int64_t copies_launched() {
     auto const step_size =
-        variable({"SLURM_PTY_PORT"}) ? std::nullopt : variable({"SLURM_STEP_NUM_TASKS"});
+        was_typed_in_slurm_shell() ? std::nullopt : variable({"SLURM_STEP_NUM_TASKS"});
     return variable({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}).value_or(step_size.value_or(1));
 }
 

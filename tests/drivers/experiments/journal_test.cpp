@@ -11,11 +11,14 @@
 namespace epitome::experiments {
 namespace {
 
-/// Its rows are only seconds and rank.
+/// Its rows are only seconds, rank and peak memory.
 Manifest const manifest{.config = "a config", .shard = "0/1", .tasks = 3};
 
 Results results_of(Task task) {
-    return {{task}, {static_cast<double>(task) / 8, 1}, {{task + 1, "it failed"}}};
+    return {{task},
+            {static_cast<double>(task) / 8, 1, 20},
+            {{task + 1, "it failed"}},
+            {{task, "kept"}}};
 }
 
 /// Three records, with the offsets at which they start and at which the last ends.
@@ -39,6 +42,7 @@ struct Sample {
             tasks.push_back(results.tasks.at(0));
             REQUIRE(results.values == results_of(tasks.back()).values);
             REQUIRE(results.failures.at(0).message == "it failed");
+            REQUIRE(results.attachments.at(0).bytes == "kept");
             REQUIRE(seconds == 0.5);
         };
         JournalReader reader(scratch.write("changed", journal));

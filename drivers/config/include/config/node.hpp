@@ -21,6 +21,7 @@ struct Node {
     std::string scalar;
     std::vector<Node> children;
     bool is_aliased = false;  ///< For a top-level entry: an alias refers to it.
+    bool is_quoted = false;   ///< For a scalar: it is text, even if it looks like a number.
 
     /// The entry of a map, or null. Keys match by `same_name`.
     [[nodiscard]] Node const* find(std::string_view name) const;

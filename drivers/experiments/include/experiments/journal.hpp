@@ -47,6 +47,7 @@ private:
 
     io::Path path_;
     std::ifstream file_;
+    std::uint32_t version_ = 0;
     std::uint64_t size_ = 0;
     std::uint64_t results_begin_ = 0;
     std::string payload_;
@@ -62,10 +63,14 @@ public:
     JournalWriter& operator=(JournalWriter const&) = delete;
     ~JournalWriter();
 
+    /// Renames the draft, and forces the new name to disk.
     void publish();
 
     /// The results survive a kill once this returns, and the loss of the node half a second later.
     void append(Results const& results, double seconds);
+
+    /// The bytes of the largest attachment so far.
+    [[nodiscard]] std::size_t largest_attachment() const;
 
     /// Visits at least the records that have a task in [first, last), in the order of writing.
     /// Only after `publish`.

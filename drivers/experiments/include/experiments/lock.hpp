@@ -1,9 +1,10 @@
 /// One writer for each results file.
 ///
-/// RESULTS.lock carries a kernel lock, which ends with its process. But cluster file systems may
-/// have no such locks, or only within a node. So the file also names its holder, who counts up in
-/// it twice a second. Unless the kernel lock settles the matter, a holder whose count stands still
-/// for three seconds is taken for dead. No clocks are compared.
+/// RESULTS.lock carries a kernel lock, which ends with its process. But a cluster's file system may
+/// have such locks only within a node, or may keep the lock of a node that has died. So the file
+/// also names its holder, who writes a rising count into it twice a second. A holder on another
+/// node is taken for dead once that count has stood still for three seconds. No clocks are
+/// compared.
 #pragma once
 
 #include <memory>

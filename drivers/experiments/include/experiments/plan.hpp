@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "config/node.hpp"
+#include "experiments/code.hpp"
 #include "experiments/sweep.hpp"
 #include "experiments/workload.hpp"
 #include "parallel/task.hpp"
@@ -21,6 +22,9 @@ namespace epitome::experiments {
 using parallel::Task;
 
 inline constexpr std::uint64_t max_tasks = 1'000'000'000;
+
+/// A task's row has its figures, and then its seconds, its rank and its peak memory in MB.
+inline constexpr std::size_t values_after_figures = 3;
 
 /// One of `count` disjoint shares of the instances.
 struct Shard {
@@ -56,8 +60,17 @@ public:
     [[nodiscard]] Sweep const& methods() const { return methods_; }
     [[nodiscard]] std::vector<std::string> const& figures() const { return figures_; }
 
-    /// A task's row has its figures, its seconds and its rank.
-    [[nodiscard]] std::size_t row_width() const { return figures_.size() + 2; }
+    [[nodiscard]] std::span<Code const> code() const { return code_; }
+    [[nodiscard]] bool keeps_answers() const { return keeps_answers_; }
+    [[nodiscard]] bool skips_unfit() const { return skips_unfit_; }
+    /// In seconds; 0 for none.
+    [[nodiscard]] double timeout() const { return timeout_; }
+
+    /// The user's code of a setting, or null where the method or the generator is built in.
+    [[nodiscard]] Code const* code_of_method(Settings const& method) const;
+    [[nodiscard]] Code const* code_of_generator(Settings const& instance) const;
+
+    [[nodiscard]] std::size_t row_width() const { return figures_.size() + values_after_figures; }
 
     /// Of all shards together.
     [[nodiscard]] std::uint64_t task_count() const {
@@ -79,16 +92,22 @@ public:
 
     /// Such as "hmp parts=80,20".
     [[nodiscard]] std::string describe_method(std::size_t method) const;
+    /// Such as "n=1000".
+    [[nodiscard]] std::string describe_instance(std::size_t instance) const;
     /// Such as "hmp parts=80,20 on n=1000".
     [[nodiscard]] std::string describe(std::size_t instance, std::size_t method) const;
 
 private:
-    /// A setting's repeats go round the shards, from a start that a hash of it decides.
+    /// A setting's repeats are dealt to the shards in turn. A hash of it decides who begins.
     [[nodiscard]] std::uint64_t first_repeat_in_shard(std::size_t instance) const;
 
     std::string workload_name_;
     std::unique_ptr<Workload> workload_;
     std::string config_;
+    std::vector<Code> code_;
+    bool keeps_answers_;
+    bool skips_unfit_;
+    double timeout_;
     std::uint64_t seed_;
     std::uint64_t repeats_;
     Shard shard_;

@@ -30,6 +30,8 @@ enum class Type {
     numbers,  ///< `[80, 20]` is one value, and `[[80, 20], [50, 50]]` an axis.
     names,    ///< `[a, b]` is one value, and `[[a], [a, b]]` an axis.
     paths,    ///< `[a, b]` is an axis, and `[[a, b]]` one value of two paths.
+    /// An option of users' code. Its `words` are the option's name and its value in JSON.
+    any,
 };
 
 struct Key {
@@ -43,6 +45,8 @@ struct Key {
     double most = std::numeric_limits<double>::max();
     std::vector<std::string> choices = {};  ///< The only texts or names allowed, if not empty.
     std::vector<std::string> methods = {};  ///< The only methods that take it, if not empty.
+    /// It says which figures there are and bears on none of them, so it is no part of an identity.
+    bool only_selects_figures = false;
 };
 
 struct Value {
@@ -73,18 +77,21 @@ public:
     [[nodiscard]] std::string const& text(std::string_view key) const;
     [[nodiscard]] std::vector<double> const& numbers(std::string_view key) const;
     [[nodiscard]] std::vector<std::string> const& names(std::string_view key) const;
-    /// Resolved against the config's folder.
+    /// Resolved against the config's folder. In the other keys, "{files}" stands for the value of
+    /// `files`, and "{stem}" for its last name without the extension.
     [[nodiscard]] std::vector<io::Path> paths(std::string_view key) const;
 
     /// Throws InputError at the line of the key's value, or else of the entry.
     [[noreturn]] void reject(std::string_view key, std::string const& message) const;
 
     [[nodiscard]] Value const* find(std::string_view key) const;
+    [[nodiscard]] std::span<Key const> keys() const { return keys_; }
     [[nodiscard]] std::span<Value const* const> values() const { return values_; }
     [[nodiscard]] Location const& location() const { return *location_; }
 
 private:
     [[nodiscard]] Value const& required(std::string_view key) const;
+    [[nodiscard]] std::string with_files_filled_in(std::string_view key, std::string name) const;
 
     std::span<Key const> keys_;
     std::vector<Value const*> values_;

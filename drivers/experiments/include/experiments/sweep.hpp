@@ -30,7 +30,7 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] Settings at(std::size_t index) const;
 
-    /// The index of equal settings, which may come from another sweep over the same keys.
+    /// The index of the first equal settings.
     [[nodiscard]] std::optional<std::size_t> find(Settings const& settings) const;
 
     /// Such as "m=5 n=10": the values that are not defaults, by key in alphabetical order, of one
@@ -44,8 +44,8 @@ public:
     /// The positions of the keys that the config gives and that could be axes.
     [[nodiscard]] std::vector<std::size_t> given_keys() const;
 
-    /// The length of the key's longest value.
-    [[nodiscard]] std::size_t longest_text(std::size_t key) const;
+    /// The key's values in all entries.
+    [[nodiscard]] std::vector<Value const*> values_of(std::size_t key) const;
 
 private:
     struct Entry {

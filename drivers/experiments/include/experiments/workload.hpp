@@ -8,36 +8,69 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "epitome/core/execution.hpp"
+#include "experiments/arguments.hpp"
 #include "experiments/settings.hpp"
 
 namespace epitome::experiments {
 
 struct DataSet {
-    /// Sent to each rank once. Equal files must give equal bytes: their checksum tells a rerun
-    /// whether the data has changed.
+    /// Sent to each rank once. Equal files must give equal bytes, in every release: their checksum
+    /// tells a rerun whether the data has changed.
     std::string bytes;
     std::vector<Message> warnings = {};
 };
 
-struct Outcome {
-    double seconds;               ///< Of the method alone, without generating or measuring.
-    std::vector<double> figures;  ///< As `Workload::figures` names them; NaN where undefined.
+/// What a method found.
+struct Answer {
+    std::vector<std::int32_t> values = {};  ///< A median's images, or a split's labels.
+    double seconds = 0;                     ///< Of the method alone.
+    double objective = 0;                   ///< What the method minimises, if it is known.
+    bool is_optimal = false;                ///< The method has proved that.
+    std::vector<double> history = {};       ///< The objective at each iteration of a search.
+};
+
+/// What a built-in method is given beside its settings.
+struct Attempt {
+    std::uint64_t seed;
+    bool wants_history;
+    Execution const& execution;  ///< Its progress callback throws when the run is stopped.
 };
 
 /// One problem. Consecutive tasks share it, so it may keep what they all need, such as the optimum.
+/// An exception from any of these functions fails one task alone.
 class Instance {
 public:
     virtual ~Instance() = default;
 
-    /// The figures must depend only on the instance, `method` and `seed`. An exception fails this
-    /// task alone. The progress callback of `execution` throws when the run is stopped.
-    [[nodiscard]] virtual Outcome run(Settings const& method, std::uint64_t seed,
-                                      Execution const& execution) = 0;
+    /// Runs a built-in method. The answer must depend only on the instance, `method` and the seed.
+    [[nodiscard]] virtual Answer solve(Settings const& method, Attempt const& attempt) = 0;
+
+    /// Takes the answer of a user's method, or one that was stored. Throws InputError if it is not
+    /// valid.
+    [[nodiscard]] virtual Answer accept(Settings const& method, std::vector<std::int32_t> values,
+                                        Execution const& execution) = 0;
+
+    /// As `Workload::figures` names them; NaN where one is undefined.
+    [[nodiscard]] virtual std::vector<double> figures(Settings const& method, Answer const& answer,
+                                                      Execution const& execution) = 0;
+
+    /// The argument of that name in the workload's `Signature`. `extras` are those that the same
+    /// call takes.
+    [[nodiscard]] virtual Argument argument(std::string_view name, Settings const& method,
+                                            std::span<std::string const> extras) const = 0;
+};
+
+/// The names of what users' code gets from an instance.
+struct Signature {
+    std::vector<std::string> positional;   ///< Of a method, with "input" first. None: no such code.
+    std::vector<std::string> extras = {};  ///< Passed only to code that names them.
+    std::vector<std::string> extras_of_measures = {};  ///< Those that a method must not see.
 };
 
 class Workload {
@@ -52,21 +85,38 @@ public:
     /// The names of the figures, given the keys of scope run.
     [[nodiscard]] virtual std::vector<std::string> figures(Settings const& run) const = 0;
 
+    [[nodiscard]] virtual std::vector<std::string> size_names() const = 0;
+    [[nodiscard]] virtual Signature signature() const = 0;
+
     /// Reads the files of an instance setting that has a value for a key of type paths. Called on
     /// rank 0 alone, before any task, once for each combination of the keys of scope data.
     [[nodiscard]] virtual DataSet load(Settings const& instance,
                                        Execution const& execution) const = 0;
 
+    /// The sizes that `size_names` names. Throws InputError if the keys describe no instance.
+    /// `data` is what `load` gave, or empty.
+    [[nodiscard]] virtual std::vector<std::int64_t> sizes(Settings const& instance,
+                                                          std::string_view data) const = 0;
+
     /// Throws InputError unless the method can run on such instances. Called before any task for
-    /// each pair of settings, so it must be quick. `data` is what `load` gave, or empty.
+    /// each pair of settings, so it must be quick. A name that is none of `methods` is a user's.
     virtual void check(Settings const& instance, Settings const& method,
                        std::string_view data) const = 0;
+
+    /// A rough estimate of the bytes that a task needs, for an instance of these sizes.
+    [[nodiscard]] virtual double memory(std::span<std::int64_t const> sizes,
+                                        Settings const& method) const = 0;
 
     /// `seed` comes from the config's seed, the instance setting and the repeat. `instance` and
     /// `data` outlive the result.
     [[nodiscard]] virtual std::unique_ptr<Instance> make_instance(Settings const& instance,
                                                                   std::uint64_t seed,
                                                                   std::string_view data) const = 0;
+
+    /// The instance that a user's generator returned, whose first array is a matrix. Throws
+    /// InputError if it is none.
+    [[nodiscard]] virtual std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,
+                                                                  std::uint64_t seed) const = 0;
 };
 
 }  // namespace epitome::experiments

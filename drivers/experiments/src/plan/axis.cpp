@@ -10,6 +10,7 @@
 
 #include "config/range.hpp"
 #include "epitome/core/text.hpp"
+#include "experiments/code.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -69,6 +70,66 @@ Value number_value(Key const& key, double number, Node const& node) {
     return {fmt::to_string(number), {checked_number(key, number, node)}, {}, node.location};
 }
 
+/// The value in JSON. Without quotes, numbers, true and false are not texts.
+std::string json_of(Node const& node) {
+    std::vector<std::string> items;
+    for (auto const& child : node.children) {
+        items.push_back((node.kind == Kind::map ? json_text(child.key) + ":" : "") +
+                        json_of(child));
+    }
+    if (node.kind == Kind::nothing) {
+        return "null";
+    }
+    if (node.kind != Kind::scalar) {
+        auto const list = fmt::to_string(fmt::join(items, ","));
+        return node.kind == Kind::list ? '[' + list + ']' : '{' + list + '}';
+    }
+    auto word = lower_case(node.scalar);
+    if (!node.is_quoted && (word == "true" || word == "false")) {
+        return word;
+    }
+    std::erase(word, '_');
+    auto const number = node.is_quoted ? std::nullopt : parse_number(word);
+    if (!number || !std::isfinite(*number)) {
+        return json_text(node.scalar);
+    }
+    if (auto const integer = parse_integer(word)) {
+        return fmt::to_string(*integer);
+    }
+    auto const digits = fmt::to_string(*number);
+    bool const loses_point = word.find('.') != std::string::npos && parse_integer(digits);
+    return loses_point ? digits + ".0" : digits;
+}
+
+/// `option` is the node that holds all of the option's values.
+Value option_value(Node const& option, Node const& node) {
+    auto const json = json_of(node);
+    Value value{json, {}, {option.key.substr(option_prefix.size()), json}, node.location};
+    if (json.starts_with('"')) {
+        value.text = node.scalar;
+    } else if (json == "true" || json == "false") {
+        value.numbers = {json == "true" ? 1.0 : 0.0};
+    } else if (auto const number = parse_number(json)) {
+        value.numbers = {*number};
+    }
+    return value;
+}
+
+std::vector<Value> option_values(Node const& option) {
+    std::vector<Value> values;
+    for (auto const& item : option.kind == Kind::list ? option.items() : std::span(&option, 1)) {
+        if (item.find("from") == nullptr) {
+            values.push_back(option_value(option, item));
+            continue;
+        }
+        for (double const number : config::expand_range(item)) {
+            values.push_back(
+                option_value(option, {Kind::scalar, item.location, {}, fmt::to_string(number)}));
+        }
+    }
+    return values;
+}
+
 Value value_of(Key const& key, Node const& node) {
     Value value{.location = node.location};
     switch (key.type) {
@@ -79,6 +140,7 @@ Value value_of(Key const& key, Node const& node) {
             value.text = fmt::to_string(node.flag());
             value.numbers = {node.flag() ? 1.0 : 0.0};
             break;
+        case Type::any:
         case Type::text:
             value.text = checked_word(key, node);
             break;
@@ -107,6 +169,12 @@ bool is_one_value(Key const& key, Node const& node) {
 }  // namespace
 
 Axis::Axis(Key const& key, Node const& node) {
+    if (key.type == Type::any) {
+        for (auto& value : option_values(node)) {
+            add(key, std::move(value));
+        }
+        return;
+    }
     if (is_one_value(key, node)) {
         add(key, value_of(key, node));
         return;

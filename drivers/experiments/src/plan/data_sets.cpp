@@ -1,30 +1,14 @@
 #include "plan/data_sets.hpp"
 
 #include <algorithm>
-#include <set>
 #include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
 #include "storage/checksum.hpp"
 
 namespace epitome::experiments {
-namespace {
-
-/// Words an error for a config. If it has no place of its own, it gets that of the entry.
-template <class Action>
-void at_entry(Settings const& entry, Action const& action) {
-    try {
-        action();
-    } catch (InputError const& error) {
-        throw InputError(error.location().file.empty() ? entry.location() : Location(),
-                         error.message().worded(as_key));
-    }
-}
-
-}  // namespace
 
 DataSets::DataSets(Plan const& plan) : plan_(plan) {
     auto const& instances = plan.instances();
@@ -34,28 +18,30 @@ DataSets::DataSets(Plan const& plan) : plan_(plan) {
     bytes_.erase("");
 }
 
-void DataSets::load_and_check(Execution const& execution, Messenger const& warn) {
-    auto const& workload = plan_.workload();
-    std::set<std::string> loaded = {""};
-    for (std::size_t index = 0; index < plan_.instances().size(); ++index) {
-        report_progress(execution, 0);
-        auto const instance = plan_.instances().at(index);
-        auto const identity = data_identity(plan_.instances(), instance);
-        if (loaded.insert(identity).second) {
-            at_entry(instance, [&] {
-                auto data = workload.load(instance, execution);
-                for (auto const& warning : data.warnings) {
-                    warn(warning.worded(as_key));
-                }
-                bytes_.at(identity) = std::move(data.bytes);
-            });
-        }
-        auto const data = of(instance);
-        for (std::size_t m = 0; m < plan_.methods().size(); ++m) {
-            auto const method = plan_.methods().at(m);
-            at_entry(method, [&] { workload.check(instance, method, data); });
-        }
+void DataSets::load(Settings const& instance, Execution const& execution, Messenger const& warn) {
+    auto const identity = data_identity(plan_.instances(), instance);
+    if (identity.empty() || loaded_.contains(identity)) {
+        return;
     }
+    auto data = plan_.workload().load(instance, execution);
+    for (auto const& warning : data.warnings) {
+        warn(warning.worded(as_key));
+    }
+    bytes_.at(identity) = std::move(data.bytes);
+    loaded_.insert(identity);
+}
+
+void DataSets::hold_only(Settings const& instance, std::string bytes) {
+    bytes_.clear();
+    bytes_.emplace(data_identity(plan_.instances(), instance), std::move(bytes));
+}
+
+std::size_t DataSets::total_bytes() const {
+    std::size_t total = 0;
+    for (auto const& [identity, bytes] : bytes_) {
+        total += bytes.size();
+    }
+    return total;
 }
 
 void DataSets::broadcast(parallel::World const& world) {
@@ -72,7 +58,7 @@ std::string_view DataSets::of(Settings const& instance) const {
 std::string DataSets::fingerprints() const {
     std::string lines;
     for (auto const& [identity, bytes] : bytes_) {
-        lines += fmt::format("{:08x}:{} {}\n", checksum(bytes), bytes.size(), identity);
+        lines += fingerprint_line(bytes, identity);
     }
     return lines;
 }
@@ -84,6 +70,10 @@ std::string data_identity(Sweep const& instances, Settings const& instance) {
     return std::ranges::any_of(instances.keys(), names_file)
                ? instances.identity(instance, Scope::data)
                : "";
+}
+
+std::string fingerprint_line(std::string_view bytes, std::string_view name) {
+    return fmt::format("{:08x}:{} {}\n", checksum(bytes), bytes.size(), name);
 }
 
 std::map<std::string, std::string> parse_fingerprints(std::string const& lines) {

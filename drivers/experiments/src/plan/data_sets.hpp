@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -16,27 +17,36 @@ public:
     /// Every data set of the plan, still empty.
     explicit DataSets(Plan const& plan);
 
-    /// Reads the files, and has the workload check each pair of settings. Throws InputError.
-    void load_and_check(Execution const& execution, Messenger const& warn);
+    /// Reads the files of one instance setting, unless they have been read. Throws InputError.
+    void load(Settings const& instance, Execution const& execution, Messenger const& warn);
 
     /// From rank 0 to all others. Collective.
     void broadcast(parallel::World const& world);
 
+    /// Drops all other data sets.
+    void hold_only(Settings const& instance, std::string bytes);
+
     /// Empty for generated instances.
     [[nodiscard]] std::string_view of(Settings const& instance) const;
 
-    /// A line for each data set: its CRC-32, a colon, its size, a space and its identity.
+    [[nodiscard]] std::size_t total_bytes() const;
+
+    /// A `fingerprint_line` for each data set.
     [[nodiscard]] std::string fingerprints() const;
 
 private:
     Plan const& plan_;
     std::map<std::string, std::string> bytes_;
+    std::set<std::string> loaded_;
 };
 
 /// Empty unless the setting names a file.
 [[nodiscard]] std::string data_identity(Sweep const& instances, Settings const& instance);
 
-/// The checksum and size by identity, from the lines of `DataSets::fingerprints`.
+/// The CRC-32 of the bytes, a colon, their number, a space, the name, and a line break.
+[[nodiscard]] std::string fingerprint_line(std::string_view bytes, std::string_view name);
+
+/// The checksum and size by name, from such lines.
 [[nodiscard]] std::map<std::string, std::string> parse_fingerprints(std::string const& lines);
 
 }  // namespace epitome::experiments

@@ -20,6 +20,15 @@ using config::Node;
 
 constexpr double max_settings = 1e6;
 
+/// Quotes matter only in the options of users' code. Elsewhere they are dropped, so that configs
+/// which differ in nothing else are stored as the same text.
+void drop_quotes(Node& node) {
+    node.is_quoted = false;
+    if (!same_name(node.key, "options")) {
+        std::ranges::for_each(node.children, drop_quotes);
+    }
+}
+
 /// Checks the top level, drops the entries that only define anchors, and adds the defaults.
 /// Returns the result as YAML.
 std::string resolve(Node& root, Workload const& workload) {
@@ -40,6 +49,7 @@ std::string resolve(Node& root, Workload const& workload) {
             root.children.push_back({Node::Kind::scalar, root.location, key, "1"});
         }
     }
+    drop_quotes(root);
     return config::to_yaml(root);
 }
 
@@ -55,6 +65,58 @@ std::string workload_in(Node const& root) {
         }
     }
     return root.at("workload").choice("workload", names);
+}
+
+bool flag_in(Node const& root, std::string_view key) {
+    return root.find(key) != nullptr && root.at(key).flag();
+}
+
+double timeout_in(Node const& root) {
+    auto const* const timeout = root.find("timeout");
+    if (timeout != nullptr && timeout->number() <= 0) {
+        timeout->reject("'timeout' is the seconds that a task may take, and must be above 0");
+    }
+    return timeout != nullptr ? timeout->number() : 0;
+}
+
+/// The workload's figures, and then the user's measures.
+std::vector<std::string> figures_of(Workload const& workload, Settings const& run,
+                                    std::span<Code const> all) {
+    auto figures = workload.figures(run);
+    auto taken = workload.size_names();
+    taken.insert(taken.end(), {"task", "method", "repeat", "seconds", "rank", "peak_mb"});
+    taken.insert(taken.end(), figures.begin(), figures.end());
+    for (auto const& code : all) {
+        if (code.role != Code::Role::measure) {
+            continue;
+        }
+        if (std::ranges::count(taken, code.name) > 0) {
+            throw InputError(code.location,
+                             fmt::format("the results already have a column '{}'. Give the measure "
+                                         "another name, as {{name: mine, python: {}:{}}}",
+                                         code.name, code.file, code.function));
+        }
+        figures.push_back(code.name);
+    }
+    return figures;
+}
+
+/// " key=value" for each key that the config gives, but for the method's name.
+std::string given_values(Sweep const& sweep, std::size_t index) {
+    auto const settings = sweep.at(index);
+    std::string text;
+    for (auto const position : sweep.given_keys()) {
+        auto const& key = sweep.keys()[position];
+        auto const* const value = settings.values()[position];
+        bool const follows_files = key.type == Type::paths && value != nullptr &&
+                                   value->text.find('{') != std::string::npos &&
+                                   key.name != "files";
+        if (value != nullptr && key.name != "name" && !follows_files) {
+            text += fmt::format(" {}={}", key.type == Type::any ? value->words.front() : key.name,
+                                value->text);
+        }
+    }
+    return text;
 }
 
 }  // namespace
@@ -79,12 +141,16 @@ Plan::Plan(Node root, Shard shard)
     : workload_name_(workload_in(root)),
       workload_(make_workload(workload_name_)),
       config_(resolve(root, *workload_)),
+      code_(take_code(root, *workload_)),
+      keeps_answers_(flag_in(root, "keep")),
+      skips_unfit_(flag_in(root, "skip_unfit")),
+      timeout_(timeout_in(root)),
       seed_(root.at("seed").count()),
       repeats_(root.at("repeats").count()),
       shard_(shard),
-      instances_(read_instances(root, *workload_)),
-      methods_(read_methods(root, *workload_)),
-      figures_(workload_->figures(methods_.at(0))) {
+      instances_(read_instances(root, *workload_, code_)),
+      methods_(read_methods(root, *workload_, code_)),
+      figures_(figures_of(*workload_, methods_.at(0), code_)) {
     if (repeats_ == 0) {
         root.at("repeats").reject("'repeats' must be at least 1");
     }
@@ -134,28 +200,27 @@ std::uint64_t Plan::instance_seed(Coordinates const& at) const {
     return derive_key(setting_seeds_[at.instance], at.repeat);
 }
 
+Code const* Plan::code_of_method(Settings const& method) const {
+    return find_code(code_, Code::Role::method, method.text("name"));
+}
+
+Code const* Plan::code_of_generator(Settings const& instance) const {
+    return code_.empty() || !instance.has("generator")
+               ? nullptr
+               : find_code(code_, Code::Role::generator, instance.text("generator"));
+}
+
 std::string Plan::describe_method(std::size_t method) const {
-    auto const settings = methods_.at(method);
-    std::string text = settings.text("name");
-    for (auto const key : methods_.given_keys()) {
-        if (auto const* const value = settings.values()[key]; key > 0 && value != nullptr) {
-            text += fmt::format(" {}={}", methods_.keys()[key].name, value->text);
-        }
-    }
-    return text;
+    return methods_.at(method).text("name") + given_values(methods_, method);
+}
+
+std::string Plan::describe_instance(std::size_t instance) const {
+    return given_values(instances_, instance).erase(0, 1);
 }
 
 std::string Plan::describe(std::size_t instance, std::size_t method) const {
-    auto const settings = instances_.at(instance);
-    auto text = describe_method(method);
-    std::string_view link = " on ";
-    for (auto const key : instances_.given_keys()) {
-        if (auto const* const value = settings.values()[key]) {
-            text += fmt::format("{}{}={}", std::exchange(link, " "), instances_.keys()[key].name,
-                                value->text);
-        }
-    }
-    return text;
+    auto const values = describe_instance(instance);
+    return describe_method(method) + (values.empty() ? "" : " on " + values);
 }
 
 }  // namespace epitome::experiments

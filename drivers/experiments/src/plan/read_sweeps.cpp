@@ -23,6 +23,29 @@ std::vector<Key> keys_of(Workload const& workload, std::initializer_list<Scope> 
     return keys;
 }
 
+/// Adds a key for each option of users' code in these entries.
+void add_option_keys(std::vector<Key>& keys, Node const& entries, Scope scope) {
+    for (auto const& entry : entries.items()) {
+        for (auto const& given : entry.children) {
+            auto const is_it = [&](Key const& key) { return same_name(key.name, given.key); };
+            if (given.key.starts_with(option_prefix) && std::ranges::none_of(keys, is_it)) {
+                keys.push_back({given.key, scope, Type::any});
+            }
+        }
+    }
+}
+
+/// Lets the key called `name` choose the users' code of this role.
+void add_choices(std::vector<Key>& keys, std::string_view name, std::span<Code const> all,
+                 Code::Role role) {
+    auto const key = std::ranges::find(keys, name, &Key::name);
+    for (auto const& code : all) {
+        if (code.role == role) {
+            key->choices.push_back(code.name);
+        }
+    }
+}
+
 /// Paths are relative to an entry's file, which is the config also if --set made the entry.
 Location location_in_config(Node const& entry, Node const& root) {
     return entry.location.file == root.location.file ? entry.location
@@ -73,9 +96,13 @@ Sweep::Axes method_axes(Sweep const& sweep, Sweep::Axes axes, Node const& entry,
 
 }  // namespace
 
-Sweep read_instances(Node const& root, Workload const& workload) {
-    Sweep sweep(keys_of(workload, {Scope::data, Scope::instance}), max_instance_settings);
-    auto const known = names_of(sweep.keys());
+Sweep read_instances(Node const& root, Workload const& workload, std::span<Code const> code) {
+    auto keys = keys_of(workload, {Scope::data, Scope::instance});
+    add_choices(keys, "generator", code, Code::Role::generator);
+    add_option_keys(keys, root.at("instances"), Scope::instance);
+    Sweep sweep(std::move(keys), max_instance_settings);
+    auto known = names_of(sweep.keys());
+    known.emplace_back("options");
     for (auto const& entry : root.at("instances").items()) {
         check_entry(entry, known, workload);
         sweep.add(sweep.axes_in(entry), location_in_config(entry, root));
@@ -83,16 +110,23 @@ Sweep read_instances(Node const& root, Workload const& workload) {
     return sweep;
 }
 
-Sweep read_methods(Node const& root, Workload const& workload) {
+Sweep read_methods(Node const& root, Workload const& workload, std::span<Code const> code) {
     auto keys = keys_of(workload, {Scope::method, Scope::run});
     keys.insert(keys.begin(), {.name = "name",
                                .scope = Scope::method,
                                .type = Type::text,
                                .choices = workload.methods()});
+    add_choices(keys, "name", code, Code::Role::method);
+    add_option_keys(keys, root.at("methods"), Scope::method);
+    std::vector<std::string> known;
+    for (auto const& key : keys) {
+        if (key.scope == Scope::method) {
+            known.push_back(key.name);
+        }
+    }
+    known.insert(known.end(), {"python", "command", "options"});
     Sweep sweep(std::move(keys), max_method_settings);
     auto const shared = sweep.axes_in(root);
-    auto known = names_of(keys_of(workload, {Scope::method}));
-    known.insert(known.begin(), "name");
     std::set<std::shared_ptr<Axis const>> used;
     for (auto const& entry : root.at("methods").items()) {
         bool const is_bare_name = entry.kind == Node::Kind::scalar;
@@ -120,7 +154,8 @@ Sweep read_methods(Node const& root, Workload const& workload) {
 
 std::vector<std::string> top_level_keys(Workload const& workload) {
     auto keys = names_of(keys_of(workload, {Scope::method, Scope::run}));
-    keys.insert(keys.begin(), {"workload", "seed", "repeats", "instances", "methods"});
+    keys.insert(keys.begin(), {"workload", "seed", "repeats", "instances", "methods", "keep",
+                               "timeout", "skip_unfit"});
     return keys;
 }
 

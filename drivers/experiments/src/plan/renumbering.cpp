@@ -1,5 +1,8 @@
 #include "plan/renumbering.hpp"
 
+#include <algorithm>
+#include <set>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,8 +13,7 @@
 namespace epitome::experiments {
 namespace {
 
-std::string difference_between(Plan const& stored, Manifest const& stored_manifest,
-                               Plan const& plan, Manifest const& manifest) {
+std::string difference_between(Plan const& stored, Plan const& plan) {
     if (stored.workload_name() != plan.workload_name()) {
         return fmt::format("its trials are of the workload {}, not {}", stored.workload_name(),
                            plan.workload_name());
@@ -19,49 +21,183 @@ std::string difference_between(Plan const& stored, Manifest const& stored_manife
     if (stored.seed() != plan.seed()) {
         return fmt::format("its trials have the seed {}, not {}", stored.seed(), plan.seed());
     }
-    if (stored_manifest.figures != manifest.figures) {
-        return fmt::format("its trials have the figures {}, not {}", stored_manifest.figures,
-                           manifest.figures);
-    }
     return "";
+}
+
+std::unordered_map<std::string, std::size_t> indices_by_identity(Sweep const& sweep) {
+    std::unordered_map<std::string, std::size_t> indices;
+    for (std::size_t index = 0; index < sweep.size(); ++index) {
+        indices.emplace(sweep.identity(sweep.at(index)), index);
+    }
+    return indices;
 }
 
 }  // namespace
 
 Renumbering::Renumbering(Manifest const& stored, io::Path source, Plan const& plan,
-                         Manifest const& manifest)
+                         Manifest const& manifest, Repairs repairs)
     : source_(std::move(source)),
       stored_plan_(config::parse_yaml(stored.config, "the config in " + source_.string())),
-      stored_data_(parse_fingerprints(stored.data_sets)),
       plan_(plan),
-      data_(parse_fingerprints(manifest.data_sets)),
-      difference_(difference_between(stored_plan_, stored, plan, manifest)) {
-    for (std::size_t m = 0; difference_.empty() && m < stored_plan_.methods().size(); ++m) {
-        methods_.push_back(plan.methods().find(stored_plan_.methods().at(m)));
+      fitness_(manifest.fitness()),
+      repairs_(std::move(repairs)),
+      stored_code_(parse_fingerprints(stored.code)),
+      code_(parse_fingerprints(manifest.code)),
+      difference_(difference_between(stored_plan_, plan)),
+      stored_width_(stored.row_width()) {
+    if (difference_.empty()) {
+        match_figures(stored);
+        match_methods();
+        match_instances(stored, manifest);
+    }
+}
+
+bool Renumbering::has_changed(std::string const& code_title) const {
+    auto const stored = stored_code_.find(code_title);
+    auto const now = code_.find(code_title);
+    return (stored == stored_code_.end() ? "" : stored->second) !=
+           (now == code_.end() ? "" : now->second);
+}
+
+void Renumbering::match_figures(Manifest const& stored) {
+    auto const names = split_at_commas(stored.figures);
+    for (auto const& name : names) {
+        if (std::ranges::count(plan_.figures(), name) == 0) {
+            difference_ = fmt::format("its trials have the figures {}, and this config drops {}",
+                                      stored.figures, name);
+        }
+    }
+    for (auto const& name : plan_.figures()) {
+        auto const found = std::ranges::find(names, name);
+        if (found != names.end() && !has_changed("measure " + name)) {
+            figures_.emplace_back(found - names.begin());
+        } else {
+            figures_.emplace_back();
+            new_figure_ = new_figure_.empty() ? name : new_figure_;
+        }
+    }
+}
+
+void Renumbering::match_methods() {
+    auto const indices = indices_by_identity(plan_.methods());
+    auto const& stored = stored_plan_.methods();
+    methods_.resize(stored.size());
+    for (std::size_t m = 0; m < stored.size(); ++m) {
+        auto const method = stored.at(m);
+        if (auto const found = indices.find(stored.identity(method)); found != indices.end()) {
+            methods_[m] = found->second;
+            if (auto const title = "method " + method.text("name"); has_changed(title)) {
+                changed_methods_.emplace(found->second, title);
+            }
+        }
+    }
+}
+
+/// A setting is matched by its keys. Failing that, its data may have moved: it is then matched to
+/// a new setting with the same data under the same last names, as seeds derive from those alone.
+void Renumbering::match_instances(Manifest const& stored, Manifest const& manifest) {
+    auto const& before = stored_plan_.instances();
+    auto const& now = plan_.instances();
+    auto stored_data = parse_fingerprints(stored.data_sets);
+    auto data = parse_fingerprints(manifest.data_sets);
+    auto unmatched = indices_by_identity(now);
+    instances_.resize(before.size());
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        auto const setting = before.at(i);
+        if (auto const found = unmatched.extract(before.identity(setting))) {
+            auto const identity = data_identity(before, setting);
+            instances_[i] = {found.mapped(), stored_data[identity] != data[identity]};
+            auto const* const generator = stored_plan_.code_of_generator(setting);
+            if (generator != nullptr && has_changed(generator->title())) {
+                changed_generators_.emplace(found.mapped(), generator->title());
+            }
+        }
+    }
+    std::map<std::string, std::set<std::size_t>> by_content;
+    for (auto const& [identity, index] : unmatched) {
+        auto const setting = now.at(index);
+        by_content[data[data_identity(now, setting)] + now.portable_identity(setting)].insert(
+            index);
+    }
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (instances_[i].index) {
+            continue;
+        }
+        auto const setting = before.at(i);
+        auto& equals = by_content[stored_data[data_identity(before, setting)] +
+                                  before.portable_identity(setting)];
+        if (!equals.empty()) {
+            instances_[i].index = equals.extract(equals.begin()).value();
+        }
     }
 }
 
 Results Renumbering::apply(Results const& stored, Ledger const& known) {
-    auto const width = static_cast<std::ptrdiff_t>(plan_.row_width());
-    Results kept;
-    auto row = stored.values.begin();
-    for (auto const stored_task : stored.tasks) {
-        auto const task = new_number(stored_task);
+    Results carried;
+    auto attachment = stored.attachments.begin();
+    for (std::size_t i = 0; i < stored.tasks.size(); ++i) {
+        auto const task = new_number(stored.tasks[i]);
         if (!task) {
-            throw Misfit({source_.string()}, obstacle_);
+            refuse(obstacle_);
         }
-        if (!known.is_done(*task)) {
-            kept.tasks.push_back(*task);
-            kept.values.insert(kept.values.end(), row, row + width);
+        bool const has_answer =
+            attachment != stored.attachments.end() && attachment->task == stored.tasks[i];
+        auto const kept = has_answer ? std::string_view((attachment++)->bytes) : "";
+        auto const row = std::span(stored.values).subspan(i * stored_width_, stored_width_);
+        if (!known.is_done(*task) && carry_row(*task, row, kept, carried.values)) {
+            carried.tasks.push_back(*task);
+            if (has_answer) {
+                carried.attachments.push_back({*task, std::string(kept)});
+            }
         }
-        row += width;
     }
     for (auto const& failure : stored.failures) {
-        if (auto const task = new_number(failure.task); task && !known.is_done(*task)) {
-            kept.failures.push_back({*task, failure.message});
+        auto const task = new_number(failure.task);
+        if (task && !known.is_done(*task)) {
+            carried.failures.push_back({*task, failure.message});
         }
     }
-    return kept;
+    return carried;
+}
+
+bool Renumbering::carry_row(Task task, std::span<double const> row, std::string_view kept,
+                            std::vector<double>& values) const {
+    auto const drop_or_refuse = [&](std::string const& reason) {
+        if (!repairs_.drops_outdated) {
+            refuse(reason +
+                   "; `epitome run --redo-changed` runs those trials again and keeps the others");
+        }
+        return false;
+    };
+    if (!changed_methods_.empty() || !changed_generators_.empty()) {
+        auto const at = plan_.locate(task);
+        for (auto const& [changed, index] : {std::pair(&changed_methods_, at.method),
+                                             std::pair(&changed_generators_, at.instance)}) {
+            if (changed->contains(index)) {
+                return drop_or_refuse(
+                    fmt::format("the {} has changed since its trials ran", changed->at(index)));
+            }
+        }
+    }
+    std::vector<double> measured;
+    if (!new_figure_.empty()) {
+        auto const lack = fmt::format("the measure {} is new or has changed", new_figure_);
+        if (!repairs_.measure) {
+            refuse(lack +
+                   ", so the trials have different figures. Run each shard with the same config");
+        }
+        if (kept.empty()) {
+            return drop_or_refuse(lack +
+                                  ", and its figures need answers that were not stored "
+                                  "with 'keep: true'");
+        }
+        measured = repairs_.measure(task, kept);
+    }
+    for (std::size_t figure = 0; figure < figures_.size(); ++figure) {
+        values.push_back(figures_[figure] ? row[*figures_[figure]] : measured[figure]);
+    }
+    values.insert(values.end(), row.end() - values_after_figures, row.end());
+    return true;
 }
 
 std::optional<Task> Renumbering::new_number(Task stored_task) {
@@ -76,31 +212,31 @@ std::optional<Task> Renumbering::new_number(Task stored_task) {
         return none("it is damaged: a trial's number is not in its own config");
     }
     auto const at = stored_plan_.locate(stored_task);
-    select_instance(at.instance);
-    if (!instance_ || !methods_[at.method] || at.repeat >= plan_.repeats()) {
+    auto const& instance = instances_[at.instance];
+    auto const& method = methods_[at.method];
+    if (instance.data_has_changed) {
+        auto const& sweep = stored_plan_.instances();
+        return none(fmt::format("the data of {} has changed since its trials ran",
+                                data_identity(sweep, sweep.at(at.instance))));
+    }
+    if (!instance.index || !method || at.repeat >= plan_.repeats() ||
+        fitness_.skips({*instance.index, 0, *method})) {
         return none(
             fmt::format("it holds trials that this config leaves out, such as repeat {} of {}",
                         at.repeat, stored_plan_.describe(at.instance, at.method)));
     }
-    if (!changed_data_.empty()) {
-        return none(fmt::format("the data of {} has changed since its trials ran", changed_data_));
-    }
-    auto const task = plan_.task_at({*instance_, at.repeat, *methods_[at.method]});
+    auto const task = plan_.task_at({*instance.index, at.repeat, *method});
     if (!plan_.in_shard(task)) {
-        return none(fmt::format("it holds trials of another shard than {}", plan_.shard().text()));
+        return none(fmt::format(
+            "it holds trials of another shard than {}. Shards depend on the paths of the data, so "
+            "if that has moved, join them with `epitome merge --partial` and run the joined file",
+            plan_.shard().text()));
     }
     return task;
 }
 
-void Renumbering::select_instance(std::size_t stored_instance) {
-    if (std::exchange(stored_instance_, stored_instance) == stored_instance) {
-        return;
-    }
-    auto const& sweep = stored_plan_.instances();
-    auto const settings = sweep.at(stored_instance);
-    instance_ = plan_.instances().find(settings);
-    auto const data = data_identity(sweep, settings);
-    changed_data_ = stored_data_[data] != data_[data] ? data : "";
+void Renumbering::refuse(std::string const& reason) const {
+    throw Misfit({source_.string()}, reason);
 }
 
 }  // namespace epitome::experiments

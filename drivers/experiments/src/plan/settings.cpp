@@ -51,14 +51,39 @@ std::vector<std::string> const& Settings::names(std::string_view key) const {
     return required(key).words;
 }
 
+std::string Settings::with_files_filled_in(std::string_view key, std::string name) const {
+    for (std::string_view const placeholder : {"{files}", "{stem}"}) {
+        if (auto const at = name.find(placeholder); at != std::string::npos && key != "files") {
+            if (names("files").size() != 1) {
+                reject(key,
+                       fmt::format("{} needs one file or folder in each instance", placeholder));
+            }
+            io::Path const files = text("files");
+            auto const stem = (files.has_filename() ? files : files.parent_path()).stem();
+            name.replace(at, placeholder.size(),
+                         (placeholder == "{files}" ? files : stem).string());
+            // By the names alone, as "a.soc/.." must lead to the folder of that file.
+            name = io::Path(name).lexically_normal().string();
+        }
+    }
+    return name;
+}
+
 std::vector<io::Path> Settings::paths(std::string_view key) const {
     auto const folder = io::Path(location_->file).parent_path();
     std::vector<io::Path> resolved;
     for (auto const& name : names(key)) {
         std::error_code ignored;
-        bool const is_for_shell = name.starts_with('~') || name.find('*') != std::string::npos;
-        if (!exists(resolved.emplace_back(folder / name), ignored) && is_for_shell) {
-            reject(key, fmt::format("there is no {}: a config does not expand * or ~", name));
+        if (exists(resolved.emplace_back(folder / with_files_filled_in(key, name)), ignored)) {
+            continue;
+        }
+        if (name.starts_with('~')) {
+            reject(key, fmt::format("there is no {}: a config does not expand ~", name));
+        }
+        if (name.find('*') != std::string::npos) {
+            reject(key, fmt::format("only 'files' takes a pattern. For a file beside each match, "
+                                    "write {}: \"{{files}}/../NAME\"",
+                                    key));
         }
     }
     return resolved;

@@ -111,7 +111,8 @@ std::string Sweep::identity(Settings const& settings, std::optional<Scope> only)
     std::string text;
     for (auto const key : alphabetical_) {
         auto const* const value = settings.values()[key];
-        if (value == nullptr || (only && keys_[key].scope != *only)) {
+        if (value == nullptr || keys_[key].only_selects_figures ||
+            (only && keys_[key].scope != *only)) {
             continue;
         }
         if (!defaults_[key] || defaults_[key]->values().front().text != value->text) {
@@ -147,16 +148,16 @@ std::vector<std::size_t> Sweep::given_keys() const {
     return given;
 }
 
-std::size_t Sweep::longest_text(std::size_t key) const {
-    std::size_t longest = 0;
+std::vector<Value const*> Sweep::values_of(std::size_t key) const {
+    std::vector<Value const*> values;
     for (auto const& entry : entries_) {
         if (auto const& axis = entry.axes[key]) {
             for (auto const& value : axis->values()) {
-                longest = std::max(longest, value.text.size());
+                values.push_back(&value);
             }
         }
     }
-    return longest;
+    return values;
 }
 
 }  // namespace epitome::experiments

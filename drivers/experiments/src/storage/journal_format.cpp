@@ -1,5 +1,6 @@
 #include "storage/journal_format.hpp"
 
+#include <limits>
 #include <map>
 #include <type_traits>
 
@@ -23,17 +24,27 @@ void seal(std::string& record) {
     std::ranges::copy(head, record.begin());
 }
 
+/// A row of version 1 lacks the last value, which is the peak memory.
+std::vector<double> widened(ByteReader& reader, std::size_t rows, std::size_t row_width) {
+    std::vector<double> values;
+    for (std::size_t i = 1; i <= rows * row_width; ++i) {
+        values.push_back(i % row_width == 0 ? std::numeric_limits<double>::quiet_NaN()
+                                            : reader.take<double>());
+    }
+    return values;
+}
+
 }  // namespace
 
 std::string encode_start(Manifest const& manifest) {
     std::string record(record_head_bytes, '\0');
-    for_each_field(manifest, [&](char const* name, auto const& field) {
+    for_each_field(manifest, format_version, [&](char const* name, auto const& field) {
         put_text(record, name);
         put_text(record, fmt::to_string(field));
     });
     seal(record);
     std::string start(signature);
-    put(start, version);
+    put(start, format_version);
     return start += record;
 }
 
@@ -48,17 +59,21 @@ void encode_record(std::string& record, parallel::Results const& results, double
         put(record, failure.task);
         put_text(record, failure.message);
     }
+    for (auto const& attachment : results.attachments) {
+        put(record, attachment.task);
+        put_text(record, attachment.bytes);
+    }
     seal(record);
 }
 
-Manifest decode_manifest(std::string_view payload) {
+Manifest decode_manifest(std::string_view payload, std::uint32_t version) {
     std::map<std::string_view, std::string_view> texts;
     for (ByteReader reader(payload); !reader.is_at_end();) {
         auto const name = reader.take_text();
         texts[name] = reader.take_text();
     }
     Manifest manifest;
-    for_each_field(manifest, [&]<class Field>(char const* name, Field& field) {
+    for_each_field(manifest, version, [&]<class Field>(char const* name, Field& field) {
         if constexpr (std::is_integral_v<Field>) {
             field = parse_integer(texts.at(name)).value_or(0);
         } else {
@@ -68,17 +83,27 @@ Manifest decode_manifest(std::string_view payload) {
     return manifest;
 }
 
-double decode_results(std::string_view payload, std::size_t row_width, parallel::Results& results) {
+double decode_results(std::string_view payload, std::uint32_t version, std::size_t row_width,
+                      parallel::Results& results) {
     ByteReader reader(payload);
     auto const seconds = reader.take<double>();
     auto const rows = reader.take<std::uint32_t>();
     auto const failures = reader.take<std::uint32_t>();
     reader.take_all(results.tasks, rows);
-    reader.take_all(results.values, rows * row_width);
+    if (version == 1) {
+        results.values = widened(reader, rows, row_width);
+    } else {
+        reader.take_all(results.values, rows * row_width);
+    }
     results.failures.clear();
     for (std::uint32_t i = 0; i < failures; ++i) {
         auto const task = reader.take<Task>();
         results.failures.push_back({task, std::string(reader.take_text())});
+    }
+    results.attachments.clear();
+    while (!reader.is_at_end()) {
+        auto const task = reader.take<Task>();
+        results.attachments.push_back({task, std::string(reader.take_text())});
     }
     return seconds;
 }

@@ -56,20 +56,19 @@ void JournalReader::read_manifest() {
         !preamble.starts_with(format::signature)) {
         refuse_damaged(path_);
     }
-    auto const version =
-        ByteReader(preamble.substr(format::signature.size())).take<std::uint32_t>();
-    if (version != format::version) {
+    version_ = ByteReader(preamble.substr(format::signature.size())).take<std::uint32_t>();
+    if (version_ == 0 || version_ > format_version) {
         throw InputError({path_.string()},
                          fmt::format("this journal is of version {}, and so is damaged or needs a "
                                      "later release of epitome",
-                                     version));
+                                     version_));
     }
     auto const end = read_record(format::preamble_bytes);
     if (!end) {
         refuse_damaged(path_);
     }
     results_begin_ = *end;
-    manifest_ = format::decode_manifest(payload_);
+    manifest_ = format::decode_manifest(payload_, version_);
 }
 
 std::optional<std::uint64_t> JournalReader::read_record(std::uint64_t offset) {
@@ -105,7 +104,7 @@ std::uint64_t JournalReader::read(ResultsVisitor const& visit, std::uint64_t beg
     Results results;
     for (auto offset = std::max(begin, results_begin_); offset < std::min(end, size_);) {
         if (auto const record_end = read_record(offset)) {
-            double const seconds = format::decode_results(payload_, row_width, results);
+            double const seconds = format::decode_results(payload_, version_, row_width, results);
             visit(results, seconds);
             offset = *record_end;
         } else {

@@ -69,6 +69,7 @@ struct JournalWriter::State {
     io::OutputFile draft;
     Descriptor file;
     std::uint64_t size = 0;
+    std::size_t largest_attachment = 0;
     std::optional<JournalReader> reader;  ///< Kept open, in case the file loses its name.
     std::string record;
     std::vector<Extent> extents;
@@ -87,6 +88,7 @@ JournalWriter::~JournalWriter() = default;
 void JournalWriter::publish() {
     state_->reader.emplace(state_->draft.temporary_path());
     state_->draft.commit();
+    sync_folder_of(state_->path);
     state_->syncer = every(sync_period, [state = state_.get()] { state->sync(); });
 }
 
@@ -110,6 +112,13 @@ void JournalWriter::append(Results const& results, double seconds) {
     for (auto const& failure : results.failures) {
         extent.include(failure.task);
     }
+    for (auto const& attachment : results.attachments) {
+        state.largest_attachment = std::max(state.largest_attachment, attachment.bytes.size());
+    }
+}
+
+std::size_t JournalWriter::largest_attachment() const {
+    return state_->largest_attachment;
 }
 
 void JournalWriter::read_back(Task first, Task last, ResultsVisitor const& visit) const {

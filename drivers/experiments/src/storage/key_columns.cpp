@@ -1,7 +1,10 @@
 #include "storage/key_columns.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <limits>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,32 +17,82 @@ namespace {
 
 using hdf5::Field;
 
-std::vector<Field> fields_of(Sweep const& sweep) {
+/// An option of users' code is of the narrowest type that holds all of its values.
+Type type_of_option(std::span<Value const* const> values) {
+    auto const is_whole = [](Value const* value) {
+        constexpr double largest_exact_integer = 0x1p53;
+        return value->text.find_first_of(".-", 1) == std::string::npos &&
+               std::abs(value->numbers.front()) <= largest_exact_integer;
+    };
+    if (std::ranges::any_of(values, [](Value const* value) { return value->numbers.empty(); })) {
+        return Type::text;
+    }
+    return std::ranges::all_of(values, is_whole) ? Type::integer : Type::real;
+}
+
+Field field_of(Sweep const& sweep, std::size_t position) {
+    auto const& key = sweep.keys()[position];
+    auto const values = sweep.values_of(position);
+    auto const type = key.type == Type::any ? type_of_option(values) : key.type;
+    if (type == Type::integer || type == Type::flag) {
+        return {key.name, Field::Type::integer};
+    }
+    if (type == Type::real) {
+        return {key.name, Field::Type::real};
+    }
+    std::size_t longest = 1;
+    for (auto const* const value : values) {
+        longest = std::max(longest, value->text.size());
+    }
+    return {key.name, Field::Type::text, longest};
+}
+
+std::vector<Field> fields_of(Sweep const& sweep, std::span<std::size_t const> keys) {
     std::vector<Field> fields;
-    for (auto const position : sweep.given_keys()) {
-        auto const& key = sweep.keys()[position];
-        if (key.type == Type::integer || key.type == Type::flag) {
-            fields.push_back({key.name, Field::Type::integer});
-        } else if (key.type == Type::real) {
-            fields.push_back({key.name, Field::Type::real});
-        } else {
-            fields.push_back({key.name, Field::Type::text,
-                              std::max<std::size_t>(1, sweep.longest_text(position))});
-        }
+    for (auto const position : keys) {
+        fields.push_back(field_of(sweep, position));
     }
     return fields;
 }
 
-std::string cells_of(Settings const& settings, std::vector<Field> const& fields) {
+/// Drops the prefix of users' options. A name that another column has gets "option_" in front, and
+/// the workload's keys come first in that.
+void give_distinct_names(Plan const& plan, std::initializer_list<std::vector<Field>*> lists) {
+    auto const sizes = plan.workload().size_names();
+    std::set<std::string> taken(sizes.begin(), sizes.end());
+    taken.insert({"task", "method", "repeat", "rank", "count", "message"});
+    auto figures = plan.figures();
+    figures.insert(figures.end(), {"seconds", "peak_mb"});
+    for (auto const& figure : figures) {
+        for (auto const* const suffix : {"", "_count", "_mean", "_sd", "_low", "_high"}) {
+            taken.insert(figure + suffix);
+        }
+    }
+    std::vector<Field*> fields;
+    for (auto* const list : lists) {
+        std::ranges::transform(*list, std::back_inserter(fields), [](Field& f) { return &f; });
+    }
+    std::ranges::stable_partition(
+        fields, [](Field const* field) { return !field->name.starts_with(option_prefix); });
+    for (auto* const field : fields) {
+        field->name.erase(0, field->name.starts_with(option_prefix) ? option_prefix.size() : 0);
+        while (!taken.insert(field->name).second) {
+            field->name.insert(0, "option_");
+        }
+    }
+}
+
+std::string cells_of(Settings const& settings, std::span<std::size_t const> keys,
+                     std::span<Field const> fields) {
     std::string cells;
-    for (auto const& [key, type, bytes] : fields) {
-        bool const has_value = settings.has(key);
-        if (type == Field::Type::integer) {
-            put<std::int64_t>(cells, has_value ? settings.integer(key) : -1);
-        } else if (type == Field::Type::real) {
-            put(cells, has_value ? settings.real(key) : std::numeric_limits<double>::quiet_NaN());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        auto const* const value = settings.values()[keys[i]];
+        if (fields[i].type == Field::Type::integer) {
+            put(cells, static_cast<std::int64_t>(value ? value->numbers.front() : -1));
+        } else if (fields[i].type == Field::Type::real) {
+            put(cells, value ? value->numbers.front() : std::numeric_limits<double>::quiet_NaN());
         } else {
-            put_cell(cells, has_value ? settings.text(key) : "", bytes);
+            put_cell(cells, value ? value->text : "", fields[i].bytes);
         }
     }
     return cells;
@@ -51,17 +104,27 @@ std::string joined_names(std::vector<Field> const& fields) {
 
 }  // namespace
 
-KeyColumns::KeyColumns(Plan const& plan)
+KeyColumns::KeyColumns(Plan const& plan, Fitness const& fitness)
     : plan_(plan),
-      instance_fields_(fields_of(plan.instances())),
-      method_fields_(fields_of(plan.methods())),
-      instance_cells_(cells_of(plan.instances().at(0), instance_fields_)) {
-    method_field_ = {"method", Field::Type::text, method_fields_.front().bytes};
-    method_fields_.erase(method_fields_.begin());
+      fitness_(fitness),
+      method_field_(field_of(plan.methods(), 0)),
+      instance_keys_(plan.instances().given_keys()) {
+    method_field_.name = "method";
+    auto method_keys = plan.methods().given_keys();
+    method_keys.erase(method_keys.begin());  // The name.
+    instance_fields_ = fields_of(plan.instances(), instance_keys_);
+    method_fields_ = fields_of(plan.methods(), method_keys);
+    give_distinct_names(plan, {&instance_fields_, &method_fields_});
+    instance_cells_ = cells_of(plan.instances().at(0), instance_keys_, instance_fields_);
     for (std::size_t method = 0; method < plan.methods().size(); ++method) {
         auto const settings = plan.methods().at(method);
         put_cell(method_names_.emplace_back(), settings.text("name"), method_field_.bytes);
-        method_cells_.push_back(cells_of(settings, method_fields_));
+        method_cells_.push_back(cells_of(settings, method_keys, method_fields_));
+    }
+    if (!fitness.sizes.empty()) {
+        for (auto const& name : plan.workload().size_names()) {
+            size_fields_.push_back({name, Field::Type::integer});
+        }
     }
 }
 
@@ -79,10 +142,23 @@ std::string KeyColumns::method_keys() const {
     return joined_names(method_fields_);
 }
 
+std::string KeyColumns::size_columns() const {
+    return joined_names(size_fields_);
+}
+
+void KeyColumns::put_sizes(std::string& row, std::size_t instance) const {
+    auto const sizes = fitness_.sizes.find(instance);
+    for (std::size_t i = 0; i < size_fields_.size(); ++i) {
+        bool const is_known = sizes != fitness_.sizes.end() && i < sizes->second.size();
+        put<std::int64_t>(row, is_known ? sizes->second[i] : -1);
+    }
+}
+
 void KeyColumns::put_keys(std::string& row, std::size_t instance, std::size_t method) {
     if (instance != instance_) {
         instance_ = instance;
-        instance_cells_ = cells_of(plan_.instances().at(instance), instance_fields_);
+        instance_cells_ =
+            cells_of(plan_.instances().at(instance), instance_keys_, instance_fields_);
     }
     row += instance_cells_;
     row += method_cells_[method];

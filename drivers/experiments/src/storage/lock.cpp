@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <optional>
@@ -18,7 +20,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto beat_period = 500ms;
-constexpr auto silence_of_the_dead = 3s;
+constexpr auto longest_silence = 3s;
 constexpr auto poll_period = 50ms;
 /// A killed holder keeps its kernel lock until its memory is released.
 constexpr auto time_to_die = 500ms;
@@ -47,15 +49,22 @@ KernelLock kernel_lock(Descriptor const& file, int command) {
                                                                : KernelLock::free;
 }
 
+/// Whether the process that wrote a note on this host still exists, even if it is suspended.
+bool writer_exists(std::string const& note) {
+    pid_t const process = std::atoi(note.substr(note.find(' ')).c_str());
+    return process > 0 && (kill(process, 0) == 0 || errno == EPERM);
+}
+
 bool has_living_holder(io::Path const& path, KernelLock lock) {
-    if (lock == KernelLock::taken) {
+    auto const note = read_note(path);
+    bool const is_local = note.starts_with(host_name() + ' ');
+    if (lock == KernelLock::taken && is_local && writer_exists(note)) {
         return true;
     }
-    auto const note = read_note(path);
-    if (note.empty() || (lock == KernelLock::free && note.starts_with(host_name() + ' '))) {
+    if ((lock == KernelLock::free && is_local) || (lock != KernelLock::taken && note.empty())) {
         return false;
     }
-    for (auto waited = 0ms; waited < silence_of_the_dead; waited += poll_period) {
+    for (auto waited = 0ms; waited < longest_silence; waited += poll_period) {
         std::this_thread::sleep_for(poll_period);
         if (auto const now = read_note(path); now != note) {
             return !now.empty();
@@ -96,7 +105,7 @@ struct Lock::State {
     std::string holder = fmt::format("{} {} ", host_name(), getpid());
     std::optional<Descriptor> file;
     std::uint64_t count = 0;
-    std::jthread heart;
+    std::jthread heartbeat;
 
     void acquire(io::Path const& results) {
         for (auto waited = 0ms;; waited += poll_period) {
@@ -108,8 +117,12 @@ struct Lock::State {
                 std::this_thread::sleep_for(poll_period);
             } else if (has_living_holder(path, lock)) {
                 refuse_second_run(results);
-            } else if (is_at(*file, path)) {
+            } else if (!is_at(*file, path)) {
+                continue;
+            } else if (lock != KernelLock::taken) {
                 return;
+            } else if (unlink(path.c_str()) != 0) {  // A dead holder's lock goes with its file.
+                refuse_unwritable(results);
             }
         }
     }
@@ -131,7 +144,7 @@ Lock::Lock(io::Path const& results) : state_(std::make_unique<State>()) {
         errno = cause;
         refuse_unwritable(results);
     }
-    state_->heart = every(beat_period, [state = state_.get()] {
+    state_->heartbeat = every(beat_period, [state = state_.get()] {
         if (state->is_ours() && state->beat()) {
             fdatasync(state->file->number());
         }
@@ -139,7 +152,7 @@ Lock::Lock(io::Path const& results) : state_(std::make_unique<State>()) {
 }
 
 Lock::~Lock() {
-    state_->heart = {};
+    state_->heartbeat = {};
     if (state_->is_ours()) {
         unlink(state_->path.c_str());
     }

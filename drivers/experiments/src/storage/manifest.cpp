@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 #include <sstream>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -33,16 +32,17 @@ void Provenance::include(Provenance const& other) {
 }
 
 std::size_t Manifest::row_width() const {
-    return split_at_commas(figures).size() + 2;
+    return split_at_commas(figures).size() + values_after_figures;
 }
 
-Manifest manifest_of(Plan const& plan, std::string data_sets, Provenance provenance) {
+Manifest manifest_of(Plan const& plan, Fitness const& fitness) {
+    auto const tasks = plan.tasks_in_shard() - fitness.skipped_in_shard(plan);
     return {.config = plan.config(),
             .shard = plan.shard().text(),
-            .tasks = static_cast<std::int64_t>(plan.tasks_in_shard()),
+            .tasks = static_cast<std::int64_t>(tasks),
             .figures = fmt::to_string(fmt::join(plan.figures(), ",")),
-            .data_sets = std::move(data_sets),
-            .provenance = std::move(provenance)};
+            .instance_sizes = fitness.size_lines(),
+            .skipped_settings = fitness.skipped_lines()};
 }
 
 std::vector<std::string> split_at_commas(std::string const& list) {

@@ -1,7 +1,9 @@
 #include "experiments/merge.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -27,19 +29,14 @@ config::Node config_of(SavedRun const& run) {
     return config::parse_yaml(run.manifest().config, "a stored config");
 }
 
+/// Of equally wide runs it prefers one that knows its instances' sizes, as version 1 does not.
 SavedRun const& widest(std::vector<SavedRun> const& runs) {
-    auto const* widest_run = &runs.front();
-    auto most_tasks = Plan(config_of(*widest_run)).task_count();
-    for (auto const& run : runs) {
-        if (run.manifest().config == widest_run->manifest().config) {
-            continue;
-        }
-        if (auto const tasks = Plan(config_of(run)).task_count(); tasks > most_tasks) {
-            widest_run = &run;
-            most_tasks = tasks;
-        }
-    }
-    return *widest_run;
+    std::map<std::string, std::uint64_t> tasks_by_config;
+    return *std::ranges::max_element(runs, {}, [&](SavedRun const& run) {
+        auto& tasks = tasks_by_config[run.manifest().config];
+        tasks = tasks > 0 ? tasks : Plan(config_of(run)).task_count();
+        return std::pair(tasks, !run.manifest().instance_sizes.empty());
+    });
 }
 
 std::string missing_shards_note(std::vector<SavedRun> const& runs) {
@@ -66,11 +63,14 @@ MergeReport merge_results(std::span<io::Path const> inputs, io::Path const& outp
     auto const& model = widest(runs);
     Plan const plan(config_of(model));
     Destination const destination(output, inputs);
-    Provenance provenance;
+    auto manifest = manifest_of(plan, model.manifest().fitness());
+    manifest.data_sets = model.manifest().data_sets;
+    manifest.code = model.manifest().code;
+    manifest.folder = model.manifest().folder;
     for (auto const& run : runs) {
-        provenance.include(run.manifest().provenance);
+        manifest.provenance.include(run.manifest().provenance);
     }
-    Store store(destination, plan, manifest_of(plan, model.manifest().data_sets, provenance));
+    Store store(destination, plan, std::move(manifest));
     for (auto const& run : runs) {
         store.adopt(run, warn);
     }

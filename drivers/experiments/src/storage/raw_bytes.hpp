@@ -19,8 +19,13 @@ void put(std::string& bytes, Number number) {
 }
 
 template <class Number>
+[[nodiscard]] std::string_view bytes_of(std::vector<Number> const& numbers) {
+    return {reinterpret_cast<char const*>(numbers.data()), numbers.size() * sizeof(Number)};
+}
+
+template <class Number>
 void put_all(std::string& bytes, std::vector<Number> const& numbers) {
-    bytes.append(reinterpret_cast<char const*>(numbers.data()), numbers.size() * sizeof(Number));
+    bytes += bytes_of(numbers);
 }
 
 /// Its length, then its bytes.
@@ -57,6 +62,7 @@ public:
     }
 
     std::string_view take_text() { return take_bytes(take<std::uint32_t>()); }
+    std::string_view take_rest() { return take_bytes(rest_.size()); }
 
 private:
     std::string_view rest_;

@@ -12,11 +12,17 @@
 namespace epitome::experiments {
 
 inline constexpr std::string_view results_format = "epitome-results";
-inline constexpr std::int64_t results_version = 1;
 
 /// Sorts the journal's tasks into a new file, in memory that does not grow with their number.
 Overview write_results(io::Path const& path, Plan const& plan, Manifest const& manifest,
                        Ledger const& ledger, JournalWriter const& journal);
+
+/// On some damaged files the HDF5 library crashes, or loops for ever. So a child process reads the
+/// file first, within a limit on its processor time. Throws InputError if that process dies.
+void refuse_if_unreadable(io::Path const& results, bool with_trials);
+
+/// That child's work.
+void try_to_read(io::Path const& results, bool with_trials);
 
 /// Throws InputError unless the file is a results file that this release knows.
 class ResultsReader {
@@ -30,11 +36,15 @@ public:
     void read(ResultsVisitor const& visit) const;
 
 private:
+    void read_trials(ResultsVisitor const& visit) const;
+    void read_failures(ResultsVisitor const& visit) const;
+
     template <class Stored>
     [[nodiscard]] Stored attribute(std::string const& name) const;
 
     io::Path path_;
     hdf5::RecordReader file_;
+    std::int64_t version_ = 0;
 };
 
 }  // namespace epitome::experiments

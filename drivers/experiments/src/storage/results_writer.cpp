@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "storage/kept.hpp"
 #include "storage/key_columns.hpp"
 #include "storage/raw_bytes.hpp"
 #include "storage/results_file.hpp"
@@ -14,7 +16,9 @@ namespace {
 
 using hdf5::Field;
 
-constexpr std::size_t window_tasks = std::size_t{1} << 17;
+/// The journal is sorted in windows of at most so many tasks, and so many bytes of answers.
+constexpr std::size_t most_window_tasks = std::size_t{1} << 17;
+constexpr std::size_t most_window_bytes = std::size_t{1} << 25;
 constexpr std::size_t max_failures_listed = 3;
 
 /// What the journal holds on some consecutive tasks.
@@ -36,6 +40,11 @@ public:
                     messages_[failure.task] = failure.message;
                 }
             }
+            for (auto const& attachment : results.attachments) {
+                if (is_inside(attachment.task)) {
+                    answers_[attachment.task] = attachment.bytes;
+                }
+            }
         });
     }
 
@@ -48,6 +57,8 @@ public:
         require(messages_.contains(task));
         return messages_.at(task);
     }
+
+    [[nodiscard]] std::map<Task, std::string> const& answers() const { return answers_; }
 
 private:
     static void require(bool is_found) {
@@ -63,13 +74,73 @@ private:
     std::vector<double> values_;
     std::vector<bool> found_;
     std::map<Task, std::string> messages_;
+    std::map<Task, std::string> answers_;
 };
+
+/// /answers, /answer_values and /iterations.
+class AnswerTables {
+public:
+    AnswerTables(hdf5::RecordWriter& file, std::uint64_t expected, std::size_t largest_bytes)
+        : file_(file) {
+        constexpr auto integer = Field::Type::integer;
+        std::vector<Field> fields = {{"task", integer}, {"first", integer}, {"count", integer}};
+        index_ = file.add_table("answers", fields, expected);
+        values_ = file.add_table("answer_values", {}, expected * largest_bytes / 4);
+        fields = {{"task", integer}, {"iteration", integer}, {"sod", Field::Type::real}};
+        iterations_ = file.add_table("iterations", fields, std::max<std::uint64_t>(expected, 256));
+    }
+
+    void add(Task task, Kept const& kept) {
+        std::string rows;
+        put(rows, task);
+        put(rows, std::exchange(values_written_, values_written_ + kept.count()));
+        put<std::uint64_t>(rows, kept.count());
+        file_.append(index_, rows);
+        file_.append(values_, kept.values);
+        rows.clear();
+        std::uint64_t iteration = 0;
+        for (ByteReader history(kept.history); !history.is_at_end();) {
+            put(rows, task);
+            put(rows, iteration++);
+            put(rows, history.take<double>());
+        }
+        file_.append(iterations_, rows);
+    }
+
+private:
+    hdf5::RecordWriter& file_;
+    hdf5::RecordWriter::TableId index_;
+    hdf5::RecordWriter::TableId values_;
+    hdf5::RecordWriter::TableId iterations_;
+    std::uint64_t values_written_ = 0;
+};
+
+void write_skipped(hdf5::RecordWriter& file, Plan const& plan, Fitness const& fitness,
+                   KeyColumns& columns) {
+    auto fields = columns.key_fields();
+    fields.insert(fields.begin(), columns.method_field());
+    fields.push_back({"count", Field::Type::integer});
+    fields.push_back({"message", Field::Type::text, parallel::max_message_bytes});
+    auto const table = file.add_table("skipped", fields, fitness.skipped.size());
+    for (auto const& [setting, reason] : fitness.skipped) {
+        auto const [instance, method] = setting;
+        if (auto const tasks = plan.repeats_in_shard(instance); tasks > 0) {
+            std::string row;
+            columns.put_method(row, method);
+            columns.put_keys(row, instance, method);
+            put(row, tasks);
+            put_cell(row, reason, parallel::max_message_bytes);
+            file.append(table, row);
+        }
+    }
+}
 
 /// /trials, /failures and /summary.
 class Tables {
 public:
-    Tables(hdf5::RecordWriter& file, Plan const& plan, Progress const& progress)
-        : file_(file), plan_(plan), columns_(plan), summary_(plan, file) {
+    Tables(hdf5::RecordWriter& file, Plan const& plan, KeyColumns& columns,
+           Progress const& progress)
+        : file_(file), plan_(plan), columns_(columns), summary_(plan, columns, file) {
         auto fields = columns_.key_fields();
         fields.insert(fields.begin(), {{"task", Field::Type::integer},
                                        columns_.method_field(),
@@ -82,17 +153,21 @@ public:
         }
         fields.push_back({"seconds", Field::Type::real});
         fields.push_back({"rank", Field::Type::integer});
+        fields.push_back({"peak_mb", Field::Type::real});
+        fields.insert(fields.end(), columns_.size_fields().begin(), columns_.size_fields().end());
         trials_ = file.add_table("trials", fields, progress.done);
         file.set_attribute("instance_keys", columns_.instance_keys());
         file.set_attribute("method_keys", columns_.method_keys());
+        file.set_attribute("size_columns", columns_.size_columns());
     }
 
     void add_trial(Task task, std::span<double const> values) {
         auto const at = start_row(task);
-        for (double const value : values.first(values.size() - 1)) {
-            put(row_, value);
-        }
-        put(row_, static_cast<std::int64_t>(values.back()));
+        auto const rank = values.size() - 2;
+        row_.append(reinterpret_cast<char const*>(values.data()), rank * sizeof(double));
+        put(row_, static_cast<std::int64_t>(values[rank]));
+        put(row_, values.back());
+        columns_.put_sizes(row_, at.instance);
         file_.append(trials_, row_);
         summary_.add(at, values);
     }
@@ -126,7 +201,7 @@ private:
 
     hdf5::RecordWriter& file_;
     Plan const& plan_;
-    KeyColumns columns_;
+    KeyColumns& columns_;
     Summary summary_;
     hdf5::RecordWriter::TableId trials_;
     hdf5::RecordWriter::TableId failures_;
@@ -137,12 +212,12 @@ private:
 void write_attributes(hdf5::RecordWriter& file, Plan const& plan, Manifest const& manifest,
                       Progress const& progress) {
     file.set_attribute("format", std::string(results_format));
-    file.set_attribute("format_version", results_version);
+    file.set_attribute("format_version", std::int64_t{format_version});
     file.set_attribute("complete", std::int64_t{progress.is_complete() ? 1 : 0});
     file.set_attribute("workload", plan.workload_name());
     file.set_attribute("elapsed_seconds", progress.elapsed_seconds);
     file.set_attribute("seconds_per_task", progress.seconds_per_task);
-    for_each_field(manifest,
+    for_each_field(manifest, format_version,
                    [&](char const* name, auto const& field) { file.set_attribute(name, field); });
 }
 
@@ -153,7 +228,14 @@ Overview write_results(io::Path const& path, Plan const& plan, Manifest const& m
     auto const& progress = ledger.progress();
     hdf5::RecordWriter file(path);
     write_attributes(file, plan, manifest, progress);
-    Tables tables(file, plan, progress);
+    auto const fitness = manifest.fitness();
+    KeyColumns columns(plan, fitness);
+    write_skipped(file, plan, fitness, columns);
+    Tables tables(file, plan, columns, progress);
+    auto const largest = journal.largest_attachment();
+    AnswerTables answers(file, largest > 0 ? progress.done : 0, largest);
+    auto const window_tasks =
+        std::clamp<std::size_t>(most_window_bytes / (largest + 1), 1, most_window_tasks);
     auto unwritten = progress.done + progress.failed;
     for (Task first = 0; unwritten > 0; first += window_tasks) {
         Task const last = std::min<Task>(first + window_tasks, plan.task_count());
@@ -166,6 +248,9 @@ Overview write_results(io::Path const& path, Plan const& plan, Manifest const& m
                 tables.add_failure(task, window.message(task));
                 --unwritten;
             }
+        }
+        for (auto const& [task, bytes] : window.answers()) {
+            answers.add(task, Kept::in(bytes));
         }
     }
     auto overview = tables.finish();

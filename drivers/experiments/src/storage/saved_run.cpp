@@ -18,7 +18,8 @@ void naming_the_journal(bool has_journal, Read const& read) {
     try {
         read();
     } catch (InputError const& error) {
-        if (!has_journal || dynamic_cast<Renumbering::Misfit const*>(&error) != nullptr) {
+        if (!has_journal || dynamic_cast<Renumbering::Misfit const*>(&error) != nullptr ||
+            dynamic_cast<MeasureFailed const*>(&error) != nullptr) {
             throw;
         }
         throw InputError(fmt::format(
@@ -35,8 +36,10 @@ SavedRun::SavedRun(io::Path results) : results_(std::move(results)) {
     }
     // An empty file, such as mktemp makes, holds nothing to lose.
     if (fs::exists(results_) && !fs::is_empty(results_)) {
-        naming_the_journal(has_journal(),
-                           [&] { of_results_ = ResultsReader(results_).manifest(); });
+        naming_the_journal(has_journal(), [&] {
+            refuse_if_unreadable(results_, true);
+            of_results_ = ResultsReader(results_).manifest();
+        });
     }
 }
 
@@ -46,18 +49,10 @@ Manifest const& SavedRun::manifest() const {
 
 double SavedRun::read(FileVisitor const& open, Messenger const& warn) const {
     double elapsed = 0;
-    if (of_results_) {
-        naming_the_journal(has_journal(), [&] {
-            ResultsReader const file(results_);
-            file.read(open(file.manifest(), results_));
-            elapsed = file.progress().elapsed_seconds;
-        });
-    }
     if (of_journal_) {
         auto const path = journal_path(results_);
         JournalReader journal(path);
         auto const visit = open(journal.manifest(), path);
-        elapsed = 0;
         auto const skipped = journal.read([&](Results const& results, double seconds) {
             visit(results, seconds);
             elapsed += seconds;
@@ -68,6 +63,19 @@ double SavedRun::read(FileVisitor const& open, Messenger const& warn) const {
                             "as not done",
                             path.string(), skipped));
         }
+    }
+    if (of_results_) {
+        naming_the_journal(has_journal(), [&] {
+            ResultsReader const file(results_);
+            auto const visit = open(file.manifest(), results_);
+            file.read([&](Results const& results, double seconds) {
+                // The journal has the later word on failures.
+                if (!has_journal() || results.failures.empty()) {
+                    visit(results, seconds);
+                }
+            });
+            elapsed = has_journal() ? elapsed : file.progress().elapsed_seconds;
+        });
     }
     return elapsed;
 }

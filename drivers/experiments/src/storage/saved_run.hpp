@@ -25,7 +25,8 @@ public:
     /// The later of the two. The run must exist.
     [[nodiscard]] Manifest const& manifest() const;
 
-    /// Returns the wall seconds that the run has spent.
+    /// Reads the journal first, as it is the later. Returns the wall seconds that the run has
+    /// spent.
     [[nodiscard]] double read(FileVisitor const& open, Messenger const& warn) const;
 
 private:

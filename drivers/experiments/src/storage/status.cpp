@@ -29,6 +29,7 @@ Status status_of_one(io::Path const& path, Messenger const& warn) {
     Status status{.is_running = Lock::is_held(path)};
     auto journal = open_journal(journal_path(path));
     if (fs::exists(path) && !fs::is_empty(path)) {
+        refuse_if_unreadable(path, false);
         status.progress = ResultsReader(path).progress();
         status.has_results_file = true;
     }

@@ -57,9 +57,10 @@ auto keeping_old_results(io::Path const& results, Action const& action) {
 /// Passes on the results of `run` that `known` lacks, under the plan's numbers, and returns the
 /// seconds that the run has spent.
 double carry_over(SavedRun const& run, Plan const& plan, Manifest const& manifest,
-                  Ledger const& known, Messenger const& warn, ResultsVisitor const& take) {
+                  Ledger const& known, Messenger const& warn, Repairs const& repairs,
+                  ResultsVisitor const& take) {
     auto const open_file = [&](Manifest const& stored, io::Path const& source) {
-        auto renumbering = std::make_shared<Renumbering>(stored, source, plan, manifest);
+        auto renumbering = std::make_shared<Renumbering>(stored, source, plan, manifest, repairs);
         return [&, renumbering](Results const& results, double /*seconds*/) {
             if (auto const kept = renumbering->apply(results, known); kept.size() > 0) {
                 take(kept, 0);
@@ -89,26 +90,31 @@ Store::Store(Destination const& destination, Plan const& plan, Manifest manifest
     : destination_(destination),
       plan_(plan),
       manifest_(with_provenance_of(std::move(manifest), destination.saved())),
-      ledger_(plan.tasks_in_shard()),
+      ledger_(static_cast<std::uint64_t>(manifest_.tasks)),
       journal_(journal_path(destination.path()), manifest_) {}
 
-void Store::adopt(SavedRun const& run, Messenger const& warn) {
+void Store::adopt(SavedRun const& run, Messenger const& warn, Repairs const& repairs) {
     auto const done_before = ledger_.progress().done;
-    double const elapsed =
-        carry_over(run, plan_, manifest_, ledger_, warn, std::bind_front(&Store::record, this));
+    double const elapsed = carry_over(run, plan_, manifest_, ledger_, warn, repairs,
+                                      std::bind_front(&Store::record, this));
     if (ledger_.progress().done > done_before) {
         record({}, elapsed);
     }
 }
 
-void Store::adopt_own(Messenger const& warn) {
-    keeping_old_results(destination_.path(), [&] { adopt(destination_.saved(), warn); });
+void Store::adopt_own(Messenger const& warn, Repairs const& repairs) {
+    keeping_old_results(destination_.path(), [&] { adopt(destination_.saved(), warn, repairs); });
+    if (auto const lacking = ledger_.progress().done - answers_;
+        lacking > 0 && plan_.keeps_answers()) {
+        warn(fmt::format("{} stored trials ran without 'keep', and stay without answers", lacking));
+    }
 }
 
 bool Store::is_up_to_date() const {
     auto const& saved = destination_.saved();
     return ledger_.progress().is_complete() && saved.exists() && !saved.has_journal() &&
-           saved.manifest().config == manifest_.config && saved.manifest().shard == manifest_.shard;
+           saved.manifest().config == manifest_.config &&
+           saved.manifest().shard == manifest_.shard && saved.manifest().code == manifest_.code;
 }
 
 void Store::open() {
@@ -124,6 +130,7 @@ void Store::add(Results const& results) {
 void Store::record(Results const& results, double seconds) {
     journal_.append(results, seconds);
     ledger_.add(results, seconds);
+    answers_ += results.attachments.size();
 }
 
 Overview Store::close() {
@@ -132,6 +139,7 @@ Overview Store::close() {
     Overview overview;
     try {
         overview = write_results(path, plan_, manifest_, ledger_, journal_);
+        sync_folder_of(path);  // The new name must be on disk before the only other copy goes.
     } catch (EnvironmentError const& error) {
         throw EnvironmentError(
             fmt::format("{}. The trials are safe in {}, and the same command "
@@ -139,19 +147,21 @@ Overview Store::close() {
                         error.what(), journal_path(path).string()));
     }
     if (ledger_.progress().is_complete()) {
-        // The new name must be on disk before the only other copy goes.
-        fsync(Descriptor(fs::absolute(path).parent_path(), O_RDONLY).number());
         fs::remove(journal_path(path));
     }
     return overview;
 }
 
 std::uint64_t count_stored(io::Path const& results, std::span<io::Path const> inputs,
-                           Plan const& plan, Manifest const& manifest, Messenger const& warn) {
+                           Plan const& plan, Manifest const& manifest, Messenger const& warn,
+                           bool drops_outdated) {
     auto const path = checked_output(results, inputs);
-    Ledger ledger(plan.tasks_in_shard());
+    Ledger ledger(static_cast<std::uint64_t>(manifest.tasks));
+    auto const only_count = [&](Task, std::string_view) {
+        return std::vector<double>(plan.figures().size());
+    };
     keeping_old_results(path, [&] {
-        carry_over(SavedRun(path), plan, manifest, ledger, warn,
+        carry_over(SavedRun(path), plan, manifest, ledger, warn, {only_count, drops_outdated},
                    std::bind_front(&Ledger::add, &ledger));
     });
     return ledger.progress().done;

@@ -10,6 +10,7 @@
 #include "experiments/journal.hpp"
 #include "experiments/lock.hpp"
 #include "experiments/overview.hpp"
+#include "plan/renumbering.hpp"
 #include "storage/ledger.hpp"
 #include "storage/saved_run.hpp"
 
@@ -41,8 +42,8 @@ public:
 
     /// Copies into the draft the trials that it lacks, of another run or of the one at the
     /// destination. Throws InputError if any has no place in the plan.
-    void adopt(SavedRun const& run, Messenger const& warn);
-    void adopt_own(Messenger const& warn);
+    void adopt(SavedRun const& run, Messenger const& warn, Repairs const& repairs = {});
+    void adopt_own(Messenger const& warn, Repairs const& repairs = {});
 
     /// Whether the results file already is what `close` would write, but for its provenance.
     [[nodiscard]] bool is_up_to_date() const;
@@ -63,6 +64,7 @@ private:
     Manifest manifest_;
     Ledger ledger_;
     JournalWriter journal_;
+    std::uint64_t answers_ = 0;  ///< The trials that have one.
     Stopwatch since_last_results_;
 };
 
@@ -70,6 +72,6 @@ private:
 /// file would refuse, but takes no lock and changes nothing.
 [[nodiscard]] std::uint64_t count_stored(io::Path const& results, std::span<io::Path const> inputs,
                                          Plan const& plan, Manifest const& manifest,
-                                         Messenger const& warn);
+                                         Messenger const& warn, bool drops_outdated);
 
 }  // namespace epitome::experiments

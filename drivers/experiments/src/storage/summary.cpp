@@ -23,6 +23,7 @@ std::vector<Field> summary_fields(KeyColumns const& columns,
             fields.push_back({figure + statistic, Field::Type::real});
         }
     }
+    fields.insert(fields.end(), columns.size_fields().begin(), columns.size_fields().end());
     return fields;
 }
 
@@ -37,13 +38,15 @@ void put_statistics(std::string& row, Moments const& moments) {
 
 }  // namespace
 
-Summary::Summary(Plan const& plan, hdf5::RecordWriter& file)
-    : plan_(plan), file_(file), columns_(plan), overview_{plan.figures()} {
+Summary::Summary(Plan const& plan, KeyColumns& columns, hdf5::RecordWriter& file)
+    : plan_(plan), file_(file), columns_(columns), overview_{plan.figures()} {
     overview_.figures.emplace_back("seconds");
+    auto names = overview_.figures;
+    names.emplace_back("peak_mb");
     auto const settings = plan.instances().size() * plan.methods().size();
-    table_ = file.add_table("summary", summary_fields(columns_, overview_.figures), settings);
+    table_ = file.add_table("summary", summary_fields(columns_, names), settings);
     lists_settings_ = settings <= max_settings_listed;
-    of_instance_setting_.assign(plan.methods().size(), Group(overview_.figures.size()));
+    of_instance_setting_.assign(plan.methods().size(), Group(names.size()));
     of_all_instances_ = of_instance_setting_;
 }
 
@@ -52,10 +55,14 @@ void Summary::add(Coordinates const& at, std::span<double const> values) {
         write_instance_setting();
         instance_ = at.instance;
     }
+    auto& of_setting = of_instance_setting_[at.method];
     for (std::size_t figure = 0; figure < overview_.figures.size(); ++figure) {
-        of_instance_setting_[at.method][figure].add(values[figure]);
-        of_all_instances_[at.method][figure].add(values[figure]);
+        of_setting[figure].add(values[figure]);
+        if (!lists_settings_) {
+            of_all_instances_[at.method][figure].add(values[figure]);
+        }
     }
+    of_setting.back().add(values.back());
 }
 
 Overview Summary::finish() {
@@ -69,16 +76,17 @@ Overview Summary::finish() {
 void Summary::write_instance_setting() {
     for (std::size_t method = 0; method < of_instance_setting_.size(); ++method) {
         auto& group = of_instance_setting_[method];
-        if (group.back().count() == 0) {
+        if (trials_in(group) == 0) {
             continue;
         }
         std::string row;
         columns_.put_method(row, method);
         columns_.put_keys(row, instance_, method);
-        put(row, group.back().count());
+        put(row, trials_in(group));
         for (auto const& moments : group) {
             put_statistics(row, moments);
         }
+        columns_.put_sizes(row, instance_);
         file_.append(table_, row);
         if (lists_settings_) {
             add_line(plan_.describe(instance_, method), group);
@@ -88,11 +96,11 @@ void Summary::write_instance_setting() {
 }
 
 void Summary::add_line(std::string label, Group const& group) {
-    if (group.back().count() == 0) {
+    if (trials_in(group) == 0) {
         return;
     }
-    Overview::Line line{std::move(label), group.back().count()};
-    for (auto const& moments : group) {
+    Overview::Line line{std::move(label), trials_in(group)};
+    for (auto const& moments : std::span(group).first(overview_.figures.size())) {
         line.means.push_back(moments.mean());
     }
     overview_.lines.push_back(std::move(line));

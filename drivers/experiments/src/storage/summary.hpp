@@ -12,23 +12,26 @@ namespace epitome::experiments {
 /// Writes /summary from trials that come in task order, holding one instance setting at a time.
 class Summary {
 public:
-    Summary(Plan const& plan, hdf5::RecordWriter& file);
+    Summary(Plan const& plan, KeyColumns& columns, hdf5::RecordWriter& file);
 
-    /// `values` begins with the figures and the seconds.
+    /// `values` is the task's row.
     void add(Coordinates const& at, std::span<double const> values);
 
     [[nodiscard]] Overview finish();
 
 private:
-    /// One for each figure, and last for the seconds, which every trial has.
+    /// One for each figure, then for the seconds and the peak memory.
     using Group = std::vector<Moments>;
+
+    /// Every trial has its seconds.
+    static std::uint64_t trials_in(Group const& group) { return group[group.size() - 2].count(); }
 
     void write_instance_setting();
     void add_line(std::string label, Group const& group);
 
     Plan const& plan_;
     hdf5::RecordWriter& file_;
-    KeyColumns columns_;
+    KeyColumns& columns_;
     Overview overview_;
     hdf5::RecordWriter::TableId table_;
     bool lists_settings_;

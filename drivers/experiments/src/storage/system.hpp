@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <chrono>
 #include <condition_variable>
+#include <cstring>
 #include <ctime>
 #include <functional>
 #include <mutex>
@@ -14,6 +16,7 @@
 #include <thread>
 #include <utility>
 
+#include "epitome/core/error.hpp"
 #include "io/files.hpp"
 
 namespace epitome::experiments {
@@ -23,6 +26,7 @@ class Descriptor {
 public:
     Descriptor(io::Path const& path, int flags)
         : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+    explicit Descriptor(int number) : number_(number) {}
     Descriptor(Descriptor const&) = delete;
     Descriptor& operator=(Descriptor const&) = delete;
     ~Descriptor() {
@@ -37,6 +41,18 @@ public:
 private:
     int number_;
 };
+
+/// Forces a file's new name to disk. Throws EnvironmentError if that fails, but not where it cannot
+/// be asked for: some file systems do not sync folders, and some folders may only be written to.
+inline void sync_folder_of(io::Path const& file) {
+    auto const path = std::filesystem::absolute(file).parent_path();
+    Descriptor const folder(path, O_RDONLY);
+    if (folder ? fsync(folder.number()) != 0 && errno != EINVAL && errno != ENOTSUP
+               : errno != EACCES) {
+        std::string const cause = std::strerror(errno);
+        throw EnvironmentError("cannot sync the folder " + path.string() + ": " + cause);
+    }
+}
 
 /// A thread that calls `action`, which must not throw, after each `period` until it is destroyed.
 [[nodiscard]] inline std::jthread every(std::chrono::milliseconds period,

@@ -97,6 +97,13 @@ MedianShape shape_of_median_data(std::string_view bytes) {
     return shape;
 }
 
+std::int64_t inputs_in_median_data(std::string_view bytes) {
+    MedianShape shape;
+    Packed packed;
+    from_bytes(bytes, shape, packed);
+    return std::ssize(packed.weights);
+}
+
 NumberedProblem unpack_median_data(std::string_view bytes) {
     MedianShape shape;
     Packed packed;

@@ -13,6 +13,9 @@ namespace epitome::experiments {
 /// Reads only the first few bytes.
 [[nodiscard]] MedianShape shape_of_median_data(std::string_view bytes);
 
+/// The number of rows, whatever their weights.
+[[nodiscard]] std::int64_t inputs_in_median_data(std::string_view bytes);
+
 [[nodiscard]] NumberedProblem unpack_median_data(std::string_view bytes);
 
 }  // namespace epitome::experiments

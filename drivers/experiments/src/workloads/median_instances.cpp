@@ -21,13 +21,17 @@ namespace {
 constexpr double most_images = 2e9;
 
 NumberedProblem problem_of(CorrespondenceSet inputs, CorrespondenceView truth = {}) {
-    auto const elements = ElementNames::counted_from(0, inputs.sources());
-    NumberedProblem problem{std::move(inputs), elements, elements};
+    auto sources = ElementNames::counted_from(0, inputs.sources());
+    auto targets = ElementNames::counted_from(0, inputs.targets());
+    NumberedProblem problem{std::move(inputs), std::move(sources), std::move(targets)};
     if (!truth.empty()) {
-        problem.reference = {.size = truth.size()};
+        auto& reference = problem.reference.emplace();
         for (Element source = 0; std::cmp_less(source, truth.size()); ++source) {
-            problem.reference->pairs.emplace_back(source, truth[source]);
+            if (truth[source] != unmatched) {
+                reference.pairs.emplace_back(source, truth[source]);
+            }
         }
+        reference.size = reference.pairs.size();
     }
     return problem;
 }
@@ -151,6 +155,26 @@ NumberedProblem make_median_problem(Settings const& instance, std::uint64_t seed
                                     std::string_view data) {
     return instance.has("files") ? unpack_median_data(data)
                                  : generator_of(instance).make(instance, seed);
+}
+
+NumberedProblem median_problem_from(std::span<Numbers const> arrays) {
+    auto images = whole_numbers(arrays.front(), "the generator");
+    auto const rows = arrays.front().shape.front();
+    auto const sources = arrays.front().shape.back();
+    auto const truth =
+        arrays.size() > 1 ? whole_numbers(arrays.back(), "the generator") : Correspondence();
+    if (arrays.size() > 1 && truth.size() != sources) {
+        throw InputError(fmt::format("the generator returned a truth of {} images for {} sources",
+                                     truth.size(), sources));
+    }
+    auto const targets = std::max<std::int64_t>(static_cast<std::int64_t>(sources),
+                                                std::ranges::max(images) + std::int64_t{1});
+    auto problem =
+        problem_of({{std::move(images), rows, sources}, static_cast<std::size_t>(targets)}, truth);
+    for (std::size_t k = 0; k < rows; ++k) {
+        problem.origins.push_back({fmt::format("input {}", k + 1)});
+    }
+    return problem;
 }
 
 }  // namespace epitome::experiments

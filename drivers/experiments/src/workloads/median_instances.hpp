@@ -30,4 +30,7 @@ struct MedianShape {
 [[nodiscard]] NumberedProblem make_median_problem(Settings const& instance, std::uint64_t seed,
                                                   std::string_view data);
 
+/// From a user's generator: the inputs as rows of images, and perhaps the true correspondence.
+[[nodiscard]] NumberedProblem median_problem_from(std::span<Numbers const> arrays);
+
 }  // namespace epitome::experiments

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iterator>
 #include <limits>
 #include <map>
@@ -12,6 +13,7 @@
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/median/check_options.hpp"
 #include "epitome/median/registry.hpp"
+#include "workloads/median_arguments.hpp"
 #include "workloads/median_data.hpp"
 #include "workloads/median_instances.hpp"
 #include "workloads/option_keys.hpp"
@@ -21,15 +23,37 @@ namespace {
 
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
+/// What all methods on an instance are judged against, under one objective.
+struct Baseline {
+    double lower_bound;
+    double set_median_sod;
+};
+
 struct Trial {
     NumberedProblem const& problem;
-    MedianResult const& result;
+    Answer const& answer;
+    Baseline const& baseline;
+
+    [[nodiscard]] bool reaches_bound() const {
+        constexpr double rounding = 1e-9;
+        double const sod = answer.objective;
+        double const bound = baseline.lower_bound;
+        bool const are_whole = sod == std::floor(sod) && bound == std::floor(bound);
+        return sod <= bound * (are_whole ? 1 : 1 + rounding);
+    }
+
+    [[nodiscard]] double gap() const {
+        if (reaches_bound()) {
+            return 0;
+        }
+        return baseline.lower_bound > 0 ? answer.objective / baseline.lower_bound - 1 : undefined;
+    }
 };
 
 template <double Accuracy::*Score>
 double accuracy(Trial const& trial) {
     auto const& truth = trial.problem.reference;
-    return truth ? accuracy_of(trial.result.correspondence, *truth).*Score : undefined;
+    return truth ? accuracy_of(trial.answer.values, *truth).*Score : undefined;
 }
 
 struct Measure {
@@ -41,9 +65,12 @@ constexpr std::array measures = {
     Measure{"agreement", accuracy<&Accuracy::recall>},
     Measure{"precision", accuracy<&Accuracy::precision>},
     Measure{"f1", accuracy<&Accuracy::f1>},
-    Measure{"lower_bound", [](Trial const& trial) { return trial.result.lower_bound; }},
-    Measure{"set_median_sod", [](Trial const& trial) { return trial.result.set_median_sod; }},
-    Measure{"optimal", [](Trial const& trial) { return trial.result.optimal ? 1.0 : 0.0; }},
+    Measure{"lower_bound", [](Trial const& trial) { return trial.baseline.lower_bound; }},
+    Measure{"set_median_sod", [](Trial const& trial) { return trial.baseline.set_median_sod; }},
+    Measure{"optimal",
+            [](Trial const& trial) {
+                return trial.answer.is_optimal || trial.reaches_bound() ? 1.0 : 0.0;
+            }},
 };
 
 std::vector<std::string> measures_in(Settings const& settings) {
@@ -56,45 +83,98 @@ MedianOptions median_options_of(Settings const& method) {
     return options;
 }
 
+/// The keys that all methods take define the objective. The others only tune a method.
+std::string objective_of(Settings const& method) {
+    std::string text;
+    for (std::size_t k = 1; k < method.keys().size(); ++k) {
+        auto const& key = method.keys()[k];
+        if (key.scope == Scope::method && key.methods.empty() && key.type != Type::any) {
+            text += method.values()[k] != nullptr ? method.values()[k]->text : "";
+            text += ' ';
+        }
+    }
+    return text;
+}
+
 class MedianInstance : public Instance {
 public:
     explicit MedianInstance(NumberedProblem problem) : problem_(std::move(problem)) {}
 
-    Outcome run(Settings const& method, std::uint64_t seed, Execution const& execution) override {
+    Answer solve(Settings const& method, Attempt const& attempt) override {
+        Answer answer;
         auto options = median_options_of(method);
-        options.evolutionary.seed = seed;
-        options.execution = execution;
-        auto const result = median_of(problem_, options);
-        double const least = least_sod(options, result);
-        double const gap = result.sod <= least ? 0 : least > 0 ? result.sod / least - 1 : undefined;
-        Outcome outcome{result.seconds, {result.sod, gap}};
-        for (auto const& name : measures_in(method)) {
-            auto const& measure = find_by_name(measures, "measure", name);
-            outcome.figures.push_back(measure.of({problem_, result}));
+        options.evolutionary.seed = attempt.seed;
+        options.execution = attempt.execution;
+        options.with_lower_bound = options.method == "set-median" && !has_exact_median(options);
+        if (attempt.wants_history) {
+            options.evolutionary.on_iteration = [&](double sod) { answer.history.push_back(sod); };
         }
-        return outcome;
+        auto result = median_of(problem_, options);
+        // These are the very runs from which `baseline` would take it.
+        if (options.with_lower_bound || (options.method == "minimisation" && !options.min_votes)) {
+            baselines_.try_emplace(objective_of(method), baseline_in(result));
+        }
+        answer.values = std::move(result.correspondence);
+        answer.seconds = result.seconds;
+        answer.objective = result.sod;
+        answer.is_optimal = result.optimal;
+        return answer;
+    }
+
+    Answer accept(Settings const& method, std::vector<std::int32_t> values,
+                  Execution const& execution) override {
+        auto options = median_options_of(method);
+        // Only exact methods take it, and they are optimal for that objective.
+        bool const has_min_votes = std::exchange(options.min_votes, std::nullopt).has_value();
+        options.execution = execution;
+        options.with_lower_bound = false;
+        options.own_method = [&](CorrespondenceSet const&, MedianOptions const&) { return values; };
+        double const sod = median_of(problem_, options).sod;
+        return {.values = std::move(values), .objective = sod, .is_optimal = has_min_votes};
+    }
+
+    std::vector<double> figures(Settings const& method, Answer const& answer,
+                                Execution const& execution) override {
+        Trial const trial{problem_, answer, baseline(method, execution)};
+        std::vector<double> values = {answer.objective, trial.gap()};
+        for (auto const& name : measures_in(method)) {
+            values.push_back(find_by_name(measures, "measure", name).of(trial));
+        }
+        return values;
+    }
+
+    [[nodiscard]] Argument argument(std::string_view name, Settings const& method,
+                                    std::span<std::string const> extras) const override {
+        return median_argument(problem_, name, method, extras);
     }
 
 private:
-    /// The optimum where an exact method reaches this size, else the result's lower bound.
-    double least_sod(MedianOptions const& options, MedianResult const& result) {
-        auto const& inputs = problem_.inputs;
-        if (result.optimal ||
-            !has_exact_method(options.distance, inputs.sources(), inputs.targets())) {
-            return result.lower_bound;
+    [[nodiscard]] bool has_exact_median(MedianOptions const& options) const {
+        return has_exact_method(options.distance, problem_.inputs.sources(),
+                                problem_.inputs.targets());
+    }
+
+    static Baseline baseline_in(MedianResult const& result) {
+        return {result.lower_bound, result.set_median_sod};
+    }
+
+    /// The bound is the optimum where an exact method reaches this size. Elsewhere it is the one
+    /// that comes with the set median, which depends on no seed, no clock and no other method.
+    Baseline const& baseline(Settings const& method, Execution const& execution) {
+        auto const objective = objective_of(method);
+        if (auto const known = baselines_.find(objective); known != baselines_.end()) {
+            return known->second;
         }
-        std::pair const objective(options.distance, options.unmatched_cost);
-        if (!optima_.contains(objective)) {
-            auto exact = options;
-            exact.method = "minimisation";
-            exact.min_votes.reset();
-            optima_.emplace(objective, median_of(problem_, exact).sod);
-        }
-        return optima_.at(objective);
+        auto options = median_options_of(method);
+        options.method = has_exact_median(options) ? "minimisation" : "set-median";
+        options.min_votes.reset();
+        options.evolutionary = {};
+        options.execution = execution;
+        return baselines_[objective] = baseline_in(median_of(problem_, options));
     }
 
     NumberedProblem problem_;
-    std::map<std::pair<std::string, std::optional<double>>, double> optima_;
+    std::map<std::string, Baseline> baselines_;
 };
 
 std::vector<Key> method_keys() {
@@ -103,15 +183,14 @@ std::vector<Key> method_keys() {
     keys.push_back({.name = "measures",
                     .scope = Scope::run,
                     .type = Type::names,
-                    .choices = names_of(measures)});
+                    .choices = names_of(measures),
+                    .only_selects_figures = true});
     return keys;
 }
 
 class MedianWorkload : public Workload {
 public:
-    [[nodiscard]] std::vector<std::string> methods() const override {
-        return median_method_names();
-    }
+    [[nodiscard]] std::vector<std::string> methods() const override { return names_; }
 
     [[nodiscard]] std::vector<Key> keys() const override {
         auto all = median_instance_keys();
@@ -125,15 +204,46 @@ public:
         return names;
     }
 
+    [[nodiscard]] std::vector<std::string> size_names() const override {
+        return {"sources", "targets", "inputs"};
+    }
+
+    [[nodiscard]] Signature signature() const override { return median_signature(); }
+
     [[nodiscard]] DataSet load(Settings const& instance,
                                Execution const& /*execution*/) const override {
         return load_median_data(instance);
     }
 
+    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& instance,
+                                                  std::string_view data) const override {
+        auto const shape = shape_of_instances(instance, data);
+        return {static_cast<std::int64_t>(shape.sources), static_cast<std::int64_t>(shape.targets),
+                data.empty() ? instance.integer("m") : inputs_in_median_data(data)};
+    }
+
+    /// The inputs, their votes and a search's population take a few times the inputs' own bytes.
+    /// All but the Hamming distances also need a table of sources by targets, as far as one fits.
+    [[nodiscard]] double memory(std::span<std::int64_t const> sizes,
+                                Settings const& method) const override {
+        constexpr double largest_table = 1e8;
+        auto const sources = static_cast<double>(sizes[0]);
+        double const pairs = sources * static_cast<double>(sizes[1]);
+        auto const& name = method.text("name");
+        bool const has_table =
+            !method.text("distance").starts_with("hamming") || name.starts_with("minimisation-");
+        double const bytes_of_image = name == "evolutionary" ? 32 : 20;
+        return sources * (bytes_of_image * static_cast<double>(sizes[2]) + 100) +
+               (has_table && pairs <= largest_table ? 8 * pairs : 0);
+    }
+
     void check(Settings const& instance, Settings const& method,
                std::string_view data) const override {
         auto const shape = shape_of_instances(instance, data);
-        auto const options = median_options_of(method);
+        auto options = median_options_of(method);
+        if (std::ranges::count(names_, options.method) == 0) {
+            options.method = "set-median";  // It takes whatever the distance can measure.
+        }
         auto const traits = traits_of_distance(options.distance);
         if (traits.needs_attributes && !shape.has_attributes) {
             method.reject("distance", "the distance " + options.distance +
@@ -157,6 +267,14 @@ public:
                                                           std::string_view data) const override {
         return std::make_unique<MedianInstance>(make_median_problem(instance, seed, data));
     }
+
+    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,
+                                                          std::uint64_t /*seed*/) const override {
+        return std::make_unique<MedianInstance>(median_problem_from(arrays));
+    }
+
+private:
+    std::vector<std::string> names_ = median_method_names();
 };
 
 }  // namespace

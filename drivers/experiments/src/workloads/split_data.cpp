@@ -111,4 +111,11 @@ RowFacts facts_in(std::string_view data) {
     return facts;
 }
 
+std::int64_t features_in(std::string_view data) {
+    SplitTable table;
+    std::size_t columns = 0;
+    from_bytes(data, table.facts, table.predictors, columns);
+    return static_cast<std::int64_t>(columns);
+}
+
 }  // namespace epitome::experiments

@@ -38,4 +38,7 @@ struct SplitTable {
 /// The same without copying the points.
 [[nodiscard]] RowFacts facts_in(std::string_view data);
 
+/// The number of the points' columns, likewise.
+[[nodiscard]] std::int64_t features_in(std::string_view data);
+
 }  // namespace epitome::experiments

@@ -62,9 +62,14 @@ std::vector<Key> split_figure_keys() {
          .scope = Scope::run,
          .type = Type::names,
          .fallback = "[energy_ratio, mean_gap]",
-         .choices = choices},
+         .choices = choices,
+         .only_selects_figures = true},
         {"exact", Scope::run, Type::flag, "false"},
-        {"standard_errors", Scope::run, Type::flag, "false"},
+        {.name = "standard_errors",
+         .scope = Scope::run,
+         .type = Type::flag,
+         .fallback = "false",
+         .only_selects_figures = true},
     };
 }
 
@@ -91,12 +96,15 @@ void check_split_figures(Settings const& method, RowFacts const& facts,
               {.neighbours = static_cast<std::size_t>(method.integer("neighbours"))});
 }
 
-std::vector<double> SplitJudge::figures(Settings const& method, Split const& split,
+std::vector<double> SplitJudge::figures(Settings const& method, LabelsView labels,
                                         std::span<std::size_t const> asked_sizes,
                                         Execution const& execution) {
-    LabelsView const labels = split.labels;
+    std::vector<std::size_t> sizes(asked_sizes.size());
+    for (Part const part : labels) {
+        ++sizes[part];
+    }
     std::map<std::string, double> by_name = {
-        {"size_error", largest_difference(split.sizes, asked_sizes)}};
+        {"size_error", largest_difference(sizes, asked_sizes)}};
     ScoreOptions const options{.measures = scored_measures(method),
                                .exact = method.flag("exact"),
                                .seed = seed_,

@@ -27,7 +27,7 @@ public:
     SplitJudge(SplitTable const& table, std::uint64_t seed) : table_(table), seed_(seed) {}
 
     /// As `split_figure_names` lists them.
-    [[nodiscard]] std::vector<double> figures(Settings const& method, Split const& split,
+    [[nodiscard]] std::vector<double> figures(Settings const& method, LabelsView labels,
                                               std::span<std::size_t const> asked_sizes,
                                               Execution const& execution);
 

@@ -139,4 +139,15 @@ SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::s
     return {facts_of_rows(table.facts, rows), std::move(points), std::move(table.predictors)};
 }
 
+SplitTable split_table_from(std::span<Numbers const> arrays) {
+    auto const& [shape, values] = arrays.front();
+    SplitTable table{
+        {shape.front()},
+        {std::vector<float>(values.begin(), values.end()), shape.front(), shape.back()}};
+    if (arrays.size() > 1) {
+        table.facts.strata = whole_numbers(arrays.back(), "the generator");
+    }
+    return table;
+}
+
 }  // namespace epitome::experiments

@@ -19,4 +19,7 @@ namespace epitome::experiments {
 [[nodiscard]] SplitTable make_split_table(Settings const& instance, std::uint64_t seed,
                                           std::string_view data);
 
+/// From a user's generator: the points, and perhaps each row's stratum.
+[[nodiscard]] SplitTable split_table_from(std::span<Numbers const> arrays);
+
 }  // namespace epitome::experiments

@@ -4,6 +4,9 @@
 #include <iterator>
 #include <utility>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "epitome/core/stopwatch.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "workloads/option_keys.hpp"
@@ -37,30 +40,89 @@ SplitOptions split_options_of(Settings const& method, RowFacts const& facts) {
     return options;
 }
 
+/// Parts of other sizes would make a method look better or worse than it is. Which parts get the
+/// remainder is a matter of taste, and groups or fixed rows may leave no exact way.
+void check_sizes(std::vector<std::size_t> const& made, std::vector<std::size_t> const& asked,
+                 SplitOptions const& options) {
+    auto const is_near = [](std::size_t a, std::size_t b) { return a <= b + 1 && b <= a + 1; };
+    bool const fits =
+        std::ranges::equal(made, asked, is_near) && std::ranges::is_permutation(made, asked);
+    if (!fits && options.groups.empty() && options.fixed.empty() &&
+        !options.keep_duplicates_together) {
+        throw InputError(fmt::format("the method {} made parts of {} rows instead of {}",
+                                     options.method, fmt::join(made, ", "),
+                                     fmt::join(asked, ", ")));
+    }
+}
+
+/// A method that gives these labels, so that the library checks them.
+SplitMethod giving(Labels const& labels) {
+    return [&labels](Points, std::span<std::size_t const>, SplitOptions const&) { return labels; };
+}
+
 class SplitInstance : public Instance {
 public:
     SplitInstance(SplitTable table, std::uint64_t seed)
         : table_(std::move(table)), judge_(table_, seed) {}
 
-    Outcome run(Settings const& method, std::uint64_t seed, Execution const& execution) override {
+    Answer solve(Settings const& method, Attempt const& attempt) override {
         auto options = split_options_of(method, table_.facts);
-        options.seed = method.has("split_seed") ? method.integer("split_seed") : seed;
+        options.seed = method.has("split_seed") ? method.integer("split_seed") : attempt.seed;
+        options.execution = attempt.execution;
+        return answer_under(options);
+    }
+
+    Answer accept(Settings const& method, std::vector<std::int32_t> values,
+                  Execution const& execution) override {
+        auto options = split_options_of(method, table_.facts);
+        options.own_method = giving(values);
         options.execution = execution;
-        Stopwatch const clock;
-        auto const result = split(table_.points, options);
-        return {clock.seconds(),
-                judge_.figures(method, result, part_sizes(table_.points.rows(), options.shares),
-                               execution)};
+        return answer_under(options);
+    }
+
+    std::vector<double> figures(Settings const& method, Answer const& answer,
+                                Execution const& execution) override {
+        return judge_.figures(method, answer.values, asked_sizes(method), execution);
+    }
+
+    [[nodiscard]] Argument argument(std::string_view name, Settings const& method,
+                                    std::span<std::string const> /*extras*/) const override {
+        auto const& [facts, points, predictors] = table_;
+        if (name == "input") {
+            return array_argument(points.values(), {points.rows(), points.columns()});
+        }
+        if (name == "sizes") {
+            auto const list = fmt::to_string(fmt::join(asked_sizes(method), ","));
+            return {'[' + list + ']', list};
+        }
+        if (name == "target") {
+            return vector_argument(facts.targets);
+        }
+        return vector_argument(name == "groups"   ? facts.groups
+                               : name == "strata" ? facts.strata
+                                                  : facts.fixed);
     }
 
 private:
+    [[nodiscard]] std::vector<std::size_t> asked_sizes(Settings const& method) const {
+        return part_sizes(table_.points.rows(), split_options_of(method, table_.facts).shares);
+    }
+
+    [[nodiscard]] Answer answer_under(SplitOptions const& options) const {
+        Stopwatch const clock;
+        auto result = split(table_.points, options);
+        double const seconds = clock.seconds();
+        check_sizes(result.sizes, part_sizes(table_.points.rows(), options.shares), options);
+        return {std::move(result.labels), seconds};
+    }
+
     SplitTable table_;
     SplitJudge judge_;
 };
 
 class SplitWorkload : public Workload {
 public:
-    [[nodiscard]] std::vector<std::string> methods() const override { return split_method_names(); }
+    [[nodiscard]] std::vector<std::string> methods() const override { return names_; }
 
     [[nodiscard]] std::vector<Key> keys() const override {
         auto all = split_instance_keys();
@@ -73,15 +135,39 @@ public:
         return split_figure_names(run);
     }
 
+    [[nodiscard]] std::vector<std::string> size_names() const override {
+        return {"rows", "features"};
+    }
+
+    [[nodiscard]] Signature signature() const override {
+        return {{"input", "sizes"}, {"strata", "groups", "fixed", "target"}};
+    }
+
     [[nodiscard]] DataSet load(Settings const& instance,
                                Execution const& /*execution*/) const override {
         return load_split_data(instance);
     }
 
+    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& instance,
+                                                  std::string_view data) const override {
+        auto const rows = static_cast<std::int64_t>(facts_of_instances(instance, data).rows);
+        return {rows, data.empty() ? instance.integer("dimension") : features_in(data)};
+    }
+
+    /// The points, a method's or a measure's copies of them, and some lists with an entry a row.
+    [[nodiscard]] double memory(std::span<std::int64_t const> sizes,
+                                Settings const& /*method*/) const override {
+        return static_cast<double>(sizes[0]) * (12 * static_cast<double>(sizes[1]) + 60);
+    }
+
     void check(Settings const& instance, Settings const& method,
                std::string_view data) const override {
         auto const facts = facts_of_instances(instance, data);
-        auto const options = split_options_of(method, facts);
+        auto options = split_options_of(method, facts);
+        Labels const none;
+        if (std::ranges::count(names_, options.method) == 0) {
+            options.own_method = giving(none);
+        }
         check_split(facts.rows, options);
         check_split_figures(method, facts, part_sizes(facts.rows, options.shares));
     }
@@ -91,6 +177,14 @@ public:
                                                           std::string_view data) const override {
         return std::make_unique<SplitInstance>(make_split_table(instance, seed, data), seed);
     }
+
+    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,
+                                                          std::uint64_t seed) const override {
+        return std::make_unique<SplitInstance>(split_table_from(arrays), seed);
+    }
+
+private:
+    std::vector<std::string> names_ = split_method_names();
 };
 
 }  // namespace

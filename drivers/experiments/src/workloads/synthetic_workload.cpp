@@ -24,21 +24,36 @@ class SyntheticInstance final : public Instance {
 public:
     SyntheticInstance(double cost, std::string_view data) : cost_(cost), data_(data) {}
 
-    Outcome run(Settings const& method, std::uint64_t seed, Execution const& execution) override {
+    Answer solve(Settings const& method, Attempt const& attempt) override {
         Stopwatch const clock;
-        Random random(seed);
+        Random random(attempt.seed);
         if (random.uniform() < method.real("failures") && std::getenv(cure) == nullptr) {
             throw EnvironmentError("a synthetic failure");
         }
         if (double const seconds = cost_ * method.real("scale"); seconds > 0) {
             if (method.text("name") == "spin") {
-                spin(seconds, execution);
+                spin(seconds, attempt.execution);
             } else {
                 std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
             }
         }
+        return {.seconds = clock.seconds(), .objective = random.uniform()};
+    }
+
+    Answer accept(Settings const& /*method*/, std::vector<std::int32_t> /*values*/,
+                  Execution const& /*execution*/) override {
+        throw InputError("the synthetic workload has no answers");
+    }
+
+    std::vector<double> figures(Settings const& /*method*/, Answer const& answer,
+                                Execution const& /*execution*/) override {
         double const last_byte = data_.empty() ? 0 : static_cast<unsigned char>(data_.back());
-        return {clock.seconds(), {random.uniform() + last_byte, static_cast<double>(data_.size())}};
+        return {answer.objective + last_byte, static_cast<double>(data_.size())};
+    }
+
+    [[nodiscard]] Argument argument(std::string_view /*name*/, Settings const& /*method*/,
+                                    std::span<std::string const> /*extras*/) const override {
+        return {.dtype = "|u1", .shape = {data_.size()}, .bytes = std::string(data_)};
     }
 
 private:
@@ -65,6 +80,9 @@ public:
         return {"value", "bytes"};
     }
 
+    [[nodiscard]] std::vector<std::string> size_names() const override { return {}; }
+    [[nodiscard]] Signature signature() const override { return {}; }
+
     [[nodiscard]] DataSet load(Settings const& instance,
                                Execution const& /*execution*/) const override {
         auto const paths = instance.paths("files");
@@ -74,6 +92,16 @@ public:
         return {io::read_bytes(paths.front())};
     }
 
+    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& /*instance*/,
+                                                  std::string_view /*data*/) const override {
+        return {};
+    }
+
+    [[nodiscard]] double memory(std::span<std::int64_t const> /*sizes*/,
+                                Settings const& /*method*/) const override {
+        return 0;
+    }
+
     void check(Settings const& /*instance*/, Settings const& /*method*/,
                std::string_view /*data*/) const override {}
 
@@ -81,6 +109,11 @@ public:
                                                           std::uint64_t /*seed*/,
                                                           std::string_view data) const override {
         return std::make_unique<SyntheticInstance>(instance.real("cost"), data);
+    }
+
+    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> /*arrays*/,
+                                                          std::uint64_t /*seed*/) const override {
+        throw InputError("the synthetic workload has no generators");
     }
 };
 

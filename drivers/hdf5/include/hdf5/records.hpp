@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -38,12 +37,13 @@ public:
 
     void set_attribute(std::string const& name, Attribute const& value);
 
-    /// A table in checksummed chunks, whose size `expected_rows` only helps to choose.
+    /// A table in checksummed chunks, whose size `expected_rows` only helps to choose. With no
+    /// fields it is a plain vector of std::int32_t.
     [[nodiscard]] TableId add_table(std::string const& name, std::span<Field const> fields,
                                     std::uint64_t expected_rows);
 
     /// Buffered.
-    void append(TableId table, std::string_view row);
+    void append(TableId table, std::string_view rows);
 
     void commit();
 
@@ -63,9 +63,9 @@ public:
     [[nodiscard]] std::optional<Attribute> attribute(std::string const& name) const;
     [[nodiscard]] std::uint64_t row_count(std::string const& table) const;
 
-    /// Passes on the named fields of all rows, some thousands of rows at a time.
-    void read(std::string const& table, std::span<Field const> fields,
-              std::function<void(std::string_view rows)> const& visit) const;
+    /// The named fields of `count` rows. With no fields it reads a plain vector as std::int32_t.
+    [[nodiscard]] std::string read(std::string const& table, std::span<Field const> fields,
+                                   std::uint64_t first, std::uint64_t count) const;
 
 private:
     struct State;

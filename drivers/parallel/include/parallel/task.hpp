@@ -11,10 +11,15 @@ namespace epitome::parallel {
 
 using Task = std::uint64_t;
 
-/// Appends the task's values to `row`, which is empty, or throws. It runs on a thread of its own,
-/// which a stopped run may leave behind, so it must own all that it uses.
-using TaskFunction =
-    std::function<void(Task task, std::vector<double>& row, std::stop_token const& stop)>;
+/// What a task gives.
+struct Row {
+    std::vector<double> values;
+    std::string attachment;  ///< Any further bytes to store with the values.
+};
+
+/// Fills `row`, which is empty, or throws. It runs on a thread of its own, which a stopped run may
+/// leave behind, so it must own all that it uses.
+using TaskFunction = std::function<void(Task task, Row& row, std::stop_token const& stop)>;
 
 inline constexpr std::size_t max_message_bytes = 500;
 
@@ -23,10 +28,16 @@ struct Failure {
     std::string message;  ///< Of at most `max_message_bytes`.
 };
 
+struct Attachment {
+    Task task = 0;
+    std::string bytes;
+};
+
 struct Results {
     std::vector<Task> tasks;
     std::vector<double> values;  ///< The rows of `tasks`, one after another.
     std::vector<Failure> failures;
+    std::vector<Attachment> attachments = {};  ///< Of the `tasks` that have one, in their order.
 
     [[nodiscard]] std::size_t size() const { return tasks.size() + failures.size(); }
 };

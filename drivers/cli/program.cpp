@@ -1,4 +1,6 @@
 /// Parses the command line, and turns failures into messages and exit statuses.
+#include "program.hpp"
+
 #include <chrono>
 #include <csignal>
 #include <new>
@@ -7,6 +9,8 @@
 #include "commands.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/version.hpp"
+#include "epitome/experiments.hpp"
+#include "experiments/helper_process.hpp"
 #include "parallel/world.hpp"
 
 namespace epitome::cli {
@@ -77,11 +81,20 @@ ExitStatus reporting_failures(std::function<ExitStatus()> const& work) {
     }
 }
 
-}  // namespace epitome::cli
-
-int main(int argc, char** argv) {
-    using namespace epitome::cli;
+int run_main(int argc, char** argv) {
     // Past a file size limit, fail the write with a message instead of dying.
     std::signal(SIGXFSZ, SIG_IGN);
-    return static_cast<int>(reporting_failures([&] { return parse_and_run(argc, argv); }));
+    // If the caller has left this signal ignored, the kernel would drop the statuses of children.
+    std::signal(SIGCHLD, SIG_DFL);
+    return static_cast<int>(reporting_failures([&] {
+        auto const helped = experiments::serve_as_helper({argv, static_cast<std::size_t>(argc)});
+        return helped ? ExitStatus::done : parse_and_run(argc, argv);
+    }));
+}
+
+}  // namespace epitome::cli
+
+int epitome::run_program(int argc, char** argv) {
+    experiments::isolate_all_tasks();
+    return cli::run_main(argc, argv);
 }

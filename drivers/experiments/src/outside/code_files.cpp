@@ -1,0 +1,102 @@
+#include "outside/code_files.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "plan/data_sets.hpp"
+#include "storage/raw_bytes.hpp"
+
+namespace epitome::experiments {
+namespace {
+
+bool is_program(io::Path const& path) {
+    std::error_code ignored;
+    return is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+void check_program(Code const& code, io::Path const& folder) {
+    auto const& word = code.command.front();
+    if (word.find('{') != std::string::npos) {
+        return;  // An option chooses it.
+    }
+    if (word.find('/') != std::string::npos) {
+        if (!is_program(folder / word)) {
+            throw InputError(code.location,
+                             fmt::format("{} is missing or not executable; the path is relative to "
+                                         "the config, in {}",
+                                         word, folder.string()));
+        }
+        return;
+    }
+    auto const* const search_path = std::getenv("PATH");
+    std::istringstream places(search_path != nullptr ? search_path : "/bin:/usr/bin");
+    for (std::string place; std::getline(places, place, ':');) {
+        if (is_program(folder / place / word)) {
+            return;
+        }
+    }
+    throw InputError(code.location, fmt::format("there is no {0} on the PATH. For a program beside "
+                                                "the config, write ./{0}",
+                                                word));
+}
+
+}  // namespace
+
+CodeFiles CodeFiles::read(std::span<Code const> all, io::Path const& folder) {
+    CodeFiles files{folder.string(), {}};
+    for (auto const& code : all) {
+        if (!code.command.empty()) {
+            check_program(code, folder);
+        } else if (!files.sources.contains(code.file)) {
+            try {
+                files.sources.emplace(code.file, io::read_bytes(folder / code.file));
+            } catch (InputError const& error) {
+                throw InputError(code.location, error.what());
+            }
+        }
+    }
+    return files;
+}
+
+std::string CodeFiles::fingerprints(std::span<Code const> all) const {
+    std::string lines;
+    for (auto const& code : all) {
+        auto bytes = code.command.empty() ? code.function + '\0' + sources.at(code.file) : "";
+        for (std::size_t i = 0; i < code.command.size(); ++i) {
+            io::Path const word = code.command[i];
+            std::error_code ignored;
+            bool const is_own_file =
+                i < 2 && word.is_relative() && is_regular_file(folder / word, ignored);
+            bytes += word.string() + '\0' + (is_own_file ? io::read_bytes(folder / word) : "");
+        }
+        lines += fingerprint_line(bytes, code.title());
+    }
+    return lines;
+}
+
+std::string CodeFiles::packed() const {
+    std::string bytes;
+    put_text(bytes, folder);
+    for (auto const& [name, source] : sources) {
+        put_text(bytes, name);
+        put_text(bytes, source);
+    }
+    return bytes;
+}
+
+CodeFiles CodeFiles::unpacked(std::string_view bytes) {
+    ByteReader reader(bytes);
+    CodeFiles files{std::string(reader.take_text()), {}};
+    while (!reader.is_at_end()) {
+        std::string const name(reader.take_text());
+        files.sources[name] = reader.take_text();
+    }
+    return files;
+}
+
+}  // namespace epitome::experiments

@@ -1,0 +1,89 @@
+#include "workloads/median_arguments.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+namespace epitome::experiments {
+namespace {
+
+Argument repeated_inputs(NumberedProblem const& problem) {
+    constexpr double most_repeated_images = 2e8;
+    auto const& inputs = problem.inputs;
+    Weight unit = problem.weight_scale;
+    for (Weight const weight : inputs.weights()) {
+        unit = std::gcd(unit, weight);
+    }
+    auto const rows = static_cast<std::size_t>(inputs.total_weight() / unit);
+    if (rows > inputs.size() &&
+        static_cast<double>(rows * inputs.sources()) > most_repeated_images) {
+        throw InputError(
+            fmt::format("the inputs' weights stand for {} rows. Give the function a "
+                        "parameter weights, or the command a {{weights}}",
+                        rows));
+    }
+    std::vector<std::int64_t> images;
+    images.reserve(rows * inputs.sources());
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        for (Weight copy = 0; copy < inputs.weights()[k] / unit; ++copy) {
+            images.insert(images.end(), inputs[k].begin(), inputs[k].end());
+        }
+    }
+    return array_argument<std::int64_t>(images, {rows, inputs.sources()});
+}
+
+Argument weights_of(NumberedProblem const& problem) {
+    std::vector<double> weights;
+    for (Weight const weight : problem.inputs.weights()) {
+        weights.push_back(static_cast<double>(weight) / static_cast<double>(problem.weight_scale));
+    }
+    return vector_argument(weights);
+}
+
+template <class Pairs>
+Argument two_columns(Pairs const& pairs) {
+    std::vector<std::int64_t> ends;
+    for (auto const& [first, second] : pairs) {
+        ends.insert(ends.end(), {first, second});
+    }
+    return array_argument<std::int64_t>(ends, {pairs.size(), 2});
+}
+
+}  // namespace
+
+Signature median_signature() {
+    return {{"input"},
+            {"weights", "targets", "distance", "attributes", "source_graph", "target_graph"},
+            {"reference"}};
+}
+
+Argument median_argument(NumberedProblem const& problem, std::string_view name,
+                         Settings const& method, std::span<std::string const> extras) {
+    auto const& inputs = problem.inputs;
+    if (name == "input") {
+        return std::ranges::count(extras, "weights") == 0
+                   ? repeated_inputs(problem)
+                   : array_argument(inputs.images().values(), {inputs.size(), inputs.sources()});
+    }
+    if (name == "weights") {
+        return weights_of(problem);
+    }
+    if (name == "targets") {
+        return integer_argument(static_cast<std::int64_t>(inputs.targets()));
+    }
+    if (name == "distance") {
+        return text_argument(method.text("distance"));
+    }
+    if (auto const& all = problem.attributes; name == "attributes") {
+        return all.rows() > 0 ? array_argument(all.values(), {all.rows(), all.columns()})
+                              : Argument();
+    }
+    if (name == "reference") {
+        return problem.reference ? two_columns(problem.reference->pairs) : Argument();
+    }
+    auto const& graph = name == "source_graph" ? problem.source_graph : problem.target_graph;
+    return graph ? two_columns(*graph) : Argument();
+}
+
+}  // namespace epitome::experiments
