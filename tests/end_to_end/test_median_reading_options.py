@@ -157,6 +157,7 @@ def test_a_slip_in_rows_of_images_does_not_make_them_pairs(tmp_path):
     "text",
     [
         "Our mapping\na,x\nb,y\n",
+        "```csv\na,x\nb,y\n```\n",
         "source,target\n------,------\na,x\nb,y\n",
         "source,target\na,x\nsource,target\nb,y\n",
         "source,target\na,x\nb,y\n\nSource: our own work\n",
@@ -166,6 +167,14 @@ def test_a_slip_in_rows_of_images_does_not_make_them_pairs(tmp_path):
 )
 def test_what_stands_around_pairs_is_passed_over_as_in_any_table(read, text):
     assert read(text)[0] == AX_BY
+
+
+def test_a_first_pair_with_a_slip_does_not_become_the_header_in_silence(read):
+    assert "--no-header" in read("M1,N1,#DIV/0!\nM2,N2,0.5\nM3,N3,0.7\n")[1]
+
+
+def test_round_numbers_are_read_as_r_writes_them(read):
+    assert read("99999,1e+05\n2E+05,7\n")[0] == {"99999": "100000", "200000": "7"}
 
 
 def test_an_element_may_be_called_mean(read):

@@ -90,7 +90,7 @@ std::vector<TailLine> tail_of(TextLayout const& layout, bool holds_names) {
         auto const line = rest.substr(offset);
         rest = rest.substr(0, offset);
         auto const label = std::ranges::find_if_not(*cells, &std::string::empty);
-        if (label == cells->end() || (holds_names && trimmed(line).starts_with('#'))) {
+        if (label == cells->end() || (holds_names && is_comment(trimmed(line)))) {
             if (!tail.empty() && tail.back().kind != Kind::empty) {
                 tail.push_back({Kind::empty, offset});
             }

@@ -249,14 +249,16 @@ bool stands_out(TextSample const& sample, std::size_t i) {
     return above_values * below >= 2 || (above_codes >= 2 && below >= 2);
 }
 
-/// Whether anything shows that row `i`, which does not stand out, is data.
-bool is_plainly_data(TextSample const& sample, std::size_t i) {
+/// Whether a cell of row `i` looks like data: it is a number or an IRI, it recurs in its column, or
+/// it is a code above another.
+bool resembles_data(TextSample const& sample, std::size_t i) {
     auto const& rows = sample.rows();
-    if (i + 1 == rows.size() || sample.hints()->is_element) {
+    if (i + 1 == rows.size()) {
         return true;
     }
     auto const is_code = [](SampleCell const& cell) {
-        return form_of(cell) == NameForm::code || cell.text.size() == 1;
+        return form_of(cell) == NameForm::code ||
+               (form_of(cell) == NameForm::word && cell.text.size() == 1);
     };
     auto const& next = rows[i + 1].cells;
     for (std::size_t j = 0; j < rows[i].extent(); ++j) {
@@ -295,11 +297,13 @@ TableStart find_above_names(TextSample const& sample, std::size_t top, std::size
     }
     for (auto i = top; i < end; ++i) {
         if (has_only_titles_above(sample, i) && stands_out(sample, i)) {
-            bool const may_be_data = hints.could_be_data(sample.rows()[i].texts());
+            // A first pair with a slip in its confidence stands out too.
+            bool const may_be_data = hints.could_be_data(sample.rows()[i].texts()) ||
+                                     (hints.takes_options && resembles_data(sample, i));
             return {i, true, false, may_be_data ? std::optional(i) : std::nullopt};
         }
     }
-    if (!as_data.doubtful_row && !is_plainly_data(sample, top)) {
+    if (!as_data.doubtful_row && !hints.is_element && !resembles_data(sample, top)) {
         as_data.doubtful_row = top;
     }
     return as_data;

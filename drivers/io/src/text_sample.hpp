@@ -18,11 +18,11 @@ namespace epitome::io {
     return first_cell.starts_with('#') || first_cell.starts_with("```");
 }
 
-/// In a table of names, whether the record starts with a '#' that is not in quotes.
+/// In a table of names, whether the record is a comment. Quotes make a name of its first cell.
 [[nodiscard]] inline bool is_commented_out(Record const& record) {
     auto const first = record.cells.front();
-    return first.starts_with('#') && first != "#N/A" &&
-           record.bytes[record.bytes.find_first_not_of(" \t")] == '#';
+    return is_comment(first) && first != "#N/A" &&
+           record.bytes[record.bytes.find_first_not_of(" \t")] != '"';
 }
 
 /// Whether the cell is a piece of a line drawn across the table, such as "-" or ":---".

@@ -36,14 +36,18 @@ std::optional<double> parse_decimal(std::string_view text) {
 
 std::optional<std::int64_t> parse_whole(std::string_view text) {
     constexpr double largest_exact = 0x1p53;
+    if (auto const plain = whole_number(text)) {
+        return plain;
+    }
+    // Without a point or a signed exponent, the cell is a code.
     auto const point = text.find('.');
-    auto const before_point = whole_number(text.substr(0, point));
-    if (!before_point || point == std::string_view::npos) {
-        return before_point;
+    auto const before_point = whole_number(text.substr(0, std::min(point, text.find('+') - 1)));
+    if (!before_point) {
+        return std::nullopt;
     }
     auto const value = parse_number(text);
     if (!value || *value != std::floor(*value) || std::abs(*value) >= largest_exact) {
-        return text.substr(point) == ".0" ? before_point : std::nullopt;
+        return point == text.size() - 2 && text.back() == '0' ? before_point : std::nullopt;
     }
     return static_cast<std::int64_t>(*value);
 }

@@ -33,8 +33,8 @@ private:
 /// the values of a column come from `CellTable::numbers`.
 [[nodiscard]] std::optional<double> parse_decimal(std::string_view text);
 
-/// A whole number, also as pandas and numpy write it: 12.0 or 1.2e+01. Codes such as 007 and 1E5
-/// are none.
+/// A whole number, also as pandas, numpy and R write it: 12.0, 1.2e+01 or 1e+05. Codes such as 007
+/// and 1E5 are none.
 [[nodiscard]] std::optional<std::int64_t> parse_whole(std::string_view text);
 
 /// Whether the cell, unless it is in quotes, stands for no element: it is missing by the rules for
