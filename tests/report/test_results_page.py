@@ -12,7 +12,7 @@ from reports import MEDIAN_CONFIG, report, results_of
 from scipy import stats
 
 import epitome
-from epitome._report.page import format_number
+from epitome._report.tables import format_number
 from epitome._report.results_page import results_page
 
 
@@ -130,9 +130,10 @@ def test_methods_are_compared_only_under_the_same_distance():
     page = results_page(Path(results_of(config)))
     titles = [axes.get_title() for axes in page.figures["sod"].axes]
     assert titles == ["distance = hamming", "distance = kendall"]
-    assert [row[1:4] for row in table_rows(page.html()) if row[:1] == ["sod"]] == [
-        ["set-median", "minimisation", "3"],
-        ["evolutionary", "set-median", "3"],
+    paired = [page.tables[f"paired_distance_{name}"] for name in ("hamming", "kendall")]
+    assert [row[1:4] for table in paired for row in table.rows if row[0] == "sod"] == [
+        ["set-median", "minimisation", 3],
+        ["evolutionary", "set-median", 3],
     ]
     assert len(page.figures["extra_seconds"].axes) == 2
 

@@ -8,7 +8,7 @@ import pytest
 from harness import ROOT, epitome, summary
 from reports import hostile_split, report
 
-from epitome._report.page import format_number
+from epitome._report.tables import format_number
 from epitome._report.split_page import split_page
 
 PATIENTS = ROOT / "examples" / "patients.csv"

@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .._results import Results
+from .request import Names
 
 SERIES = "(series)"
 """The added column that names a trial's method with its options. No key has such a name."""
 
+OUTCOME = "(outcome)"
+"""The added column that says what became of a task. A larger value is a worse outcome."""
+DONE, SKIPPED, FAILED = range(3)
+
 PROBLEM_KEYS = {"distance", "lambda", "unmatched_cost", "parts", "folds", "neighbours"}
 """Method keys that change what a figure means, so that no comparison may cross their values."""
+
+NOT_APPLICABLE = (-1, "")
 
 PATH_KEYS = {"files", "reference", "attributes", "source_graph", "target_graph", "extend"}
 
 
 @dataclass(frozen=True)
 class Design:
+    tasks: pd.DataFrame
+    """The trials, the failed tasks and the skipped settings, with their paths in full."""
     trials: pd.DataFrame
+    names: Names
+    options: list[str]
+    """The method keys that have several values."""
     series: list[str]
     """The contenders, in the config's order."""
     conditions: list[str]
@@ -33,60 +46,91 @@ class Design:
     def panel_keys(self) -> list[str]:
         return [key for key in self.conditions if key != self.axis]
 
+    @property
+    def problem_keys(self) -> list[str]:
+        return [key for key in self.options if key in PROBLEM_KEYS]
+
     def problems(self) -> list[tuple[str, Design]]:
         """For each setting of the problem keys, its description, trials and contenders."""
-        keys = [key for key in self.conditions if key in PROBLEM_KEYS]
         return [
             (title, replace(self, trials=rows, series=list(rows[SERIES].unique())))
-            for title, rows in grouped(self.trials, keys)
+            for title, rows in grouped(self.trials, self.problem_keys, self.names)
         ]
 
 
-def design_of(results: Results) -> Design:
+def design_of(results: Results, names: Names) -> Design:
+    tasks = _all_tasks(results)
     paths = PATH_KEYS.intersection(results.instance_keys)
     trials = results.trials.assign(**{key: _short_paths(results.trials[key]) for key in paths})
-    options = [key for key in results.method_keys if _is_swept(trials[key])]
-    shared = [key for key in options if key in PROBLEM_KEYS or _is_shared_by_methods(trials, key)]
-    conditions = [key for key in results.instance_keys if trials[key].nunique(dropna=False) > 1]
-    conditions += shared
+    options = [key for key in results.method_keys if _is_swept(tasks[key])]
+    shared = [key for key in options if key in PROBLEM_KEYS or _is_shared_by_methods(tasks, key)]
+    conditions = [key for key in results.instance_keys if _is_swept(trials[key])] + shared
     own = ["method", *(key for key in options if key not in shared)]
-    settings = trials[own].drop_duplicates()
-    settings[SERIES] = [
-        ", ".join(filter(None, [method, describe(own[1:], values)]))
-        for method, *values in settings.itertuples(index=False)
-    ]
+    settings = tasks[own].drop_duplicates()
+    settings[SERIES] = series_names(settings, names)
     numeric = [
         key
         for key in conditions
         if pd.api.types.is_numeric_dtype(trials[key]) and _applies(trials[key]).all()
     ]
     return Design(
+        tasks=tasks,
         trials=trials.merge(settings, on=own, how="left"),
+        names=names,
+        options=options,
         series=list(settings[SERIES]),
         conditions=conditions,
         axis=max(numeric, key=lambda key: int(trials[key].nunique()), default=None),
     )
 
 
-def describe(keys: Sequence[str], values: Sequence[object]) -> str:
+def series_names(settings: pd.DataFrame, names: Names) -> list[str]:
+    """A name for each row of a method and its options. The user may rename it or its parts."""
+    keys = list(settings)[1:]
+    plain, renamed = [], []
+    for method, *values in settings.itertuples(index=False):
+        plain.append(", ".join(filter(None, [method, describe(keys, values, Names())])))
+        renamed.append(", ".join(filter(None, [names(method), describe(keys, values, names)])))
+    return names.distinct(plain, renamed)
+
+
+def describe(keys: Sequence[str], values: Iterable[object], names: Names) -> str:
     """Such as "n = 30, noise = 0.3", without the keys that do not apply."""
     return ", ".join(
-        f"{key} = {value:.10g}" if isinstance(value, float) else f"{key} = {value}"
+        f"{names(key)} = {f'{value:.10g}' if isinstance(value, float) else value}"
         for key, value in zip(keys, values)
-        if _applies(pd.Series([value])).all()
+        if not pd.isna(value) and value not in NOT_APPLICABLE
     )
 
 
-def grouped(frame: pd.DataFrame, keys: Sequence[str]) -> list[tuple[str, pd.DataFrame]]:
-    """The rows of each combination of `keys` with its description, in order of appearance."""
+def codes_of(frame: pd.DataFrame, keys: Sequence[str]) -> NDArray[np.int64]:
+    """Numbers the combinations of `keys` from 0, in order of appearance."""
     codes = np.zeros(len(frame), dtype=np.int64)
     for key in keys:
         values, distinct = pd.factorize(frame[key])
         codes = pd.factorize(codes * (len(distinct) + 1) + values + 1)[0]
+    return codes
+
+
+def grouped(
+    frame: pd.DataFrame, keys: Sequence[str], names: Names
+) -> list[tuple[str, pd.DataFrame]]:
+    """The rows of each combination of `keys` with its description, in order of appearance."""
     return [
-        (describe(keys, [rows[key].iloc[0] for key in keys]), rows)
-        for _, rows in frame.groupby(codes)
+        (describe(keys, [rows[key].iloc[0] for key in keys], names), rows)
+        for _, rows in frame.groupby(codes_of(frame, keys))
     ]
+
+
+def _all_tasks(results: Results) -> pd.DataFrame:
+    """In the order of the tasks. The skipped settings have no number, and come last."""
+    parts = [
+        results.trials.assign(**{OUTCOME: DONE}),
+        results.failures.assign(**{OUTCOME: FAILED}),
+        results.skipped.assign(**{OUTCOME: SKIPPED}, task=np.iinfo(np.int64).max, repeat=-1),
+    ]
+    tasks = pd.concat([part for part in parts if not part.empty], ignore_index=True)
+    return tasks.sort_values("task", kind="stable")
 
 
 def _short_paths(column: pd.Series) -> pd.Series:
@@ -105,7 +149,7 @@ def _short_paths(column: pd.Series) -> pd.Series:
 
 
 def _applies(column: pd.Series) -> pd.Series:
-    return column.notna() & ~column.isin([-1, ""])
+    return column.notna() & ~column.isin(NOT_APPLICABLE)
 
 
 def _is_swept(column: pd.Series) -> bool:

@@ -10,13 +10,19 @@ import pandas as pd
 from matplotlib import ticker
 
 from .._results import Results, load_results
+from .contest import contests_of
+from .contest_sections import add_convergence, add_rankings, add_spreads
 from .design import SERIES, Design, design_of
 from .drawing import colour, panels
 from .estimates import differences, means
 from .page import Page
+from .ranking import figures_to_rank
+from .request import Request
 from .sweep_chart import MOST_PANELS, sweep_chart
 
 MOST_SERIES_IN_ALL_PAIRS = 5
+MOST_FILES_IN_PANELS = 6
+MOST_PROBLEMS = 24
 PROVENANCE = [
     "workload",
     "start_time",
@@ -26,7 +32,6 @@ PROVENANCE = [
     "hosts",
     "processor",
     "vector_target",
-    "data_sets",
     "shard",
     "version",
     "format_version",
@@ -34,22 +39,47 @@ PROVENANCE = [
 PAPER = "Moreno-García, Serratosa and Cortés (2016)"
 
 
-def results_page(path: Path) -> Page:
+def results_page(path: Path, request: Request | None = None) -> Page:
+    request = request or Request()
     results = load_results(path)
     page = Page(f"Results: {path.name}")
+    _add_state(page, results)
+    if not results.trials.empty:
+        _add_findings(page, results, request)
+    _add_unsolved(page, results)
     _add_provenance(page, results)
-    if results.trials.empty:
-        return page
-    design = design_of(results)
-    columns = [name for name in results.figures if np.isfinite(results.trials[name]).any()]
-    _add_charts(page, design, columns)
-    if any(len(problem.series) > 1 for _, problem in design.problems()):
-        _add_comparisons(page, design, columns)
-    _add_load(page, results.trials)
+    if not results.trials.empty:
+        _add_load(page, results.trials, request)
     return page
 
 
-def _add_provenance(page: Page, results: Results) -> None:
+def _add_findings(page: Page, results: Results, request: Request) -> None:
+    trials = results.trials
+    design = design_of(results, request.names)
+    columns = [
+        name
+        for name in [*results.figures, "peak_mb"]
+        if np.isfinite(trials.get(name, np.nan)).any()
+    ]
+    ranked = figures_to_rank(columns, request.rank_by)
+    contests = contests_of(results, design)
+    # A panel for each file is worth its room where it shows a curve over the instances' size.
+    most_files = MOST_PANELS if design.axis in results.instance_keys else MOST_FILES_IN_PANELS
+    has_many_files = "files" in trials and trials["files"].nunique() > most_files
+    if not has_many_files:
+        _add_charts(page, design, columns, request)
+        if any(len(problem.series) > 1 for _, problem in design.problems()):
+            _add_comparisons(page, design, columns)
+    for contest in contests[:MOST_PROBLEMS]:
+        add_rankings(page, contest, ranked, request)
+        add_convergence(page, contest, results.iterations, request)
+        if has_many_files:
+            add_spreads(page, contest, columns, request)
+    if len(contests) > MOST_PROBLEMS:
+        page.notice(f"Only the first {MOST_PROBLEMS} of {len(contests):,} problems are ranked.")
+
+
+def _add_state(page: Page, results: Results) -> None:
     facts = results.provenance
     counted = f"{len(results.trials):,} of {facts['tasks']:,} trials"
     is_shard = not facts["shard"].endswith("/1")
@@ -60,31 +90,48 @@ def _add_provenance(page: Page, results: Results) -> None:
         page.notice(f"{subject} is not complete: {counted}. The same command resumes it.")
     if is_shard:
         page.notice("A shard holds only a share of the run's trials. `epitome merge` joins them.")
+    if not results.skipped.empty:
+        page.notice(
+            f"Further tasks that were skipped as unfit: {results.skipped['count'].sum():,}."
+        )
+    if not results.failures.empty:
+        page.notice(f"Failed tasks: {len(results.failures):,}. Their messages are listed below.")
+
+
+def _add_unsolved(page: Page, results: Results) -> None:
+    for name, tasks in (("failed", results.failures.assign(count=1)), ("skipped", results.skipped)):
+        if not tasks.empty:
+            page.heading(f"{name.capitalize()} tasks")
+            counts = tasks.groupby(["method", "message"])["count"].sum()
+            rows = [(*key, int(count)) for key, count in counts.items()]
+            with page.folded("By method and message", is_open=len(rows) <= 10):
+                page.table(["method", "message", "tasks"], rows, name)
+
+
+def _add_provenance(page: Page, results: Results) -> None:
+    facts = results.provenance
     page.heading("What was run, and where")
     page.table(
         ["", ""],
         [(name.replace("_", " "), facts[name]) for name in PROVENANCE if facts.get(name, "") != ""],
+        "provenance",
     )
     page.listing(facts["config"])
-    if not results.failures.empty:
-        page.heading("Failed tasks")
-        counts = results.failures.groupby(["method", "message"]).size()
-        page.table(["method", "message", "tasks"], [(*key, int(n)) for key, n in counts.items()])
+    if facts.get("data_sets"):
+        with page.folded("The data sets, with their checksums and sizes"):
+            page.listing(facts["data_sets"])
 
 
 def _follows_median_paper(design: Design) -> bool:
-    return (
-        design.axis == "m"
-        and design.series[0] == "minimisation"
-        and any(name.startswith("evolutionary") for name in design.series)
-    )
+    methods = list(design.trials["method"].unique())
+    return design.axis == "m" and methods[0] == "minimisation" and "evolutionary" in methods
 
 
-def _add_charts(page: Page, design: Design, columns: list[str]) -> None:
+def _add_charts(page: Page, design: Design, columns: list[str], request: Request) -> None:
     for column in columns:
-        page.heading(column)
-        figure, omitted = sweep_chart(design, design.trials, column, column)
-        caption = f"Mean {column} over the repeats, with 95% intervals.{omitted}"
+        page.heading(design.names(column))
+        figure, omitted = sweep_chart(design, design.trials, column, column, request.width)
+        caption = f"Mean {design.names(column)} over the repeats, with 95% intervals.{omitted}"
         if column == "gap" and _follows_median_paper(design):
             caption += f" This is the measure of figure 4 in {PAPER}."
         page.figure(column, figure, caption)
@@ -94,7 +141,7 @@ def _add_charts(page: Page, design: Design, columns: list[str]) -> None:
     extra = pd.concat([differences(each, "seconds", each.series[0]) for each in problems])
     if not extra.empty:
         figure, omitted = sweep_chart(
-            design, extra, "seconds", "extra seconds", may_be_logarithmic=False
+            design, extra, "seconds", "extra seconds", request.width, may_be_logarithmic=False
         )
         caption = f"Mean time beyond that of the first method ({baselines}) on the same instance."
         caption += omitted
@@ -125,7 +172,8 @@ def _add_comparisons(page: Page, design: Design, columns: list[str]) -> None:
     for title, problem in contested[:MOST_PANELS]:
         if title:
             page.subheading(title)
-        page.table(header, [row for column in columns for row in _comparisons(problem, column)])
+        rows = [row for column in columns for row in _comparisons(problem, column)]
+        page.table([*map(design.names, header)], rows, f"paired {title}".strip())
     if len(contested) > MOST_PANELS:
         page.paragraph(f"The first {MOST_PANELS} of {len(contested):,} tables are shown.")
 
@@ -140,7 +188,7 @@ def _comparisons(design: Design, column: str) -> Iterator[list[object]]:
             if name in table.index:
                 signs = np.sign(paired.loc[paired[SERIES] == name, column])
                 yield [
-                    column,
+                    design.names(column),
                     name,
                     baseline,
                     len(signs),
@@ -149,12 +197,12 @@ def _comparisons(design: Design, column: str) -> Iterator[list[object]]:
                 ]
 
 
-def _add_load(page: Page, trials: pd.DataFrame) -> None:
+def _add_load(page: Page, trials: pd.DataFrame, request: Request) -> None:
     page.heading("The ranks' load")
     load = trials.groupby("rank")["seconds"].agg(seconds="sum", trials="size")
-    figure, all_axes = panels(2, height=2.2)
+    figure, all_axes = panels(2, height=2.2, width=request.width)
     for axes, column in zip(all_axes, load):
         axes.bar(load.index, load[column], color=colour(0))
-        axes.set(xlabel="rank", ylabel=column)
+        axes.set(xlabel=request.names("MPI rank"), ylabel=request.names(column))
         axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     page.figure("load", figure, "The methods' time and the number of trials on each rank.")

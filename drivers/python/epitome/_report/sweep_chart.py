@@ -5,47 +5,60 @@ from __future__ import annotations
 import pandas as pd
 from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from .design import SERIES, Design, grouped
-from .drawing import colour, label, legend_below, marker, panels
+from .drawing import (
+    SHARES,
+    colour,
+    fitted,
+    in_legend,
+    is_wide,
+    legend_below,
+    make_logarithmic,
+    marker,
+    panel_width,
+    panels,
+)
 from .estimates import means
 
 MOST_PANELS = 24
 MOST_SERIES = 24
 MOST_MARKERS = 15
-LOG_SCALE_RANGE = 50
-TITLE_WIDTH = 42
-SHARES = {"gap", "agreement"}
 
 
 def sweep_chart(
-    design: Design, trials: pd.DataFrame, column: str, name: str, may_be_logarithmic: bool = True
+    design: Design,
+    trials: pd.DataFrame,
+    column: str,
+    name: str,
+    width: float | None,
+    may_be_logarithmic: bool = True,
 ) -> tuple[Figure, str]:
     """The chart of `column` in `trials`, and a sentence on what it had no room for."""
-    groups = grouped(trials, design.panel_keys)
+    groups = grouped(trials, design.panel_keys, design.names)
     series = design.series[:MOST_SERIES]
     keys = [SERIES, design.axis] if design.axis else [SERIES]
     tables = {title: means(rows, keys, column) for title, rows in groups[:MOST_PANELS]}
     if design.axis:
-        figure, all_axes = panels(len(tables))
+        figure, all_axes = panels(len(tables), height=2.1 if width else 2.8, width=width)
     else:
-        figure, all_axes = panels(len(tables), across=2, height=1 + 0.25 * len(series))
+        figure, all_axes = panels(len(tables), across=2, height=1 + 0.3 * len(series), width=width)
     for axes, (title, table) in zip(all_axes, tables.items()):
-        is_logarithmic = may_be_logarithmic and _is_wide(table["mean"])
+        is_logarithmic = may_be_logarithmic and is_wide(table["mean"])
         if is_logarithmic:  # where an interval cannot reach 0
             table = table.assign(low=table["low"].clip(lower=table["mean"].min() / 2))
-        axes.set_title(label(title, TITLE_WIDTH))
+        room = panel_width(axes) - 0.8 if design.axis else panel_width(axes) / 2
+        axes.set_title(fitted(title, room))
         if design.axis:
             _draw_lines(axes, table, series)
-            axes.set_xlabel(label(design.axis))
+            axes.set_xlabel(fitted(design.names(design.axis), room))
         else:
             _draw_dots(axes, table, series)
         values = axes.yaxis if design.axis else axes.xaxis
-        values.set_label_text(label(name))
+        values.set_label_text(fitted(design.names(name), min(room, 1.8)))
         if is_logarithmic:
-            _make_logarithmic(values)
+            make_logarithmic(values)
         elif column in SHARES:
             values.set_major_formatter(ticker.PercentFormatter(1))
     legend_below(figure)
@@ -68,7 +81,12 @@ def _draw_lines(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
         x = [index] if has_one_step else line.index.to_numpy()
         symbol = marker(index) if len(x) <= MOST_MARKERS else ""
         axes.plot(
-            x, line["mean"].to_numpy(), marker=symbol, markersize=4, color=ink, label=label(name)
+            x,
+            line["mean"].to_numpy(),
+            marker=symbol,
+            markersize=4,
+            color=ink,
+            label=in_legend(name),
         )
         if len(x) == 1:
             axes.vlines(x, line["low"], line["high"], color=ink)
@@ -77,8 +95,8 @@ def _draw_lines(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
     if has_one_step:
         axes.set_xticks([(len(series) - 1) / 2], [f"{steps.iloc[0]:.10g}"])
         axes.set_xlim(-len(series), 2 * len(series) - 1)
-    elif _is_wide(steps):
-        _make_logarithmic(axes.xaxis)
+    elif is_wide(steps):
+        make_logarithmic(axes.xaxis)
     elif pd.api.types.is_integer_dtype(steps):
         axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
 
@@ -90,16 +108,7 @@ def _draw_dots(axes: Axes, table: pd.DataFrame, series: list[str]) -> None:
         ink = colour(series.index(name))
         axes.plot([row["low"], row["high"]], [place, place], color=ink)
         axes.plot(row["mean"], place, marker="o", color=ink)
-    axes.set_yticks(range(len(present)), [label(name) for name in present])
+    axes.set_yticks(
+        range(len(present)), [fitted(name, 0.42 * panel_width(axes)) for name in present]
+    )
     axes.set_ylim(max(len(present), 1) - 0.5, -0.5)
-
-
-def _is_wide(values: pd.Series) -> bool:
-    return bool(values.min() > 0 and values.max() > LOG_SCALE_RANGE * values.min())
-
-
-def _make_logarithmic(axis: Axis) -> None:
-    (axis.axes.set_xscale if axis is axis.axes.xaxis else axis.axes.set_yscale)("log")
-    # The default labels are formulas, which are switched off.
-    axis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
-    axis.set_minor_formatter(ticker.NullFormatter())

@@ -1,0 +1,128 @@
+"""A table of the report, and its text as CSV and LaTeX. Users' text stays text in both."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+MOST_ROWS_ON_A_SHEET = 40
+DIGITS = 4
+
+LATEX_CHARACTERS = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    # At the start of a row, the \\ that ends the row before would take these for its own.
+    "[": "{[}",
+    "*": "{*}",
+    "\N{MINUS SIGN}": "$-$",
+    "\N{REPLACEMENT CHARACTER}": "?",
+}
+LATEX_RULES = "".join(
+    rf"\providecommand{{\{rule}rule}}{{\hline}}" for rule in ("top", "mid", "bottom")
+)
+
+
+class Winner(float):
+    """A number that is the best among its peers, and is set in bold."""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+    def numeric_columns(self) -> list[bool]:
+        return [any(isinstance(c, (int, float)) for c in column) for column in zip(*self.rows)]
+
+    def texts(self) -> list[tuple[str, ...]]:
+        """Each row as it is printed."""
+        return list(zip(*map(_format_column, zip(*self.rows))))
+
+
+def printable(text: str) -> str:
+    """`text` without the characters that XML and fonts cannot hold."""
+    return "".join(c if c.isprintable() or c == "\n" else "\N{REPLACEMENT CHARACTER}" for c in text)
+
+
+def format_number(value: float) -> str:
+    """With four significant digits, or with all before the point."""
+    if math.isnan(value):
+        return "\N{EN DASH}"
+    if value == 0 or 10 ** (DIGITS - 1) - 0.05 <= abs(value) < 1e15:
+        return f"{round(value):,}"
+    return f"{value:#.{DIGITS}g}"
+
+
+def _format_column(cells: Sequence[object]) -> list[str]:
+    numbers = [cell for cell in cells if isinstance(cell, float) and not math.isnan(cell)]
+    is_whole = all(number.is_integer() and abs(number) < 1e15 for number in numbers)
+
+    def text(cell: object) -> str:
+        if isinstance(cell, int) or (isinstance(cell, float) and is_whole and not math.isnan(cell)):
+            return f"{int(cell):,}"
+        return format_number(cell) if isinstance(cell, float) else str(cell)
+
+    return [text(cell) for cell in cells]
+
+
+def as_csv(table: Table) -> str:
+    """With every digit of each number, and an empty cell for NaN."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_cell, row) for row in [table.header, *table.rows])
+    return text.getvalue()
+
+
+def _csv_cell(cell: object) -> str:
+    if isinstance(cell, (int, float)):
+        return "" if math.isnan(cell) else str(float(cell) if isinstance(cell, float) else cell)
+    text = printable(str(cell))
+    # A spreadsheet would take these for a formula.
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_latex(table: Table) -> str:
+    """A `tabular` to put in a float, or a `longtable` if it would not fit on a sheet."""
+    is_long = len(table.rows) > MOST_ROWS_ON_A_SHEET
+    environment = "longtable" if is_long else "tabular"
+    alignment = "".join("r" if is_number else "l" for is_number in table.numeric_columns())
+    head, *body = (
+        " & ".join(map(_latex_cell, row, texts)) + r" \\"
+        for row, texts in [(table.header, table.header), *zip(table.rows, table.texts())]
+    )
+    lines = [
+        *([r"% Needs \usepackage{longtable}."] if is_long else []),
+        "% The rules are those of booktabs, where it is loaded.",
+        LATEX_RULES + "%",
+        rf"\begin{{{environment}}}{{{alignment}}}",
+        r"\toprule",
+        head,
+        r"\midrule" + r"\endhead" * is_long,
+        *body,
+        r"\bottomrule",
+        rf"\end{{{environment}}}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _latex_cell(cell: object, text: str) -> str:
+    if not isinstance(cell, (int, float)):
+        text = printable(" ".join(text.split()))
+        text = "".join(LATEX_CHARACTERS.get(character, character) for character in text)
+        # TeX would join two hyphens into a dash, and likewise these others into quotes.
+        return re.sub(r"([-',])(?=\1)", r"\1{}", text)
+    if math.isnan(cell):
+        return "--"
+    number = text.replace(",", "{,}").replace("inf", r"\infty")
+    number = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number)
+    return rf"$\mathbf{{{number}}}$" if isinstance(cell, Winner) else f"${number}$"
