@@ -34,6 +34,7 @@ MARGIN = 0.27
 """The share of a diagram's width, on each side, that is kept for the methods' names."""
 BAR_SPACING = 0.075
 AXIS_LABEL_MARGIN = 0.7
+ROUND_STEPS = [1, 2, 5, 10]
 
 
 def critical_difference_diagram(
@@ -166,7 +167,7 @@ def spread_chart(
     axes.set_yticks(range(len(shown)), names)
     axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.set_xlabel(fitted(request.names(column), width / 2))
-    axes.xaxis.set_major_locator(ticker.MaxNLocator(4))
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(4, steps=ROUND_STEPS))
     if is_wide(np.concatenate(samples)):
         make_logarithmic(axes.xaxis)
     elif column in SHARES:
@@ -177,7 +178,7 @@ def spread_chart(
 def _line_chart(request: Request) -> tuple[Figure, Axes]:
     width = request.column_width
     figure, (axes,) = panels(1, height=min(0.66 * width, 3.2), width=width)
-    axes.xaxis.set_major_locator(ticker.MaxNLocator(6))
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(7, steps=ROUND_STEPS))
     return figure, axes
 
 

@@ -126,6 +126,8 @@ def profile(ranking: Ranking) -> tuple[Floats, bool]:
     is_ratio = ranking.column != "gap" and ranking.best is Best.LEAST
     is_ratio = is_ratio and bool((least[is_behind.any(axis=1)] > 0).all())
     behind = np.where(np.isposinf(costs), np.inf, float(is_ratio))
-    operation: np.ufunc = np.divide if is_ratio else np.subtract
-    operation(costs, least, out=behind, where=is_behind)
+    if is_ratio:
+        np.divide(costs, least, out=behind, where=is_behind)
+    else:
+        np.subtract(costs, least, out=behind, where=is_behind)
     return behind, is_ratio
