@@ -171,6 +171,7 @@ void TextTable::write_parts(LabelsView labels, std::deque<OutputFile>& files) {
 
 std::vector<std::string> TextTable::notes() const {
     std::vector<std::string> notes;
+    notes.reserve(layout_.notes.size() + 1);
     for (auto const& note : layout_.notes) {
         notes.push_back(note.worded());
     }

@@ -363,6 +363,7 @@ void warn_of_opposite_mappings(ReadingNotes& notes) {
             continue;
         }
         std::vector<std::string> rows;
+        rows.reserve(fewer.first_rows.size());
         for (auto const& [file, line] : fewer.first_rows) {
             rows.push_back(line == 0 ? file : fmt::format("{}:{}", file, line));
         }
