@@ -3,6 +3,6 @@ repeats: 10
 instances: {files: ../patients.csv, stratify: site}
 folds: 5
 methods:
-  - name: refined
+  - name: fair
   - name: stratified-k-fold
     python: folds.py:stratified

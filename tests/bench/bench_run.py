@@ -65,6 +65,40 @@ def overhead(folder, full):
     )
 
 
+def own_code(folder, full):
+    """On the paper's instances, beside `set-median`, whose answer is measured in the same way."""
+    (folder / "mine.py").write_text("def first(inputs, seed):\n    return inputs[0]\n")
+    function = "methods=[{name: first, python: 'mine.py:first'}]"
+    (folder / "paper.yaml").write_text(PAPER.read_text())
+
+    def microseconds(*settings):
+        """Those that a task adds, beyond the time in its method."""
+        runs = []
+        for repeats in 1, 101:
+            options = [
+                word for each in (*settings, f"repeats={repeats}") for word in ("--set", each)
+            ]
+            tries = [
+                fresh_run(folder, folder / "paper.yaml", *options) for _ in range(5 if full else 2)
+            ]
+            trials = table(folder / "results.h5")
+            best = [min(getattr(run, clock) for run in tries) for clock in ("wall", "cpu")]
+            runs.append(np.array([*(time - trials["seconds"].sum() for time in best), len(trials)]))
+        wall, cpu, tasks = runs[1] - runs[0]
+        return [1e6 * wall / tasks, 1e6 * cpu / tasks]
+
+    rows = [
+        ["set-median", *microseconds("methods=[set-median]")],
+        ["set-median, with a timeout", *microseconds("methods=[set-median]", "timeout=60")],
+        ["a Python function", *microseconds(function)],
+        ["a Python function, with a timeout", *microseconds(function, "timeout=60")],
+    ]
+    header = ["method", "wall, µs", "processor, µs"]
+    print_table(
+        "What a task costs beyond its method, generating and measuring included", header, rows
+    )
+
+
 def trivial_tasks(folder, full):
     count = 1_000_000
     peer_script = Path(__file__).with_name("futures_peer.py")
@@ -162,7 +196,7 @@ def robustness(folder, full):
 
 def main():
     full = wants_full_run(__doc__)
-    for section in speed_up, overhead, trivial_tasks, coordinator, memory, robustness:
+    for section in speed_up, overhead, own_code, trivial_tasks, coordinator, memory, robustness:
         with tempfile.TemporaryDirectory() as folder:
             section(Path(folder), full)
 

@@ -295,4 +295,4 @@ def test_the_examples_run_and_rank_their_methods_as_they_must(tmp_path):
 
     (examples / "results.h5").unlink()
     energy = run_config(examples / "split.yaml").summary.set_index("method").energy_ratio_mean
-    assert energy["refined"] < energy["stratified-k-fold"] < 1.5
+    assert energy["fair"] < energy["stratified-k-fold"] < 1.5

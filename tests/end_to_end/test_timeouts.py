@@ -13,6 +13,7 @@ from runs import (
     synthetic,
     table,
     unbroken_run,
+    wait_for_trials,
     wait_until,
     write_config,
 )
@@ -49,6 +50,13 @@ def test_a_timeout_ends_a_built_in_task_that_never_looks_up(tmp_path, ranks):
     results = run_config(config, status=1, ranks=ranks)
     assert list(results.trials.cost) == [0, 0]
     assert list(results.failures.message) == ["timed out: the timeout is 1 s"] * 2
+
+
+def test_a_rerun_tries_new_tasks_before_those_that_timed_out(tmp_path):
+    run_config(synthetic(tmp_path, cost=ENDLESS, methods=["sleep"], timeout=0.1), status=1)
+    config = synthetic(tmp_path, cost=[ENDLESS, 0], methods=["sleep"])
+    with BackgroundRun(config, tmp_path / "results.h5"):
+        wait_for_trials(tmp_path / "results.h5", 1)
 
 
 def test_a_timeout_changes_no_trial(tmp_path):

@@ -2,9 +2,11 @@
 
 import os
 import re
+import signal
 
 import minislurm
 import pytest
+from conference import conference_config, finish_after_kill
 from harness import PROGRAM, ROOT, epitome
 from runs import (
     ENDLESS,
@@ -89,6 +91,26 @@ def test_srun_without_pmix_is_refused(cluster, tmp_path):
     command = ["srun", "--mpi=none", "--nodes=2", PROGRAM, "run", finite_config(tmp_path)]
     assert "srun --mpi=pmix" in cluster.call(*command, status=2, cwd=tmp_path).stderr
     assert not list(tmp_path.glob("*.h5*"))
+
+
+def test_srun_without_pmix_is_refused_from_an_interactive_shell_too(cluster, tmp_path):
+    command = ["env", "SLURM_PTY_PORT=1", "srun", "--mpi=none", "--nodes=2", PROGRAM, "run"]
+    said = cluster.call(*command, finite_config(tmp_path), status=2, cwd=tmp_path).stderr
+    assert "srun --mpi=pmix" in said
+
+
+def test_own_methods_on_two_nodes_survive_a_kill_and_end_in_a_table(cluster, real_data, tmp_path):
+    config, results = conference_config(real_data, tmp_path), tmp_path / "results.h5"
+    job = Job(cluster, "srun.sbatch", config, "-o", results)
+    wait_for_trials(results, 5)
+    os.kill(int((tmp_path / "results.h5.lock").read_text().split()[1]), signal.SIGKILL)
+    assert job.exit_code() != "0:0"
+
+    def resume():
+        assert Job(cluster, "srun.sbatch", config, "-o", results).exit_code() == "0:0"
+        assert attributes(results)["hosts"] == "n1,n2"
+
+    finish_after_kill(config, resume)
 
 
 def test_a_job_requeues_itself_at_its_time_limit_until_it_is_done(cluster, tmp_path):

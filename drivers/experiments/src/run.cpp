@@ -110,15 +110,29 @@ void stop_if_signalled(double /*share_done*/) {
     }
 }
 
+/// Tasks that failed before come last. Timeouts may fill a whole job, which must not keep a
+/// requeued run from ever reaching the untried ones.
 parallel::Backlog backlog_of(Plan const& plan, Fitness const& fitness, Ledger const& ledger) {
-    auto const next = [&, task = Task{0}]() mutable {
-        while (ledger.is_done(task) || !plan.in_shard(task) ||
-               (!fitness.skipped.empty() && fitness.skips(plan.locate(task)))) {
+    auto const is_untried = [&](Task task) {
+        return !ledger.is_done(task) && !ledger.has_failed(task) && plan.in_shard(task) &&
+               (fitness.skipped.empty() || !fitness.skips(plan.locate(task)));
+    };
+    auto const& progress = ledger.progress();
+    // The ledger gains failures during the run, so those from before are noted now.
+    auto next = [is_untried, untried = progress.remaining(), failed = ledger.failed_tasks(),
+                 task = Task{0}]() mutable {
+        if (untried > 0) {
+            while (!is_untried(task)) {
+                ++task;
+            }
+            return --untried > 0 ? task++ : std::exchange(task, 0);
+        }
+        while (!failed[task]) {
             ++task;
         }
         return task++;
     };
-    return {ledger.progress().tasks - ledger.progress().done, next};
+    return {progress.tasks - progress.done, std::move(next)};
 }
 
 }  // namespace

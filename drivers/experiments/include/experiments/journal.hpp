@@ -69,8 +69,8 @@ public:
     /// The results survive a kill once this returns, and the loss of the node half a second later.
     void append(Results const& results, double seconds);
 
-    /// The bytes of the largest attachment so far.
-    [[nodiscard]] std::size_t largest_attachment() const;
+    /// At least the bytes of the largest attachment of a task in [first, last).
+    [[nodiscard]] std::size_t largest_attachment(Task first, Task last) const;
 
     /// Visits at least the records that have a task in [first, last), in the order of writing.
     /// Only after `publish`.

@@ -23,6 +23,11 @@ struct Extent {
     std::uint64_t end;
     Task least = std::numeric_limits<Task>::max();
     Task greatest = 0;
+    std::size_t largest_attachment = 0;
+
+    [[nodiscard]] bool overlaps(Task first, Task last) const {
+        return least < last && greatest >= first;
+    }
 
     void include(Task task) {
         least = std::min(least, task);
@@ -69,7 +74,6 @@ struct JournalWriter::State {
     io::OutputFile draft;
     Descriptor file;
     std::uint64_t size = 0;
-    std::size_t largest_attachment = 0;
     std::optional<JournalReader> reader;  ///< Kept open, in case the file loses its name.
     std::string record;
     std::vector<Extent> extents;
@@ -113,19 +117,23 @@ void JournalWriter::append(Results const& results, double seconds) {
         extent.include(failure.task);
     }
     for (auto const& attachment : results.attachments) {
-        state.largest_attachment = std::max(state.largest_attachment, attachment.bytes.size());
+        extent.largest_attachment = std::max(extent.largest_attachment, attachment.bytes.size());
     }
 }
 
-std::size_t JournalWriter::largest_attachment() const {
-    return state_->largest_attachment;
+std::size_t JournalWriter::largest_attachment(Task first, Task last) const {
+    std::size_t largest = 0;
+    for (auto const& extent : state_->extents) {
+        largest = std::max(largest, extent.overlaps(first, last) ? extent.largest_attachment : 0);
+    }
+    return largest;
 }
 
 void JournalWriter::read_back(Task first, Task last, ResultsVisitor const& visit) const {
     auto& reader = state_->reader.value();
     reader.catch_up();
     for (auto const& extent : state_->extents) {
-        if (extent.least < last && extent.greatest >= first) {
+        if (extent.overlaps(first, last)) {
             reader.read(visit, extent.begin, extent.end);
         }
     }

@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] bool is_done(parallel::Task task) const { return has(done_, task); }
     [[nodiscard]] bool has_failed(parallel::Task task) const { return has(failed_, task); }
+    [[nodiscard]] std::vector<bool> const& failed_tasks() const { return failed_; }
     [[nodiscard]] Progress const& progress() const { return progress_; }
 
 private:

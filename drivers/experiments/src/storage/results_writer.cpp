@@ -209,6 +209,15 @@ private:
     std::vector<std::string> first_failures_;
 };
 
+std::uint64_t window_size(JournalWriter const& journal, Task first) {
+    std::uint64_t tasks = most_window_tasks;
+    while (tasks > 1 &&
+           tasks * journal.largest_attachment(first, first + tasks) > most_window_bytes) {
+        tasks /= 2;
+    }
+    return tasks;
+}
+
 void write_attributes(hdf5::RecordWriter& file, Plan const& plan, Manifest const& manifest,
                       Progress const& progress) {
     file.set_attribute("format", std::string(results_format));
@@ -232,13 +241,11 @@ Overview write_results(io::Path const& path, Plan const& plan, Manifest const& m
     KeyColumns columns(plan, fitness);
     write_skipped(file, plan, fitness, columns);
     Tables tables(file, plan, columns, progress);
-    auto const largest = journal.largest_attachment();
+    auto const largest = journal.largest_attachment(0, plan.task_count());
     AnswerTables answers(file, largest > 0 ? progress.done : 0, largest);
-    auto const window_tasks =
-        std::clamp<std::size_t>(most_window_bytes / (largest + 1), 1, most_window_tasks);
     auto unwritten = progress.done + progress.failed;
-    for (Task first = 0; unwritten > 0; first += window_tasks) {
-        Task const last = std::min<Task>(first + window_tasks, plan.task_count());
+    for (Task first = 0, last = 0; unwritten > 0; first = last) {
+        last = std::min(first + window_size(journal, first), plan.task_count());
         Window const window(journal, first, last, plan.row_width());
         for (Task task = first; task < last; ++task) {
             if (ledger.is_done(task)) {
