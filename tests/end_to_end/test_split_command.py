@@ -157,7 +157,7 @@ def test_an_extended_split_keeps_its_rows_and_its_shares(tmp_path):
         ("row,part\n0,0\n0,1\n", "old.csv:3: row 0 is listed twice"),
         ("row,part\n1,0\n2,1\n", "counted from 1"),
         ("row,part\n0,0\n1,2\n", "there is no part 2"),
-        ("row,part\n0,train\n1,test\n", "numbers from 0"),
+        ("row,part\n0,0\n1,1\n2,0\n3,test\n", "numbers from 0"),
         ("part\n" + "0\n1\n" * 121, "242 labels for a table of 240 rows"),
     ],
 )

@@ -80,7 +80,7 @@ def test_copies_that_cross_parts_are_warned_of():
         (np.eye(4), {}, "parts"),
         (np.eye(4), {"folds": 5}, "folds"),
         (np.eye(4), {"parts": [1, 0]}, "share"),
-        (np.eye(4), {"parts": "80,20"}, "parts"),
+        (np.eye(4), {"parts": "most"}, "parts"),
         (np.eye(4), {"folds": 2, "method": "hpm"}, "did you mean 'hmp'"),
         (np.eye(4), {"folds": 2, "seed": -1}, "seed"),
         (np.eye(4), {"folds": 2, "ignore": [4]}, "no column 4"),

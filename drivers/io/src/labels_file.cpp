@@ -188,6 +188,9 @@ public:
         std::vector<char> is_listed(rows);
         for (std::size_t entry = 0; row_numbers_ && entry < result.size(); ++entry) {
             double const row = columns_[*row_numbers_].numbers[entry];
+            if (std::isnan(row)) {
+                refuse(entry, "the row's number is missing");
+            }
             if (!is_whole_below(row - first, rows)) {
                 refuse(entry, fmt::format("there is no row {}: the table's rows are 0 to {}", row,
                                           rows - 1));

@@ -45,6 +45,8 @@ struct Key {
     double most = std::numeric_limits<double>::max();
     std::vector<std::string> choices = {};  ///< The only texts or names allowed, if not empty.
     std::vector<std::string> methods = {};  ///< The only methods that take it, if not empty.
+    bool takes_names =
+        false;  ///< Its numbers may have names, as the command's may. A run drops them.
     /// It says which figures there are and bears on none of them, so it is no part of an identity.
     bool only_selects_figures = false;
 };

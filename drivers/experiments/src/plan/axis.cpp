@@ -54,6 +54,9 @@ std::vector<Node> items_of(Key const& key, Node const& node) {
     if (node.kind == Kind::list && key.type == Type::names) {
         return node.children;
     }
+    if (node.kind == Kind::map && key.takes_names) {
+        return node.children;
+    }
     bool const splits = key.type == Type::numbers || !key.choices.empty();
     if (node.kind != Kind::scalar || !splits || node.scalar.empty()) {
         return {node.items().begin(), node.items().end()};
@@ -61,6 +64,7 @@ std::vector<Node> items_of(Key const& key, Node const& node) {
     std::vector<Node> items;
     std::istringstream stream(node.scalar);
     for (std::string piece; std::getline(stream, piece, ',');) {
+        piece.erase(0, key.takes_names ? piece.rfind('=') + 1 : 0);
         items.push_back({Kind::scalar, node.location, node.key, std::string(trimmed(piece))});
     }
     return items;

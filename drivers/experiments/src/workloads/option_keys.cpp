@@ -65,7 +65,8 @@ std::vector<Key> keys_of(Options const& options, Scope scope) {
                                     ? static_cast<double>(option.largest_count())
                                     : std::min(option.most, std::numeric_limits<double>::max());
             keys.push_back({key_name(option), scope, key_type(option), option.default_text(),
-                            option.least, most, option.choices, option.methods});
+                            option.least, most, option.choices, option.methods,
+                            option.item_names != nullptr});
         }
     }
     return keys;

@@ -6,6 +6,7 @@
 #include "workloads/median_workload.hpp"
 #include "workloads/split_workload.hpp"
 #include "workloads/synthetic_workload.hpp"
+#include "workloads/trial/trial_workload.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -18,6 +19,7 @@ struct Entry {
 constexpr std::array workloads = {
     Entry{"median", make_median_workload},
     Entry{"split", make_split_workload},
+    Entry{"trial", make_trial_workload},
     Entry{"synthetic", make_synthetic_workload},
 };
 
