@@ -1,0 +1,55 @@
+#include <memory>
+#include <vector>
+
+#include "commands.hpp"
+#include "consensus_command.hpp"
+#include "option_flags.hpp"
+
+namespace epitome::cli {
+namespace {
+
+constexpr char const* consensus_examples = R"(Examples:
+  Keep the pairs that are probably true, and score them:
+    epitome consensus systems/ --reference truth.rdf -o merged.rdf
+  Ask a curator about 50 pairs, and then use the answers:
+    epitome consensus systems/ -o merged.tsv --review 50 --queue first.tsv
+    epitome consensus systems/ -o merged.tsv --verdicts first.tsv
+  Draw the inputs' agreement and the disputed pairs:
+    epitome consensus systems/ --all -o all.tsv && epitome-report all.tsv -o page.html)";
+
+/// Those of a median, without the side files of its distances.
+Options consensus_input_options(io::MedianFiles& files) {
+    auto options = options_of(files);
+    std::erase_if(options, [](Option const& option) {
+        return option.name == "attributes" || option.name.ends_with("-graph");
+    });
+    return options;
+}
+
+}  // namespace
+
+void add_consensus_command(CLI::App& program, std::vector<Command>& commands) {
+    auto* const command = program.add_subcommand(
+        "consensus", "Find which pairs of several alignments are probably true");
+    command->footer(consensus_examples);
+    auto const arguments = std::make_shared<ConsensusArguments>();
+    command
+        ->add_option("INPUT", arguments->files.inputs,
+                     "Files or folders, as for median: Alignment RDF (.rdf, .xml), SSSOM "
+                     "(.sssom.tsv), pairs (.tsv, .csv), rows of images (.txt, .npy)")
+        ->type_name("")
+        ->required();
+    add_common_flags(*command, arguments->common,
+                     "Write the consensus here, in the extension's format");
+    add_flags(*command, {{.name = "format",
+                          .field = arguments->format,
+                          .help = "The output's format, whatever its name",
+                          .placeholder = "NAME",
+                          .choices = io::consensus_format_names()}});
+    add_flags(*command, options_of(arguments->request) + options_of(arguments->sheets),
+              "The consensus");
+    add_flags(*command, consensus_input_options(arguments->files), "The inputs");
+    commands.push_back({command, [arguments] { return consensus_command(*arguments); }});
+}
+
+}  // namespace epitome::cli
