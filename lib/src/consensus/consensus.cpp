@@ -92,16 +92,24 @@ Consensus consensus(std::span<Alignment const> inputs, ConsensusOptions const& o
     return result;
 }
 
-Consensus consensus(CorrespondenceSet const& inputs, ConsensusOptions const& options) {
-    std::vector<Alignment> alignments(inputs.size());
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
-        for (Element source = 0; std::cmp_less(source, inputs.sources()); ++source) {
-            if (inputs[k][source] != unmatched) {
-                alignments[k].push_back({source, inputs[k][source]});
-            }
+Alignment alignment_of(CorrespondenceView images) {
+    Alignment pairs;
+    for (Element source = 0; source < std::ssize(images); ++source) {
+        if (images[source] != unmatched) {
+            pairs.push_back({source, images[source]});
         }
     }
-    return consensus(alignments, options);
+    return pairs;
+}
+
+Correspondence correspondence_of(Consensus const& one_to_one, std::size_t sources) {
+    Correspondence images(sources, unmatched);
+    for (auto const& pair : one_to_one.pairs) {
+        if (pair.kept) {
+            images.at(pair.source) = pair.target;
+        }
+    }
+    return images;
 }
 
 }  // namespace epitome

@@ -24,6 +24,9 @@ struct DataSet {
     /// tells a rerun whether the data has changed.
     std::string bytes;
     std::vector<Message> warnings = {};
+    /// The checksum leaves out so many of the last bytes. They hold what a later release added, so
+    /// that the runs of an earlier one still resume.
+    std::size_t unchecked_bytes = 0;
 };
 
 /// What a method found.

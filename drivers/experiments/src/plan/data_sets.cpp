@@ -20,15 +20,15 @@ DataSets::DataSets(Plan const& plan) : plan_(plan) {
 
 void DataSets::load(Settings const& instance, Execution const& execution, Messenger const& warn) {
     auto const identity = data_identity(plan_.instances(), instance);
-    if (identity.empty() || loaded_.contains(identity)) {
+    if (identity.empty() || checked_sizes_.contains(identity)) {
         return;
     }
     auto data = plan_.workload().load(instance, execution);
     for (auto const& warning : data.warnings) {
         warn(warning.worded(as_key));
     }
+    checked_sizes_[identity] = data.bytes.size() - data.unchecked_bytes;
     bytes_.at(identity) = std::move(data.bytes);
-    loaded_.insert(identity);
 }
 
 void DataSets::hold_only(Settings const& instance, std::string bytes) {
@@ -58,7 +58,9 @@ std::string_view DataSets::of(Settings const& instance) const {
 std::string DataSets::fingerprints() const {
     std::string lines;
     for (auto const& [identity, bytes] : bytes_) {
-        lines += fingerprint_line(bytes, identity);
+        auto const checked = checked_sizes_.find(identity);
+        auto const size = checked == checked_sizes_.end() ? bytes.size() : checked->second;
+        lines += fingerprint_line(std::string_view(bytes).substr(0, size), identity);
     }
     return lines;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -37,7 +36,7 @@ public:
 private:
     Plan const& plan_;
     std::map<std::string, std::string> bytes_;
-    std::set<std::string> loaded_;
+    std::map<std::string, std::size_t> checked_sizes_;  ///< Of those that have been loaded.
 };
 
 /// Empty unless the setting names a file.

@@ -1,7 +1,10 @@
 #include "workloads/median_data.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <iterator>
 #include <utility>
+#include <variant>
 
 #include <fmt/format.h>
 #include <boost/serialization/utility.hpp>
@@ -10,6 +13,15 @@
 #include "experiments/bytes.hpp"
 #include "io/median_input.hpp"
 #include "workloads/option_keys.hpp"
+
+namespace epitome {
+
+template <class Archive>
+void serialize(Archive& archive, Proposal& pair, unsigned /*version*/) {
+    archive& pair.source& pair.target& pair.confidence;
+}
+
+}  // namespace epitome
 
 namespace epitome::experiments {
 
@@ -40,6 +52,31 @@ struct Packed {
             source_graph& target_graph& has_reference& reference.pairs& reference.size;
     }
 };
+
+/// What release 1.0 did not pack. It follows the bytes that the checksum covers.
+struct Supplement {
+    std::vector<ElementPair> undecided;
+    WholeInputs whole;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& undecided& whole.names& whole.alignments;
+    }
+};
+
+std::string bytes_of_supplement(Supplement const& supplement) {
+    auto bytes = to_bytes(supplement);
+    return bytes + to_bytes(std::uint64_t{bytes.size()});
+}
+
+/// It is found from the end, by its length, so that the inputs need not be unpacked.
+Supplement supplement_in(std::string_view bytes) {
+    std::uint64_t length = 0;
+    from_bytes(bytes.substr(bytes.size() - sizeof length), length);
+    Supplement supplement;
+    from_bytes(bytes.substr(bytes.size() - sizeof length - length), supplement);
+    return supplement;
+}
 
 template <class T>
 std::vector<T> copy_of(std::span<T const> values) {
@@ -79,6 +116,10 @@ DataSet load_median_data(Settings const& instance) {
     io::MedianFiles files{io::expand_folders(instance.paths("files"), notes)};
     set_options(instance, options_of(named) + options_of(files));
     io::read_problem(files, named, notes);
+    std::vector<NamedInput> lists;
+    std::ranges::copy_if(named.inputs, std::back_inserter(lists), [](NamedInput const& input) {
+        return std::holds_alternative<PairList>(input.content);
+    });
     auto const problem = number_elements(std::move(named));
     if (auto const& first = problem.origins.front();
         problem.inputs.size() == 1 && first.count == 1) {
@@ -88,7 +129,9 @@ DataSet load_median_data(Settings const& instance) {
                                  first.name));
     }
     notes.warnings.insert(notes.warnings.end(), problem.warnings.begin(), problem.warnings.end());
-    return {pack(problem), std::move(notes.warnings)};
+    auto const supplement = bytes_of_supplement(
+        {problem.reference.value_or(Reference()).undecided, whole_inputs(lists, problem)});
+    return {pack(problem) + supplement, std::move(notes.warnings), supplement.size()};
 }
 
 MedianShape shape_of_median_data(std::string_view bytes) {
@@ -129,8 +172,13 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
     }
     if (packed.has_reference) {
         problem.reference = std::move(packed.reference);
+        problem.reference->undecided = supplement_in(bytes).undecided;
     }
     return problem;
+}
+
+WholeInputs whole_inputs_in_median_data(std::string_view bytes) {
+    return bytes.empty() ? WholeInputs() : supplement_in(bytes).whole;
 }
 
 }  // namespace epitome::experiments

@@ -3,11 +3,12 @@
 
 #include <string_view>
 
+#include "workloads/consensus_method.hpp"
 #include "workloads/median_instances.hpp"
 
 namespace epitome::experiments {
 
-/// Reads the files that `instance` names. The bytes hold no path, so moving the files keeps them.
+/// Reads the files that `instance` names. The checksum covers no path, so the files may move.
 [[nodiscard]] DataSet load_median_data(Settings const& instance);
 
 /// Reads only the first few bytes.
@@ -17,5 +18,8 @@ namespace epitome::experiments {
 [[nodiscard]] std::int64_t inputs_in_median_data(std::string_view bytes);
 
 [[nodiscard]] NumberedProblem unpack_median_data(std::string_view bytes);
+
+/// Empty if there are no bytes.
+[[nodiscard]] WholeInputs whole_inputs_in_median_data(std::string_view bytes);
 
 }  // namespace epitome::experiments

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <iterator>
 #include <limits>
 #include <map>
@@ -10,6 +11,8 @@
 #include <utility>
 
 #include "epitome/core/names.hpp"
+#include "epitome/core/stopwatch.hpp"
+#include "epitome/jobs/consensus_job.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/median/check_options.hpp"
 #include "epitome/median/registry.hpp"
@@ -30,9 +33,9 @@ struct Baseline {
 };
 
 struct Trial {
-    NumberedProblem const& problem;
     Answer const& answer;
     Baseline const& baseline;
+    std::function<std::optional<Accuracy>()> accuracy;  ///< Empty where there is no truth.
 
     [[nodiscard]] bool reaches_bound() const {
         constexpr double rounding = 1e-9;
@@ -52,8 +55,8 @@ struct Trial {
 
 template <double Accuracy::*Score>
 double accuracy(Trial const& trial) {
-    auto const& truth = trial.problem.reference;
-    return truth ? accuracy_of(trial.answer.values, *truth).*Score : undefined;
+    auto const scores = trial.accuracy();
+    return scores ? *scores.*Score : undefined;
 }
 
 struct Measure {
@@ -98,9 +101,13 @@ std::string objective_of(Settings const& method) {
 
 class MedianInstance : public Instance {
 public:
-    explicit MedianInstance(NumberedProblem problem) : problem_(std::move(problem)) {}
+    explicit MedianInstance(NumberedProblem problem, WholeInputs whole = {})
+        : problem_(std::move(problem)), whole_(std::move(whole)) {}
 
     Answer solve(Settings const& method, Attempt const& attempt) override {
+        if (method.text("name") == consensus_method) {
+            return solve_consensus(method, attempt.execution);
+        }
         Answer answer;
         auto options = median_options_of(method);
         options.evolutionary.seed = attempt.seed;
@@ -135,7 +142,10 @@ public:
 
     std::vector<double> figures(Settings const& method, Answer const& answer,
                                 Execution const& execution) override {
-        Trial const trial{problem_, answer, baseline(method, execution)};
+        std::optional<Accuracy> scores;
+        Trial const trial{answer, baseline(method, execution), [&] {
+                              return scores ? scores : scores = score(method, answer, execution);
+                          }};
         std::vector<double> values = {answer.objective, trial.gap()};
         for (auto const& name : measures_in(method)) {
             values.push_back(find_by_name(measures, "measure", name).of(trial));
@@ -149,6 +159,30 @@ public:
     }
 
 private:
+    /// An answer is a correspondence, so it is the one-to-one consensus.
+    Answer solve_consensus(Settings const& method, Execution const& execution) {
+        Stopwatch const clock;
+        auto const found = consensus_of(problem_.inputs, whole_, method, true, execution);
+        double const seconds = clock.seconds();
+        auto answer =
+            accept(method, correspondence_of(found, problem_.inputs.sources()), execution);
+        answer.seconds = seconds;
+        return answer;
+    }
+
+    /// A consensus is scored on the pairs that the command keeps, which may be many-to-many.
+    [[nodiscard]] std::optional<Accuracy> score(Settings const& method, Answer const& answer,
+                                                Execution const& execution) const {
+        if (!problem_.reference) {
+            return {};
+        }
+        if (method.text("name") == consensus_method && !method.flag("one_to_one")) {
+            return accuracy_of(consensus_of(problem_.inputs, whole_, method, false, execution),
+                               *problem_.reference);
+        }
+        return accuracy_of(answer.values, *problem_.reference);
+    }
+
     [[nodiscard]] bool has_exact_median(MedianOptions const& options) const {
         return has_exact_method(options.distance, problem_.inputs.sources(),
                                 problem_.inputs.targets());
@@ -174,12 +208,14 @@ private:
     }
 
     NumberedProblem problem_;
+    WholeInputs whole_;
     std::map<std::string, Baseline> baselines_;
 };
 
 std::vector<Key> method_keys() {
     MedianOptions options;
     auto keys = keys_of(options_of(options), Scope::method);
+    std::ranges::move(consensus_keys(), std::back_inserter(keys));
     keys.push_back({.name = "measures",
                     .scope = Scope::run,
                     .type = Type::names,
@@ -190,7 +226,11 @@ std::vector<Key> method_keys() {
 
 class MedianWorkload : public Workload {
 public:
-    [[nodiscard]] std::vector<std::string> methods() const override { return names_; }
+    [[nodiscard]] std::vector<std::string> methods() const override {
+        auto names = names_;
+        names.emplace_back(consensus_method);
+        return names;
+    }
 
     [[nodiscard]] std::vector<Key> keys() const override {
         auto all = median_instance_keys();
@@ -232,7 +272,9 @@ public:
         auto const& name = method.text("name");
         bool const has_table =
             !method.text("distance").starts_with("hamming") || name.starts_with("minimisation-");
-        double const bytes_of_image = name == "evolutionary" ? 32 : 20;
+        double const bytes_of_image = name == consensus_method ? 120
+                                      : name == "evolutionary" ? 32
+                                                               : 20;
         return sources * (bytes_of_image * static_cast<double>(sizes[2]) + 100) +
                (has_table && pairs <= largest_table ? 8 * pairs : 0);
     }
@@ -241,6 +283,10 @@ public:
                std::string_view data) const override {
         auto const shape = shape_of_instances(instance, data);
         auto options = median_options_of(method);
+        if (options.method == consensus_method) {
+            check_consensus(method, sizes(instance, data).back(),
+                            whole_inputs_in_median_data(data));
+        }
         if (std::ranges::count(names_, options.method) == 0) {
             options.method = "set-median";  // It takes whatever the distance can measure.
         }
@@ -265,7 +311,8 @@ public:
     [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
                                                           std::uint64_t seed,
                                                           std::string_view data) const override {
-        return std::make_unique<MedianInstance>(make_median_problem(instance, seed, data));
+        return std::make_unique<MedianInstance>(make_median_problem(instance, seed, data),
+                                                whole_inputs_in_median_data(data));
     }
 
     [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,

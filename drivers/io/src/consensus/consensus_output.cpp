@@ -70,12 +70,7 @@ template <void (*Write)(OutputFile&, WrittenMedian const&)>
 void write_as_row(OutputFile& file, WrittenConsensus const& written) {
     auto const& report = written.report;
     MedianResult row;
-    row.correspondence.assign(report.sources.size(), unmatched);
-    for (auto const& pair : report.result.pairs) {
-        if (pair.kept) {
-            row.correspondence[pair.source] = pair.target;
-        }
-    }
+    row.correspondence = correspondence_of(report.result, report.sources.size());
     NumberedProblem const problem{
         .inputs = {{row.correspondence, 1, report.sources.size()}, report.targets.size()},
         .sources = report.sources,

@@ -104,8 +104,10 @@ struct Consensus {
 [[nodiscard]] Consensus consensus(std::span<Alignment const> inputs,
                                   ConsensusOptions const& options = {});
 
-/// The same for the inputs of a median. Their weights have no effect, as copies have none.
-[[nodiscard]] Consensus consensus(CorrespondenceSet const& inputs,
-                                  ConsensusOptions const& options = {});
+/// The pairs of a correspondence, all of one confidence.
+[[nodiscard]] Alignment alignment_of(CorrespondenceView images);
+
+/// The kept pairs of a consensus that is one-to-one, as the images of so many sources.
+[[nodiscard]] Correspondence correspondence_of(Consensus const& one_to_one, std::size_t sources);
 
 }  // namespace epitome

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -82,6 +83,13 @@ struct ConsensusReport {
 
 /// Throws InputError where the families or the verdicts do not fit the inputs.
 [[nodiscard]] ConsensusReport run_consensus(ConsensusRequest request);
+
+/// `ConsensusOptions::families` for inputs of these names, from `ConsensusRequest::families`.
+[[nodiscard]] std::vector<std::optional<std::size_t>> declared_families(
+    std::span<std::string const> declarations, std::span<std::string const> names);
+
+/// Of the kept pairs.
+[[nodiscard]] Accuracy accuracy_of(Consensus const& result, Reference const& truth);
 
 /// Puts the pairs of a report into words. The report must outlive it.
 class PairDescriber {

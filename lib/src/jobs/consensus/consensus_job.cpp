@@ -36,17 +36,13 @@ std::vector<ConsensusInput> labelled_inputs(std::span<InputOrigin const> origins
 void score_consensus(ConsensusReport& report, Reference const& truth) {
     auto const& result = report.result;
     std::vector<detail::Scorer> inputs(report.inputs.size(), detail::Scorer(truth));
-    detail::Scorer kept(truth);
     for (std::size_t i = 0; i < result.pairs.size(); ++i) {
         auto const& pair = result.pairs[i];
-        if (pair.kept) {
-            kept.add({pair.source, pair.target});
-        }
         for (auto const k : result.proposers(i)) {
             inputs[k].add({pair.source, pair.target});
         }
     }
-    report.accuracy = kept.accuracy();
+    report.accuracy = accuracy_of(result, truth);
     for (std::size_t k = 0; k < inputs.size(); ++k) {
         report.inputs[k].accuracy = inputs[k].accuracy();
     }
@@ -86,6 +82,26 @@ Options options_of(ConsensusRequest& request) {
         {"review", request.review, "Choose so many pairs whose verdicts would help most", "N"},
         find_option(options_of(request.problem), "base"),
     };
+}
+
+std::vector<std::optional<std::size_t>> declared_families(std::span<std::string const> declarations,
+                                                          std::span<std::string const> names) {
+    std::vector<InputOrigin> origins;
+    for (auto const& name : names) {
+        origins.push_back({name});
+    }
+    auto inputs = labelled_inputs(origins);
+    return detail::declare_families(declarations, inputs);
+}
+
+Accuracy accuracy_of(Consensus const& result, Reference const& truth) {
+    detail::Scorer scorer(truth);
+    for (auto const& pair : result.pairs) {
+        if (pair.kept) {
+            scorer.add({pair.source, pair.target});
+        }
+    }
+    return scorer.accuracy();
 }
 
 ConsensusReport run_consensus(ConsensusRequest request) {
