@@ -28,6 +28,9 @@ constexpr std::size_t most_coalitions_with_terms = 40;
 constexpr std::size_t most_planned = 250;
 constexpr std::size_t shortlist_size = 1000;
 
+/// What a unit of variance in the log odds adds to the worth of a verdict, beside its own pair.
+constexpr double worth_of_teaching = 0.3;
+
 /// Gives `width` coefficients, from `next` on, to each of the `most` items of the greatest merit.
 std::vector<std::optional<std::size_t>> allot_terms(std::span<double const> merits,
                                                     std::size_t most, std::size_t width,
@@ -131,8 +134,9 @@ struct Question {
 void plan_questions(std::span<Question> questions, std::size_t count, Matrix<double> covariance) {
     for (std::size_t asked = 0; asked < count; ++asked) {
         auto const rest = questions.subspan(asked);
-        auto const best = std::ranges::max_element(
-            rest, {}, [](Question const& each) { return each.doubt * (1 + each.variance); });
+        auto const best = std::ranges::max_element(rest, {}, [](Question const& each) {
+            return each.doubt * (1 + worth_of_teaching * each.variance);
+        });
         std::rotate(rest.begin(), best, best + 1);
         Question const& chosen = rest.front();
         // Whatever the answer, it narrows the covariance by this update of rank one.
@@ -194,6 +198,12 @@ void Learner::terms_of(std::size_t pair, std::vector<Term>& terms) const {
     }
     if (auto const index = coalition_terms_[candidates_.pairs[pair].coalition]) {
         terms.push_back({*index, coalition_prior});
+    }
+    // Verdicts are asked on disputed pairs, and tell little about those that were nearly certain.
+    double const p = probability_of(seen.log_odds);
+    double const openness = 2 * std::sqrt(p * (1 - p));
+    for (Term& term : terms) {
+        term.value *= openness;
     }
 }
 
