@@ -15,8 +15,10 @@
 #include "split/added_method.hpp"
 #include "split/constraints/many_strata.hpp"
 #include "split/constraints/problem.hpp"
+#include "split/constraints/tags.hpp"
 #include "split/few_new_rows.hpp"
 #include "split/hmp.hpp"
+#include "split/holdout/holdout.hpp"
 #include "split/lottery/fair.hpp"
 #include "split/method.hpp"
 #include "split/point_checks.hpp"
@@ -68,6 +70,7 @@ Registry<Method>& methods() {
     static Registry<Method> registry(
         "method", {
                       {.name = "fair", .constrained = fair_split, .has_equal_chances = true},
+                      {.name = "holdout", .constrained = holdout_split, .has_equal_chances = true},
                       {.name = "refined", .constrained = refined_split},
                       {.name = "hmp", .constrained = hmp_split},
                       {.name = "random", .constrained = random_split, .has_equal_chances = true},
@@ -111,11 +114,28 @@ void check_options(std::size_t rows, SplitOptions const& options) {
     check_codes("the list of strata", options.strata, rows, 0, max_code);
     check_codes("the list of fixed parts", options.fixed, rows, unassigned,
                 std::ssize(options.shares) - 1);
+    for (Target const& target : options.targets) {
+        if (target.values.size() != rows ||
+            !std::ranges::all_of(target.values, [](double x) { return std::isfinite(x); })) {
+            throw InputError(
+                fmt::format("a target must have a finite value for each of the {} rows", rows));
+        }
+    }
+    if (options.tags.columns() > 0 && options.tags.rows() != rows) {
+        throw InputError(
+            fmt::format("there are tags for {} rows, not {}", options.tags.rows(), rows));
+    }
+    constexpr std::size_t max_tags_times_parts = 1'000'000;
+    if (options.tags.columns() * options.shares.size() > max_tags_times_parts) {
+        throw InputError(
+            fmt::format("{} tags in {} parts are too many: their product may be at most {}",
+                        options.tags.columns(), options.shares.size(), max_tags_times_parts));
+    }
 }
 
 bool has_constraints(SplitOptions const& options) {
     return !options.groups.empty() || !options.strata.empty() || !options.fixed.empty() ||
-           options.keep_duplicates_together;
+           options.keep_duplicates_together || options.tags.columns() > 0;
 }
 
 Split run(Method const& method, SplitTask const& task, SplitOptions const& options) {
@@ -123,12 +143,15 @@ Split run(Method const& method, SplitTask const& task, SplitOptions const& optio
         return run_added_method(method.name, method.added, task, options);
     }
     if (has_few_new_rows(options)) {
-        return place_few_new_rows(task, options, method.constrained,
-                                  method.constrained != random_split);
+        return place_few_new_rows(
+            task, options, method.constrained,
+            method.constrained != random_split && method.constrained != holdout_split);
     }
     if (method.constrained != nullptr) {
         Problem const problem(task, options);
-        return method.constrained(problem);
+        auto result = method.constrained(problem);
+        spread_tags(problem, result);
+        return result;
     }
     return {method.plain(task), {task.sizes.begin(), task.sizes.end()}, {}};
 }
@@ -143,7 +166,7 @@ void check_split(std::size_t rows, SplitOptions const& options) {
         has_constraints(options)) {
         throw InputError(fmt::format(
             "the method {} cannot keep to groups, strata, duplicates or fixed rows; use refined, "
-            "fair, hmp or random",
+            "fair, holdout, hmp or random",
             method.name));
     }
     check_constraints(options);

@@ -57,7 +57,7 @@ constexpr double under_one = 1 - 1e-9;
 
 }  // namespace
 
-#define EACH_METHOD GENERATE("fair", "refined", "hmp", "random")
+#define EACH_METHOD GENERATE("fair", "holdout", "refined", "hmp", "random")
 
 TEST_CASE("each stratum has its share of each part, rounded up or down, with exact totals") {
     auto const* const method = EACH_METHOD;

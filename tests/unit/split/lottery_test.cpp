@@ -20,6 +20,8 @@ using Shares = std::vector<double>;
 double dispersion(Points points, SplitOptions options, Part part, double chance, int seeds) {
     options.effort = 1;
     options.execution.threads = 1;
+    auto const target = noisy_target(points);
+    options.targets = {{target}};
     std::vector<double> counts(points.rows());
     for (options.seed = 0; std::cmp_less(options.seed, seeds); ++options.seed) {
         auto const labels = split(points, options).labels;
@@ -68,7 +70,7 @@ Codes codes_in_turn(std::size_t rows, std::size_t count) {
 
 }  // namespace
 
-#define EACH_LOTTERY GENERATE("fair")
+#define EACH_LOTTERY GENERATE("fair", "holdout")
 
 TEST_CASE("every row has the part's share as its chance, for any shares, rows and strata") {
     auto const* const method = EACH_LOTTERY;
@@ -77,6 +79,12 @@ TEST_CASE("every row has the part's share as its chance, for any shares, rows an
     auto const strata = GENERATE(Codes(), skewed_codes(203, 3, 1), skewed_codes(203, 70, 2));
     CHECK(last_part_dispersion(points, {.shares = shares, .method = method, .strata = strata}) ==
           Approx(1).margin(0.35));
+}
+
+TEST_CASE("chances stay exact where a few rows stand in two slots") {
+    // Five slots of 21 rows hold one row more than the table.
+    CHECK(last_part_dispersion(mixture_points(104, 3, 3, 1), {.shares = {4, 1}}, 1500) ==
+          Approx(1).margin(0.45));
 }
 
 TEST_CASE("the dispersion shows that refined favours some rows") {
@@ -146,7 +154,7 @@ TEST_CASE("fair is more even than HMP, and at equal parts as even as refined") {
 }
 
 TEST_CASE("many strata leave a small part more even than chance") {
-    auto const* const method = GENERATE("fair", "refined", "hmp");
+    auto const* const method = GENERATE("fair", "holdout", "refined", "hmp");
     auto const shares = GENERATE(Shares{98, 2}, Shares{4, 1}, folds(5));
     auto const points = gaussian_points(4000, 2, 8);
     auto const strata = skewed_codes(points.rows(), GENERATE(30, 100, 1500), 4);
@@ -194,6 +202,8 @@ TEST_CASE("a lottery gives the same bits for any threads and vector target") {
     auto const groups = GENERATE(Codes(), skewed_codes(20'000, 30'000, 6));
     SplitOptions options = {
         .shares = {67, 31, 2}, .method = EACH_LOTTERY, .effort = 1, .groups = groups};
+    auto const target = noisy_target(points);
+    options.targets = {{target}};
     options.execution.threads = 3;
     auto const expected = split(points, options).labels;
     options.execution.threads = 1;
@@ -201,7 +211,7 @@ TEST_CASE("a lottery gives the same bits for any threads and vector target") {
 }
 
 TEST_CASE("every fold has every class that enough groups hold") {
-    auto const* const method = GENERATE("fair", "refined", "hmp", "random");
+    auto const* const method = GENERATE("fair", "holdout", "refined", "hmp", "random");
     // The rare class has two large groups and two of one row.
     Sizes const sizes = {8, 7, 1, 1, 9, 6, 5, 3, 2, 1, 1};
     Codes groups;

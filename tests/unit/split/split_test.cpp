@@ -117,7 +117,7 @@ TEST_CASE("random splits follow the seed and favour no row") {
 }
 
 TEST_CASE("sizes are exact for any shares") {
-    auto const* const method = GENERATE("fair", "refined", "hmp", "random");
+    auto const* const method = GENERATE("fair", "holdout", "refined", "hmp", "random");
     Random random(2);
     for (int trial = 0; trial < 30; ++trial) {
         Sizes sizes(2 + random.below(trial < 25 ? 4 : 50));
@@ -147,7 +147,7 @@ TEST_CASE("degenerate tables get exact sizes") {
         {"tiny", changed(normal, [](auto, float x) { return 1e-30F * x; })},
         {"wide", gaussian_points(300, 2000, 4)},
     };
-    auto const* const method = GENERATE("fair", "refined", "hmp");
+    auto const* const method = GENERATE("fair", "holdout", "refined", "hmp");
     for (auto const& [name, points] : tables) {
         INFO(name << " by " << method);
         CHECK(sizes_of(split(points, {{7, 2, 1}, method, 0, 1}).labels) ==
@@ -156,7 +156,7 @@ TEST_CASE("degenerate tables get exact sizes") {
 }
 
 TEST_CASE("leave-one-out and other very many parts work") {
-    auto const* const method = GENERATE("fair", "refined", "hmp", "random");
+    auto const* const method = GENERATE("fair", "holdout", "refined", "hmp", "random");
     auto const points = gaussian_points(2000, 2, 5);
     CHECK(sizes_of(split(points, {folds(2000), method}).labels) == Sizes(2000, 1));
     CHECK(sizes_of(split(points, {folds(1000), method, 0, 1}).labels) == Sizes(1000, 2));
@@ -184,7 +184,7 @@ TEST_CASE("rows whose copy lies in another part are counted") {
 TEST_CASE("progress rises to 1 on the calling thread, and can cancel at any report") {
     struct Cancelled {};
     auto const points = gaussian_points(1500, 12, 6);
-    SplitOptions options = {.method = GENERATE("fair", "refined", "hmp"), .effort = 1};
+    SplitOptions options = {.method = GENERATE("fair", "holdout", "refined", "hmp"), .effort = 1};
     options.execution.threads = GENERATE(1, 3);
     std::vector<double> shares;
     std::set<std::thread::id> threads;

@@ -46,6 +46,16 @@ inline Matrix<float> coarse_points(std::size_t rows, std::size_t columns, float 
     return points;
 }
 
+/// A curved function of the first column, with noise whose size depends on the last.
+inline std::vector<double> noisy_target(Points points) {
+    Random random(12);
+    std::vector<double> target(points.rows());
+    for (std::size_t row = 0; row < target.size(); ++row) {
+        target[row] = std::abs(points(row, 0)) + random.normal() * points.row(row).back() / 2;
+    }
+    return target;
+}
+
 /// Codes below `count`, the low ones far more common than the high ones.
 inline Codes skewed_codes(std::size_t rows, std::size_t count, std::uint64_t seed) {
     Random random(seed);

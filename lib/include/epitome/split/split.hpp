@@ -24,6 +24,12 @@ struct SplitOptions;
 using SplitMethod = std::function<Labels(Points points, std::span<std::size_t const> sizes,
                                          SplitOptions const& options)>;
 
+/// What a model is to predict.
+struct Target {
+    std::span<double const> values = {};  ///< A finite value for each row.
+    bool has_classes = false;             ///< If so, each distinct value is a class.
+};
+
 struct SplitOptions {
     static constexpr int min_effort = 1;
     static constexpr int max_effort = 9;
@@ -46,6 +52,15 @@ struct SplitOptions {
 
     /// If set, it is run, and `method` is only its name. registry.hpp adds a method for good.
     SplitMethod own_method = {};
+
+    /// The method `holdout` balances how hard the rows are to predict; the others ignore these.
+    /// They should not be among the points' columns.
+    std::vector<Target> targets = {};
+
+    /// No columns, or a row of yes-or-no tags for each row, in which any value but 0 is a yes.
+    /// After the method has run, a few rows trade places until each part has its share of each tag
+    /// to within one row. A warning says if no such split was found.
+    MatrixView<std::uint8_t> tags = {};
 };
 
 struct Split {

@@ -19,6 +19,8 @@
 namespace epitome::detail {
 namespace {
 
+constexpr std::size_t small_table = 100;  // units
+
 /// Rearranges the shuffled `order` so that near units follow each other. Returns features of the
 /// rows whose sums are balanced when the parts' energy distances to the whole are small.
 Features sort_by_nearness(Problem const& problem, std::span<Unit> order,
@@ -55,7 +57,6 @@ Features sort_by_nearness(Problem const& problem, std::span<Unit> order,
 /// test would have nothing to compare it with. So some units are first fixed where a random split
 /// put them. The search then finds the best of about a thousandth of all partitions.
 Labels varied_refined_labels(Problem const& problem, RefinedTuning const& tuning) {
-    constexpr std::size_t small_table = 100;
     constexpr std::size_t most_fixed = 11;
     Units const& units = problem.units();
     if (units.count() > small_table || problem.has_fixed_rows()) {
@@ -136,7 +137,54 @@ RefinedTuning tuning_for(Problem const& problem, std::size_t rows_in_slots) {
     return {share_left * std::clamp(4 * small_parts, least_work, 1.0), problem.has_equal_shares()};
 }
 
+/// The number of slots, if the table is a few rows short of that many times its smaller part, and
+/// has two parts and no constraints. Otherwise 0.
+std::size_t slots_if_short(Problem const& problem) {
+    constexpr std::size_t most_slots = 16;
+    constexpr std::size_t most_rows = 10'000;  // beyond which one odd row does no harm
+    std::size_t const rows = problem.task().points.rows();
+    std::size_t const smaller = std::ranges::min(problem.sizes());
+    std::size_t const slots = rows / smaller + 1;
+    bool const is_plain =
+        problem.parts() == 2 && problem.strata().count() == 1 && !problem.has_fixed_rows();
+    return is_plain && rows > small_table && slots <= most_slots && rows <= most_rows &&
+                   slots * smaller - rows < std::min(slots, smaller / 4)
+               ? slots
+               : 0;
+}
+
+/// Drawing the smaller part's odd row at random would cost much evenness on a small table. So a few
+/// random rows stand in two slots instead, which gives every row the same, right chance.
+Labels fair_labels_with_repeats(Problem const& problem, std::size_t slots) {
+    SplitTask task = problem.task();
+    std::size_t const rows = task.points.rows();
+    auto const smaller = static_cast<Part>(problem.sizes()[1] < problem.sizes()[0]);
+    Random random(derive_key(task.seed, "lottery"));
+    auto listed = problem.units().shuffled(task.seed, stage_of(problem.task().execution, 0, 0));
+    random.shuffle(listed);
+    Labels fixed(slots * problem.sizes()[smaller], unassigned);
+    for (std::size_t i = 0; rows + i < fixed.size(); ++i) {
+        listed.push_back(listed[i]);
+        fixed[i] = static_cast<Part>(2 * i % slots);
+        fixed[rows + i] = static_cast<Part>((2 * i + 1) % slots);
+    }
+    auto const copy = gather(task.points, listed);
+    task.points = copy;
+    auto const slot_of = fill_slots(task, {.fixed = fixed}, slots, [&](Problem const& slotted) {
+        return refined_labels(slotted, tuning_for(problem, rows));
+    });
+    auto const drawn = static_cast<Part>(random.below(slots));
+    Labels labels(rows, 1 - smaller);
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+        labels[listed[i]] = slot_of[i] == drawn ? smaller : labels[listed[i]];
+    }
+    return labels;
+}
+
 Labels fair_labels_of_rows(Problem const& problem) {
+    if (std::size_t const slots = slots_if_short(problem); slots > 0) {
+        return fair_labels_with_repeats(problem, slots);
+    }
     constexpr double drawing_share = 0.2;
     SplitTask task = problem.task();
     Random random(derive_key(task.seed, "lottery"));
