@@ -1,8 +1,6 @@
 #include "score_report.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <functional>
 
 #include <fmt/format.h>
@@ -10,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "epitome/core/text.hpp"
+#include "epitome/jobs/score_summary.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -17,48 +16,6 @@ namespace {
 using Cells = std::vector<std::string>;
 
 constexpr std::size_t most_parts_shown = 10;
-constexpr double seconds_a_day = 86400;
-
-std::string label_of(EncodedTable const& table, Feature const& feature) {
-    auto const& name = table.columns[feature.column].name;
-    if (feature.kind == Feature::Kind::value) {
-        return name;
-    }
-    return feature.kind == Feature::Kind::is_missing ? name + " is missing"
-                                                     : name + " = " + feature.level;
-}
-
-std::string date_text(double seconds) {
-    std::chrono::year_month_day const date(
-        std::chrono::sys_days(std::chrono::days(std::lround(std::floor(seconds / seconds_a_day)))));
-    return fmt::format("{}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
-                       unsigned{date.day()});
-}
-
-/// A mean with the digits that show a hundredth of the feature's deviation. Means come back from
-/// single precision, so a zero may be a little below zero, and must not show as "-0.0".
-std::string mean_text(EncodedTable const& table, Feature const& feature, double mean) {
-    if (std::isnan(mean)) {
-        return "-";
-    }
-    if (feature.kind != Feature::Kind::value) {
-        return fmt::format("{:.1f}%", 100 * std::abs(mean));
-    }
-    if (table.columns[feature.column].kind == Column::Kind::date) {
-        if (std::abs(feature.mean) >= seconds_a_day) {
-            return date_text(mean);
-        }
-        auto const minutes = std::lround(mean / 60);
-        return fmt::format("{:02}:{:02}", minutes / 60, minutes % 60);
-    }
-    double const decimals = std::max(0.0, 2 - std::floor(std::log10(feature.deviation)));
-    if (std::abs(mean) <= 0.5 * std::pow(10, -decimals)) {
-        mean = 0;
-    }
-    return decimals > 8 || std::abs(mean) >= 1e15
-               ? fmt::format("{:.4g}", mean)
-               : fmt::format("{:.{}f}", mean, static_cast<int>(decimals));
-}
 
 /// All the features if they are few. Otherwise each column's least even one, and if those are
 /// still too many, the least even of them.
@@ -69,43 +26,32 @@ std::vector<std::size_t> entries_to_show(EncodedTable const& table, ScoreReport 
     for (std::size_t i = 0; i < balance.size(); ++i) {
         if (balance.size() <= most_columns_shown || i == 0 || column_of(i) != column_of(i - 1)) {
             shown.push_back(i);
-        } else if (balance[i].gap > balance[shown.back()].gap) {
+        } else if (balance[i].difference > balance[shown.back()].difference) {
             shown.back() = i;
         }
     }
-    std::ranges::stable_sort(shown, std::greater(), [&](std::size_t i) { return balance[i].gap; });
+    std::ranges::stable_sort(shown, std::greater(),
+                             [&](std::size_t i) { return balance[i].difference; });
     shown.resize(std::min(shown.size(), most_columns_shown));
     std::ranges::sort(shown);
     return shown;
 }
 
 Cells column_lines(ScoreReport const& report, Cells const& part_names) {
-    auto const& table = report.table.encoded;
     auto const parts = std::min(part_names.size(), most_parts_shown);
-    std::vector<Cells> rows = {{"column", "whole"}, {"rows", std::to_string(table.points.rows())}};
-    for (std::size_t part = 0; part < parts; ++part) {
-        rows[0].push_back("part " + shortened(part_names[part]));
-        rows[1].push_back(std::to_string(report.score.sizes[part]));
-    }
-    rows[0].insert(rows[0].end(), {"gap", "random"});
-    auto const shown = entries_to_show(table, report);
+    auto const table = baseline_table(report, std::span(part_names).first(parts));
+    std::vector<Cells> rows = {table.header};
+    std::ranges::transform(rows[0], rows[0].begin(), [](auto& cell) { return shortened(cell); });
+    rows.insert(rows.end(), table.counts.begin(), table.counts.end());
+    auto const shown = entries_to_show(report.table.encoded, report);
     for (auto const i : shown) {
-        auto const& entry = report.balance[i];
-        auto const& feature = table.features[entry.feature];
-        auto& row = rows.emplace_back(
-            Cells{shortened(label_of(table, feature)), mean_text(table, feature, feature.mean)});
-        for (std::size_t part = 0; part < parts; ++part) {
-            row.push_back(mean_text(table, feature, entry.part_means[part]));
-        }
-        row.push_back(fmt::format("{:.3f}", entry.gap));
-        row.push_back(report.random_balance.empty()
-                          ? "-"
-                          : fmt::format("{:.3f}", report.random_balance[i].gap));
+        rows.push_back(table.features[i]);
+        rows.back()[0] = shortened(rows.back()[0]);
     }
     auto lines = aligned(rows);
-    lines.emplace_back(
-        "  Means and shares. The gap is the farthest part's distance from the whole, in standard\n"
-        "  deviations; beside it is the gap of one random split.");
+    for (auto const& sentence : table.notes) {
+        lines.push_back("  " + sentence);
+    }
     if (shown.size() < report.balance.size() || parts < part_names.size()) {
         lines.push_back(fmt::format(
             "  Shown are {} of {} parts, and {} of {} features, a column by its least even. "
@@ -113,6 +59,29 @@ Cells column_lines(ScoreReport const& report, Cells const& part_names) {
             parts, part_names.size(), shown.size(), report.balance.size()));
     }
     return lines;
+}
+
+Json balance_json(EncodedTable const& table, FeatureBalance const& entry) {
+    auto const of_parts = [&](auto member) {
+        auto values = Json::array();
+        for (auto const& part : entry.parts) {
+            values.push_back(part.*member);
+        }
+        return values;
+    };
+    Json json = {{"name", name_of_feature(table, entry.feature)},
+                 {"whole", entry.whole.mean},
+                 {"parts", of_parts(&FeatureSummary::mean)},
+                 {"gap", entry.gap},
+                 {"whole_count", entry.whole.count},
+                 {"counts", of_parts(&FeatureSummary::count)},
+                 {"whole_sd", entry.whole.deviation},
+                 {"sds", of_parts(&FeatureSummary::deviation)},
+                 {"smd", entry.difference}};
+    if (entry.random_difference) {
+        json["random_smd"] = *entry.random_difference;
+    }
+    return json;
 }
 
 Cells measure_lines(Score const& score) {
@@ -138,7 +107,8 @@ Cells measure_lines(Score const& score) {
 }  // namespace
 
 std::string report_text(ScoreReport const& report, Cells const& part_names) {
-    auto text = fmt::format("{}\n\n{}\n", fmt::join(column_lines(report, part_names), "\n"),
+    auto text = fmt::format("{}\n\n{}\n\n{}\n", fmt::join(verdict_on(report), "\n"),
+                            fmt::join(column_lines(report, part_names), "\n"),
                             fmt::join(measure_lines(report.score), "\n"));
     if (report.crossing_groups) {
         text += fmt::format("\n  Groups that cross parts: {}\n", *report.crossing_groups);
@@ -155,6 +125,7 @@ Json report_json(ScoreReport const& report, Cells const& part_names, double read
     auto json = json_of(table);
     json["sizes"] = report.score.sizes;
     json["parts"] = part_names;
+    json["verdict"] = fmt::to_string(fmt::join(verdict_on(report), " "));
     auto random = Json::object();
     auto by_part = Json::object();
     auto estimates = Json::object();
@@ -176,15 +147,15 @@ Json report_json(ScoreReport const& report, Cells const& part_names, double read
     json["estimates"] = estimates;
     auto& by_column = json["by_column"] = Json::array();
     for (auto const& entry : report.balance) {
-        auto const& feature = table.encoded.features[entry.feature];
-        by_column.push_back({{"name", label_of(table.encoded, feature)},
-                             {"whole", feature.mean},
-                             {"parts", entry.part_means},
-                             {"gap", entry.gap}});
+        by_column.push_back(balance_json(table.encoded, entry));
     }
     json["crossing_copies"] = report.crossing_copies;
     if (report.crossing_groups) {
         json["crossing_groups"] = *report.crossing_groups;
+        json["groups"] = report.groups;
+    }
+    if (report.crowded_values) {
+        json["crowded_values"] = *report.crowded_values;
     }
     if (report.stratum_error) {
         json["stratum_error"] = *report.stratum_error;

@@ -42,6 +42,9 @@ void print_summary(SplitOptions const& options, std::vector<std::string> const& 
                    SplitReport const& report, double read_seconds) {
     auto summary = json_of(report.table);
     summary["sizes"] = report.sizes;
+    if (!report.groups.empty()) {
+        summary["groups"] = report.groups;
+    }
     if (!names.empty()) {
         summary["parts"] = names;
     }
@@ -60,12 +63,17 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
     constexpr std::size_t most_sizes_listed = 20;
     auto const& sizes = report.sizes;
     bool const lists_all = sizes.size() <= most_sizes_listed;
-    auto const [least, most] = std::ranges::minmax(sizes);
+    auto const listed = [&](std::vector<std::size_t> const& counts) {
+        auto const [least, most] = std::ranges::minmax(counts);
+        return lists_all ? fmt::to_string(fmt::join(counts, ", "))
+                         : fmt::format("{} to {}", least, most);
+    };
     say_how_read(report.table);
-    say(fmt::format(
-        "{} parts of {} rows, by {} in {:.2f} s", sizes.size(),
-        lists_all ? fmt::to_string(fmt::join(sizes, ", ")) : fmt::format("{} to {}", least, most),
-        report.method, report.seconds));
+    say(fmt::format("{} parts of {} rows, by {} in {:.2f} s", sizes.size(), listed(sizes),
+                    report.method, report.seconds));
+    if (!report.groups.empty()) {
+        say(fmt::format("they hold {} groups", listed(report.groups)));
+    }
     if (!names.empty() && lists_all) {
         say(fmt::format("the parts are {}", fmt::join(names, ", ")));
     }

@@ -125,7 +125,7 @@ def test_a_mean_of_zero_has_no_sign(labels, tmp_path):
     rare = pd.DataFrame({f"x{n}": PARTS & (PARTS.cumsum() <= n) for n in range(2, 8)})
     rare = rare.join(rare.replace({0: "usual", 1: "rare"}), rsuffix=" as text")
     report = epitome("score", save(tmp_path / "rare.csv", rare), labels, *QUICK).stdout
-    assert " 0.000 " in report and " 0.0% " in report
+    assert " 0.000 " in report and " 0 (0.0%) " in report
     assert " -0.0" not in report
 
 

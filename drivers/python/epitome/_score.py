@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ class Measurement:
     by_part: list[float]
     """Each part's figure, where `value` is the worst part's."""
     random: float | None
-    """What random splits of the same sizes give, if that was asked for."""
+    """What random splits give, if that was asked for."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +41,16 @@ class Score(Mapping[str, float]):
     """With `group`, the groups that have rows in several parts."""
     stratum_error: float | None = None
     """With `stratify`, the most rows by which a part misses its share of a class."""
+    verdict: str = ""
+    """What the figures come to, in plain words."""
+    balance: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Table 1: for each feature its `count`, `mean` and `sd`, in the whole and in each part."""
+    differences: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Each feature's standardised difference `smd`, and its mean `random_smd` in random splits."""
+    groups: list[int] = field(default_factory=list)
+    """With `group`, the groups in each part."""
+    crowded_values: int | None = None
+    """With `apart`, the values that are in fewer parts than they could be."""
 
     def __getitem__(self, name: str) -> float:
         return self.details[name].value
@@ -69,7 +79,27 @@ def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any
     answer = _native.score(given.table, codes, {**given.options, "threads": threads})
     warn(answer["warnings"])
     details = {each["name"]: Measurement(**each) for each in answer["measurements"]}
-    return Score(details, parts, answer["crossing_groups"], answer["stratum_error"])
+    return Score(
+        details,
+        parts,
+        answer["crossing_groups"],
+        answer["stratum_error"],
+        verdict=" ".join(answer["verdict"]),
+        balance=_balance(answer["balance"], parts),
+        differences=pd.DataFrame(answer["balance"], columns=["name", "smd", "random_smd"])
+        .set_index("name")
+        .astype(float),
+        groups=answer["groups"],
+        crowded_values=answer["crowded_values"],
+    )
+
+
+def _balance(entries: list[dict[str, Any]], parts: list[Any]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [[figure for summary in entry["summaries"] for figure in summary] for entry in entries],
+        pd.Index([entry["name"] for entry in entries], name="name"),
+        pd.MultiIndex.from_product([["whole", *parts], ["count", "mean", "sd"]]),
+    )
 
 
 def _numbered_parts(labels: Any, rows: int) -> tuple[NDArray[Any], list[Any]]:

@@ -36,6 +36,8 @@ class Split:
     """Each row's ID, with `id`. By these the labels find their rows in a table that was sorted."""
     design: dict[str, Any] = field(default_factory=dict, repr=False)
     """The keywords that draw this split, as `effect` takes them."""
+    groups: list[int] = field(default_factory=list)
+    """With `group`, the groups in each part."""
 
     def rows_of(self, part: int | str) -> NDArray[np.intp]:
         """The positions of a part's rows. The part is given by its number or its name."""
@@ -77,9 +79,9 @@ def split(
 ) -> Split:
     """Partition the rows of an array or a frame into parts that each look like the whole.
 
-    Give `parts`, as shares in any unit or a dict of them by name, or a number of `folds`. `group`
-    and `stratify` are each a column, or a value for every row. `extend` holds the parts of the
-    first rows, which stay; -1 frees a row. `record` names a file for the design, which `effect`
+    Give `parts`, as shares in any unit or a dict of them by name, or a number of `folds`. `group`,
+    `stratify` and `apart` are each a column, or a value for every row. `extend` holds the parts of
+    the first rows, which stay; -1 frees a row. `record` names a file for the design, which `effect`
     takes in place of the options.
 
     A column is given by its label or its position from 0; `columns`, `ignore` and `categorical`

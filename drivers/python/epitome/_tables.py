@@ -23,7 +23,7 @@ MOST_CELLS_MADE_DENSE = 250_000_000
 
 COLUMN_OPTIONS = [option for option in declared("columns") if option.placeholder == "COL"]
 
-CODES_BY_OPTION = {"group": "groups", "stratify": "strata"}
+CODES_BY_OPTION = {"group": "groups", "stratify": "strata", "apart": "apart_codes"}
 """The options that also take a value for each row, and the names under which a job gets those."""
 
 
@@ -102,13 +102,16 @@ def as_table(table: Any) -> pd.DataFrame | NDArray[Any]:
         raise ValueError(f"a table is an array or a DataFrame, not {table!r:.60}") from error
 
 
-def codes_of(values: Any, name: str, rows: int) -> NDArray[Any]:
+def codes_of(values: Any, name: str, rows: int, frees_blanks: bool = False) -> NDArray[Any]:
     """A number for each distinct value or, if `values` has several columns, each distinct row."""
     frame = pd.DataFrame(as_pandas(values))
     if len(frame) != rows or frame.empty:
         raise ValueError(f"{name} has {len(frame)} values, but the table has {rows} rows")
     columns = (cells_of(name, frame.iloc[:, j]) for j in range(frame.shape[1]))
-    codes = [_strata_of(each) if name == "stratify" else _native.codes_of(each) for each in columns]
+    codes = [
+        _strata_of(each) if name == "stratify" else _native.codes_of(each, frees_blanks)
+        for each in columns
+    ]
     if len(codes) == 1:
         return codes[0]
     return np.ravel(np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1])
@@ -131,7 +134,8 @@ def _in_library_terms(given: dict[str, Any], own: Columns, rows: int) -> dict[st
         if name in CODES_BY_OPTION and is_bool(value):
             raise ValueError(f"{name} takes a column or a value for each row, not {value}")
         if name in CODES_BY_OPTION and not own.is_key(value):
-            options[CODES_BY_OPTION[name]] = codes_of(value, name, rows)
+            frees_blanks = name == "apart" or options.get("blank_groups") == "free"
+            options[CODES_BY_OPTION[name]] = codes_of(value, name, rows, frees_blanks)
         elif option.type == "words":
             options[name] = own.names_of(value, name)
         else:

@@ -1,6 +1,7 @@
 /// The jobs `split`, `score` and `effect`. Each uses up the table that it is given.
 #include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/score_job.hpp"
+#include "epitome/jobs/score_summary.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "io/record_file.hpp"
 #include "support.hpp"
@@ -45,6 +46,7 @@ struct Design {
     Design(SplitRequest& request, NamedTable& table, py::dict const& given)
         : groups(codes_from(given, "groups")),
           strata(codes_from(given, "strata")),
+          apart(codes_from(given, "apart_codes")),
           fixed(codes_from(given, "fixed")) {
         CellOptions cells;  // The table has used them already, but a record holds them too.
         request.table = std::move(table);
@@ -54,12 +56,14 @@ struct Design {
         take(given, "part_names", request.part_names);
         request.options.groups = groups;
         request.options.strata = strata;
+        request.options.apart = apart;
         request.options.fixed = fixed;
         request.options.execution = interruptible(given);
     }
 
     std::vector<std::int32_t> groups;
     std::vector<std::int32_t> strata;
+    std::vector<std::int32_t> apart;
     Labels fixed;
     OptionValues values;
 };
@@ -75,7 +79,8 @@ py::dict split_table(NamedTable& table, py::dict const& given) {
                        io::record_text(record_of(report, seed, names, design.values)));
     }
     return py::dict("labels"_a = array_of<Part>(report.labels), "sizes"_a = report.sizes,
-                    "mean_gap"_a = report.mean_gap, "crossing_copies"_a = report.crossing_copies,
+                    "groups"_a = report.groups, "mean_gap"_a = report.mean_gap,
+                    "crossing_copies"_a = report.crossing_copies,
                     "columns"_a = columns_of(report.table.encoded), "method"_a = report.method,
                     "seed"_a = seed, "names"_a = names, "warnings"_a = report.warnings);
 }
@@ -105,11 +110,51 @@ py::dict effect_in_table(NamedTable& table, Array<Part> const& labels, py::dict 
                     "warnings"_a = report.warnings);
 }
 
+py::list balance_of(ScoreReport const& report) {
+    auto const& table = report.table.encoded;
+    py::list balance;
+    for (auto const& entry : report.balance) {
+        std::vector summaries = {entry.whole};
+        summaries.insert(summaries.end(), entry.parts.begin(), entry.parts.end());
+        py::list figures;
+        for (auto const& each : summaries) {
+            figures.append(py::make_tuple(each.count, each.mean, each.deviation));
+        }
+        balance.append(py::dict("name"_a = text_of(name_of_feature(table, entry.feature)),
+                                "column"_a = table.features[entry.feature].column,
+                                "summaries"_a = figures, "smd"_a = entry.difference,
+                                "random_smd"_a = entry.random_difference));
+    }
+    return balance;
+}
+
+py::list texts_of(std::vector<std::string> const& cells) {
+    py::list texts;
+    for (auto const& cell : cells) {
+        texts.append(text_of(cell));
+    }
+    return texts;
+}
+
+py::dict baseline_table_of(ScoreReport const& report, std::vector<std::string> const& part_names) {
+    auto const table = baseline_table(report, part_names);
+    py::list rows;
+    for (auto const* const section : {&table.counts, &table.features}) {
+        for (auto const& cells : *section) {
+            rows.append(texts_of(cells));
+        }
+    }
+    return py::dict("header"_a = texts_of(table.header), "rows"_a = rows, "notes"_a = table.notes);
+}
+
+/// With `part_names` among the options, the answer also has Table 1 as text.
 py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict const& given) {
     auto const groups = codes_from(given, "groups");
     auto const strata = codes_from(given, "strata");
+    auto const apart = codes_from(given, "apart_codes");
     ScoreRequest request{
-        .table = std::move(table), .labels = span_of(labels), .groups = groups, .strata = strata};
+        .table = std::move(table), .labels = span_of(labels), .strata = strata, .apart = apart};
+    request.options.groups = groups;
     set_options(given, options_of(request.options) + options_of(request.selection));
     request.options.execution = interruptible(given);
     auto report = without_gil([&] { return run_score(std::move(request)); });
@@ -119,9 +164,19 @@ py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict cons
             "name"_a = each.name, "value"_a = each.value, "standard_error"_a = each.standard_error,
             "sample"_a = each.sample, "by_part"_a = each.by_part, "random"_a = each.random));
     }
-    return py::dict("measurements"_a = measurements, "crossing_groups"_a = report.crossing_groups,
-                    "stratum_error"_a = report.stratum_error,
-                    "table"_a = std::move(report.table.encoded), "warnings"_a = report.warnings);
+    py::dict answer("measurements"_a = measurements, "verdict"_a = texts_of(verdict_on(report)),
+                    "balance"_a = balance_of(report), "groups"_a = report.groups,
+                    "crowded_values"_a = report.crowded_values,
+                    "crossing_groups"_a = report.crossing_groups,
+                    "stratum_error"_a = report.stratum_error, "warnings"_a = report.warnings);
+    if (has(given, "part_names")) {
+        answer["baseline_table"] =
+            baseline_table_of(report, given["part_names"].cast<std::vector<std::string>>());
+        answer["checksum"] = checksum_of(report.table.encoded);
+        answer["random_labels"] = array_of<Part>(report.chance.example);
+    }
+    answer["table"] = std::move(report.table.encoded);
+    return answer;
 }
 
 }  // namespace
@@ -140,6 +195,7 @@ void bind_split(py::module_& module) {
     module.def("recorded_options",
                [](std::string const& path) { return io::read_record(path).options; });
     module.def("score", &score_table);
+    module.attr("negligible_difference") = negligible_difference;
     module.def("measure_description", &measure_description);
 }
 

@@ -74,6 +74,23 @@ NamedTable table_of_file(std::string const& path, py::dict const& given) {
     return table;
 }
 
+/// The labels, the parts' names, the warnings, and the column of a table that holds its own labels.
+py::tuple labels_of_file(std::string const& path, NamedTable const& table, bool is_table,
+                         py::dict const& given) {
+    io::ReadOptions reading;
+    Selection selection;
+    std::string column;
+    set_options(given, options_of(reading) + options_of(selection));
+    take(given, "label_column", column);
+    auto const read = is_table ? io::read_own_labels(path, reading, column)
+                               : io::read_labels(path, io::rows_of(table, selection.id), column);
+    py::list names;
+    for (auto const& name : read.names) {
+        names.append(text_of(name));
+    }
+    return py::make_tuple(array_of<Part>(read.labels), names, read.warnings, text_of(read.column));
+}
+
 }  // namespace
 
 void bind_tables(py::module_& module) {
@@ -82,15 +99,7 @@ void bind_tables(py::module_& module) {
     module.def("table_of_matrix", &table_of_matrix<double>);
     module.def("table_of_matrix", &table_of_matrix<float>);
     module.def("table_of_file", &table_of_file);
-    module.def("read_labels",
-               [](std::string const& path, std::size_t rows, std::string const& column) {
-                   auto const read = io::read_labels(path, {rows}, column);
-                   py::list names;
-                   for (auto const& name : read.names) {
-                       names.append(text_of(name));
-                   }
-                   return py::make_tuple(array_of<Part>(read.labels), names, read.warnings);
-               });
+    module.def("read_labels", &labels_of_file);
     module.def("with_rows", [](NamedTable const& table, Array<std::size_t> const& rows) {
         return with_rows(table, span_of(rows));
     });
@@ -99,9 +108,9 @@ void bind_tables(py::module_& module) {
         auto const strata = strata_of(column_from(column, {.keeps_spellings = true}));
         return py::make_tuple(array_of<std::int32_t>(strata.codes), strata.warning);
     });
-    module.def("codes_of", [](py::dict const& column) {
-        return array_of<std::int32_t>(
-            categories_of(column_from(column, {.keeps_spellings = true})).codes);
+    module.def("codes_of", [](py::dict const& column, bool frees_blanks) {
+        auto const found = categories_of(column_from(column, {.keeps_spellings = true}));
+        return array_of<std::int32_t>(frees_blanks ? codes_with_free_blanks(found) : found.codes);
     });
 }
 

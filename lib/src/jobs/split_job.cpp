@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,8 +12,29 @@
 #include "epitome/split/score.hpp"
 #include "jobs/shares.hpp"
 #include "jobs/split_plan.hpp"
+#include "split/measures/shuffles.hpp"
 
 namespace epitome {
+namespace {
+
+/// The fixed parts of what the shares count. A group's is that of its last fixed row.
+Labels counted_parts(SplitOptions const& options) {
+    if (!options.counts_groups || options.groups.size() != options.fixed.size()) {
+        return {options.fixed.begin(), options.fixed.end()};
+    }
+    std::map<std::int32_t, Part> by_group;
+    for (std::size_t row = 0; row < options.fixed.size(); ++row) {
+        auto& part = by_group.try_emplace(options.groups[row], unassigned).first->second;
+        part = options.fixed[row] == unassigned ? part : options.fixed[row];
+    }
+    Labels parts;
+    for (auto const& [group, part] : by_group) {
+        parts.push_back(part);
+    }
+    return parts;
+}
+
+}  // namespace
 
 Options options_of(SplitRequest& request) {
     auto& options = request.options;
@@ -29,6 +52,12 @@ Options options_of(SplitRequest& request) {
          .least = 2,
          .most = std::numeric_limits<Part>::max(),
          .excludes = "parts"},
+        {.name = "count",
+         .field = OptionField::taking<std::string>(
+             [&](auto const& word) { options.counts_groups = word == "groups"; }, "rows"),
+         .help = "What the shares count",
+         .placeholder = "WORD",
+         .choices = {"rows", "groups"}},
         {.name = "method",
          .field = options.method,
          .help = "How to split",
@@ -36,6 +65,12 @@ Options options_of(SplitRequest& request) {
          .choices = split_method_names()},
         {"keep-duplicates-together", options.keep_duplicates_together,
          "Rows that are equal in the columns used stay in one part"},
+        {.name = "slack",
+         .field = options.slack,
+         .help = "Rows by which a part may further miss its share while a split is extended row by "
+                 "row. More makes the next part harder to guess",
+         .placeholder = "N",
+         .most = SplitOptions::max_slack},
         {.name = "effort",
          .field = options.effort,
          .help = "From 1 (fastest) to 9 (most even)",
@@ -63,7 +98,8 @@ std::vector<double> shares_of(SplitRequest const& request, std::size_t rows) {
     }
     auto shares = has_folds ? std::vector<double>(request.folds, 1) : options.shares;
     try {
-        return options.fixed.empty() ? shares : detail::shares_for_extension(options.fixed, shares);
+        return options.fixed.empty() ? shares
+                                     : detail::shares_for_extension(counted_parts(options), shares);
     } catch (InputError const& error) {
         throw InputError({request.fixed_name}, error.message());
     }
@@ -81,8 +117,17 @@ SplitReport run_split(SplitRequest request) {
     auto result = split(encoded.points, options);
     report.seconds = clock.seconds();
 
+    std::ranges::replace(
+        result.warnings, detail::crowding_warning(options.apart, options.groups, result.labels),
+        detail::crowding_warning(options.apart, options.groups, result.labels, plan.apart_names));
+    if (!options.groups.empty()) {
+        report.groups = detail::Shuffler(result.labels, options.groups).pieces_by_part();
+    }
     warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
-    if (auto doubt = detail::shares_warning(asked, table.report.rows()); !doubt.empty()) {
+    auto const counted = options.counts_groups
+                             ? std::reduce(report.groups.begin(), report.groups.end())
+                             : table.report.rows();
+    if (auto doubt = detail::shares_warning(asked, counted); !doubt.empty()) {
         warnings.emplace_back(std::move(doubt));
     }
     report.labels = std::move(result.labels);

@@ -8,6 +8,7 @@
 
 #include "epitome/core/text.hpp"
 #include "epitome/table/spelling.hpp"
+#include "jobs/sample_names.hpp"
 
 namespace epitome {
 
@@ -39,14 +40,19 @@ void check_part_names(std::span<std::string const> names) {
 detail::SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warnings)
     : options(request.options) {
     check_part_names(request.part_names);
+    if (!options.apart.empty() || !request.selection.apart.empty()) {
+        apart_names = sample_names(request.table, request.selection);
+    }
     table = prepare(std::move(request.table), request.selection, warnings);
     auto const& encoded = table.report.encoded;
+    options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
+    request.options.groups = options.groups;
     options.shares = shares_of(request, table.report.rows());
     if (!request.part_names.empty() && request.part_names.size() != options.shares.size()) {
         throw InputError(fmt::format("there are {} names for {} parts", request.part_names.size(),
                                      options.shares.size()));
     }
-    options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
+    options.apart = options.apart.empty() ? std::span(encoded.apart) : options.apart;
     options.strata = options.strata.empty() ? std::span(encoded.strata) : options.strata;
 }
 

@@ -2,6 +2,7 @@
 
 #include "epitome/jobs/split_job.hpp"
 #include "jobs/prepared_table.hpp"
+#include "split/design/apart.hpp"
 
 namespace epitome::detail {
 
@@ -14,6 +15,7 @@ struct SplitPlan {
     SplitPlan& operator=(SplitPlan const&) = delete;
 
     PreparedTable table;
+    ApartNames apart_names;
     SplitOptions options;  ///< It refers to this plan, and to whatever the request referred to.
 };
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -18,6 +20,7 @@
 #include "split/measures/hausdorff.hpp"
 #include "split/measures/moments.hpp"
 #include "split/measures/shared_passes.hpp"
+#include "split/measures/shuffles.hpp"
 #include "split/point_checks.hpp"
 
 namespace epitome {
@@ -74,7 +77,8 @@ detail::Registry<Measure>& measures() {
              divergence<Divergence::bhattacharyya>, 2},
             {"energy_test", "p-value of the energy test; near 0 the parts differ, 0.5 is chance",
              [](Splits const& splits, SharedPasses& passes) {
-                 return detail::energy_test(splits, passes.energies());
+                 return splits.piece_of_row.empty() ? detail::energy_test(splits, passes.energies())
+                                                    : detail::energy_test_of_groups(splits);
              },
              2},
             {"friedman_rafsky", "z-score of spanning-tree edges across parts; higher is better",
@@ -121,15 +125,11 @@ std::vector<std::size_t> count_parts(LabelsView labels, std::size_t rows) {
     return sizes;
 }
 
-std::vector<Labels> random_splits(LabelsView labels, std::uint64_t seed) {
+std::vector<Labels> random_splits(detail::Shuffler const& shuffler, std::uint64_t seed) {
     constexpr std::size_t count = 5;
-    Labels sorted(labels.begin(), labels.end());
-    std::ranges::sort(sorted);
-    std::vector<Labels> splits(count, sorted);
+    std::vector<Labels> splits(count);
     Random random(derive_key(seed, "random baseline"));
-    for (auto& split : splits) {
-        random.shuffle(split);
-    }
+    std::ranges::generate(splits, [&] { return shuffler.draw(random); });
     return splits;
 }
 
@@ -155,9 +155,22 @@ Score score(Points points, LabelsView labels, ScoreOptions const& options) {
     Splits splits{
         points, {labels}, count_parts(labels, points.rows()), options.exact, options.seed};
     auto const chosen = measures_named(options.measures, splits.parts());
-    auto const baseline =
-        options.random_baseline ? random_splits(labels, options.seed) : std::vector<Labels>{};
+    if (!options.groups.empty() && options.groups.size() != points.rows()) {
+        throw InputError(fmt::format("the list of groups has {} entries for {} rows",
+                                     options.groups.size(), points.rows()));
+    }
+    std::optional<detail::Shuffler> shuffler;
+    if (options.random_baseline || !options.groups.empty()) {
+        splits.piece_of_row = shuffler.emplace(labels, options.groups).piece_of_row();
+    }
+    auto const baseline = shuffler && options.random_baseline
+                              ? random_splits(*shuffler, options.seed)
+                              : std::vector<Labels>{};
     splits.labelings.insert(splits.labelings.end(), baseline.begin(), baseline.end());
+    for (std::size_t split = 0; !options.groups.empty() && split < splits.count(); ++split) {
+        std::ranges::copy(detail::sizes_of(splits.labelings[split]),
+                          std::back_inserter(splits.slot_sizes));
+    }
 
     double const effort = std::accumulate(chosen.begin(), chosen.end(), 0.0,
                                           [](double sum, auto const& m) { return sum + m.effort; });

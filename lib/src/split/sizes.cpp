@@ -10,8 +10,7 @@
 
 namespace epitome {
 
-std::vector<std::size_t> detail::apportion(std::size_t rows, std::span<double const> shares,
-                                           std::span<std::size_t const> precedence) {
+std::vector<std::size_t> detail::apportion(std::size_t rows, std::span<double const> shares) {
     double const largest = std::ranges::max(shares);
     double total = 0;
     for (double const share : shares) {
@@ -30,7 +29,6 @@ std::vector<std::size_t> detail::apportion(std::size_t rows, std::span<double co
     }
     std::vector<std::size_t> parts(shares.size());
     std::iota(parts.begin(), parts.end(), 0);
-    std::ranges::copy(precedence, parts.begin());
     std::ranges::stable_sort(parts, std::greater(), [&](auto part) { return remainders[part]; });
     for (std::size_t i = 0; i < left; ++i) {
         ++sizes[parts[i % parts.size()]];

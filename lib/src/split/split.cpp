@@ -15,8 +15,8 @@
 #include "split/added_method.hpp"
 #include "split/constraints/many_strata.hpp"
 #include "split/constraints/problem.hpp"
-#include "split/constraints/tags.hpp"
-#include "split/few_new_rows.hpp"
+#include "split/design/apart.hpp"
+#include "split/design/design.hpp"
 #include "split/hmp.hpp"
 #include "split/holdout/holdout.hpp"
 #include "split/lottery/fair.hpp"
@@ -110,6 +110,11 @@ void check_options(std::size_t rows, SplitOptions const& options) {
                                      SplitOptions::min_effort, SplitOptions::max_effort,
                                      options.effort));
     }
+    if (options.slack < 0 || options.slack > SplitOptions::max_slack) {
+        throw InputError(fmt::format("the slack must be from 0 to {}, not {}",
+                                     SplitOptions::max_slack, options.slack));
+    }
+    check_codes("the list of rows to keep apart", options.apart, rows, 0, max_code);
     check_codes("the list of groups", options.groups, rows, 0, max_code);
     check_codes("the list of strata", options.strata, rows, 0, max_code);
     check_codes("the list of fixed parts", options.fixed, rows, unassigned,
@@ -135,23 +140,18 @@ void check_options(std::size_t rows, SplitOptions const& options) {
 
 bool has_constraints(SplitOptions const& options) {
     return !options.groups.empty() || !options.strata.empty() || !options.fixed.empty() ||
-           options.keep_duplicates_together || options.tags.columns() > 0;
+           !options.apart.empty() || options.keep_duplicates_together || options.tags.columns() > 0;
 }
 
 Split run(Method const& method, SplitTask const& task, SplitOptions const& options) {
     if (method.added) {
         return run_added_method(method.name, method.added, task, options);
     }
-    if (has_few_new_rows(options)) {
-        return place_few_new_rows(
-            task, options, method.constrained,
-            method.constrained != random_split && method.constrained != holdout_split);
-    }
     if (method.constrained != nullptr) {
-        Problem const problem(task, options);
-        auto result = method.constrained(problem);
-        spread_tags(problem, result);
-        return result;
+        bool const balances =
+            method.constrained == fair_split || method.constrained == refined_split;
+        return split_by_design({method.constrained, balances, method.has_equal_chances}, task,
+                               options);
     }
     return {method.plain(task), {task.sizes.begin(), task.sizes.end()}, {}};
 }
@@ -164,12 +164,14 @@ void check_split(std::size_t rows, SplitOptions const& options) {
     check_options(rows, options);
     if (method.constrained == nullptr && !method.added_takes_constraints &&
         has_constraints(options)) {
-        throw InputError(fmt::format(
-            "the method {} cannot keep to groups, strata, duplicates or fixed rows; use refined, "
-            "fair, holdout, hmp or random",
-            method.name));
+        throw InputError(
+            fmt::format("the method {} cannot keep to groups, strata, duplicates, fixed rows or "
+                        "rows apart; use refined, "
+                        "fair, holdout, hmp or random",
+                        method.name));
     }
     check_constraints(options);
+    check_design_options(options);
 }
 
 Split split(Points points, SplitOptions const& options) {
@@ -187,6 +189,10 @@ Split split(Points points, SplitOptions const& options) {
         };
     }
     auto result = run(method, {points, sizes, options.seed, options.effort, execution}, options);
+    if (auto warning = crowding_warning(options.apart, options.groups, result.labels);
+        !warning.empty()) {
+        result.warnings.push_back(std::move(warning));
+    }
     report_progress(execution, 1);
     return result;
 }

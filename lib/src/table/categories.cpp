@@ -116,6 +116,17 @@ Categories categories_of(Column const& column) {
     return result;
 }
 
+std::vector<std::int32_t> codes_with_free_blanks(Categories const& categories) {
+    auto codes = categories.codes;
+    if (categories.has_missing) {
+        auto unused = static_cast<std::int32_t>(categories.counts.size());
+        for (auto code = std::ranges::find(codes, 0) + 1; code != codes.end(); ++code) {
+            *code = *code == 0 ? unused++ : *code;
+        }
+    }
+    return codes;
+}
+
 std::string respelling_warning(std::string_view column, std::string_view one,
                                std::string_view other) {
     return fmt::format("column {} has both {} and {}, which count as different", excerpt(column),

@@ -44,7 +44,9 @@ ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const
       report_{.name = column.name.empty() ? std::to_string(index + 1) : column.name,
               .kind = role.is_categorical ? Column::Kind::text : column.kind,
               .weight = role.weight} {
-    if (!role.is_feature) {
+    if (role.is_apart) {
+        report_.use = Use::apart;
+    } else if (!role.is_feature) {
         report_.use = role.is_group ? Use::group : Use::ignored;
     } else if (column.fault && !role.is_categorical) {
         throw CellError(*column.fault);
@@ -64,7 +66,7 @@ void ColumnEncoder::examine_categories(Column const& column, Role const& role) {
         }
     }
     bool const gets_indicators = report_.use == Use::used && report_.kind == Column::Kind::text;
-    if (gets_indicators || role.is_group || role.is_stratum) {
+    if (gets_indicators || role.sorts_rows()) {
         categories_ = categories_of(column);
         report_.levels = categories_.levels();
         report_.missing = categories_.missing();

@@ -92,11 +92,18 @@ void record(ColumnEncoder const& encoder, Column const& column, Role const& role
             warnings.push_back(*std::move(strata.warning));
         }
     }
-    if (role.is_group) {
+    if (role.is_apart) {
+        encoded.apart = codes_with_free_blanks(encoder.categories());
+    }
+    if (role.is_group && role.frees_blanks) {
+        encoded.groups = codes_with_free_blanks(encoder.categories());
+    } else if (role.is_group) {
         encoded.groups = encoder.categories().codes;
         if (report.missing > 1) {
-            warnings.emplace_back(fmt::format("the {} rows without a {} count as one group",
-                                              report.missing, excerpt(report.name)));
+            warnings.emplace_back(fmt::format("the {} rows without a {} count as one group. To let "
+                                              "each go to any part, give ",
+                                              report.missing, excerpt(report.name)) +
+                                  mention("blank-groups", "free"));
         }
     }
 }
@@ -187,7 +194,7 @@ EncodedTable encode_content(RowStream const& stream, Selection const& selection,
     }
     auto const roles = detail::roles_of(table, selection);
     auto const needs_cells = [](Role const& role) {
-        return role.is_categorical || role.is_group || role.is_stratum;
+        return role.is_categorical || role.sorts_rows();
     };
     if (std::ranges::any_of(roles, needs_cells)) {
         pass([&](std::size_t j, Slice slice) {

@@ -37,6 +37,8 @@ Message description_of(ColumnReport const& column) {
             return "ignored";
         case Use::group:
             return fmt::format("{} groups; not a feature", column.levels);
+        case Use::apart:
+            return fmt::format("{} values to keep apart; not a feature", column.levels);
         case Use::empty:
             return "left out: all missing";
         case Use::constant:

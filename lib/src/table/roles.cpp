@@ -23,7 +23,8 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
         }
     };
     if (!selection.group.empty()) {
-        roles[find_column(table, selection.group)] = {.is_feature = false, .is_group = true};
+        roles[find_column(table, selection.group)] = {
+            .is_feature = false, .is_group = true, .frees_blanks = selection.frees_blank_groups};
     }
     if (!selection.stratify.empty()) {
         roles[find_column(table, selection.stratify)].is_stratum = true;
@@ -32,6 +33,15 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
     mark(selection.ignore, &Role::is_feature, false);
     if (!selection.id.empty()) {
         roles[find_column(table, selection.id)].is_feature = false;
+    }
+    if (!selection.apart.empty()) {
+        auto& role = roles[find_column(table, selection.apart)];
+        if (role.is_group) {
+            throw InputError("one column cannot be both " + mention("group") +
+                             ", which keeps rows together, and " + mention("apart"));
+        }
+        role.is_feature = false;
+        role.is_apart = true;
     }
     mark(selection.categorical, &Role::is_categorical, true);
     for (auto const& [name, weight] : selection.weights) {
@@ -53,8 +63,10 @@ std::vector<epitome::CellOptions> epitome::cell_options_for(Table const& table,
                                                             Selection const& selection,
                                                             CellOptions const& usual) {
     std::vector<CellOptions> options(table.size(), usual);
-    if (!selection.group.empty()) {
-        options[find_column(table, selection.group)].keeps_spellings = true;
+    for (auto const& name : {selection.group, selection.apart}) {
+        if (!name.empty()) {
+            options[find_column(table, name)].keeps_spellings = true;
+        }
     }
     if (!selection.id.empty()) {
         options[find_column(table, selection.id)].stays_text = true;

@@ -12,7 +12,12 @@ struct Role {
     bool is_categorical = false;
     bool is_group = false;
     bool is_stratum = false;
+    bool is_apart = false;
+    bool frees_blanks = false;  ///< Of a group.
     double weight = 1;
+
+    /// Whether its distinct values count, beside whatever features it gives.
+    [[nodiscard]] bool sorts_rows() const { return is_group || is_stratum || is_apart; }
 };
 
 /// Per column of `table`, of which only the names count. Throws InputError at a name or weight

@@ -19,8 +19,17 @@ namespace epitome::experiments {
 
 template <class Archive>
 void serialize(Archive& archive, RowFacts& facts, unsigned /*version*/) {
-    archive& facts.rows& facts.groups& facts.strata& facts.fixed& facts.targets& facts
-        .targets_are_classes;
+    // A run resumes only with the same bytes, so a table without rows to keep apart has those of
+    // release 1.0, whose last byte was the first of these flags.
+    constexpr std::uint8_t has_classes = 1;
+    constexpr std::uint8_t has_apart = 2;
+    std::uint8_t flags =
+        (facts.targets_are_classes ? has_classes : 0) | (facts.apart.empty() ? 0 : has_apart);
+    archive& facts.rows& facts.groups& facts.strata& facts.fixed& facts.targets& flags;
+    facts.targets_are_classes = (flags & has_classes) != 0;
+    if ((flags & has_apart) != 0) {
+        archive& facts.apart;
+    }
 }
 
 namespace {
@@ -78,6 +87,7 @@ DataSet load_split_data(Settings const& instance) {
     std::vector<Message> warnings;
     auto table = load_table(instance, settings, warnings);
     RowFacts facts{table.points.rows(), std::move(table.groups), std::move(table.strata)};
+    facts.apart = std::move(table.apart);
     if (instance.has("extend")) {
         facts.fixed = io::read_earlier_labels(one_path(instance, "extend"), {facts.rows}).labels;
     }

@@ -20,6 +20,7 @@ struct RowFacts {
     Labels fixed = {};
     std::vector<double> targets = {};
     bool targets_are_classes = false;
+    std::vector<std::int32_t> apart = {};
 };
 
 struct SplitTable {

@@ -53,6 +53,9 @@ void reject_clusters(Settings const& instance) {
 
 void check_generated(Settings const& instance) {
     for (auto const& key : split_data_keys()) {
+        if (!key.fallback.empty() && instance.text(key.name) == key.fallback) {
+            continue;
+        }
         reject_if_set(instance, key.name, "instances from files, with no generator");
     }
     if (instance.text("generator") != "mixture") {
@@ -87,8 +90,8 @@ RowFacts facts_of_rows(RowFacts const& all, std::span<std::size_t const> rows) {
         }
         return picked;
     };
-    return {rows.size(),     pick(all.groups),  pick(all.strata),
-            pick(all.fixed), pick(all.targets), all.targets_are_classes};
+    return {rows.size(),       pick(all.groups),        pick(all.strata), pick(all.fixed),
+            pick(all.targets), all.targets_are_classes, pick(all.apart)};
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ SplitOptions split_options_of(Settings const& method, RowFacts const& facts) {
     options.method = method.text("name");
     options.groups = facts.groups;
     options.strata = facts.strata;
+    options.apart = facts.apart;
     options.fixed = facts.fixed;
     try {
         options.shares = shares_of(request, facts.rows);

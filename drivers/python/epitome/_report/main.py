@@ -42,6 +42,8 @@ def main(words: Sequence[str] | None = None) -> int:
                 page = split_page(arguments.input, arguments.labels, vars(arguments))
             else:
                 _refuse_lone_table(arguments.input)
+                if arguments.record:
+                    raise ValueError("--record is for a split, not for a results file")
                 page = _results_page(arguments)
             files = _figure_files(page, arguments.figures) if arguments.figures else {}
             files |= _table_files(page, arguments.tables) if arguments.tables else {}
@@ -94,6 +96,9 @@ def _parser() -> argparse.ArgumentParser:
 
     tables = parser.add_argument_group("tables, as in `epitome score`")
     tables.add_argument("--label-column", metavar="COL", default="", help="where the parts are")
+    tables.add_argument(
+        "--record", metavar="FILE", type=Path, help="the design, from `epitome split --record`"
+    )
     add_flags(tables, "columns", "text")
     return parser
 
@@ -130,7 +135,7 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 
 
 def _refuse_to_replace_inputs(outputs: Iterable[Path], arguments: argparse.Namespace) -> None:
-    inputs = [file_of_table(arguments.input), *filter(None, [arguments.labels])]
+    inputs = [file_of_table(arguments.input), *filter(None, [arguments.labels, arguments.record])]
     for output in outputs:
         if output.exists() and any(map(output.samefile, inputs)):
             raise ValueError(f"{output}: the output would replace an input; name another")

@@ -28,6 +28,7 @@ th { border-bottom: 1px solid #8a94a3; } tbody tr:nth-child(even) { background: 
 td { white-space: pre-line; } h3 { font-size: 1rem; margin-bottom: 0; }
 .number { text-align: right; } td.number { white-space: nowrap; }
 .notice { background: #fff4d6; border-left: 4px solid #d99a00; padding: 0.6rem 0.9rem; }
+.verdict { font-size: 1.25rem; font-weight: 600; margin-bottom: 0; }
 pre { background: #f4f6f8; padding: 0.8rem; overflow-x: auto; }
 figure { margin: 1.4rem 0; } figure svg { max-width: 100%; height: auto; }
 .small { display: inline-block; vertical-align: top; width: min(31rem, 100%); margin-right: 2rem; }
@@ -55,6 +56,9 @@ class Page:
 
     def paragraph(self, text: str) -> None:
         self._blocks.append(_element("p", text))
+
+    def verdict(self, finding: str, reasons: str) -> None:
+        self._blocks += [_element("p", finding, "verdict"), _element("p", reasons)]
 
     def notice(self, text: str) -> None:
         self._blocks.append(_element("p", text, "notice"))

@@ -11,11 +11,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from .. import _native
 from .drawing import COLOURS, colour, label, legend_below, panels
 
 MOST_PARTS = len(COLOURS) + 1
 MOST_LEVELS = 12
 MOST_DOTS = 3000
+MOST_DIFFERENCES = 40
 MOST_ROWS_FOR_DIRECTIONS = 5000
 CURVE_STEPS = 150
 FARTHEST = 4
@@ -31,6 +33,21 @@ class ColumnView:
     """Numbers or dates; for text, an index into `levels`."""
     present: NDArray[np.bool_]
     levels: list[str]
+
+
+def love_plot(balance: list[dict[str, Any]], chance: str) -> Figure:
+    """The features' standardised differences, the largest on top, beside those of `chance`."""
+    drawn = sorted(balance, key=lambda entry: -entry["smd"])[:MOST_DIFFERENCES]
+    places = range(len(drawn))
+    figure, (axes,) = panels(1, height=0.8 + 0.2 * len(drawn), width=6)
+    own, random = ([entry[key] for entry in drawn] for key in ("smd", "random_smd"))
+    axes.plot(own, places, "o", color=colour(0), clip_on=False, zorder=3, label="this split")
+    axes.plot(random, places, "D", color=colour(1), fillstyle="none", label=f"mean of {chance}")
+    axes.axvline(_native.negligible_difference, color="#525c6b", linestyle="--", linewidth=0.9)
+    axes.set_yticks(places, [label(entry["name"], 32, most_lines=1) for entry in drawn])
+    axes.set(xlim=(0, None), ylim=(len(drawn) - 0.5, -0.5), xlabel="standardised difference")
+    legend_below(figure)
+    return figure
 
 
 def column_chart(columns: list[ColumnView], splits: Splits, parts: list[str]) -> Figure:

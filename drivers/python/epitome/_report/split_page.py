@@ -13,14 +13,18 @@ from .. import _native
 from .page import Page
 from .split_charts import (
     FARTHEST,
+    MOST_DIFFERENCES,
     MOST_DOTS,
     MOST_PARTS,
     ColumnView,
     Splits,
     column_chart,
+    love_plot,
     projection_chart,
 )
+from .split_record import read_record
 from .table_input import read_table
+from .tables import Figures
 
 MEASURES = ["energy_ratio", "mean_gap", "hausdorff"]
 MOST_COLUMNS_DRAWN = 24
@@ -28,29 +32,77 @@ COLUMNS_PER_FIGURE = 6
 
 
 def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> Page:
+    record = read_record(options["record"]) if options.get("record") else None
+    if record:
+        options = record.completed(options)
     read = read_table(table_name, options)
-    labels, names, doubts = _native.read_labels(
-        os.fsencode(labels_file), read.rows(), options["label_column"]
+    is_table = os.path.exists(table_name) and labels_file.samefile(table_name)
+    labels, names, doubts, column = _native.read_labels(
+        os.fsencode(labels_file), read, is_table, options
     )
-    found = _native.score(read, labels, {**options, "measures": MEASURES, "random_baseline": True})
-    table = found["table"]
-    parts = [f"part {name}" for name in names]
-    splits = {"this split": labels, "a random split": np.random.RandomState(1).permutation(labels)}
-    points = table.points()
+    if is_table:
+        options = {**options, "ignore": [*(options.get("ignore") or []), column]}
+    asked = {"measures": MEASURES, "random_baseline": True, "part_names": names}
+    found = _native.score(read, labels, {**options, **asked})
+    parts = found["baseline_table"]["header"][2 : 2 + len(names)]
 
     page = Page(f"Split of {Path(table_name).name} by {labels_file.name}")
+    page.verdict(found["verdict"][0], " ".join(found["verdict"][1:]))
+    if record:
+        page.paragraph(record.describe())
+    if record and record.checksum != found["checksum"]:
+        page.notice(
+            "The columns in use are not those that the record was made from. The table may have"
+            " been edited or have gained a column, or the record may be another split's."
+        )
     for warning in doubts + found["warnings"]:
         page.notice(warning.with_flags())
+    _add_table_1(page, found, parts)
     _add_scores(page, found["measurements"], labels, parts)
     _add_constraints(page, found)
     page.heading("Columns")
-    standardised = points / _feature_weights(table)
-    gaps = _add_gaps(page, table, standardised, splits)
-    if not gaps:
-        return page
+    readings = [(each["name"], each["reading"].with_flags()) for each in found["table"].columns()]
+    page.table(["column", "read as"], readings)
+    if found["balance"]:
+        chance = "a random split of whole groups" if found["groups"] else "a random split"
+        _add_charts(page, found, {"this split": labels, chance: found["random_labels"]}, parts)
+    return page
+
+
+def _add_table_1(page: Page, found: dict[str, Any], parts: list[str]) -> None:
+    text, balance = found["baseline_table"], found["balance"]
+    page.heading("Table 1")
+    page.table(text["header"], ([name, *map(Figures, cells)] for name, *cells in text["rows"]))
+    page.paragraph(" ".join(text["notes"]))
+    if not balance:
+        return
+    with page.folded("Table 1 with one figure to a cell"):
+        page.table(
+            ["column", "part", "count", "mean or share", "standard deviation", "SMD"],
+            (
+                (entry["name"], part, *summary, entry["smd"])
+                for entry in balance
+                for part, summary in zip(["whole", *parts], entry["summaries"])
+            ),
+            name="table_1_figures",
+        )
+    cut = f" The {MOST_DIFFERENCES} largest are drawn." if len(balance) > MOST_DIFFERENCES else ""
+    page.figure(
+        "love_plot",
+        love_plot(balance, "random splits of whole groups" if found["groups"] else "random splits"),
+        "Love plot: the standardised differences of Table 1. Those left of the dashed line are"
+        f" commonly taken as negligible.{cut}",
+    )
+
+
+def _add_charts(page: Page, found: dict[str, Any], splits: Splits, parts: list[str]) -> None:
+    table = found["table"]
+    points = table.points()
     if len(parts) > MOST_PARTS:
         page.notice(f"The figures show the first {MOST_PARTS} of {len(parts):,} parts.")
-    _add_column_charts(page, table, standardised, gaps, splits, parts)
+    by_rising_difference = sorted(found["balance"], key=lambda entry: entry["smd"])
+    differences = {entry["column"]: entry["smd"] for entry in by_rising_difference}
+    _add_column_charts(page, table, points / _feature_weights(table), differences, splits, parts)
     page.heading("Projection")
     sampled = f" {MOST_DOTS:,} rows are drawn." if len(points) > MOST_DOTS else ""
     page.figure(
@@ -60,7 +112,6 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
         " principal directions."
         f" Crosses are the parts' means.{sampled}",
     )
-    return page
 
 
 def _add_scores(
@@ -100,43 +151,17 @@ def _remark(measurement: dict[str, Any]) -> str:
     return text
 
 
-def _add_gaps(
-    page: Page, table: _native.EncodedTable, points: NDArray[Any], splits: Splits
-) -> dict[int, float]:
-    """Add the table of columns, and return each used column's gap in the given split."""
-    owners = np.array([feature["column"] for feature in table.features()])
-    gaps = [_feature_gaps(points, labels) for labels in splits.values()]
-    rows = [
-        (
-            column["name"],
-            column["reading"].with_flags(),
-            *(float(max(gap[owners == j], default=np.nan)) for gap in gaps),
-        )
-        for j, column in enumerate(table.columns())
-    ]
-    page.paragraph(
-        "The gap is how far the worst part's mean lies from the whole's, in standard deviations."
-    )
-    page.table(["column", "read as", *(f"gap in {title}" for title in splits)], rows)
-    return {int(j): rows[j][2] for j in np.unique(owners)}
-
-
-def _feature_gaps(points: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
-    sizes = np.bincount(labels)
-    return np.array([np.abs(np.bincount(labels, values) / sizes).max() for values in points.T])
-
-
 def _add_column_charts(
     page: Page,
     table: _native.EncodedTable,
     points: NDArray[Any],
-    gaps: dict[int, float],
+    differences: dict[int, float],
     splits: Splits,
     parts: list[str],
 ) -> None:
-    drawn = sorted(sorted(gaps, key=lambda j: -gaps[j])[:MOST_COLUMNS_DRAWN])
-    if len(drawn) < len(gaps):
-        page.paragraph(f"The {len(drawn)} columns with the largest gaps are drawn.")
+    drawn = sorted(sorted(differences, key=lambda j: -differences[j])[:MOST_COLUMNS_DRAWN])
+    if len(drawn) < len(differences):
+        page.paragraph(f"The {len(drawn)} columns with the largest differences are drawn.")
     for start in range(0, len(drawn), COLUMNS_PER_FIGURE):
         columns = [_decode(table, points, j) for j in drawn[start : start + COLUMNS_PER_FIGURE]]
         page.figure(

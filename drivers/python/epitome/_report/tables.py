@@ -37,13 +37,23 @@ class Winner(float):
     """A number that is the best among its peers, and is set in bold."""
 
 
+class Figures(str):
+    """Numbers that are text already, such as "55.0 (12.1)", and are aligned as numbers are."""
+
+    def __new__(cls, text: str) -> Figures:
+        # A true minus sign also keeps a spreadsheet from taking the cell for a formula.
+        return super().__new__(cls, re.sub("^-", "\N{MINUS SIGN}", text))
+
+
 @dataclass(frozen=True)
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
 
     def numeric_columns(self) -> list[bool]:
-        return [any(isinstance(c, (int, float)) for c in column) for column in zip(*self.rows)]
+        return [
+            any(isinstance(c, (int, float, Figures)) for c in column) for column in zip(*self.rows)
+        ]
 
     def texts(self) -> list[tuple[str, ...]]:
         """Each row as it is printed."""

@@ -21,21 +21,44 @@ struct ScoreRequest {
     LabelsView labels = {};
     ScoreOptions options = {.measures = measure_names()};
 
-    /// Empty, or a code from 0 per row, in place of the columns that `selection` names.
-    std::span<std::int32_t const> groups = {};
+    /// Empty, or a code from 0 per row, in place of the column that `selection` names. The same
+    /// goes for the groups in `options`.
     std::span<std::int32_t const> strata = {};
+    std::span<std::int32_t const> apart = {};
 };
 
 [[nodiscard]] Options options_of(ScoreOptions& options);
 
-/// Each part against the whole in one feature.
+/// One feature in some rows, in its column's unit.
+struct FeatureSummary {
+    /// The cells that are present; for an indicator, the rows that it marks.
+    std::size_t count = 0;
+    /// Of the cells that are present, or NaN; for an indicator, its share of the rows.
+    double mean = 0;
+    /// With the divisor n − 1, and NaN for fewer than two cells; for an indicator, √(p (1 − p)).
+    double deviation = 0;
+};
+
 struct FeatureBalance {
     std::size_t feature = 0;
-    /// In the column's unit, over the cells that are present (NaN if none is); for an indicator,
-    /// its share of the rows. The whole's is `Feature::mean`.
-    std::vector<double> part_means;
-    /// The farthest part's mean from the whole's, in standard deviations.
+    FeatureSummary whole = {};
+    std::vector<FeatureSummary> parts = {};
+
+    /// The farthest part's mean from the whole's, in standard deviations, as in `mean_gap`.
     double gap = 0;
+    /// The standardised difference: the greatest of the parts' means less the least, over the root
+    /// of their mean variance (Austin, 2009). Where no part varies, the whole's variance serves.
+    double difference = 0;
+    /// Its mean over the random splits, if the options ask for a random baseline.
+    std::optional<double> random_difference = {};
+};
+
+/// A split among random ones, by the sum of the features' squared standardised differences.
+struct ChanceComparison {
+    std::size_t draws = 0;
+    std::size_t as_even = 0;    ///< The draws whose sum is at most the split's.
+    std::size_t as_uneven = 0;  ///< Those whose sum is at least the split's.
+    Labels example = {};        ///< The first draw.
 };
 
 struct ScoreReport {
@@ -43,12 +66,16 @@ struct ScoreReport {
     Score score = {};
 
     std::vector<FeatureBalance> balance = {};  ///< In the order of the table's columns.
-    /// The same for one random split with these sizes, if the options ask for a random baseline.
-    std::vector<FeatureBalance> random_balance = {};
+    ChanceComparison chance = {};              ///< No draws without a random baseline.
 
+    /// With groups, how many each part has rows of, and how many the table has.
+    std::vector<std::size_t> groups = {};
+    std::size_t distinct_groups = 0;
     std::size_t crossing_copies = 0;  ///< The rows that have an equal row in another part.
     /// With groups, those that have rows in several parts.
     std::optional<std::size_t> crossing_groups = {};
+    /// With rows to keep apart, the values that are in fewer parts than they could be.
+    std::optional<std::size_t> crowded_values = {};
     /// With strata, the most rows by which a part misses its share of one.
     std::optional<double> stratum_error = {};
 

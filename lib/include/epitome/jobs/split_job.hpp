@@ -17,7 +17,7 @@ struct SplitRequest {
     NamedTable table = {};
     Selection selection = {};
 
-    /// Groups and strata that are given here take the place of those that `selection` names. Give
+    /// Codes that are given here take the place of the columns that `selection` names. Give
     /// the shares or `folds`; with fixed rows, their parts' sizes serve if neither is given.
     SplitOptions options = {.shares = {}};
     std::size_t folds = 0;
@@ -41,6 +41,7 @@ struct SplitReport {
     TableReport table = {};
     Labels labels = {};
     std::vector<std::size_t> sizes = {};
+    std::vector<std::size_t> groups = {};  ///< With groups, how many each part has rows of.
     std::vector<double> shares = {};
     std::string method = {};
     std::size_t rows_kept = 0;  ///< The fixed rows.

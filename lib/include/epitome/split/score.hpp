@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,9 @@ struct ScoreOptions {
     bool random_baseline = false;  ///< Fills `Measurement::random`.
     std::uint64_t seed = 0;        ///< Of the samples and the random splits.
     Execution execution = {};
+    /// Empty, or a code from 0 per row. Random splits and the energy test then shuffle whole
+    /// groups, and each part keeps its number of them. A group in several parts counts in each.
+    std::span<std::int32_t const> groups = {};
 };
 
 struct Measurement {
@@ -38,7 +42,7 @@ struct Measurement {
     /// Each part's own figure, where `value` is that of the worst part; otherwise empty.
     std::vector<double> by_part = {};
 
-    /// The mean value of a few random splits with the same sizes.
+    /// The mean value of a few random splits with as many rows, or groups, in each part.
     std::optional<double> random = {};
 
     [[nodiscard]] bool exact() const { return sample.empty(); }

@@ -33,6 +33,7 @@ struct Target {
 struct SplitOptions {
     static constexpr int min_effort = 1;
     static constexpr int max_effort = 9;
+    static constexpr int max_slack = 100;
 
     /// One positive share a part, in any unit. Sizes follow by largest remainder.
     std::vector<double> shares = {1, 1};
@@ -61,6 +62,16 @@ struct SplitOptions {
     /// After the method has run, a few rows trade places until each part has its share of each tag
     /// to within one row. A warning says if no such split was found.
     MatrixView<std::uint8_t> tags = {};
+
+    /// Empty, or a code from 0 per row. Rows with one code go to different parts, as far as there
+    /// are parts. Groups and sizes come first, and a warning names the rows that stay together.
+    std::span<std::int32_t const> apart = {};
+    /// Whether the shares and the strata count groups instead of rows.
+    bool counts_groups = false;
+    /// If no more rows are new than there are parts, they are drawn by lot, and each part stays at
+    /// its share rounded up or down. This lets it be so many more rows off, which makes the next
+    /// row's part harder to guess.
+    int slack = 0;
 };
 
 struct Split {

@@ -25,6 +25,9 @@ struct Categories {
 /// Numbers sort by value and text by bytes. Levels that no row has are dropped.
 [[nodiscard]] Categories categories_of(Column const& column);
 
+/// The codes, but with a new one for each missing cell after the first.
+[[nodiscard]] std::vector<std::int32_t> codes_with_free_blanks(Categories const& categories);
+
 /// By the exact name, or else in another letter case, or else with other blanks. Possibly none.
 [[nodiscard]] std::vector<std::size_t> columns_called(Table const& table, std::string_view name);
 

@@ -31,12 +31,17 @@ struct Selection {
     /// Factors for a column's standardised values. The default is 1, and 0 ignores the column.
     std::vector<std::pair<std::string, double>> weights = {};
 
-    /// Is no feature unless `columns` lists it. Its missing cells form one group.
+    /// Is no feature unless `columns` lists it. Its missing cells form one group, unless freed.
     std::string group = {};
     /// Stays a feature. `strata_of` says what its strata are.
     std::string stratify = {};
     /// Names the rows, and is no feature.
     std::string id = {};
+    /// Rows with one value belong in different parts, and a missing cell binds no row. It is no
+    /// feature.
+    std::string apart = {};
+    /// Whether each row whose group is missing is a group of its own.
+    bool frees_blank_groups = false;
 };
 
 /// How a reader must take the cells of each column of `table`, of which only the names count.
@@ -47,7 +52,7 @@ struct Selection {
 
 /// How a column of the table was read.
 struct ColumnReport {
-    enum class Use { used, ignored, group, empty, constant, identifier, many_levels, index };
+    enum class Use { used, ignored, group, empty, constant, identifier, many_levels, index, apart };
 
     std::string name;  ///< The position from 1, if the column has no name.
     Column::Kind kind = Column::Kind::number;
@@ -85,6 +90,8 @@ struct EncodedTable {
     std::vector<std::int32_t> strata;
 
     std::vector<std::string> warnings;
+
+    std::vector<std::int32_t> apart = {};  ///< Like `groups`.
 };
 
 /// Throws CellError for an infinite value or a column's fault, and InputError for a table without

@@ -73,6 +73,13 @@ void check_constraints(SplitOptions const& options) {
     }
 }
 
+std::string torn_sets_warning(std::size_t sets) {
+    return fmt::format(
+        "the fixed rows already put {} of the groups or sets of copies in more than one part; "
+        "their new rows join the part that holds the most",
+        sets);
+}
+
 Problem::Problem(SplitTask const& task, SplitOptions const& options)
     : task_(task),
       options_(options),
@@ -242,16 +249,13 @@ Split Problem::conclude(Labels labels) const {
         ++split.sizes[part];
     }
     if (units_.torn_sets() > 0) {
-        split.warnings.push_back(fmt::format(
-            "the fixed rows already put {} of the groups or sets of copies in more than one part; "
-            "their new rows join the part that holds the most",
-            units_.torn_sets()));
+        split.warnings.push_back(torn_sets_warning(units_.torn_sets()));
     }
     char const* const cause = units_.are_rows() ? "the fixed rows" : "the rows that stay together";
     if (!meets_sizes(split.sizes)) {
-        split.warnings.push_back(
-            fmt::format("the parts have {} rows, not {}: the nearest sizes found that {} allow",
-                        list_sizes(split.sizes), list_sizes(task_.sizes), cause));
+        split.warnings.push_back(fmt::format("the parts have {} rows, not {}, because of {}",
+                                             list_sizes(split.sizes), list_sizes(task_.sizes),
+                                             cause));
     }
     if (auto const uneven = find_uneven_strata(split); uneven.count > 0) {
         split.warnings.push_back(fmt::format(

@@ -17,6 +17,9 @@ namespace epitome::detail {
 /// Throws InputError for constraints that are past the limits or leave a part empty on any table.
 void check_constraints(SplitOptions const& options);
 
+/// Says that the fixed rows divide so many groups.
+[[nodiscard]] std::string torn_sets_warning(std::size_t sets);
+
 class Problem {
 public:
     /// Refers to the task and to what the options refer to, which have passed `check_split`. Throws

@@ -8,6 +8,7 @@
 #include "geometry/distances.hpp"
 #include "split/constraints/many_strata.hpp"
 #include "split/constraints/random_rounding.hpp"
+#include "split/design/rebalancing.hpp"
 #include "split/lottery/groups.hpp"
 #include "split/lottery/runs.hpp"
 #include "split/lottery/slots.hpp"
@@ -236,7 +237,10 @@ Split fair_split(Problem const& problem) {
     if (problem.units().are_rows()) {
         return problem.conclude(fair_labels_of_rows(problem));
     }
-    auto const balance = [](Problem const& any) { return varied_refined_labels(any, {}); };
+    auto const balance = [](Problem const& any) {
+        return has_few_large_groups(any) ? balance_large_groups(any)
+                                         : varied_refined_labels(any, {});
+    };
     return draw_groups(problem, balance, fair_labels_of_many_groups);
 }
 

@@ -96,24 +96,6 @@ bool has_many_small_groups(Problem const& problem) {
            largest * least_groups_in_a_part <= std::ranges::min(problem.sizes());
 }
 
-void exchange_equal_parts(Problem const& problem, Random& random, Labels& labels) {
-    std::map<double, Labels> by_share;
-    for (std::size_t part = 0; part < problem.parts(); ++part) {
-        by_share[problem.shares()[part]].push_back(static_cast<Part>(part));
-    }
-    Labels renamed(problem.parts());
-    for (auto const& [share, parts] : by_share) {
-        auto shuffled = parts;
-        random.shuffle(shuffled);
-        for (std::size_t i = 0; i < parts.size(); ++i) {
-            renamed[parts[i]] = shuffled[i];
-        }
-    }
-    for (Part& label : labels) {
-        label = renamed[label];
-    }
-}
-
 /// Each unit's sum of its rows' features about their common mean, followed by its row counts.
 void sum_row_features(Problem const& problem, Features const& of_rows, std::span<Unit const> listed,
                       PaddedMatrix& out) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -73,6 +74,26 @@ Labels draw_slots(SlotCounts const& counts, Random& random) {
     }
     random.shuffle(parts);
     return parts;
+}
+
+void exchange_equal_parts(Problem const& problem, Random& random, Labels& labels) {
+    std::map<double, Labels> by_share;
+    for (std::size_t part = 0; part < problem.parts(); ++part) {
+        by_share[problem.units().are_rows() ? static_cast<double>(problem.sizes()[part])
+                                            : problem.shares()[part]]
+            .push_back(static_cast<Part>(part));
+    }
+    Labels renamed(problem.parts());
+    for (auto const& [share, parts] : by_share) {
+        auto shuffled = parts;
+        random.shuffle(shuffled);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            renamed[parts[i]] = shuffled[i];
+        }
+    }
+    for (Part& label : labels) {
+        label = renamed[label];
+    }
 }
 
 }  // namespace epitome::detail

@@ -24,6 +24,10 @@ using SlotCounts = std::vector<std::size_t>;
 /// Each slot's part.
 [[nodiscard]] Labels draw_slots(SlotCounts const& counts, Random& random);
 
+/// Renames the parts by lot among those of equal share. Where the units are rows, sizes are exact,
+/// so the parts must be of equal size.
+void exchange_equal_parts(Problem const& problem, Random& random, Labels& labels);
+
 /// The labels of the rows in `count` slots, by a method, under the constraints of `options`.
 template <class Method>
 [[nodiscard]] Labels fill_slots(SplitTask task, SplitOptions options, std::size_t count,

@@ -52,4 +52,13 @@ struct EnergySums {
 /// table's length, so on a long table that comes from a sample.
 [[nodiscard]] Figures energy_test(Splits const& splits, EnergySums const& sums);
 
+/// The same test for splits of whole groups, which it shuffles. On a long table, the statistic and
+/// its distribution both come from one sample.
+[[nodiscard]] Figures energy_test_of_groups(Splits const& splits);
+
+inline constexpr std::size_t energy_test_shuffles = 199;
+
+/// Appends the p-value of a split that so many of the shuffles are at least as uneven as.
+void add_p_value(std::size_t as_uneven, Figures& figures);
+
 }  // namespace epitome::detail

@@ -12,7 +12,6 @@
 namespace epitome::detail {
 namespace {
 
-constexpr std::size_t permutations = 199;
 constexpr std::size_t max_sample = 1024;
 
 /// The spread between the parts over its expected value. `within` is the sum over the parts of
@@ -62,7 +61,7 @@ std::vector<double> ratios_by_chance(Splits const& splits, std::span<std::size_t
     std::iota(rows.begin(), rows.end(), 0);
     double const all = sum_within(distance, rows);
 
-    std::vector<double> ratios(permutations);
+    std::vector<double> ratios(energy_test_shuffles);
     for (double& ratio : ratios) {
         random.shuffle(rows);
         double within = 0;
@@ -78,6 +77,14 @@ std::vector<double> ratios_by_chance(Splits const& splits, std::span<std::size_t
 
 }  // namespace
 
+void add_p_value(std::size_t as_uneven, Figures& figures) {
+    constexpr double shuffles = energy_test_shuffles;
+    figures.values.push_back(static_cast<double>(as_uneven + 1) / (shuffles + 1));
+    // Held short of 1, where the shuffles would seem to leave no doubt.
+    double const p = std::min(figures.values.front(), 1 - 1 / shuffles);
+    figures.standard_error = std::sqrt(p * (1 - p) / shuffles);
+}
+
 Figures energy_test(Splits const& splits, EnergySums const& sums) {
     auto const sizes = sizes_of_sample(splits);
     auto const by_chance = ratios_by_chance(splits, sizes);
@@ -92,13 +99,9 @@ Figures energy_test(Splits const& splits, EnergySums const& sums) {
         }
         constexpr double rounding = 1e-9;  // A tie must count, whatever the order of its sums.
         double const seen = pooled_ratio(all, within, splits.rows(), splits.parts()) - rounding;
-        auto const as_large = std::ranges::count_if(by_chance, [&](double r) { return r >= seen; });
-        figures.values.push_back(static_cast<double>(as_large + 1) / (permutations + 1));
+        add_p_value(std::ranges::count_if(by_chance, [&](double r) { return r >= seen; }), figures);
     }
-    // Held short of 1, where the shuffles would seem to leave no doubt.
-    double const p = std::min(figures.values.front(), 1 - 1.0 / permutations);
-    figures.standard_error = std::sqrt(p * (1 - p) / permutations);
-    figures.sample = fmt::format("{} random splits of {} rows", permutations,
+    figures.sample = fmt::format("{} random splits of {} rows", energy_test_shuffles,
                                  std::reduce(sizes.begin(), sizes.end()));
     return figures;
 }

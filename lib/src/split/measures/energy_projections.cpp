@@ -81,13 +81,14 @@ void add_line(Splits const& splits, std::span<Projection const> line, std::span<
     }
     auto const rows = static_cast<double>(line.size());
     for (std::size_t split = 0; split < splits.count(); ++split) {
+        auto const sizes = splits.sizes_in(split);
         std::vector<double> seen(splits.parts());
         double rank = 0;
         double sum_below = 0;
         for (auto const [position, row] : line) {
             auto const part = splits.labelings[split][row];
             auto const slot = splits.slot(split, row);
-            double const size = static_cast<double>(splits.sizes[part]);
+            double const size = static_cast<double>(sizes[part]);
             sums[EnergySums::within(slot)] += 2 * position * (2 * seen[part] + 1 - size);
             sums[EnergySums::across(slot)] += position * (2 * rank - rows) + total - 2 * sum_below;
             sum_below += position;

@@ -70,7 +70,8 @@ std::vector<Row> take_neighbourhood(Points points, std::vector<Row>& rows) {
 }
 
 /// The mean and standard deviation, over random splits, of the number of edges inside parts.
-std::pair<double, double> inner_edges_by_chance(Splits const& splits, std::span<Edge const> edges) {
+std::pair<double, double> inner_edges_by_chance(Splits const& splits, std::size_t split,
+                                                std::span<Edge const> edges) {
     // The numbers of ways to draw rows in order, all from one part, or two pairs from one each.
     auto const draws = [](std::size_t from, std::size_t count) {
         double ways = 1;
@@ -82,7 +83,7 @@ std::pair<double, double> inner_edges_by_chance(Splits const& splits, std::span<
     double pairs = 0;
     double triples = 0;
     double two_pairs = 0;
-    for (auto const size : splits.sizes) {
+    for (auto const size : splits.sizes_in(split)) {
         two_pairs += draws(size, 4) + 2 * pairs * draws(size, 2);
         pairs += draws(size, 2);
         triples += draws(size, 3);
@@ -125,8 +126,9 @@ Figures friedman_rafsky(Splits const& splits) {
         figures.standard_error = 1;  // That of any z-score under chance.
     }
 
-    auto const [mean, deviation] = inner_edges_by_chance(splits, edges);
-    for (auto const labels : splits.labelings) {
+    for (std::size_t split = 0; split < splits.count(); ++split) {
+        auto const labels = splits.labelings[split];
+        auto const [mean, deviation] = inner_edges_by_chance(splits, split, edges);
         auto const inner = std::ranges::count_if(
             edges, [&](Edge edge) { return labels[edge.first] == labels[edge.second]; });
         constexpr double rounding = 1e-3;

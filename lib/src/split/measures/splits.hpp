@@ -13,15 +13,20 @@
 
 namespace epitome::detail {
 
-/// Several valid splits of one table into parts of the same sizes. They are measured together,
+/// Several valid splits of one table into the same number of parts. They are measured together,
 /// so that each distance is computed once. A *slot* is one part of one split.
 struct Splits {
     Points points;
     std::vector<LabelsView> labelings;
-    std::vector<std::size_t> sizes;
+    std::vector<std::size_t> sizes;  ///< Of the first split's parts.
     bool exact = false;
     std::uint64_t seed = 0;
     Execution execution = {};
+
+    /// With groups: each row's piece (shuffles.hpp), and the rows of each slot. Without them both
+    /// are empty, and all the splits have the sizes of the first.
+    std::span<std::int32_t const> piece_of_row = {};
+    std::vector<std::size_t> slot_sizes = {};
 
     [[nodiscard]] std::size_t rows() const { return points.rows(); }
     [[nodiscard]] std::size_t count() const { return labelings.size(); }
@@ -30,8 +35,11 @@ struct Splits {
     [[nodiscard]] std::size_t slot(std::size_t split, std::size_t row) const {
         return split * parts() + static_cast<std::size_t>(labelings[split][row]);
     }
+    [[nodiscard]] std::span<std::size_t const> sizes_in(std::size_t split) const {
+        return slot_sizes.empty() ? sizes : std::span(slot_sizes).subspan(split * parts(), parts());
+    }
     [[nodiscard]] double size_of_slot(std::size_t slot) const {
-        return static_cast<double>(sizes[slot % parts()]);
+        return static_cast<double>(slot_sizes.empty() ? sizes[slot % parts()] : slot_sizes[slot]);
     }
 };
 
