@@ -87,6 +87,10 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
             lists_all ? fmt::format("; the shares are {}", fmt::join(report.shares, ":")) : ""));
     }
     say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations", report.mean_gap));
+    if (!report.has_target && std::ranges::min(report.shares) < std::ranges::max(report.shares)) {
+        say("for a test set, name what the model predicts with --target: its error is then "
+            "estimated more closely");
+    }
 }
 
 }  // namespace

@@ -59,6 +59,17 @@ class Columns:
             return True
         return value is not None and not hasattr(value, "__len__")
 
+    def are_keys(self, value: Any, rows: int) -> bool:
+        """Whether `value` stands for one or more columns, as opposed to a value for each row."""
+        if self.is_key(value):
+            return True
+        if not isinstance(value, (list, tuple, pd.Index)) or len(value) == 0:
+            return False
+        are_labels = all(isinstance(key, Hashable) and key in self._positions for key in value)
+        if len(value) == rows:
+            return are_labels and isinstance(value[0], str) and len(set(value)) == rows
+        return len(value) <= len(self.labels) and (are_labels or isinstance(value[0], str))
+
     def _is_tuple_label(self, value: Any) -> bool:
         return isinstance(value, tuple) and any(
             isinstance(label, tuple) and label == value for label in self._positions

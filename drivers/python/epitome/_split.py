@@ -84,6 +84,10 @@ def split(
     the first rows, which stay; -1 frees a row. `record` names a file for the design, which `effect`
     takes in place of the options.
 
+    `target` is what a model is to predict: one or more columns, or values for every row. It makes
+    "holdout" the method. `stratify` also takes several columns, for their combinations, or a matrix
+    of yes-or-no tags, each of which then has its share of each part to within one row.
+
     A column is given by its label or its position from 0; `columns`, `ignore` and `categorical`
     also take a boolean mask, and `weights` is a dict.
     """

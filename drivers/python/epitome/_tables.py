@@ -123,19 +123,48 @@ def _strata_of(column: dict[str, Any]) -> NDArray[Any]:
     return codes
 
 
+def _strata_details(values: Any, codes: NDArray[Any]) -> dict[str, Any]:
+    """The strata's names or, if the columns are yes-or-no tags, the tags to balance instead."""
+    frame = pd.DataFrame(as_pandas(values))
+    if frame.shape[1] > 1 and frame.isin([0, 1]).all(axis=None):
+        tags = frame.to_numpy(np.uint8)
+        # Rows with one tag each are of one class each, which plain strata serve.
+        if tags.sum(axis=1).max() > 1:
+            # Two columns can also keep the shares of their four combinations.
+            combinations = np.eye(4, dtype=np.uint8)[codes] if tags.shape[1] == 2 else tags[:, :0]
+            return {"tags": np.hstack([tags, combinations])}
+    present, examples = np.unique(codes, return_index=True)
+    names = dict(zip(present, frame.iloc[examples].itertuples(index=False, name=None)))
+    texts = ("/".join(map(str, names.get(code, ()))) for code in range(present[-1] + 1))
+    return {"stratum_names": [text.encode(errors="replace") for text in texts]}
+
+
+def _target_table(values: Any, rows: int) -> _native.Table:
+    data = as_table(values)
+    if len(data) != rows:
+        raise ValueError(f"target has {len(data)} values, but the table has {rows} rows")
+    return job_table(data, {}).table
+
+
 def _in_library_terms(given: dict[str, Any], own: Columns, rows: int) -> dict[str, Any]:
     """Labels, positions and masks become names, and values for each row become codes."""
     options = {name: value for name, value in given.items() if value is not None}
     options["missing"] = [str(mark) for mark in one_or_many(options.get("missing"))]
     for option in COLUMN_OPTIONS:
         name, value = option.keyword, options.pop(option.keyword, None)
-        if value is None:
+        if value is None or (name == "target" and value is False):
             continue
         if name in CODES_BY_OPTION and is_bool(value):
             raise ValueError(f"{name} takes a column or a value for each row, not {value}")
-        if name in CODES_BY_OPTION and not own.is_key(value):
+        if name == "target" and not own.are_keys(value, rows):
+            options["target_table"] = _target_table(value, rows)
+        elif name == "stratify" and not own.is_key(value) and own.are_keys(value, rows):
+            options[name] = ",".join(own.names_of(value, name))
+        elif name in CODES_BY_OPTION and not own.is_key(value):
             frees_blanks = name == "apart" or options.get("blank_groups") == "free"
             options[CODES_BY_OPTION[name]] = codes_of(value, name, rows, frees_blanks)
+            if name == "stratify":
+                options.update(_strata_details(value, options["strata"]))
         elif option.type == "words":
             options[name] = own.names_of(value, name)
         else:

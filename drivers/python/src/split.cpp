@@ -58,6 +58,17 @@ struct Design {
         request.options.strata = strata;
         request.options.apart = apart;
         request.options.fixed = fixed;
+        take(given, "stratum_names", request.stratum_names);
+        if (has(given, "target_table")) {
+            request.target_table = given["target_table"].cast<NamedTable>();
+        }
+        if (has(given, "tags")) {
+            auto const marks = given["tags"].cast<Array<std::uint8_t>>();
+            tags.assign(marks.data(), marks.data() + marks.size());
+            request.options.tags = {tags.data(), static_cast<std::size_t>(marks.shape(0)),
+                                    static_cast<std::size_t>(marks.shape(1))};
+            request.options.strata = {};
+        }
         request.options.execution = interruptible(given);
     }
 
@@ -65,6 +76,7 @@ struct Design {
     std::vector<std::int32_t> strata;
     std::vector<std::int32_t> apart;
     Labels fixed;
+    std::vector<std::uint8_t> tags;
     OptionValues values;
 };
 

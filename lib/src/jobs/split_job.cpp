@@ -11,6 +11,7 @@
 #include "epitome/core/stopwatch.hpp"
 #include "epitome/split/score.hpp"
 #include "jobs/shares.hpp"
+#include "jobs/split_advice.hpp"
 #include "jobs/split_plan.hpp"
 #include "split/measures/shuffles.hpp"
 
@@ -60,7 +61,7 @@ Options options_of(SplitRequest& request) {
          .choices = {"rows", "groups"}},
         {.name = "method",
          .field = options.method,
-         .help = "How to split",
+         .help = "How to split. The default is fair, or holdout with a target",
          .placeholder = "NAME",
          .choices = split_method_names()},
         {"keep-duplicates-together", options.keep_duplicates_together,
@@ -77,7 +78,7 @@ Options options_of(SplitRequest& request) {
          .placeholder = "N",
          .least = SplitOptions::min_effort,
          .most = SplitOptions::max_effort,
-         .methods = {"fair", "refined", "accept-reject", "local-search"}},
+         .methods = {"fair", "holdout", "refined", "accept-reject", "local-search"}},
         {.name = "seed",
          .field = options.seed,
          .help = "Gives another split, equally good. The word random draws a seed",
@@ -130,6 +131,8 @@ SplitReport run_split(SplitRequest request) {
     if (auto doubt = detail::shares_warning(asked, counted); !doubt.empty()) {
         warnings.emplace_back(std::move(doubt));
     }
+    detail::warn_of_untrained_classes(options, result.labels, plan.stratum_names, warnings);
+    report.has_target = !options.targets.empty();
     report.labels = std::move(result.labels);
     report.sizes = std::move(result.sizes);
     report.shares = options.shares;

@@ -9,6 +9,7 @@
 #include "epitome/core/text.hpp"
 #include "epitome/table/spelling.hpp"
 #include "jobs/sample_names.hpp"
+#include "jobs/split_advice.hpp"
 
 namespace epitome {
 
@@ -43,6 +44,8 @@ detail::SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warning
     if (!options.apart.empty() || !request.selection.apart.empty()) {
         apart_names = sample_names(request.table, request.selection);
     }
+    targets = Targets(request, warnings);
+    auto const stratum_cells = cells_of_strata(request);
     table = prepare(std::move(request.table), request.selection, warnings);
     auto const& encoded = table.report.encoded;
     options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
@@ -54,6 +57,13 @@ detail::SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warning
     }
     options.apart = options.apart.empty() ? std::span(encoded.apart) : options.apart;
     options.strata = options.strata.empty() ? std::span(encoded.strata) : options.strata;
+    stratum_names = stratum_cells.empty() ? std::move(request.stratum_names)
+                                          : names_of_strata(stratum_cells, options.strata);
+    options.targets = options.targets.empty() ? targets.views() : options.targets;
+    if (options.method.empty()) {
+        options.method = options.targets.empty() ? "fair" : "holdout";
+    }
+    warn_of_unused_options(options, request.selection, warnings);
 }
 
 }  // namespace epitome

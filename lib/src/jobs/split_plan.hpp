@@ -2,6 +2,7 @@
 
 #include "epitome/jobs/split_job.hpp"
 #include "jobs/prepared_table.hpp"
+#include "jobs/targets.hpp"
 #include "split/design/apart.hpp"
 
 namespace epitome::detail {
@@ -16,6 +17,8 @@ struct SplitPlan {
 
     PreparedTable table;
     ApartNames apart_names;
+    Targets targets;
+    std::vector<std::string> stratum_names;
     SplitOptions options;  ///< It refers to this plan, and to whatever the request referred to.
 };
 

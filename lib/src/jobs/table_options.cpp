@@ -69,7 +69,16 @@ Options options_of(Selection& selection) {
          .choices = {"together", "free"}},
         {"apart", selection.apart,
          "Rows with one value belong in different parts, as far as there are parts", "COL"},
-        {"stratify", selection.stratify, "Each part is due its share of each class", "COL"},
+        {"stratify", selection.stratify,
+         "Each part is due its share of each class, or with A,B of each combination", "COL"},
+        {"target", selection.target,
+         "What a model is to predict. It is no feature, and makes holdout the method", "COL"},
+        {.name = "metric",
+         .field = OptionField::taking<std::string>(
+             [&](auto const& word) { selection.uses_cosine = word == "cosine"; }, "euclidean"),
+         .help = "How rows are compared; embeddings go by their angle",
+         .placeholder = "NAME",
+         .choices = {"euclidean", "cosine"}},
         {"id", selection.id, "Names the rows, and is no feature. Labels are matched to rows by it",
          "COL"},
     };

@@ -46,6 +46,8 @@ ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const
               .weight = role.weight} {
     if (role.is_apart) {
         report_.use = Use::apart;
+    } else if (role.is_target) {
+        report_.use = Use::target;
     } else if (!role.is_feature) {
         report_.use = role.is_group ? Use::group : Use::ignored;
     } else if (column.fault && !role.is_categorical) {

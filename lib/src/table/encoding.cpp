@@ -4,6 +4,7 @@
 #include <functional>
 #include <iterator>
 #include <limits>
+#include <map>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -11,6 +12,7 @@
 #include "epitome/core/text.hpp"
 #include "epitome/table/strata.hpp"
 #include "table/column_encoder.hpp"
+#include "table/cosine.hpp"
 
 namespace epitome {
 namespace {
@@ -72,6 +74,24 @@ std::vector<std::size_t> lay_out(std::span<ColumnEncoder const> encoders, Encode
     return starts;
 }
 
+/// For each row, the rank of its pair of codes among the distinct pairs.
+std::vector<std::int32_t> combinations_of(std::span<std::int32_t const> first,
+                                          std::span<std::int32_t const> second) {
+    std::map<std::pair<std::int32_t, std::int32_t>, std::int32_t> ranks;
+    for (std::size_t row = 0; row < first.size(); ++row) {
+        ranks.try_emplace({first[row], second[row]});
+    }
+    std::int32_t next = 0;
+    for (auto& [pair, rank] : ranks) {
+        rank = next++;
+    }
+    std::vector<std::int32_t> codes(first.size());
+    for (std::size_t row = 0; row < first.size(); ++row) {
+        codes[row] = ranks[{first[row], second[row]}];
+    }
+    return codes;
+}
+
 void record(ColumnEncoder const& encoder, Column const& column, Role const& role,
             EncodedTable& encoded, std::vector<Message>& warnings) {
     auto const& report = encoded.columns.emplace_back(encoder.report());
@@ -87,7 +107,8 @@ void record(ColumnEncoder const& encoder, Column const& column, Role const& role
     }
     if (role.is_stratum) {
         auto strata = strata_of(column);
-        encoded.strata = std::move(strata.codes);
+        encoded.strata = encoded.strata.empty() ? std::move(strata.codes)
+                                                : combinations_of(encoded.strata, strata.codes);
         if (strata.warning) {
             warnings.push_back(*std::move(strata.warning));
         }
@@ -129,7 +150,7 @@ void warn_of_outlier(std::span<ColumnEncoder const> encoders, std::vector<Messag
 }
 
 EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std::size_t rows,
-                            Pass const& pass, std::vector<Message>& warnings) {
+                            Pass const& pass, bool uses_cosine, std::vector<Message>& warnings) {
     std::vector<ColumnEncoder> encoders;
     encoders.reserve(table.size());
     for (std::size_t j = 0; j < table.size(); ++j) {
@@ -150,6 +171,11 @@ EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std
     }
     encoded.points = Matrix<float>(rows, encoded.features.size());
     pass([&](std::size_t j, Slice slice) { encoders[j].write(slice, encoded.points, starts[j]); });
+    if (uses_cosine && !encoded.features.empty()) {
+        detail::CosineEncoder cosine(encoded, starts);
+        pass([&](std::size_t j, Slice slice) { cosine.restore(j, slice); });
+        cosine.finish();
+    }
     return encoded;
 }
 
@@ -170,7 +196,8 @@ EncodedTable encode_content(Table const& table, Selection const& selection,
             }
         }
     };
-    return encode_columns(table, detail::roles_of(table, selection), rows, pass, warnings);
+    return encode_columns(table, detail::roles_of(table, selection), rows, pass,
+                          selection.uses_cosine, warnings);
 }
 
 EncodedTable encode_content(RowStream const& stream, Selection const& selection,
@@ -203,7 +230,7 @@ EncodedTable encode_content(RowStream const& stream, Selection const& selection,
             }
         });
     }
-    return encode_columns(table, roles, stream.rows, pass, warnings);
+    return encode_columns(table, roles, stream.rows, pass, selection.uses_cosine, warnings);
 }
 
 template <class Content>

@@ -39,6 +39,8 @@ Message description_of(ColumnReport const& column) {
             return fmt::format("{} groups; not a feature", column.levels);
         case Use::apart:
             return fmt::format("{} values to keep apart; not a feature", column.levels);
+        case Use::target:
+            return "the target; not a feature";
         case Use::empty:
             return "left out: all missing";
         case Use::constant:

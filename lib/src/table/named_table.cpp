@@ -11,6 +11,17 @@
 namespace epitome {
 namespace {
 
+template <class T>
+void keep_rows(std::vector<T>& cells, std::span<std::size_t const> rows) {
+    std::vector<T> kept(cells.empty() ? 0 : rows.size());
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        kept[i] = cells[rows[i]];
+    }
+    cells = std::move(kept);
+}
+
+}  // namespace
+
 Column column_at(NamedTable const& table, std::size_t position) {
     if (auto const* const columns = std::get_if<Table>(&table.content)) {
         return (*columns)[position];
@@ -29,17 +40,6 @@ Column column_at(NamedTable const& table, std::size_t position) {
     }
     return column;
 }
-
-template <class T>
-void keep_rows(std::vector<T>& cells, std::span<std::size_t const> rows) {
-    std::vector<T> kept(cells.empty() ? 0 : rows.size());
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-        kept[i] = cells[rows[i]];
-    }
-    cells = std::move(kept);
-}
-
-}  // namespace
 
 InputError located(NamedTable const& table, CellError const& error) {
     return {{table.name, table.line_of ? table.line_of(error.row()) : 0},

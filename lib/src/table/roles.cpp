@@ -26,8 +26,8 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
         roles[find_column(table, selection.group)] = {
             .is_feature = false, .is_group = true, .frees_blanks = selection.frees_blank_groups};
     }
-    if (!selection.stratify.empty()) {
-        roles[find_column(table, selection.stratify)].is_stratum = true;
+    for (auto const j : stratum_columns(table, selection)) {
+        roles[j].is_stratum = true;
     }
     mark(selection.columns, &Role::is_feature, true);
     mark(selection.ignore, &Role::is_feature, false);
@@ -43,6 +43,8 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
         role.is_feature = false;
         role.is_apart = true;
     }
+    mark(selection.target, &Role::is_feature, false);
+    mark(selection.target, &Role::is_target, true);
     mark(selection.categorical, &Role::is_categorical, true);
     for (auto const& [name, weight] : selection.weights) {
         if (!(weight >= 0 && weight <= largest_weight)) {
@@ -58,6 +60,25 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
 }
 
 }  // namespace epitome::detail
+
+std::vector<std::size_t> epitome::stratum_columns(Table const& table, Selection const& selection) {
+    auto const& names = selection.stratify;
+    if (names.empty()) {
+        return {};
+    }
+    if (names.find(',') == std::string::npos || !columns_called(table, names).empty()) {
+        return {find_column(table, names)};
+    }
+    std::vector<std::string> pieces(1);
+    for (char const letter : names) {
+        if (letter == ',') {
+            pieces.emplace_back();
+        } else {
+            pieces.back() += letter;
+        }
+    }
+    return find_listed_columns(table, pieces);
+}
 
 std::vector<epitome::CellOptions> epitome::cell_options_for(Table const& table,
                                                             Selection const& selection,

@@ -14,6 +14,7 @@ struct Role {
     bool is_stratum = false;
     bool is_apart = false;
     bool frees_blanks = false;  ///< Of a group.
+    bool is_target = false;
     double weight = 1;
 
     /// Whether its distinct values count, beside whatever features it gives.

@@ -39,7 +39,12 @@ struct TableSettings {
     Selection selection;
     io::ReadOptions reading;
 
-    [[nodiscard]] Options options() { return options_of(selection) + options_of(reading); }
+    /// The key `target` is declared apart, since in a config most methods see that column.
+    [[nodiscard]] Options options() {
+        auto all = options_of(selection) + options_of(reading);
+        std::erase_if(all, [](Option const& option) { return option.name == "target"; });
+        return all;
+    }
 };
 
 EncodedTable load_table(Settings const& instance, TableSettings const& settings,

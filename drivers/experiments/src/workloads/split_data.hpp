@@ -21,12 +21,18 @@ struct RowFacts {
     std::vector<double> targets = {};
     bool targets_are_classes = false;
     std::vector<std::int32_t> apart = {};
+    std::size_t fresh_rows = 0;  ///< Of an instance. It is no part of a stored data set.
 };
 
 struct SplitTable {
     RowFacts facts;
     Matrix<float> points;
     std::vector<std::size_t> predictors = {};  ///< The points' columns that are not the target's.
+
+    /// Rows of the same source that are not in the table, on which a model's true error is
+    /// measured.
+    Matrix<float> fresh_points = {};
+    std::vector<double> fresh_targets = {};
 };
 
 /// The keys of scope data: `files`, and those that say how to read them.

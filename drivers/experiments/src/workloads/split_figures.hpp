@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
 #include "epitome/split/split.hpp"
 #include "workloads/split_data.hpp"
+#include "workloads/split_models.hpp"
 
 namespace epitome::experiments {
 
@@ -24,7 +24,8 @@ void check_split_figures(Settings const& method, RowFacts const& facts,
 class SplitJudge {
 public:
     /// All splits of the table are estimated from the same samples, which `seed` picks.
-    SplitJudge(SplitTable const& table, std::uint64_t seed) : table_(table), seed_(seed) {}
+    SplitJudge(SplitTable const& table, std::uint64_t seed)
+        : table_(table), seed_(seed), models_(table) {}
 
     /// As `split_figure_names` lists them.
     [[nodiscard]] std::vector<double> figures(Settings const& method, LabelsView labels,
@@ -32,13 +33,9 @@ public:
                                               Execution const& execution);
 
 private:
-    [[nodiscard]] std::map<std::string, double> model_errors(Settings const& method,
-                                                             LabelsView labels,
-                                                             Execution const& execution);
-
     SplitTable const& table_;
     std::uint64_t seed_;
-    std::map<std::size_t, double> whole_table_errors_;  ///< By the number of neighbours.
+    ModelJudge models_;
 };
 
 }  // namespace epitome::experiments

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
+#include <numbers>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -17,12 +19,48 @@ namespace epitome::experiments {
 namespace {
 
 constexpr double max_generated_values = 2e9;
+constexpr std::size_t most_fresh_rows = 2500;
 constexpr char const* usual_clusters = "5";
 
 struct TableGenerator {
     std::string_view name;
     Matrix<float> (*generate)(Settings const&, std::uint64_t seed);
+    /// The target of a row, for the generators that have one.
+    double (*target)(std::span<float const> row, Random&) = nullptr;
+    bool has_classes = false;
 };
+
+/// Friedman's first benchmark (1991), standardised. Columns past the fifth are irrelevant, and
+/// fewer than five are used in turn.
+double friedman_target(std::span<float const> row, Random& random) {
+    constexpr double mean = 14.41;
+    constexpr double deviation = 4.98;
+    auto const x = [&](std::size_t i) -> double { return row[i % row.size()]; };
+    double const signal = 10 * std::sin(std::numbers::pi * x(0) * x(1)) +
+                          20 * (x(2) - 0.5) * (x(2) - 0.5) + 10 * x(3) + 5 * x(4);
+    return (signal + random.normal() - mean) / deviation;
+}
+
+/// Three about equally common classes: the low, middle and high values of that target.
+double friedman_class(std::span<float const> row, Random& random) {
+    constexpr double tercile = 0.45;
+    double const value = friedman_target(row, random);
+    return (value > -tercile ? 1 : 0) + (value > tercile ? 1 : 0);
+}
+
+/// Draws the targets of uniform points, and then gives their columns a variance of 1.
+std::vector<double> draw_targets(TableGenerator const& generator, Matrix<float>& points,
+                                 std::uint64_t seed) {
+    Random random(derive_key(seed, "target"));
+    std::vector<double> targets(points.rows());
+    for (std::size_t row = 0; row < targets.size(); ++row) {
+        targets[row] = generator.target(points.row(row), random);
+    }
+    for (float& value : points.values()) {
+        value = (value - 0.5F) * std::sqrt(12.0F);
+    }
+    return targets;
+}
 
 template <auto generate>
 Matrix<float> of_shape(Settings const& instance, std::uint64_t seed) {
@@ -37,7 +75,13 @@ constexpr std::array table_generators = {
                        return mixture_points(instance.integer("n"), instance.integer("dimension"),
                                              instance.integer("clusters"), seed);
                    }},
+    TableGenerator{"regression", of_shape<uniform_points>, friedman_target},
+    TableGenerator{"classification", of_shape<uniform_points>, friedman_class, true},
 };
+
+TableGenerator const& generator_of(Settings const& instance) {
+    return find_by_name(table_generators, "generator", instance.text("generator"));
+}
 
 void reject_if_set(Settings const& instance, std::string_view key, std::string_view owner) {
     if (instance.has(key)) {
@@ -68,8 +112,12 @@ void check_generated(Settings const& instance) {
     }
 }
 
-/// `n` of the rows, in the table's order.
-std::vector<std::size_t> draw_rows(Settings const& instance, std::size_t rows, std::uint64_t seed) {
+struct DrawnRows {
+    std::vector<std::size_t> instance;  ///< `n` of the rows, in the table's order.
+    std::vector<std::size_t> fresh;     ///< Some of the others.
+};
+
+DrawnRows draw_rows(Settings const& instance, std::size_t rows, std::uint64_t seed) {
     if (instance.real("n") > static_cast<double>(rows)) {
         instance.reject("n", fmt::format("cannot draw {} rows from the {} of {}",
                                          instance.text("n"), rows, instance.text("files")));
@@ -77,9 +125,21 @@ std::vector<std::size_t> draw_rows(Settings const& instance, std::size_t rows, s
     std::vector<std::size_t> drawn(rows);
     std::iota(drawn.begin(), drawn.end(), 0);
     Random(seed).shuffle(drawn);
-    drawn.resize(instance.integer("n"));
+    auto const size = static_cast<std::size_t>(instance.integer("n"));
+    auto const fresh = std::span(drawn).subspan(size, std::min(most_fresh_rows, rows - size));
+    DrawnRows result = {.fresh = {fresh.begin(), fresh.end()}};
+    drawn.resize(size);
     std::ranges::sort(drawn);
-    return drawn;
+    result.instance = std::move(drawn);
+    return result;
+}
+
+Matrix<float> points_of_rows(Points all, std::span<std::size_t const> rows) {
+    Matrix<float> points(rows.size(), all.columns());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        std::ranges::copy(all.row(rows[i]), points.row(i).begin());
+    }
+    return points;
 }
 
 RowFacts facts_of_rows(RowFacts const& all, std::span<std::size_t const> rows) {
@@ -113,33 +173,51 @@ std::vector<Key> split_instance_keys() {
 RowFacts facts_of_instances(Settings const& instance, std::string_view data) {
     if (instance.has("generator")) {
         check_generated(instance);
-        return {static_cast<std::size_t>(instance.integer("n"))};
+        RowFacts facts = {static_cast<std::size_t>(instance.integer("n"))};
+        if (auto const& generator = generator_of(instance); generator.target != nullptr) {
+            facts.targets.resize(facts.rows);
+            facts.targets_are_classes = generator.has_classes;
+            facts.fresh_rows = most_fresh_rows;
+        }
+        return facts;
     }
     if (!instance.has("files")) {
         instance.reject("generator", "instances need a 'generator' or 'files'");
     }
     reject_if_set(instance, "dimension", "a generator");
     reject_clusters(instance);
-    auto const facts = facts_in(data);
-    return instance.has("n") ? facts_of_rows(facts, draw_rows(instance, facts.rows, 0)) : facts;
+    auto facts = facts_in(data);
+    if (instance.has("n")) {
+        auto const rows = draw_rows(instance, facts.rows, 0);
+        facts = facts_of_rows(facts, rows.instance);
+        facts.fresh_rows = rows.fresh.size();
+    }
+    return facts;
 }
 
 SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::string_view data) {
     if (instance.has("generator")) {
-        auto const& generator =
-            find_by_name(table_generators, "generator", instance.text("generator"));
-        return {facts_of_instances(instance, data), generator.generate(instance, seed)};
+        auto const& generator = generator_of(instance);
+        SplitTable table = {facts_of_instances(instance, data), generator.generate(instance, seed)};
+        if (generator.target != nullptr) {
+            auto const fresh_seed = derive_key(seed, "fresh");
+            table.facts.targets = draw_targets(generator, table.points, seed);
+            table.predictors.resize(table.points.columns());
+            std::iota(table.predictors.begin(), table.predictors.end(), 0);
+            table.fresh_points =
+                uniform_points(most_fresh_rows, table.points.columns(), fresh_seed);
+            table.fresh_targets = draw_targets(generator, table.fresh_points, fresh_seed);
+        }
+        return table;
     }
     auto table = table_in(data);
     if (!instance.has("n")) {
         return table;
     }
     auto const rows = draw_rows(instance, table.facts.rows, seed);
-    Matrix<float> points(rows.size(), table.points.columns());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        std::ranges::copy(table.points.row(rows[i]), points.row(i).begin());
-    }
-    return {facts_of_rows(table.facts, rows), std::move(points), std::move(table.predictors)};
+    return {facts_of_rows(table.facts, rows.instance), points_of_rows(table.points, rows.instance),
+            std::move(table.predictors), points_of_rows(table.points, rows.fresh),
+            facts_of_rows(table.facts, rows.fresh).targets};
 }
 
 SplitTable split_table_from(std::span<Numbers const> arrays) {

@@ -88,7 +88,8 @@ public:
 
     [[nodiscard]] Argument argument(std::string_view name, Settings const& method,
                                     std::span<std::string const> /*extras*/) const override {
-        auto const& [facts, points, predictors] = table_;
+        auto const& facts = table_.facts;
+        auto const& points = table_.points;
         if (name == "input") {
             return array_argument(points.values(), {points.rows(), points.columns()});
         }
@@ -109,9 +110,15 @@ private:
         return part_sizes(table_.points.rows(), split_options_of(method, table_.facts).shares);
     }
 
-    [[nodiscard]] Answer answer_under(SplitOptions const& options) const {
+    [[nodiscard]] Answer answer_under(SplitOptions options) const {
+        bool const takes_target = options.method == "holdout" && !table_.facts.targets.empty();
+        Matrix<float> predictors;
+        if (takes_target) {
+            predictors = predictors_of(table_, table_.points);
+            options.targets = {{table_.facts.targets, table_.facts.targets_are_classes}};
+        }
         Stopwatch const clock;
-        auto result = split(table_.points, options);
+        auto result = split(takes_target ? predictors : table_.points, options);
         double const seconds = clock.seconds();
         check_sizes(result.sizes, part_sizes(table_.points.rows(), options.shares), options);
         return {std::move(result.labels), seconds};

@@ -19,13 +19,20 @@ struct SplitRequest {
 
     /// Codes that are given here take the place of the columns that `selection` names. Give
     /// the shares or `folds`; with fixed rows, their parts' sizes serve if neither is given.
-    SplitOptions options = {.shares = {}};
+    /// Without a method, it is `holdout` where there is a target, and otherwise `fair`.
+    SplitOptions options = {.shares = {}, .method = {}};
     std::size_t folds = 0;
 
     std::string fixed_name = {};  ///< Where the fixed rows come from, for messages.
 
     /// Empty, or a name for each part, fit for a cell and for a file.
     std::vector<std::string> part_names = {};
+
+    /// Targets that are not columns of `table`. It has no columns, or a row for each of the
+    /// table's.
+    NamedTable target_table = {};
+    /// For messages: the name of each code of `options.strata`.
+    std::vector<std::string> stratum_names = {};
 };
 
 /// The parts and the method. The selection has its own list.
@@ -44,6 +51,7 @@ struct SplitReport {
     std::vector<std::size_t> groups = {};  ///< With groups, how many each part has rows of.
     std::vector<double> shares = {};
     std::string method = {};
+    bool has_target = false;
     std::size_t rows_kept = 0;  ///< The fixed rows.
 
     /// The largest distance of a part's mean from the table's, in standard deviations.

@@ -33,7 +33,8 @@ struct Selection {
 
     /// Is no feature unless `columns` lists it. Its missing cells form one group, unless freed.
     std::string group = {};
-    /// Stays a feature. `strata_of` says what its strata are.
+    /// Stays a feature. `strata_of` says what its strata are. Several columns, divided by commas,
+    /// give the combinations of their strata.
     std::string stratify = {};
     /// Names the rows, and is no feature.
     std::string id = {};
@@ -42,6 +43,11 @@ struct Selection {
     std::string apart = {};
     /// Whether each row whose group is missing is a group of its own.
     bool frees_blank_groups = false;
+    /// What a model is to predict. These are no features.
+    std::vector<std::string> target = {};
+    /// Whether rows are compared by their angle. The columns are then not standardised; each row is
+    /// scaled to length 1, and the features describe the rows so scaled.
+    bool uses_cosine = false;
 };
 
 /// How a reader must take the cells of each column of `table`, of which only the names count.
@@ -50,9 +56,24 @@ struct Selection {
                                                         Selection const& selection,
                                                         CellOptions const& usual);
 
+/// The columns that `selection.stratify` names. Throws InputError if the table lacks one.
+[[nodiscard]] std::vector<std::size_t> stratum_columns(Table const& table,
+                                                       Selection const& selection);
+
 /// How a column of the table was read.
 struct ColumnReport {
-    enum class Use { used, ignored, group, empty, constant, identifier, many_levels, index, apart };
+    enum class Use {
+        used,
+        ignored,
+        group,
+        empty,
+        constant,
+        identifier,
+        many_levels,
+        index,
+        apart,
+        target
+    };
 
     std::string name;  ///< The position from 1, if the column has no name.
     Column::Kind kind = Column::Kind::number;

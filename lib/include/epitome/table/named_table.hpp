@@ -44,6 +44,9 @@ struct NamedTable {
 /// The table's columns with their names alone, for `find_column` and the like.
 [[nodiscard]] Table headings_of(NamedTable const& table);
 
+/// A copy of the column at a position from 0, which must exist.
+[[nodiscard]] Column column_at(NamedTable const& table, std::size_t position);
+
 /// A copy of one column, by its name or its position from 1. Throws InputError if there is none.
 [[nodiscard]] Column column_of(NamedTable const& table, std::string const& name);
 

@@ -1,0 +1,95 @@
+#include "jobs/split_advice.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "epitome/core/text.hpp"
+#include "epitome/table/categories.hpp"
+#include "split/constraints/strata.hpp"
+
+namespace epitome::detail {
+
+Table cells_of_strata(SplitRequest const& request) {
+    Table columns;
+    if (request.options.strata.empty() && !request.selection.stratify.empty()) {
+        try {
+            for (auto const j : stratum_columns(headings_of(request.table), request.selection)) {
+                columns.push_back(column_at(request.table, j));
+            }
+        } catch (InputError const& error) {
+            throw InputError({request.table.name}, error.message());
+        }
+    }
+    return columns;
+}
+
+std::vector<std::string> names_of_strata(Table const& columns,
+                                         std::span<std::int32_t const> strata) {
+    std::vector<std::size_t> examples(std::ranges::max(strata) + 1);
+    for (std::size_t row = 0; row < strata.size(); ++row) {
+        examples[strata[row]] = row;
+    }
+    std::vector<std::string> names(examples.size());
+    for (Column const& column : columns) {
+        auto const cells = categories_of(column);
+        for (std::size_t stratum = 0; stratum < names.size(); ++stratum) {
+            names[stratum] += &column == &columns.front() ? "" : "/";
+            names[stratum] += cells.names[cells.codes[examples[stratum]]];
+        }
+    }
+    return names;
+}
+
+void warn_of_unused_options(SplitOptions const& options, Selection const& selection,
+                            std::vector<Message>& warnings) {
+    bool const follows_chain_alone = options.groups.empty() && !options.keep_duplicates_together &&
+                                     options.fixed.empty() && options.apart.empty() &&
+                                     options.tags.columns() == 0;
+    if (options.method == "hmp" && options.seed != 0 && follows_chain_alone) {
+        warnings.push_back("the method hmp ignores the " + mention("seed") +
+                           ", and gives one split for all. For different splits, give " +
+                           mention("method", "fair"));
+    }
+    if (options.method != "holdout" && !selection.target.empty()) {
+        warnings.push_back(fmt::format("the method {} only leaves the ", options.method) +
+                           mention("target") + " out; " + mention("method", "holdout") +
+                           " balances it");
+    }
+}
+
+void warn_of_untrained_classes(SplitOptions const& options, LabelsView labels,
+                               std::span<std::string const> stratum_names,
+                               std::vector<Message>& warnings) {
+    constexpr std::size_t most_named = 20;
+    auto const largest = std::ranges::max_element(options.shares);
+    if (options.strata.empty() || std::ranges::count(options.shares, *largest) > 1) {
+        return;
+    }
+    Part const training = static_cast<Part>(largest - options.shares.begin());
+    auto const strata = dense_codes(options.strata);
+    std::vector<bool> is_settled(std::ranges::max(strata) + 1);
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        is_settled[strata[row]] = is_settled[strata[row]] || labels[row] == training;
+    }
+    auto const lacking =
+        static_cast<std::size_t>(std::count(is_settled.begin(), is_settled.end(), false));
+    std::vector<std::string> names;
+    for (std::size_t row = 0; row < labels.size() && names.size() < most_named; ++row) {
+        if (!is_settled[strata[row]]) {
+            is_settled[strata[row]] = true;
+            auto const code = static_cast<std::size_t>(options.strata[row]);
+            names.push_back(code < stratum_names.size() ? excerpt(stratum_names[code])
+                                                        : fmt::format("that of row {}", row + 1));
+        }
+    }
+    if (lacking > 0) {
+        warnings.emplace_back(fmt::format(
+            "the largest part has no row of {} of the classes, so a model trained on it cannot "
+            "learn them: {}{}",
+            lacking, fmt::join(names, ", "), lacking > names.size() ? ", ..." : ""));
+    }
+}
+
+}  // namespace epitome::detail

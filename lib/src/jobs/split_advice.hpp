@@ -1,0 +1,27 @@
+/// Warnings about splits that meet the request, but may not be what the user meant.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "epitome/jobs/split_job.hpp"
+
+namespace epitome::detail {
+
+/// Copies of the columns that give the request its strata, if any do.
+[[nodiscard]] Table cells_of_strata(SplitRequest const& request);
+
+/// The name of each stratum, given those columns and the rows' strata.
+[[nodiscard]] std::vector<std::string> names_of_strata(Table const& columns,
+                                                       std::span<std::int32_t const> strata);
+
+/// Warns of a seed or named targets that the method has no use for.
+void warn_of_unused_options(SplitOptions const& options, Selection const& selection,
+                            std::vector<Message>& warnings);
+
+/// Where one part is the largest, as a training set is, warns of the strata that it lacks.
+void warn_of_untrained_classes(SplitOptions const& options, LabelsView labels,
+                               std::span<std::string const> stratum_names,
+                               std::vector<Message>& warnings);
+
+}  // namespace epitome::detail
