@@ -24,6 +24,12 @@ public:
     RowFeatures(Points points, Outputs const& outputs, Points difficulty,
                 std::span<Row const> shuffled)
         : points_(points), outputs_(outputs), difficulty_(difficulty) {
+        // Equal shares of C classes in both parts flatter a model, by about C / (2 √N) of a test
+        // error's deviation. So many classes are balanced only on a long table.
+        constexpr double few_classes = 5;
+        constexpr double rows_per_squared_class = 40;
+        balanced_outputs_ = outputs.columns_up_to(static_cast<std::size_t>(std::max(
+            few_classes, std::sqrt(static_cast<double>(points.rows()) / rows_per_squared_class))));
         constexpr std::size_t sampled_rows = 4096;
         auto const sample = gather(points, thin_out(shuffled, sampled_rows));
         mean_ = mean_point(sample);
@@ -31,8 +37,9 @@ public:
         for (std::size_t i = 0; i < sample.rows(); ++i) {
             variance += squared_distance(sample.row(i), mean_) / static_cast<double>(sample.rows());
         }
-        // All columns together count a little less than the losses, each of which has variance 1.
-        constexpr double column_variance = 4;
+        // All columns together count half as much as one loss. Balancing them harder makes the test
+        // rows resemble the training rows more than new rows would.
+        constexpr double column_variance = 0.5;
         column_scale_ =
             variance > 0 ? static_cast<float>(std::sqrt(column_variance / variance)) : 0;
     }
@@ -43,8 +50,8 @@ public:
         std::size_t const means = std::min(points_.columns(), most_means);
         std::size_t const spreads = std::min(points_.columns(), most_spreads);
         std::size_t const losses = difficulty_.columns();
-        out.set_to_zeros(rows.size(),
-                         std::max<std::size_t>(1, means + spreads + losses + outputs_.columns()));
+        out.set_to_zeros(rows.size(), std::max<std::size_t>(
+                                          1, means + spreads + losses + balanced_outputs_.size()));
         auto const truth = outputs_.of(rows);
         std::vector<float> values(points_.columns());
         for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -60,7 +67,8 @@ public:
             if (losses > 0) {
                 std::ranges::copy(difficulty_.row(rows[i]), rest.begin());
             }
-            std::ranges::copy(truth.row(i), rest.subspan(losses).begin());
+            std::ranges::transform(balanced_outputs_, rest.subspan(losses).begin(),
+                                   [&](std::size_t column) { return truth(i, column); });
         }
     }
 
@@ -68,6 +76,7 @@ private:
     Points points_;
     Outputs const& outputs_;
     Points difficulty_;
+    std::vector<std::size_t> balanced_outputs_;
     std::vector<float> mean_;
     float column_scale_ = 0;
 };

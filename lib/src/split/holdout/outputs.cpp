@@ -67,6 +67,16 @@ Outputs::Encoded Outputs::encode_classes(std::span<double const> values) {
     return encoded;
 }
 
+std::vector<std::size_t> Outputs::columns_up_to(std::size_t classes) const {
+    std::vector<std::size_t> columns;
+    for (Encoded const& target : targets_) {
+        for (std::size_t i = 0; i < target.width && target.width <= classes; ++i) {
+            columns.push_back(target.first + i);
+        }
+    }
+    return columns;
+}
+
 Matrix<float> Outputs::of(std::span<Row const> rows) const {
     Matrix<float> values(rows.size(), columns_);
     for (Encoded const& target : targets_) {

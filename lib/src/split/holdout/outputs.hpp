@@ -23,6 +23,9 @@ public:
     [[nodiscard]] std::size_t columns() const { return columns_; }
     [[nodiscard]] bool has_classes(std::size_t target) const { return targets_[target].width > 1; }
 
+    /// The columns of the targets that have at most so many classes, or numbers.
+    [[nodiscard]] std::vector<std::size_t> columns_up_to(std::size_t classes) const;
+
     /// The true values of these rows.
     [[nodiscard]] Matrix<float> of(std::span<Row const> rows) const;
 
