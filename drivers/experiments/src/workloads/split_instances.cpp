@@ -79,7 +79,7 @@ constexpr std::array table_generators = {
     TableGenerator{"classification", of_shape<uniform_points>, friedman_class, true},
 };
 
-TableGenerator const& generator_of(Settings const& instance) {
+TableGenerator const& table_generator_of(Settings const& instance) {
     return find_by_name(table_generators, "generator", instance.text("generator"));
 }
 
@@ -174,7 +174,7 @@ RowFacts facts_of_instances(Settings const& instance, std::string_view data) {
     if (instance.has("generator")) {
         check_generated(instance);
         RowFacts facts = {static_cast<std::size_t>(instance.integer("n"))};
-        if (auto const& generator = generator_of(instance); generator.target != nullptr) {
+        if (auto const& generator = table_generator_of(instance); generator.target != nullptr) {
             facts.targets.resize(facts.rows);
             facts.targets_are_classes = generator.has_classes;
             facts.fresh_rows = most_fresh_rows;
@@ -197,7 +197,7 @@ RowFacts facts_of_instances(Settings const& instance, std::string_view data) {
 
 SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::string_view data) {
     if (instance.has("generator")) {
-        auto const& generator = generator_of(instance);
+        auto const& generator = table_generator_of(instance);
         SplitTable table = {facts_of_instances(instance, data), generator.generate(instance, seed)};
         if (generator.target != nullptr) {
             auto const fresh_seed = derive_key(seed, "fresh");
