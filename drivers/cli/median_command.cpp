@@ -38,7 +38,10 @@ ExitStatus median_command(MedianArguments const& arguments) {
     files.inputs = io::expand_folders(files.inputs, notes);
     check_output_is_no_input(common.output, files);
     auto format = arguments.format.empty() ? io::median_format_of(common.output) : arguments.format;
-    check_median_options(options, 0, 0, true);  // What no input could cure.
+    if (!options.distance.empty()) {
+        check_median_options(options, 0, 0, true);  // What no input could cure.
+    }
+    files.meaning.wanted = io::wanted_for(options);
 
     Stopwatch const reading;
     auto request = arguments.request;
@@ -65,13 +68,15 @@ ExitStatus median_command(MedianArguments const& arguments) {
     pass_on(std::span(report.warnings).subspan(report.problem.warnings.size()));
 
     if (common.writes_result()) {
-        io::WrittenMedian const written{report.problem, report.result, notes.vocabulary};
+        io::WrittenMedian const written{report.problem, report.result, notes.vocabulary,
+                                        report.ranking};
         pass_on(io::warnings_of_format(format, written));
         io::write_median(common.output, format, written);
     }
-    MedianSummary const summary{report.problem,   options,
-                                report.result,    report,
-                                worded(warnings), read_seconds + report.seconds_to_number};
+    MedianSummary const summary{report.problem,         options,
+                                report.result,          report,
+                                worded(warnings),       read_seconds + report.seconds_to_number,
+                                notes.vocabulary.labels};
     if (common.json) {
         print_json(summary_as_json(summary));
     } else {

@@ -13,6 +13,8 @@ constexpr char const* examples = R"(Examples:
     epitome median systems/ --min-votes 2 --reference truth.rdf -o merged.rdf
   Find the consensus of rankings:
     epitome median ballots.soc --distance kendall -o consensus.soc
+  Merge lists of the top genes, each best first, and allow ties:
+    epitome median study1.txt study2.txt study3.txt --as orderings --ties
   Trust the first of three lists twice as much as the others:
     epitome median a.tsv b.tsv c.csv --weights 2,1,1
   Combine graph matchings, minding the edges that they preserve:
@@ -28,7 +30,8 @@ void add_median_command(CLI::App& program, std::vector<Command>& commands) {
     command
         ->add_option("INPUT", arguments->files.inputs,
                      "Files or folders: Alignment RDF (.rdf, .xml), SSSOM (.sssom.tsv), pairs "
-                     "(.tsv, .csv), PrefLib (.soc), permutation rows (.txt, .npy)")
+                     "(.tsv, .csv), rankings (.soc, .soi, .toc, .toi, or a table), permutation "
+                     "rows (.txt, .npy)")
         ->type_name("")
         ->required();
     add_common_flags(*command, arguments->common,
@@ -41,6 +44,7 @@ void add_median_command(CLI::App& program, std::vector<Command>& commands) {
     add_flags(*command, options_of(arguments->request.options), "The median");
     add_flags(*command, options_of(arguments->request.problem) + options_of(arguments->files),
               "The inputs");
+    arguments->request.options.distance.clear();  // Unless the flag is given, the inputs decide.
     commands.push_back({command, [arguments] { return median_command(*arguments); }});
 }
 

@@ -4,9 +4,12 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
+#include <span>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include "epitome/core/text.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -14,7 +17,10 @@ namespace {
 using Row = std::vector<std::string>;
 
 std::string figure(double value) {
-    return value == std::floor(value) ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", value);
+    if (2 * value == std::floor(2 * value)) {
+        return fmt::format("{:.{}f}", value, value == std::floor(value) ? 0 : 1);
+    }
+    return fmt::format("{:.7g}", value);
 }
 
 /// Whole numbers without a fraction, so that they stay integers for those who parse them.
@@ -65,7 +71,7 @@ Row with_accuracy(Row row, std::optional<Accuracy> const& accuracy) {
 }
 
 void say_table(MedianSummary const& summary) {
-    auto const& [problem, options, result, report, warnings, read_seconds] = summary;
+    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
     std::vector<Row> rows = {{"input", "weight", "pairs", "dropped", "not =", "distance"}};
     if (problem.reference) {
         rows.front().insert(rows.front().end(), {"precision", "recall", "F1"});
@@ -82,6 +88,12 @@ void say_table(MedianSummary const& summary) {
     }
     rows.push_back(with_accuracy({"median", "", std::to_string(report.median.pairs), "", "", ""},
                                  report.median.accuracy));
+    if (!report.ranking.empty()) {  // Nothing is dropped from a ranking.
+        rows.front()[2] = "ranked";
+        for (Row& row : rows) {
+            row.erase(row.begin() + 3, row.begin() + 5);
+        }
+    }
     if (shown.size() < problem.origins.size()) {
         say(fmt::format("The {} of {} inputs that lie farthest from the median (--json lists all):",
                         shown.size(), problem.origins.size()));
@@ -89,6 +101,68 @@ void say_table(MedianSummary const& summary) {
     for (auto const& line : aligned(rows)) {
         say(line);
     }
+}
+
+std::string name_of_item(MedianSummary const& summary, Element item) {
+    auto const name = summary.problem.sources[item];
+    auto const label = summary.labels.find(name);
+    return label == summary.labels.end() ? name : label->second;
+}
+
+void say_ranking(MedianSummary const& summary) {
+    constexpr std::size_t most_shown = 25;
+    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
+    std::vector<Row> rows = {{"position", "item", "margin", "certain"}};
+    for (auto const& ranked :
+         std::span(report.ranking).first(std::min(most_shown, report.ranking.size()))) {
+        rows.push_back({problem.targets[result.correspondence[ranked.item]],
+                        shortened(name_of_item(summary, ranked.item)),
+                        &ranked == &report.ranking.back() ? "" : figure(ranked.margin),
+                        result.certain[ranked.item] ? "yes" : "no"});
+    }
+    say(fmt::format(
+        "The median of {} inputs, best first{}:", report.input_count,
+        report.ranking.size() > most_shown
+            ? fmt::format(" (the first {} of {} items)", most_shown, report.ranking.size())
+            : ""));
+    for (auto const& line : aligned(rows, 2)) {
+        say(line);
+    }
+    say("The margin is the votes for an item over the next, less those against.");
+    say(fmt::format("{} of the {} positions are certain: proved the same in every optimal ranking.",
+                    certain_pairs_of(result), report.ranking.size()));
+    if (problem.rankings &&
+        std::ranges::min(report.inputs, {}, &CorrespondenceReport::pairs).pairs <
+            report.ranking.size()) {
+        say(options.unranked == Unranked::last
+                ? "An item that an input leaves out counts as below its others; --unranked ignore "
+                  "treats it as unknown."
+                : "An input says nothing of the items that it leaves out.");
+    }
+}
+
+Json ranking_as_json(MedianSummary const& summary) {
+    auto const& problem = summary.problem;
+    auto items = Json::array();
+    for (auto const [item, margin] : summary.report.ranking) {
+        items.push_back(
+            {{"item", problem.sources[item]},
+             {"name", name_of_item(summary, item)},
+             {"position", json_figure(problem.targets.value(summary.result.correspondence[item]))},
+             {"margin", json_figure(margin)},
+             {"certain", static_cast<bool>(summary.result.certain[item])}});
+    }
+    items.back()["margin"] = nullptr;
+    return items;
+}
+
+void say_pair_counts(MedianSummary const& summary) {
+    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
+    say(fmt::format("{} inputs, {} pairs dropped to make them one-to-one.{}", report.input_count,
+                    report.dropped_pairs,
+                    problem.base ? fmt::format(" Elements count from {}.", *problem.base) : ""));
+    say(fmt::format("The median has {} pairs, {} of them certain.", report.median.pairs,
+                    certain_pairs_of(result)));
 }
 
 std::string verdict(MedianOptions const& options, MedianResult const& result) {
@@ -127,21 +201,17 @@ Json input_as_json(MedianSummary const& summary, std::size_t k) {
 }  // namespace
 
 void say_summary(MedianSummary const& summary) {
-    auto const& [problem, options, result, report, warnings, read_seconds] = summary;
+    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
     say_table(summary);
-    say(fmt::format("{} inputs, {} pairs dropped to make them one-to-one.{}", report.input_count,
-                    report.dropped_pairs,
-                    problem.base ? fmt::format(" Elements count from {}.", *problem.base) : ""));
-    say(fmt::format("The median has {} pairs, {} of them certain.", report.median.pairs,
-                    certain_pairs_of(result)));
+    report.ranking.empty() ? say_pair_counts(summary) : say_ranking(summary);
     say(fmt::format("SOD {} under {} by {}, {}. The best input has {}.", figure(result.sod),
-                    options.distance, result.method, verdict(options, result),
+                    report.distance, result.method, verdict(options, result),
                     figure(result.set_median_sod)));
     say(fmt::format("Read in {:.3f} s, solved in {:.3f} s.", read_seconds, result.seconds));
 }
 
 Json summary_as_json(MedianSummary const& summary) {
-    auto const& [problem, options, result, report, warnings, read_seconds] = summary;
+    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
     Json json = {{"inputs", report.input_count},
                  {"pairs", report.median.pairs},
                  {"certain_pairs", certain_pairs_of(result)},
@@ -151,9 +221,12 @@ Json summary_as_json(MedianSummary const& summary) {
                  {"set_median_sod", json_figure(result.set_median_sod)},
                  {"dropped_pairs", report.dropped_pairs},
                  {"method", result.method},
-                 {"distance", options.distance},
+                 {"distance", report.distance},
                  {"seconds", {{"read", read_seconds}, {"solve", result.seconds}}}};
     add_accuracy(json, report.median.accuracy);
+    if (!report.ranking.empty()) {
+        json["ranking"] = ranking_as_json(summary);
+    }
     json["warnings"] = warnings;
     auto& inputs = json["per_input"] = Json::array();
     for (std::size_t k = 0; k < problem.origins.size(); ++k) {

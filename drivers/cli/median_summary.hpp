@@ -1,6 +1,7 @@
 /// What `epitome median` says of its result, to people and as JSON.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "console.hpp"
@@ -15,6 +16,7 @@ struct MedianSummary {
     MedianReport const& report;
     std::vector<std::string> warnings;
     double read_seconds;
+    std::map<std::string, std::string> const& labels;  ///< What some sources stand for.
 };
 
 /// A table of the inputs and the median, then the figures, on standard error.

@@ -215,17 +215,6 @@ def test_options_that_do_not_fit_are_refused_with_the_cause(options, cause):
     assert cause in refusal("median", GRAPHS / "matchings", *options)
 
 
-def test_an_incomplete_ranking_is_named(tmp_path):
-    message = refusal("median", *lists(tmp_path, "a1 b2", "a1"), "--distance", "footrule")
-    assert "1.tsv" in message and "'b'" in message
-
-
-def test_a_tie_in_a_ranking_is_named_with_its_line(tmp_path):
-    path = write(tmp_path / "a.csv", "item,rank\na,1\nb,2\nc,2\n")
-    message = refusal("median", path, "--distance", "kendall")
-    assert "a.csv:4: " in message and "'b' and 'c' tie" in message
-
-
 @pytest.mark.parametrize("option", [[], ["--reference"]])
 @pytest.mark.parametrize("row, pairs, base", [("2 1 3", "01 10 22", 0), ("1 0 2", "12 21 33", 1)])
 def test_pairs_that_count_from_another_base_than_rows_are_named(tmp_path, option, row, pairs, base):

@@ -90,3 +90,28 @@ def test_settings_that_do_not_fit_are_refused_before_any_work(tmp_path, instance
     path = config(tmp_path, instances, [{**EXACT, **method}])
     assert cause in refusal("run", path, "-o", tmp_path / "results.h5")
     assert not (tmp_path / "results.h5").exists()
+
+
+def test_mallows_rankings_with_ties_and_gaps_are_solved_and_judged(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import numpy as np\n"
+        "def mean_rank(inputs, seed):\n"
+        "    return np.where(inputs < 0, inputs.shape[1], inputs).sum(0).argsort().argsort()\n"
+    )
+    instances = {"generator": "mallows", "n": 25, "m": 6, "top": [0, 12], "tied": [0, 0.3]}
+    methods = [EXACT, {"name": "set-median"}, {"name": "mean", "python": "mine.py:mean_rank"}]
+    path = config(tmp_path, instances, methods, distance="kendall", ties=[False, True])
+    trials = trials_of(path, tmp_path)
+    exact = trials.method == "minimisation"
+    assert len(trials) == 24 and not trials[exact].gap.any() and (trials[~exact].gap > 0).all()
+    assert "no rankings with ties" in refusal(
+        "run", config(tmp_path, instances, [EXACT]), "-o", tmp_path / "refused.h5"
+    )
+
+
+def test_files_of_rankings_give_the_sod_of_the_command(tmp_path):
+    (tmp_path / "votes.toi").write_text("3: 4,{1,2}\n2: 2,3\n1: 1\n")
+    rules = ["last", "ignore"]
+    path = config(tmp_path, {"files": ["votes.toi"]}, [EXACT], distance="kendall", unranked=rules)
+    expected = [summary("median", tmp_path / "votes.toi", "--unranked", r)["sod"] for r in rules]
+    assert trials_of(path, tmp_path, ranks=2).sod.tolist() == expected

@@ -53,7 +53,9 @@ bool is_word_cell(std::string_view cell) {
 
 CellTable::CellTable(Passage text, std::string file, ReadOptions const& options,
                      NameHints const& hints, std::vector<Message>& warnings)
-    : name_(std::move(file)), spelling_(options.cells) {
+    : name_(std::move(file)),
+      is_header_stated_(options.header.has_value()),
+      spelling_(options.cells) {
     auto layout = find_layout(text, name_, options, &hints);
     warnings.insert(warnings.end(), layout.warnings.begin(), layout.warnings.end());
     spelling_.decimal_is_guess = options.cells.decimal == 0;
@@ -86,6 +88,9 @@ CellTable::CellTable(Passage text, std::string file, ReadOptions const& options,
         bool const repeats_header = header_size_ > 1 && std::ranges::equal(record.cells, header_);
         if (!is_comment && !repeats_header && record.line >= layout.body.line) {
             add_row(record);
+        } else if (!is_comment && header_line_ > 0 && record.line > header_line_ &&
+                   record.line < layout.body.line && subheadings_.empty()) {
+            subheadings_.assign(record.cells.begin(), record.cells.end());
         }
     }
     header_.resize(header_.empty() ? 0 : columns_);
@@ -226,10 +231,14 @@ void CellTable::keep_columns(std::span<std::size_t const> columns) {
     cells_ = std::move(cells);
     starts_ = std::move(starts);
     auto const header = std::exchange(header_, {});
+    auto const subheadings = std::exchange(subheadings_, {});
     auto const doubts = std::exchange(doubtful_points_, {});
     for (columns_ = 0; columns_ < columns.size(); ++columns_) {
         if (!header.empty()) {
             header_.push_back(header[columns[columns_]]);
+        }
+        if (columns[columns_] < subheadings.size()) {
+            subheadings_.push_back(subheadings[columns[columns_]]);
         }
         if (auto const doubt = doubts.find(columns[columns_]); doubt != doubts.end()) {
             doubtful_points_[columns_] = doubt->second;

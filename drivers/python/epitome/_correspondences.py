@@ -10,10 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from . import _native
 from ._arrays import whole_numbers
 from ._frames import as_pandas
 from ._options import declared
 from ._pair_frames import ReadFrame, Triples, is_missing, name_of
+from ._rankings import RANKING_KINDS, is_ordering, rankings_from
 
 UNMATCHED = {"", "-1"}
 
@@ -51,13 +53,15 @@ class Converter:
         self._options = dict(options or {})
         self._swap = _listed(swap, "swap")
         self._is_meaning_given = any(self._options.get(o.keyword) for o in declared("meaning"))
+        self._kind = str(self._options.get("kind")).lower()
+        self._wants_rankings = _native.wants_rankings(self._options)
         self._names: list[Any] | None = None
 
     def inputs(self, inputs: Any) -> list[dict[str, Any]]:
         inputs = as_pandas(inputs)
         if isinstance(inputs, pd.DataFrame):
             self._check_swap([])
-            if self._is_meaning_given or _has_text(inputs):
+            if self._is_meaning_given or _has_text(inputs) or self._is_table_of_rankings(inputs):
                 read = self._frame(inputs, "inputs", self._options)
                 self._names = [n.removeprefix("inputs, ") for each in read for n in each["names"]]
                 return read
@@ -69,6 +73,9 @@ class Converter:
             return self._several({key: (str(key), each) for key, each in inputs.items()})
         is_matrix = isinstance(inputs, np.ndarray) and inputs.ndim == 2
         listed = inputs if is_matrix else _listed(inputs, "inputs")
+        if len(listed) > 0 and all(self._is_ranking(each) for each in listed):
+            self._check_swap([])
+            return [self._rankings(listed, "inputs")]
         if is_matrix or (listed and all(_is_row(each) for each in listed)):
             self._check_swap([])
             return [_rows(listed, "inputs")]
@@ -81,6 +88,8 @@ class Converter:
     def one(self, correspondence: Any, name: str) -> dict[str, Any]:
         """A reference. It is read like the inputs if it is a frame with the columns they name."""
         correspondence = as_pandas(correspondence)
+        if is_ordering(correspondence) or (self._kind == "orderings" and _is_row(correspondence)):
+            return rankings_from([correspondence], name, "orderings", self.sources.of)
         roles = {role: self._options.get(role) for role in ("source", "target")}
         labels = [None, *getattr(correspondence, "columns", [])]
         options = roles if all(label in labels for label in roles.values()) else {}
@@ -88,6 +97,23 @@ class Converter:
         if len(found) != 1:
             raise ValueError(f"{name} holds the pairs of {len(found)} judges, but needs one's")
         return found[0]
+
+    def _is_table_of_rankings(self, frame: pd.DataFrame) -> bool:
+        """Whether a frame of numbers is more than rows of images can say."""
+        if not self._wants_rankings:
+            return False
+        has_fractions = (frame.select_dtypes("number").fillna(0) % 1 != 0).any(axis=None)
+        return bool(has_fractions) or _native.has_words_of_rankings([*map(str, frame.columns)])
+
+    def _is_ranking(self, given: Any) -> bool:
+        if isinstance(as_pandas(given), pd.DataFrame):
+            return False
+        is_empty = self._wants_rankings and isinstance(given, (list, tuple)) and not given
+        return self._kind in RANKING_KINDS or is_ordering(given) or is_empty
+
+    def _rankings(self, given: Iterable[Any], name: str) -> dict[str, Any]:
+        kind = self._kind if self._kind in RANKING_KINDS else "orderings"
+        return rankings_from(given, name, kind, self.sources.of)
 
     def _check_swap(self, keys: list[Any]) -> None:
         for key in self._swap:
@@ -111,13 +137,17 @@ class Converter:
         self, given: Any, name: str, options: Mapping[str, Any], swaps_sides: bool
     ) -> list[dict[str, Any]]:
         given = as_pandas(given)
+        if options is self._options and self._is_ranking(given):
+            return [self._rankings([given], name)]
         if _is_row(given):
             return [_rows([given], name)]
         if isinstance(given, pd.DataFrame):
-            if given.shape[1] < 2 and not options.get("kind"):
+            if given.shape[1] < 2 and not options.get("kind") and not self._wants_rankings:
                 raise ValueError(f"{name} needs a column of sources and a column of targets")
             if self._is_meaning_given or any(isinstance(label, str) for label in given.columns):
-                is_wide = options.get("by") or options.get("count")
+                is_wide = (
+                    options.get("by") or options.get("count") or _native.wants_rankings({**options})
+                )
                 kind = options.get("kind") or (None if is_wide else "pairs")
                 return self._frame(given, name, {**options, "kind": kind}, swaps_sides)
             given = given.itertuples(index=False)

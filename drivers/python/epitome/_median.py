@@ -35,6 +35,10 @@ class Median:
     precision: float | None = None
     recall: float | None = None
     f1: float | None = None
+    distance: str | None = None
+    """The name of the distance, unless it was a function."""
+    ranking: pd.DataFrame | None = field(default=None, repr=False)
+    """Under kendall and footrule, best first: item, position, margin over the next, certain."""
 
     def to_dict(self) -> dict[Any, Any]:
         """Each matched source's target."""
@@ -45,7 +49,7 @@ class Median:
 def median(
     inputs: Any,
     *,
-    distance: str | Distance = "hamming",
+    distance: str | Distance | None = None,
     weights: Sequence[float] | Mapping[Any, float] | pd.Series | None = None,
     reference: Any = None,
     attributes: Any = None,
@@ -64,10 +68,16 @@ def median(
     `swap` exchanges the sides of the inputs with these keys or positions.
     `weights` are in the order of the inputs, or by their names in a dict or Series.
 
-    `distance` is a name, or a metric that takes two dicts from source to target. `attributes` has
-    a row for each target; a graph is a list of edges.
+    A ranking may also be a list of names, best first, in which a set holds tied items. With
+    `kind`, lists of numbers are "orderings" too, and dicts or rows hold "ranks" or "scores".
+
+    `distance` is a name, or a metric that takes two dicts from source to target. By default it is
+    "hamming", or "kendall" for inputs that are plainly rankings. `attributes` has a row for each
+    target; a graph is a list of edges.
     """
-    convert = Converter(options, swap)
+    convert = Converter(
+        {**options, "distance": "hamming" if callable(distance) else distance}, swap
+    )
     data: dict[str, Any] = {"inputs": convert.inputs(inputs)}
     inputs = convert.named(as_pandas(inputs))
     options.update(
@@ -88,6 +98,8 @@ def median(
     own_distance = sides.on_images(distance) if callable(distance) else None
     answer = _native.median(data, options, sides.learn, own_distance)
     warn(convert.warnings + answer["warnings"])
+    if own_distance is not None:
+        answer["distance"] = None
     return _median_from(answer, sides, inputs, data["inputs"])
 
 
@@ -123,10 +135,29 @@ class _Sides:
         return measure
 
 
+def _ranking_from(answer: dict[str, Any], sides: _Sides) -> pd.DataFrame | None:
+    if not answer["ranking"]:
+        return None
+    items, positions, margins = map(np.array, zip(*answer["ranking"]))
+    margins[-1] = np.nan
+    return pd.DataFrame(
+        {
+            "item": sides.sources[items],
+            "position": positions.astype(int) if (positions % 1 == 0).all() else positions,
+            "margin": margins,
+            "certain": answer["certain"][items],
+        }
+    )
+
+
 def _median_from(
     answer: dict[str, Any], sides: _Sides, inputs: Any, converted: list[dict[str, Any]]
 ) -> Median:
     matched = answer["images"] >= 0
+    ranking = _ranking_from(answer, sides)
+    if answer["counts_positions"] and ranking is not None:
+        # The positions are the library's, and none of the user's objects.
+        sides.targets = np.arange(len(ranking)) + ranking["position"].iloc[0]
     votes, scale = answer["votes"][matched], answer["weight_scale"]
     pairs = pd.DataFrame(
         {
@@ -146,6 +177,8 @@ def _median_from(
     return Median(
         pairs=pairs,
         images=images,
+        distance=answer["distance"],
+        ranking=ranking,
         inputs=pd.DataFrame(answer["inputs"], index=input_names(inputs)),
         **{name: answer[name] for name in figures},
         **{name: answer["median"].get(name) for name in ("precision", "recall", "f1")},

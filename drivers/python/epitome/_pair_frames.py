@@ -48,7 +48,9 @@ class ReadFrame:
         self.warnings = [warning.with_keywords() for warning in warnings]
 
     def objects(self, names: list[str]) -> dict[str, Any]:
-        """Each name's object, from the column or the header that has the most of the names."""
+        """Each name's object, from the column or header with the most of the names that has it."""
         by_name = (dict(zip(*cells)) for cells in zip(self._texts, self._objects))
-        objects = max(by_name, key=lambda cells: sum(map(cells.__contains__, names)))
+        objects: dict[str, Any] = {}
+        for cells in sorted(by_name, key=lambda cells: -sum(map(cells.__contains__, names))):
+            objects = {**cells, **objects}
         return {name: objects.get(name, name) for name in names}

@@ -28,6 +28,15 @@ NamedInput input_from(py::dict const& input) {
     if (has(input, "pairs")) {
         return {std::move(name), pairs_from(input["pairs"])};
     }
+    if (has(input, "rankings")) {
+        RankingRows rows{input["items"].cast<std::vector<std::string>>()};
+        for (auto const ranking : input["rankings"]) {
+            auto [items, ranks] =
+                ranking.cast<std::pair<std::vector<Element>, std::vector<double>>>();
+            rows.rankings.push_back({std::move(items), std::move(ranks)});
+        }
+        return {std::move(name), std::move(rows)};
+    }
     ImageRows rows{matrix_of(input["images"].cast<Array<Element>>())};
     take(input, "columns", rows.columns);
     return {std::move(name), std::move(rows)};
@@ -95,7 +104,14 @@ py::dict answer_of(MedianReport const& report) {
         figures["distance"] = result.distances[k];
         inputs.append(figures);
     }
+    py::list ranking;
+    for (auto const [item, margin] : report.ranking) {
+        ranking.append(
+            py::make_tuple(item, problem.targets.value(result.correspondence[item]), margin));
+    }
     return py::dict(
+        "ranking"_a = ranking, "distance"_a = report.distance,
+        "counts_positions"_a = problem.rankings.has_value(),
         "images"_a = array_of<Element>(result.correspondence),
         "votes"_a = array_of<Weight>(result.votes), "certain"_a = array_of<bool>(result.certain),
         "weight_scale"_a = problem.weight_scale, "method"_a = result.method, "sod"_a = result.sod,
@@ -109,7 +125,7 @@ py::dict answer_of(MedianReport const& report) {
 /// work begins and so before `own_distance` is first called.
 py::dict solve(py::dict const& data, py::dict const& given, py::object const& on_names,
                py::object const& own_distance) {
-    MedianRequest request{problem_from(data), {.execution = interruptible(given)}};
+    MedianRequest request{problem_from(data), {.distance = "", .execution = interruptible(given)}};
     set_options(given, options_of(request.problem) + options_of(request.options));
     request.on_numbered = [&](NumberedProblem const& problem) {
         py::gil_scoped_acquire const gil;

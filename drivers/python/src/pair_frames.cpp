@@ -2,6 +2,7 @@
 #include <set>
 #include <variant>
 
+#include "epitome/jobs/median_job.hpp"
 #include "epitome/jobs/table_options.hpp"
 #include "io/median_input.hpp"
 #include "support.hpp"
@@ -15,6 +16,9 @@ std::vector<std::string> names_on_side(NamedInput const& input, bool of_sources)
     if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
         return of_sources ? rows->columns : std::vector<std::string>();
     }
+    if (auto const* const rows = std::get_if<RankingRows>(&input.content)) {
+        return of_sources ? rows->items : std::vector<std::string>();
+    }
     auto const& pairs = std::get<PairList>(input.content);
     std::set<std::string_view> names;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -25,6 +29,14 @@ std::vector<std::string> names_on_side(NamedInput const& input, bool of_sources)
 
 /// A name for each correspondence in the input.
 std::vector<std::string> correspondence_names(NamedInput const& input) {
+    if (auto const* const given = std::get_if<RankingRows>(&input.content)) {
+        std::vector<std::string> names;
+        for (auto const& ranking : given->rankings) {
+            names.push_back(ranking.name.empty() ? "row " + std::to_string(names.size() + 1)
+                                                 : ranking.name);
+        }
+        return names;
+    }
     auto const* const rows = std::get_if<ImageRows>(&input.content);
     if (rows == nullptr) {
         return {input.name};
@@ -36,6 +48,16 @@ std::vector<std::string> correspondence_names(NamedInput const& input) {
     return names;
 }
 
+/// A call without the key "distance" is no median's.
+io::Wanted wanted_by(py::dict const& given) {
+    if (!given.contains("distance")) {
+        return io::Wanted::correspondences;
+    }
+    MedianOptions options = {.distance = ""};
+    set_options(given, options_of(options));
+    return io::wanted_for(options);
+}
+
 /// The inputs in a frame, and the reader's warnings.
 py::tuple read_frame(std::string const& name, std::vector<std::string> header,
                      std::vector<std::vector<std::string>> columns, py::dict const& given,
@@ -43,6 +65,7 @@ py::tuple read_frame(std::string const& name, std::vector<std::string> header,
     io::TableMeaning meaning;
     CellOptions spelling;
     set_options(given, io::options_of(meaning) + options_of(spelling));
+    meaning.wanted = wanted_by(given);
     io::ReadingNotes notes;
     auto inputs = without_gil([&] {
         auto found = io::interpret_table({name, std::move(header), std::move(columns), spelling},
@@ -59,6 +82,11 @@ void bind_pair_frames(py::module_& module) {
         .def("sources", [](NamedInput const& input) { return names_on_side(input, true); })
         .def("targets", [](NamedInput const& input) { return names_on_side(input, false); })
         .def("names", &correspondence_names);
+    module.def("wants_rankings",
+               [](py::dict const& given) { return wanted_by(given) == io::Wanted::rankings; });
+    module.def("has_words_of_rankings", [](std::vector<std::string> const& header) {
+        return io::has_words_of_rankings(header);
+    });
     module.def("read_frame", &read_frame);
 }
 

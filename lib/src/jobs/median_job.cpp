@@ -34,7 +34,46 @@ CorrespondenceReport report_on(CorrespondenceView kept, std::span<ElementPair co
             truth ? std::optional(accuracy_of(kept, *truth, dropped)) : std::nullopt};
 }
 
+std::string usual_distance(MedianRequest const& request) {
+    auto const holds_rankings = [](NamedInput const& input) {
+        return std::holds_alternative<RankingRows>(input.content);
+    };
+    bool const are_rankings = asks_for_rankings(request.options) ||
+                              std::ranges::any_of(request.problem.inputs, holds_rankings);
+    return are_rankings && !request.own_distance ? RankingOptions().distance
+                                                 : MedianOptions().distance;
+}
+
+CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t k) {
+    if (!problem.rankings) {
+        return report_on(problem.inputs[k], problem.origins[k].conflicting, problem.reference);
+    }
+    Ranking const& ranking = (*problem.rankings)[k];
+    return problem.reference
+               ? report_on(ranking.positions(problem.sources.size()), {}, problem.reference)
+               : CorrespondenceReport{ranking.size()};
+}
+
+std::vector<RankedItem> ranked_items(MedianReport const& report, Unranked unranked) {
+    auto const& problem = report.problem;
+    auto const& positions = report.result.correspondence;
+    auto const ranking =
+        Ranking::from_ranks(std::vector<double>(positions.begin(), positions.end()));
+    auto const margins = ranking_margins(rankings_of(problem, report.distance), ranking, unranked);
+    std::vector<RankedItem> items;
+    for (Element const item : ranking.order()) {
+        items.push_back(
+            {item, static_cast<double>(margins[item]) / static_cast<double>(problem.weight_scale)});
+    }
+    return items;
+}
+
 }  // namespace
+
+bool asks_for_rankings(MedianOptions const& options) {
+    return options.distance.empty() ? options.ties || options.unranked != Unranked::last
+                                    : traits_of_distance(options.distance).takes_any_rankings;
+}
 
 std::vector<MedianPair> MedianReport::pairs() const {
     std::vector<MedianPair> named;
@@ -50,7 +89,11 @@ std::vector<MedianPair> MedianReport::pairs() const {
 }
 
 MedianReport run_median(MedianRequest request) {
+    if (request.options.distance.empty()) {
+        request.options.distance = usual_distance(request);
+    }
     auto const& options = request.options;
+    bool const ranks = !request.own_distance && asks_for_rankings(options);
     auto& named = request.problem;
     check_side_data(named.attributes.has_value(), &DistanceTraits::needs_attributes, "attributes",
                     options.distance);
@@ -58,7 +101,8 @@ MedianReport run_median(MedianRequest request) {
                     "graphs", options.distance);
 
     Stopwatch const clock;
-    MedianReport report{number_elements(std::move(named))};
+    MedianReport report{.problem = (ranks ? number_rankings : number_elements)(std::move(named)),
+                        .distance = options.distance};
     report.seconds_to_number = clock.seconds();
     auto const& problem = report.problem;
     report.warnings = problem.warnings;
@@ -71,10 +115,12 @@ MedianReport run_median(MedianRequest request) {
     report.median = report_on(report.result.correspondence, {}, problem.reference);
     for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
         auto const& origin = problem.origins[k];
-        report.inputs.push_back(
-            report_on(problem.inputs[k], origin.conflicting, problem.reference));
+        report.inputs.push_back(report_on_input(problem, k));
         report.input_count += origin.count;
         report.dropped_pairs += origin.dropped();
+    }
+    if (ranks) {
+        report.ranking = ranked_items(report, options.unranked);
     }
     detail::add_median_warnings(report, options);
     return report;

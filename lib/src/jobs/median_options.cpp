@@ -1,3 +1,4 @@
+#include "epitome/core/names.hpp"
 #include "epitome/jobs/median_job.hpp"
 
 namespace epitome {
@@ -26,9 +27,20 @@ Options options_of(MedianOptions& options) {
          .choices = median_method_names()},
         {.name = "distance",
          .field = options.distance,
-         .help = "What the SOD adds up",
+         .help = "What the SOD adds up; kendall for inputs that are plainly rankings",
          .placeholder = "NAME",
          .choices = distance_names()},
+        {.name = "unranked",
+         .field = OptionField::taking<std::string>(
+             [&options](auto const& word) {
+                 options.unranked = same_name(word, "ignore") ? Unranked::ignore : Unranked::last;
+             },
+             std::string("last")),
+         .help =
+             "For rankings: whether an item that one leaves out is below the others, or unknown",
+         .placeholder = "RULE",
+         .choices = {"last", "ignore"}},
+        {"ties", options.ties, "For kendall: the median may tie items"},
         {"lambda", options.lambda, "For structure: the weight of the edges", "X"},
         {"unmatched-cost", options.unmatched_cost,
          "For attribute: unmatched against matched; by default half the largest distance", "X"},
@@ -47,8 +59,12 @@ Options options_of(MedianOptions& options) {
         of_search({"iterations", search.iterations, "Stop after so many iterations", "N"}),
         of_search({"sod-threshold", search.sod_threshold, "Stop at an SOD this low", "X"}),
         of_search({"min-gain", search.min_gain, "Stop when an iteration gains less", "X"}),
-        of_search({"time-limit", search.time_limit,
-                   "Stop after so many seconds, with the best so far", "SECONDS"}),
+        {.name = "time-limit",
+         .field = search.time_limit,
+         .help =
+             "Stop a search or a proof under kendall after so many seconds, with the best so far",
+         .placeholder = "SECONDS",
+         .methods = {"evolutionary"}},
         {"seed", search.seed, "Another seed gives another search", "N"},
     };
 }

@@ -28,7 +28,8 @@ void warn_of_idle_options(MedianReport& report, MedianOptions const& options) {
     auto const& search = options.evolutionary;
     bool const asks_for_search = search.variant != usual.evolutionary.variant ||
                                  search.omega != usual.evolutionary.omega || search.iterations ||
-                                 search.sod_threshold || search.min_gain || search.time_limit;
+                                 search.sod_threshold || search.min_gain ||
+                                 (search.time_limit && !asks_for_rankings(options));
     if (asks_for_search && report.result.method != "evolutionary") {
         report.warnings.push_back("the options of " + mention("method", "evolutionary") +
                                   " have no effect on " + report.result.method);
@@ -107,6 +108,9 @@ void warn_of_dropped_rivals(MedianReport& report) {
 void add_median_warnings(MedianReport& report, MedianOptions const& options) {
     auto const& problem = report.problem;
     warn_of_idle_options(report, options);
+    if (problem.rankings) {
+        return;
+    }
     for (auto& warning : warnings_of_inverses(problem, report.result.correspondence)) {
         report.warnings.push_back(std::move(warning));
     }

@@ -15,6 +15,7 @@ struct FoundRanking {
     Ranking ranking;
     double gap = 0;  ///< No ranking's SOD is lower by more than this.
     std::vector<bool> certain = {};
+    double seconds_to_best_input = 0;
 };
 
 /// The SOD, from each input's distance. It is exact, as those are multiples of a half.

@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 #include "epitome/assignment/assignment.hpp"
 #include "epitome/core/ensure.hpp"
 #include "epitome/core/parallel.hpp"
+#include "epitome/core/stopwatch.hpp"
 #include "ranking/completion.hpp"
 #include "ranking/distances.hpp"
 #include "ranking/groups.hpp"
@@ -109,12 +111,15 @@ std::vector<double> footrule_distances(RankingSet const& inputs, Ranking const& 
 }
 
 FoundRanking footrule_ranking(RankingSet const& inputs, RankingOptions const& options) {
+    Stopwatch const stopwatch;
     auto const costs = costs_of_positions(inputs, options);
+    Ranking best_input = cheapest_input(inputs, options.unranked, costs);
+    double const seconds = stopwatch.seconds();
     auto const optimum =
         solve_assignment(costs, {.execution = stage_of(options.execution, 0.1, 1)});
     ensure(verify_assignment(costs, optimum), "the duals prove the assignment optimal");
-    return {cheapest_input(inputs, options.unranked, costs), ranking_at(optimum.column_of_row), 0,
-            certain_pairs(costs, optimum)};
+    return {std::move(best_input), ranking_at(optimum.column_of_row), 0,
+            certain_pairs(costs, optimum), seconds};
 }
 
 }  // namespace epitome::detail

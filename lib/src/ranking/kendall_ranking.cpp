@@ -175,15 +175,16 @@ FoundRanking kendall_ranking(RankingSet const& inputs, RankingOptions const& opt
     Tally const tally(inputs, options.unranked);
     Ranking best_input =
         best_completed_input(tally, options, stage_of(options.execution, 0, set_median_share));
+    double const seconds = stopwatch.seconds();
     KemenyOptions solver = {options.evolutionary.seed, options.evolutionary.time_limit,
                             stage_of(options.execution, set_median_share, 1)};
     if (solver.time_limit) {
-        *solver.time_limit -= stopwatch.seconds();
+        *solver.time_limit -= seconds;
     }
     auto const solve = inputs.items() <= most_items_tabled ? tabled_order : long_order;
     auto [order, gap, certain] = solve(tally, best_input, options, solver);
     return {std::move(best_input), ranking_at(positions_in(order)), static_cast<double>(gap) / 2,
-            std::move(certain)};
+            std::move(certain), seconds};
 }
 
 }  // namespace epitome::detail

@@ -101,20 +101,16 @@ RankingSet distinct_inputs(RankingSet const& inputs) {
 
 RankingResult median_of_any(RankingSet const& inputs, RankingDistance const& distance,
                             RankingOptions const& options) {
+    check_ranking_options(options, inputs.items());
     auto const& method = ranking_method(options.method);
-    detail::check_evolutionary_options(options.evolutionary);
-    if (inputs.items() > distance.most_items) {
-        throw InputError(fmt::format(
-            "with ties or unranked items, the {} distance takes at most {} items, not {}",
-            distance.name, distance.most_items, inputs.items()));
-    }
     Stopwatch const stopwatch;
     RankingSet const distinct = distinct_inputs(inputs);
     auto const found = distance.solve(distinct, options);
-    RankingResult result = {.ranking = method.gives_best_input ? found.best_input : found.ranking,
-                            .method = std::string(method.name),
-                            .certain = found.certain,
-                            .seconds = stopwatch.seconds()};
+    RankingResult result = {
+        .ranking = method.gives_best_input ? found.best_input : found.ranking,
+        .method = std::string(method.name),
+        .certain = found.certain,
+        .seconds = method.gives_best_input ? found.seconds_to_best_input : stopwatch.seconds()};
     auto const sod_of = [&](Ranking const& ranking) {
         return detail::weighted_sum(distinct,
                                     distance.distances(distinct, ranking, options.unranked));
@@ -150,12 +146,23 @@ double detail::weighted_sum(RankingSet const& inputs, std::span<double const> di
     return static_cast<double>(halves) / 2;
 }
 
-RankingResult ranking_median(RankingSet const& inputs, RankingOptions const& options) {
+void check_ranking_options(RankingOptions const& options, std::size_t items) {
     auto const& distance = find_by_name(ranking_distance_table, "distance", options.distance);
     if (options.ties && !distance.may_tie) {
         throw InputError(fmt::format("a median under {} has no ties; ", distance.name) +
                          mention("ties") + " goes with " + mention("distance", "kendall"));
     }
+    static_cast<void>(ranking_method(options.method));
+    detail::check_evolutionary_options(options.evolutionary);
+    if (items > distance.most_items) {
+        throw InputError(fmt::format(
+            "with ties or unranked items, the {} distance takes at most {} items, not {}",
+            distance.name, distance.most_items, items));
+    }
+}
+
+RankingResult ranking_median(RankingSet const& inputs, RankingOptions const& options) {
+    auto const& distance = find_by_name(ranking_distance_table, "distance", options.distance);
     RankingResult result = inputs.all_permutations() && !options.ties
                                ? median_of_permutations(inputs, options)
                                : median_of_any(inputs, distance, options);

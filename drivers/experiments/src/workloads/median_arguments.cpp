@@ -8,6 +8,22 @@
 namespace epitome::experiments {
 namespace {
 
+/// For a ranking, the items' positions, which tied items share.
+Correspondence images_of(NumberedProblem const& problem, std::size_t k) {
+    auto const images = problem.inputs[k];
+    return problem.rankings ? (*problem.rankings)[k].positions(problem.sources.size())
+                            : Correspondence(images.begin(), images.end());
+}
+
+Argument distinct_inputs(NumberedProblem const& problem) {
+    std::vector<Element> images;
+    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+        auto const row = images_of(problem, k);
+        images.insert(images.end(), row.begin(), row.end());
+    }
+    return array_argument<Element>(images, {problem.inputs.size(), problem.sources.size()});
+}
+
 Argument repeated_inputs(NumberedProblem const& problem) {
     constexpr double most_repeated_images = 2e8;
     auto const& inputs = problem.inputs;
@@ -17,20 +33,21 @@ Argument repeated_inputs(NumberedProblem const& problem) {
     }
     auto const rows = static_cast<std::size_t>(inputs.total_weight() / unit);
     if (rows > inputs.size() &&
-        static_cast<double>(rows * inputs.sources()) > most_repeated_images) {
+        static_cast<double>(rows * problem.sources.size()) > most_repeated_images) {
         throw InputError(
             fmt::format("the inputs' weights stand for {} rows. Give the function a "
                         "parameter weights, or the command a {{weights}}",
                         rows));
     }
     std::vector<std::int64_t> images;
-    images.reserve(rows * inputs.sources());
+    images.reserve(rows * problem.sources.size());
     for (std::size_t k = 0; k < inputs.size(); ++k) {
+        auto const row = images_of(problem, k);
         for (Weight copy = 0; copy < inputs.weights()[k] / unit; ++copy) {
-            images.insert(images.end(), inputs[k].begin(), inputs[k].end());
+            images.insert(images.end(), row.begin(), row.end());
         }
     }
-    return array_argument<std::int64_t>(images, {rows, inputs.sources()});
+    return array_argument<std::int64_t>(images, {rows, problem.sources.size()});
 }
 
 Argument weights_of(NumberedProblem const& problem) {
@@ -60,17 +77,15 @@ Signature median_signature() {
 
 Argument median_argument(NumberedProblem const& problem, std::string_view name,
                          Settings const& method, std::span<std::string const> extras) {
-    auto const& inputs = problem.inputs;
     if (name == "input") {
-        return std::ranges::count(extras, "weights") == 0
-                   ? repeated_inputs(problem)
-                   : array_argument(inputs.images().values(), {inputs.size(), inputs.sources()});
+        return std::ranges::count(extras, "weights") == 0 ? repeated_inputs(problem)
+                                                          : distinct_inputs(problem);
     }
     if (name == "weights") {
         return weights_of(problem);
     }
     if (name == "targets") {
-        return integer_argument(static_cast<std::int64_t>(inputs.targets()));
+        return integer_argument(static_cast<std::int64_t>(problem.targets.size()));
     }
     if (name == "distance") {
         return text_argument(method.text("distance"));

@@ -28,14 +28,14 @@ namespace epitome::experiments {
 template <class Archive>
 void serialize(Archive& archive, MedianShape& shape, unsigned /*version*/) {
     archive& shape.sources& shape.targets& shape.holds_rankings& shape.has_attributes& shape
-        .has_graphs;
+        .has_graphs& shape.has_ties_or_gaps;
 }
 
 namespace {
 
 /// What a trial needs of a problem. Of names, only the targets' count, as they may be positions.
 struct Packed {
-    std::vector<Element> images;
+    std::vector<Element> images;  ///< Of rankings: for each, its length, then items and positions.
     std::vector<Weight> weights;
     Weight weight_scale = 1;
     std::int64_t first_target = 0;
@@ -83,14 +83,56 @@ std::vector<T> copy_of(std::span<T const> values) {
     return {values.begin(), values.end()};
 }
 
+std::vector<Element> entries_of(RankingSet const& rankings) {
+    std::vector<Element> numbers;
+    for (std::size_t k = 0; k < rankings.size(); ++k) {
+        numbers.push_back(static_cast<Element>(rankings[k].size()));
+        for (auto const [item, position] : rankings[k].entries()) {
+            numbers.insert(numbers.end(), {item, position});
+        }
+    }
+    return numbers;
+}
+
+std::vector<Ranking> rankings_from(std::span<Element const> numbers) {
+    std::vector<Ranking> rankings;
+    for (auto next = numbers.begin(); next != numbers.end();) {
+        std::vector<Element> items(*next++);
+        std::vector<double> ranks;
+        for (Element& item : items) {
+            item = *next++;
+            ranks.push_back(*next++);
+        }
+        rankings.push_back(Ranking::from_ranks(items, ranks));
+    }
+    return rankings;
+}
+
+/// Rankings that are all permutations stay correspondences, which every method and distance takes.
+NumberedProblem numbered(NamedProblem named) {
+    auto const holds_rankings = [](NamedInput const& input) {
+        return std::holds_alternative<RankingRows>(input.content);
+    };
+    if (std::ranges::any_of(named.inputs, holds_rankings)) {
+        if (auto problem = number_rankings(named); !problem.rankings->all_permutations()) {
+            return problem;
+        }
+    }
+    return number_elements(std::move(named));
+}
+
 std::string pack(NumberedProblem const& problem) {
     auto const& inputs = problem.inputs;
     auto const& targets = problem.targets;
     bool const is_complete = std::ranges::count(inputs.images().values(), unmatched) == 0;
-    MedianShape const shape{inputs.sources(), inputs.targets(),
-                            is_complete && targets.are_numbers(), problem.attributes.rows() > 0,
-                            problem.source_graph && problem.target_graph};
-    Packed packed{.images = copy_of(inputs.images().values()),
+    MedianShape const shape{problem.sources.size(),
+                            targets.size(),
+                            is_complete && targets.are_numbers(),
+                            problem.attributes.rows() > 0,
+                            problem.source_graph && problem.target_graph,
+                            problem.rankings.has_value()};
+    Packed packed{.images = problem.rankings ? entries_of(*problem.rankings)
+                                             : copy_of(inputs.images().values()),
                   .weights = copy_of(inputs.weights()),
                   .weight_scale = problem.weight_scale,
                   .first_target = targets.are_counted() ? *targets.number(0) : 0,
@@ -115,12 +157,13 @@ DataSet load_median_data(Settings const& instance) {
     NamedProblem named;
     io::MedianFiles files{io::expand_folders(instance.paths("files"), notes)};
     set_options(instance, options_of(named) + options_of(files));
+    files.meaning.wanted = io::Wanted::either;
     io::read_problem(files, named, notes);
     std::vector<NamedInput> lists;
     std::ranges::copy_if(named.inputs, std::back_inserter(lists), [](NamedInput const& input) {
         return std::holds_alternative<PairList>(input.content);
     });
-    auto const problem = number_elements(std::move(named));
+    auto const problem = numbered(std::move(named));
     if (auto const& first = problem.origins.front();
         problem.inputs.size() == 1 && first.count == 1) {
         instance.reject(
@@ -151,14 +194,21 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
     MedianShape shape;
     Packed packed;
     from_bytes(bytes, shape, packed);
-    Matrix<Element> images(std::move(packed.images), packed.weights.size(), shape.sources);
+    std::optional<RankingSet> rankings;
+    if (shape.has_ties_or_gaps) {
+        rankings.emplace(rankings_from(std::exchange(packed.images, {})), shape.sources,
+                         packed.weights);
+    }
+    Matrix<Element> images(std::move(packed.images), packed.weights.size(),
+                           rankings ? 0 : shape.sources);
     NumberedProblem problem{
         .inputs = {std::move(images), shape.targets, std::move(packed.weights)},
         .sources = ElementNames::counted_from(0, shape.sources),
         .targets = packed.target_names.empty()
                        ? ElementNames::counted_from(packed.first_target, shape.targets)
                        : ElementNames(std::move(packed.target_names)),
-        .weight_scale = packed.weight_scale};
+        .weight_scale = packed.weight_scale,
+        .rankings = std::move(rankings)};
     for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
         problem.origins.push_back({fmt::format("input {}", k + 1)});
     }

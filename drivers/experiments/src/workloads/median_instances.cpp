@@ -11,6 +11,7 @@
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/median/generators.hpp"
 #include "epitome/median/graph_pairs.hpp"
+#include "epitome/ranking/mallows.hpp"
 #include "io/median_input.hpp"
 #include "workloads/median_data.hpp"
 #include "workloads/option_keys.hpp"
@@ -58,6 +59,32 @@ NumberedProblem graphs(Settings const& instance, std::uint64_t seed) {
     return problem;
 }
 
+MallowsOptions mallows_options_of(Settings const& instance) {
+    return {instance.real("dispersion"), instance.real("unmatched"),
+            static_cast<std::size_t>(instance.integer("top")), instance.real("tied")};
+}
+
+bool are_permutations(MallowsOptions const& options, std::size_t n) {
+    return options.missing_share == 0 && options.tie_share == 0 &&
+           (options.top == 0 || options.top >= n);
+}
+
+NumberedProblem mallows(Settings const& instance, std::uint64_t seed) {
+    auto const n = static_cast<std::size_t>(instance.integer("n"));
+    auto const options = mallows_options_of(instance);
+    auto made = mallows_rankings(n, instance.integer("m"), seed, options);
+    std::vector<Correspondence> rows(made.inputs.size());
+    for (std::size_t k = 0; are_permutations(options, n) && k < rows.size(); ++k) {
+        rows[k] = made.inputs[k].positions(n);
+    }
+    auto problem = problem_of(CorrespondenceSet::from_rows(rows), made.truth.positions(n));
+    if (!are_permutations(options, n)) {
+        problem.sources = problem.targets = ElementNames::counted_from(0, n);
+        problem.rankings = std::move(made.inputs);
+    }
+    return problem;
+}
+
 struct Generator {
     std::string_view name;
     NumberedProblem (*make)(Settings const&, std::uint64_t);
@@ -67,10 +94,14 @@ struct Generator {
     bool makes_graphs = false;
 };
 
-std::array<Generator, 3> const& generators() {
-    static std::array<Generator, 3> const table = {
+std::array<Generator, 4> const& generators() {
+    static std::array<Generator, 4> const table = {
         {{"uniform", uniform, {"generator", "n", "m"}},
          {"noisy", noisy, {"generator", "n", "m", "noise", "unmatched"}},
+         {"mallows",
+          mallows,
+          {"generator", "n", "m", "dispersion", "unmatched", "top", "tied"},
+          100'000},
          {"graphs",
           graphs,
           {"generator", "n", "m", "noise", "edge_noise", "degree", "dimension"},
@@ -115,6 +146,9 @@ MedianShape shape_of_generated(Settings const& instance) {
     if (instance.real("noise") > generator.most_noise) {
         instance.reject("noise", "noise is a share of the elements, from 0 to 1");
     }
+    if (generator.make == mallows) {
+        return {n, n, true, false, false, !are_permutations(mallows_options_of(instance), n)};
+    }
     return {n, n, instance.real("unmatched") == 0, generator.makes_graphs, generator.makes_graphs};
 }
 
@@ -139,6 +173,9 @@ std::vector<Key> median_instance_keys() {
             {"edge_noise", Scope::instance, Type::real, "0.1", 0, 1},
             {"degree", Scope::instance, Type::real, "4"},
             {"dimension", Scope::instance, Type::integer, "3", 1, 1000},
+            {"dispersion", Scope::instance, Type::real, "0.8", 0, 1},
+            {"top", Scope::instance, Type::integer, "0", 0, most_images},
+            {"tied", Scope::instance, Type::real, "0", 0, 1},
         });
     return keys;
 }

@@ -18,6 +18,7 @@ struct MedianShape {
     bool holds_rankings = false;
     bool has_attributes = false;
     bool has_graphs = false;
+    bool has_ties_or_gaps = false;  ///< Whether the problem has `rankings`.
 };
 
 /// The keys of scope data and instance.

@@ -40,6 +40,11 @@ public:
     [[nodiscard]] std::size_t columns() const { return columns_; }
     /// A heading for each column, or none at all.
     [[nodiscard]] std::vector<std::string> const& header() const { return header_; }
+    /// The row under the header that was passed over as units, if any. A survey has its questions
+    /// there.
+    [[nodiscard]] std::vector<std::string> const& subheadings() const { return subheadings_; }
+    /// Whether the user has said that there is a header, or none.
+    [[nodiscard]] bool is_header_stated() const { return is_header_stated_; }
 
     /// How many cells the row has, empty ones included. Rows may differ in this.
     [[nodiscard]] std::size_t size_of(std::size_t row) const {
@@ -97,10 +102,12 @@ private:
 
     std::string name_;
     bool is_frame_ = false;
+    bool is_header_stated_ = false;
     CellOptions spelling_;
     std::map<std::size_t, std::string> doubtful_points_;
 
     std::vector<std::string> header_;
+    std::vector<std::string> subheadings_;
     std::size_t header_line_ = 0;
     std::size_t header_size_ = 0;  ///< As it was written. 0 unless it has a word.
 

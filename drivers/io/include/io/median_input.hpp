@@ -9,6 +9,7 @@
 
 #include "epitome/jobs/named_problem.hpp"
 #include "epitome/jobs/options.hpp"
+#include "epitome/median/median.hpp"
 #include "io/cell_table.hpp"
 #include "io/files.hpp"
 #include "io/table_file.hpp"
@@ -44,6 +45,15 @@ struct ReadingNotes {
 /// A warning names whatever else a folder holds, hidden files apart.
 [[nodiscard]] std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes);
 
+/// What the caller can do with the inputs. Only where it may want rankings are any `RankingRows`.
+enum class Wanted { correspondences, either, rankings };
+
+/// By the distance, which may be empty for the inputs to decide.
+[[nodiscard]] Wanted wanted_for(MedianOptions const& options);
+
+/// Whether a header has words such as rank, score or 1st choice, and so does not name items.
+[[nodiscard]] bool has_words_of_rankings(std::span<std::string const> header);
+
 /// What the user says that a table of correspondences holds. What is empty is recognised. Columns
 /// go by name, or by position from 1.
 struct TableMeaning {
@@ -56,6 +66,7 @@ struct TableMeaning {
     std::string count = {};
     std::vector<std::string> columns = {};
     std::vector<std::string> ignore = {};
+    Wanted wanted = Wanted::correspondences;
 
     [[nodiscard]] bool names_columns() const {
         return !(source + target + confidence + judge + count).empty() || !columns.empty() ||

@@ -1,12 +1,12 @@
 /// Writes a median in any format that can be read.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "epitome/jobs/numbered_problem.hpp"
-#include "epitome/median/median.hpp"
+#include "epitome/jobs/median_job.hpp"
 #include "io/files.hpp"
 #include "io/median_input.hpp"
 
@@ -25,13 +25,14 @@ struct WrittenMedian {
     NumberedProblem const& problem;
     MedianResult const& result;
     Vocabulary const& vocabulary;
+    std::span<RankedItem const> ranking = {};  ///< As in `MedianReport`.
 };
 
 /// What a reader of the written file would not expect.
 [[nodiscard]] std::vector<Message> warnings_of_format(std::string_view format,
                                                       WrittenMedian const& median);
 
-/// The pairs come in the order of their sources.
+/// The pairs come in the order of their sources, but a table lists a ranking best first.
 void write_median(Path const& path, std::string_view format, WrittenMedian const& median);
 
 }  // namespace epitome::io

@@ -44,6 +44,8 @@ struct Format {
 [[nodiscard]] Inputs read_alignment(InputFile& file, ReadingNotes& notes);
 [[nodiscard]] Inputs read_sssom(InputFile& file, ReadingNotes& notes);
 [[nodiscard]] Inputs read_preflib(InputFile& file, ReadingNotes& notes);
+/// Refuses ties and incomplete orders, which a .soc has only if it is damaged.
+[[nodiscard]] Inputs read_strict_preflib(InputFile& file, ReadingNotes& notes);
 [[nodiscard]] Inputs read_npy_rows(InputFile& file, ReadingNotes& notes);
 /// A table, unless it starts with more numbers than a pair has.
 [[nodiscard]] Inputs read_delimited(InputFile& file, ReadingNotes& notes);
@@ -73,7 +75,8 @@ void write_alignment(OutputFile& file, WrittenMedian const& median);
 void write_sssom(OutputFile& file, WrittenMedian const& median);
 void write_tsv(OutputFile& file, WrittenMedian const& median);
 void write_csv(OutputFile& file, WrittenMedian const& median);
-void write_preflib(OutputFile& file, WrittenMedian const& median);
+void write_soc(OutputFile& file, WrittenMedian const& median);
+void write_toc(OutputFile& file, WrittenMedian const& median);
 void write_text_row(OutputFile& file, WrittenMedian const& median);
 void write_npy_row(OutputFile& file, WrittenMedian const& median);
 
@@ -88,16 +91,15 @@ struct WrittenPair {
     bool certain;
 };
 
+/// The source must be matched.
+[[nodiscard]] WrittenPair pair_of(WrittenMedian const& median, Element source);
+
 template <class Visit>
 void for_each_pair(WrittenMedian const& median, Visit visit) {
-    auto const& [problem, result, vocabulary] = median;
-    for (Element source = 0; std::cmp_less(source, result.correspondence.size()); ++source) {
-        if (Element const target = result.correspondence[source]; target != unmatched) {
-            auto const votes = static_cast<double>(result.votes[source]);
-            visit(WrittenPair{problem.sources[source], problem.targets[target],
-                              votes / static_cast<double>(problem.weight_scale),
-                              votes / static_cast<double>(problem.inputs.total_weight()),
-                              result.certain[source]});
+    auto const& images = median.result.correspondence;
+    for (Element source = 0; std::cmp_less(source, images.size()); ++source) {
+        if (images[source] != unmatched) {
+            visit(pair_of(median, source));
         }
     }
 }

@@ -56,7 +56,8 @@ Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& 
         bool const has_own_sides = !meaning.source.empty() || !meaning.target.empty();
         if (looks_like_xml(file.text)) {
             read = read_alignment;
-        } else if (read != read_preflib && !has_own_sides && is_sssom(file.text)) {
+        } else if (read != read_preflib && read != read_strict_preflib && !has_own_sides &&
+                   is_sssom(file.text)) {
             read = read_sssom;
         }
     }
@@ -121,6 +122,22 @@ NamedInput read_reference(MedianFiles const& files, ReadingNotes& notes) {
     return std::move(inputs.front());
 }
 
+/// The numbers from 1 to N in a text may as well be items, best first. The job doubts larger ones.
+void warn_of_bare_numbers(std::span<NamedInput const> inputs, ReadingNotes& notes) {
+    for (auto const& input : inputs) {
+        auto const* const rows = std::get_if<ImageRows>(&input.content);
+        if (rows != nullptr && !rows->base && rows->columns.empty() && !rows->lines.empty() &&
+            std::cmp_less_equal(std::ranges::max(rows->images.values()), rows->images.columns())) {
+            notes.warnings.emplace_back(
+                Location{input.name},
+                "the numbers are taken for the items' positions. Settle it with " +
+                    mention("as", "ranks") + ", or with " + mention("as", "orderings") +
+                    " if they name the items, best first");
+            return;
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes) {
@@ -181,6 +198,13 @@ void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes&
     }
     if (!files.reference.empty()) {
         problem.reference = read_reference(files, notes);
+    }
+    if (files.meaning.wanted == Wanted::rankings && files.meaning.kind.empty() && !problem.base) {
+        warn_of_bare_numbers(problem.inputs, notes);
+    }
+    if (files.meaning.wanted == Wanted::correspondences || !files.attributes.empty() ||
+        !files.source_graph.empty() || !files.target_graph.empty()) {
+        std::ranges::for_each(problem.inputs, rankings_to_images);
     }
     if (!files.attributes.empty()) {
         problem.attributes = read_attributes(files.attributes, files.text.cells,

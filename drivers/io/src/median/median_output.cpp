@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "curies.hpp"
 #include "epitome/core/names.hpp"
 #include "epitome/core/text.hpp"
 #include "formats.hpp"
+#include "mappings.hpp"
 
 namespace epitome::io {
 namespace {
@@ -25,6 +25,15 @@ Format written_format(std::string_view name) {
 }
 
 }  // namespace
+
+WrittenPair pair_of(WrittenMedian const& median, Element source) {
+    auto const& problem = median.problem;
+    auto const votes = static_cast<double>(median.result.votes[source]);
+    return {problem.sources[source], problem.targets[median.result.correspondence[source]],
+            votes / static_cast<double>(problem.weight_scale),
+            votes / static_cast<double>(problem.inputs.total_weight()),
+            median.result.certain[source]};
+}
 
 std::vector<std::string> median_format_names() {
     return names_of(written_formats());
@@ -51,21 +60,8 @@ void check_format_fits(std::string_view format, NumberedProblem const& problem) 
 }
 
 std::vector<Message> warnings_of_format(std::string_view format, WrittenMedian const& median) {
-    std::vector<Message> warnings;
-    if (!written_format(format).needs_iris) {
-        return warnings;
-    }
-    for_each_pair(median, [&](WrittenPair const& pair) {
-        auto const& name = is_unexpanded_curie(pair.source) ? pair.source : pair.target;
-        if (warnings.empty() && is_unexpanded_curie(name)) {
-            warnings.push_back(
-                fmt::format("names such as {} came without the IRI of their prefix, so in the "
-                            "output the prefix "
-                            "stands for itself. Replace it by its IRI before you publish the file",
-                            excerpt(name)));
-        }
-    });
-    return warnings;
+    return written_format(format).needs_iris ? warnings_of_prefixes(mappings_of(median))
+                                             : std::vector<Message>();
 }
 
 void write_median(Path const& path, std::string_view format, WrittenMedian const& median) {

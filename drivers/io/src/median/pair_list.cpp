@@ -151,11 +151,37 @@ void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) 
     auto const cell = [&](std::string const& name) {
         return quoted_if_needed(separator == ',' ? guarded(name) : name, separator);
     };
-    file.write(fmt::format("source{0}target{0}votes{0}certain\n", separator));
-    for_each_pair(median, [&](WrittenPair const& pair) {
-        file.write(fmt::format("{1}{0}{2}{0}{3}{0}{4}\n", separator, cell(pair.source),
-                               cell(pair.target), pair.votes, pair.certain));
-    });
+    auto const cells_of = [&](WrittenPair const& pair) {
+        return fmt::format("{1}{0}{2}{0}{3}{0}{4}", separator, cell(pair.source), cell(pair.target),
+                           pair.votes, pair.certain);
+    };
+    file.write(fmt::format("source{0}target{0}votes{0}certain", separator));
+    if (median.ranking.empty()) {
+        file.write("\n");
+        for_each_pair(median, [&](WrittenPair const& pair) { file.write(cells_of(pair) + "\n"); });
+        return;
+    }
+    auto const& labels = median.vocabulary.labels;
+    file.write(fmt::format("{}margin{}\n", separator,
+                           labels.empty() ? "" : fmt::format("{}name", separator)));
+    // The elements of bare permutations are known by their rows, and so keep them.
+    std::vector rows(median.ranking.begin(), median.ranking.end());
+    auto const& problem = median.problem;
+    if (problem.base && !problem.rankings && problem.sources.are_counted() && labels.empty()) {
+        std::ranges::sort(rows, {}, &RankedItem::item);
+    }
+    for (auto const& ranked : rows) {
+        auto const pair = pair_of(median, ranked.item);
+        file.write(cells_of(pair) + separator);
+        if (ranked.item != median.ranking.back().item) {
+            file.write(fmt::format("{}", ranked.margin));
+        }
+        if (!labels.empty()) {
+            auto const label = labels.find(pair.source);
+            file.write(separator + cell(label == labels.end() ? pair.source : label->second));
+        }
+        file.write("\n");
+    }
 }
 
 }  // namespace

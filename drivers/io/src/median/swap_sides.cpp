@@ -49,6 +49,7 @@ PairList reversed(PairList const& pairs) {
 Inputs with_sides_swapped(Inputs inputs) {
     Inputs swapped;
     for (auto& input : inputs) {
+        rankings_to_images(input);
         if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
             append_inverses(input, *rows, swapped);
             continue;

@@ -5,8 +5,10 @@
 #include <array>
 #include <utility>
 
+#include "../rankings/ranking_tables.hpp"
 #include "cells.hpp"
 #include "epitome/core/names.hpp"
+#include "epitome/jobs/median_job.hpp"
 #include "epitome/table/categories.hpp"
 #include "epitome/table/spelling.hpp"
 #include "formats.hpp"
@@ -22,9 +24,9 @@ struct TableKind {
 
 /// The choices of the option `as`.
 constexpr std::array table_kinds = {
-    TableKind{"pairs", read_pairs},
-    TableKind{"rows", read_image_rows},
-    TableKind{"ranks", read_ranks},
+    TableKind{"pairs", read_pairs},         TableKind{"rows", read_image_rows},
+    TableKind{"ranks", read_ranks},         TableKind{"scores", read_scores},
+    TableKind{"orderings", read_orderings},
 };
 
 struct RoleOption {
@@ -38,7 +40,7 @@ constexpr std::array role_options = {
     RoleOption{"source", &TableMeaning::source, &Roles::source,
                "The column of the sources, or of the ranked items"},
     RoleOption{"target", &TableMeaning::target, &Roles::target,
-               "The column of the targets, or of the ranks"},
+               "The column of the targets, or of the ranks or scores"},
     RoleOption{"confidence", &TableMeaning::confidence, &Roles::confidence,
                "The column that decides between an input's rival pairs; more is better"},
     RoleOption{"judge", &TableMeaning::judge, &Roles::judge,
@@ -56,6 +58,23 @@ std::vector<std::string> typed_headings(TableMeaning const& meaning) {
     }
     std::erase_if(words, [](auto const& word) { return word.empty() || parse_whole(word); });
     return words;
+}
+
+Inputs read_by_kind(CellTable const& table, Roles const& roles, TableMeaning const& meaning,
+                    ReadingNotes& notes) {
+    if (!meaning.kind.empty()) {
+        return find_by_name(table_kinds, "kind of table", meaning.kind).read(table, roles, notes);
+    }
+    bool const has_sides = roles.target || roles.confidence;
+    if (!has_sides && !roles.source && roles.by != Direction::column &&
+        has_orderings_by_headings(table)) {
+        return read_orderings(table, roles, notes);
+    }
+    if (meaning.wanted == Wanted::rankings || (!has_sides && (roles.by || roles.count))) {
+        return recognise_rankings(table, roles, notes);
+    }
+    auto wide = has_sides ? std::nullopt : recognise_wide_table(table, roles, notes);
+    return wide ? only(std::move(*wide)) : read_pairs(table, roles, notes);
 }
 
 }  // namespace
@@ -110,15 +129,29 @@ Inputs only(NamedInput input) {
 }
 
 NameHints hints_for(TableMeaning const& meaning) {
-    auto const are_headings = [typed = typed_headings(meaning)](NameHints::Row row) {
+    bool const is_for_rankings =
+        meaning.wanted == Wanted::rankings || same_name(meaning.kind, "orderings") ||
+        same_name(meaning.kind, "scores") || same_name(meaning.kind, "ranks");
+    auto const are_headings = [typed = typed_headings(meaning),
+                               is_for_rankings](NameHints::Row row) {
         auto const is_in_row = [&](std::string const& name) {
             return std::ranges::any_of(row,
                                        [&](auto const& cell) { return same_name(cell, name); });
         };
+        auto const is_place = [](auto const& cell) {
+            return place_in_heading(cell) && !is_ordinal(cell);
+        };
         auto const at = [&](Heading heading) { return column_headed(row, heading); };
+        auto const is_first = [&](Heading heading) {
+            return at(heading) == 0U && !column_headed(row.subspan(1), heading) &&
+                   row[0].find_first_of("0123456789") == std::string::npos;
+        };
         return std::ranges::any_of(typed, is_in_row) ||
                (at(Heading::source) && at(Heading::target)) || at(Heading::confidence) >= 2U ||
-               at(Heading::cost) >= 2U || at(Heading::result) >= 2U;
+               at(Heading::cost) >= 2U || at(Heading::result) >= 2U ||
+               std::ranges::count_if(row, is_place) > 1 ||
+               (is_for_rankings && row.size() > 1 &&
+                (is_first(Heading::voter) || at(Heading::position) || at(Heading::merit)));
     };
     auto const could_be_pair = [](NameHints::Row row) {
         return row.size() == 2 ||
@@ -162,17 +195,23 @@ std::vector<NamedInput> interpret_table(CellTable table, TableMeaning const& mea
     } catch (InputError const& error) {
         throw InputError(table.header_location(), error.message());
     }
-    if (!meaning.kind.empty()) {
-        return find_by_name(table_kinds, "kind of table", meaning.kind).read(table, roles, notes);
+    auto inputs = read_by_kind(table, roles, meaning, notes);
+    if (meaning.wanted == Wanted::correspondences) {
+        std::ranges::for_each(inputs, rankings_to_images);
     }
-    if (roles.target || roles.confidence) {
-        return read_pairs(table, roles, notes);
-    }
-    if (roles.by || roles.count) {
-        return read_ranks(table, roles, notes);
-    }
-    auto wide = recognise_wide_table(table, roles, notes);
-    return wide ? only(std::move(*wide)) : read_pairs(table, roles, notes);
+    return inputs;
+}
+
+Wanted wanted_for(MedianOptions const& options) {
+    return asks_for_rankings(options) ? Wanted::rankings
+           : options.distance.empty() ? Wanted::either
+                                      : Wanted::correspondences;
+}
+
+bool has_words_of_rankings(std::span<std::string const> header) {
+    auto const is_place = [](auto const& heading) { return place_in_heading(heading).has_value(); };
+    return std::ranges::count_if(header, is_place) > 1 ||
+           column_headed(header, Heading::position) || column_headed(header, Heading::merit);
 }
 
 }  // namespace epitome::io

@@ -25,6 +25,8 @@ struct Roles {
     std::optional<Direction> by = {};
 };
 
+[[nodiscard]] Message naming_direction();
+
 using Inputs = std::vector<NamedInput>;
 
 [[nodiscard]] Inputs only(NamedInput input);
@@ -41,9 +43,6 @@ using Inputs = std::vector<NamedInput>;
 /// The images of one correspondence in each row, or in each column if the user says so.
 [[nodiscard]] Inputs read_image_rows(CellTable const& table, Roles const& roles,
                                      ReadingNotes& notes);
-
-/// The items' positions: in a wide table, or in a list of items and ranks.
-[[nodiscard]] Inputs read_ranks(CellTable const& table, Roles const& roles, ReadingNotes& notes);
 
 /// For a table of unknown kind: its rankings or rows of images, if it plainly holds such.
 [[nodiscard]] std::optional<NamedInput> recognise_wide_table(CellTable const& table,

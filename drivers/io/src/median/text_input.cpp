@@ -70,10 +70,24 @@ bool starts_with_numbers(std::string_view text) {
     return true;
 }
 
+/// Rankings may have what rows of images may not: blanks, mean ranks, and rows of several lengths.
+bool holds_other_rankings(InputFile const& file) {
+    if (file.meaning.wanted != Wanted::rankings || !file.meaning.kind.empty()) {
+        return false;
+    }
+    try {
+        (void)read_text_rows(file.text, file.path);
+        return false;
+    } catch (InputError const&) {
+        return true;
+    }
+}
+
 }  // namespace
 
 Inputs read_delimited(InputFile& file, ReadingNotes& notes) {
-    if (needs_table(file) || !file.meaning.kind.empty() || !starts_with_bare_images(file)) {
+    if (needs_table(file) || !file.meaning.kind.empty() || !starts_with_bare_images(file) ||
+        holds_other_rankings(file)) {
         return read_text_table(file, notes);
     }
     notes.warnings.emplace_back(Location{file.path.string()},
@@ -88,7 +102,7 @@ Inputs read_delimited(InputFile& file, ReadingNotes& notes) {
 }
 
 Inputs read_plain_text(InputFile& file, ReadingNotes& notes) {
-    if (needs_table(file) || !starts_with_numbers(file.text)) {
+    if (needs_table(file) || !starts_with_numbers(file.text) || holds_other_rankings(file)) {
         return read_text_table(file, notes);
     }
     return only(read_text_rows(file.text, file.path));

@@ -202,10 +202,6 @@ NamedInput input_of(CellTable const& table, Roles const& roles, WideLayout const
                                                                             images);
 }
 
-Message naming_direction() {
-    return "Say which with " + mention("by", "row") + " or " + mention("by", "column");
-}
-
 /// The direction in which the table has each position once, if there is one.
 std::optional<Direction> direction_of_permutations(CellTable const& table, Roles const& roles,
                                                    WideLayout const& layout,
@@ -268,33 +264,8 @@ Inputs read_image_rows(CellTable const& table, Roles const& roles, ReadingNotes&
                            OtherCells::refuse_unless_missing);
 }
 
-Inputs read_ranks(CellTable const& table, Roles const& roles, ReadingNotes& notes) {
-    auto const& header = table.header();
-    auto const layout = wide_layout_of(table, roles, false);
-    bool const is_list = column_headed(header, Heading::target) ||
-                         column_headed(header, Heading::position) ||
-                         (table.columns() == 2 && layout.labels);
-    if (roles.target || (is_list && !roles.by)) {
-        return read_pairs(table, roles, notes);
-    }
-    auto direction = roles.by;
-    if (!direction && (layout.labels_are_items || table.columns() == 1)) {
-        direction = Direction::column;
-    } else if (!direction && (roles.judge || roles.count)) {
-        direction = Direction::row;
-    }
-    if (!direction && table.rows() > 0) {
-        if (auto found = read_permutations(table, roles)) {
-            return only(std::move(found->first));
-        }
-        if (layout.labels) {
-            throw InputError(
-                {table.name()},
-                "the rows or the columns of this table could be rankings. " + naming_direction());
-        }
-    }
-    return read_wide_table(table, roles, direction.value_or(Direction::row),
-                           OtherCells::refuse_unless_missing);
+Message naming_direction() {
+    return "Say which with " + mention("by", "row") + " or " + mention("by", "column");
 }
 
 std::optional<NamedInput> recognise_wide_table(CellTable const& table, Roles const& roles,
@@ -322,7 +293,8 @@ std::optional<NamedInput> recognise_wide_table(CellTable const& table, Roles con
         Location{table.name()},
         fmt::format("read as {}. Say what it holds with ",
                     is_by_rows ? "permutation rows" : "one ranking a column") +
-            mention("as", "ranks") + " or " + mention("as", "pairs"));
+            mention("as", "ranks") + ", " + mention("as", "scores") + ", " +
+            mention("as", "orderings") + " or " + mention("as", "pairs"));
     if (is_by_rows && header.empty() && parse_whole(table.cell(0, 0))) {
         settle_counting_first_row(found->first, notes);
     }

@@ -16,7 +16,9 @@ namespace epitome {
 
 struct MedianRequest {
     NamedProblem problem = {};
-    MedianOptions options = {};  ///< Its attributes and graphs are taken from `problem`.
+    /// Its attributes and graphs are taken from `problem`. An empty distance is the usual one for
+    /// rankings if the options or any `RankingRows` show that they are meant, and else hamming.
+    MedianOptions options = {};
 
     /// If set, it takes the place of `options.distance`. It sees the elements' numbers.
     std::optional<DistanceFunctions> own_distance = {};
@@ -27,6 +29,9 @@ struct MedianRequest {
 
 /// How the inputs count.
 [[nodiscard]] Options options_of(NamedProblem& problem);
+
+/// Whether the options are for rankings with ties and unranked items.
+[[nodiscard]] bool asks_for_rankings(MedianOptions const& options);
 
 /// The objective and the method.
 [[nodiscard]] Options options_of(MedianOptions& options);
@@ -45,6 +50,13 @@ struct MedianPair {
     bool certain = false;  ///< Whether it is proved to be in every optimal median.
 };
 
+struct RankedItem {
+    Element item;  ///< A source of the problem, whose target is its position.
+    /// The weight of the inputs that prefer it to the next item, less that of those that prefer the
+    /// next. It is 0 for the last.
+    double margin = 0;
+};
+
 struct MedianReport {
     NumberedProblem problem;  ///< It has the name of each number in `result`.
     MedianResult result = {};
@@ -56,6 +68,9 @@ struct MedianReport {
 
     std::vector<Message> warnings = {};  ///< Those of `problem` come first.
     double seconds_to_number = 0;
+
+    std::string distance = {};             ///< The one that was used.
+    std::vector<RankedItem> ranking = {};  ///< Best first, under a distance of rankings.
 
     /// The median by names, in the order of its sources.
     [[nodiscard]] std::vector<MedianPair> pairs() const;

@@ -10,18 +10,23 @@
 #include "epitome/jobs/numbered_problem.hpp"
 #include "epitome/median/distance.hpp"
 #include "epitome/median/median.hpp"
+#include "epitome/ranking/ranking_median.hpp"
 
 namespace epitome {
 
 /// `median`, with the problem's attributes or graphs where the distance takes them. Under a
-/// distance of rankings the targets' names are the positions, which may have gaps.
+/// distance of rankings the targets' names are the positions, which may have gaps. If the problem
+/// has `rankings` or the options allow ties, it is `ranking_median`, and tied items share a target.
 ///
 /// `min_votes`, the stopping rules and the result's sums of distances are in the user's weights.
 /// `votes` stay whole numbers: divide them by `weight_scale`. Throws InputError if `min_votes`
 /// exceeds the sum of the weights.
 [[nodiscard]] MedianResult median_of(NumberedProblem const& problem, MedianOptions options);
 
-/// The same under the caller's own distance.
+/// The inputs as rankings. Throws InputError, in the name of `distance`, if they are none.
+[[nodiscard]] RankingSet rankings_of(NumberedProblem const& problem, std::string const& distance);
+
+/// `median_of` under the caller's own distance.
 [[nodiscard]] MedianResult median_of(NumberedProblem const& problem,
                                      DistanceFunctions const& distance, MedianOptions options);
 

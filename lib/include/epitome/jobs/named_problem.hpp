@@ -62,14 +62,33 @@ struct ImageRows {
     std::vector<std::string> row_names = {};  ///< For messages, if the rows have names.
 };
 
+/// One voter's ranking of some of the items of a `RankingRows`.
+struct NamedRanking {
+    std::vector<Element> items;  ///< As indices of the names. None may recur.
+    std::vector<double> ranks;   ///< One for each item. Less is better, and equal ranks tie.
+    Weight count = 1;            ///< How many voters it stands for.
+    std::size_t line = 0;        ///< If it comes from text.
+    std::string name = {};       ///< For messages, if it has one.
+};
+
+/// Rankings that may have ties and unranked items. Under a distance that takes no such rankings,
+/// each item maps to its position from 1.
+struct RankingRows {
+    std::vector<std::string> items;  ///< Distinct names. The median ranks them all.
+    std::vector<NamedRanking> rankings;
+};
+
 struct NamedInput {
     std::string name;  ///< For messages, such as the file's path.
-    std::variant<PairList, ImageRows> content = {};
+    std::variant<PairList, ImageRows, RankingRows> content = {};
     std::size_t other_relations = 0;  ///< Entries left out because they state no equivalence.
     std::vector<std::size_t> pair_lines = {};  ///< Each pair's line, if it comes from a table.
     /// The entries whose relation is `?`. In a reference they count neither as true nor as false.
     PairList undecided = {};
 };
+
+/// Turns any `RankingRows` into `ImageRows`. Throws InputError at a tie.
+void rankings_to_images(NamedInput& input);
 
 struct NamedGraph {
     std::string name;

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,7 @@
 #include "epitome/jobs/named_problem.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/graph.hpp"
+#include "epitome/ranking/ranking.hpp"
 
 namespace epitome {
 
@@ -57,10 +59,22 @@ struct NumberedProblem {
     std::optional<EdgeList> target_graph = {};
 
     std::vector<Message> warnings = {};
+
+    /// Set if the inputs are rankings that no correspondences can hold. `inputs` then has only
+    /// their weights, the sources are the items, and the targets are the positions.
+    std::optional<RankingSet> rankings = {};
 };
 
 /// Throws InputError, with the input's name and line, for rows that are ragged or repeat an image,
 /// for weights that do not fit, and for graphs or attributes that do not fit the inputs.
 [[nodiscard]] NumberedProblem number_elements(NamedProblem problem);
+
+/// The same for a distance of rankings, in which each target is a rank, such as 2, 2.5 or 2nd.
+/// The result has `rankings`, unless the inputs are correspondences that give
+/// all items the same positions. Throws InputError too for an item that recurs in a ranking.
+[[nodiscard]] NumberedProblem number_rankings(NamedProblem problem);
+
+/// The number in a rank such as 2, 2.5, 2nd, #2 or =2.
+[[nodiscard]] std::optional<double> rank_in(std::string_view text);
 
 }  // namespace epitome

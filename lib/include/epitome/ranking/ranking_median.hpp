@@ -15,6 +15,7 @@
 /// order of the inputs, nor on the machine unless there is a time limit.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -70,6 +71,9 @@ struct RankingResult {
 [[nodiscard]] std::vector<Weight> ranking_margins(RankingSet const& inputs,
                                                   Ranking const& candidate,
                                                   Unranked unranked = Unranked::last);
+
+/// Throws InputError as `ranking_median` would for so many items with ties or unranked ones.
+void check_ranking_options(RankingOptions const& options, std::size_t items);
 
 [[nodiscard]] std::vector<std::string> ranking_distance_names();
 

@@ -190,6 +190,7 @@ std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> 
 }
 
 std::optional<int> settle_bases(NamedProblem& problem, std::vector<Message>& warnings) {
+    std::ranges::for_each(problem.inputs, rankings_to_images);
     auto const base = settle_base(problem.inputs, problem.base, warnings);
     if (auto const length = length_of_rows(problem.inputs)) {
         for (auto const& input : problem.inputs) {
@@ -244,6 +245,12 @@ void warn_of_other_base(NamedInput const& input, int base, std::size_t row_lengt
 }
 
 std::string name_of_row(NamedInput const& input, std::size_t row) {
+    if (auto const* const rows = std::get_if<RankingRows>(&input.content)) {
+        auto const& ranking = rows->rankings[row];
+        return !ranking.name.empty() ? fmt::format("{}, {}", input.name, ranking.name)
+               : ranking.line == 0   ? fmt::format("{}, row {}", input.name, row + 1)
+                                     : fmt::format("{}:{}", input.name, ranking.line);
+    }
     auto const& rows = std::get<ImageRows>(input.content);
     if (!rows.row_names.empty()) {
         return fmt::format("{}, {}", input.name, rows.row_names[row]);

@@ -1,10 +1,12 @@
 #include "epitome/jobs/named_median.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "epitome/median/check_options.hpp"
 #include "epitome/median/registry.hpp"
 #include "jobs/named/side_data.hpp"
 
@@ -85,7 +87,85 @@ std::vector<Element> positions_of_rankings(NumberedProblem const& problem,
     return positions;
 }
 
+RankingOptions ranking_options_of(MedianOptions const& options) {
+    return {options.distance, options.method,       options.unranked,
+            options.ties,     options.evolutionary, options.execution};
+}
+
+/// The figures of a ranking that the caller's own method has found.
+RankingResult judged(CorrespondenceView answer, RankingSet const& inputs,
+                     MedianOptions const& options) {
+    auto rules = ranking_options_of(options);
+    RankingResult result = {
+        .ranking = Ranking::from_ranks(std::vector<double>(answer.begin(), answer.end())),
+        .method = std::exchange(rules.method, {}),
+        .certain = std::vector<bool>(inputs.items())};
+    if (answer.size() != inputs.items() ||
+        std::ranges::any_of(answer, [](Element at) { return at < 0; })) {
+        throw InputError(
+            fmt::format("the method {} must return a position for each of the {} items",
+                        options.method, inputs.items()));
+    }
+    if (result.ranking.has_ties() && !options.ties) {
+        throw InputError(fmt::format("the method {} returned a tie, which needs ", options.method) +
+                         mention("ties"));
+    }
+    result.distances = ranking_distances(inputs, result.ranking, rules);
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        result.sod += static_cast<double>(inputs.weights()[k]) * result.distances[k];
+    }
+    if (options.with_lower_bound) {
+        auto const best = ranking_median(inputs, rules);
+        result.lower_bound = best.lower_bound;
+        result.set_median_sod = best.set_median_sod;
+    }
+    result.optimal = result.sod == result.lower_bound;
+    return result;
+}
+
+/// `targets` has the target of each position, or is empty if they are the same.
+MedianResult median_of_any_rankings(NumberedProblem const& problem, RankingSet const& inputs,
+                                    std::span<Element const> targets,
+                                    MedianOptions const& options) {
+    check_median_options(options, 0, 0, true);
+    if (!traits_of_distance(options.distance).takes_any_rankings) {
+        throw InputError(
+            fmt::format("the distance {} takes no rankings with ties or unranked items. Give ",
+                        options.distance) +
+            mention("distance", RankingOptions().distance));
+    }
+    auto found = options.own_method
+                     ? judged(options.own_method(problem.inputs, options), inputs, options)
+                     : ranking_median(inputs, ranking_options_of(options));
+    MedianResult result = {.correspondence = found.ranking.positions(inputs.items()),
+                           .method = std::move(found.method),
+                           .sod = found.sod,
+                           .lower_bound = found.lower_bound,
+                           .optimal = found.optimal,
+                           .set_median_sod = found.set_median_sod,
+                           .distances = std::move(found.distances),
+                           .votes = std::vector<Weight>(inputs.items()),
+                           .certain = std::move(found.certain),
+                           .seconds = found.seconds};
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        for (auto const [item, position] : inputs[k].entries()) {
+            result.votes[item] += position == result.correspondence[item] ? inputs.weights()[k] : 0;
+        }
+    }
+    for (Element& position : result.correspondence) {
+        position = targets.empty() ? position : targets[position];
+    }
+    return result;
+}
+
 MedianResult median_of_rankings(NumberedProblem const& problem, MedianOptions options) {
+    if (problem.rankings) {
+        return median_of_any_rankings(problem, *problem.rankings, {}, options);
+    }
+    if (options.ties) {
+        return median_of_any_rankings(problem, rankings_of(problem, options.distance),
+                                      positions_of_rankings(problem, options.distance), options);
+    }
     check_no_item_recurs(problem, options.distance);
     if (problem.inputs.all_permutations() && problem.targets.are_counted()) {
         return median(problem.inputs, options);
@@ -140,6 +220,22 @@ MedianResult in_users_weights(MedianResult result, Weight scale) {
 
 }  // namespace
 
+RankingSet rankings_of(NumberedProblem const& problem, std::string const& distance) {
+    if (problem.rankings) {
+        return *problem.rankings;
+    }
+    check_no_item_recurs(problem, distance);
+    std::ignore = positions_of_rankings(problem, distance);
+    auto const& inputs = problem.inputs;
+    std::vector<Ranking> rankings;
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        rankings.push_back(
+            Ranking::from_ranks(std::vector<double>(inputs[k].begin(), inputs[k].end())));
+    }
+    return {
+        std::move(rankings), inputs.sources(), {inputs.weights().begin(), inputs.weights().end()}};
+}
+
 MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
     auto const traits = traits_of_distance(options.distance);
     if (traits.needs_attributes) {
@@ -150,8 +246,8 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
         options.target_graph = problem.target_graph;
     }
     scale_to_whole_weights(options, problem.weight_scale);
-    auto result = traits.needs_rankings ? median_of_rankings(problem, options)
-                                        : median(problem.inputs, options);
+    auto result = traits.needs_rankings || problem.rankings ? median_of_rankings(problem, options)
+                                                            : median(problem.inputs, options);
     return in_users_weights(std::move(result), problem.weight_scale);
 }
 

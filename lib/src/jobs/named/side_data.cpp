@@ -256,6 +256,7 @@ EdgeList number_graph(NamedGraph const& graph, ElementNames const& elements, std
 Reference number_reference(NamedInput reference, ElementNames const& sources,
                            ElementNames const& targets, std::optional<int> base,
                            std::vector<Message>& warnings) {
+    rankings_to_images(reference);
     auto const* const rows = std::get_if<ImageRows>(&reference.content);
     if (rows != nullptr && rows->images.rows() != 1) {
         throw InputError({reference.name},
@@ -266,7 +267,8 @@ Reference number_reference(NamedInput reference, ElementNames const& sources,
     auto const numbered = [&](auto const& content) {
         return distinct_pairs(content, sources, targets);
     };
-    Reference truth{.pairs = std::visit(numbered, reference.content),
+    Reference truth{.pairs = rows != nullptr ? numbered(*rows)
+                                             : numbered(std::get<PairList>(reference.content)),
                     .undecided = numbered(reference.undecided)};
     truth.size = truth.pairs.size();
     std::erase_if(truth.pairs, [](ElementPair pair) {

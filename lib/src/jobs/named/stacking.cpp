@@ -25,7 +25,12 @@ struct Collector {
     NameCollector targets;
     std::vector<CollectedPairs> correspondences;
 
-    void operator()(PairList const& list) {
+    void add(NamedInput const& input) {
+        auto const* const rows = std::get_if<ImageRows>(&input.content);
+        rows != nullptr ? add(*rows) : add(std::get<PairList>(input.content));
+    }
+
+    void add(PairList const& list) {
         auto& pairs = correspondences.emplace_back(CollectedPairs{&list}).pairs;
         pairs.reserve(list.size());
         for (std::size_t i = 0; i < list.size(); ++i) {
@@ -33,7 +38,7 @@ struct Collector {
         }
     }
 
-    void operator()(ImageRows const& rows) {
+    void add(ImageRows const& rows) {
         std::vector<Element> columns(rows.images.columns());
         for (std::size_t i = 0; i < columns.size(); ++i) {
             columns[i] = sources.add(rows.columns.empty() ? std::to_string(i + *rows.base)
@@ -107,7 +112,7 @@ std::vector<InputOrigin> origins_of(std::span<NamedInput const> inputs) {
 ListedInputs list_by_name(std::span<NamedInput const> inputs) {
     Collector collected;
     for (auto const& input : inputs) {
-        std::visit(collected, input.content);
+        collected.add(input);
     }
     auto [sources, final_sources] = collected.sources.sorted();
     auto [targets, final_targets] = collected.targets.sorted();
@@ -157,7 +162,7 @@ std::optional<StackedInputs> stack_as_numbers(std::span<NamedInput> inputs) {
 StackedInputs stack_by_name(std::span<NamedInput const> inputs, std::span<InputOrigin> origins) {
     Collector collected;
     for (auto const& input : inputs) {
-        std::visit(collected, input.content);
+        collected.add(input);
         collected.correspondences.back().lines = input.pair_lines;
     }
     auto [sources, final_sources] = collected.sources.sorted();

@@ -58,6 +58,11 @@ bool are_whole(std::span<Share const> shares, double scale) {
 }  // namespace
 
 std::vector<Weight> counts_of(NamedInput const& input) {
+    if (auto const* const given = std::get_if<RankingRows>(&input.content)) {
+        std::vector<Weight> counts(given->rankings.size());
+        std::ranges::transform(given->rankings, counts.begin(), &NamedRanking::count);
+        return counts;
+    }
     auto const* const rows = std::get_if<ImageRows>(&input.content);
     if (rows == nullptr) {
         return {1};

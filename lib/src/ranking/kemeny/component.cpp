@@ -48,12 +48,15 @@ void Component::search_briefly(Work& work) {
 
 void Component::search_at_length(Work& work) {
     constexpr int patience = 30;
+    constexpr int restarts = 10;
+    for (int i = 0; cycles_ && i < restarts && gap() > 0 && !work.spent(); ++i) {
+        round_relaxed_order(work);
+    }
     cost_ += search(votes_, order_, patience, gap(), random_, work);
 }
 
 // It gives up when, at its recent pace, the gap would stay open for long.
 void Component::raise_bound(Work& work) {
-    constexpr int rounding_patience = 4;
     constexpr int rounds_a_look = 5;
     constexpr double least_share_gained = 0.02;
     if (gap() == 0 || work.spent()) {
@@ -73,8 +76,8 @@ void Component::raise_bound(Work& work) {
             best = std::max(best, cycles_->bound());
         }
         gain = best - before;
-        if (gap() > 0) {
-            search_from(cycles_->rounded(), rounding_patience, work);
+        if (gap() > 0 && !work.spent()) {
+            round_relaxed_order(work);
         }
     }
 }
@@ -96,6 +99,15 @@ void Component::branch_and_cut(Work& work) {
         return cost_in_units() - 1;
     };
     accept_bound(tree.search(visit, work));
+}
+
+// To sort by the relaxed positions is crude where the votes leave many pairs free.
+void Component::round_relaxed_order(Work& work) {
+    constexpr int patience = 6;
+    WeakOrder order = cycles_->relaxed().rounded();
+    descend(cycles_->relaxed().as_votes(), order, random_, work);
+    work.add(5 * size() * size());
+    search_from(std::move(order), patience, work);
 }
 
 void Component::search_from(WeakOrder order, int patience, Work& work) {

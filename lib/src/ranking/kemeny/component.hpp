@@ -31,6 +31,7 @@ public:
     void branch_and_cut(Work& work);
 
 private:
+    void round_relaxed_order(Work& work);
     void search_from(WeakOrder order, int patience, Work& work);
     void accept_bound(double units);
     [[nodiscard]] Weight cost_in_units() const;

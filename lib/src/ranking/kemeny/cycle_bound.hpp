@@ -44,8 +44,8 @@ public:
         return stiffness_ * loaded.load;
     }
 
-    /// An order near the relaxed one, as that was before the last `improve`.
-    [[nodiscard]] WeakOrder rounded() const { return relaxed_.rounded(); }
+    /// As it was before the last `improve`.
+    [[nodiscard]] RelaxedOrder const& relaxed() const { return relaxed_; }
 
 private:
     [[nodiscard]] float shortfall(Clause const& clause) const;

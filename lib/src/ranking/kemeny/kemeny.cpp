@@ -24,8 +24,8 @@ struct Stage {
 
 constexpr std::array stages = {
     Stage{&Component::search_briefly, 3e8, 3e8, 0.05},
-    Stage{&Component::raise_bound, 1.2e9, Work::unlimited, 0.35},
-    Stage{&Component::search_at_length, 3e8, 5e9, 0.45},
+    Stage{&Component::raise_bound, 1.1e9, Work::unlimited, 0.35},
+    Stage{&Component::search_at_length, 5e8, 5e9, 0.45},
     Stage{&Component::branch_and_cut, 5e9, Work::unlimited, 0.9},
 };
 

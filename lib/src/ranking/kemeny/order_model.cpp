@@ -150,6 +150,23 @@ void RelaxedOrder::find_broken_with_ties(std::size_t a, std::size_t b,
                       [&](std::size_t c) { return offer(a, c, b); });
 }
 
+PairVotes RelaxedOrder::as_votes() const {
+    std::size_t const size = model_.size();
+    std::size_t const tied_size = model_.votes().has_ties() ? size : 0;
+    PairVotes votes = {{size, size}, {tied_size, tied_size}};
+    for (std::size_t a = 0; a < size; ++a) {
+        for (std::size_t b = 0; b < size; ++b) {
+            Element const first = model_.anchor()[a].item;
+            Element const second = model_.anchor()[b].item;
+            votes.margins(first, second) = before_(a, b) - after_(a, b);
+            if (tied_size > 0) {
+                votes.ties(first, second) = std::max(0, fixed_one - before_(a, b) - after_(a, b));
+            }
+        }
+    }
+    return votes;
+}
+
 WeakOrder RelaxedOrder::rounded() const {
     std::vector<Weight> scores(model_.size());
     for (std::size_t a = 0; a < model_.size(); ++a) {

@@ -121,6 +121,9 @@ public:
     /// An order near the values. It is theirs if they are an order's.
     [[nodiscard]] WeakOrder rounded() const;
 
+    /// The values as votes, under which the cheapest order is the one that is nearest to them.
+    [[nodiscard]] PairVotes as_votes() const;
+
 private:
     void find_broken_cycles(std::size_t a, std::size_t b,
                             std::function<bool(Clause const&)> const& take) const;

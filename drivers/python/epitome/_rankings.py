@@ -1,0 +1,64 @@
+"""Turns rankings in lists, sets, dicts and arrays into the items and ranks of the library."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._pair_frames import is_missing
+
+RANKING_KINDS = ("orderings", "ranks", "scores")
+
+
+def is_ordering(given: Any) -> bool:
+    """Whether it lists names or sets of tied items, which neither pairs nor images can be."""
+    if not isinstance(given, (list, tuple, np.ndarray, pd.Index)) or np.ndim(given[:0]) != 1:
+        return False
+    first = next((each for each in given if not is_missing(each)), None)
+    if isinstance(first, numbers.Real) and not isinstance(given, np.ndarray):
+        return any(isinstance(each, Set) for each in given)
+    return isinstance(first, (str, Set))
+
+
+def rankings_from(
+    given: Iterable[Any], name: str, kind: str, name_of: Callable[[Any], str]
+) -> dict[str, Any]:
+    numbers_by_name: dict[str, int] = {}
+    rankings = []
+    for row, each in enumerate(given, 1):
+        where = f"{name}, row {row}"
+        if isinstance(each, (str, bytes, Set)) or not isinstance(each, Iterable):
+            raise ValueError(f"{where}: a ranking is a list, not {each!r:.60}")
+        entries = _ordering(each, where) if kind == "orderings" else _numbers(each, kind, where)
+        items, ranks = [], []
+        for item, rank in entries:
+            items.append(numbers_by_name.setdefault(name_of(item), len(numbers_by_name)))
+            ranks.append(rank)
+        rankings.append((items, ranks))
+    return {"name": name, "items": list(numbers_by_name), "rankings": rankings}
+
+
+def _ordering(ordering: Iterable[Any], where: str) -> Iterator[tuple[Any, float]]:
+    if isinstance(ordering, Mapping):
+        raise ValueError(f'{where}: a dict holds no ordering. Give kind="ranks" or kind="scores"')
+    for rank, entry in enumerate(ordering):
+        for item in entry if isinstance(entry, (Set, list, tuple, np.ndarray)) else [entry]:
+            if not is_missing(item) and item != "":
+                yield item, rank
+
+
+def _numbers(given: Iterable[Any], kind: str, where: str) -> Iterator[tuple[Any, float]]:
+    """A dict, a Series or pairs name their items. In a row, the items are counted from 0."""
+    entries = list(given.items() if isinstance(given, (Mapping, pd.Series)) else given)
+    if not all(isinstance(entry, (tuple, list)) and len(entry) == 2 for entry in entries):
+        entries = list(enumerate(entries))
+    for item, value in entries:
+        try:
+            number = np.nan if is_missing(value) else float(value)
+        except (TypeError, ValueError):
+            raise ValueError(f"{where}: {item!r} has {value!r:.60}, which is no number") from None
+        yield item, -number if kind == "scores" else np.nan if number == -1 else number
