@@ -104,6 +104,26 @@ def test_a_method_that_never_answers_is_still_ranked():
     assert found.to_dict() == {"sound": 1, "broken": 2.5, "unfit": 2.5}
 
 
+def test_a_data_set_that_every_method_skipped_is_counted_as_left_out():
+    page = page_of({"a": [1] * 7 + [SKIPPED], "b": [2] * 7 + [SKIPPED]})
+    assert table(page, "friedman")["data sets"]["sod"] == 7
+    assert "every method skipped them: 1." in page.html()
+
+
+def test_data_sets_from_one_file_are_told_apart_and_said_to_be_dependent():
+    Path("t.csv").write_text("x\n" + "\n".join(map(str, range(40))))
+    config = """
+        workload: split
+        instances: {files: [t.csv], n: [20, 30]}
+        folds: 2
+        methods: [hmp, random]
+        measures: [mean_gap]
+    """
+    page = results_page(Path(results_of(config)), Request(rank_by=["mean_gap"]))
+    assert list(table(page, "data_sets_mean_gap").index) == ["t.csv, n = 20", "t.csv, n = 30"]
+    assert "come from one file" in page.html()
+
+
 def test_tasks_that_have_yet_to_run_count_against_nobody():
     page = page_of({"a": [1, 1, 1, 1, 1, 1, [1, NOT_RUN], NOT_RUN], "b": [2] * 6 + [[2, 0], 0]})
     assert table(page, "ranking_sod")["mean rank"].to_dict() == {"a": 1, "b": 2}

@@ -47,6 +47,8 @@ class Contest:
     """For each data set and method, the worst outcome of its repeats."""
     unfinished: int
     """The data sets that are left out, since some method has yet to try them."""
+    unfit: int
+    """The data sets that are left out, since every method skipped them."""
     shares_files: bool
     """Whether several data sets come from one file."""
 
@@ -85,6 +87,8 @@ def _contest(problem: str, tasks: pd.DataFrame, results: Results, design: Design
     keys = list(results.instance_keys)
     tasks = tasks.assign(**{METHOD: codes_of(tasks, own), DATA_SET: codes_of(tasks, keys)})
     methods = series_names(tasks.drop_duplicates(METHOD)[own], design.names)
+    skips = tasks.loc[tasks[OUTCOME] == SKIPPED, DATA_SET].value_counts()
+    unfit = int((skips == len(methods)).sum())
     tasks = _with_each_skipped_repeat(tasks)
     if tasks.empty:
         return None
@@ -110,6 +114,7 @@ def _contest(problem: str, tasks: pd.DataFrame, results: Results, design: Design
         trials=trials,
         outcomes=worst.to_numpy(np.int8).reshape(len(firsts), len(methods)),
         unfinished=started - len(firsts),
+        unfit=unfit,
         shares_files=len(set(files)) < len(files),
     )
 

@@ -92,6 +92,8 @@ def _add_notices(page: Page, contest: Contest, request: Request) -> None:
         page.notice(
             f"Data sets left out, as not every method has tried them: {contest.unfinished:,}."
         )
+    if contest.unfit:
+        page.notice(f"Data sets left out, as every method skipped them: {contest.unfit:,}.")
     if contest.shares_files:
         page.notice(
             "Several data sets come from one file. The tests take them for independent, so their"
