@@ -5,6 +5,7 @@ and raise ValueError on bad input. Modules whose names begin with _ are internal
 """
 
 from . import _native
+from ._consensus import Consensus, consensus
 from ._effect import Effect, effect
 from ._median import Median, median
 from ._messages import EpitomeWarning
@@ -15,6 +16,7 @@ from ._split import Split, split
 
 __version__: str = _native.version
 __all__ = [
+    "Consensus",
     "Effect",
     "EpitomeWarning",
     "HomogeneousKFold",
@@ -23,6 +25,7 @@ __all__ = [
     "Results",
     "Score",
     "Split",
+    "consensus",
     "effect",
     "load_results",
     "median",

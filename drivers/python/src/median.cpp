@@ -1,7 +1,5 @@
 /// `median`, on the plain lists and arrays that _correspondences.py prepares.
-#include <tuple>
-#include <variant>
-
+#include "correspondences.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "support.hpp"
 
@@ -9,80 +7,6 @@ namespace epitome::python {
 namespace {
 
 using namespace pybind11::literals;
-
-PairList pairs_from(py::handle triples) {
-    PairList pairs;
-    for (auto const triple : triples) {
-        auto const [source, target, confidence] =
-            triple.cast<std::tuple<std::string, std::string, double>>();
-        pairs.add({source, target, confidence});
-    }
-    return pairs;
-}
-
-NamedInput input_from(py::dict const& input) {
-    if (has(input, "read")) {
-        return input["read"].cast<NamedInput>();
-    }
-    auto name = input["name"].cast<std::string>();
-    if (has(input, "pairs")) {
-        return {std::move(name), pairs_from(input["pairs"])};
-    }
-    if (has(input, "rankings")) {
-        RankingRows rows{input["items"].cast<std::vector<std::string>>()};
-        for (auto const ranking : input["rankings"]) {
-            auto [items, ranks] =
-                ranking.cast<std::pair<std::vector<Element>, std::vector<double>>>();
-            rows.rankings.push_back({std::move(items), std::move(ranks)});
-        }
-        return {std::move(name), std::move(rows)};
-    }
-    ImageRows rows{matrix_of(input["images"].cast<Array<Element>>())};
-    take(input, "columns", rows.columns);
-    return {std::move(name), std::move(rows)};
-}
-
-std::optional<NamedGraph> graph_from(py::dict const& data, char const* key) {
-    if (!has(data, key)) {
-        return {};
-    }
-    py::dict const given = data[key];
-    NamedGraph graph{key, pairs_from(given["edges"])};
-    take(given, "nodes", graph.nodes);
-    return graph;
-}
-
-NamedProblem problem_from(py::dict const& data) {
-    NamedProblem problem;
-    for (auto const input : data["inputs"]) {
-        problem.inputs.push_back(input_from(input.cast<py::dict>()));
-    }
-    if (has(data, "reference")) {
-        problem.reference = input_from(data["reference"]);
-    }
-    if (has(data, "attributes")) {
-        py::dict const given = data["attributes"];
-        problem.attributes = {"attributes", matrix_of(given["values"].cast<Array<double>>())};
-        take(given, "targets", problem.attributes->targets);
-    }
-    problem.source_graph = graph_from(data, "source_graph");
-    problem.target_graph = graph_from(data, "target_graph");
-    return problem;
-}
-
-/// A `range` where the names are consecutive numbers, so that millions of them cost nothing.
-py::object names_of(ElementNames const& names) {
-    auto const size = static_cast<Element>(names.size());
-    if (names.are_counted()) {
-        auto const first = size > 0 ? *names.number(0) : 0;
-        return py::module_::import("builtins").attr("range")(first, first + size);
-    }
-    py::list all;
-    for (Element element = 0; element < size; ++element) {
-        all.append(names[element]);
-    }
-    return all;
-}
 
 py::dict figures_of(CorrespondenceReport const& report) {
     py::dict figures("pairs"_a = report.pairs);

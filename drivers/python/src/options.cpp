@@ -4,6 +4,7 @@
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
+#include "io/consensus_files.hpp"
 #include "io/median_input.hpp"
 #include "io/table_file.hpp"
 #include "support.hpp"
@@ -50,6 +51,8 @@ Options options_called(std::string const& list) {
     static ScoreRequest score;
     static EffectRequest effect;
     static MedianRequest median;
+    static ConsensusRequest consensus;
+    static io::ConsensusFiles sheets;
     static io::ReadOptions text;
     static io::MedianFiles files;
     std::pair<std::string_view, Options> const lists[] = {
@@ -57,7 +60,8 @@ Options options_called(std::string const& list) {
         {"effect", options_of(effect)},         {"columns", options_of(split.selection)},
         {"cells", options_of(text.cells)},      {"text", options_of(text)},
         {"median", options_of(median.options)}, {"inputs", options_of(median.problem)},
-        {"meaning", options_of(files.meaning)}, {"files", options_of(files)},
+        {"meaning", options_of(files.meaning)}, {"consensus", options_of(consensus)},
+        {"sheets", options_of(sheets)},         {"files", options_of(files)},
     };
     for (auto const& [name, options] : lists) {
         if (name == list) {

@@ -15,6 +15,7 @@ import h5py
 import matplotlib
 
 from .. import _native
+from .consensus_page import consensus_page, separator_of_consensus
 from .drawing import SETTINGS
 from .flags import add_flags
 from .page import Page
@@ -27,7 +28,8 @@ from .tables import as_csv, as_latex, printable
 EXAMPLES = """examples:
   epitome-report results.h5 -o report.html --figures figures
   epitome-report results.h5 -o report.html --tables tables --rank f1 --rename f1 'F1 score'
-  epitome-report patients.csv labels.csv -o split.html"""
+  epitome-report patients.csv labels.csv -o split.html
+  epitome-report consensus.tsv -o consensus.html"""
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -40,6 +42,9 @@ def main(words: Sequence[str] | None = None) -> int:
             if arguments.labels:
                 _refuse_flags_for_results(arguments)
                 page = split_page(arguments.input, arguments.labels, vars(arguments))
+            elif separator := separator_of_consensus(arguments.input):
+                _refuse_flags_for_results(arguments)
+                page = consensus_page(Path(arguments.input), separator)
             else:
                 _refuse_lone_table(arguments.input)
                 if arguments.record:
@@ -60,12 +65,12 @@ def main(words: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="epitome-report",
-        description="Draw a results file, or a split of a table, as one self-contained page.",
+        description="Draw a results file, a consensus or a split of a table as one self-contained page.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("input", metavar="RESULTS|TABLE", help="a results file, or a table")
+    add("input", metavar="RESULTS|TABLE", help="a results file, a consensus, or a table")
     add("labels", metavar="LABELS", nargs="?", type=Path, help="the table's parts")
     add("-o", "--output", metavar="FILE", type=Path, help="the page (default: standard output)")
     add("--figures", metavar="DIR", type=Path, help="also write each figure as PDF and SVG")
@@ -121,7 +126,7 @@ def _results_page(arguments: argparse.Namespace) -> Page:
 def _refuse_flags_for_results(arguments: argparse.Namespace) -> None:
     for flag in ("rank", "unsolved", "rename", "width"):
         if getattr(arguments, flag) is not None:
-            raise ValueError(f"--{flag} is for a results file, not for a split")
+            raise ValueError(f"--{flag} is for a results file, not for a split or a consensus")
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
@@ -144,7 +149,8 @@ def _refuse_to_replace_inputs(outputs: Iterable[Path], arguments: argparse.Names
 def _refuse_lone_table(name: str) -> None:
     if os.path.isfile(name) and not name.endswith(".journal") and not h5py.is_hdf5(name):
         raise ValueError(
-            f"{name}: not a results file. To draw a split, give the table and then its labels"
+            f"{name}: not a results file. To draw a split, give the table and then its labels."
+            " To draw a consensus, give its .tsv or .csv"
         )
 
 

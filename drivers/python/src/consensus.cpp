@@ -1,0 +1,111 @@
+/// `consensus`, on the plain lists and arrays that _consensus.py prepares.
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "correspondences.hpp"
+#include "epitome/core/text.hpp"
+#include "epitome/jobs/consensus_job.hpp"
+#include "io/consensus_files.hpp"
+#include "support.hpp"
+
+namespace epitome::python {
+namespace {
+
+using namespace pybind11::literals;
+
+/// Each row is a source, a target, a verdict, a pair's id and a place for messages.
+void add_verdicts(py::handle rows, std::vector<NamedVerdict>& verdicts) {
+    using Text = std::string;
+    for (auto const row : rows) {
+        auto const [source, target, cell, id, place] =
+            row.cast<std::tuple<Text, Text, Text, Text, Text>>();
+        auto const verdict = parse_verdict(cell);
+        if (!verdict) {
+            throw InputError({place}, excerpt(cell) + " is no verdict. Give yes, no or unsure");
+        }
+        verdicts.push_back({source, target, *verdict, id, {place}});
+    }
+}
+
+py::dict estimates_of(ExpectedAccuracy const& expected, std::optional<Accuracy> const& scored) {
+    py::dict figures("pairs"_a = expected.pairs, "estimated_precision"_a = expected.precision,
+                     "estimated_recall"_a = expected.recall, "estimated_f1"_a = expected.f1);
+    if (scored) {
+        figures["precision"] = scored->precision;
+        figures["recall"] = scored->recall;
+        figures["f1"] = scored->f1;
+    }
+    return figures;
+}
+
+/// A tuple for each of the pairs with these indices, with its elements as numbers.
+py::list described_rows(ConsensusReport const& report, PairDescriber const& describe,
+                        std::vector<std::size_t> const& indices) {
+    py::list rows;
+    for (auto const i : indices) {
+        auto const& pair = report.result.pairs[i];
+        auto const described = describe(i);
+        rows.append(py::make_tuple(pair.source, pair.target, pair.probability,
+                                   described.proposers.size(), described.proposers,
+                                   described.rivals, pair.kept));
+    }
+    return rows;
+}
+
+py::dict consensus_answer(ConsensusReport const& report, bool all) {
+    auto const& result = report.result;
+    py::list inputs;
+    for (std::size_t k = 0; k < report.inputs.size(); ++k) {
+        auto const& input = report.inputs[k];
+        auto figures = estimates_of(result.inputs[k], input.accuracy);
+        figures["family"] = input.family.empty() ? py::none() : text_of(input.family);
+        figures["label"] = input.label;
+        inputs.append(figures);
+    }
+    std::vector<std::size_t> shown;
+    for (std::size_t i = 0; i < result.pairs.size(); ++i) {
+        if (all || result.pairs[i].kept) {
+            shown.push_back(i);
+        }
+    }
+    PairDescriber const describe(report);
+    return py::dict("sources"_a = names_of(report.sources), "targets"_a = names_of(report.targets),
+                    "pairs"_a = described_rows(report, describe, shown),
+                    "queue"_a = described_rows(report, describe, result.queue),
+                    "kept"_a = estimates_of(result.kept, report.accuracy), "inputs"_a = inputs,
+                    "agreement"_a = array_of<double>(result.agreement.values()),
+                    "warnings"_a = report.warnings);
+}
+
+py::dict find_consensus(py::dict const& data, py::dict const& given) {
+    ConsensusRequest request{.problem = problem_from(data), .execution = interruptible(given)};
+    io::ConsensusFiles files;
+    set_options(given, options_of(request) + options_of(files));
+    if (!files.queue.empty() && request.review == 0) {
+        throw InputError(mention("queue") + " needs " + mention("review") + ", a number of pairs");
+    }
+    std::vector<Message> warnings;
+    request.verdicts = io::read_verdicts(files.verdicts, warnings);
+    add_verdicts(data["verdicts"], request.verdicts);
+    io::check_output(files.queue,
+                     std::vector<io::Path>(files.verdicts.begin(), files.verdicts.end()));
+    io::check_queue(files.queue, request.verdicts);
+
+    auto report = without_gil([&] { return run_consensus(std::move(request)); });
+    report.warnings.insert(report.warnings.begin(), warnings.begin(), warnings.end());
+    if (!files.queue.empty()) {
+        io::OutputFile queue(files.queue);
+        io::write_queue(queue, files.queue, report);
+        queue.commit();
+    }
+    return consensus_answer(report, files.all);
+}
+
+}  // namespace
+
+void bind_consensus(py::module_& module) {
+    module.def("consensus", &find_consensus);
+}
+
+}  // namespace epitome::python

@@ -1,0 +1,78 @@
+"""`epitome.consensus`, against the command."""
+
+import harness
+import numpy as np
+import pandas as pd
+import pytest
+
+import epitome
+
+
+@pytest.fixture
+def frames(tmp_path, monkeypatch):
+    """Inputs by the names of the files that hold them too."""
+    monkeypatch.chdir(tmp_path)
+    generator, inputs = np.random.default_rng(1), {}
+    for k in range(4):
+        sources = generator.integers(60, size=70)
+        targets = np.where(generator.random(70) < 0.3, generator.integers(60, size=70), sources)
+        columns = {"source": sources, "target": targets, "confidence": generator.random(70)}
+        inputs[f"m{k}.csv"] = pd.DataFrame(columns)
+        inputs[f"m{k}.csv"].to_csv(f"m{k}.csv", index=False)
+    return inputs
+
+
+def test_the_function_and_the_command_agree(frames):
+    pd.DataFrame({"source": [1, 2], "target": [1, 2]}).to_csv("truth.tsv", sep="\t", index=False)
+    options = {"one_to_one": True, "all": True, "review": 7, "queue": "ours.csv"}
+    result = epitome.consensus(frames, reference={1: 1, 2: 2}, family={"f": "m[01]*"}, **options)
+    flags = "--one-to-one --all --review 7 --queue its.csv --family f=m[01]* --reference truth.tsv"
+    summary = harness.summary("consensus", *frames, *flags.split(), "-o", "out.csv")
+
+    joined = {name: result.pairs[name].str.join("|") for name in ("proposers", "rivals")}
+    written = pd.read_csv("out.csv", keep_default_na=False)
+    pd.testing.assert_frame_equal(result.pairs.assign(**joined), written, atol=1e-6)
+    pd.testing.assert_frame_equal(pd.read_csv("ours.csv"), pd.read_csv("its.csv"))
+    assert result.queue["source"].tolist() == pd.read_csv("its.csv")["source"].tolist()
+    assert (result.f1, result.estimated_f1) == (summary["f1"], summary["estimated_f1"])
+    assert result.inputs["family"].fillna("").tolist() == ["f", "f", "", ""]
+    assert result.inputs["estimated_recall"].tolist() == [
+        each["estimated_recall"] for each in summary["per_input"]
+    ]
+    first, second = ({*zip(frames[n]["source"], frames[n]["target"])} for n in ("m0.csv", "m1.csv"))
+    assert result.agreement.loc["m0.csv", "m1.csv"] == len(first & second) / len(first | second)
+
+
+def test_verdicts_may_be_a_frame_a_dict_or_a_sheet(frames):
+    queue = epitome.consensus(frames, review=10).queue
+    queue["verdict"] = queue["source"] == queue["target"]
+    queue.to_csv("sheet.csv", index=False)
+    by_pair = queue.set_index(["source", "target"])["verdict"].to_dict()
+    forms = [queue, by_pair, "sheet.csv", [queue[:4], queue[4:]]]
+    first, *others = (epitome.consensus(frames, verdicts=form, all=True).pairs for form in forms)
+    for other in others:
+        pd.testing.assert_frame_equal(other, first)
+    fixed = first.merge(queue[["source", "target", "verdict"]])
+    assert len(fixed) == 10 and (fixed["probability"] == fixed["verdict"]).all()
+
+
+def test_rows_of_images_are_inputs_too():
+    result = epitome.consensus(
+        [[1, 0, 2, 3], [1, 0, 3, 2], [0, 1, 2, 3], [1, 2, 0, 3], [3, 0, 2, 1]]
+    )
+    assert result.pairs["target"].tolist() == [1, 0, 2, 3]
+    assert len(result.inputs) == 5 and result.queue.empty
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        ({"verdicts": {(1, 1): "perhaps"}}, "verdicts, row 1: 'perhaps' is no verdict"),
+        ({"verdicts": [(1, 1, True)]}, "verdicts must be a DataFrame"),
+        ({"family": "f=z*"}, "family: 'z\\*' fits no input"),
+        ({"queue": "q.tsv"}, "queue needs review"),
+    ],
+)
+def test_mistakes_are_named_by_their_keywords(frames, options, words):
+    with pytest.raises(ValueError, match=words):
+        epitome.consensus(frames, **options)
