@@ -7,9 +7,19 @@ and raise ValueError on bad input. Modules whose names begin with _ are internal
 from . import _native
 from ._consensus import Consensus, consensus
 from ._effect import Effect, effect
-from ._median import Median, median
+from ._generators import (
+    GraphPair,
+    gaussian_points,
+    mixture_points,
+    noisy_correspondences,
+    random_graph_pair,
+    uniform_correspondences,
+    uniform_points,
+)
+from ._median import Median, median, sod
 from ._messages import EpitomeWarning
 from ._model_selection import HomogeneousKFold, train_test_split
+from ._readers import Correspondences, read_correspondences, read_points
 from ._results import Results, load_results
 from ._score import Measurement, Score, score
 from ._split import Split, split
@@ -17,8 +27,10 @@ from ._split import Split, split
 __version__: str = _native.version
 __all__ = [
     "Consensus",
+    "Correspondences",
     "Effect",
     "EpitomeWarning",
+    "GraphPair",
     "HomogeneousKFold",
     "Measurement",
     "Median",
@@ -27,9 +39,18 @@ __all__ = [
     "Split",
     "consensus",
     "effect",
+    "gaussian_points",
     "load_results",
     "median",
+    "mixture_points",
+    "noisy_correspondences",
+    "random_graph_pair",
+    "read_correspondences",
+    "read_points",
     "score",
+    "sod",
     "split",
     "train_test_split",
+    "uniform_correspondences",
+    "uniform_points",
 ]

@@ -87,12 +87,7 @@ def median(
     )
     if reference is not None:
         data["reference"] = convert.one(reference, "reference")
-    if attributes is not None:
-        data["attributes"] = convert.attributes(attributes)
-    if source_graph is not None:
-        data["source_graph"] = convert.graph(source_graph, "source_graph", convert.sources)
-    if target_graph is not None:
-        data["target_graph"] = convert.graph(target_graph, "target_graph", convert.targets)
+    _add_side_data(data, convert, attributes, source_graph, target_graph)
 
     sides = _Sides(convert)
     own_distance = sides.on_images(distance) if callable(distance) else None
@@ -101,6 +96,62 @@ def median(
     if own_distance is not None:
         answer["distance"] = None
     return _median_from(answer, sides, inputs, data["inputs"])
+
+
+@takes_options("median", "inputs", "meaning", "cells")
+def sod(
+    inputs: Any,
+    candidate: Any,
+    *,
+    distance: str | Distance = "hamming",
+    weights: Sequence[float] | Mapping[Any, float] | pd.Series | None = None,
+    attributes: Any = None,
+    source_graph: Any = None,
+    target_graph: Any = None,
+    swap: Sequence[Any] = (),
+    threads: int | None = None,
+    **options: Any,
+) -> float:
+    """The sum of distances from `candidate` to `inputs`, with the arguments of `median`.
+
+    `candidate` is one correspondence, in any form that an input may have. It must be one-to-one.
+    """
+    convert = Converter(options, swap)
+    converted = convert.inputs(inputs)
+    judged = convert.one(candidate, "candidate")
+    if "images" in judged:
+        if "images" not in converted[0]:
+            raise ValueError("the inputs name their elements, so candidate must be a dict or pairs")
+        if judged["images"].shape != (1, converted[0]["images"].shape[1]):
+            raise ValueError(f"candidate must be a row of {converted[0]['images'].shape[1]} images")
+        judged["columns"] = converted[0].get("columns")
+    weights = weights_in_order(weights, convert.named(as_pandas(inputs)))
+    options.update(
+        distance=None if callable(distance) else distance,
+        weights=None if weights is None else [*weights, 1],
+        threads=threads,
+    )
+    data: dict[str, Any] = {"inputs": [*converted, judged], "judges_last_input": True}
+    _add_side_data(data, convert, attributes, source_graph, target_graph)
+
+    sides = _Sides(convert)
+    own_distance = sides.on_images(distance) if callable(distance) else None
+    answer = _native.median(data, options, sides.learn, own_distance)
+    if answer["inputs"][-1]["dropped_pairs"]:
+        raise ValueError("candidate is not one-to-one: it has an element in several pairs")
+    warn(convert.warnings)
+    return float(answer["sod"])
+
+
+def _add_side_data(
+    data: dict[str, Any], convert: Converter, attributes: Any, source_graph: Any, target_graph: Any
+) -> None:
+    if attributes is not None:
+        data["attributes"] = convert.attributes(attributes)
+    if source_graph is not None:
+        data["source_graph"] = convert.graph(source_graph, "source_graph", convert.sources)
+    if target_graph is not None:
+        data["target_graph"] = convert.graph(target_graph, "target_graph", convert.targets)
 
 
 class _Sides:

@@ -55,6 +55,15 @@ py::dict solve(py::dict const& data, py::dict const& given, py::object const& on
         py::gil_scoped_acquire const gil;
         on_names(names_of(problem.sources), names_of(problem.targets));
     };
+    if (has(data, "judges_last_input")) {
+        // It is at no distance from itself, so its SOD is that to the other inputs.
+        request.options.method = "candidate";
+        request.options.with_lower_bound = false;
+        request.options.own_method = [](CorrespondenceSet const& inputs, MedianOptions const&) {
+            auto const last = inputs[inputs.size() - 1];
+            return Correspondence(last.begin(), last.end());
+        };
+    }
     if (own_distance.is_none()) {
         return answer_of(without_gil([&] { return run_median(std::move(request)); }));
     }

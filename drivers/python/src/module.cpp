@@ -36,4 +36,5 @@ PYBIND11_MODULE(_native, module) {
     bind_pair_frames(module);
     bind_tables(module);
     bind_split(module);
+    bind_instances(module);
 }

@@ -29,6 +29,7 @@ void bind_options(py::module_& module);
 void bind_median(py::module_& module);
 void bind_consensus(py::module_& module);
 void bind_pair_frames(py::module_& module);
+void bind_instances(py::module_& module);
 void bind_tables(py::module_& module);
 void bind_split(py::module_& module);
 

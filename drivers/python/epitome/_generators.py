@@ -1,0 +1,89 @@
+"""The generators of `epitome run`. The same arguments give the same instance on every machine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from . import _native
+
+MOST_VALUES = 2 * 10**9
+
+
+@dataclass(frozen=True, eq=False)
+class GraphPair:
+    inputs: NDArray[Any]
+    """The matchers' outputs, as M rows of N images."""
+    truth: NDArray[Any]
+    source_graph: NDArray[Any]
+    """A row for each edge."""
+    target_graph: NDArray[Any]
+    source_attributes: NDArray[Any]
+    target_attributes: NDArray[Any]
+    """What the distance `attribute` takes."""
+
+
+def _check(seed: int, **sizes: int) -> None:
+    if not 0 <= seed < 2**64:
+        raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
+    values = 1
+    for name, size in sizes.items():
+        if size < 1:
+            raise ValueError(f"{name} must be at least 1, not {size}")
+        values *= int(size)
+    if values > MOST_VALUES:
+        raise ValueError(f"{' times '.join(sizes)} may be at most {MOST_VALUES}")
+
+
+def uniform_correspondences(n: int, m: int, seed: int = 0) -> NDArray[Any]:
+    """An m x n array of independent random permutations."""
+    _check(seed, n=n, m=m)
+    return _native.uniform_correspondences(n, m, seed)
+
+
+def noisy_correspondences(
+    n: int, m: int, seed: int = 0, *, noise: float = 0.3, unmatched: float = 0
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """An m x n array of noisy copies of one permutation, and that permutation.
+
+    In each copy the share `noise` of the images is shuffled, and then the share `unmatched` is -1.
+    """
+    _check(seed, n=n, m=m)
+    return _native.noisy_correspondences(n, m, seed, noise, unmatched)
+
+
+def random_graph_pair(
+    n: int,
+    m: int,
+    seed: int = 0,
+    *,
+    noise: float = 0.3,
+    edge_noise: float = 0.1,
+    degree: float = 4,
+    dimension: int = 3,
+) -> GraphPair:
+    """Two attributed graphs of n nodes with a true matching, and m imperfect matchers' outputs."""
+    _check(seed, n=n, m=m)
+    _check(seed, dimension=dimension)
+    return GraphPair(**_native.random_graph_pair(n, m, seed, noise, edge_noise, degree, dimension))
+
+
+def gaussian_points(n: int, dimension: int, seed: int = 0) -> NDArray[Any]:
+    """n rows of standard normal values."""
+    _check(seed, n=n, dimension=dimension)
+    return _native.gaussian_points(n, dimension, seed)
+
+
+def uniform_points(n: int, dimension: int, seed: int = 0) -> NDArray[Any]:
+    """n rows of values that are uniform from 0 to 1."""
+    _check(seed, n=n, dimension=dimension)
+    return _native.uniform_points(n, dimension, seed)
+
+
+def mixture_points(n: int, dimension: int, seed: int = 0, *, clusters: int = 5) -> NDArray[Any]:
+    """n rows from Gaussian clusters of unequal size and width."""
+    _check(seed, n=n, dimension=dimension)
+    _check(seed, clusters=clusters, dimension=dimension)
+    return _native.mixture_points(n, dimension, clusters, seed)
