@@ -1,5 +1,6 @@
 # Each layer is a target with its own include folder, so a wrong include fails to build.
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
@@ -16,7 +17,7 @@ function(epitome_add_layer name)
     target_link_libraries(epitome_${name} PUBLIC epitome::epitome fmt::fmt ${ARGN})
 endfunction()
 
-epitome_add_layer(io PRIVATE pugixml::pugixml ${yaml})
+epitome_add_layer(io PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ${yaml})
 
 if(EPITOME_BUILD_PYTHON)
     add_subdirectory(python)
@@ -36,7 +37,6 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Boost REQUIRED CONFIG COMPONENTS mpi serialization)
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 epitome_add_layer(hdf5 epitome_io PRIVATE HDF5::HDF5 ZLIB::ZLIB)
 epitome_add_layer(config epitome_io PRIVATE ${yaml})

@@ -44,7 +44,7 @@ def test_a_split_repeats_until_the_random_state_changes():
     def held_out(**options):
         return set(epitome.train_test_split(X, np.arange(len(X)), **options)[3])
 
-    assert held_out() == held_out(shuffle=False) != held_out(random_state=1)
+    assert held_out() == held_out() != held_out(random_state=1)
 
 
 def test_strata_and_groups_are_kept():
@@ -69,7 +69,7 @@ def test_a_balanced_target_has_closer_fold_means():
         folds = epitome.HomogeneousKFold(**options).split(X, target)
         return np.ptp([target[test].mean() for _, test in folds])
 
-    assert spread(balance_y=True) < spread() / 3
+    assert max(spread(balance_y=True), spread()) < spread(target=False) / 3
 
 
 def test_cross_val_score_passes_groups_on():
@@ -138,3 +138,73 @@ def test_images_are_split_as_their_pixels():
     expected = epitome.train_test_split(X, stratify=Y)[1].reshape(-1, 2, 3)
     for form in (images, list(images)):
         assert np.array_equal(epitome.train_test_split(form, stratify=tuple(Y))[1], expected)
+
+
+@pytest.mark.parametrize(
+    "sizes", [{}, {"test_size": 31}, {"train_size": 0.5, "test_size": 0.1}], ids=str
+)
+def test_without_a_shuffle_the_rows_are_those_of_scikit_learn(sizes):
+    ours = epitome.train_test_split(X, Y, shuffle=False, **sizes)
+    theirs = model_selection.train_test_split(X, Y, shuffle=False, **sizes)
+    assert all(map(np.array_equal, ours, theirs))
+
+
+def test_strata_without_a_shuffle_are_kept_with_a_warning():
+    with pytest.warns(epitome.EpitomeWarning, match="not the last rows"):
+        test = epitome.train_test_split(X, Y, stratify=Y, shuffle=False, test_size=50)[3]
+    assert np.abs(np.bincount(test) - np.bincount(Y) * 50 / len(Y)).max() < 1
+
+
+def test_the_second_array_is_the_target_unless_another_is_given():
+    rows = np.arange(len(X))
+
+    def held_out(*arrays, **options):
+        return sorted(epitome.train_test_split(X, *arrays, rows, test_size=40, **options)[-1])
+
+    def by_split(**options):
+        return list(epitome.split(X, [len(X) - 40, 40], method="holdout", **options).rows_of(1))
+
+    assert held_out(Y) == held_out(target=Y) == held_out(list(Y)) == by_split(target=Y)
+    assert held_out(Y, target=False) == by_split() != by_split(target=Y)
+
+
+def test_a_second_array_that_is_no_target_is_still_split():
+    tags = [[0] * (1 + row % 3) for row in range(len(X))]
+    with pytest.warns(epitome.EpitomeWarning, match="not used as the target"):
+        assert len(epitome.train_test_split(X, tags, test_size=40)[3]) == 40
+
+
+def test_repeated_folds_are_different_partitions_that_repeat():
+    cv = epitome.RepeatedHomogeneousKFold(3, n_repeats=4, stratify=True, random_state=1)
+    tests = [test.tolist() for _, test in cv.split(X, Y)]
+    assert len(tests) == cv.get_n_splits() == len(set(map(tuple, tests))) == 12
+    assert tests[:3] == folds_of(X, Y, stratify=True, random_state=1)
+    assert all(sorted(sum(tests[first : first + 3], [])) == list(range(len(X))) for first in (3, 9))
+    assert len(model_selection.cross_val_score(LogisticRegression(), X, Y, cv=cv)) == 12
+
+
+def test_lists_of_tokens_are_split_by_their_lengths():
+    texts = [["word"] * (1 + row * row % 17) for row in range(100)]
+    with pytest.warns(epitome.EpitomeWarning, match="only their lengths") as caught:
+        train, test = epitome.train_test_split(texts, test_size=0.2)
+    assert np.mean([*map(len, test)]) == pytest.approx(np.mean([*map(len, train)]), abs=0.3)
+    assert not any("duplicate" in str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize("placeholder", [np.zeros(40), [f"scans/{row}.png" for row in range(40)]])
+def test_paths_and_placeholders_are_no_duplicates(placeholder, recwarn):
+    epitome.train_test_split(placeholder, stratify=[0] * 30 + [1] * 10)
+    assert not any("duplicate" in str(warning.message) for warning in recwarn)
+
+
+def test_a_sparse_matrix_too_large_to_be_dense_is_balanced():
+    random = np.random.default_rng(0)
+    topics = random.integers(4, size=1000)
+    words = np.c_[topics[:, None] * 10 + np.arange(10), random.integers(100, 10**6, (1000, 5))]
+    matrix = sparse.csr_matrix(
+        (np.ones(words.size), words.ravel(), np.arange(1001) * 15), (1000, 10**6)
+    )
+    train, _, _, test = epitome.train_test_split(matrix, topics, test_size=0.2, target=False)
+    assert sparse.issparse(train)
+    # A random split misses a topic's share by 5.5 rows on average.
+    assert np.abs(np.bincount(test) - np.bincount(topics) / 5).max() <= 2

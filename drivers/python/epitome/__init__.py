@@ -18,7 +18,7 @@ from ._generators import (
 )
 from ._median import Median, median, sod
 from ._messages import EpitomeWarning
-from ._model_selection import HomogeneousKFold, train_test_split
+from ._model_selection import HomogeneousKFold, RepeatedHomogeneousKFold, train_test_split
 from ._readers import Correspondences, read_correspondences, read_points
 from ._results import Results, load_results
 from ._score import Measurement, Score, score
@@ -34,6 +34,7 @@ __all__ = [
     "HomogeneousKFold",
     "Measurement",
     "Median",
+    "RepeatedHomogeneousKFold",
     "Results",
     "Score",
     "Split",

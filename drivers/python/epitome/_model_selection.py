@@ -9,15 +9,20 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from ._columns import Columns, is_bool
+from ._columns import is_bool
 from ._frames import take_rows
+from ._learning_split import split_for_learning, with_target_as_column
+from ._messages import warn
 from ._split import split
-from ._tables import as_table
 
 DEFAULT_TEST_SHARE = 0.25
+
+NEED_A_CHOICE = ["stratify", "group", "apart", "method", "extend", "keep_duplicates_together"]
+"""The keywords that a cut in the order of the rows cannot honour."""
+
+Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 
 def train_test_split(
@@ -30,38 +35,48 @@ def train_test_split(
     groups: Any = None,
     **options: Any,
 ) -> list[Any]:
-    """scikit-learn's `train_test_split`, with parts that each look like the whole first array.
+    """scikit-learn's `train_test_split`, with a test set that estimates a model's error closely.
 
-    The sizes are scikit-learn's. Without `random_state` the result is the same every time.
-    `shuffle` only mixes the order of the rows within each part. Rows with equal `groups` stay
-    together. `options` go to `epitome.split`.
-
-    The default method gives the smaller part the more typical rows, so any model's test error comes
-    out too low. To estimate that error, pass `method="hmp"`. See
-    docs/performance/split-experiments.md#the-error-that-a-validation-part-estimates.
+    The first array holds the features. The second is the target, unless `target` gives another or
+    is False. The sizes are scikit-learn's. Without `random_state` the result is always the same.
+    With `shuffle=False` the test set is the last rows. Rows with equal `groups` stay together.
+    `options` go to `epitome.split`, whose method is `holdout` here.
     """
     _check_options(options)
     lengths = {array.shape[0] if hasattr(array, "shape") else len(array) for array in arrays}
     if len(lengths) != 1:
         raise ValueError("give one or more arrays with the same number of rows")
-    settings = _settings(options, random_state, groups)
+    settings = _settings({**options, "stratify": stratify}, random_state, groups)
     sizes = _sizes(lengths.pop(), train_size, test_size)
-    result = split(arrays[0], sizes, stratify=stratify, **settings)
-    train, test = result.rows_of(0), result.rows_of(1)
-    if shuffle:
-        # Unlike Generator, RandomState promises the same stream in every NumPy release.
-        generator = np.random.RandomState(settings["seed"] % 2**32)
-        train, test = generator.permutation(train), generator.permutation(test)
+    constraints = [name for name in NEED_A_CHOICE if _is_given(settings.get(name))]
+    if not shuffle and not constraints:
+        train, test = np.arange(sizes[0]), sizes[0] + np.arange(sizes[1])
+    else:
+        result = split_for_learning(
+            arrays[0], arrays[1] if len(arrays) > 1 else None, {**settings, "parts": sizes}
+        )
+        train, test = result.rows_of(0), result.rows_of(1)
+        if shuffle:
+            # Unlike Generator, RandomState promises the same stream in every NumPy release.
+            generator = np.random.RandomState(result.seed % 2**32)
+            train, test = generator.permutation(train), generator.permutation(test)
+        else:
+            warn(
+                [f"with {constraints[0]}, the test set is not the last rows, despite shuffle=False"]
+            )
     return [take_rows(array, rows) for array in arrays for rows in (train, test)]
 
 
 class HomogeneousKFold:
-    """A cross-validator whose folds each look like the whole of X.
+    """A cross-validator whose folds each look like the whole of X, and are equally hard to predict.
 
-    With `stratify=True`, each fold has its share of each class of y; a column of X may stand in its
-    place. Rows with equal `groups` stay in one fold. With `balance_y`, y counts as one more column,
-    which suits regression. `shuffle` changes nothing, as folds never follow the order of the rows.
-    `options` go to `epitome.split`.
+    y is the target, unless `target` gives another or is False. With `stratify=True`, each fold has
+    its share of each class of y; a column of X may stand in its place. Rows with equal `groups`
+    stay in one fold. With `balance_y`, y counts as one more column instead of as the target.
+    `shuffle` changes nothing, as folds never follow the order of the rows. `options` go to
+    `epitome.split`, whose method is `holdout` here.
+
+    The folds are alike, so the spread of their scores understates the uncertainty of their mean.
     """
 
     def __init__(
@@ -84,9 +99,7 @@ class HomogeneousKFold:
         self.random_state = random_state
         self.options = options
 
-    def split(
-        self, X: Any, y: Any = None, groups: Any = None
-    ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Fold]:
         """The positions of the training rows and of the test rows, for each fold."""
         by_class = is_bool(self.stratify) and self.stratify
         if y is None and (by_class or self.balance_y):
@@ -97,10 +110,12 @@ class HomogeneousKFold:
         elif by_class:
             settings["stratify"] = y
         if self.balance_y:
-            X, settings = _with_target(X, y, settings)
-        labels = split(X, folds=self.n_splits, **settings).labels
-        for fold in range(self.n_splits):
-            yield np.flatnonzero(labels != fold), np.flatnonzero(labels == fold)
+            (X, settings), y = with_target_as_column(X, y, settings), None
+        for _ in range(self.get_n_splits() // self.n_splits):
+            result = split_for_learning(X, y, {**settings, "folds": self.n_splits})
+            for fold in range(self.n_splits):
+                yield np.flatnonzero(result.labels != fold), result.rows_of(fold)
+            settings["seed"] = int(np.random.RandomState(result.seed % 2**32).randint(2**62))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits
@@ -114,7 +129,24 @@ class HomogeneousKFold:
     def __repr__(self) -> str:
         settings = {**vars(self), **self.options}
         listed = (f"{name}={value!r}" for name, value in settings.items() if name != "options")
-        return f"HomogeneousKFold({', '.join(listed)})"
+        return f"{type(self).__name__}({', '.join(listed)})"
+
+
+class RepeatedHomogeneousKFold(HomogeneousKFold):
+    """`HomogeneousKFold`, `n_repeats` times with different seeds."""
+
+    def __init__(self, n_splits: int = 5, *, n_repeats: int = 10, **settings: Any) -> None:
+        if not isinstance(n_repeats, (int, np.integer)) or n_repeats < 1:
+            raise ValueError(f"n_repeats must be a whole number from 1, not {n_repeats!r}")
+        super().__init__(n_splits, **settings)
+        self.n_repeats = n_repeats
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits * self.n_repeats
+
+
+def _is_given(value: Any) -> bool:
+    return value is not None and value is not False
 
 
 def _check_options(options: dict[str, Any]) -> None:
@@ -135,27 +167,9 @@ def _settings(options: dict[str, Any], random_state: Any, groups: Any) -> dict[s
     return {"group": groups, **options, "seed": _seed_of(options.get("seed", random_state))}
 
 
-def _with_target(X: Any, y: Any, settings: dict[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """X with y beside it, and settings whose masks and positions still mean the columns of X."""
-    features, target = pd.DataFrame(as_table(X)), pd.DataFrame(as_table(y))
-    if len(features) != len(target):
-        raise ValueError(f"y has {len(target)} values, but X has {len(features)} rows")
-    target = target.set_axis([f"(y{j})" for j in range(target.shape[1])], axis=1)
-    own, settings = Columns(features), dict(settings)
-    for option, value in settings.items():
-        if option in ("columns", "ignore", "categorical") and value is not None:
-            settings[option] = own.labels_of(value, option)
-        elif option in ("group", "stratify") and own.is_key(value):
-            settings[option] = own.label_of(value, option)
-        elif option == "weights" and hasattr(value, "items"):
-            settings[option] = {own.label_of(key, option): w for key, w in value.items()}
-    if settings.get("columns") is not None:
-        settings["columns"] += list(target.columns)
-    frames = [features.reset_index(drop=True), target.reset_index(drop=True)]
-    return pd.concat(frames, axis=1), settings
-
-
-def _seed_of(random_state: Any) -> int:
+def _seed_of(random_state: Any) -> int | str:
+    if isinstance(random_state, str) and random_state == "random":
+        return random_state
     if isinstance(random_state, np.random.RandomState):
         return int(random_state.randint(2**31))
     if random_state is not None and not isinstance(random_state, numbers.Integral):

@@ -18,8 +18,7 @@ from ._columns import Columns, is_bool, one_or_many
 from ._frames import as_pandas
 from ._messages import warn
 from ._options import declared
-
-MOST_CELLS_MADE_DENSE = 250_000_000
+from ._sparse import as_dense, reduced_if_sparse
 
 COLUMN_OPTIONS = [option for option in declared("columns") if option.placeholder == "COL"]
 
@@ -52,7 +51,7 @@ class JobTable:
 
 
 def job_table(table: Any, options: dict[str, Any]) -> JobTable:
-    data = as_table(table)
+    data = as_table(reduced_if_sparse(table, options))
     own = Columns(data)
     options = _in_library_terms(options, own, len(data))
     marks = numbers_in(options["missing"]).dropna().tolist()
@@ -78,7 +77,7 @@ def as_table(table: Any) -> pd.DataFrame | NDArray[Any]:
     if isinstance(table, (str, bytes, os.PathLike)):
         raise ValueError("a table is an array or a DataFrame: read the file first, as with pandas")
     if hasattr(table, "toarray"):
-        table = _dense(table)
+        table = as_dense(table)
     if isinstance(table, (list, tuple)) and table and getattr(table[0], "ndim", 0) > 1:
         table = np.stack(table)
     if isinstance(table, np.ma.MaskedArray):
@@ -196,12 +195,3 @@ def _columns(
         parts = [values] if vectors is None else list(map(pd.Series, vectors.T))
         widths.append(len(parts))
         yield from ({**cells_of(name, part, marks), "position": j} for part in parts)
-
-
-def _dense(sparse: Any) -> Any:
-    if math.prod(sparse.shape) > MOST_CELLS_MADE_DENSE:
-        raise ValueError(
-            f"a sparse matrix is made dense, so it may have {MOST_CELLS_MADE_DENSE:,} cells, not"
-            f" {math.prod(sparse.shape):,}. Split a reduction of it, such as TruncatedSVD's"
-        )
-    return sparse.toarray()
