@@ -49,9 +49,9 @@ def test_an_option_settles_how_pairs_are_read(read, text, options):
     "text, options",
     [
         (",u,v,w\ntea,1,1,2\ncoffee,2,2,1\nmilk,3,3,3\n", "--as ranks"),
-        (",u,v,w\ntea,1,1,2\ncoffee,2,2,1\nmilk,3,3,3\n", "--by column"),
+        (",u,v,w\ntea,1,1,2\ncoffee,2,2,1\nmilk,3,3,3\n", "--as ranks --by column"),
         ("u,v,drink\n1,1,tea\n2,2,coffee\n3,3,milk\n", "--as ranks --source drink"),
-        ("n,tea,coffee,milk\n5,1,2,3\n1,3,1,2\n1,3,1,2\n0,2,1,3\n", "--count n"),
+        ("n,tea,coffee,milk\n5,1,2,3\n1,3,1,2\n1,3,1,2\n0,2,1,3\n", "--as ranks --count n"),
         ("tea,coffee,milk,who\n1,2,3,7\n1,2,3,8\n", "--as ranks --judge who"),
         ("age,tea,coffee,milk\n30,1,2,3\n41,1,2,3\n", "--as ranks --ignore age"),
         ("age,tea,coffee,milk\n30,1,2,3\n41,1,2,3\n", "--as rows --columns tea,coffee,milk"),

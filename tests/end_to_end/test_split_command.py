@@ -230,7 +230,9 @@ def test_no_output_replaces_an_input_or_mixes_with_old_parts(tmp_path):
     assert "part-2.csv: this is left from" in refusal(*task, "--write-parts", parts)
 
 
-@pytest.mark.parametrize("parts, first, sizes", [("1,1", 20, [30, 30]), ("4,1", 20, [48, 12])])
+@pytest.mark.parametrize(
+    "parts, first, sizes", [("1,1", 20, [30, 30]), ("2,1", 21, [40, 20]), ("4,1", 30, [48, 12])]
+)
 def test_extending_again_and_again_keeps_the_proportions(tmp_path, parts, first, sizes):
     table, labels, earlier = (tmp_path / name for name in ("t.csv", "new.csv", "old.csv"))
     for rows in range(first, 61):

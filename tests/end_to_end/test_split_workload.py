@@ -70,7 +70,7 @@ def test_files_give_the_same_trials_on_any_number_of_ranks():
 )
 def test_a_config_gives_the_commands_split(name, keys, reading, splitting):
     pd.DataFrame({"row": range(60), "part": [0, 1, 2] * 20}).to_csv("old.csv", index=False)
-    options = f"{reading} {splitting} --folds 3 --seed 7 --effort 2".split()
+    options = f"{reading} {splitting} --folds 3 --seed 7 --effort 2 --method refined".split()
     epitome("split", name, *options, "-o", "labels.csv")
     expected = summary("score", name, "labels.csv", *reading.split())
     methods = [{"name": "refined", "effort": 2, "split_seed": 7}]

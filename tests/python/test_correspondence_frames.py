@@ -42,12 +42,15 @@ def test_a_long_frame_holds_an_input_for_each_judge():
 
 
 def test_a_wide_frame_is_read_in_the_direction_given():
-    by_columns = epitome.median(RANKS, by="column")
+    by_columns = epitome.median(RANKS, kind="ranks", by="column")
     assert by_columns.to_dict() == TEA_FIRST and list(by_columns.inputs.index) == list(RANKS)
     assert epitome.median(RANKS.T, kind="ranks", by="row").to_dict() == TEA_FIRST
-    assert epitome.median(RANKS, by="column", columns=["cy"]).to_dict() == RANKS["cy"].to_dict()
+    assert (
+        epitome.median(RANKS, kind="ranks", by="column", columns=["cy"]).to_dict()
+        == RANKS["cy"].to_dict()
+    )
     counted = RANKS.T.assign(n=[1, 1, 5])
-    assert epitome.median(counted, count="n").to_dict() == RANKS["cy"].to_dict()
+    assert epitome.median(counted, kind="ranks", count="n").to_dict() == RANKS["cy"].to_dict()
 
 
 def test_swap_turns_the_inputs_that_it_names():

@@ -91,7 +91,7 @@ def test_copies_that_cross_parts_are_warned_of():
         (np.eye(4), {"folds": 2, "ignore": [True, False]}, "2 booleans"),
         (np.eye(4), {"folds": 2, "columns": [False] * 4}, "no column"),
         (np.eye(4), {"folds": 2, "stratify": True}, "a value for each row"),
-        (sparse.eye(10**6), {"folds": 2}, "250,000,000 cells"),
+        (sparse.eye(10**6), {"folds": 2, "ignore": [0]}, "250,000,000 cells"),
         (np.zeros((0, 2)), {"folds": 2}, "rows"),
         ([[1, 2], [3]], {"folds": 2}, "length"),
         ([1, np.inf, 3], {"folds": 2}, "row 2"),

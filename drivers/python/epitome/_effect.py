@@ -12,7 +12,7 @@ from ._columns import Columns, one_or_many
 from ._frames import as_pandas
 from ._messages import warn
 from ._options import declared, takes_options
-from ._score import _numbered_parts
+from ._score import numbered_parts
 from ._split import Split, shares_and_names
 from ._tables import as_table, job_table
 
@@ -66,7 +66,7 @@ def effect(
         if positions is not None and len(positions) == native.rows():
             native = _native.with_rows(native, positions)
         labels = np.array(labels.names)[labels.labels] if labels.names else labels.labels
-    codes, names = _numbered_parts(as_pandas(labels), native.rows())
+    codes, names = numbered_parts(as_pandas(labels), native.rows())
     settings = {
         **given.options,
         **shares_and_names(parts),

@@ -75,7 +75,11 @@ def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any
     if options.get("measures") is not None:
         options["measures"] = one_or_many(options["measures"])
     given = job_table(table, options)
-    codes, parts = _numbered_parts(as_pandas(labels), given.table.rows())
+    if isinstance(labels, Split) and labels.positions_in(given) is not None:
+        labels = labels.labels_in(given)
+        if labels.min() < 0:
+            raise ValueError(f"the split has no part for the ID of row {labels.argmin() + 1}")
+    codes, parts = numbered_parts(as_pandas(labels), given.table.rows())
     answer = _native.score(given.table, codes, {**given.options, "threads": threads})
     warn(answer["warnings"])
     details = {each["name"]: Measurement(**each) for each in answer["measurements"]}
@@ -102,7 +106,7 @@ def _balance(entries: list[dict[str, Any]], parts: list[Any]) -> pd.DataFrame:
     )
 
 
-def _numbered_parts(labels: Any, rows: int) -> tuple[NDArray[Any], list[Any]]:
+def numbered_parts(labels: Any, rows: int) -> tuple[NDArray[Any], list[Any]]:
     """Each row's part from 0, and each part's label."""
     if isinstance(labels, Split):
         labels = labels.labels

@@ -81,7 +81,7 @@ std::vector<bool> rivals_of_confirmed(Candidates const& candidates) {
     return barred;
 }
 
-Selection select_pairs(Candidates const& candidates, std::span<double const> probabilities,
+KeptPairs select_pairs(Candidates const& candidates, std::span<double const> probabilities,
                        bool one_to_one, Execution const& execution) {
     auto const barred = one_to_one ? rivals_of_confirmed(candidates) : std::vector<bool>();
     double const true_pairs = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
@@ -94,12 +94,12 @@ Selection select_pairs(Candidates const& candidates, std::span<double const> pro
             pairs += kept[pair] ? 1 : 0;
             hits += kept[pair] ? probabilities[pair] : 0;
         }
-        return Selection{std::move(kept), expected_accuracy(pairs, hits, true_pairs)};
+        return KeptPairs{std::move(kept), expected_accuracy(pairs, hits, true_pairs)};
     };
     // No F1 exceeds 1, so no cut exceeds 1/2. To start there saves the largest matchings.
-    Selection best = best_above(0.5);
+    KeptPairs best = best_above(0.5);
     while (true) {
-        Selection next = best_above(best.accuracy.f1 / 2);
+        KeptPairs next = best_above(best.accuracy.f1 / 2);
         if (next.accuracy.f1 <= best.accuracy.f1) {
             return best;
         }

@@ -23,13 +23,13 @@ namespace epitome::detail {
 /// two pairs with a `yes` share one, as no one-to-one set holds both.
 [[nodiscard]] std::vector<bool> rivals_of_confirmed(Candidates const& candidates);
 
-struct Selection {
+struct KeptPairs {
     std::vector<bool> kept;
     ExpectedAccuracy accuracy;
 };
 
 /// It holds every pair with a `yes`.
-[[nodiscard]] Selection select_pairs(Candidates const& candidates,
+[[nodiscard]] KeptPairs select_pairs(Candidates const& candidates,
                                      std::span<double const> probabilities, bool one_to_one,
                                      Execution const& execution);
 

@@ -33,7 +33,6 @@ std::string checksum_of(EncodedTable const& table) {
     for (std::size_t row = 0; row < table.points.rows(); ++row) {
         std::uint64_t hash = derive_key(table.groups.empty() ? 0 : table.groups[row],
                                         table.strata.empty() ? 0 : table.strata[row]);
-        hash = table.apart.empty() ? hash : derive_key(hash, table.apart[row]);
         for (float const value : table.points.row(row)) {
             hash = derive_key(hash, std::bit_cast<std::uint32_t>(value + 0.0F));
         }

@@ -10,6 +10,7 @@
 
 #include "epitome/core/random.hpp"
 #include "epitome/core/stopwatch.hpp"
+#include "epitome/jobs/table_options.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -130,6 +131,7 @@ PreparedTable prepare(NamedTable table, Selection const& selection,
         prepared.fingerprints = std::visit(
             [&](auto const& content) { return fingerprints_of(content, used); }, table.content);
     }
+    prepared.apart = apart_codes(table, selection);
     prepared.report.seconds = clock.seconds();
     return prepared;
 }

@@ -14,6 +14,7 @@ struct PreparedTable {
     /// Per row, a hash of the cells in use, or nothing if no column is in use. Duplicates are
     /// judged by these, as one huge value can round the rest of an encoded column to one number.
     std::vector<std::uint64_t> fingerprints;
+    std::vector<std::int32_t> apart = {};  ///< For `SplitOptions`, if the selection has such.
 };
 
 /// Encodes the table and frees its cells.

@@ -55,7 +55,7 @@ ScoreReport run_score(ScoreRequest request) {
     auto const strata =
         given_or_named("strata", request.strata, encoded.strata, table.report.rows());
     auto const apart =
-        given_or_named("rows to keep apart", request.apart, encoded.apart, table.report.rows());
+        given_or_named("rows to keep apart", request.apart, table.apart, table.report.rows());
     auto const labels = request.labels;
     request.options.groups = groups;
 

@@ -11,9 +11,28 @@
 namespace epitome::detail {
 namespace {
 
+/// Whether the last rows may have been enrolled by lot at these whole shares, which rounds the
+/// sizes either way but meets the shares exactly after each full round.
+bool were_enrolled_at(LabelsView earlier, std::vector<double> sizes,
+                      std::span<double const> shares) {
+    auto const rows = static_cast<std::size_t>(std::accumulate(sizes.begin(), sizes.end(), 0.0));
+    auto const total = static_cast<std::size_t>(std::accumulate(shares.begin(), shares.end(), 0.0));
+    auto part = earlier.rbegin();
+    for (std::size_t left = rows % total; left > 0; ++part) {
+        if (*part >= 0) {
+            --sizes[*part];
+            --left;
+        }
+    }
+    std::size_t const rounds = rows / total;
+    return std::ranges::equal(sizes, shares, [&](double size, double share) {
+        return size == share * static_cast<double>(rounds);
+    });
+}
+
 /// The smallest whole shares that round to `sizes`. With the sizes themselves as shares, each
 /// extension would inherit the rounding of the one before, and the parts would drift apart.
-std::vector<double> simplest_shares(std::vector<double> const& sizes) {
+std::vector<double> simplest_shares(LabelsView earlier, std::vector<double> const& sizes) {
     double const rows = std::accumulate(sizes.begin(), sizes.end(), 0.0);
     constexpr double noise = 1e-6;
     std::vector<double> shares(sizes.size());
@@ -28,7 +47,8 @@ std::vector<double> simplest_shares(std::vector<double> const& sizes) {
                                [&](double share, double size) { return share * step - size; });
         auto const [least, most] = std::ranges::minmax(errors);
         if (std::accumulate(shares.begin(), shares.end(), 0.0) == static_cast<double>(total) &&
-            most - least <= 1 + noise) {
+            (most - least <= 1 + noise ||
+             (most < 1 && least > -1 && were_enrolled_at(earlier, sizes, shares)))) {
             return shares;
         }
     }
@@ -57,7 +77,7 @@ std::vector<double> shares_for_extension(LabelsView earlier, std::vector<double>
                                      empty - sizes.begin()) +
                          mention("parts") + " or " + mention("folds"));
     }
-    return simplest_shares(sizes);
+    return simplest_shares(earlier, sizes);
 }
 
 std::string shares_warning(std::span<double const> shares, std::size_t rows) {

@@ -55,7 +55,7 @@ detail::SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warning
         throw InputError(fmt::format("there are {} names for {} parts", request.part_names.size(),
                                      options.shares.size()));
     }
-    options.apart = options.apart.empty() ? std::span(encoded.apart) : options.apart;
+    options.apart = options.apart.empty() ? std::span(table.apart) : options.apart;
     options.strata = options.strata.empty() ? std::span(encoded.strata) : options.strata;
     stratum_names = stratum_cells.empty() ? std::move(request.stratum_names)
                                           : names_of_strata(stratum_cells, options.strata);

@@ -4,6 +4,7 @@
 
 #include "epitome/core/names.hpp"
 #include "epitome/core/text.hpp"
+#include "epitome/table/categories.hpp"
 
 namespace epitome {
 namespace {
@@ -96,6 +97,12 @@ Options options_of(CellOptions& cells) {
          "day-first or month-first, for cells like 01/02/2024", "ORDER"},
         {"missing", cells.missing, "More marks of a missing cell", "WORD"},
     };
+}
+
+std::vector<std::int32_t> apart_codes(NamedTable const& table, Selection const& selection) {
+    return selection.apart.empty()
+               ? std::vector<std::int32_t>()
+               : codes_with_free_blanks(categories_of(column_of(table, selection.apart)));
 }
 
 }  // namespace epitome

@@ -17,7 +17,7 @@ namespace {
 
 /// Calls `visit(item, margins, ties)` with each row of the votes, of which it keeps no table.
 template <class Visit>
-void for_each_row(Tally const& tally, Execution const& execution, Visit const& visit) {
+void for_each_row(PairTally const& tally, Execution const& execution, Visit const& visit) {
     std::vector<std::int32_t> margins(tally.inputs().items());
     std::vector<std::int32_t> ties(margins.size());
     for (Element item = 0; item < std::ssize(margins); ++item) {
@@ -32,7 +32,7 @@ void for_each_row(Tally const& tally, Execution const& execution, Visit const& v
 // A completed input is Borda's order with the input's items moved to the front. So its cost differs
 // from Borda's by what those items pay to overtake all before them, less those they do not
 // overtake.
-Ranking best_completed_input(Tally const& tally, RankingOptions const& options,
+Ranking best_completed_input(PairTally const& tally, RankingOptions const& options,
                              Execution const& execution) {
     RankingSet const& inputs = tally.inputs();
     Completion const completion(inputs, options.unranked, options.ties);
@@ -86,7 +86,7 @@ RankingSet restricted(RankingSet const& inputs, std::span<Place const> stretch) 
 void improve_stretch(RankingSet const& inputs, RankingOptions const& options,
                      std::span<Place> stretch, Random& random, Budget& budget) {
     RankingSet const part = restricted(inputs, stretch);
-    auto const votes = Tally(part, options.unranked).table(options.ties, budget.execution());
+    auto const votes = PairTally(part, options.unranked).table(options.ties, budget.execution());
     WeakOrder const before(stretch.begin(), stretch.end());
     for (std::size_t place = 0; place < stretch.size(); ++place) {
         stretch[place] = {static_cast<Element>(place), stretch[place].tied && votes.has_ties()};
@@ -121,7 +121,7 @@ void improve_by_stretches(RankingSet const& inputs, RankingOptions const& option
 }
 
 /// In half votes, how much more the pairs cost than each would alone.
-Weight excess_over_minorities(Tally const& tally, WeakOrder const& order, bool may_tie,
+Weight excess_over_minorities(PairTally const& tally, WeakOrder const& order, bool may_tie,
                               Execution const& execution) {
     auto const positions = positions_in(order);
     Weight excess = 0;
@@ -136,8 +136,8 @@ Weight excess_over_minorities(Tally const& tally, WeakOrder const& order, bool m
     return excess;
 }
 
-KemenyOrder long_order(Tally const& tally, Ranking const& best_input, RankingOptions const& options,
-                       KemenyOptions const& solver) {
+KemenyOrder long_order(PairTally const& tally, Ranking const& best_input,
+                       RankingOptions const& options, KemenyOptions const& solver) {
     Execution const searching = stage_of(solver.execution, 0, 0.5);
     Budget budget(solver.time_limit, searching);
     auto const sod = [&](Ranking const& ranking) {
@@ -154,7 +154,7 @@ KemenyOrder long_order(Tally const& tally, Ranking const& best_input, RankingOpt
     return {std::move(order), gap};
 }
 
-KemenyOrder tabled_order(Tally const& tally, Ranking const& best_input,
+KemenyOrder tabled_order(PairTally const& tally, Ranking const& best_input,
                          RankingOptions const& options, KemenyOptions const& solver) {
     auto const votes = tally.table(options.ties, stage_of(solver.execution, 0, 0));
     WeakOrder const borda = borda_order(tally.inputs(), options.unranked, votes.has_ties());
@@ -172,7 +172,7 @@ KemenyOrder tabled_order(Tally const& tally, Ranking const& best_input,
 FoundRanking kendall_ranking(RankingSet const& inputs, RankingOptions const& options) {
     constexpr double set_median_share = 0.05;
     Stopwatch const stopwatch;
-    Tally const tally(inputs, options.unranked);
+    PairTally const tally(inputs, options.unranked);
     Ranking best_input =
         best_completed_input(tally, options, stage_of(options.execution, 0, set_median_share));
     double const seconds = stopwatch.seconds();

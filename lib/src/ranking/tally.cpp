@@ -32,14 +32,14 @@ std::vector<std::vector<Mention>> mentions_by_item(RankingSet const& inputs) {
     return mentions;
 }
 
-Tally::Tally(RankingSet const& inputs, Unranked unranked)
+PairTally::PairTally(RankingSet const& inputs, Unranked unranked)
     : inputs_(inputs),
       mentions_(mentions_by_item(inputs)),
       listed_(listing_weights(inputs, unranked)) {}
 
 // An input that ranks both items adds the same to their two listings, which therefore cancel.
-void Tally::count(Element item, std::span<std::int32_t> margins,
-                  std::span<std::int32_t> ties) const {
+void PairTally::count(Element item, std::span<std::int32_t> margins,
+                      std::span<std::int32_t> ties) const {
     std::ranges::transform(listed_, margins.begin(),
                            [&](std::int32_t other) { return listed_[item] - other; });
     std::ranges::fill(ties, 0);
@@ -58,7 +58,7 @@ void Tally::count(Element item, std::span<std::int32_t> margins,
     }
 }
 
-PairVotes Tally::table(bool with_ties, Execution const& execution) const {
+PairVotes PairTally::table(bool with_ties, Execution const& execution) const {
     std::size_t const items = inputs_.items();
     PairVotes votes = {{items, items}};
     for (std::size_t k = 0; with_ties && !votes.has_ties() && k < inputs_.size(); ++k) {

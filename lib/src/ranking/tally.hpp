@@ -22,10 +22,10 @@ struct Mention {
 /// Per item, the inputs that rank it.
 [[nodiscard]] std::vector<std::vector<Mention>> mentions_by_item(RankingSet const& inputs);
 
-class Tally {
+class PairTally {
 public:
     /// `inputs` must outlive it.
-    Tally(RankingSet const& inputs, Unranked unranked);
+    PairTally(RankingSet const& inputs, Unranked unranked);
 
     [[nodiscard]] RankingSet const& inputs() const { return inputs_; }
     [[nodiscard]] std::span<Mention const> mentions(Element item) const { return mentions_[item]; }

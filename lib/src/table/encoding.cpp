@@ -113,9 +113,6 @@ void record(ColumnEncoder const& encoder, Column const& column, Role const& role
             warnings.push_back(*std::move(strata.warning));
         }
     }
-    if (role.is_apart) {
-        encoded.apart = codes_with_free_blanks(encoder.categories());
-    }
     if (role.is_group && role.frees_blanks) {
         encoded.groups = codes_with_free_blanks(encoder.categories());
     } else if (role.is_group) {

@@ -10,7 +10,7 @@
 
 namespace epitome {
 
-Strata strata_of(Column const& column) {
+ColumnStrata strata_of(Column const& column) {
     constexpr std::size_t fewest_rows = 10;
     constexpr std::size_t most_quantiles = 20;
     auto values = categories_of(column);

@@ -285,10 +285,14 @@ TEST_CASE("hard constraints hold on arbitrary small problems") {
             REQUIRE(
                 (!together || !fixed.empty() || count_crossing_copies(points, result.labels) == 0));
             auto const [least, most] = std::ranges::minmax(result.sizes);
-            bool const ties_are_free =
+            // A few new rows are drawn by lot, and each stratum may then round either way.
+            bool const are_enrolled =
                 !fixed.empty() && std::ranges::count(fixed, unassigned) <= std::ssize(shares);
+            auto const classes =
+                std::max<std::size_t>(1, std::set(strata.begin(), strata.end()).size());
             REQUIRE((result.sizes == part_sizes(points.rows(), shares) ||
-                     ((ties_are_free || !groups.empty() || together) && most <= least + 1) ||
+                     (are_enrolled && most < least + 2 * classes) ||
+                     ((!groups.empty() || together) && most <= least + 1) ||
                      !result.warnings.empty()));
             ++solved;
         } catch (InputError const& error) {

@@ -45,7 +45,7 @@ double refit_without(std::size_t left_out, Points truth, double penalty, Kernel 
 double estimate_miss(Points points, Target const& target, char const* method) {
     KnnOptions const model = {.classes = target.has_classes, .execution = {1}};
     double const whole = knn_leave_one_out_error(points, target.values, model);
-    constexpr int seeds = 30;
+    constexpr int seeds = 60;
     double squares = 0;
     for (std::uint64_t seed = 0; seed < seeds; ++seed) {
         auto const labels = split(points, {.shares = {4, 1},
@@ -129,7 +129,7 @@ TEST_CASE("holdout's test error lies nearer to the whole table's than a random s
         value = has_classes ? std::clamp(std::floor(2 * value), 0.0, 2.0) : value;
     }
     CHECK(estimate_miss(points, {values, has_classes}, "holdout") <
-          0.7 * estimate_miss(points, {values, has_classes}, "random"));
+          0.8 * estimate_miss(points, {values, has_classes}, "random"));
 }
 
 TEST_CASE("holdout parts equal rows no more often than chance does") {

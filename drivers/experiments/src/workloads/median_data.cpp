@@ -28,7 +28,7 @@ namespace epitome::experiments {
 template <class Archive>
 void serialize(Archive& archive, MedianShape& shape, unsigned /*version*/) {
     archive& shape.sources& shape.targets& shape.holds_rankings& shape.has_attributes& shape
-        .has_graphs& shape.has_ties_or_gaps;
+        .has_graphs;
 }
 
 namespace {
@@ -55,12 +55,13 @@ struct Packed {
 
 /// What release 1.0 did not pack. It follows the bytes that the checksum covers.
 struct Supplement {
+    bool has_ties_or_gaps = false;
     std::vector<ElementPair> undecided;
     WholeInputs whole;
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& undecided& whole.names& whole.alignments;
+        archive& has_ties_or_gaps& undecided& whole.names& whole.alignments;
     }
 };
 
@@ -69,13 +70,15 @@ std::string bytes_of_supplement(Supplement const& supplement) {
     return bytes + to_bytes(std::uint64_t{bytes.size()});
 }
 
-/// It is found from the end, by its length, so that the inputs need not be unpacked.
-Supplement supplement_in(std::string_view bytes) {
+/// It is found from the end, by its length, so that the inputs need not be unpacked. `Start` is
+/// the supplement or its first member.
+template <class Start = Supplement>
+Start supplement_in(std::string_view bytes) {
     std::uint64_t length = 0;
     from_bytes(bytes.substr(bytes.size() - sizeof length), length);
-    Supplement supplement;
-    from_bytes(bytes.substr(bytes.size() - sizeof length - length), supplement);
-    return supplement;
+    Start start{};
+    from_bytes(bytes.substr(bytes.size() - sizeof length - length), start);
+    return start;
 }
 
 template <class T>
@@ -125,12 +128,9 @@ std::string pack(NumberedProblem const& problem) {
     auto const& inputs = problem.inputs;
     auto const& targets = problem.targets;
     bool const is_complete = std::ranges::count(inputs.images().values(), unmatched) == 0;
-    MedianShape const shape{problem.sources.size(),
-                            targets.size(),
-                            is_complete && targets.are_numbers(),
-                            problem.attributes.rows() > 0,
-                            problem.source_graph && problem.target_graph,
-                            problem.rankings.has_value()};
+    MedianShape const shape{problem.sources.size(), targets.size(),
+                            is_complete && targets.are_numbers(), problem.attributes.rows() > 0,
+                            problem.source_graph && problem.target_graph};
     Packed packed{.images = problem.rankings ? entries_of(*problem.rankings)
                                              : copy_of(inputs.images().values()),
                   .weights = copy_of(inputs.weights()),
@@ -172,14 +172,16 @@ DataSet load_median_data(Settings const& instance) {
                                  first.name));
     }
     notes.warnings.insert(notes.warnings.end(), problem.warnings.begin(), problem.warnings.end());
-    auto const supplement = bytes_of_supplement(
-        {problem.reference.value_or(Reference()).undecided, whole_inputs(lists, problem)});
+    auto const supplement = bytes_of_supplement({problem.rankings.has_value(),
+                                                 problem.reference.value_or(Reference()).undecided,
+                                                 whole_inputs(lists, problem)});
     return {pack(problem) + supplement, std::move(notes.warnings), supplement.size()};
 }
 
 MedianShape shape_of_median_data(std::string_view bytes) {
     MedianShape shape;
     from_bytes(bytes, shape);
+    shape.has_ties_or_gaps = supplement_in<bool>(bytes);
     return shape;
 }
 
@@ -195,7 +197,7 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
     Packed packed;
     from_bytes(bytes, shape, packed);
     std::optional<RankingSet> rankings;
-    if (shape.has_ties_or_gaps) {
+    if (supplement_in<bool>(bytes)) {
         rankings.emplace(rankings_from(std::exchange(packed.images, {})), shape.sources,
                          packed.weights);
     }

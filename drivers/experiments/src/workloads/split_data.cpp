@@ -47,11 +47,9 @@ struct TableSettings {
     }
 };
 
-EncodedTable load_table(Settings const& instance, TableSettings const& settings,
-                        std::vector<Message>& warnings) {
-    auto const name = one_path(instance, "files").string();
-    return encode(hdf5::read_table(name, settings.reading, settings.selection), settings.selection,
-                  warnings);
+NamedTable load_table(Settings const& instance, TableSettings const& settings) {
+    return hdf5::read_table(one_path(instance, "files").string(), settings.reading,
+                            settings.selection);
 }
 
 /// Fills in the targets, which are standardised if they are numbers, and returns their column.
@@ -60,7 +58,7 @@ std::size_t read_targets(Settings const& instance, TableSettings settings, RowFa
     settings.selection = {
         .columns = {name}, .categorical = settings.selection.categorical, .stratify = name};
     std::vector<Message> said_before;
-    auto const target = load_table(instance, settings, said_before);
+    auto const target = encode(load_table(instance, settings), settings.selection, said_before);
     if (target.features.empty() || target.columns[target.features.front().column].missing > 0) {
         instance.reject("target",
                         fmt::format("the target '{}' must hold numbers or classes that vary, with "
@@ -90,9 +88,11 @@ DataSet load_split_data(Settings const& instance) {
     TableSettings settings;
     set_options(instance, settings.options());
     std::vector<Message> warnings;
-    auto table = load_table(instance, settings, warnings);
+    auto cells = load_table(instance, settings);
+    auto table = encode(cells, settings.selection, warnings);
     RowFacts facts{table.points.rows(), std::move(table.groups), std::move(table.strata)};
-    facts.apart = std::move(table.apart);
+    facts.apart = apart_codes(cells, settings.selection);
+    cells = {};
     if (instance.has("extend")) {
         facts.fixed = io::read_earlier_labels(one_path(instance, "extend"), {facts.rows}).labels;
     }

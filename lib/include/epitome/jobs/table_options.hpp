@@ -12,4 +12,8 @@ namespace epitome {
 /// How cells are spelt.
 [[nodiscard]] Options options_of(CellOptions& cells);
 
+/// For `SplitOptions::apart`: empty, or each row's code in the column that `selection` keeps apart.
+[[nodiscard]] std::vector<std::int32_t> apart_codes(NamedTable const& table,
+                                                    Selection const& selection);
+
 }  // namespace epitome

@@ -111,8 +111,6 @@ struct EncodedTable {
     std::vector<std::int32_t> strata;
 
     std::vector<std::string> warnings;
-
-    std::vector<std::int32_t> apart = {};  ///< Like `groups`.
 };
 
 /// Throws CellError for an infinite value or a column's fault, and InputError for a table without

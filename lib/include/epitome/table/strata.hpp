@@ -9,7 +9,7 @@
 
 namespace epitome {
 
-struct Strata {
+struct ColumnStrata {
     std::vector<std::int32_t> codes;  ///< Per row, from 0.
     std::optional<Message> warning;   ///< Says so if they are quantiles.
 };
@@ -17,6 +17,6 @@ struct Strata {
 /// Each distinct value is a stratum, and so are the missing cells. But if most rows of a column of
 /// numbers or dates would then be alone, to no effect, it is cut at its quantiles into up to 20
 /// strata of at least 10 rows.
-[[nodiscard]] Strata strata_of(Column const& column);
+[[nodiscard]] ColumnStrata strata_of(Column const& column);
 
 }  // namespace epitome
