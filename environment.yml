@@ -20,8 +20,10 @@ dependencies:
   # The program
   - cli11
   - hdf5
+  - libarchive
   - libboost-devel
   - libboost-mpi
+  - libparquet
   - nlohmann_json
   - openmpi
   - pugixml

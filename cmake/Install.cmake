@@ -39,5 +39,6 @@ endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "coinor-libclp-dev, libfmt-dev, libhwy-dev")
 # What one that links epitome::experiments needs beside those.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libboost-mpi-dev, libboost-serialization-dev, libhdf5-dev, libpugixml-dev, libyaml-cpp-dev")
+    "libarchive-dev, libboost-mpi-dev, libboost-serialization-dev, libhdf5-dev")
+string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libpugixml-dev, libyaml-cpp-dev")
 include(CPack)

@@ -1,5 +1,6 @@
 # Each layer is a target with its own include folder, so a wrong include fails to build.
 find_package(fmt REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -17,7 +18,18 @@ function(epitome_add_layer name)
     target_link_libraries(epitome_${name} PUBLIC epitome::epitome fmt::fmt ${ARGN})
 endfunction()
 
-epitome_add_layer(io PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ${yaml})
+epitome_add_layer(io PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json pugixml::pugixml ${yaml})
+
+# Debian has no Arrow. A wheel goes without it too, since its users' pyarrow brings another copy.
+if(NOT SKBUILD)
+    find_package(Parquet CONFIG QUIET)
+endif()
+if(Parquet_FOUND AND Parquet_VERSION VERSION_GREATER_EQUAL 19)
+    target_sources(epitome_io PRIVATE io/with_arrow/arrow_columns.cpp io/with_arrow/parquet.cpp)
+    target_link_libraries(epitome_io PRIVATE Parquet::parquet_shared)
+else()
+    target_sources(epitome_io PRIVATE io/without_arrow/parquet.cpp)
+endif()
 
 if(EPITOME_BUILD_PYTHON)
     add_subdirectory(python)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include <CLI/CLI.hpp>
@@ -14,6 +15,9 @@ namespace epitome::cli {
 struct Command {
     CLI::App* flags;
     std::function<ExitStatus()> run;  ///< Called after parsing, if the user chose this command.
+    bool uses_ranks = false;          ///< Whether `run` finds the other ranks by itself.
+    /// If set, it takes the place of `run` where a launcher has started copies of the command.
+    std::function<ExitStatus(std::span<char* const> words)> run_on_ranks = {};
 };
 
 /// Adds -o, --json and --threads.

@@ -1,4 +1,3 @@
-#include <array>
 #include <cstring>
 #include <tuple>
 #include <utility>
@@ -6,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "effect_report.hpp"
-#include "hdf5/tables.hpp"
 #include "io/record_file.hpp"
 #include "parallel/world.hpp"
 #include "table_commands.hpp"
@@ -84,8 +82,8 @@ void analyse(parallel::World const& world, EffectArguments const& arguments, int
     bool const leads = world.rank() == 0;
     if (leads) {
         world.refuse_lone_copy();
-        io::check_output(common.output, std::array{hdf5::file_of_table(arguments.table.name),
-                                                   arguments.labels.file, arguments.record});
+        io::check_output(common.output,
+                         arguments.table.files({arguments.labels.file, arguments.record}));
     }
     io::NamedLabels labels;
     auto request = request_of(arguments, labels);

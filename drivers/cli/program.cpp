@@ -6,12 +6,15 @@
 #include <new>
 #include <thread>
 
+#include <fmt/format.h>
+
 #include "commands.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/version.hpp"
 #include "epitome/experiments.hpp"
 #include "experiments/helper_process.hpp"
-#include "parallel/world.hpp"
+#include "memory.hpp"
+#include "parallel/launch.hpp"
 
 namespace epitome::cli {
 
@@ -32,6 +35,21 @@ namespace {
 ExitStatus report(ExitStatus status, std::string const& message) {
     say("epitome: " + message);
     return status;
+}
+
+ExitStatus run_where_due(Command const& command, std::span<char* const> words) {
+    if (command.uses_ranks || !parallel::is_one_of_copies(words)) {
+        return command.run();
+    }
+    if (command.run_on_ranks) {
+        return command.run_on_ranks(words);
+    }
+    if (parallel::is_later_rank()) {
+        return ExitStatus::done;
+    }
+    say(fmt::format("{} cannot share its work between ranks, so it runs on rank 0 alone",
+                    command.flags->get_name()));
+    return command.run();
 }
 
 ExitStatus parse_and_run(int argc, char** argv) {
@@ -61,7 +79,7 @@ ExitStatus parse_and_run(int argc, char** argv) {
     }
     for (auto const& command : commands) {
         if (command.flags->parsed()) {
-            return command.run();
+            return run_where_due(command, {argv, static_cast<std::size_t>(argc)});
         }
     }
     say(program.help());
@@ -75,8 +93,8 @@ ExitStatus reporting_failures(std::function<ExitStatus()> const& work) {
         return work();
     } catch (InputError const& error) {
         return report(ExitStatus::bad_input, error.what());
-    } catch (std::bad_alloc const&) {
-        return report(ExitStatus::failed, "out of memory");
+    } catch (std::bad_alloc const& error) {
+        return report(ExitStatus::failed, out_of_memory_message(error));
     } catch (std::exception const& error) {
         return report(ExitStatus::failed, error.what());
     }
@@ -87,6 +105,7 @@ int run_main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);
     // If the caller has left this signal ignored, the kernel would drop the statuses of children.
     std::signal(SIGCHLD, SIG_DFL);
+    io::remove_leftovers_on_signals();
     return static_cast<int>(reporting_failures([&] {
         auto const helped = experiments::serve_as_helper({argv, static_cast<std::size_t>(argc)});
         return helped ? ExitStatus::done : parse_and_run(argc, argv);

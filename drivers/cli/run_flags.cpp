@@ -29,7 +29,7 @@ Command run_command(CLI::App& program) {
         "  mpirun -n 8 epitome run configs/paper/median.yaml -o median.h5\n"
         "  epitome run configs/paper/median.yaml --set repeats=10 --set instances.n=[5,10]\n\n"
         "The same command again resumes. SIGTERM, SIGINT and SIGUSR1 save and exit with 75.");
-    return {&command, [arguments] { return run_experiment(*arguments); }};
+    return {&command, [arguments] { return run_experiment(*arguments); }, true};
 }
 
 Command status_command(CLI::App& program) {

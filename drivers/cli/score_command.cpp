@@ -1,9 +1,7 @@
-#include <array>
 #include <utility>
 
 #include <nlohmann/json.hpp>
 
-#include "hdf5/tables.hpp"
 #include "score_report.hpp"
 #include "table_commands.hpp"
 
@@ -20,8 +18,7 @@ ScoreReport score_with_progress(ScoreRequest request, int threads) {
 
 ExitStatus score_command(ScoreArguments const& arguments) {
     auto const& common = arguments.common;
-    io::check_output(common.output,
-                     std::array{hdf5::file_of_table(arguments.table.name), arguments.labels.file});
+    io::check_output(common.output, arguments.table.files({arguments.labels.file}));
 
     auto request = arguments.request;
     auto input = read_labelled_table(arguments.table, arguments.labels, request.selection);

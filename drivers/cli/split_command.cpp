@@ -1,12 +1,19 @@
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "crew.hpp"
+#include "epitome/core/parallel.hpp"
+#include "io/scratch_file.hpp"
+#include "memory.hpp"
 #include "split_outputs.hpp"
+#include "split_summary.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -38,95 +45,191 @@ void fix_earlier_rows(SplitArguments const& arguments, io::NamedLabels const& ea
     }
 }
 
-void print_summary(SplitOptions const& options, std::vector<std::string> const& names,
-                   SplitReport const& report, double read_seconds) {
-    auto summary = json_of(report.table);
-    summary["sizes"] = report.sizes;
-    if (!report.groups.empty()) {
-        summary["groups"] = report.groups;
+/// Every rank's remarks, on rank 0.
+std::vector<io::Remark> gather_remarks(Team const& team, std::vector<io::Remark> const& own) {
+    auto list = Json::array();
+    for (auto const& [text, is_note, count, first] : own) {
+        list.push_back({text.worded(), is_note, count, first.file, first.line});
     }
-    if (!names.empty()) {
-        summary["parts"] = names;
+    std::vector<std::string> letters(team.size);
+    Json::to_cbor(list, letters.front());
+    std::vector<io::Remark> all;
+    for (auto const& letter : team.exchange(std::move(letters))) {
+        for (auto const& entry : letter.empty() ? Json::array() : Json::from_cbor(letter)) {
+            all.push_back({entry[0].get<std::string>(), entry[1], entry[2], {entry[3], entry[4]}});
+        }
     }
-    summary["method"] = report.method;
-    summary["effort"] = options.effort;
-    summary["seed"] = options.seed;
-    summary["mean_gap"] = report.mean_gap;
-    summary["crossing_copies"] = report.crossing_copies;
-    summary["warnings"] = worded(report.warnings);
-    summary["seconds"] = {{"read", read_seconds + report.table.seconds}, {"split", report.seconds}};
-    print_json(summary);
+    return all;
 }
 
-void say_summary(SplitArguments const& arguments, std::vector<std::string> const& names,
-                 SplitReport const& report) {
-    constexpr std::size_t most_sizes_listed = 20;
-    auto const& sizes = report.sizes;
-    bool const lists_all = sizes.size() <= most_sizes_listed;
-    auto const listed = [&](std::vector<std::size_t> const& counts) {
-        auto const [least, most] = std::ranges::minmax(counts);
-        return lists_all ? fmt::to_string(fmt::join(counts, ", "))
-                         : fmt::format("{} to {}", least, most);
-    };
-    say_how_read(report.table);
-    say(fmt::format("{} parts of {} rows, by {} in {:.2f} s", sizes.size(), listed(sizes),
-                    report.method, report.seconds));
-    if (!report.groups.empty()) {
-        say(fmt::format("they hold {} groups", listed(report.groups)));
+/// One command, from its arguments to its files. Only the crew's leader writes and speaks.
+class SplitJob {
+public:
+    SplitJob(SplitArguments const& arguments, Crew const& crew, int threads)
+        : arguments_(arguments), crew_(crew), threads_(threads) {
+        char const* const usual = std::getenv("TMPDIR");
+        scratch_ = !arguments.scratch.empty()        ? arguments.scratch
+                   : usual != nullptr && *usual != 0 ? io::Path(usual)
+                                                     : io::Path("/tmp");
     }
-    if (!names.empty() && lists_all) {
-        say(fmt::format("the parts are {}", fmt::join(names, ", ")));
+
+    void run() {
+        crew_.together([&] { check_arguments(); });
+        bool const has_ranks = crew_.team().size > 1;
+        std::string reason;
+        if (has_ranks || arguments_.memory > 0) {
+            try {
+                split_in_pieces();
+                return;
+            } catch (NeedsWholeTable const& error) {
+                reason = error.what();
+            }
+        }
+        if (!crew_.leads()) {
+            return;
+        }
+        if (has_ranks) {
+            say(fmt::format("this split runs on rank 0 alone, as {}", reason));
+        }
+        if (arguments_.memory > 0) {
+            limit_memory(arguments_.memory, thread_count({threads_}), reason);
+        }
+        split_whole();
     }
-    if (arguments.given.contains("seed")) {
-        say(fmt::format("the seed is {}", arguments.request.options.seed));
+
+private:
+    void check_arguments() {
+        auto const& request = arguments_.request;
+        if (request.options.shares.empty() && request.folds == 0 && arguments_.extend.empty()) {
+            throw InputError("say how to split: --parts 80,20 or --folds 5, for example");
+        }
+        if (!arguments_.scratch.empty()) {
+            io::ScratchFile const trial(scratch_);
+        }
+        if (crew_.leads()) {
+            outputs_.emplace(arguments_);
+        }
     }
-    if (!arguments.extend.empty()) {
-        say(fmt::format(
-            "{} rows kept their parts, and {} are new{}", report.rows_kept,
-            report.table.rows() - report.rows_kept,
-            lists_all ? fmt::format("; the shares are {}", fmt::join(report.shares, ":")) : ""));
+
+    void split_in_pieces() {
+        if (!arguments_.extend.empty() || !arguments_.record.empty()) {
+            throw NeedsWholeTable(mention(arguments_.extend.empty() ? "record" : "extend") +
+                                  " needs the whole table");
+        }
+        auto request = arguments_.request;
+        check_streamable(request);
+        Streaming const streaming{crew_.team(), arguments_.memory,
+                                  [&] { return std::make_unique<io::ScratchFile>(scratch_); }};
+        StreamedSplit split;
+        crew_.together([&] {
+            auto table = arguments_.table;
+            table.reading.scratch = scratch_;
+            file_ = open_table(table);
+            if (outputs_) {
+                outputs_->prepare(request, std::numeric_limits<std::size_t>::max(), file_);
+            }
+            ProgressBar bar("splitting");
+            request.options.execution =
+                crew_.leads() ? bar.execution(threads_) : Execution{threads_};
+            split = run_streamed_split(file_->pieces({streaming.team.rank, streaming.team.size}),
+                                       request, streaming);
+            std::vector<Message> warnings;
+            io::spell_out(gather_remarks(streaming.team, file_->remarks()),
+                          split.report.table.notes, warnings);
+            split.report.warnings.insert(split.report.warnings.begin(), warnings.begin(),
+                                         warnings.end());
+        });
+        if (outputs_) {
+            auto const& report = split.report;
+            outputs_->write(report, {report.sizes, split.part_of}, {report.table.rows()});
+            show_split(arguments_, request.part_names, report, 0,
+                       outputs_->parts_written(report.sizes.size()));
+        }
     }
-    say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations", report.mean_gap));
-    if (!report.has_target && std::ranges::min(report.shares) < std::ranges::max(report.shares)) {
-        say("for a test set, name what the model predicts with --target: its error is then "
-            "estimated more closely");
+
+    void split_whole() {
+        auto request = arguments_.request;
+        auto input =
+            read_table(file_ ? std::move(file_) : open_table(arguments_.table), request.selection);
+        request.table = std::move(input.table);
+        auto const rows = io::rows_of(request.table, request.selection.id);
+        io::NamedLabels earlier;
+        if (!arguments_.extend.empty()) {
+            earlier = io::read_earlier_labels(arguments_.extend, rows, request.part_names);
+            fix_earlier_rows(arguments_, earlier, request);
+        }
+        outputs_->prepare(request, rows.count, std::move(input.file));
+
+        auto const names = request.part_names;
+        auto report = split_with_progress(std::move(request), threads_);
+        report.warnings.insert(report.warnings.end(), earlier.warnings.begin(),
+                               earlier.warnings.end());
+        outputs_->write(report, {report.sizes, [&](std::size_t row) { return report.labels[row]; }},
+                        rows);
+        show_split(arguments_, names, report, input.seconds,
+                   outputs_->parts_written(report.sizes.size()));
     }
+
+    SplitArguments const& arguments_;
+    Crew const& crew_;
+    int threads_;
+    io::Path scratch_;
+    std::optional<SplitOutputs> outputs_;
+    std::shared_ptr<io::TableFile> file_;
+};
+
+bool is_pipe(io::Path const& file) {
+    std::error_code ignored;
+    return file == "-" || is_other(file, ignored) || file.native().starts_with("/dev/fd/");
+}
+
+/// The ranks are one job only if all were given the same words.
+bool have_one_command(parallel::World const& world, std::span<char* const> words) {
+    auto const own = fmt::to_string(fmt::join(words.subspan(1), "\n"));
+    auto first = own;
+    world.broadcast(first);
+    return !world.any(own != first);
 }
 
 }  // namespace
 
 ExitStatus split_command(SplitArguments const& arguments) {
-    auto const& common = arguments.common;
-    auto request = arguments.request;
-    if (request.options.shares.empty() && request.folds == 0 && arguments.extend.empty()) {
-        throw InputError("say how to split: --parts 80,20 or --folds 5, for example");
-    }
-    SplitOutputs outputs(arguments);
-
-    auto input = read_table(arguments.table, request.selection);
-    request.table = std::move(input.table);
-    auto const rows = io::rows_of(request.table, request.selection.id);
-    io::NamedLabels earlier;
-    if (!arguments.extend.empty()) {
-        earlier = io::read_earlier_labels(arguments.extend, rows, request.part_names);
-        fix_earlier_rows(arguments, earlier, request);
-    }
-    outputs.prepare(request, std::move(input.file));
-
-    auto const names = request.part_names;
-    auto report = split_with_progress(std::move(request), common.threads);
-    report.warnings.insert(report.warnings.end(), earlier.warnings.begin(), earlier.warnings.end());
-    outputs.write(report, rows);
-    if (common.json) {
-        print_summary(arguments.request.options, names, report, input.seconds);
-    } else {
-        say_summary(arguments, names, report);
-        if (auto const line = outputs.parts_written(report.sizes.size()); !line.empty()) {
-            say(line);
-        }
-    }
-    warn_of(report.warnings);
+    SplitJob(arguments, {}, arguments.common.threads).run();
     return ExitStatus::done;
+}
+
+ExitStatus split_on_ranks(SplitArguments const& arguments, std::span<char* const> words) {
+    parallel::World const world;
+    world.refuse_lone_copy();
+    if (!have_one_command(world, words)) {
+        return split_command(arguments);
+    }
+    int const cores = world.share_of_cores();
+    auto shared = arguments;
+    // With --seed random, each rank has drawn its own.
+    auto seed = std::to_string(shared.request.options.seed);
+    world.broadcast(seed);
+    shared.request.options.seed = std::stoull(seed);
+    auto const status = reporting_failures([&] {
+        try {
+            if (std::ranges::none_of(arguments.table.files(), is_pipe)) {
+                int const threads = arguments.common.threads;
+                SplitJob(shared, Crew(world), threads > 0 ? threads : cores).run();
+            } else if (world.rank() == 0) {
+                say("this split runs on rank 0 alone, as a pipe has only one reader");
+                split_command(arguments);
+            }
+        } catch (std::exception const&) {
+            if (world.rank() == 0) {
+                throw;
+            }
+        }
+        return ExitStatus::done;
+    });
+    // No rank exits before rank 0 has had its say, or the launcher might end it.
+    std::string byte(1, static_cast<char>(status));
+    world.broadcast(byte);
+    return static_cast<ExitStatus>(byte.front());
 }
 
 }  // namespace epitome::cli

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "hdf5/tables.hpp"
+#include "io/parquet.hpp"
 #include "io/record_file.hpp"
 
 namespace epitome::cli {
@@ -16,12 +16,17 @@ constexpr char const* part_heading = "part";
 }  // namespace
 
 SplitOutputs::SplitOutputs(SplitArguments const& arguments)
-    : arguments_(arguments),
-      other_files_{hdf5::file_of_table(arguments.table.name), arguments.extend} {
+    : arguments_(arguments), other_files_(arguments.table.files({arguments.extend})) {
     if (!arguments.parts_folder.empty()) {
         parts_.emplace(arguments.parts_folder, other_files_.front());  // The others may go into it.
     }
     io::check_labels_format(arguments.common.output);
+    if (auto const& copy = arguments.labelled_table;
+        !copy.empty() && io::is_parquet(copy) != io::is_parquet(other_files_.front())) {
+        throw InputError({copy.string()},
+                         "--write-table keeps the table's format, so either both "
+                         "are Parquet or neither is");
+    }
     for (auto const& output :
          {arguments.common.output, arguments.labelled_table, arguments.record}) {
         io::check_output(output, other_files_);
@@ -36,11 +41,13 @@ SplitOutputs::SplitOutputs(SplitArguments const& arguments)
     }
 }
 
-void SplitOutputs::prepare(SplitRequest const& request, std::shared_ptr<io::TableFile> file) {
+void SplitOutputs::prepare(SplitRequest const& request, std::size_t rows,
+                           std::shared_ptr<io::TableFile> file) {
     part_names_ = request.part_names;
     check_part_names(part_names_);
     if (parts_) {
-        parts_->prepare(shares_of(request, request.table.rows()).size(), part_names_, other_files_);
+        file->check_parts();
+        parts_->prepare(shares_of(request, rows).size(), part_names_, other_files_);
     }
     if (!arguments_.labelled_table.empty()) {
         file->check_new_column(part_heading);
@@ -50,17 +57,18 @@ void SplitOutputs::prepare(SplitRequest const& request, std::shared_ptr<io::Tabl
     }
 }
 
-void SplitOutputs::write(SplitReport const& report, io::TableRows const& rows) {
+void SplitOutputs::write(SplitReport const& report, io::RowParts const& parts,
+                         io::TableRows const& rows) {
     auto const& common = arguments_.common;
-    auto const& labels = report.labels;
     std::deque<io::OutputFile> files;
     if (parts_) {
-        table_->write_parts(labels, parts_->open());
+        table_->write_parts(parts, parts_->open());
     }
     if (!arguments_.labelled_table.empty()) {
         table_->write_with_column(
             files.emplace_back(arguments_.labelled_table), part_heading, [&](std::size_t row) {
-                return part_names_.empty() ? std::to_string(labels[row]) : part_names_[labels[row]];
+                Part const part = parts.part_of(row);
+                return part_names_.empty() ? std::to_string(part) : part_names_[part];
             });
     }
     if (!arguments_.record.empty()) {
@@ -69,7 +77,7 @@ void SplitOutputs::write(SplitReport const& report, io::TableRows const& rows) {
                 record_of(report, arguments_.request.options.seed, part_names_, arguments_.given)));
     }
     if (common.writes_result()) {
-        io::write_labels(files.emplace_back(common.output), common.output, labels, part_names_,
+        io::write_labels(files.emplace_back(common.output), common.output, parts, part_names_,
                          rows);
     }
     for (auto& file : files) {

@@ -15,10 +15,12 @@ public:
     /// output.
     explicit SplitOutputs(SplitArguments const& arguments);
 
-    /// Call once the table is read, before the work. Keeps `file` only if rows are to be copied.
-    void prepare(SplitRequest const& request, std::shared_ptr<io::TableFile> file);
+    /// Call before the work, with the table's rows or more. Keeps `file` only if rows are to be
+    /// copied.
+    void prepare(SplitRequest const& request, std::size_t rows,
+                 std::shared_ptr<io::TableFile> file);
 
-    void write(SplitReport const& report, io::TableRows const& rows);
+    void write(SplitReport const& report, io::RowParts const& parts, io::TableRows const& rows);
 
     /// The parts' files, as a line for the summary. Empty if there are none.
     [[nodiscard]] std::string parts_written(std::size_t parts) const;

@@ -19,7 +19,9 @@ struct SplitArguments {
     io::Path parts_folder;
     io::Path labelled_table;
     io::Path record;
-    OptionValues given;  ///< For the record.
+    OptionValues given;      ///< For the record.
+    std::size_t memory = 0;  ///< 0 is no limit.
+    io::Path scratch;
 };
 
 struct ScoreArguments {
@@ -39,6 +41,8 @@ struct EffectArguments {
 };
 
 ExitStatus split_command(SplitArguments const& arguments);
+/// For copies that a launcher has started, each with these `words`.
+ExitStatus split_on_ranks(SplitArguments const& arguments, std::span<char* const> words);
 ExitStatus score_command(ScoreArguments const& arguments);
 ExitStatus effect_command(EffectArguments const& arguments);
 

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "memory.hpp"
 #include "option_flags.hpp"
 #include "table_commands.hpp"
 
@@ -8,7 +9,11 @@ namespace epitome::cli {
 namespace {
 
 void add_table_name(CLI::App& command, TableArguments& table) {
-    command.add_option("TABLE", table.name, "CSV, TSV, .npy, or an HDF5 data set as file.h5:/path")
+    command
+        .add_option("TABLE", table.names,
+                    "CSV or TSV, also compressed or as -; .npy; Parquet; or an HDF5 data set as "
+                    "file.h5:/path. "
+                    "Several files are one table")
         ->type_name("")
         ->required();
 }
@@ -41,7 +46,7 @@ Command declare_split(CLI::App& program) {
     command
         .add_option("--extend", arguments->extend, "Keep these labels, and place the other rows")
         ->type_name("LABELS");
-    add_common_flags(command, arguments->common, "The labels, as row,part lines or as .npy");
+    add_common_flags(command, arguments->common, "The labels, as row,part lines, .npy or Parquet");
     command.add_option("--write-parts", arguments->parts_folder, "Also write one file a part")
         ->type_name("DIR");
     command
@@ -50,13 +55,25 @@ Command declare_split(CLI::App& program) {
         ->type_name("FILE");
     command.add_option("--record", arguments->record, "Also write the design, for epitome effect")
         ->type_name("FILE");
+    command
+        .add_option_function<std::string>(
+            "--memory", [arguments](auto const& size) { arguments->memory = parse_memory(size); },
+            "The most that one process may hold, such as 2G; the rest goes to scratch files")
+        ->type_name("SIZE");
+    command
+        .add_option("--scratch", arguments->scratch,
+                    "The folder for those files (default: $TMPDIR, or else /tmp)")
+        ->type_name("DIR");
     add_design_flags(command, arguments->table, arguments->request, arguments->given);
     command.footer(
         "Examples:\n"
         "  epitome split patients.csv --parts 80,20 -o labels.csv\n"
         "  epitome split visits.csv --folds 5 --group patient --stratify outcome --write-parts cv\n"
-        "  epitome split grown.csv --extend labels.csv -o new-labels.csv");
-    return {&command, [arguments] { return split_command(*arguments); }};
+        "  epitome split grown.csv --extend labels.csv -o new-labels.csv\n"
+        "  mpirun -n 8 epitome split logs-*.csv.gz --parts 0.1,99.9 --memory 2G -o labels.npy");
+    return {.flags = &command,
+            .run = [arguments] { return split_command(*arguments); },
+            .run_on_ranks = [arguments](auto words) { return split_on_ranks(*arguments, words); }};
 }
 
 Command declare_score(CLI::App& program) {
@@ -92,7 +109,7 @@ Command declare_effect(CLI::App& program) {
         "Examples:\n"
         "  epitome effect results.csv arms.csv --outcome pain --record design.json\n"
         "  mpirun -n 8 epitome effect results.csv arms.csv --outcome pain --parts 1,1 --seed 7");
-    return {&command, [arguments] { return effect_command(*arguments); }};
+    return {&command, [arguments] { return effect_command(*arguments); }, true};
 }
 
 }  // namespace

@@ -19,10 +19,23 @@ bool is_plain_number(ColumnReport const& column) {
 
 }  // namespace
 
-TableInput read_table(TableArguments const& arguments, Selection const& selection) {
+std::vector<io::Path> TableArguments::files(std::vector<io::Path> const& others) const {
+    std::vector<io::Path> paths(names.size());
+    std::ranges::transform(names, paths.begin(), hdf5::file_of_table);
+    paths.insert(paths.end(), others.begin(), others.end());
+    return paths;
+}
+
+std::shared_ptr<io::TableFile> open_table(TableArguments const& arguments) {
+    return io::join_tables(arguments.names, [reading = arguments.reading](std::string const& name) {
+        return hdf5::open_table(name, reading);
+    });
+}
+
+TableInput read_table(std::shared_ptr<io::TableFile> file, Selection const& selection) {
     Stopwatch const clock;
     ProgressBar bar("reading");
-    TableInput input{hdf5::open_table(arguments.name, arguments.reading)};
+    TableInput input{std::move(file)};
     input.table = input.file->read(selection, bar.execution(1));
     input.table.owner = input.file;
     input.seconds = clock.seconds();
@@ -31,13 +44,14 @@ TableInput read_table(TableArguments const& arguments, Selection const& selectio
 
 bool holds_own_labels(TableArguments const& table, io::Path const& labels) {
     std::error_code ignored;
-    return std::filesystem::equivalent(table.name, labels, ignored) &&
+    return table.names.size() == 1 &&
+           std::filesystem::equivalent(table.names.front(), labels, ignored) &&
            io::extension_of(labels) != ".npy";
 }
 
 LabelledTable read_labelled_table(TableArguments const& table, LabelsArguments const& labels,
                                   Selection& selection) {
-    auto input = read_table(table, selection);
+    auto input = read_table(open_table(table), selection);
     io::NamedLabels split;
     if (holds_own_labels(table, labels.file)) {
         split = io::read_own_labels(labels.file, table.reading, labels.column);

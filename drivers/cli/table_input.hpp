@@ -14,8 +14,11 @@
 namespace epitome::cli {
 
 struct TableArguments {
-    std::string name;
+    std::vector<std::string> names;
     io::ReadOptions reading;
+
+    /// The files that hold the table, and then the `others`.
+    [[nodiscard]] std::vector<io::Path> files(std::vector<io::Path> const& others = {}) const;
 };
 
 struct LabelsArguments {
@@ -32,7 +35,10 @@ struct TableInput {
 /// A summary lists no more columns than this.
 inline constexpr std::size_t most_columns_shown = 40;
 
-[[nodiscard]] TableInput read_table(TableArguments const& arguments, Selection const& selection);
+[[nodiscard]] std::shared_ptr<io::TableFile> open_table(TableArguments const& arguments);
+
+[[nodiscard]] TableInput read_table(std::shared_ptr<io::TableFile> file,
+                                    Selection const& selection);
 
 /// Whether `labels` is the table's own file, so that one of its columns holds the parts.
 [[nodiscard]] bool holds_own_labels(TableArguments const& table, io::Path const& labels);

@@ -159,13 +159,9 @@ public:
         }
     }
 
-    NamedTable read(Selection const& /*selection*/, Execution const& /*execution*/) override {
+    NamedTable read(Selection const& selection, Execution const& execution) override {
         if (!is_numeric(type_)) {
-            try {
-                return {name_, read_records()};
-            } catch (Error const& error) {
-                throw unreadable(error);
-            }
+            return read_all_pieces(selection, execution);
         }
         auto const read_rows = [this](std::size_t first, std::span<double> values) {
             try {
@@ -179,9 +175,33 @@ public:
         return {name_, RowStream{set_.rows(), set_.columns(), read_rows}};
     }
 
-    void write_parts(LabelsView labels, std::deque<io::OutputFile>& files) override {
+    TablePieces pieces(io::PieceShare share) override {
+        if (is_numeric(type_)) {
+            return io::pieces_of_matrix(read({}, {}), share);
+        }
+        if (set_.rows() == 0 || set_.rows() > std::numeric_limits<std::int32_t>::max()) {
+            throw InputError({name_}, fmt::format("a table cannot have {} rows", set_.rows()));
+        }
+        Table headings(checked(H5Tget_nmembers(type_)));
+        for (unsigned member = 0; member < headings.size(); ++member) {
+            headings[member].name = member_name(type_, member);
+        }
+        auto const read_rows = [this](std::size_t first, std::size_t rows,
+                                      std::span<CellOptions const> options) {
+            try {
+                return read_records(first, rows, options);
+            } catch (Error const& error) {
+                throw unreadable(error);
+            }
+        };
+        auto pieces = io::pieces_of_rows(name_, std::move(headings), set_.rows(), read_rows, share);
+        pieces.cells = options_;
+        return pieces;
+    }
+
+    void write_parts(io::RowParts const& parts, std::deque<io::OutputFile>& files) override {
         try {
-            copy_rows(labels, files);
+            copy_rows(parts, files);
         } catch (Error const& error) {
             throw EnvironmentError(fmt::format("cannot write the parts: {}", error.what()));
         }
@@ -199,22 +219,19 @@ private:
         return {{name_}, fmt::format("cannot read it: {}", error.what())};
     }
 
-    [[nodiscard]] Table read_records() const {
-        if (set_.rows() == 0 || set_.rows() > std::numeric_limits<std::int32_t>::max()) {
-            throw InputError({name_}, fmt::format("a table cannot have {} rows", set_.rows()));
-        }
+    [[nodiscard]] Table read_records(std::size_t first, std::size_t rows,
+                                     std::span<CellOptions const> options) const {
         // HDF5 compares all members with each other for each read, so there is only one.
-        RowBuffer const records(set_, 0, set_.rows(), type_);
+        RowBuffer const records(set_, first, rows, type_);
         Table table;
-        auto const members = static_cast<unsigned>(checked(H5Tget_nmembers(type_)));
-        for (unsigned member = 0; member < members; ++member) {
+        for (unsigned member = 0; member < options.size(); ++member) {
             auto const name = member_name(type_, member);
-            Member const column{records, set_.rows(), H5Tget_member_offset(type_, member),
+            Member const column{records, rows, H5Tget_member_offset(type_, member),
                                 Handle(H5Tget_member_type(type_, member))};
             if (is_numeric(column.type)) {
                 table.push_back({.name = name, .numbers = numbers_of(column, options_)});
             } else if (H5Tget_class(column.type) == H5T_STRING) {
-                table.push_back(column_from_text(name, strings_of(column), options_));
+                table.push_back(io::column_as_spelt(strings_of(column), options[member]));
             } else {
                 throw InputError({name_}, fmt::format("the member {} is neither a number nor a "
                                                       "string. Save the table as CSV",
@@ -224,7 +241,7 @@ private:
         return table;
     }
 
-    void copy_rows(LabelsView labels, std::deque<io::OutputFile> const& files) const {
+    void copy_rows(io::RowParts const& parts, std::deque<io::OutputFile> const& files) const {
         struct Target {
             Handle file;
             DataSet set;
@@ -233,18 +250,17 @@ private:
         std::vector<Target> targets;
         for (auto const& output : files) {
             auto file = create_file(output.temporary_path());
-            DataSet set(file, path_, set_,
-                        std::ranges::count(labels, static_cast<Part>(targets.size())));
+            DataSet set(file, path_, set_, parts.sizes[targets.size()]);
             targets.push_back({std::move(file), std::move(set)});
         }
         auto const row_size = set_.columns() * H5Tget_size(type_);
         auto const block = io::rows_per_copy(row_size);
-        for (std::size_t first = 0; first < labels.size(); first += block) {
-            auto const count = std::min(block, labels.size() - first);
+        for (std::size_t first = 0; first < set_.rows(); first += block) {
+            auto const count = std::min(block, set_.rows() - first);
             RowBuffer const buffer(set_, first, count, type_);
             std::vector<std::string> dealt(targets.size());
             for (std::size_t i = 0; i < count; ++i) {
-                dealt[labels[first + i]] += buffer.row(i);
+                dealt[parts.part_of(first + i)] += buffer.row(i);
             }
             for (std::size_t part = 0; part < targets.size(); ++part) {
                 auto const rows = dealt[part].size() / row_size;

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -15,6 +14,8 @@
 #include <pugixml.hpp>
 
 #include "epitome/core/error.hpp"
+#include "epitome/core/text.hpp"
+#include "io/file_bytes.hpp"
 
 namespace epitome::io {
 namespace {
@@ -42,7 +43,24 @@ void keep_permissions(Path const& replaced, int descriptor) {
     }
 }
 
+/// What a binary file is, by its first bytes, and the way out. Empty if it is none that we know.
+std::string_view binary_format_of(std::string_view bytes) {
+    if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+        return bytes.front() == 'P' ? "this is a workbook (.xlsx or .ods) or a zip archive. Save "
+                                      "the sheet as CSV, or unzip the archive"
+                                    : "this is an Excel workbook (.xls). Save the sheet as CSV";
+    }
+    if (bytes.starts_with("PAR1") && bytes.find('\0') != bytes.npos) {
+        return "this is a Parquet file. Only a table can be one, and its name must end in .parquet";
+    }
+    return {};
+}
+
 }  // namespace
+
+std::string name_of_input(Path const& path) {
+    return path == "-" ? "standard input" : path.string();
+}
 
 std::string read_bytes(Path const& path) {
     auto const close = [](std::FILE* file) { std::fclose(file); };
@@ -63,11 +81,13 @@ std::string read_bytes(Path const& path) {
 }
 
 std::string_view as_text(std::string_view bytes, Path const& path) {
+    if (auto const format = binary_format_of(bytes); !format.empty()) {
+        throw InputError({path.string()}, std::string(format));
+    }
     if (auto const nul = bytes.find('\0'); nul != std::string_view::npos) {
         auto const line = static_cast<std::size_t>(std::ranges::count(bytes.substr(0, nul), '\n'));
         throw InputError({path.string(), line + 1},
-                         "a NUL byte: this is a compressed, binary or UTF-16 file. Unpack it, or "
-                         "save it as UTF-8 text");
+                         "a NUL byte: this is a binary or UTF-16 file. Save it as UTF-8 text");
     }
     constexpr std::string_view mark = "\xEF\xBB\xBF";
     return bytes.substr(bytes.starts_with(mark) ? mark.size() : 0);
@@ -82,16 +102,17 @@ bool is_utf8(std::string_view text) {
 }
 
 std::string read_text(Path const& path) {
-    auto bytes = read_bytes(path);
-    bytes.erase(0, bytes.size() - as_text(bytes, path).size());
-    return bytes;
+    return std::string(as_text(FileBytes(path).view(), path));
+}
+
+Path without_packing(Path path) {
+    auto const last = lower_case(path.extension().string());
+    bool const is_packed = last == ".gz" || last == ".zst" || last == ".xz" || last == ".bz2";
+    return is_packed ? path.replace_extension() : path;
 }
 
 std::string extension_of(Path const& path) {
-    auto extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
-    return extension;
+    return lower_case(without_packing(path).extension().string());
 }
 
 void check_output(Path const& output, std::span<Path const> inputs) {
@@ -103,6 +124,12 @@ void check_output(Path const& output, std::span<Path const> inputs) {
         if (fs::equivalent(output, input, ignored)) {
             throw InputError({output.string()}, "the output would replace an input; name another");
         }
+    }
+    if (without_packing(output) != output) {
+        throw InputError({output.string()},
+                         fmt::format("outputs are not compressed. Name it {}, and "
+                                     "compress it afterwards",
+                                     without_packing(output).string()));
     }
     if (fs::is_directory(output, ignored)) {
         throw InputError({output.string()}, "the output is a folder; name a file");
@@ -122,6 +149,7 @@ OutputFile::OutputFile(Path const& destination) : destination_(destination) {
     } else {
         destination_ = resolved(destination);
         temporary_ = fmt::format("{}.{}.tmp", destination_.string(), getpid());
+        leftover_.emplace(temporary_);
         descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
         keep_permissions(destination_, descriptor_);
     }
@@ -149,13 +177,8 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::flush() {
-    for (std::string_view rest = buffer_; !rest.empty();) {
-        auto const written = ::write(descriptor_, rest.data(), rest.size());
-        if (written >= 0) {
-            rest.remove_prefix(static_cast<std::size_t>(written));
-        } else if (errno != EINTR) {
-            fail();
-        }
+    if (!write_all(descriptor_, buffer_)) {
+        fail();
     }
     buffer_.clear();
 }
@@ -180,6 +203,18 @@ void OutputFile::fail() const {
     throw EnvironmentError(
         fmt::format("cannot write {}: {}",
                     destination_.empty() ? "to standard output" : destination_.string(), cause));
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        auto const written = ::write(descriptor, bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void write_file(Path const& destination, std::string_view bytes) {

@@ -15,7 +15,6 @@
 #include "epitome/core/text.hpp"
 #include "epitome/table/categories.hpp"
 #include "io/npy.hpp"
-#include "io/text_table.hpp"
 #include "row_ids.hpp"
 
 namespace epitome::io {
@@ -53,8 +52,10 @@ public:
         if (extension_of(path) == ".npy") {
             read_vector(path);
         } else {
-            text_ = std::make_unique<TextTable>(path, options);
-            columns_ = text_->read_columns();
+            file_ = open_table(path, options);
+            auto table = file_->read({}, {});
+            columns_ = std::get<Table>(std::move(table.content));
+            location_of_ = std::move(table.location_of);
         }
         try {
             parts_ = column.empty() ? find_parts() : find_column(columns_, column);
@@ -62,7 +63,7 @@ public:
             refuse(error.message());
         }
         spell_parts();
-        are_parts_named_ = text_ && (!column.empty() || column_called("part") == parts_);
+        are_parts_named_ = file_ && (!column.empty() || column_called("part") == parts_);
     }
 
     /// Matches the entries to the rows by their IDs, if both have such. Returns whether it did.
@@ -83,7 +84,7 @@ public:
                             excerpt(rows.id_heading)));
             return false;
         }
-        auto const own = text_->read({.id = rows.id_heading}, {});
+        auto const own = file_->read({.id = rows.id_heading}, {});
         rows_by_id_ = rows_with_ids(own, rows);
         return true;
     }
@@ -106,10 +107,10 @@ public:
 
     /// Takes parts that are not all plain numbers as they are spelt: 10mg is a name, and not 10.
     void spell_parts() {
-        if (!text_ || (parts().kind == Column::Kind::text && !parts().fault)) {
+        if (!file_ || (parts().kind == Column::Kind::text && !parts().fault)) {
             return;
         }
-        auto spelt = text_->read_columns({}, {.id = parts_name()})[parts_];
+        auto spelt = column_at(file_->read({.id = parts_name()}, {}), parts_);
         auto const has_letter = [](std::string const& level) {
             return !parse_number(level) &&
                    std::ranges::any_of(level, [](unsigned char c) { return std::isalpha(c) != 0; });
@@ -132,7 +133,7 @@ public:
     /// name.
     bool drop_series_name() {
         auto& numbers = columns_.front().numbers;
-        if (!text_ || columns_.size() > 1 || parts().name != "1" || !parts().codes.empty() ||
+        if (!file_ || columns_.size() > 1 || parts().name != "1" || !parts().codes.empty() ||
             numbers.front() != 0) {
             return false;
         }
@@ -206,7 +207,7 @@ public:
     [[noreturn]] void refuse(Message const& message) const { throw InputError({name_}, message); }
 
     [[noreturn]] void refuse(std::size_t entry, std::string const& message) const {
-        throw text_ ? InputError(text_->location_of(entry + dropped_), message)
+        throw file_ ? InputError(location_of_(entry + dropped_), message)
                     : InputError({name_}, fmt::format("entry {}: {}", entry, message));
     }
 
@@ -269,7 +270,8 @@ private:
     }
 
     std::string name_;
-    std::unique_ptr<TextTable> text_;
+    std::unique_ptr<TableFile> file_;  ///< Null for a vector.
+    std::function<Location(std::size_t)> location_of_;
     Table columns_;
     std::size_t parts_ = 0;
     bool are_parts_named_ = false;

@@ -221,9 +221,17 @@ std::string npy_header(std::string_view dtype, std::span<std::size_t const> shap
     return header + text;
 }
 
-void write_npy(OutputFile& file, std::span<std::int32_t const> values) {
-    file.write(npy_header(fmt::format("{}i4", native_order), std::array{values.size()}));
-    file.write({reinterpret_cast<char const*>(values.data()), values.size_bytes()});
+void write_npy(OutputFile& file, std::size_t count,
+               std::function<std::int32_t(std::size_t)> const& value_at) {
+    file.write(npy_header(fmt::format("{}i4", native_order), std::array{count}));
+    std::array<std::int32_t, 1024> values{};
+    for (std::size_t first = 0; first < count; first += values.size()) {
+        std::size_t const size = std::min(values.size(), count - first);
+        for (std::size_t i = 0; i < size; ++i) {
+            values[i] = value_at(first + i);
+        }
+        file.write({reinterpret_cast<char const*>(values.data()), size * sizeof values[0]});
+    }
 }
 
 }  // namespace epitome::io

@@ -18,12 +18,17 @@ constexpr std::size_t most_parts = 500;
 
 PartsFolder::PartsFolder(Path folder, Path const& table)
     : folder_(std::move(folder)),
-      extension_(table.has_extension() ? table.extension().string() : ".csv") {
+      extension_(without_packing(table).has_extension()
+                     ? without_packing(table).extension().string()
+                     : ".csv") {
     std::error_code error;
     for (auto path = folder_;
          path.has_relative_path() && !fs::exists(fs::symlink_status(path, error));
          path = path.parent_path()) {
         new_folders_.push_back(path);
+    }
+    for (auto made = new_folders_.rbegin(); made != new_folders_.rend(); ++made) {
+        leftovers_.emplace_back(*made);
     }
     fs::create_directories(folder_, error);
     if (error) {

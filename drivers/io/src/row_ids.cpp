@@ -34,7 +34,7 @@ std::vector<std::size_t> rows_with_ids(NamedTable const& entries, TableRows cons
         auto match = row_of.find(id);
         match = match == row_of.end() ? row_of.find(id_by_value(id)) : match;
         if (match == row_of.end() || is_taken[match->second]) {
-            throw InputError({entries.name, entries.line_of(found.size())},
+            throw InputError(entries.location_of(found.size()),
                              fmt::format("the table has no row with the ID {}. Keep every row that "
                                          "was allocated, also one without an outcome",
                                          excerpt(id)));

@@ -1,10 +1,6 @@
 /// Writes a table in text again, with one more column.
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "epitome/core/names.hpp"
-#include "epitome/core/text.hpp"
 #include "io/text_table.hpp"
 #include "written_cells.hpp"
 
@@ -62,19 +58,14 @@ private:
 
 }  // namespace
 
-void TextTable::check_new_column(std::string const& heading) const {
-    if (std::ranges::any_of(layout_.names,
-                            [&](auto const& name) { return same_name(name, heading); })) {
-        throw InputError({name_},
-                         fmt::format("the table has a column {} already, so ", excerpt(heading)) +
-                             mention("write-table") + " would make two. Rename or remove it");
-    }
+void TextTable::check_new_column(std::string const& heading) {
+    refuse_second_column(name_, layout_.names, heading);
 }
 
 void TextTable::write_with_column(OutputFile& file, std::string const& heading,
                                   CellOfRow const& cell_of) {
     auto const width = layout_.names.size();
-    ColumnAppender appender(file, bytes_, layout_.separator, width);
+    ColumnAppender appender(file, bytes_.view(), layout_.separator, width);
     if (auto const header = layout_.header.text; !header.empty()) {
         // R writes no heading above its rows' names.
         bool const skips_first = layout_.names.front().empty() && !layout_.names.back().empty() &&
@@ -82,9 +73,10 @@ void TextTable::write_with_column(OutputFile& file, std::string const& heading,
         appender.append(header, skips_first ? width - 1 : width, heading);
     }
     std::size_t row = 0;
-    for_each_row(
-        [&](Record const& record) { appender.append(record.bytes, width, cell_of(row++)); });
-    appender.copy_up_to(bytes_.data() + bytes_.size());
+    for_each_row(layout_.body, [&](Record const& record) {
+        appender.append(record.bytes, width, cell_of(row++));
+    });
+    appender.copy_up_to(bytes_.view().end());
 }
 
 }  // namespace epitome::io

@@ -8,10 +8,9 @@
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
-#include <fstream>
 #include <map>
-#include <optional>
 #include <thread>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -19,52 +18,10 @@
 #include "boost_mpi.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/parallel.hpp"
-#include "epitome/core/text.hpp"
+#include "parallel/launch.hpp"
 
 namespace epitome::parallel {
 namespace {
-
-/// The number in the first of these variables that is set.
-std::optional<std::int64_t> variable(std::initializer_list<char const*> names) {
-    for (auto const* const name : names) {
-        if (auto const* const value = std::getenv(name)) {
-            return parse_integer(value);
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<std::int64_t> launcher_rank() {
-    return variable({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"});
-}
-
-/// Whether a user typed this command in an interactive SLURM shell. That shell is itself a task of
-/// a step, whose size says nothing of the command. An `srun` typed there passes the shell's
-/// variables on to its own tasks, but not its terminal.
-bool was_typed_in_slurm_shell() {
-    constexpr std::int64_t step_of_salloc = 0xfffffffa;
-    if (!variable({"SLURM_PTY_PORT"})) {
-        return false;
-    }
-    bool const has_terminal = std::ifstream("/dev/tty").is_open();
-    return variable({"SLURM_STEP_ID"}) == step_of_salloc ||
-           (has_terminal && variable({"SLURM_TASK_PID"}) != getpid());
-}
-
-std::int64_t copies_launched() {
-    auto const step_size =
-        was_typed_in_slurm_shell() ? std::nullopt : variable({"SLURM_STEP_NUM_TASKS"});
-    return variable({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}).value_or(step_size.value_or(1));
-}
-
-void wait_for_all_ranks() {
-    MPI_Request barrier = MPI_REQUEST_NULL;
-    MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
-    Backoff backoff;
-    for (int arrived = 0; arrived == 0; MPI_Test(&barrier, &arrived, MPI_STATUS_IGNORE)) {
-        std::this_thread::sleep_for(backoff.next());
-    }
-}
 
 std::vector<int> cores_in(cpu_set_t const& mask) {
     std::vector<int> cores;
@@ -106,7 +63,7 @@ void World::broadcast(std::string& bytes, std::size_t piece_bytes) const {
     if (size_ == 1) {
         return;
     }
-    wait_for_all_ranks();
+    std::ignore = any(false);  // The others wait there, and not in a spinning broadcast.
     mpi::communicator const world;
     std::uint64_t length = bytes.size();
     mpi::broadcast(world, length, 0);
@@ -124,6 +81,44 @@ std::vector<std::string> World::gather(std::string const& text) const {
     std::vector<std::string> texts;
     mpi::gather(mpi::communicator(), text, texts, 0);
     return texts;
+}
+
+bool World::any(bool own) const {
+    int flag = own ? 1 : 0;
+    if (size_ > 1) {
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Iallreduce(MPI_IN_PLACE, &flag, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);
+        Backoff backoff;
+        for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), is_done == 0;) {
+            std::this_thread::sleep_for(backoff.next());
+        }
+    }
+    return flag != 0;
+}
+
+std::vector<std::string> World::exchange(std::vector<std::string> letters) const {
+    if (size_ == 1) {
+        return letters;
+    }
+    std::vector<std::uint64_t> sizes(size_);
+    std::ranges::transform(letters, sizes.begin(), std::ranges::size);
+    MPI_Alltoall(MPI_IN_PLACE, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+    std::vector<std::string> received(size_);
+    std::vector<MPI_Request> requests;
+    auto const post = [&](auto const& transfer, std::string& bytes, int partner) {
+        constexpr std::size_t most_at_once = std::size_t{1} << 30;
+        for (std::size_t start = 0; start < bytes.size(); start += most_at_once) {
+            transfer(&bytes[start], static_cast<int>(std::min(most_at_once, bytes.size() - start)),
+                     MPI_BYTE, partner, 0, MPI_COMM_WORLD, &requests.emplace_back());
+        }
+    };
+    for (int partner = 0; partner < size_; ++partner) {
+        received[partner].resize(sizes[partner]);
+        post(MPI_Irecv, received[partner], partner);
+        post(MPI_Isend, letters[partner], partner);
+    }
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    return received;
 }
 
 int World::share_of_cores() const {
@@ -162,10 +157,6 @@ int share_of_cores(std::span<std::vector<int> const> cores_by_rank, std::size_t 
         share += 1.0 / users[core];
     }
     return std::max(1, static_cast<int>(share));
-}
-
-bool is_later_rank() {
-    return launcher_rank().value_or(0) > 0;
 }
 
 }  // namespace epitome::parallel

@@ -7,6 +7,7 @@
 
 #include "epitome/core/random.hpp"
 #include "epitome/core/version.hpp"
+#include "table/encoding_plan.hpp"
 
 namespace epitome {
 
@@ -29,12 +30,16 @@ DesignRecord record_of(SplitReport const& report, std::uint64_t seed,
 }
 
 std::string checksum_of(EncodedTable const& table) {
+    // A split may have kept these as codes, where a score has their indicators.
+    auto const is_left_out = detail::columns_worth_coding(table.columns, table.points.rows());
     std::uint64_t sum = 0;
     for (std::size_t row = 0; row < table.points.rows(); ++row) {
         std::uint64_t hash = derive_key(table.groups.empty() ? 0 : table.groups[row],
                                         table.strata.empty() ? 0 : table.strata[row]);
-        for (float const value : table.points.row(row)) {
-            hash = derive_key(hash, std::bit_cast<std::uint32_t>(value + 0.0F));
+        for (std::size_t j = 0; j < table.features.size(); ++j) {
+            if (!is_left_out[table.features[j].column]) {
+                hash = derive_key(hash, std::bit_cast<std::uint32_t>(table.points(row, j) + 0.0F));
+            }
         }
         sum += hash;
     }

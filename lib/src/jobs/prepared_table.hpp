@@ -5,16 +5,15 @@
 #include <vector>
 
 #include "epitome/jobs/table_report.hpp"
-#include "epitome/split/labels.hpp"
+#include "jobs/copies.hpp"
 
 namespace epitome::detail {
 
 struct PreparedTable {
     TableReport report;
-    /// Per row, a hash of the cells in use, or nothing if no column is in use. Duplicates are
-    /// judged by these, as one huge value can round the rest of an encoded column to one number.
-    std::vector<std::uint64_t> fingerprints;
+    Fingerprints fingerprints;             ///< Empty if no column is in use.
     std::vector<std::int32_t> apart = {};  ///< For `SplitOptions`, if the selection has such.
+    bool has_ids = false;
 };
 
 /// Encodes the table and frees its cells.

@@ -11,6 +11,8 @@
 
 namespace epitome::detail {
 
+constexpr std::size_t most_classes_named = 20;
+
 Table cells_of_strata(SplitRequest const& request) {
     Table columns;
     if (request.options.strata.empty() && !request.selection.stratify.empty()) {
@@ -59,15 +61,28 @@ void warn_of_unused_options(SplitOptions const& options, Selection const& select
     }
 }
 
+std::optional<Part> training_part(std::span<double const> shares) {
+    auto const largest = std::ranges::max_element(shares);
+    return std::ranges::count(shares, *largest) > 1
+               ? std::nullopt
+               : std::optional(static_cast<Part>(largest - shares.begin()));
+}
+
+std::string untrained_classes_warning(std::span<std::string const> names, std::size_t count) {
+    names = names.first(std::min(names.size(), most_classes_named));
+    return fmt::format(
+        "the largest part has no row of {} of the classes, so a model trained on it cannot learn "
+        "them: {}{}",
+        count, fmt::join(names, ", "), count > names.size() ? ", ..." : "");
+}
+
 void warn_of_untrained_classes(SplitOptions const& options, LabelsView labels,
                                std::span<std::string const> stratum_names,
                                std::vector<Message>& warnings) {
-    constexpr std::size_t most_named = 20;
-    auto const largest = std::ranges::max_element(options.shares);
-    if (options.strata.empty() || std::ranges::count(options.shares, *largest) > 1) {
+    auto const training = training_part(options.shares);
+    if (options.strata.empty() || !training) {
         return;
     }
-    Part const training = static_cast<Part>(largest - options.shares.begin());
     auto const strata = dense_codes(options.strata);
     std::vector<bool> is_settled(std::ranges::max(strata) + 1);
     for (std::size_t row = 0; row < labels.size(); ++row) {
@@ -76,7 +91,7 @@ void warn_of_untrained_classes(SplitOptions const& options, LabelsView labels,
     auto const lacking =
         static_cast<std::size_t>(std::count(is_settled.begin(), is_settled.end(), false));
     std::vector<std::string> names;
-    for (std::size_t row = 0; row < labels.size() && names.size() < most_named; ++row) {
+    for (std::size_t row = 0; row < labels.size() && names.size() < most_classes_named; ++row) {
         if (!is_settled[strata[row]]) {
             is_settled[strata[row]] = true;
             auto const code = static_cast<std::size_t>(options.strata[row]);
@@ -85,10 +100,7 @@ void warn_of_untrained_classes(SplitOptions const& options, LabelsView labels,
         }
     }
     if (lacking > 0) {
-        warnings.emplace_back(fmt::format(
-            "the largest part has no row of {} of the classes, so a model trained on it cannot "
-            "learn them: {}{}",
-            lacking, fmt::join(names, ", "), lacking > names.size() ? ", ..." : ""));
+        warnings.emplace_back(untrained_classes_warning(names, lacking));
     }
 }
 

@@ -1,6 +1,7 @@
 /// Warnings about splits that meet the request, but may not be what the user meant.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,14 @@ namespace epitome::detail {
 void warn_of_unused_options(SplitOptions const& options, Selection const& selection,
                             std::vector<Message>& warnings);
 
-/// Where one part is the largest, as a training set is, warns of the strata that it lacks.
+/// The part that is larger than all others, as a training set is.
+[[nodiscard]] std::optional<Part> training_part(std::span<double const> shares);
+
+/// `names` has those of the first few classes, or of all.
+[[nodiscard]] std::string untrained_classes_warning(std::span<std::string const> names,
+                                                    std::size_t count);
+
+/// Warns of the strata that the training part lacks.
 void warn_of_untrained_classes(SplitOptions const& options, LabelsView labels,
                                std::span<std::string const> stratum_names,
                                std::vector<Message>& warnings);

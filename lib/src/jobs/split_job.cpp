@@ -10,6 +10,7 @@
 
 #include "epitome/core/stopwatch.hpp"
 #include "epitome/split/score.hpp"
+#include "jobs/part_sums.hpp"
 #include "jobs/shares.hpp"
 #include "jobs/split_advice.hpp"
 #include "jobs/split_plan.hpp"
@@ -33,6 +34,17 @@ Labels counted_parts(SplitOptions const& options) {
         parts.push_back(part);
     }
     return parts;
+}
+
+double mean_gap_of(EncodedTable const& table, SplitReport const& report, bool is_standardised,
+                   int threads) {
+    if (!is_standardised) {
+        ScoreOptions const gap_alone{.measures = {"mean_gap"}, .execution = {threads}};
+        return score(table.points, report.labels, gap_alone).measurements.front().value;
+    }
+    detail::PartSums sums(table, report.sizes.size());
+    sums.add(table, table.points, report.labels);
+    return sums.largest_gap(table, report.sizes);
 }
 
 }  // namespace
@@ -110,6 +122,7 @@ SplitReport run_split(SplitRequest request) {
     SplitReport report;
     auto& warnings = report.warnings;
     auto const asked = request.options.shares;
+    bool const is_standardised = !request.selection.uses_cosine;
     detail::SplitPlan plan(std::move(request), warnings);
     auto& table = plan.table;
     auto const& encoded = table.report.encoded;
@@ -138,9 +151,7 @@ SplitReport run_split(SplitRequest request) {
     report.shares = options.shares;
     report.method = options.method;
     report.rows_kept = options.fixed.size() - std::ranges::count(options.fixed, unassigned);
-    ScoreOptions const gap_alone{.measures = {"mean_gap"},
-                                 .execution = {options.execution.threads}};
-    report.mean_gap = score(encoded.points, report.labels, gap_alone).measurements.front().value;
+    report.mean_gap = mean_gap_of(encoded, report, is_standardised, options.execution.threads);
     report.crossing_copies = detail::check_duplicates(table, report.labels, warnings);
     report.table = std::move(table.report);
     return report;

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t most_class_codes = 1000;
 
 /// The number of distinct values, if they may be the codes of classes. Otherwise 0.
-std::size_t count_class_codes(std::span<double const> values) {
+std::size_t count_class_codes(std::span<double const> values, std::size_t rows) {
     constexpr std::size_t few = 32;
     constexpr std::size_t least_class = 5;
     std::set<double> distinct;
@@ -32,26 +32,46 @@ std::size_t count_class_codes(std::span<double const> values) {
         std::ranges::all_of(distinct, [](double x) { return x == std::floor(x); });
     bool const are_consecutive =
         count > 0 && *distinct.rbegin() - *distinct.begin() < static_cast<double>(count);
-    bool const may_be_codes =
-        count <= few || (are_consecutive && count * least_class <= values.size());
+    bool const may_be_codes = count <= few || (are_consecutive && count * least_class <= rows);
     return count <= 2 || (are_whole && may_be_codes) ? count : 0;
 }
 
-/// Returns the number of values that were missing.
-std::size_t fill_with_median(std::vector<double>& values) {
-    auto const is_missing = [](double value) { return std::isnan(value); };
-    std::size_t const missing = std::ranges::count_if(values, is_missing);
-    if (missing > 0) {
-        auto present = values;
-        std::erase_if(present, is_missing);
-        auto const middle = present.begin() + std::ssize(present) / 2;
-        std::ranges::nth_element(present, middle);
-        std::ranges::replace_if(values, is_missing, present.empty() ? 0 : *middle);
+}  // namespace
+
+bool holds_categories(Column const& column, bool is_categorical, std::vector<Message>& warnings) {
+    if (column.fault && !is_categorical) {
+        throw CellError(*column.fault);
     }
-    return missing;
+    if (!column.warning.empty() && !is_categorical) {
+        warnings.push_back(column.warning + column.cure);
+    }
+    return is_categorical || column.kind == Column::Kind::text;
 }
 
-}  // namespace
+std::vector<bool> readings_of_target(std::span<double const> values, std::size_t rows) {
+    std::size_t const classes = count_class_codes(values, rows);
+    return classes > 2 ? std::vector{true, false} : std::vector{classes == 2};
+}
+
+std::size_t stride_for_median(std::size_t rows) {
+    return (rows >> 17) | 1;
+}
+
+double median_of(std::vector<double> values) {
+    auto const middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return values.empty() ? 0 : *middle + 0.0;
+}
+
+CellError infinite_target(std::size_t row, std::string const& name) {
+    return {row, fmt::format("the target {} is infinite", excerpt(name))};
+}
+
+std::string missing_target_warning(std::string const& name, std::size_t rows) {
+    return fmt::format(
+        "the target {} is missing in {} rows, which are placed as if they had its median",
+        excerpt(name), rows);
+}
 
 Targets::Targets(SplitRequest const& request, std::vector<Message>& warnings) {
     if (!request.selection.target.empty()) {
@@ -82,14 +102,15 @@ Targets::Targets(SplitRequest const& request, std::vector<Message>& warnings) {
 
 void Targets::add(NamedTable const& table, std::size_t position, bool is_categorical,
                   std::vector<Message>& warnings) {
-    auto column = column_at(table, position);
-    if (column.fault && !is_categorical) {
-        throw located(table, *column.fault);
+    try {
+        add(column_at(table, position), is_categorical, warnings);
+    } catch (CellError const& error) {
+        throw located(table, error);
     }
-    if (!column.warning.empty() && !is_categorical) {
-        warnings.push_back(column.warning + column.cure);
-    }
-    if (is_categorical || column.kind == Column::Kind::text) {
+}
+
+void Targets::add(Column column, bool is_categorical, std::vector<Message>& warnings) {
+    if (holds_categories(column, is_categorical, warnings)) {
         auto const codes = categories_of(column).codes;
         targets_.push_back({{codes.begin(), codes.end()}, true});
         return;
@@ -97,20 +118,21 @@ void Targets::add(NamedTable const& table, std::size_t position, bool is_categor
     auto& values = column.numbers;
     if (auto const infinite = std::ranges::find_if(values, [](double x) { return std::isinf(x); });
         infinite != values.end()) {
-        throw located(table,
-                      CellError(infinite - values.begin(),
-                                fmt::format("the target {} is infinite", excerpt(column.name))));
+        throw infinite_target(infinite - values.begin(), column.name);
     }
-    if (std::size_t const missing = fill_with_median(values); missing > 0) {
-        warnings.emplace_back(fmt::format(
-            "the target {} is missing in {} rows, which are placed as if they had its median",
-            excerpt(column.name), missing));
+    auto const is_missing = [](double value) { return std::isnan(value); };
+    if (std::size_t const missing = std::ranges::count_if(values, is_missing); missing > 0) {
+        warnings.emplace_back(missing_target_warning(column.name, missing));
+        std::vector<double> sample;
+        for (std::size_t row = 0; row < values.size(); row += stride_for_median(values.size())) {
+            sample.push_back(values[row]);
+        }
+        std::erase_if(sample, is_missing);
+        std::ranges::replace_if(values, is_missing, median_of(std::move(sample)));
     }
-    std::size_t const classes = count_class_codes(values);
-    if (classes > 2) {
-        targets_.push_back({values, true});
+    for (bool const has_classes : readings_of_target(values, values.size())) {
+        targets_.push_back({values, has_classes});
     }
-    targets_.push_back({std::move(values), classes == 2});
 }
 
 std::vector<Target> Targets::views() const {

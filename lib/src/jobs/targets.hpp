@@ -28,8 +28,27 @@ private:
 
     void add(NamedTable const& table, std::size_t position, bool is_categorical,
              std::vector<Message>& warnings);
+    void add(Column column, bool is_categorical, std::vector<Message>& warnings);
 
     std::vector<Values> targets_;
 };
+
+// The rules of `Targets`, which a table in pieces follows too.
+
+/// Whether the column's cells are classes, whatever their values. Throws its fault.
+[[nodiscard]] bool holds_categories(Column const& column, bool is_categorical,
+                                    std::vector<Message>& warnings);
+
+/// For each target that a column of numbers gives, whether it has classes. `values` needs only the
+/// distinct ones.
+[[nodiscard]] std::vector<bool> readings_of_target(std::span<double const> values,
+                                                   std::size_t rows);
+
+/// A long column's median is taken from every so many rows.
+[[nodiscard]] std::size_t stride_for_median(std::size_t rows);
+[[nodiscard]] double median_of(std::vector<double> values);
+
+[[nodiscard]] CellError infinite_target(std::size_t row, std::string const& name);
+[[nodiscard]] std::string missing_target_warning(std::string const& name, std::size_t rows);
 
 }  // namespace epitome::detail

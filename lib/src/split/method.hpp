@@ -7,7 +7,7 @@
 
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
-#include "epitome/split/labels.hpp"
+#include "epitome/split/split.hpp"
 
 namespace epitome::detail {
 
@@ -17,6 +17,7 @@ struct SplitTask {
     std::uint64_t seed = 0;
     int effort = 0;
     Execution execution = {};
+    std::span<LevelColumn const> level_columns = {};
 };
 
 /// A method that takes no constraints. It returns parts of exactly `task.sizes`, or throws

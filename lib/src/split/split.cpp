@@ -23,6 +23,7 @@
 #include "split/method.hpp"
 #include "split/point_checks.hpp"
 #include "split/refined/refined.hpp"
+#include "split/regions/regional_split.hpp"
 #include "split/rivals/rivals.hpp"
 
 namespace epitome {
@@ -177,6 +178,11 @@ void check_split(std::size_t rows, SplitOptions const& options) {
 Split split(Points points, SplitOptions const& options) {
     check_split(points.rows(), options);
     check_points(points);
+    for (auto const [column, weight] : options.level_columns) {
+        if (column >= points.columns() || !std::isfinite(weight)) {
+            throw InputError("a column of levels must be one of the points', with a finite weight");
+        }
+    }
     auto const method = method_of(options);
     auto const sizes = part_sizes(points.rows(), options.shares);
     // Stages report their own shares, and some only show that they are alive.
@@ -188,7 +194,15 @@ Split split(Points points, SplitOptions const& options) {
             options.execution.on_progress(done);
         };
     }
-    auto result = run(method, {points, sizes, options.seed, options.effort, execution}, options);
+    auto watched = options;
+    watched.execution = execution;
+    auto in_regions = split_in_regions(points, watched);
+    auto result =
+        in_regions
+            ? std::move(*in_regions)
+            : run(method,
+                  {points, sizes, options.seed, options.effort, execution, options.level_columns},
+                  options);
     if (auto warning = crowding_warning(options.apart, options.groups, result.labels);
         !warning.empty()) {
         result.warnings.push_back(std::move(warning));

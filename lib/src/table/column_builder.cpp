@@ -110,23 +110,26 @@ bool ColumnBuilder::start_again() {
     return true;
 }
 
-Column ColumnBuilder::finish() && {
+Column ColumnBuilder::finish_as_spelt() && {
     if (state_ == State::text) {
         make_levels();
         column_.kind = Column::Kind::text;
-        if (!options_->stays_text) {
-            detail::recognise_values(column_, *options_);
-        }
     }
-    if (column_.kind == Column::Kind::number) {
-        clear_marked_numbers(column_.numbers, *options_);
-    }
-    for (std::size_t row = 0; row < std::min(column_.codes.size(), column_.numbers.size()); ++row) {
-        if (std::isnan(column_.numbers[row])) {
-            column_.codes[row] = Column::missing_code;
-        }
-    }
+    detail::clear_marked_cells(column_, *options_);
     return std::move(column_);
+}
+
+Column ColumnBuilder::finish() && {
+    auto const& options = *options_;
+    return with_values_recognised(std::move(*this).finish_as_spelt(), options);
+}
+
+Column with_values_recognised(Column column, CellOptions const& options) {
+    if (column.kind == Column::Kind::text && !options.stays_text) {
+        detail::recognise_values(column, options);
+        detail::clear_marked_cells(column, options);
+    }
+    return column;
 }
 
 Column column_from_text(std::string name, std::span<std::string_view const> cells,

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "epitome/core/text.hpp"
+#include "epitome/split/split.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -22,28 +23,30 @@ bool identifies_rows(std::size_t levels, std::size_t cells) {
 }
 
 /// Counts a text column's levels in use and its missing cells, which takes no sorting.
-void count_cells(Column const& column, ColumnReport& report) {
+void count_cells(Column const& column, CellCounts const& counts, ColumnReport& report) {
     std::vector<char> is_used(column.levels.size());
-    for (auto const code : column.codes) {
-        if (code == Column::missing_code) {
-            ++report.missing;
+    for (std::size_t row = 0; row < column.codes.size(); ++row) {
+        if (auto const code = column.codes[row]; code == Column::missing_code) {
+            report.missing += counts.copies.empty() ? 1 : counts.copies[row];
         } else if (std::exchange(is_used[code], 1) == 0) {
             ++report.levels;
         }
     }
+    report.levels = std::max(report.levels, counts.levels);
 }
 
 }  // namespace
 
 ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const& role,
-                             std::size_t rows)
+                             std::size_t rows, CellCounts const& counts)
     : index_(index),
       rows_(rows),
-      // pandas calls an unnamed column "Unnamed: 0" once it has read it.
-      may_be_index_((index == 0 && column.name.empty()) || column.name.starts_with("Unnamed: 0")),
       report_{.name = column.name.empty() ? std::to_string(index + 1) : column.name,
               .kind = role.is_categorical ? Column::Kind::text : column.kind,
               .weight = role.weight} {
+    // pandas calls an unnamed column "Unnamed: 0" once it has read it.
+    numbers_.may_be_index =
+        (index == 0 && column.name.empty()) || column.name.starts_with("Unnamed: 0");
     if (role.is_apart) {
         report_.use = Use::apart;
     } else if (role.is_target) {
@@ -53,12 +56,13 @@ ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const
     } else if (column.fault && !role.is_categorical) {
         throw CellError(*column.fault);
     }
-    examine_categories(column, role);
+    examine_categories(column, role, counts);
 }
 
-void ColumnEncoder::examine_categories(Column const& column, Role const& role) {
+void ColumnEncoder::examine_categories(Column const& column, Role const& role,
+                                       CellCounts const& counts) {
     if (column.kind == Column::Kind::text) {
-        count_cells(column, report_);
+        count_cells(column, counts, report_);
     }
     if (report_.use == Use::used && !role.is_categorical) {
         if (identifies_rows(report_.levels, rows_ - report_.missing)) {
@@ -70,7 +74,10 @@ void ColumnEncoder::examine_categories(Column const& column, Role const& role) {
     bool const gets_indicators = report_.use == Use::used && report_.kind == Column::Kind::text;
     if (gets_indicators || role.sorts_rows()) {
         categories_ = categories_of(column);
-        report_.levels = categories_.levels();
+        for (std::size_t row = 0; row < counts.copies.size(); ++row) {
+            categories_.counts[categories_.codes[row]] += counts.copies[row] - 1;
+        }
+        report_.levels = std::max(categories_.levels(), counts.levels);
         report_.missing = categories_.missing();
     }
     if (gets_indicators && report_.levels > most_levels_on_request) {
@@ -88,8 +95,8 @@ void ColumnEncoder::survey(Slice slice) {
     if (!takes_numbers()) {
         return;
     }
-    auto summary = numbers_;  // Local copies stay in registers.
-    auto extremes = extremes_;
+    auto summary = numbers_.summary;  // Local copies stay in registers.
+    auto extremes = numbers_.extremes;
     for (std::size_t i = 0; i < slice.rows; ++i) {
         if (std::isinf(slice[i])) {
             throw CellError(slice.first + i,
@@ -101,46 +108,47 @@ void ColumnEncoder::survey(Slice slice) {
         summary.note(slice[i]);
         extremes.note(slice[i], slice.first + i);
     }
-    extremes_ = extremes;
-    numbers_ = summary;
-    for (std::size_t i = 0; may_be_index_ && i < slice.rows; ++i) {
-        may_be_index_ = slice[i] == std::floor(slice[i]);
+    numbers_.extremes = extremes;
+    numbers_.summary = summary;
+    for (std::size_t i = 0; numbers_.may_be_index && i < slice.rows; ++i) {
+        numbers_.may_be_index = slice[i] == std::floor(slice[i]);
     }
 }
 
 void ColumnEncoder::accumulate(Slice slice) {
-    if (!takes_numbers() || !numbers_.varies()) {
+    if (!takes_numbers() || !numbers_.summary.varies()) {
         return;
     }
-    auto summary = numbers_;
+    auto summary = numbers_.summary;
     for (std::size_t i = 0; i < slice.rows; ++i) {
         summary.add(slice[i]);
     }
-    numbers_ = summary;
+    numbers_.summary = summary;
 }
 
 std::optional<Extremes::Cell> ColumnEncoder::outlier() const {
     constexpr std::size_t fewest_values = 10;  // Fewer do not show what is usual.
     bool const can_tell = takes_numbers() && report_.kind == Column::Kind::number &&
                           rows_ - report_.missing >= fewest_values;
-    return can_tell ? extremes_.outlier() : std::nullopt;
+    return can_tell ? numbers_.extremes.outlier() : std::nullopt;
 }
 
-void ColumnEncoder::plan() {
-    if (report_.kind == Column::Kind::number && takes_numbers() && may_be_index_) {
+void ColumnEncoder::plan(bool as_code) {
+    if (report_.kind == Column::Kind::number && takes_numbers() && numbers_.may_be_index) {
         report_.use = Use::index;
     }
     if (report_.use != Use::used) {
         return;
     }
     if (takes_numbers()) {
-        report_.missing = numbers_.missing();
-        if (numbers_.varies()) {
-            numbers_.finish(rows_);
-            features_.push_back(
-                {.column = index_, .mean = numbers_.mean(), .deviation = numbers_.deviation()});
+        report_.missing = numbers_.summary.missing();
+        if (numbers_.summary.varies()) {
+            numbers_.summary.finish(rows_);
+            features_.push_back({.column = index_,
+                                 .mean = numbers_.summary.mean(),
+                                 .deviation = numbers_.summary.deviation()});
         }
-        signature_ = {numbers_.mean_position(), numbers_.position_deviation()};
+        signature_ = {numbers_.summary.mean_position(), numbers_.summary.position_deviation()};
     }
     add_indicator(Feature::Kind::is_missing, {}, report_.missing);
     if (!takes_numbers()) {
@@ -149,6 +157,9 @@ void ColumnEncoder::plan() {
             add_indicator(Feature::Kind::is_level, categories_.names[code],
                           categories_.counts[code]);
         }
+    }
+    if (as_code) {
+        features_ = {{.column = index_, .kind = Feature::Kind::level_code}};
     }
     report_.features = features_.size();
     if (features_.empty()) {
@@ -173,17 +184,24 @@ void ColumnEncoder::write(Slice slice, Matrix<float>& points, std::size_t first_
         return;
     }
     if (!takes_numbers()) {
-        for (auto row = slice.first; row < slice.first + slice.rows; ++row) {
-            auto const cells = points.row(row).subspan(first_feature);
-            std::ranges::transform(indicators_, cells.begin(), &Indicator::off);
-            cells[categories_.codes[row]] = indicators_[categories_.codes[row]].on;
+        bool const as_code = features_.front().kind == Feature::Kind::level_code;
+        for (std::size_t i = 0; i < slice.rows; ++i) {
+            auto const cells = points.row(slice.first + i).subspan(first_feature);
+            auto const code =
+                categories_.codes[slice.distinct != nullptr ? slice.distinct[i] : slice.first + i];
+            if (as_code) {
+                cells.front() = static_cast<float>(code) * LevelColumn::step;
+            } else {
+                std::ranges::transform(indicators_, cells.begin(), &Indicator::off);
+                cells[code] = indicators_[code].on;
+            }
         }
         return;
     }
-    if (numbers_.varies()) {
+    if (numbers_.summary.varies()) {
         for (std::size_t i = 0; i < slice.rows; ++i) {
             points(slice.first + i, first_feature) =
-                static_cast<float>(report_.weight * numbers_.standardised(slice[i]));
+                static_cast<float>(report_.weight * numbers_.summary.standardised(slice[i]));
         }
     }
     for (auto const& [off, on] : indicators_) {

@@ -18,8 +18,23 @@ struct Slice {
     std::size_t stride;
     std::size_t first;
     std::size_t rows;
+    /// For a column that was examined by its distinct cells: which of them each row has.
+    std::int32_t const* distinct = nullptr;
 
     [[nodiscard]] double operator[](std::size_t i) const { return values[i * stride]; }
+};
+
+/// What a column of distinct cells stands for.
+struct CellCounts {
+    std::vector<std::size_t> copies = {};  ///< Of each. Empty if the column has all its rows.
+    std::size_t levels = 0;                ///< An estimate, if the cells are only a sample. Else 0.
+};
+
+/// What the passes learn of a column's numbers. Those of several pieces can be merged.
+struct NumberSurvey {
+    NumberSummary summary = {};
+    Extremes extremes = {};
+    bool may_be_index = false;
 };
 
 /// Encodes one column. The whole column goes through `survey`, then `accumulate`, then, after one
@@ -27,13 +42,17 @@ struct Slice {
 class ColumnEncoder {
 public:
     /// `column` needs its cells only if it is text, categorical, a group or a stratum.
-    ColumnEncoder(Column const& column, std::size_t index, Role const& role, std::size_t rows);
+    ColumnEncoder(Column const& column, std::size_t index, Role const& role, std::size_t rows,
+                  CellCounts const& counts = {});
 
     void survey(Slice slice);
     void accumulate(Slice slice);
-    void plan();
+    /// With `as_code`, a column of levels becomes one feature.
+    void plan(bool as_code);
     void write(Slice slice, Matrix<float>& points, std::size_t first_feature) const;
 
+    [[nodiscard]] NumberSurvey& numbers() { return numbers_; }
+    [[nodiscard]] bool takes_numbers() const;
     [[nodiscard]] ColumnReport const& report() const { return report_; }
     [[nodiscard]] std::vector<Feature> const& features() const { return features_; }
     [[nodiscard]] Categories const& categories() const { return categories_; }
@@ -51,16 +70,13 @@ private:
         float on;
     };
 
-    void examine_categories(Column const& column, Role const& role);
+    void examine_categories(Column const& column, Role const& role, CellCounts const& counts);
     void add_indicator(Feature::Kind kind, std::string level, std::size_t count);
-    [[nodiscard]] bool takes_numbers() const;
 
     std::size_t index_;
     std::size_t rows_;
-    bool may_be_index_;
     ColumnReport report_;
-    NumberSummary numbers_;
-    Extremes extremes_;
+    NumberSurvey numbers_;
     Categories categories_;
     std::vector<Feature> features_;
     std::vector<Indicator> indicators_;

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <functional>
-#include <iterator>
-#include <limits>
 #include <map>
-#include <numeric>
 
 #include <fmt/format.h>
 
 #include "epitome/core/text.hpp"
 #include "epitome/table/strata.hpp"
-#include "table/column_encoder.hpp"
 #include "table/cosine.hpp"
+#include "table/encoding_plan.hpp"
 
 namespace epitome {
 namespace {
@@ -20,9 +17,6 @@ namespace {
 using detail::ColumnEncoder;
 using detail::Role;
 using detail::Slice;
-
-constexpr std::size_t most_rows = std::numeric_limits<std::int32_t>::max();
-constexpr std::size_t most_columns = 1'000'000;
 
 using Visitor = std::function<void(std::size_t column, Slice)>;
 
@@ -36,17 +30,6 @@ std::size_t rows_per_block(std::size_t columns) {
     return std::max(usual_cells / columns, std::min<std::size_t>(256, most_cells / columns));
 }
 
-void check_size(std::size_t rows, std::size_t columns) {
-    if (rows == 0 || columns == 0) {
-        throw InputError(rows == 0 ? "the table has no rows" : "the table has no columns");
-    }
-    if (rows > most_rows || columns > most_columns) {
-        throw InputError(
-            fmt::format("the table has {} rows and {} columns; the limits are {} and {}", rows,
-                        columns, most_rows, most_columns));
-    }
-}
-
 void check_column(Column const& column, std::size_t rows) {
     if (column.rows() != rows || (!column.codes.empty() && column.codes.size() != rows)) {
         throw InputError(fmt::format("column {} does not have the {} rows of the first",
@@ -58,20 +41,6 @@ void check_column(Column const& column, std::size_t rows) {
     if (!std::ranges::all_of(column.codes, is_valid)) {
         throw InputError(fmt::format("column {} has a code without a level", excerpt(column.name)));
     }
-}
-
-/// Appends the features to `encoded`, and returns where each column's start.
-std::vector<std::size_t> lay_out(std::span<ColumnEncoder const> encoders, EncodedTable& encoded) {
-    std::vector<std::size_t> order(encoders.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {},
-                             [&](std::size_t j) -> auto const& { return encoders[j].signature(); });
-    std::vector<std::size_t> starts(encoders.size());
-    for (auto const j : order) {
-        starts[j] = encoded.features.size();
-        std::ranges::copy(encoders[j].features(), std::back_inserter(encoded.features));
-    }
-    return starts;
 }
 
 /// For each row, the rank of its pair of codes among the distinct pairs.
@@ -92,19 +61,9 @@ std::vector<std::int32_t> combinations_of(std::span<std::int32_t const> first,
     return codes;
 }
 
-void record(ColumnEncoder const& encoder, Column const& column, Role const& role,
-            EncodedTable& encoded, std::vector<Message>& warnings) {
-    auto const& report = encoded.columns.emplace_back(encoder.report());
-    bool const is_text = column.kind == Column::Kind::text;
-    if (((role.is_feature && !role.is_categorical) || (role.is_group && !is_text)) &&
-        !column.warning.empty()) {
-        warnings.push_back(column.warning + column.cure);
-    }
-    if (is_text) {
-        if (auto warning = letter_case_warning(report.name, encoder.categories().names)) {
-            warnings.emplace_back(*std::move(warning));
-        }
-    }
+/// Gives the rows their strata or groups, if the column has such a role.
+void take_codes(ColumnEncoder const& encoder, Column const& column, Role const& role,
+                EncodedTable& encoded, std::vector<Message>& warnings) {
     if (role.is_stratum) {
         auto strata = strata_of(column);
         encoded.strata = encoded.strata.empty() ? std::move(strata.codes)
@@ -113,41 +72,15 @@ void record(ColumnEncoder const& encoder, Column const& column, Role const& role
             warnings.push_back(*std::move(strata.warning));
         }
     }
-    if (role.is_group && role.frees_blanks) {
-        encoded.groups = codes_with_free_blanks(encoder.categories());
-    } else if (role.is_group) {
-        encoded.groups = encoder.categories().codes;
-        if (report.missing > 1) {
-            warnings.emplace_back(fmt::format("the {} rows without a {} count as one group. To let "
-                                              "each go to any part, give ",
-                                              report.missing, excerpt(report.name)) +
-                                  mention("blank-groups", "free"));
-        }
+    if (role.is_group) {
+        encoded.groups = role.frees_blanks ? codes_with_free_blanks(encoder.categories())
+                                           : encoder.categories().codes;
     }
-}
-
-/// Names the first column that one far value flattens. A fill value is usually the same in all.
-void warn_of_outlier(std::span<ColumnEncoder const> encoders, std::vector<Message>& warnings) {
-    auto const has_outlier = [](ColumnEncoder const& encoder) {
-        return encoder.outlier().has_value();
-    };
-    auto const first = std::ranges::find_if(encoders, has_outlier);
-    if (first == encoders.end()) {
-        return;
-    }
-    auto const [value, row] = *first->outlier();
-    auto const others = std::count_if(first + 1, encoders.end(), has_outlier);
-    warnings.push_back(
-        fmt::format("row {}, column {}: {} lies so far from the other values that their "
-                    "differences hardly count{}. "
-                    "If it marks a missing value, give ",
-                    row + 1, excerpt(first->report().name), value,
-                    others > 0 ? fmt::format(" (likewise in {} more columns)", others) : "") +
-        mention("missing", fmt::format("{}", value)));
 }
 
 EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std::size_t rows,
-                            Pass const& pass, bool uses_cosine, std::vector<Message>& warnings) {
+                            Pass const& pass, Selection const& selection,
+                            std::vector<Message>& warnings) {
     std::vector<ColumnEncoder> encoders;
     encoders.reserve(table.size());
     for (std::size_t j = 0; j < table.size(); ++j) {
@@ -157,18 +90,14 @@ EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std
     pass([&](std::size_t j, Slice slice) { encoders[j].accumulate(slice); });
 
     EncodedTable encoded;
+    auto const starts =
+        detail::plan_encoding(encoders, table, roles, rows, selection, encoded, warnings);
     for (std::size_t j = 0; j < table.size(); ++j) {
-        encoders[j].plan();
-        record(encoders[j], table[j], roles[j], encoded, warnings);
-    }
-    warn_of_outlier(encoders, warnings);
-    auto const starts = lay_out(encoders, encoded);
-    if (encoded.features.empty()) {
-        warnings.emplace_back("no column in use varies, so all rows count as equal");
+        take_codes(encoders[j], table[j], roles[j], encoded, warnings);
     }
     encoded.points = Matrix<float>(rows, encoded.features.size());
     pass([&](std::size_t j, Slice slice) { encoders[j].write(slice, encoded.points, starts[j]); });
-    if (uses_cosine && !encoded.features.empty()) {
+    if (selection.uses_cosine && !encoded.features.empty()) {
         detail::CosineEncoder cosine(encoded, starts);
         pass([&](std::size_t j, Slice slice) { cosine.restore(j, slice); });
         cosine.finish();
@@ -179,7 +108,7 @@ EncodedTable encode_columns(Table const& table, std::span<Role const> roles, std
 EncodedTable encode_content(Table const& table, Selection const& selection,
                             std::vector<Message>& warnings) {
     auto const rows = table.empty() ? 0 : table.front().rows();
-    check_size(rows, table.size());
+    detail::check_table_size(rows, table.size());
     for (auto const& column : table) {
         check_column(column, rows);
     }
@@ -193,13 +122,13 @@ EncodedTable encode_content(Table const& table, Selection const& selection,
             }
         }
     };
-    return encode_columns(table, detail::roles_of(table, selection), rows, pass,
-                          selection.uses_cosine, warnings);
+    return encode_columns(table, detail::roles_of(table, selection), rows, pass, selection,
+                          warnings);
 }
 
 EncodedTable encode_content(RowStream const& stream, Selection const& selection,
                             std::vector<Message>& warnings) {
-    check_size(stream.rows, stream.columns);
+    detail::check_table_size(stream.rows, stream.columns);
     auto const block = std::min(rows_per_block(stream.columns), stream.rows);
     std::vector<double> values(block * stream.columns);
     auto const pass = [&](Visitor const& visit) {
@@ -227,7 +156,7 @@ EncodedTable encode_content(RowStream const& stream, Selection const& selection,
             }
         });
     }
-    return encode_columns(table, roles, stream.rows, pass, selection.uses_cosine, warnings);
+    return encode_columns(table, roles, stream.rows, pass, selection, warnings);
 }
 
 template <class Content>

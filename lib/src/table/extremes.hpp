@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -19,6 +20,11 @@ public:
     void note(double value, std::size_t row) {
         top_.note(value, row);
         bottom_.note(-value, row);
+    }
+
+    void merge(Extremes const& other) {
+        top_.merge(other.top_);
+        bottom_.merge(other.bottom_);
     }
 
     /// The highest or else the lowest value, if the gap to it is over 100 times the others' range.
@@ -51,6 +57,12 @@ private:
             } else if (value > second && value != first) {
                 second = value;
             }
+        }
+
+        void merge(End const& other) {
+            row = other.first == first ? std::min(row, other.row) : row;
+            note(other.first, other.row);
+            note(other.second, other.row);
         }
     };
 

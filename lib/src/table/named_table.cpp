@@ -42,7 +42,7 @@ Column column_at(NamedTable const& table, std::size_t position) {
 }
 
 InputError located(NamedTable const& table, CellError const& error) {
-    return {{table.name, table.line_of ? table.line_of(error.row()) : 0},
+    return {table.location_of ? table.location_of(error.row()) : Location{table.name},
             error.message() + (error.row() == 0 ? table.first_row_cure : Message())};
 }
 
@@ -105,9 +105,11 @@ NamedTable with_rows(NamedTable const& table, std::span<std::size_t const> rows)
     }
     NamedTable result{table.name,  std::move(columns), {},         {},
                       table.notes, table.warnings,     table.owner};
-    if (table.line_of) {
-        result.line_of = [line_of = table.line_of, rows = std::vector(rows.begin(), rows.end())](
-                             std::size_t row) { return line_of(rows[row]); };
+    if (table.location_of) {
+        result.location_of = [location_of = table.location_of,
+                              rows = std::vector(rows.begin(), rows.end())](std::size_t row) {
+            return location_of(rows[row]);
+        };
     }
     return result;
 }

@@ -33,6 +33,19 @@ public:
         }
     }
 
+    /// After the first pass, joins that over other rows.
+    void merge_range(NumberSummary const& other) {
+        missing_ += other.missing_;
+        lowest_ = std::min(lowest_, other.lowest_);
+        highest_ = std::max(highest_, other.highest_);
+    }
+
+    /// The same after the second pass, which both began with the merged range.
+    void merge_sums(NumberSummary const& other) {
+        sum_ += other.sum_;
+        squares_ += other.squares_;
+    }
+
     /// Ends the second pass.
     void finish(std::size_t rows) {
         auto const present = rows - missing_;

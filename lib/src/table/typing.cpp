@@ -4,12 +4,14 @@
 #include <array>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "epitome/core/text.hpp"
 #include "epitome/table/categories.hpp"
+#include "epitome/table/column_builder.hpp"
 #include "epitome/table/spelling.hpp"
 
 namespace epitome::detail {
@@ -28,6 +30,7 @@ struct Interpretation {
     std::size_t value_levels = 0;
     std::size_t word_cells = 0;
     std::size_t word_levels = 0;
+    std::string unit;
 
     void add(std::optional<double> value, std::size_t cells) {
         values.push_back(value);
@@ -66,6 +69,16 @@ std::string common_unit(std::span<Readings const> readings) {
     return std::string(is_established ? commonest->first : "");
 }
 
+Readings under_unit(Readings reading, std::string_view cell, std::string const& unit) {
+    if (!reading.any() && is_missing_number_mark(cell)) {
+        return {no_value, no_value};
+    }
+    if (reading.unit != unit && !(reading.unit.empty() && reading.first == 0.0)) {
+        return {};
+    }
+    return reading;
+}
+
 Conventions interpret(Column const& column, std::span<std::size_t const> counts,
                       Column::Kind kind) {
     std::vector<Readings> readings(column.levels.size());
@@ -73,13 +86,9 @@ Conventions interpret(Column const& column, std::span<std::size_t const> counts,
                            kind == Column::Kind::date ? date_readings : number_readings);
     auto const unit = common_unit(readings);
     Conventions conventions;
+    conventions[0].unit = conventions[1].unit = unit;
     for (std::size_t level = 0; level < readings.size(); ++level) {
-        auto& reading = readings[level];
-        if (!reading.any() && is_missing_number_mark(column.levels[level])) {
-            reading = {no_value, no_value};
-        } else if (reading.unit != unit && !(reading.unit.empty() && reading.first == 0.0)) {
-            reading = {};
-        }
+        auto const reading = under_unit(std::move(readings[level]), column.levels[level], unit);
         conventions[0].add(reading.first, counts[level]);
         conventions[1].add(reading.second, counts[level]);
     }
@@ -194,14 +203,15 @@ void convert(Column& column, Interpretation const& reading, Column::Kind kind,
     }
 }
 
-void read_values(Column& column, CellOptions const& options) {
+Convention read_values(Column& column, CellOptions const& options,
+                       std::span<std::size_t const> copies) {
     if (std::ranges::none_of(column.levels, may_be_value)) {
-        return;
+        return {};
     }
     std::vector<std::size_t> counts(column.levels.size());
-    for (auto const code : column.codes) {
-        if (code != Column::missing_code) {
-            ++counts[code];
+    for (std::size_t row = 0; row < column.codes.size(); ++row) {
+        if (auto const code = column.codes[row]; code != Column::missing_code) {
+            counts[code] += copies.empty() ? 1 : copies[row];
         }
     }
     // The likelier kind goes first, and the other is tried only if words remain.
@@ -218,7 +228,7 @@ void read_values(Column& column, CellOptions const& options) {
         }
     }
     if (most_values(conventions) == 0) {
-        return;
+        return {};
     }
     bool takes_second = kind == Column::Kind::date
                             ? options.dates == CellOptions::DateOrder::month_first
@@ -233,19 +243,21 @@ void read_values(Column& column, CellOptions const& options) {
         takes_second = conventions[1].value_cells > conventions[0].value_cells;
     }
     if (column.fault) {
-        return;
+        return {};
     }
     auto const& reading = conventions[takes_second ? 1 : 0];
     if (reading.word_cells > 0) {
         report_words(column, reading, kind);
-        return;
+        return {};
     }
     if (both_fit) {
         column.fault = ambiguity(column, conventions, kind, options);
     }
-    if (!column.fault) {
-        convert(column, reading, kind, options);
+    if (column.fault) {
+        return {};
     }
+    convert(column, reading, kind, options);
+    return {kind, takes_second, reading.unit};
 }
 
 /// Whether the cell has at least as many digits as letters, as "EUR 39.83" and "42:51" do. A cell
@@ -268,10 +280,9 @@ bool is_mostly_digits(std::string_view cell) {
 }
 
 /// Warns of text that varies as measurements do, and is likely values in an unknown spelling.
-void warn_of_unread_values(Column& column) {
+void warn_of_unread_values(Column& column, std::size_t rows) {
     auto const& levels = column.levels;
-    bool const varies =
-        levels.size() > 20 || (levels.size() >= 4 && levels.size() == column.rows());
+    bool const varies = levels.size() > 20 || (levels.size() >= 4 && levels.size() == rows);
     if (varies && 2 * std::ranges::count_if(levels, is_mostly_digits) > std::ssize(levels)) {
         column.warning = fmt::format(
             "column {} is read as text, though cells such as {} are mostly digits",
@@ -285,10 +296,30 @@ void warn_of_unread_values(Column& column) {
 
 }  // namespace
 
-void recognise_values(Column& column, CellOptions const& options) {
-    read_values(column, options);
+std::optional<double> Convention::value_of(std::string_view cell) const {
+    auto const reading = under_unit(
+        kind == Column::Kind::date ? date_readings(cell) : number_readings(cell), cell, unit);
+    return takes_second ? reading.second : reading.first;
+}
+
+Convention recognise_values(Column& column, CellOptions const& options,
+                            std::span<std::size_t const> copies) {
+    auto convention = read_values(column, options, copies);
     if (column.kind == Column::Kind::text && !column.fault && column.warning.empty()) {
-        warn_of_unread_values(column);
+        warn_of_unread_values(
+            column, copies.empty() ? column.rows() : std::reduce(copies.begin(), copies.end()));
+    }
+    return convention;
+}
+
+void clear_marked_cells(Column& column, CellOptions const& options) {
+    if (column.kind == Column::Kind::number) {
+        clear_marked_numbers(column.numbers, options);
+    }
+    for (std::size_t row = 0; row < std::min(column.codes.size(), column.numbers.size()); ++row) {
+        if (std::isnan(column.numbers[row])) {
+            column.codes[row] = Column::missing_code;
+        }
     }
 }
 

@@ -2,27 +2,36 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "io/leftovers.hpp"
 
 namespace epitome::io {
 
 using Path = std::filesystem::path;
 
-/// The bytes of a file or pipe. Throws InputError if it cannot be read.
+/// How messages call an input: "-" is standard input.
+[[nodiscard]] std::string name_of_input(Path const& path);
+
+/// The bytes of a file or pipe, as they are stored. Throws InputError if it cannot be read.
 [[nodiscard]] std::string read_bytes(Path const& path);
 
 /// `bytes` as UTF-8 text: without a byte-order mark. Throws InputError at a NUL byte, which
-/// compressed, binary and UTF-16 files have.
+/// workbooks and other binary files have, and UTF-16.
 [[nodiscard]] std::string_view as_text(std::string_view bytes, Path const& path);
 
 [[nodiscard]] bool is_utf8(std::string_view text);
 
-/// `as_text` of `read_bytes`.
+/// `as_text` of the `FileBytes`.
 [[nodiscard]] std::string read_text(Path const& path);
 
-/// The extension with its dot, in lower case.
+/// The path without a last extension such as .gz.
+[[nodiscard]] Path without_packing(Path path);
+
+/// The extension with its dot, in lower case. That of a.csv.gz is .csv.
 [[nodiscard]] std::string extension_of(Path const& path);
 
 /// Call before any work. Throws InputError if `output` is one of `inputs` or cannot be written.
@@ -55,9 +64,13 @@ private:
 
     Path destination_;
     Path temporary_;
+    std::optional<Leftover> leftover_;
     int descriptor_ = -1;
     std::string buffer_;
 };
+
+/// Returns false, with errno set, if that fails.
+[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
 
 /// One `OutputFile` with these bytes.
 void write_file(Path const& destination, std::string_view bytes);

@@ -50,10 +50,10 @@ struct NamedLabels {
 /// Throws InputError if the name promises a format that `write_labels` does not write.
 void check_labels_format(Path const& destination);
 
-/// Writes "row,part" lines, with tabs if `destination` ends in .tsv, or a vector of the parts'
-/// numbers if it ends in .npy. A part's name stands for its number, and a row's ID follows, where
-/// there are such. The caller commits.
-void write_labels(OutputFile& file, Path const& destination, LabelsView labels,
+/// Writes "row,part" lines, with tabs if `destination` ends in .tsv, or those columns as Parquet,
+/// or a vector of the parts' numbers if it ends in .npy. A part's name stands for its number, and a
+/// row's ID follows, where there are such. The caller commits.
+void write_labels(OutputFile& file, Path const& destination, RowParts const& parts,
                   std::vector<std::string> const& part_names, TableRows const& rows);
 
 }  // namespace epitome::io

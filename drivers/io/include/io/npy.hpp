@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <fstream>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -56,7 +57,8 @@ private:
 /// The bytes that come before an array's items, which follow row after row.
 [[nodiscard]] std::string npy_header(std::string_view dtype, std::span<std::size_t const> shape);
 
-/// Writes `values` as a vector of 32-bit integers. The caller commits.
-void write_npy(OutputFile& file, std::span<std::int32_t const> values);
+/// Writes a vector of 32-bit integers. The caller commits.
+void write_npy(OutputFile& file, std::size_t count,
+               std::function<std::int32_t(std::size_t)> const& value_at);
 
 }  // namespace epitome::io

@@ -41,6 +41,7 @@ private:
     std::vector<std::string> names_;  ///< Empty if the parts have none.
     std::string extension_;
     std::vector<Path> new_folders_;  ///< Innermost first.
+    std::deque<Leftover> leftovers_;
     std::deque<OutputFile> files_;
 };
 

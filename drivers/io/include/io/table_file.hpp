@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +14,9 @@
 #include "epitome/jobs/options.hpp"
 #include "epitome/split/labels.hpp"
 #include "epitome/table/encoding.hpp"
+#include "epitome/table/table_pieces.hpp"
 #include "io/files.hpp"
+#include "io/remarks.hpp"
 
 namespace epitome::io {
 
@@ -25,9 +28,29 @@ struct ReadOptions {
     std::optional<std::size_t> skip_footer = {};
     char separator = 0;
     CellOptions cells = {};
+    /// If set, text from a compressed file or a pipe is kept in this folder instead of in memory.
+    Path scratch = {};
 };
 
 [[nodiscard]] Options options_of(ReadOptions& reading);
+
+/// Which pieces of a table one process reads: the index-th of so many runs of them.
+struct PieceShare {
+    std::size_t index = 0;
+    std::size_t count = 1;
+    bool is_cut = true;  ///< Otherwise pieces are as long as the format allows.
+
+    /// Of a table that has so many pieces.
+    [[nodiscard]] std::vector<std::uint64_t> places(std::size_t pieces) const;
+};
+
+/// A split as writers take it, which need not be in memory.
+struct RowParts {
+    std::span<std::size_t const> sizes;
+    std::function<Part(std::size_t row)> part_of;  ///< Fast for rows in order.
+
+    [[nodiscard]] std::size_t rows() const { return std::reduce(sizes.begin(), sizes.end()); }
+};
 
 class TableFile {
 public:
@@ -41,22 +64,56 @@ public:
     [[nodiscard]] virtual NamedTable read(Selection const& selection,
                                           Execution const& execution) = 0;
 
+    /// The result refers to this file, and is valid until the next call of this or of `read`.
+    [[nodiscard]] virtual TablePieces pieces(PieceShare share) = 0;
+    /// Of the layout, and of the pieces that were read.
+    [[nodiscard]] virtual std::vector<Remark> remarks() const { return {}; }
+
+    /// Throws InputError if `write_parts` cannot work.
+    virtual void check_parts() {}
     /// Writes each row, as it is stored, to the file of its part. The caller commits the files.
-    virtual void write_parts(LabelsView labels, std::deque<OutputFile>& files) = 0;
+    virtual void write_parts(RowParts const& parts, std::deque<OutputFile>& files) = 0;
 
     using CellOfRow = std::function<std::string(std::size_t row)>;
 
-    /// Throws InputError unless `write_with_column` can add this column. Only text can take one.
-    virtual void check_new_column(std::string const& heading) const;
+    /// Throws InputError unless `write_with_column` can add this column. An array takes none.
+    virtual void check_new_column(std::string const& heading);
 
     /// Writes the file as it came, with one more column. The caller commits.
     virtual void write_with_column(OutputFile& file, std::string const& heading,
                                    CellOfRow const& cell_of);
+
+protected:
+    /// `read` by way of `pieces`.
+    [[nodiscard]] NamedTable read_all_pieces(Selection const& selection,
+                                             Execution const& execution);
 };
 
-/// Opens a .npy file, or else delimited text. Throws InputError.
+/// Opens a .npy or Parquet file, or else delimited text. Throws InputError.
 [[nodiscard]] std::unique_ptr<TableFile> open_table(Path const& path,
                                                     ReadOptions const& options = {});
+
+using TableOpener = std::function<std::unique_ptr<TableFile>(std::string const& name)>;
+
+/// The tables with these names, one below the other. Each is opened when it is needed, and must
+/// have the columns of the first.
+[[nodiscard]] std::unique_ptr<TableFile> join_tables(std::vector<std::string> names,
+                                                     TableOpener open);
+
+/// Pieces of about half a million cells, of a table whose rows can be read from anywhere.
+using RowReader =
+    std::function<Table(std::size_t first, std::size_t rows, std::span<CellOptions const> options)>;
+[[nodiscard]] TablePieces pieces_of_rows(std::string const& name, Table headings, std::size_t rows,
+                                         RowReader read, PieceShare share);
+[[nodiscard]] TablePieces pieces_of_matrix(NamedTable const& matrix, PieceShare share);
+
+/// A column of a piece, from cells in text.
+[[nodiscard]] Column column_as_spelt(std::span<std::string_view const> cells,
+                                     CellOptions const& options);
+
+/// Throws InputError if the table has a column with this heading already.
+void refuse_second_column(std::string const& table, std::span<std::string const> headings,
+                          std::string const& heading);
 
 /// Throws InputError if `options` would change which values a binary table has.
 void refuse_text_options(std::string const& name, ReadOptions const& options);

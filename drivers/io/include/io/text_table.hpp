@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <string>
 
 #include "io/delimited.hpp"
+#include "io/file_bytes.hpp"
 #include "io/table_file.hpp"
 #include "io/text_layout.hpp"
 
@@ -17,17 +19,23 @@ public:
     TextTable(Path const& path, ReadOptions const& options);
 
     [[nodiscard]] std::vector<std::string> const& names() const { return layout_.names; }
+    [[nodiscard]] char separator() const { return layout_.separator; }
 
-    /// Types the cells. Throws InputError at a row of the wrong length. `selection` tells which
-    /// columns must keep their spellings.
-    [[nodiscard]] Table read_columns(Execution const& execution = {},
-                                     Selection const& selection = {});
-
-    [[nodiscard]] Location location_of(std::size_t row) const;
+    /// Types the cells. Throws InputError at a row of the wrong length.
+    [[nodiscard]] Table read_columns();
 
     NamedTable read(Selection const& selection, Execution const& execution) override;
-    void write_parts(LabelsView labels, std::deque<OutputFile>& files) override;
-    void check_new_column(std::string const& heading) const override;
+    /// A piece that is read throws NeedsWholeTable if it turns out to end inside a quoted cell.
+    TablePieces pieces(PieceShare share) override;
+    [[nodiscard]] std::vector<Remark> remarks() const override;
+
+    void write_parts(RowParts const& parts, std::deque<OutputFile>& files) override;
+    /// The same without the header.
+    void append_rows(std::function<Part(std::size_t row)> const& part_of,
+                     std::deque<OutputFile>& files);
+    [[nodiscard]] std::size_t rows_written() const { return rows_written_; }
+
+    void check_new_column(std::string const& heading) override;
     void write_with_column(OutputFile& file, std::string const& heading,
                            CellOfRow const& cell_of) override;
 
@@ -36,7 +44,7 @@ private:
         std::size_t count = 0;
         std::size_t first_line = 0;
 
-        void add(Record const& record) { first_line = count++ == 0 ? record.line : first_line; }
+        void add(std::size_t line) { first_line = count++ == 0 ? line : first_line; }
     };
 
     /// Records among the data that are no ordinary rows.
@@ -47,18 +55,28 @@ private:
         Tally joined_rows;  ///< Lines that each look like a row, but are joined by quotes.
     };
 
-    Oddities for_each_row(std::function<void(Record const&)> const& visit) const;
-    [[nodiscard]] std::vector<std::string> notes() const;
-    [[nodiscard]] std::vector<Message> warnings() const;
+    Oddities for_each_row(Passage rows, std::function<void(Record const&)> const& visit) const;
+    /// `rows` is a stretch of the body. Its columns are as from `ColumnBuilder::finish_as_spelt`.
+    [[nodiscard]] Table read_rows(Passage rows, std::span<CellOptions const> options,
+                                  Execution const& execution);
+    [[nodiscard]] Table read_piece(std::size_t place, std::span<CellOptions const> options);
+    [[nodiscard]] std::string_view text_of_piece(std::size_t place) const;
+    [[nodiscard]] std::size_t row_start_from(std::size_t offset) const;
+    [[nodiscard]] bool starts_rows(std::string_view text) const;
+    /// The line on which a byte of the body stands. It is slow.
+    [[nodiscard]] std::size_t line_at(char const* position) const;
+    [[nodiscard]] Location location_in(std::string_view rows, std::size_t row) const;
     [[nodiscard]] bool joins_rows(Record const& record) const;
     [[nodiscard]] bool fits(Record const& record) const;
 
     std::string name_;
-    std::string bytes_;
+    FileBytes bytes_;
     std::string_view text_;
     TextLayout layout_;
     CellOptions cell_options_;
-    Oddities oddities_;
+    /// By where the stretch starts that was read. Lines count from there.
+    std::map<char const*, Oddities> oddities_;
+    std::size_t rows_written_ = 0;
 };
 
 }  // namespace epitome::io

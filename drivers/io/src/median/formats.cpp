@@ -33,7 +33,7 @@ std::span<Format const> formats() {
 }
 
 Format const* format_by_ending(Path const& path) {
-    auto const name = lower_case(path.filename().string());
+    auto const name = lower_case(without_packing(path).filename().string());
     auto const* const found = std::ranges::find_if(
         known_formats, [&](Format const& format) { return name.ends_with(format.ending); });
     return found == known_formats.end() ? nullptr : found;

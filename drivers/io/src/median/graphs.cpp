@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "io/file_bytes.hpp"
 #include "row_numbers.hpp"
 #include "side_files.hpp"
 #include "xml.hpp"
@@ -91,7 +92,7 @@ NamedGraph read_graphml(std::string bytes, Path const& path, KnownElements const
 }
 
 void refuse_other_graph_formats(Path const& path) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 9> formats = {{
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 8> formats = {{
         {".gml", "GML"},
         {".net", "Pajek's format"},
         {".paj", "Pajek's format"},
@@ -100,7 +101,6 @@ void refuse_other_graph_formats(Path const& path) {
         {".json", "JSON"},
         {".adjlist", "an adjacency list"},
         {".npy", "an array"},
-        {".gz", "a compressed file"},
     }};
     for (auto const& [extension, format] : formats) {
         if (extension_of(path) == extension) {
@@ -116,7 +116,7 @@ void refuse_other_graph_formats(Path const& path) {
 }  // namespace
 
 NamedGraph read_graph(Path const& path, KnownElements const& nodes, ReadingNotes& notes) {
-    auto bytes = read_bytes(path);
+    std::string bytes(FileBytes(path).view());
     refuse_other_graph_formats(path);
     auto const extension = extension_of(path);
     if (extension == ".graphml" || extension == ".xml" || looks_like_xml(as_text(bytes, path))) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "formats.hpp"
+#include "io/file_bytes.hpp"
 #include "side_files.hpp"
 #include "xml.hpp"
 
@@ -49,7 +50,7 @@ Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& 
     auto read = format != nullptr ? format->read : read_plain_text;
     InputFile file{path, text, meaning};
     if (read != read_npy_rows) {
-        file.bytes = read_bytes(path);
+        file.bytes = FileBytes(path).view();
     }
     if (read != read_npy_rows && read != read_alignment) {
         file.text = as_text(file.bytes, path);

@@ -189,7 +189,8 @@ void write_text_row(OutputFile& file, WrittenMedian const& median) {
 }
 
 void write_npy_row(OutputFile& file, WrittenMedian const& median) {
-    write_npy(file, row_of(median));
+    auto const row = row_of(median);
+    write_npy(file, row.size(), [&](std::size_t i) { return row[i]; });
 }
 
 }  // namespace epitome::io

@@ -28,11 +28,17 @@ public:
     /// Throws InputError if a launcher started several copies and this one finds itself alone.
     void refuse_lone_copy() const;
 
-    /// Rank 0's bytes, of any length, to all ranks. Collective, like the two that follow.
+    /// Rank 0's bytes, of any length, to all ranks. Collective, like the four that follow.
     void broadcast(std::string& bytes, std::size_t piece_bytes = std::size_t{1} << 26) const;
 
     /// Each rank's text, on rank 0.
     [[nodiscard]] std::vector<std::string> gather(std::string const& text) const;
+
+    /// Whether any rank says so.
+    [[nodiscard]] bool any(bool own) const;
+
+    /// Entry r goes to rank r, and entry r of the result came from rank r.
+    [[nodiscard]] std::vector<std::string> exchange(std::vector<std::string> letters) const;
 
     /// The threads that this rank may run beside the other ranks of its node.
     [[nodiscard]] int share_of_cores() const;
@@ -49,8 +55,5 @@ private:
 /// The threads of rank `own`, given the cores that each rank of its node may use. Each core counts
 /// in equal parts for the ranks that may use it. At least 1.
 [[nodiscard]] int share_of_cores(std::span<std::vector<int> const> cores_by_rank, std::size_t own);
-
-/// Whether a launcher started this process as any rank but the first. Needs no `World`.
-[[nodiscard]] bool is_later_rank();
 
 }  // namespace epitome::parallel

@@ -15,8 +15,12 @@ struct TableReport {
     std::vector<std::string> notes = {};  ///< The reader's.
     EncodedTable encoded = {};            ///< Its warnings are among those of the job.
     double seconds = 0;                   ///< Of the encoding.
+    /// The table's rows, if `encoded` has only a sample of them. Otherwise 0.
+    std::size_t streamed_rows = 0;
 
-    [[nodiscard]] std::size_t rows() const { return encoded.points.rows(); }
+    [[nodiscard]] std::size_t rows() const {
+        return streamed_rows > 0 ? streamed_rows : encoded.points.rows();
+    }
 };
 
 }  // namespace epitome

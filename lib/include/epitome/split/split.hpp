@@ -30,6 +30,16 @@ struct Target {
     bool has_classes = false;             ///< If so, each distinct value is a class.
 };
 
+/// A column of the points that stands for an indicator of each of its levels. It holds a level's
+/// number times `step`, which is so small that it hardly counts as a distance.
+struct LevelColumn {
+    static constexpr float step = 0x1p-14F;
+    static constexpr std::size_t most_levels = 8192;
+
+    std::size_t column = 0;
+    double weight = 1;
+};
+
 struct SplitOptions {
     static constexpr int min_effort = 1;
     static constexpr int max_effort = 9;
@@ -72,6 +82,10 @@ struct SplitOptions {
     /// its share rounded up or down. This lets it be so many more rows off, which makes the next
     /// row's part harder to guess.
     int slack = 0;
+
+    /// `fair` and `refined` balance the count of each of these columns' levels, as they would the
+    /// mean of its standardised indicator.
+    std::vector<LevelColumn> level_columns = {};
 };
 
 struct Split {

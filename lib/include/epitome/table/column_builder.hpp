@@ -27,6 +27,9 @@ public:
 
     [[nodiscard]] Column finish() &&;
 
+    /// For a piece of a column: plain numbers, or else text, in which no value is recognised yet.
+    [[nodiscard]] Column finish_as_spelt() &&;
+
 private:
     enum class State { only_missing, numbers, text, needs_second_pass };
 
@@ -39,6 +42,9 @@ private:
     State state_ = State::only_missing;
     TextIndex spellings_;
 };
+
+/// What `finish` adds to `finish_as_spelt`.
+[[nodiscard]] Column with_values_recognised(Column column, CellOptions const& options);
 
 /// Puts NaN in place of each value that `options` names as missing. A mark stands for its value, so
 /// -999 also covers -999.0, and 9.96921e36 covers the nearest value of single precision.

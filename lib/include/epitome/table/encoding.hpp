@@ -48,6 +48,9 @@ struct Selection {
     /// Whether rows are compared by their angle. The columns are then not standardised; each row is
     /// scaled to length 1, and the features describe the rows so scaled.
     bool uses_cosine = false;
+    /// If the indicators of the columns with more than 16 levels would take over 128 MB, each such
+    /// column becomes one feature instead, which `split` must be given as a `LevelColumn`.
+    bool keeps_level_codes = false;
 };
 
 /// How a reader must take the cells of each column of `table`, of which only the names count.
@@ -92,7 +95,7 @@ struct ColumnReport {
 
 /// A column of the encoded matrix, which holds weight · (value − mean) / deviation.
 struct Feature {
-    enum class Kind { value, is_missing, is_level };
+    enum class Kind { value, is_missing, is_level, level_code };
 
     std::size_t column = 0;  ///< Index into the table's columns.
     Kind kind = Kind::value;

@@ -18,15 +18,15 @@ struct NamedTable {
     std::string name = {};  ///< For messages, such as a file's path. It may be empty.
     std::variant<Table, RowStream> content = {};
 
-    /// The line on which a row starts, if the table comes from text. It may be slow.
-    std::function<std::size_t(std::size_t row)> line_of = {};
+    /// Where a row starts, if the table comes from text or from several files. It may be slow.
+    std::function<Location(std::size_t row)> location_of = {};
     /// Follows the message of a faulty cell in the first row, which may be a header.
     Message first_row_cure = {};
 
     std::vector<std::string> notes = {};  ///< What the reader recognised, as phrases for a summary.
     std::vector<Message> warnings = {};   ///< What the reader doubts.
 
-    /// Keeps alive whatever a stream and `line_of` refer to.
+    /// Keeps alive whatever a stream and `location_of` refer to.
     std::shared_ptr<void> owner = {};
 
     [[nodiscard]] std::size_t rows() const {

@@ -80,11 +80,18 @@ std::string torn_sets_warning(std::size_t sets) {
         sets);
 }
 
+std::string missed_sizes_warning(std::span<std::size_t const> sizes,
+                                 std::span<std::size_t const> asked, std::string_view cause) {
+    return fmt::format("the parts have {} rows, not {}, because of {}", list_sizes(sizes),
+                       list_sizes(asked), cause);
+}
+
 Problem::Problem(SplitTask const& task, SplitOptions const& options)
     : task_(task),
       options_(options),
       strata_(task.points, options.strata),
       units_(task.points, strata_, options),
+      levels_(task, units_),
       sizes_(task.sizes.begin(), task.sizes.end()),
       shares_(fractions_of(options.shares)) {
     auto const pinned = count_pinned_rows();
@@ -253,9 +260,7 @@ Split Problem::conclude(Labels labels) const {
     }
     char const* const cause = units_.are_rows() ? "the fixed rows" : "the rows that stay together";
     if (!meets_sizes(split.sizes)) {
-        split.warnings.push_back(fmt::format("the parts have {} rows, not {}, because of {}",
-                                             list_sizes(split.sizes), list_sizes(task_.sizes),
-                                             cause));
+        split.warnings.push_back(missed_sizes_warning(split.sizes, task_.sizes, cause));
     }
     if (auto const uneven = find_uneven_strata(split); uneven.count > 0) {
         split.warnings.push_back(fmt::format(

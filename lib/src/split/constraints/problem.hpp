@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "epitome/split/split.hpp"
+#include "split/constraints/levels.hpp"
 #include "split/constraints/rounding.hpp"
 #include "split/constraints/strata.hpp"
 #include "split/constraints/units.hpp"
@@ -20,6 +21,11 @@ void check_constraints(SplitOptions const& options);
 /// Says that the fixed rows divide so many groups.
 [[nodiscard]] std::string torn_sets_warning(std::size_t sets);
 
+/// Says that the parts have other sizes than were `asked`, for this cause.
+[[nodiscard]] std::string missed_sizes_warning(std::span<std::size_t const> sizes,
+                                               std::span<std::size_t const> asked,
+                                               std::string_view cause);
+
 class Problem {
 public:
     /// Refers to the task and to what the options refer to, which have passed `check_split`. Throws
@@ -32,6 +38,7 @@ public:
     [[nodiscard]] SplitOptions const& options() const { return options_; }
     [[nodiscard]] Strata const& strata() const { return strata_; }
     [[nodiscard]] Units const& units() const { return units_; }
+    [[nodiscard]] Levels const& levels() const { return levels_; }
     [[nodiscard]] std::size_t parts() const { return sizes_.size(); }
 
     /// The task's sizes, or the nearest that the pinned units allow.
@@ -74,6 +81,7 @@ private:
     SplitOptions options_;
     Strata strata_;
     Units units_;
+    Levels levels_;
     std::vector<std::size_t> sizes_;
     std::vector<double> shares_;
     Counts quotas_;

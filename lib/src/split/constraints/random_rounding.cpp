@@ -100,23 +100,37 @@ std::vector<std::size_t> strata_by_mean_place(Strata const& strata, std::span<Ro
 
 }  // namespace
 
+Counts round_at_random(std::span<std::size_t const> line_rows,
+                       std::span<std::size_t const> part_rows, std::span<std::size_t const> order,
+                       Random& random) {
+    std::size_t const rows = std::reduce(part_rows.begin(), part_rows.end());
+    Counts counts(line_rows.size(), part_rows.size());
+    if (rows == 0) {
+        return counts;
+    }
+    CycleRounder rounder(counts, rows, random);
+    for (std::size_t const line : order) {
+        for (std::size_t part = 0; part < part_rows.size(); ++part) {
+            counts(line, part) = line_rows[line] * part_rows[part];
+            rounder.add_edge(line, part);
+        }
+    }
+    for (std::size_t& count : counts.values()) {
+        count /= rows;
+    }
+    return counts;
+}
+
 Counts draw_quotas(Problem const& problem, std::span<Row const> order, Random& random) {
     Strata const& strata = problem.strata();
     if (strata.count() == 1 || problem.has_fixed_rows()) {
         return problem.quotas();
     }
-    Counts counts(strata.count(), problem.parts());
-    CycleRounder rounder(counts, order.size(), random);
-    for (std::size_t const stratum : strata_by_mean_place(strata, order)) {
-        for (std::size_t part = 0; part < problem.parts(); ++part) {
-            counts(stratum, part) = strata.size(stratum) * problem.sizes()[part];
-            rounder.add_edge(stratum, part);
-        }
+    std::vector<std::size_t> sizes(strata.count());
+    for (std::size_t stratum = 0; stratum < sizes.size(); ++stratum) {
+        sizes[stratum] = strata.size(stratum);
     }
-    for (std::size_t& count : counts.values()) {
-        count /= order.size();
-    }
-    return counts;
+    return round_at_random(sizes, problem.sizes(), strata_by_mean_place(strata, order), random);
 }
 
 }  // namespace epitome::detail

@@ -11,6 +11,12 @@
 
 namespace epitome::detail {
 
+/// A table with these margins, which have one sum. Lines that follow each other in `order` are
+/// rounded against each other first.
+[[nodiscard]] Counts round_at_random(std::span<std::size_t const> line_rows,
+                                     std::span<std::size_t const> part_rows,
+                                     std::span<std::size_t const> order, Random& random);
+
 /// For units that are rows. Strata whose rows lie close together in `order` are rounded against
 /// each other first, which spreads the rounding errors evenly along it. If any rows are fixed, the
 /// result is `problem.quotas()`.

@@ -162,9 +162,7 @@ Split draw_groups(Problem const& problem, UnitMethod const& balance, UnitMethod 
     }
     exchange_equal_parts(problem, random, *labels);
     auto split = problem.conclude(std::move(*labels));
-    split.warnings.emplace_back(
-        "the groups are too few or too unequal in size for each to have the same chance of each "
-        "part; equal parts would give that");
+    split.warnings.emplace_back(unequal_chances_warning);
     return split;
 }
 

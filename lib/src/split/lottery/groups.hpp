@@ -9,6 +9,10 @@
 
 namespace epitome::detail {
 
+inline constexpr char const* unequal_chances_warning =
+    "the groups are too few or too unequal in size for each to have the same chance of each part; "
+    "equal parts would give that";
+
 /// A label for each unit.
 using UnitMethod = std::function<Labels(Problem const&)>;
 

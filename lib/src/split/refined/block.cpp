@@ -193,6 +193,7 @@ void Block::measure(Problem const& problem, PointBlock const& landmarks, std::si
     }
     if (can_change) {
         measure_between_units(representatives, progress, distances);
+        problem.levels().add_distances(units, distances);
     }
 }
 

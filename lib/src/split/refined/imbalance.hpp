@@ -22,11 +22,16 @@ public:
     void fields_on(Block const& block, PaddedMatrix& fields) const;
 
 private:
+    void count_levels(Block const& block);
+    void add_fields_of_levels(Block const& block, PaddedMatrix& fields) const;
+
+    Levels const& levels_;
     Landmarks const& landmarks_;
     std::vector<double> shares_;
     /// Per part and then for all together: the rows, and their summed distances to the landmarks.
     std::vector<double> rows_;
     Matrix<double> sums_;
+    Matrix<double> level_counts_;  ///< Likewise.
 };
 
 }  // namespace epitome::detail

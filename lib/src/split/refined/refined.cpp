@@ -178,7 +178,7 @@ bool has_scattered_strata(Problem const& problem, std::size_t block_units) {
 }  // namespace
 
 Labels refined_labels(Problem const& problem, RefinedTuning const& tuning) {
-    auto const& [points, sizes, seed, effort, execution] = problem.task();
+    auto const& [points, sizes, seed, effort, execution, level_columns] = problem.task();
     Units const& units = problem.units();
     auto order = units.shuffled(seed, stage_of(execution, 0, 0.02));
     if (points.columns() == 0 || units.count() == problem.parts()) {

@@ -1,0 +1,84 @@
+#include "split_summary.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+namespace epitome::cli {
+namespace {
+
+void print_summary(SplitOptions const& options, std::vector<std::string> const& names,
+                   SplitReport const& report, double read_seconds) {
+    auto summary = json_of(report.table);
+    summary["sizes"] = report.sizes;
+    if (!report.groups.empty()) {
+        summary["groups"] = report.groups;
+    }
+    if (!names.empty()) {
+        summary["parts"] = names;
+    }
+    summary["method"] = report.method;
+    summary["effort"] = options.effort;
+    summary["seed"] = options.seed;
+    summary["mean_gap"] = report.mean_gap;
+    summary["crossing_copies"] = report.crossing_copies;
+    summary["warnings"] = worded(report.warnings);
+    summary["seconds"] = {{"read", read_seconds + report.table.seconds}, {"split", report.seconds}};
+    print_json(summary);
+}
+
+void say_summary(SplitArguments const& arguments, std::vector<std::string> const& names,
+                 SplitReport const& report) {
+    constexpr std::size_t most_sizes_listed = 20;
+    auto const& sizes = report.sizes;
+    bool const lists_all = sizes.size() <= most_sizes_listed;
+    auto const listed = [&](std::vector<std::size_t> const& counts) {
+        auto const [least, most] = std::ranges::minmax(counts);
+        return lists_all ? fmt::to_string(fmt::join(counts, ", "))
+                         : fmt::format("{} to {}", least, most);
+    };
+    say_how_read(report.table);
+    say(fmt::format("{} parts of {} rows, by {} in {:.2f} s", sizes.size(), listed(sizes),
+                    report.method, report.seconds));
+    if (!report.groups.empty()) {
+        say(fmt::format("they hold {} groups", listed(report.groups)));
+    }
+    if (!names.empty() && lists_all) {
+        say(fmt::format("the parts are {}", fmt::join(names, ", ")));
+    }
+    if (arguments.given.contains("seed")) {
+        say(fmt::format("the seed is {}", arguments.request.options.seed));
+    }
+    if (!arguments.extend.empty()) {
+        say(fmt::format(
+            "{} rows kept their parts, and {} are new{}", report.rows_kept,
+            report.table.rows() - report.rows_kept,
+            lists_all ? fmt::format("; the shares are {}", fmt::join(report.shares, ":")) : ""));
+    }
+    say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations", report.mean_gap));
+    bool const is_trial = !arguments.record.empty() || !arguments.request.selection.apart.empty();
+    if (!report.has_target && !is_trial &&
+        std::ranges::min(report.shares) < std::ranges::max(report.shares)) {
+        say("for a test set, name what the model predicts with --target: its error is then "
+            "estimated more closely");
+    }
+}
+
+}  // namespace
+
+void show_split(SplitArguments const& arguments, std::vector<std::string> const& part_names,
+                SplitReport const& report, double read_seconds, std::string const& files) {
+    if (arguments.common.json) {
+        print_summary(arguments.request.options, part_names, report, read_seconds);
+    } else {
+        say_summary(arguments, part_names, report);
+        if (!files.empty()) {
+            say(files);
+        }
+    }
+    warn_of(report.warnings);
+}
+
+}  // namespace epitome::cli
