@@ -18,10 +18,17 @@ void add_table_name(CLI::App& command, TableArguments& table) {
         ->required();
 }
 
-void add_labels(CLI::App& command, LabelsArguments& labels) {
-    command.add_option("LABELS", labels.file, "Each row's part, as text or .npy")
-        ->type_name("")
-        ->required();
+/// The table takes all the plain words, so the last of them is given back here.
+void add_labels(CLI::App& command, TableArguments& table, LabelsArguments& labels) {
+    command.add_option("LABELS", labels.file, "Each row's part, as text, .npy or Parquet")
+        ->type_name("");
+    command.callback([&] {
+        if (table.names.size() < 2) {
+            throw InputError("LABELS is required");
+        }
+        labels.file = table.names.back();
+        table.names.pop_back();
+    });
     command.add_option("--label-column", labels.column, "Where in LABELS the parts are")
         ->type_name("COL");
 }
@@ -81,7 +88,7 @@ Command declare_score(CLI::App& program) {
     auto& command =
         *program.add_subcommand("score", "Measure how even a split is, whoever made it");
     add_table_name(command, arguments->table);
-    add_labels(command, arguments->labels);
+    add_labels(command, arguments->table, arguments->labels);
     add_common_flags(command, arguments->common, "The report (default: standard output)");
     add_flags(command, options_of(arguments->request.options));
     add_table_flags(command, options_of(arguments->request.selection),
@@ -98,7 +105,7 @@ Command declare_effect(CLI::App& program) {
     auto& command = *program.add_subcommand(
         "effect", "Test and estimate the effect of a trial's arms, by drawing its split again");
     add_table_name(command, arguments->table);
-    add_labels(command, arguments->labels);
+    add_labels(command, arguments->table, arguments->labels);
     add_flags(command, options_of(arguments->request));
     command
         .add_option("--record", arguments->record, "The split's record, in place of its options")

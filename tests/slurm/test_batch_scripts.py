@@ -5,6 +5,7 @@ import re
 import signal
 
 import minislurm
+import numpy as np
 import pytest
 from conference import conference_config, finish_after_kill
 from harness import PROGRAM, ROOT, epitome
@@ -126,3 +127,14 @@ def test_a_job_requeues_itself_at_its_time_limit_until_it_is_done(cluster, tmp_p
     job.update("TimeLimit=60", "StartTime=now+3")
     assert (job.exit_code(), job.field("Restarts")) == ("0:0", "1")
     assert_same_trials(results, unbroken_run(config))
+
+
+def test_a_split_on_two_nodes_gives_the_labels_of_one_process(cluster, tmp_path):
+    table = tmp_path / "table.npy"
+    np.save(table, np.random.default_rng(1).standard_normal((300_000, 2)))
+    options = ["--parts", "80,20", "--effort", "1"]
+    job = Job(cluster, "split.sbatch", table, *options, "-o", tmp_path / "labels.csv")
+    assert job.exit_code() == "0:0"
+    said = (tmp_path / f"slurm-{job.id}.out").read_text()
+    assert said.count("2 parts of 240000, 60000 rows") == 1 and "alone" not in said
+    assert (tmp_path / "labels.csv").read_text() == epitome("split", table, *options).stdout

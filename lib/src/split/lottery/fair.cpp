@@ -138,6 +138,15 @@ RefinedTuning tuning_for(Problem const& problem, std::size_t rows_in_slots) {
     return {share_left * std::clamp(4 * small_parts, least_work, 1.0), problem.has_equal_shares()};
 }
 
+/// With few columns, near rows are so alike that a longer search gains little on a long table: with
+/// two, it would double the time for a tenth of the energy.
+int effort_for(SplitTask const& task) {
+    constexpr std::size_t long_table = 30'000;
+    std::size_t const columns = task.points.columns() + 16 * task.level_columns.size();
+    int const spared = task.points.rows() < long_table || columns > 3 ? 0 : columns == 3 ? 1 : 2;
+    return std::max(SplitOptions::min_effort, task.effort - spared);
+}
+
 /// The number of slots, if the table is a few rows short of that many times its smaller part, and
 /// has two parts and no constraints. Otherwise 0.
 std::size_t slots_if_short(Problem const& problem) {
@@ -210,6 +219,7 @@ Labels fair_labels_of_rows(Problem const& problem) {
     auto const copy = gather(task.points, rows);
     task.points = takes_all ? task.points : copy.view();
     task.execution = stage_of(problem.task().execution, drawing_share, 1);
+    task.effort = effort_for(task);
     auto const part_of_slot = draw_slots(slots, random);
     auto const slot_of_row =
         fill_slots(task, {.strata = strata}, part_of_slot.size(), [&](Problem const& slotted) {

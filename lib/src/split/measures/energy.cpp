@@ -50,12 +50,12 @@ EnergySums exact_energy_sums(Splits const& splits, MergedRows const& merged) {
 }
 
 EnergySums energy_sums(Splits const& splits, MergedRows const& merged) {
-    constexpr double max_exact_work = 3e12;
+    constexpr double max_exact_work = 2e11;
     auto const points = static_cast<double>(merged.size());
     if (splits.exact || points * points / 2 * work_per_distance(splits.points) <= max_exact_work) {
         return exact_energy_sums(splits, merged);
     }
-    constexpr std::size_t max_projected_rows = 100'000'000;
+    constexpr std::size_t max_projected_rows = 16'000'000;
     return projected_energy_sums(
         splits, std::clamp<std::size_t>(max_projected_rows / splits.rows(), 32, 256));
 }

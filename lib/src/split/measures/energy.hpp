@@ -37,7 +37,7 @@ struct EnergySums {
 /// the ratio cancels. Unlike a sample of rows, this keeps the balance that a good split has.
 [[nodiscard]] EnergySums projected_energy_sums(Splits const& splits, std::size_t directions);
 
-/// Exact sums, unless they would take a core about a minute or more.
+/// Exact sums, unless they would take a core about ten seconds or more.
 [[nodiscard]] EnergySums energy_sums(Splits const& splits, MergedRows const& merged);
 
 /// The term `all`, given the sums over some batches.

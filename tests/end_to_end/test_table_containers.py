@@ -1,0 +1,103 @@
+"""Tables that are compressed, piped, in several files, or in a format that is not read."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+
+import numpy as np
+import pytest
+from harness import call, epitome, refusal
+
+HEADER = "age,town,paid\n"
+RANDOM = np.random.default_rng(2)
+ROWS = [
+    f"{RANDOM.integers(18, 90)},{RANDOM.choice(['Ely', 'Rye'])},{RANDOM.random():.3f}\n"
+    for _ in range(60)
+]
+TEXT = HEADER + "".join(ROWS)
+
+
+def zstd(data):
+    """A frame with one stored block (RFC 8878), as Python has no zstd of its own."""
+    return b"\x28\xb5\x2f\xfd\x00\x58" + (len(data) << 3 | 1).to_bytes(3, "little") + data
+
+
+PACKERS = {".gz": gzip.compress, ".xz": lzma.compress, ".bz2": bz2.compress, ".zst": zstd}
+
+
+@pytest.fixture
+def labels(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "plain.csv").write_text(TEXT)
+    return epitome("split", "plain.csv", "--folds", 3).stdout
+
+
+@pytest.mark.parametrize("ending", PACKERS)
+@pytest.mark.parametrize("memory", [[], ["--memory", "1G"]])
+def test_a_compressed_table_is_split_as_the_plain_one(tmp_path, labels, ending, memory):
+    (tmp_path / f"t.csv{ending}").write_bytes(PACKERS[ending](TEXT.encode()))
+    done = epitome("split", f"t.csv{ending}", "--folds", 3, "--write-parts", "out", *memory)
+    assert done.stdout == labels
+    assert (tmp_path / "out" / "part-2.csv").read_text().count("\n") == 21
+
+
+@pytest.mark.parametrize("ending", PACKERS)
+def test_a_compressed_table_that_is_cut_short_is_refused(tmp_path, labels, ending):
+    (tmp_path / f"t.csv{ending}").write_bytes(PACKERS[ending](TEXT.encode())[:-30])
+    assert "cut short" in refusal("split", f"t.csv{ending}", "--folds", 3)
+
+
+def test_compressed_inputs_of_a_median_keep_their_format(tmp_path, labels):
+    for name in "ab":
+        (tmp_path / f"{name}.tsv.gz").write_bytes(gzip.compress(b"source\ttarget\ncat\tchat\n"))
+    assert "cat\tchat\t2" in epitome("median", "a.tsv.gz", "b.tsv.gz").stdout
+
+
+def test_a_dash_is_standard_input(tmp_path, labels):
+    done = epitome("split", "-", "--folds", 3, input=TEXT)
+    assert done.stdout == labels and "standard input: 60 rows" in done.stderr
+    assert epitome("split", "-", "--folds", 3, "--memory", "1G", input=TEXT).stdout == labels
+    assert epitome("split", "-", "--folds", 3, input=TEXT, ranks=2).stdout == labels
+    assert "standard input: the file is empty" in refusal("split", "-", "--folds", 3, input="")
+    (tmp_path / "packed").write_bytes(gzip.compress(TEXT.encode()))
+    with open("packed", "rb") as packed:
+        assert epitome("split", "-", "--folds", 3, stdin=packed).stdout == labels
+
+
+def test_several_files_are_one_table(tmp_path, labels):
+    (tmp_path / "a.csv").write_text(HEADER + "".join(ROWS[:25]).rstrip())
+    (tmp_path / "b.csv").write_text("Second half\n\n" + HEADER.upper() + "".join(ROWS[25:]))
+    assert epitome("split", "a.csv", "b.csv", "--folds", 3, "--write-parts", "2").stdout == labels
+    epitome("split", "plain.csv", "--folds", 3, "--write-parts", "1", "-o", "labels.csv")
+    call("diff", "-r", "1", "2")
+    scores = [
+        epitome("score", *files, "labels.csv") for files in (["a.csv", "b.csv"], ["plain.csv"])
+    ]
+    assert scores[0].stdout == scores[1].stdout
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("age,paid,town\n30,1,Ely\n", "b.csv: column 2 is 'paid' here, but 'town' in plain.csv"),
+        ("age,town\n30,Ely\n", "column 3 is missing here"),
+        (HEADER + "30,Ely,1\n31,Rye,2\nold,Ely,2\n", "b.csv:4: row 63, column 'age'"),
+    ],
+)
+def test_a_file_that_does_not_fit_the_first_is_named(tmp_path, labels, text, message):
+    (tmp_path / "b.csv").write_text(text)
+    assert message in refusal("split", "plain.csv", "b.csv", "--folds", 3)
+
+
+def test_a_workbook_is_named_with_the_way_out(tmp_path, labels):
+    with zipfile.ZipFile("book.xlsx", "w") as book:
+        book.writestr("xl/workbook.xml", "<workbook/>")
+    (tmp_path / "book.xls").write_bytes(bytes.fromhex("D0CF11E0A1B11AE1") + bytes(500))
+    for name in ("book.xlsx", "book.xls"):
+        message = refusal("split", name, "--folds", 2)
+        assert "workbook" in message and "Save the sheet as CSV" in message
+
+
+def test_an_output_with_the_name_of_a_compressed_file_is_refused(labels):
+    assert "Name it out.csv," in refusal("split", "plain.csv", "--folds", 2, "-o", "out.csv.gz")
