@@ -74,27 +74,31 @@ std::vector<Projection> project(Points points, std::span<double const> centre,
 
 /// On a line, a point enters a sum of distances with a plus for each point below it and a minus
 /// for each point above it.
-void add_line(Splits const& splits, std::span<Projection const> line, std::span<double> sums) {
+void add_line(Splits const& splits, MatrixView<std::uint32_t> slots_of_rows,
+              std::span<Projection const> line, std::span<double> sums) {
     double total = 0;
     for (auto const item : line) {
         total += item.position;
     }
     auto const rows = static_cast<double>(line.size());
-    for (std::size_t split = 0; split < splits.count(); ++split) {
-        auto const sizes = splits.sizes_in(split);
-        std::vector<double> seen(splits.parts());
-        double rank = 0;
-        double sum_below = 0;
-        for (auto const [position, row] : line) {
-            auto const part = splits.labelings[split][row];
-            auto const slot = splits.slot(split, row);
-            double const size = static_cast<double>(sizes[part]);
-            sums[EnergySums::within(slot)] += 2 * position * (2 * seen[part] + 1 - size);
-            sums[EnergySums::across(slot)] += position * (2 * rank - rows) + total - 2 * sum_below;
-            sum_below += position;
-            ++seen[part];
-            ++rank;
+    // For each slot, its points below the present one less those above it.
+    std::vector<double> surplus(splits.slots());
+    for (std::size_t slot = 0; slot < surplus.size(); ++slot) {
+        surplus[slot] = 1 - splits.size_of_slot(slot);
+    }
+    constexpr std::size_t ahead = 16;
+    double sum_below = 0;
+    for (std::size_t rank = 0; rank < line.size(); ++rank) {
+        __builtin_prefetch(&slots_of_rows(line[std::min(rank + ahead, line.size() - 1)].row, 0));
+        double const position = line[rank].position;
+        double const across =
+            position * (2 * static_cast<double>(rank) - rows) + total - 2 * sum_below;
+        for (auto const slot : slots_of_rows.row(line[rank].row)) {
+            sums[EnergySums::within(slot)] += 2 * position * surplus[slot];
+            sums[EnergySums::across(slot)] += across;
+            surplus[slot] += 2;
         }
+        sum_below += position;
     }
 }
 
@@ -104,12 +108,18 @@ EnergySums projected_energy_sums(Splits const& splits, std::size_t directions) {
     constexpr std::size_t max_batches = 32;
     auto const centre = column_moments(splits.points).means;
     auto const key = derive_key(splits.seed, "directions");
+    Matrix<std::uint32_t> slots_of_rows(splits.rows(), splits.count());
+    for (std::uint32_t row = 0; row < splits.rows(); ++row) {
+        for (std::size_t split = 0; split < splits.count(); ++split) {
+            slots_of_rows(row, split) = static_cast<std::uint32_t>(splits.slot(split, row));
+        }
+    }
     BatchSums sums(std::min(directions, max_batches), 2 * splits.slots());
     parallel_for(sums.rows(), splits.execution, [&](std::size_t batch, int /*thread*/) {
         std::vector<double> own(sums.columns());  // Neighbouring batches share cache lines.
         for (auto index = batch; index < directions; index += sums.rows()) {
             auto const direction = random_direction(centre.size(), Random(derive_key(key, index)));
-            add_line(splits, project(splits.points, centre, direction), own);
+            add_line(splits, slots_of_rows, project(splits.points, centre, direction), own);
         }
         std::ranges::copy(own, sums.row(batch).begin());
     });

@@ -28,7 +28,8 @@ std::size_t sample_size(Splits const& splits, MergedRows const& merged) {
     if (splits.exact || blocks * sweep_lanes >= merged.size()) {
         return 0;
     }
-    return std::min(blocks, most_blocks) * sweep_lanes;
+    // What is an estimate anyway may as well be quick: twice the work would cut its error by 30%.
+    return std::clamp(blocks / 2, least_blocks, most_blocks) * sweep_lanes;
 }
 
 struct Queries {
