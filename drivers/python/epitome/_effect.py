@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,9 +47,12 @@ def effect(
 ) -> Effect:
     """Test and estimate the effect of a trial's arms, by drawing its split again.
 
-    `outcome` is a column, or a value for each row. `labels` is the `Split` that allocated the rows,
-    which knows its own options. Or it is each row's part, and then give the split's options or the
-    path of its `record`. Raises ValueError unless the design gives just these labels.
+    `outcome` is a column, or a value for each row. A pandas Series is matched to the rows by its
+    index, or by their IDs if its index is named as the column `id`.
+
+    `labels` is the `Split` that allocated the rows, which knows its own options. Or it is each
+    row's part, and then give the split's options or the path of its `record`. Raises ValueError
+    unless the design gives just these labels.
     """
     data = as_table(table)
     if isinstance(labels, Split):
@@ -57,7 +61,8 @@ def effect(
     if record is not None:
         options = {**_spelling_options(record), **options}
     if not Columns(data).is_key(outcome):
-        data, outcome = _with_outcome(data, outcome), ADDED_OUTCOME
+        values = _outcomes_by_row(outcome, table, data, options.get("id"))
+        data, outcome = pd.DataFrame(data).assign(**{ADDED_OUTCOME: values.array}), ADDED_OUTCOME
     given = job_table(data, options)
     native = given.table
     if isinstance(labels, Split):
@@ -107,8 +112,31 @@ def _spelling_options(record: str | os.PathLike[str]) -> dict[str, Any]:
     return {name: value for name, value in recorded.items() if name in needed}
 
 
-def _with_outcome(data: Any, outcome: Any) -> pd.DataFrame:
+def _outcomes_by_row(outcome: Any, table: Any, data: Any, id_column: Any) -> pd.Series:
+    """The outcomes in the order of the rows. `data` is what `as_table` made of `table`."""
+    if isinstance(outcome, pd.DataFrame) and outcome.shape[1] == 1:
+        outcome = outcome.iloc[:, 0]
     values = pd.Series(as_pandas(outcome))
     if len(values) != len(data):
         raise ValueError(f"outcome has {len(values)} values, but the table has {len(data)} rows")
-    return pd.DataFrame(data).assign(**{ADDED_OUTCOME: values.array})
+    if not isinstance(outcome, (pd.Series, Mapping)):
+        return values
+    rows = pd.DataFrame(data).index
+    if id_column is not None and values.index.name == id_column and id_column in data:
+        rows = pd.Index(data[id_column])
+    elif not isinstance(table, (pd.DataFrame, pd.Series)):
+        # The table has no index. Row numbers out of order might be meant either way.
+        if values.index.equals(rows) or not rows.isin(values.index).all():
+            return values
+        raise ValueError(
+            "outcome's index lists the rows in another order, but the table has no index. Give"
+            " outcome.sort_index() to go by that index, or outcome.to_numpy() to go by position"
+        )
+    if values.index.equals(rows):
+        return values
+    if not (rows.is_unique and values.index.is_unique and rows.isin(values.index).all()):
+        raise ValueError(
+            "outcome's index does not name each of the table's rows once. Give it the table's"
+            " index, or give outcome.to_numpy() if it is in the order of the rows"
+        )
+    return values.reindex(rows)

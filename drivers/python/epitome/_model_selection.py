@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._columns import is_bool
+from ._fold_classes import classes_to_cover, lacking_classes_warning
 from ._frames import take_rows
 from ._learning_split import split_for_learning, with_target_as_column
 from ._messages import warn
@@ -40,11 +41,12 @@ def train_test_split(
     The first array holds the features. The second is the target, unless `target` gives another or
     is False. The sizes are scikit-learn's. Without `random_state` the result is always the same.
     With `shuffle=False` the test set is the last rows. Rows with equal `groups` stay together.
+    A later array may be None, as weights often are, and then both its parts are None.
     `options` go to `epitome.split`, whose method is `holdout` here.
     """
     _check_options(options)
-    lengths = {array.shape[0] if hasattr(array, "shape") else len(array) for array in arrays}
-    if len(lengths) != 1:
+    lengths = {_length_of(array) for array in arrays if array is not None}
+    if len(lengths) != 1 or arrays[0] is None:
         raise ValueError("give one or more arrays with the same number of rows")
     settings = _settings({**options, "stratify": stratify}, random_state, groups)
     sizes = _sizes(lengths.pop(), train_size, test_size)
@@ -64,7 +66,11 @@ def train_test_split(
             warn(
                 [f"with {constraints[0]}, the test set is not the last rows, despite shuffle=False"]
             )
-    return [take_rows(array, rows) for array in arrays for rows in (train, test)]
+    return [
+        None if array is None else take_rows(array, rows)
+        for array in arrays
+        for rows in (train, test)
+    ]
 
 
 class HomogeneousKFold:
@@ -109,10 +115,14 @@ class HomogeneousKFold:
             settings["stratify"] = self.stratify
         elif by_class:
             settings["stratify"] = y
+        classes = classes_to_cover(X, y, settings.get("stratify"))
         if self.balance_y:
             (X, settings), y = with_target_as_column(X, y, settings), None
         for _ in range(self.get_n_splits() // self.n_splits):
             result = split_for_learning(X, y, {**settings, "folds": self.n_splits})
+            if lacking := lacking_classes_warning(classes, result.labels):
+                warn([lacking])
+                classes = None  # Once is enough for all repeats.
             for fold in range(self.n_splits):
                 yield np.flatnonzero(result.labels != fold), result.rows_of(fold)
             settings["seed"] = int(np.random.RandomState(result.seed % 2**32).randint(2**62))
@@ -143,6 +153,15 @@ class RepeatedHomogeneousKFold(HomogeneousKFold):
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits * self.n_repeats
+
+
+def _length_of(array: Any) -> int:
+    try:
+        return int(array.shape[0] if hasattr(array, "shape") else len(array))
+    except (TypeError, IndexError):
+        raise TypeError(
+            f"{array!r:.60} is not an array. Give sizes and other settings by their keywords"
+        ) from None
 
 
 def _is_given(value: Any) -> bool:

@@ -75,11 +75,13 @@ def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any
     if options.get("measures") is not None:
         options["measures"] = one_or_many(options["measures"])
     given = job_table(table, options)
+    names = labels.names if isinstance(labels, Split) else []
     if isinstance(labels, Split) and labels.positions_in(given) is not None:
         labels = labels.labels_in(given)
         if labels.min() < 0:
             raise ValueError(f"the split has no part for the ID of row {labels.argmin() + 1}")
     codes, parts = numbered_parts(as_pandas(labels), given.table.rows())
+    parts = [names[part] for part in parts] if names else parts
     answer = _native.score(given.table, codes, {**given.options, "threads": threads})
     warn(answer["warnings"])
     details = {each["name"]: Measurement(**each) for each in answer["measurements"]}

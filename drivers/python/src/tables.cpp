@@ -74,6 +74,15 @@ NamedTable table_of_file(std::string const& path, py::dict const& given) {
     return table;
 }
 
+/// A column without a heading goes by its position from 1.
+py::list column_names_of(NamedTable const& table) {
+    py::list names;
+    for (auto const& column : headings_of(table)) {
+        names.append(text_of(column.name.empty() ? std::to_string(names.size() + 1) : column.name));
+    }
+    return names;
+}
+
 /// The labels, the parts' names, the warnings, and the column of a table that holds its own labels.
 py::tuple labels_of_file(std::string const& path, NamedTable const& table, bool is_table,
                          py::dict const& given) {
@@ -94,7 +103,9 @@ py::tuple labels_of_file(std::string const& path, NamedTable const& table, bool 
 }  // namespace
 
 void bind_tables(py::module_& module) {
-    py::class_<NamedTable>(module, "Table").def("rows", &NamedTable::rows);
+    py::class_<NamedTable>(module, "Table")
+        .def("rows", &NamedTable::rows)
+        .def("names", &column_names_of);
     module.def("table_of_columns", &table_of_columns);
     module.def("table_of_matrix", &table_of_matrix<double>);
     module.def("table_of_matrix", &table_of_matrix<float>);

@@ -1,11 +1,13 @@
 #include "jobs/split_advice.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "epitome/core/text.hpp"
+#include "epitome/split/registry.hpp"
 #include "epitome/table/categories.hpp"
 #include "split/constraints/strata.hpp"
 
@@ -58,6 +60,32 @@ void warn_of_unused_options(SplitOptions const& options, Selection const& select
         warnings.push_back(fmt::format("the method {} only leaves the ", options.method) +
                            mention("target") + " out; " + mention("method", "holdout") +
                            " balances it");
+    }
+}
+
+void warn_of_few_groups(SplitOptions const& options, std::vector<Message>& warnings) {
+    constexpr std::size_t enough_groups = 14;
+    constexpr double about_equal = 1.1;
+    if (options.counts_groups || !options.fixed.empty() || options.own_method ||
+        options.groups.empty() || !has_equal_chances(options.method)) {
+        return;
+    }
+    std::map<std::int32_t, double> sizes;
+    for (auto const group : options.groups) {
+        ++sizes[group];
+        if (sizes.size() >= enough_groups) {
+            return;
+        }
+    }
+    auto const [least, most] =
+        std::ranges::minmax_element(sizes, {}, [](auto const& entry) { return entry.second; });
+    // With one group for each part, there is nothing else to count.
+    if (sizes.size() > options.shares.size() && most->second > about_equal * least->second) {
+        warnings.push_back(
+            fmt::format("{} groups of unequal size can meet the shares of the rows in few ways, so "
+                        "seeds repeat allocations and may favour some groups. For a trial, give ",
+                        sizes.size()) +
+            mention("count", "groups"));
     }
 }
 

@@ -20,6 +20,9 @@ namespace epitome::detail {
 void warn_of_unused_options(SplitOptions const& options, Selection const& selection,
                             std::vector<Message>& warnings);
 
+/// Warns if a method is to draw by lot among so few unequal groups that the sizes decide for it.
+void warn_of_few_groups(SplitOptions const& options, std::vector<Message>& warnings);
+
 /// The part that is larger than all others, as a training set is.
 [[nodiscard]] std::optional<Part> training_part(std::span<double const> shares);
 

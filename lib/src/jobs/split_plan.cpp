@@ -95,6 +95,7 @@ detail::SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warning
                                           : names_of_strata(stratum_cells, options.strata);
     options.targets = options.targets.empty() ? targets.views() : options.targets;
     warn_of_unused_options(options, request.selection, warnings);
+    warn_of_few_groups(options, warnings);
 }
 
 }  // namespace epitome

@@ -20,6 +20,7 @@
 #include "split/hmp.hpp"
 #include "split/holdout/holdout.hpp"
 #include "split/lottery/fair.hpp"
+#include "split/lottery/groups.hpp"
 #include "split/method.hpp"
 #include "split/point_checks.hpp"
 #include "split/refined/refined.hpp"
@@ -50,10 +51,23 @@ Split hmp_split(Problem const& problem) {
     return problem.conclude(deal_along(problem, order));
 }
 
-Split random_split(Problem const& problem) {
+std::vector<Unit> shuffled_units(Problem const& problem) {
     auto order = all_units(problem);
     Random(problem.task().seed).shuffle(order);
-    return problem.conclude(problem.deal(order));
+    return order;
+}
+
+/// Dealing groups to exact sizes would favour some of them, so they go through the lottery.
+Split random_split(Problem const& problem) {
+    auto const deal = [](Problem const& any) { return any.deal(shuffled_units(any)); };
+    if (problem.units().are_rows() || problem.has_fixed_rows()) {
+        return problem.conclude(deal(problem));
+    }
+    return draw_groups(problem, deal, [](Problem const& any) {
+        return draw_groups_in_runs(any, shuffled_units(any), [](auto rows, PaddedMatrix& out) {
+            out.set_to_zeros(rows.size(), 1);
+        });
+    });
 }
 
 /// One of the three functions is set.

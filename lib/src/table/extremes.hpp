@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -9,6 +10,9 @@ namespace epitome::detail {
 
 /// Finds a value that lies far beyond all others in its column, as the fill value 9.97e36 of a
 /// NetCDF file or a -9999 for "not measured" does. It may stand in any number of cells.
+///
+/// Zero is a true amount far more often than a fill value, and amounts that are mostly zero have a
+/// long tail by nature. So neither gives an outlier.
 class Extremes {
 public:
     struct Cell {
@@ -20,11 +24,15 @@ public:
     void note(double value, std::size_t row) {
         top_.note(value, row);
         bottom_.note(-value, row);
+        zeros_ += value == 0 ? 1 : 0;
+        others_ += std::abs(value) > 0 ? 1 : 0;
     }
 
     void merge(Extremes const& other) {
         top_.merge(other.top_);
         bottom_.merge(other.bottom_);
+        zeros_ += other.zeros_;
+        others_ += other.others_;
     }
 
     /// The highest or else the lowest value, if the gap to it is over 100 times the others' range.
@@ -34,11 +42,14 @@ public:
         auto const is_far = [&](End const& end, double range) {
             return range > 0 && end.first - end.second > least_ratio * range;
         };
-        if (is_far(top_, top_.second + bottom_.first) ||
-            (is_far(top_, inner_range) && is_far(bottom_, inner_range))) {
+        if (zeros_ > others_) {
+            return std::nullopt;
+        }
+        bool const are_both_far = is_far(top_, inner_range) && is_far(bottom_, inner_range);
+        if (top_.first != 0 && (are_both_far || is_far(top_, top_.second + bottom_.first))) {
             return Cell{top_.first, top_.row};
         }
-        if (is_far(bottom_, bottom_.second + top_.first)) {
+        if (bottom_.first != 0 && (are_both_far || is_far(bottom_, bottom_.second + top_.first))) {
             return Cell{-bottom_.first, bottom_.row};
         }
         return std::nullopt;
@@ -68,6 +79,8 @@ private:
 
     End top_;
     End bottom_;  ///< Of the negated values.
+    std::size_t zeros_ = 0;
+    std::size_t others_ = 0;
 };
 
 }  // namespace epitome::detail

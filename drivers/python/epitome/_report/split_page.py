@@ -40,8 +40,12 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
     labels, names, doubts, column = _native.read_labels(
         os.fsencode(labels_file), read, is_table, options
     )
-    if is_table:
-        options = {**options, "ignore": [*(options.get("ignore") or []), column]}
+    left_out = [column] if is_table else []
+    if record:
+        labels, names = record.in_order(labels, names)
+        left_out += [] if options.get("columns") else record.later_columns(read.names())
+    if left_out:
+        options = {**options, "ignore": [*(options.get("ignore") or []), *left_out]}
     asked = {"measures": MEASURES, "random_baseline": True, "part_names": names}
     found = _native.score(read, labels, {**options, **asked})
     parts = found["baseline_table"]["header"][2 : 2 + len(names)]
@@ -53,7 +57,7 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
     if record and record.checksum != found["checksum"]:
         page.notice(
             "The columns in use are not those that the record was made from. The table may have"
-            " been edited or have gained a column, or the record may be another split's."
+            " been edited, or the record may be another split's."
         )
     for warning in doubts + found["warnings"]:
         page.notice(warning.with_flags())

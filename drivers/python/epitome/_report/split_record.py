@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .._options import declared
 
 FORMAT = "epitome-design"
@@ -20,6 +23,8 @@ class Record:
     seed: int
     checksum: str
     options: dict[str, Any]
+    columns: list[str]
+    part_names: list[str]
 
     def describe(self) -> str:
         text = (
@@ -38,6 +43,18 @@ class Record:
             if given.get(option.keyword) is None
         }
 
+    def later_columns(self, names: list[str]) -> list[str]:
+        """The columns that a table has gained since. None, if it is another table altogether."""
+        later = [name for name in names if name not in self.columns]
+        return later if len(later) < len(names) else []
+
+    def in_order(self, labels: NDArray[Any], names: list[str]) -> tuple[NDArray[Any], list[str]]:
+        """The labels and their parts' names, renumbered in the order of the design's parts."""
+        if sorted(names) != sorted(self.part_names):
+            return labels, names
+        numbers = np.array([self.part_names.index(name) for name in names], labels.dtype)
+        return numbers[labels], self.part_names
+
 
 def read_record(path: Path) -> Record:
     try:
@@ -47,8 +64,10 @@ def read_record(path: Path) -> Record:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise ValueError(f"{path}: not the record of a design, which `split --record` writes")
     kinds = {"version": str, "method": str, "seed": int, "checksum": str, "options": dict}
+    kinds |= {"columns": list, "part_names": list}
     for key, kind in kinds.items():
-        if not isinstance(record.get(key), kind):
+        value: Any = record.get(key)
+        if not isinstance(value, kind) or (kind is list and set(map(type, value)) - {str}):
             raise ValueError(f"{path}: the record's {key!r} is missing or damaged")
     return Record(path.name, **{key: record[key] for key in kinds})
 

@@ -48,6 +48,37 @@ Message blame_on_method(EffectRequest const& request) {
     return {};
 }
 
+/// Whether the labels come from a split that used the outcome, and did not use these columns.
+bool balanced_the_outcome(EffectRequest const& request, std::span<std::string const> unused = {}) {
+    return is_mended_by(request, [&](SplitRequest& design) {
+        auto& ignore = design.selection.ignore;
+        ignore.pop_back();  // `run_effect` put the outcome last.
+        ignore.insert(ignore.end(), unused.begin(), unused.end());
+    });
+}
+
+Message outcome_was_a_feature(EffectRequest const& request) {
+    return fmt::format(
+        "The split balanced {} itself, so that column can show no effect. An outcome is measured "
+        "after the allocation",
+        excerpt(request.outcome));
+}
+
+Message blame_on_values(EffectRequest const& request, DesignRecord const& record) {
+    Message cause =
+        "The columns in use are not as they were at the split: a value was changed, or a row was "
+        "added or removed. Use the values from before the allocation";
+    auto const& selection = request.design.selection;
+    if (selection.columns.empty() && std::ranges::count(record.columns, request.outcome) > 0 &&
+        std::ranges::count(selection.ignore, request.outcome) == 1) {
+        cause += fmt::format(
+            ". The table had {} at the split already: if the split balanced it, restore it and "
+            "give the outcome a column of its own",
+            excerpt(request.outcome));
+    }
+    return cause;
+}
+
 /// Tries without the last column, the last two and so on, and then without each single one.
 Message blame_on_columns(EffectRequest const& request, EncodedTable const& table) {
     std::vector<std::size_t> used;
@@ -72,13 +103,9 @@ Message blame_on_columns(EffectRequest const& request, EncodedTable const& table
             return "The table has columns that the split did not use: give " +
                    mention("ignore", fmt::to_string(fmt::join(names, ",")));
         }
-    }
-    // `run_effect` put the outcome last among the ignored columns.
-    if (is_mended_by(request, [](SplitRequest& design) { design.selection.ignore.pop_back(); })) {
-        return fmt::format(
-            "The split balanced {} itself, so that column can show no effect. An outcome is "
-            "measured after the allocation",
-            excerpt(request.outcome));
+        if (attempt < used.size() && balanced_the_outcome(request, names)) {
+            return outcome_was_a_feature(request);
+        }
     }
     return {};
 }
@@ -121,9 +148,11 @@ Message explain_mismatch(EffectRequest const& request, SplitPlan const& plan, Sp
             "that release",
             record->version, version());
     }
+    if (balanced_the_outcome(request)) {
+        return outcome_was_a_feature(request);
+    }
     if (record && record->checksum != checksum_of(table)) {
-        return "The columns in use are not as they were at the split: a value was changed, or a "
-               "row was added or removed. Use the values from before the allocation";
+        return blame_on_values(request, *record);
     }
     if (!record && table.points.rows() <= most_rows_retried) {
         if (auto cause = blame_on_method(request); !cause.empty()) {

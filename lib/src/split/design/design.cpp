@@ -27,11 +27,12 @@ Split keep_apart(DesignMethod const& method, Problem const& problem, ApartSets c
                  LabelsView start) {
     Allocation allocation(problem, labels_of_units(problem.units(), start), sets);
     separate(allocation);
-    if (method.balances) {
+    bool const owes_equal_chances = method.draws_lots && !problem.has_fixed_rows();
+    // The search would give a small part the typical rows, and only equal parts are drawn again.
+    if (method.balances && (!owes_equal_chances || problem.has_equal_shares())) {
         rebalance(allocation);
     }
     auto labels = allocation.labels();
-    bool const owes_equal_chances = method.draws_lots && !problem.has_fixed_rows();
     if (owes_equal_chances) {
         Random random(derive_key(problem.task().seed, "parts"));
         exchange_equal_parts(problem, random, labels);
