@@ -2,7 +2,7 @@
 
 import tempfile
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
 from harness import summary
 from measure import print_table, wants_full_run
@@ -14,10 +14,13 @@ SLOW_TO_SCORE = ("adult", "diamonds", "shuttle", "skin")
 
 
 def shares_of(peer, labels, options):
-    """Our measures as shares of the peer's, and our time."""
-    seconds = peer.split(labels, "--threads", 1, *options)["seconds"]["split"]
-    ours = summary("score", peer.table, labels, "--exact", "--measures", ",".join(MEASURES))
-    return [ours[measure] / getattr(peer, measure) for measure in MEASURES] + [seconds]
+    """Our measures as shares of the peer's, and our time, as means over three seeds."""
+    runs = []
+    for seed in range(3):
+        seconds = peer.split(labels, "--threads", 1, "--seed", seed, *options)["seconds"]["split"]
+        ours = summary("score", peer.table, labels, "--exact", "--measures", ",".join(MEASURES))
+        runs.append([ours[measure] / getattr(peer, measure) for measure in MEASURES] + [seconds])
+    return list(map(fmean, zip(*runs)))
 
 
 def compare(title, peers, *options):
@@ -43,7 +46,8 @@ def compare(title, peers, *options):
     print(
         f"\n{len(shares)} cases, split in {sum(seconds):.1f} s. Geometric means:"
         f" {geometric_mean(energies):.3f} ({geometric_mean(gaps):.3f})."
-        f" Largest energy share: {max(energies):.3f}."
+        f" Largest energy share: {max(energies):.3f}. At 80,20 alone:"
+        f" {geometric_mean(own[0] for (_, task), own in shares.items() if task == '80,20'):.3f}."
     )
 
 
@@ -55,7 +59,8 @@ def main():
     twinning = [peer for peer in results_of("twinning") if full or peer.name not in SLOW_TO_SCORE]
     compare("Twinning", twinning)
     anticlust = [peer for peer in results_of("anticlust") if full or peer.name in SMALLEST[:2]]
-    compare("Anticlust, against --effort 9", anticlust, "--effort", 9)
+    compare("Anticlust", anticlust)
+    compare("Anticlust, against refined at its best", anticlust, "--method=refined", "--effort=9")
 
 
 if __name__ == "__main__":

@@ -8,24 +8,33 @@ from harness import PROGRAM
 from measure import bench, print_table, two_at_once, usage_of, wants_full_run
 
 ROWS = 100_000
+SHARES = ("1,1", "80,20", ",".join(10 * "1"))
 
 
-def timed(rows, columns, method="refined", parts=2, threads=1, repeats=5):
+def timed(rows, columns, method="fair", parts=2, threads=1, repeats=5):
     return bench("split", "split", rows, columns, method, parts, threads, repeats)
 
 
-def compare_with_chain(longest_chain):
+def compare_with_chain(shapes, longest_chain):
+    """Our whole command, from a .npy file to the labels' file, against the peer's search alone."""
     lines = []
-    for columns in (2, 8, 32):
-        halves, folds = (timed(ROWS, columns, parts=parts)["cpu"] for parts in (2, 10))
-        chain = bench("split", "peer", ROWS, columns, longest_chain)
-        seconds, done = chain["cpu"], chain["rows_done"]
-        bound = "" if done == ROWS else "> "
-        ratios = [f"{bound}{seconds / ours:.3g}" for ours in (halves, folds)]
-        lines.append([columns, f"{bound}{seconds:.3g}", done, halves, folds, *ratios])
+    with tempfile.TemporaryDirectory() as folder:
+        table, labels = Path(folder, "table.npy"), Path(folder, "labels.npy")
+        for rows, columns in shapes:
+            np.save(table, np.random.default_rng(1).standard_normal((rows, columns), np.float32))
+            command = [PROGRAM, "split", table, "--threads", 1, "-o", labels, "--parts"]
+            chains, turns = [], []
+            for _ in range(3):
+                chains.append(bench("split", "peer", rows, columns, longest_chain))
+                turns.append([usage_of(*command, parts).cpu for parts in SHARES])
+            seconds = min(chain["cpu"] for chain in chains)
+            bound = "" if chains[0]["rows_done"] == rows else "> "
+            ours = list(map(min, zip(*turns)))
+            ratios = [f"{bound}{seconds / own:.3g}" for own in ours]
+            lines.append([f"{rows:,}", columns, f"{bound}{seconds:.3g}", ours[0], *ratios])
     print_table(
-        f"{ROWS:,} Gaussian rows, one thread, CPU seconds; > marks a chain that was stopped",
-        ["columns", "chain", "its rows", "halves", "10 folds", "speed-up", "with 10 folds"],
+        "Gaussian rows, one thread, CPU seconds; > marks a chain that was stopped",
+        ["rows", "columns", "chain", "halves", "speed-up", "at 80/20", "with 10 folds"],
         lines,
     )
 
@@ -85,7 +94,8 @@ def compare_with_peak():
 
 def main():
     full = wants_full_run(__doc__)
-    compare_with_chain(longest_chain=80 if full else 15)
+    shapes = [(10**6, 2), (ROWS, 2), (ROWS, 8), (ROWS, 32)]
+    compare_with_chain(shapes, longest_chain=30 if full else 8)
     compare_threads()
     compare_sizes([10**power for power in range(4, 8 if full else 7)])
     compare_memory([(ROWS, 32), (10**6, 8)] + ([(10**7, 2)] if full else []))

@@ -2,6 +2,7 @@
 //
 //   split_bench split ROWS COLUMNS METHOD PARTS THREADS REPEATS
 //   split_bench peer ROWS COLUMNS SECONDS_AT_MOST
+//   split_bench cuts ROWS COLUMNS
 #include <cstdint>
 #include <ctime>
 #include <exception>
@@ -14,6 +15,7 @@
 #include "epitome/split/generators.hpp"
 #include "epitome/split/split.hpp"
 #include "measure.hpp"
+#include "split/regions/regions.hpp"
 
 namespace {
 
@@ -57,7 +59,36 @@ std::size_t plain_chain(Points points, double seconds_at_most) {
     return visited;
 }
 
+/// What every rank of a shared split does in full: the cuts, and the regions' sizes.
+void time_cuts(std::size_t rows, std::size_t columns) {
+    std::vector<Row> taken;
+    for (Row row = 0; row < rows; ++row) {
+        if (detail::RegionSample::takes(row, columns)) {
+            taken.push_back(row);
+        }
+    }
+    auto const points = gaussian_points(taken.size(), columns, 1);
+    detail::RegionSample sample;
+    for (std::size_t i = 0; i < taken.size(); ++i) {
+        sample.add(taken[i], {points.row(i), taken[i]}, 0);
+    }
+    std::size_t count = 0;
+    auto const seconds = bench::best_of(1, [&] {
+        detail::Regions const regions(sample, columns, std::vector{rows});
+        count = regions.count();
+        std::vector<std::size_t> lengths(count, rows / count);
+        lengths.back() += rows % count;
+        bench::keep(regions.draw_sizes(lengths, {.shares = {80, 20}}, 1));
+    });
+    fmt::print("{{\"cpu\": {}, \"regions\": {}, \"sample_bytes\": {}}}\n", seconds.cpu, count,
+               taken.size() * (columns + 3) * sizeof(float));
+}
+
 void run(std::vector<std::string> const& words) {
+    if (words.at(0) == "cuts") {
+        time_cuts(std::stoul(words.at(1)), std::stoul(words.at(2)));
+        return;
+    }
     auto const points = gaussian_points(std::stoul(words.at(1)), std::stoul(words.at(2)), 1);
     bench::Seconds seconds;
     std::size_t done = points.rows();

@@ -1,0 +1,168 @@
+"""Large tables: the whole command on two ranks and in little memory, many levels, and scoring."""
+
+import json
+import math
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import BUILD, PROGRAM, summary
+from measure import bench, print_table, two_at_once, usage_of, wants_full_run
+
+COLUMNS = 8
+HOLD_OUT = ["--parts", "80,20"]
+
+
+def gaussian_file(path, rows, columns=COLUMNS):
+    """Written in slices, so that the table may be larger than the memory."""
+    table = np.lib.format.open_memmap(path, "w+", np.float32, (rows, columns))
+    random = np.random.default_rng(1)
+    for first in range(0, rows, 10**6):
+        piece = table[first : first + 10**6]
+        piece[:] = random.standard_normal(piece.shape, np.float32)
+    table.flush()
+    return path
+
+
+def split(table, *options, ranks=1, labels="labels.npy"):
+    launcher = ["mpirun", "-n", ranks] if ranks > 1 else []
+    output = ["-o", table.with_name(labels), "--json"]
+    return usage_of(*launcher, PROGRAM, "split", table, *options, "--threads", 1, *output)
+
+
+def quickest(runs):
+    return min(runs, key=lambda run: run.wall)
+
+
+def compare_ranks(folder, rows, repeats):
+    matrix = gaussian_file(folder / "table.npy", rows)
+    text = folder / "table.csv"
+    pd.DataFrame(np.load(matrix)).add_prefix("x").to_csv(text, index=False, float_format="%.4f")
+    lines = []
+    for table, options in ((matrix, []), (text, []), (matrix, ["--target", COLUMNS])):
+        ways = [([], 1), ([], 2), (["--memory", "200M"], 1)]
+        turns, answers = [], set()
+        for _ in range(repeats):
+            turns.append([])
+            for limit, ranks in ways:
+                turns[-1].append(split(table, *HOLD_OUT, *options, *limit, ranks=ranks))
+                answers.add((folder / "labels.npy").read_bytes())
+        assert len(answers) == 1, "the labels differ"
+        one, two, little = map(quickest, zip(*turns))
+        case = f"{table.suffix}, {json.loads(one.stdout)['method']}"
+        lines.append([case, one.wall, one.peak_mb, one.wall / two.wall, two.peak_mb])
+        lines[-1] += [little.wall / one.wall, little.peak_mb]
+    small = gaussian_file(folder / "small.npy", 10**6)
+    ceiling = two_at_once(lambda: split(small, *HOLD_OUT, labels="other.npy"), repeats)
+    print_table(
+        f"{rows:,} rows of {COLUMNS} columns at 80/20. A rank's share is"
+        f" {4e-6 * rows * COLUMNS / 2:.0f} MB. Two separate processes get {ceiling:.2f} times one",
+        ["table", "one, s", "MB", "two ranks: speed-up", "MB", "--memory 200M: time", "MB"],
+        lines,
+    )
+
+
+def split_past_the_memory(folder, rows, memory):
+    """Returns the summary's seconds at 80/20, and those of the whole command."""
+    table = gaussian_file(folder / "table.npy", rows)
+    runs = {
+        parts: split(table, "--parts", parts, "--memory", memory, "--scratch", folder)
+        for parts in ("0.1,99.9", "80,20")
+    }
+    print_table(
+        f"{rows:,} rows, {4e-6 * rows * COLUMNS:,.0f} MB, under --memory {memory}",
+        ["parts", "seconds", "µs a row", "peak, MB"],
+        [[parts, run.wall, 1e6 * run.wall / rows, run.peak_mb] for parts, run in runs.items()],
+    )
+    return json.loads(runs["80,20"].stdout)["seconds"], runs["80,20"].wall
+
+
+def model_many_ranks(folder, rows, stages, whole):
+    """Each rank does its share of the stages and all of the cuts. Rank 0 writes the labels."""
+    bytes_per_second, bytes_per_row, bytes_per_label = 1e9, 4 * COLUMNS + 20, 8
+    start = split(gaussian_file(folder / "small.npy", 10), *HOLD_OUT, ranks=2).wall
+    lines = []
+    for modelled in (10**8, 10**9):
+        cuts = bench("split", "cuts", modelled, COLUMNS)
+        scale = modelled / rows
+        writing = scale * (whole - sum(stages.values()))
+        for ranks in (100, 1000):
+            busiest = math.ceil(cuts["regions"] / ranks) / cuts["regions"]
+            shared = scale * (stages["read"] / ranks + stages["split"] * busiest)
+            sent = modelled * (bytes_per_row / ranks + bytes_per_label)
+            sent += 2 * math.log2(ranks) * cuts["sample_bytes"]
+            costs = [shared, cuts["cpu"], sent / bytes_per_second, writing]
+            lines.append([f"{modelled:,}", ranks, *costs, scale * whole / (start + sum(costs))])
+    print_table(
+        f"A model, in seconds, with links of 1 GB/s and a start of {start:.2f} s",
+        ["rows", "ranks", "shared work", "cuts", "network", "labels", "speed-up"],
+        lines,
+    )
+
+
+def compare_with_one_region(folder, shapes):
+    def energy(table, *options):
+        split(table, *options)
+        exactly = ["--exact", "--measures", "energy_ratio"]
+        return summary("score", table, folder / "labels.npy", *exactly)["energy_ratio"]
+
+    lines = []
+    for rows, columns, parts in shapes:
+        table = gaussian_file(folder / "table.npy", rows, columns)
+        # No two rows are equal, so this option does nothing but rule out the regions.
+        whole = energy(table, "--parts", parts, "--keep-duplicates-together")
+        lines.append([f"{rows:,}", columns, parts, whole, energy(table, "--parts", parts) / whole])
+    print_table(
+        "Exact energy_ratio", ["rows", "columns", "parts", "uncut", "in regions, as a share"], lines
+    )
+
+
+def compare_levels(folder, rows):
+    codes = np.random.default_rng(1).integers(250, size=(rows, 20))
+    table = folder / "levels.csv"
+    pd.DataFrame(np.char.add("v", codes.astype(str))).add_prefix("c").to_csv(table, index=False)
+    lines = []
+    for method in ("fair", "random"):
+        run = quickest(split(table, *HOLD_OUT, "--method", method) for _ in range(3))
+        lines.append([method, run.cpu, run.peak_mb, json.loads(run.stdout)["mean_gap"]])
+    print_table(
+        f"{rows:,} rows of 20 text columns with 250 levels; random writes out the indicators",
+        ["method", "CPU seconds", "peak, MB", "mean_gap"],
+        lines,
+    )
+
+
+def compare_scoring(folder, rows):
+    table = gaussian_file(folder / "table.npy", rows)
+    given = [table, folder / "labels.npy"]
+    commands = {
+        "split": lambda: split(table, *HOLD_OUT),
+        "score": lambda: usage_of(PROGRAM, "score", *given, "--threads", 1),
+        "epitome-report": lambda: usage_of(
+            BUILD / "bin" / "epitome-report", *given, "-o", folder / "page.html"
+        ),
+    }
+    seconds = {name: min(run().cpu for _ in range(3)) for name, run in commands.items()}
+    print_table(
+        f"{rows:,} rows of {COLUMNS} columns",
+        ["command", "CPU seconds", "times the split"],
+        [[name, own, own / seconds["split"]] for name, own in seconds.items()],
+    )
+
+
+def main():
+    full = wants_full_run(__doc__)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        compare_ranks(folder, 10**7 if full else 10**6, repeats=2)
+        rows, memory = (10**8, "1G") if full else (10**7, "200M")
+        model_many_ranks(folder, rows, *split_past_the_memory(folder, rows, memory))
+        shapes = [(300_000, 2, "80,20"), (300_000, 8, "50,50"), (600_000, 8, "80,20")]
+        compare_with_one_region(folder, shapes if full else shapes[:1])
+        compare_levels(folder, 100_000)
+        compare_scoring(folder, 200_000)
+
+
+if __name__ == "__main__":
+    main()
