@@ -61,8 +61,8 @@ std::size_t plain_chain(Points points, double seconds_at_most) {
 
 /// What every rank of a shared split does in full: the cuts, and the regions' sizes.
 void time_cuts(std::size_t rows, std::size_t columns) {
-    std::vector<Row> taken;
-    for (Row row = 0; row < rows; ++row) {
+    std::vector<detail::Row> taken;
+    for (detail::Row row = 0; row < rows; ++row) {
         if (detail::RegionSample::takes(row, columns)) {
             taken.push_back(row);
         }

@@ -87,8 +87,11 @@ TEST_CASE("rows with their own paths are called duplicates only where chance can
 TEST_CASE("a faulty cell is named by its table and its line") {
     auto column = numbers("x", 4, [](std::size_t row) { return row; });
     column.numbers[2] = std::numeric_limits<double>::infinity();
-    SplitRequest const request{
-        .table = {"t.csv", Table{column}, [](std::size_t row) { return row + 10; }}, .folds = 2};
+    SplitRequest const request{.table = {"t.csv", Table{column},
+                                         [](std::size_t row) {
+                                             return Location{"t.csv", row + 10};
+                                         }},
+                               .folds = 2};
     CHECK_THROWS_WITH(run_split(request), ContainsSubstring("t.csv:12: "));
 }
 
