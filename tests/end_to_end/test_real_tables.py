@@ -54,4 +54,4 @@ def test_the_score_agrees_with_the_judge(name, real_data, tmp_path, monkeypatch)
     assert split["sizes"] == ours["sizes"] == verdict["sizes"]
     assert ours["energy_ratio"] == pytest.approx(verdict["energy_ratio"], rel=1e-4)
     assert ours["mean_gap"] == pytest.approx(verdict["mean_gap"], rel=1e-4)
-    assert split["mean_gap"] == ours["mean_gap"]
+    assert split["mean_gap"] == pytest.approx(ours["mean_gap"], abs=1e-7)

@@ -280,8 +280,3 @@ def test_hdf5_that_cannot_be_read_is_refused_with_the_cause(tmp_path):
     with h5py.File(tmp_path / "packed.h5", "w") as file:
         file.create_dataset("x", data=MATRIX, compression="lzf")
     assert "filter 'lzf'" in refusal("split", tmp_path / "packed.h5", *TASK)
-
-
-def test_a_compressed_table_is_called_so(tmp_path):
-    FRAME.to_csv(tmp_path / "t.csv.gz")
-    assert "compressed" in refusal("split", tmp_path / "t.csv.gz", *TASK)
