@@ -26,11 +26,6 @@ instances:
     outcome: score
     ignore: [lea, school, student]
     n: *sizes
-  - files: ../../../shared/data/tables/chem97.csv
-    outcome: score
-    ignore: [lea, student]
-    group: school
-    clusters: 20
 parts: [[1, 1], [2, 1, 1]]
 methods:
   - name: fair

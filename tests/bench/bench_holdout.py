@@ -1,11 +1,14 @@
 """fair and holdout: time beside refined, and what they do to cross-validation and model choice."""
 
+import tempfile
 import time
 
-import epitome
 import numpy as np
-from measure import print_table, wants_full_run
+from harness import PROGRAM
+from measure import print_table, usage_of, wants_full_run
 from sklearn import datasets, linear_model, model_selection, neighbors, tree
+
+import epitome
 
 ROWS, FRESH = 400, 2000
 MODELS = {
@@ -39,6 +42,21 @@ def compare_times(sizes):
         ["rows", "fair, 80/20", "70/15/15", "0.1%", "holdout, 80/20"],
         lines,
     )
+
+
+def compare_commands(rows):
+    random = np.random.default_rng(1)
+    table = random.standard_normal((rows, 9), np.float32)
+    table[:, 8] += table[:, 0] * table[:, 1]
+    methods = {"refined": ["--ignore", 9], "fair": ["--ignore", 9], "holdout": ["--target", 9]}
+    lines = []
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(f"{folder}/t.npy", table)
+        command = [PROGRAM, "split", f"{folder}/t.npy", "-o", f"{folder}/labels.npy"]
+        for method, role in methods.items():
+            used = usage_of(*command, "--parts", "80,20", "--threads", 1, "--method", method, *role)
+            lines.append([method, used.cpu, used.peak_mb])
+    print_table(f"The command on {rows:,} rows, 80/20", ["method", "CPU s", "peak MB"], lines)
 
 
 def classes_for(seed):
@@ -100,7 +118,8 @@ def compare_cross_validation(repeats):
 
 def main():
     full = wants_full_run(__doc__)
-    compare_times([10**power for power in range(3, 8 if full else 6)])
+    compare_times([10**power for power in range(3, 7 if full else 6)])
+    compare_commands(10**7 if full else 10**5)
     compare_cross_validation(200 if full else 40)
 
 

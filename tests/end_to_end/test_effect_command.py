@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from harness import epitome, refusal, summary
+from harness import ROOT, epitome, refusal, summary
 
 import epitome as package
 
@@ -192,3 +192,75 @@ def test_clusters_are_drawn_whole():
 
     # Sixteen villages tell much less than 160 people.
     assert width(group="village") > 2 * width()
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_draws_that_repeat_few_allocations_are_counted_in_a_warning(ranks):
+    table = pd.DataFrame({"x": range(6), "pain": [1, 0, 0, 1, 1, 0]})
+    design = ["--folds", 2, "--method", "random"]
+    table[["x"]].to_csv("before.csv", index=False)
+    epitome("split", "before.csv", *design, "-o", "arms.csv")
+    table.to_csv("after.csv", index=False)
+    found = summary("effect", "after.csv", "arms.csv", "--outcome", "pain", *design, ranks=ranks)
+    # Three of six rows can be chosen in 20 ways.
+    assert "999 draws gave only 20 different allocations" in found["warnings"][0]
+
+
+def test_few_draws_of_a_rich_design_give_no_warning():
+    table, _ = enrol(*NAMED)
+    assert analyse(table, *NAMED)["warnings"] == []
+
+
+def test_an_outcome_series_is_matched_to_the_rows_by_its_index_or_their_ids():
+    table, _ = enrol(*NAMED)
+    table.index = table.index[::-1] + 100
+    before = table.drop(columns="pain")
+    split = package.split(before, [1, 1], id="id")
+    means = table.pain.groupby(split.labels).mean()
+
+    def estimate(outcome):
+        return package.effect(before, split, outcome=outcome, draws=19).estimate
+
+    by_pain = table.sort_values("pain")
+    for outcome in by_pain.pain, by_pain[["pain"]], by_pain.set_index("id").pain, list(table.pain):
+        assert estimate(outcome) == pytest.approx(means[1] - means[0])
+    with pytest.raises(ValueError, match="does not name each of the table's rows once"):
+        estimate(by_pain.pain.reset_index(drop=True))
+
+
+def test_a_shuffled_outcome_series_is_refused_for_a_table_without_an_index():
+    points = np.random.default_rng(3).normal(size=(30, 2))
+    split = package.split(points, [1, 1])
+    outcome = pd.Series(points[:, 0])
+    found = package.effect(points, split, outcome=outcome, draws=19)
+    assert found.estimate == pytest.approx(outcome.groupby(split.labels).mean().diff()[1])
+    with pytest.raises(ValueError, match="sort_index"):
+        package.effect(points, split, outcome=outcome.sort_values(), draws=19)
+
+
+@pytest.mark.parametrize(
+    "given, change, cause",
+    [
+        (["--folds", 2], lambda t: t, "balanced 'pain' itself"),
+        (["--folds", 2], lambda t: t.assign(later=np.arange(ROWS) % 5), "balanced 'pain' itself"),
+        (["--record", "design.json"], lambda t: t, "balanced 'pain' itself"),
+        (["--record", "design.json"], lambda t: t.assign(pain=t.age), "had 'pain' at the split"),
+    ],
+)
+def test_an_outcome_that_the_split_balanced_is_named(given, change, cause):
+    table, _ = enrol("--folds", 2)
+    table.drop(columns="id").to_csv("before.csv", index=False)
+    epitome("split", "before.csv", "--folds", 2, "-o", "arms.csv", "--record", "design.json")
+    assert cause in analyse(change(table.drop(columns="id")), *given, call=refusal)
+
+
+def test_a_stored_record_still_gives_its_labels():
+    """If this fails, trials that were allocated with the sample's release cannot be analysed."""
+    samples = ROOT / "tests" / "samples"
+    table = pd.read_csv(samples / "design.csv")
+    found = analyse(table, "--record", samples / "design.json", labels="after.csv")
+    means = table.pain.groupby(table.part).mean()
+    assert (found["method"], found["seed"]) == ("fair", 2024)
+    assert {each["part"]: each["estimate"] for each in found["contrasts"]} == pytest.approx(
+        dict(means[["low", "high"]] - means["placebo"])
+    )

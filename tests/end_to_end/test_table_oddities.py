@@ -38,6 +38,19 @@ def test_a_long_tail_or_a_rare_flag_is_no_fill_value(tmp_path):
     assert not any("--missing" in w for w in summary("split", table, *TASK)["warnings"])
 
 
+@pytest.mark.parametrize(
+    "column",
+    [np.r_[0, 0, 5000 + VALUES[2:, 0] / 10], np.r_[np.zeros(36), 1, 2, 3, 900]],
+    ids=["zero lies far off", "most are zero"],
+)
+def test_zeros_make_no_fill_value(tmp_path, column):
+    def warns(values):
+        table = save(tmp_path / "t.npy", np.column_stack([VALUES[:, 1], values]))
+        return any("--missing" in w for w in summary("split", table, *TASK)["warnings"])
+
+    assert warns(column + 1) and not warns(column)
+
+
 @pytest.mark.parametrize("line", ["-,-", ",-", "---,-----", "–,—", ":--,--:", "===,==="])
 def test_dashes_under_the_header_are_skipped_with_a_warning(tmp_path, line):
     result = summary("split", save(tmp_path / "t.csv", text_of(VALUES, f"a,b\n{line}\n")), *TASK)

@@ -123,7 +123,8 @@ def test_an_unknown_keyword_is_refused_at_once():
 
 def test_folds_can_be_stratified_by_a_column():
     frame = pd.DataFrame(X).assign(site=GROUPS % 5)
-    assert folds_of(frame, Y, stratify="site") == folds_of(frame, frame.site, stratify=True)
+    by_y = folds_of(frame, frame.site, stratify=True, target=Y)
+    assert folds_of(frame, Y, stratify="site") == by_y
 
 
 @pytest.mark.parametrize(
@@ -208,3 +209,30 @@ def test_a_sparse_matrix_too_large_to_be_dense_is_balanced():
     assert sparse.issparse(train)
     # A random split misses a topic's share by 5.5 rows on average.
     assert np.abs(np.bincount(test) - np.bincount(topics) / 5).max() <= 2
+
+
+def test_an_array_that_is_none_gives_none_twice():
+    *parts, train_weights, test_weights = epitome.train_test_split(X, Y, None)
+    assert train_weights is None and test_weights is None
+    assert all(map(np.array_equal, parts, epitome.train_test_split(X, Y)))
+    assert np.array_equal(epitome.train_test_split(X, None)[1], epitome.train_test_split(X)[1])
+    with pytest.raises(TypeError, match="0.2 is not an array"):
+        epitome.train_test_split(X, Y, 0.2)
+
+
+@pytest.mark.parametrize("stratify", [False, True, "kind"])
+def test_a_class_that_some_folds_lack_is_named_once(stratify):
+    kinds = np.where(np.arange(len(X)) < 1, "rare", np.where(Y == 0, "a", "b"))
+    table = pd.DataFrame(X).add_prefix("x").assign(kind=kinds)
+    folds = epitome.RepeatedHomogeneousKFold(4, n_repeats=2, stratify=stratify)
+    with pytest.warns(epitome.EpitomeWarning) as caught:
+        list(folds.split(table, X[:, 0] if stratify == "kind" else kinds))
+    assert [str(each.message) for each in caught if "every class" in str(each.message)] == [
+        "not all 4 folds have every class: rare is in 1 (rows: 1)"
+    ]
+
+
+@pytest.mark.parametrize("y", [Y, X[:, 0], np.arange(len(X)) // 3], ids=["all", "real", "counts"])
+def test_full_folds_and_amounts_give_no_warning_of_classes(y, recwarn):
+    list(epitome.HomogeneousKFold(4).split(X, y))
+    assert not recwarn.list

@@ -171,3 +171,9 @@ def test_groups_that_spell_one_number_stay_apart():
     table = pd.DataFrame({"id": ["007", "7", "1.1", "1.10"], "x": [1, 2, 3, 5]})
     for group in "id", table["id"]:
         assert epitome.split(table, folds=4, group=group).sizes == [1, 1, 1, 1]
+
+
+def test_a_score_calls_the_parts_of_a_split_by_their_names():
+    points = np.random.default_rng(0).normal(size=(40, 2))
+    split = epitome.split(points, {"train": 3, "test": 1})
+    assert epitome.score(points, split).parts == ["train", "test"]

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -69,3 +70,19 @@ def test_weights_groups_and_strata_count_as_in_the_command():
     assert f'ratio</td><td class="number">{format_number(score["energy_ratio"])}<' in page
     assert f"cross parts: {score['crossing_groups']}." in page
     assert f"within {score['stratum_error']:.2f} rows" in page
+
+
+def test_a_record_orders_the_arms_and_leaves_out_later_columns():
+    design = ["--parts", "placebo=2,low=1,high=1", "--id", "id", "--seed", 3]
+    epitome("split", PATIENTS, *design, "-o", "arms.csv", "--record", "design.json")
+    later = pd.read_csv(PATIENTS).assign(outcome=np.arange(240) % 17)
+    later.to_csv("later.csv", index=False)
+    page = report("later.csv", "arms.csv", "--record", "design.json").stdout
+    assert re.findall(r">(placebo|low|high)</th>", page)[:3] == ["placebo", "low", "high"]
+    assert re.findall(r">(\d+)<", page.partition("<td>rows")[2])[:4] == ["240", "120", "60", "60"]
+    assert "age: this split" in page and "outcome: this split" not in page
+    assert "not those that the record" not in page
+
+    later.assign(age=later.age[::-1].to_numpy()).to_csv("later.csv", index=False)
+    page = report("later.csv", "arms.csv", "--record", "design.json").stdout
+    assert "not those that the record" in page

@@ -1,6 +1,7 @@
 #include "epitome/effect/effect.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,6 +11,32 @@
 #include "epitome/split/registry.hpp"
 
 namespace epitome {
+namespace {
+
+/// A hash of the labels that a double holds exactly, so that it can travel with their tally.
+double fingerprint_of(LabelsView labels) {
+    std::uint64_t key = 0;
+    for (Part const label : labels) {
+        key = derive_key(key, static_cast<std::uint64_t>(label));
+    }
+    return static_cast<double>(key >> (64 - std::numeric_limits<double>::digits));
+}
+
+/// Removes the fingerprint that follows each tally, and counts the different ones.
+std::size_t take_fingerprints(std::vector<double>& tallies, std::size_t width) {
+    std::vector<double> prints(tallies.size() / (width + 1));
+    for (std::size_t draw = 0; draw < prints.size(); ++draw) {
+        prints[draw] = tallies[draw * (width + 1) + width];
+        for (std::size_t i = 0; i < width; ++i) {
+            tallies[draw * width + i] = tallies[draw * (width + 1) + i];
+        }
+    }
+    tallies.resize(prints.size() * width);
+    std::ranges::sort(prints);
+    return prints.size() - std::ranges::unique(prints).size();
+}
+
+}  // namespace
 
 void check_design(SplitOptions const& design) {
     if (design.own_method || !has_equal_chances(design.method)) {
@@ -47,18 +74,21 @@ Effect effect(Points points, SplitOptions const& design, LabelsView labels,
     auto const first = options.draws * share.index / share.count;
     auto const own_draws = options.draws * (share.index + 1) / share.count - first;
     auto const key = derive_key(design.seed, "effect");
-    std::vector<double> tallies(own_draws * width);
+    std::vector<double> tallies(own_draws * (width + 1));
     parallel_for(own_draws, design.execution, [&](std::size_t draw, int /*thread*/) {
         auto again = design;
         again.seed = derive_key(key, first + draw);
         again.execution = {.threads = 1};
-        test.tally(split(points, again).labels, std::span(tallies).subspan(draw * width, width));
+        auto const drawn = split(points, again).labels;
+        auto const own = std::span(tallies).subspan(draw * (width + 1), width + 1);
+        test.tally(drawn, own.first(width));
+        own.back() = fingerprint_of(drawn);
     });
     if (share.gather) {
         tallies = share.gather(std::move(tallies));
     }
 
-    Effect result{test.arms(), {}, test.is_yes_no()};
+    Effect result{test.arms(), {}, test.is_yes_no(), take_fingerprints(tallies, width)};
     for (Part arm = 1; arm < std::ssize(result.arms); ++arm) {
         result.contrasts.push_back(
             test.contrast(arm, {tallies.data(), tallies.size() / width, width}));

@@ -63,7 +63,10 @@ PreparedTable prepare(NamedTable table, Selection const& selection,
 std::size_t check_duplicates(PreparedTable const& table, LabelsView labels,
                              std::vector<Message>& warnings) {
     auto const crossing = count_crossing(table.fingerprints, labels);
-    warn_of_copies(crossing, labels.size(), table.report.encoded, table.has_ids, warnings);
+    // Replicates are copies that were meant to be parted, so the advice would undo the design.
+    if (table.apart.empty()) {
+        warn_of_copies(crossing, labels.size(), table.report.encoded, table.has_ids, warnings);
+    }
     return crossing;
 }
 

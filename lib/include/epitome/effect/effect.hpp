@@ -36,6 +36,7 @@ struct Effect {
     std::vector<ArmSummary> arms = {};
     std::vector<Contrast> contrasts = {};  ///< Of the second arm, the third, and so on.
     bool is_yes_no = false;
+    std::size_t distinct_draws = 0;  ///< The different allocations among the draws.
 };
 
 /// `labels` must be what `split(points, design)` gave; `run_effect` checks that too. `outcomes` has

@@ -88,6 +88,18 @@ std::vector<std::string> arm_names(EffectRequest const& request, LabelsView labe
     return are_numbers && !asked.empty() ? asked : names;
 }
 
+/// Few draws are the user's choice. Only repeats show that the design itself has few allocations.
+void warn_of_repeated_draws(EffectReport& report, std::size_t draws) {
+    constexpr std::size_t enough_allocations = 100;
+    auto const distinct = report.effect.distinct_draws;
+    if (distinct < enough_allocations && 2 * distinct <= draws) {
+        report.warnings.emplace_back(fmt::format(
+            "the {} draws gave only {} different allocation{}, so the p-value moves in large steps "
+            "and the test has little power. More draws will not help",
+            draws, distinct, distinct == 1 ? "" : "s"));
+    }
+}
+
 void add_effect_warnings(EffectReport& report) {
     std::vector<std::string> gaps;
     std::size_t missing = 0;
@@ -163,6 +175,7 @@ EffectReport run_effect(EffectRequest request) {
     report.seconds = clock.seconds();
     report.method = plan.options.method;
     report.table = std::move(plan.table.report);
+    warn_of_repeated_draws(report, request.options.draws);
     add_effect_warnings(report);
     return report;
 }

@@ -44,13 +44,14 @@ public:
 
     [[nodiscard]] Labels allocate(std::uint64_t seed) const {
         if (method_.design == TrialMethod::Design::fair) {
-            return split(cohort_.covariates, {.shares = settings_.numbers("parts"),
-                                              .method = "fair",
-                                              .seed = seed,
-                                              .groups = cohort_.groups,
-                                              .strata = cohort_.strata,
-                                              .execution = {1}})
-                .labels;
+            SplitOptions design{.shares = settings_.numbers("parts"),
+                                .method = "fair",
+                                .seed = seed,
+                                .groups = cohort_.groups,
+                                .strata = cohort_.strata,
+                                .execution = {1}};
+            design.counts_groups = !cohort_.groups.empty();  // As the rivals' shares do.
+            return split(cohort_.covariates, design).labels;
         }
         Random random(seed);
         return method_.design == TrialMethod::Design::shuffle ? practice_.randomise(random)
