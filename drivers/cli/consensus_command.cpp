@@ -70,6 +70,7 @@ ExitStatus consensus_command(ConsensusArguments const& arguments) {
     Stopwatch const reading;
     request.verdicts = io::read_verdicts(arguments.sheets.verdicts, notes.warnings);
     io::check_queue(arguments.sheets.queue, request.verdicts);
+    io::check_no_verdict_is_lost(common.output, request.verdicts);
     io::read_problem(files, request.problem, notes);
     double const read_seconds = reading.seconds();
 

@@ -63,6 +63,70 @@ def test_probabilities_and_kept_pairs_are_those_of_the_plain_model(seed):
     assert {pair for pair in found if found[pair]["kept"] == "true"} == model.kept_pairs(expected)
 
 
+@pytest.mark.parametrize("kept, replaces", [(0.9, False), (0.8, False), (0.9, True), (0.8, True)])
+def test_a_dozen_variants_of_a_poor_input_count_about_as_one(kept, replaces):
+    draw, size = random.Random(1), 400
+
+    def matcher(coverage, noise):
+        sources = [x for x in range(size) if draw.random() < coverage]
+        return {(x, draw.randrange(size) if draw.random() < noise else x): 1 for x in sources}
+
+    def variant(base):
+        same = {pair: 1 for pair in base if draw.random() < kept}
+        return same | {(p[0], draw.randrange(size)): 1 for p in base if replaces and p not in same}
+
+    def f1_and_chances(inputs):
+        rows = table(*save({f"m{k}.tsv": each for k, each in enumerate(inputs)}), "--all")
+        found = [s == t for (s, t), row in rows.items() if row["kept"] == "true"]
+        chances = {(int(s), int(t)): float(row["probability"]) for (s, t), row in rows.items()}
+        return 2 * sum(found) / (len(found) + size), chances
+
+    inputs = [*(matcher(0.8, 0.1) for _ in range(3)), matcher(1, 0.7)]
+    with_one, _ = f1_and_chances(inputs)
+    inputs += [variant(inputs[-1]) for _ in range(11)]
+    with_all, chances = f1_and_chances(inputs)
+    assert with_all > with_one - 0.03 > 0.9
+    assert chances == pytest.approx(model.probabilities(model.features(inputs)[0]), abs=2e-3)
+    families = summary("consensus", *Path().glob("m*.tsv"))["families"]
+    assert list(map(len, families.values())) == [12]
+
+
+def test_good_inputs_that_err_apart_are_no_variants():
+    draw = random.Random(2)
+    inputs = {
+        f"m{k}.tsv": {
+            (x, draw.randrange(300) if draw.random() < noise else x): 1 for x in range(300)
+        }
+        for k, noise in enumerate([0.1] * 6 + [0.7] * 3)
+    }
+    assert summary("consensus", *save(inputs))["families"] == {}
+
+
+def test_what_a_consensus_leaves_in_the_folder_of_its_inputs_has_no_vote():
+    Path("in").mkdir()
+    files = save({f"in/{name}": pairs for name, pairs in matchers().items()})
+    expected = table("in")
+    for name in ("old.tsv", "old.csv", "old.rdf", "old.sssom.tsv"):
+        epitome("consensus", "in", "-o", f"in/{name}", "--review", 9, "--queue", "in/queue.csv")
+    Path("in/typed.tsv").write_text("Source\tTarget\tVerdict\ns1\tt2\tno\n", encoding="utf-16")
+    assert table("in") == expected
+    assert sum("is left out" in each for each in summary("consensus", "in")["warnings"]) == 6
+    assert "--verdicts" in refusal("consensus", *files, "in/queue.csv")
+    assert "votes as an input" in summary("consensus", *files, "in/old.tsv")["warnings"][0]
+
+
+@pytest.mark.parametrize("output", [["-o"], ["--review", 5, "--queue"]])
+@pytest.mark.parametrize("word", ["yes", "yse"])
+def test_no_output_replaces_a_sheet_whose_verdicts_would_be_lost(output, word):
+    files = save(matchers())
+    sheet = f"source\ttarget\tverdict\ns1\tt1\t{word}\n"
+    Path("sheet.tsv").write_text(sheet)
+    Path("other.tsv").write_text(sheet.replace(word, "no"))
+    for given in ([], ["--verdicts", "other.tsv"]):
+        assert "would replace" in refusal("consensus", *files, *given, *output, "sheet.tsv")
+    assert Path("sheet.tsv").read_text() == sheet
+
+
 def test_a_table_names_proposers_and_rivals_and_keeps_many_to_many_pairs():
     shared = {(f"s{i}", f"t{i}"): 1 for i in range(9)}
     both = {("a", "x"): 1, ("a", "y"): 1}

@@ -158,3 +158,26 @@ def test_a_dry_run_estimates_the_memory_within_a_factor_of_three(tmp_path, workl
     config = write_config(tmp_path, workload, **keys, measures=[])
     estimate = summary("run", config, "--dry-run")["memory_mb"]
     assert estimate / 3 < run_config(config).trials.peak_mb[0] < estimate * 3
+
+
+def test_a_pattern_takes_every_kind_of_preflib_file(tmp_path):
+    rows = {"soc": "2,1,3", "soi": "2", "toc": "{1,2},3", "toi": "{2,3}"}
+    for ending, row in rows.items():
+        (tmp_path / f"a.{ending}").write_text(f"2: 1,2,3\n1: {row}\n")
+    methods = [{"name": "minimisation", "distance": "kendall"}]
+    config = write_config(tmp_path, instances={"files": "*.[st]o[ci]"}, methods=methods, repeats=1)
+    assert list(run_config(config).trials.sod) == [1, 1, 0.5, 2.5]
+
+
+@pytest.mark.parametrize(
+    "swap, sods", [("{files}/c.csv", [0, 0]), ("c.csv", [0, 0]), ("sets/x/c.csv", [0, 4])]
+)
+def test_swap_applies_to_the_matches_that_have_its_file(tmp_path, monkeypatch, swap, sods):
+    for folder in (tmp_path / "sets" / "x", tmp_path / "sets" / "y"):
+        folder.mkdir(parents=True)
+        for name, rows in {"a": "p,u\nq,v", "b": "p,u\nq,v", "c": "u,p\nv,q"}.items():
+            (folder / f"{name}.csv").write_text(f"source,target\n{rows}\n")
+    instances = {"files": "sets/*", "swap": [swap]}
+    config = write_config(tmp_path, instances=instances, methods=["minimisation"], repeats=1)
+    monkeypatch.chdir(tmp_path / "sets")
+    assert list(run_config(config).trials.sod) == sods

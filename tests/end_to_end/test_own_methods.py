@@ -229,6 +229,68 @@ def test_a_mended_function_that_had_only_failed_goes_on(tmp_path):
     assert summary("run", config, "-o", "results.h5")["ran"] == 1
 
 
+@pytest.mark.parametrize("word", ["rules.txt", "--rules=rules.txt", "{folder}/rules.txt"])
+def test_any_file_among_the_words_of_a_command_is_its_code(tmp_path, word):
+    shutil.copy(ROOT / "examples" / "own-methods" / "majority.py", tmp_path)
+    method = shell("c", 'python3 majority.py "$1" "$2"')
+    method["command"].append(word.format(folder=tmp_path))
+    config = write_config(tmp_path, methods=[method], repeats=1)
+    (tmp_path / "rules.txt").write_text("one")
+    run_config(config)
+    (tmp_path / "rules.txt").write_text("two")
+    assert "the method c has changed" in refusal("run", config, "-o", "results.h5")
+
+
+def test_the_seed_goes_to_the_parameter_of_that_name(tmp_path):
+    write_python(
+        tmp_path,
+        """
+        def placed(inputs, s): return np.random.default_rng(s).permutation(6)
+        def late(inputs, targets, seed): return np.random.default_rng(seed).permutation(targets)
+        def named(inputs, n=6, *, seed): return np.random.default_rng(seed).permutation(n)
+        def loose(inputs, **all): return np.random.default_rng(all["seed"]).permutation(6)
+        def without(inputs, row=0): return inputs[row]
+        """,
+    )
+    methods = [python(name) for name in ("placed", "late", "named", "loose", "without")]
+    trials = run_config(write_config(tmp_path, methods=methods, repeats=4)).trials
+    assert (trials.sod.to_numpy().reshape(4, 5)[:, :4].std(axis=1) == 0).all()
+
+
+def test_a_measure_gets_the_whole_reference_and_is_named_when_it_fails(tmp_path):
+    write_python(
+        tmp_path,
+        """
+        def recall(inputs, answer, reference):
+            return np.mean([answer[s] == t for s, t in {*map(tuple, reference)}])
+        def broken(inputs, answer): return 1 / 0
+        """,
+    )
+    for name, pairs in {"a": "ax by", "b": "ax by", "truth": "ax cz dw bv"}.items():
+        (tmp_path / f"{name}.csv").write_text(
+            "\n".join(["source,target", *map(",".join, pairs.split())])
+        )
+    keys = {"instances": {"files": [["a.csv", "b.csv"]], "reference": "truth.csv"}, "repeats": 1}
+    keys["methods"] = ["minimisation"]
+    trials = run_config(
+        write_config(tmp_path, measures=["agreement", "mine.py:recall"], **keys)
+    ).trials
+    assert trials.recall[0] == trials.agreement[0] == 0.25
+    os.remove("results.h5"), os.remove("results.h5.journal")
+    failed = run_config(write_config(tmp_path, measures=["mine.py:broken"], **keys), status=1)
+    assert "the measure broken failed" in failed.failures.message[0]
+
+
+def test_a_split_may_round_each_share_up_or_down(tmp_path):
+    write_python(tmp_path, "def cut(points, sizes, seed, first): return np.arange(21) >= first")
+    keys = {"instances": {"generator": "gaussian", "n": 21, "dimension": 2}, "parts": [80, 20]}
+    methods = [python("cut", options={"first": [15, 16, 17, 18]})]
+    results = run_config(
+        write_config(tmp_path, "split", methods=methods, repeats=1, **keys), status=1
+    )
+    assert list(results.trials["first"]) == [16, 17]
+
+
 def test_a_changed_script_of_a_command_is_noticed(tmp_path):
     shutil.copy(ROOT / "examples" / "own-methods" / "majority.py", tmp_path)
     method = {"name": "c", "command": ["python3", "majority.py", "{input}", "{output}"]}

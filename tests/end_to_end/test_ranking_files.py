@@ -74,6 +74,26 @@ TABLES = {
         long_table("a,b,c,d", "{judge},{item},{rank},{score}"),
         "--as scores --judge a --source b --target d",
     ),
+    "typed": (ROWS.replace(",,", "").replace(",\n", "\n").replace(",", ">"), ""),
+    "typed with counts": ("2: tea > milk > cola\ntea > cola > milk\nmilk > tea\n1: cola\n", ""),
+    "a form's export": (
+        "ID,Name,Rank these\n1,A,tea;milk;cola;\n2,B,tea;cola;milk;\n3,C,milk;tea;\n"
+        "4,D,tea;milk;cola;\n5,E,cola;\n6,F,\n",
+        "",
+    ),
+    "rows of words": (ROWS.replace(",", " "), "--as orderings --by row"),
+    "ranks beside IDs and totals": (
+        "No.,tea,milk,cola,Total\n1,1,2,3,6\n2,1,3,2,6\n3,2,1,,3\n4,1,2,3,6\n5,,,1,1\n",
+        "--as ranks --by row",
+    ),
+    "counted scores": (
+        "judge,tea,milk,cola,count\nA,9,7,1,2\nB,8,2,3,1\nC,4,5,,1\nE,,,1,1\n",
+        "--as scores",
+    ),
+    "scores beside their sum": (
+        "drink,A,B,C,D,E,Total points\ntea,9,8,4,3,,24\nmilk,7,2,5,2,,16\ncola,1,3,,1,1,6\n",
+        "--as scores --by column",
+    ),
     "long orderings": (long_table("voter,drink", "{judge},{item}"), "--as orderings"),
 }
 
@@ -171,6 +191,7 @@ def test_a_surveys_export_needs_only_its_columns(tmp_path):
         ("item,A,B\nx,1,2\nx,2,1\n", "--as ranks", ["t.csv:3", "'x'"]),
         ("x,y,n\n1,2,3\n2,1,many\n", "--count n", ["t.csv:3", "'many'"]),
         ("who,wine,score\nA,x,1\nB,x,2\n", "", ["'who'", "--judge"]),
+        ("x>y>z\ny>x>y\n", "", ["t.csv:2", "'y'"]),
         ("11,52,7,30\n52,11\n", "", ["t.csv:1", "--as orderings"]),
     ],
 )
@@ -182,3 +203,76 @@ def test_a_refused_table_names_the_place_or_the_option(tmp_path, text, options, 
 def test_items_that_differ_only_in_case_get_a_warning(tmp_path):
     (warning,) = median_of(tmp_path, "Rank1,Rank2\nTea,milk\ntea,milk\n")["warnings"]
     assert "'Tea' and 'tea'" in warning
+
+
+@pytest.mark.parametrize("ending", ["txt", "csv"])
+@pytest.mark.parametrize(
+    "names", [["New York", "San Diego", "Las Vegas"], ["red wine", "dry wine", "Team 7"]]
+)
+def test_blanks_within_names_separate_nothing(tmp_path, names, ending):
+    a, b, c = names
+    for k, order in enumerate([(a, b, c), (a, c, b), (b, a, c)]):
+        (tmp_path / f"{k}.{ending}").write_text("\n".join(order))
+    found = summary("median", tmp_path, "--as", "orderings")
+    assert (order_in(found), found["sod"], found["warnings"]) == (names, 2, [])
+
+
+def test_blanks_that_could_be_either_are_refused(tmp_path):
+    text = "North Dakota\nSouth Carolina\nNorth Carolina\nSouth Dakota\n"
+    assert "--separator tab" in refusal_of(tmp_path, text, "--as", "orderings")
+    found = median_of(tmp_path, text, "--as", "orderings", "--separator", "tab")
+    assert order_in(found) == text.splitlines()
+
+
+def test_typed_orderings_may_tie_and_a_list_of_variants_is_none(tmp_path):
+    found = median_of(tmp_path, "Red oak > Elm = Ash\n" * 2 + "Ash > Red oak > Elm\n", "--ties")
+    assert {row["name"]: row["position"] for row in found["ranking"]} == {
+        "Red oak": 1,
+        "Elm": 2,
+        "Ash": 2,
+    }
+    variants = ["35G>A", "38G>A", "34G>T", "182A>G"]
+    assert order_in(median_of(tmp_path, "\n".join(variants), "--as", "orderings")) == variants
+
+
+@pytest.mark.parametrize("heading", ["Points", "Rank"])
+@pytest.mark.parametrize("options", ["", "--as scores"])
+def test_a_sheet_with_a_column_of_totals_is_not_taken_for_a_long_table(tmp_path, heading, options):
+    text = f"wine,Ann,Bob,Cy,{heading}\nred,9,8,1,2\nwhite,8,7,9,1\nrose,2,3,0,3\n"
+    message = refusal_of(tmp_path, text, *options.split())
+    assert f"--ignore {heading}" in message and f"--target {heading}" in message
+    found = median_of(tmp_path, text, "--as", "scores", "--by", "column")
+    assert (order_in(found), found["inputs"]) == (["red", "white", "rose"], 3)
+
+
+@pytest.mark.parametrize(
+    "text, options, words",
+    [
+        ("x,y,z,all\n9,7,4,20\n8,9,2,19\n7,1,1,9\n", "--as scores", "--ignore all"),
+        ("who,x,y\n1,9,7\n2,8,9\n3,7,1\n4,7,2\n", "--as scores", "--ignore who"),
+        ("oak,elm,n\n1,2,30\n2,1,4\n", "--as ranks", "--count n"),
+        ("x,y,z\n1,2,0\n0,1,2\n", "", "--missing 0"),
+        ("x,y,z\n1,0,0\n2,1,3\n", "--as ranks", "--missing 0"),
+        ("1 2 3\n1 2 0\n", "", "--missing 0"),
+        ("judge,item,rank\nA,x,1\nA,y,0\nA,z,0\nB,x,1\nB,y,2\n", "", "--missing 0"),
+        ("x,y,z\ny,x,x\n", "--as orderings", "t.csv:2: this row has 'x' twice"),
+    ],
+)
+def test_a_doubtful_reading_gets_a_warning(tmp_path, text, options, words):
+    warnings = median_of(tmp_path, text, *options.split())["warnings"]
+    assert any(words in each for each in warnings), warnings
+
+
+def test_options_settle_those_doubts(tmp_path):
+    text = "Total,Shell,Esso\n1,0,2\n0,1,2\n1,0,2\n"
+    found = median_of(tmp_path, text, "--as", "ranks", "--base", 0, "--columns", "Total,Shell,Esso")
+    assert (order_in(found), found["warnings"]) == (["Shell", "Total", "Esso"], [])
+
+
+def test_a_heading_that_all_lists_share_gets_a_warning(tmp_path):
+    for k, ballot in enumerate(BALLOTS):
+        (tmp_path / f"{k}.csv").write_text("\n".join(["drinks", *ballot.split()]))
+    (warning,) = summary("median", tmp_path, "--as", "orderings")["warnings"]
+    assert "'drinks'" in warning and "--header" in warning
+    found = summary("median", tmp_path, "--as", "orderings", "--header")
+    assert (order_in(found), found["sod"], found["warnings"]) == (ORDER, SOD, [])

@@ -30,6 +30,12 @@ FORMS = {
     "wide ranks": (WIDE, {"distance": "kendall"}),
     "wide scores": (-WIDE.T, {"kind": "scores", "by": "column"}),
     "wide orderings": (pd.DataFrame(BALLOTS, columns=["Rank1", "Rank2", "Rank3"]), {}),
+    "orderings in columns": (pd.DataFrame(BALLOTS).T.to_numpy(), {"by": "column"}),
+    "zero for unranked": (
+        [dict.fromkeys(BALLOTS[0], 0) | ranks for ranks in RANKS],
+        {"kind": "ranks", "missing": [0]},
+    ),
+    "a frame with IDs": (WIDE.assign(id=range(11, 16)), {"distance": "kendall"}),
     "bare orderings": (pd.DataFrame(BALLOTS), {"kind": "orderings", "by": "row"}),
 }
 
@@ -70,3 +76,34 @@ def test_rows_of_ranks_may_tie_and_have_gaps():
 def test_an_item_that_recurs_is_named():
     with pytest.raises(ValueError, match="row 2: 'x' is ranked twice"):
         epitome.median([["x", "y"], ["x", {"x", "y"}]])
+
+
+@pytest.mark.parametrize("form", [np.array, list, pd.DataFrame])
+def test_an_array_may_have_a_ranking_in_each_column(form):
+    scores = form([[1, 2, 1, 1], [9, 8, 2, 9], [5, 5, 5, 5]])
+    found = epitome.median(scores, kind="scores", by="column")
+    assert (found.ranking["item"].tolist(), found.sod) == ([1, 2, 0], 1)
+
+
+def test_a_numeric_index_names_the_items():
+    scores = pd.DataFrame({"Ann": [1, 9, 5], "Bob": [2, 8, 5]}, index=[672, 324, 5290])
+    for inputs, by in [(scores, "column"), ([scores[["Ann"]], scores[["Bob"]]], None)]:
+        found = epitome.median(inputs, kind="scores", by=by)
+        assert found.ranking["item"].tolist() == [324, 5290, 672]
+
+
+def test_an_array_refuses_options_that_need_columns():
+    with pytest.raises(ValueError, match="count"):
+        epitome.median(np.array([[1, 2, 5], [2, 1, 7]]), kind="ranks", count="3")
+
+
+def test_mallows_rankings_are_as_far_from_the_truth_as_the_model_says():
+    n, dispersion = 6, 0.5
+    inputs, truth = epitome.mallows_rankings(n, 4000, dispersion=dispersion)
+    in_true_order = inputs[:, np.argsort(truth)]
+    reversed_pairs = np.triu(in_true_order[:, :, None] > in_true_order[:, None]).sum(axis=(1, 2))
+    expected = sum(
+        np.average(range(k), weights=dispersion ** np.arange(k)) for k in range(1, n + 1)
+    )
+    assert reversed_pairs.mean() == pytest.approx(expected, rel=0.04)
+    assert ((epitome.mallows_rankings(9, 5, top=3)[0] >= 0).sum(axis=1) == 3).all()

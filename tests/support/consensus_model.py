@@ -5,10 +5,11 @@ dict from (source, target) to a confidence. Declared families and verdicts are l
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from scipy.stats import rankdata
 
 COEFFICIENTS = np.array([-0.1, 2.7, 3.0])
@@ -33,6 +34,28 @@ def families_of(agreement, mistakes=None):
     return family if len(set(family)) > 1 else np.arange(len(agreement))
 
 
+def with_variants_as_copies(agreement, coalitions):
+    """`coalitions` counts the pairs of each tuple of proposers."""
+    agreement = agreement.copy()
+    for twentieths in range(17, 7, -1):
+        _, groups = connected_components(agreement >= twentieths / 20)
+        _, family = connected_components(agreement >= 0.9)
+        for group in np.flatnonzero(np.bincount(groups) >= 4):
+            inside = groups == group
+            majority = minority = outsiders = lacked = 0
+            for voters, pairs in coalitions.items():
+                votes = inside[[*voters]].sum()
+                is_majority = 2 * votes > inside.sum()
+                is_shared = len({family[k] for k in voters if not inside[k]}) > 1
+                majority += pairs * is_majority
+                minority += pairs * (votes > 1 and not is_majority)
+                outsiders += pairs * is_shared
+                lacked += pairs * (is_shared and not is_majority)
+            if minority <= 0.1 * majority and lacked > 0.05 * outsiders:
+                agreement[np.ix_(inside, inside)] = 1
+    return agreement
+
+
 def novelties(voters, similarity, family, merit):
     order = sorted(voters, key=lambda k: -merit[k])
     added = {k: 1 - similarity[k, order[:i]].max(initial=0) for i, k in enumerate(order)}
@@ -54,7 +77,7 @@ def features(inputs):
     rivals = {p: [q for end in enumerate(p) for q in at_end[end] if q != p] for p in pairs}
     sizes = np.array([len(each) for each in inputs])
 
-    agreement = overlaps(inputs, lambda pair: 1)
+    agreement = with_variants_as_copies(overlaps(inputs, lambda pair: 1), Counter(voters.values()))
     near = families_of(agreement)
     added = {each: novelties(each, agreement**4, near, sizes) for each in set(voters.values())}
     votes = {pair: sum(added[voters[pair]].values()) for pair in pairs}

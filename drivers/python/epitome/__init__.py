@@ -10,6 +10,7 @@ from ._effect import Effect, effect
 from ._generators import (
     GraphPair,
     gaussian_points,
+    mallows_rankings,
     mixture_points,
     noisy_correspondences,
     random_graph_pair,
@@ -42,6 +43,7 @@ __all__ = [
     "effect",
     "gaussian_points",
     "load_results",
+    "mallows_rankings",
     "median",
     "mixture_points",
     "noisy_correspondences",

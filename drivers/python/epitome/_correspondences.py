@@ -15,7 +15,7 @@ from ._arrays import whole_numbers
 from ._frames import as_pandas
 from ._options import declared
 from ._pair_frames import ReadFrame, Triples, is_missing, name_of
-from ._rankings import RANKING_KINDS, is_ordering, rankings_from
+from ._rankings import RANKING_KINDS, as_told, is_ordering, rankings_from
 
 UNMATCHED = {"", "-1"}
 
@@ -69,6 +69,13 @@ class Converter:
             counted = isinstance(columns, pd.RangeIndex)
             names = None if counted else [self.sources.of(name) for name in columns]
             return [{**_rows(inputs, "inputs"), "columns": names}]
+        if not isinstance(inputs, (Mapping, np.ndarray)):
+            inputs = _listed(inputs, "inputs")
+        if isinstance(inputs, np.ndarray) or not any(
+            isinstance(as_pandas(each), pd.DataFrame)
+            for each in (inputs.values() if isinstance(inputs, Mapping) else inputs)
+        ):
+            inputs = as_told(inputs, self._options)
         if isinstance(inputs, Mapping):
             return self._several({key: (str(key), each) for key, each in inputs.items()})
         is_matrix = isinstance(inputs, np.ndarray) and inputs.ndim == 2
@@ -103,7 +110,12 @@ class Converter:
         if not self._wants_rankings:
             return False
         has_fractions = (frame.select_dtypes("number").fillna(0) % 1 != 0).any(axis=None)
-        return bool(has_fractions) or _native.has_words_of_rankings([*map(str, frame.columns)])
+        has_marks = self._options.get("missing") is not None
+        return (
+            has_marks
+            or bool(has_fractions)
+            or _native.has_words_of_rankings([*map(str, frame.columns)])
+        )
 
     def _is_ranking(self, given: Any) -> bool:
         if isinstance(as_pandas(given), pd.DataFrame):

@@ -54,6 +54,27 @@ def noisy_correspondences(
     return _native.noisy_correspondences(n, m, seed, noise, unmatched)
 
 
+def mallows_rankings(
+    n: int,
+    m: int,
+    seed: int = 0,
+    *,
+    dispersion: float = 0.8,
+    unmatched: float = 0,
+    top: int = 0,
+    tied: float = 0,
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """An m x n array of the items' positions from 0 under the Mallows model, and the true ones.
+
+    A voter misses the share `unmatched` of the items and lists the `top` of the rest, or all for 0.
+    The others are -1. An item ties with the one before it with the chance `tied`.
+    """
+    _check(seed, n=n, m=m)
+    if top < 0:
+        raise ValueError(f"top must be at least 0, not {top}")
+    return _native.mallows_rankings(n, m, seed, dispersion, unmatched, top, tied)
+
+
 def random_graph_pair(
     n: int,
     m: int,

@@ -24,6 +24,22 @@ def name_of(element: Any) -> str:
     return str(int(element) if is_whole else element)
 
 
+def _has_named_rows(frame: pd.DataFrame, options: Mapping[str, Any]) -> bool:
+    """Numbers in the index name the rows of ranks or scores, unless some column does."""
+    if not pd.api.types.is_numeric_dtype(frame.index):
+        return True
+    kind = str(options.get("kind")).lower()
+    if kind == "orderings" or any(options.get(role) for role in ("source", "judge", "count")):
+        return False
+    labels = [*map(str, frame.columns)]
+    if frame.select_dtypes("number").shape[1] < len(labels):
+        return False
+    if len(labels) == 1 or str(options.get("by")).lower() == "column":
+        return kind in ("ranks", "scores") or _native.wants_rankings({**options})
+    is_counted = frame.index.name is None and isinstance(frame.index, pd.RangeIndex)
+    return kind in ("ranks", "scores") and not (is_counted or _native.has_words_of_rankings(labels))
+
+
 class ReadFrame:
     """The inputs that the reader finds in a frame, and its warnings."""
 
@@ -32,7 +48,7 @@ class ReadFrame:
     ) -> None:
         labels = list(frame.columns)
         columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
-        if options.get("kind") != "pairs" and not pd.api.types.is_numeric_dtype(frame.index):
+        if options.get("kind") != "pairs" and _has_named_rows(frame, options):
             # Named rows are items or judges. In a file they would be an unnamed first column.
             labels, columns = ["", *labels], [frame.index.tolist(), *columns]
             if options.get("columns"):

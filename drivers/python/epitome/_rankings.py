@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ._pair_frames import is_missing
+from ._pair_frames import is_missing, name_of
 
 RANKING_KINDS = ("orderings", "ranks", "scores")
 
@@ -24,8 +25,35 @@ def is_ordering(given: Any) -> bool:
     return isinstance(first, (str, Set))
 
 
+def as_told(inputs: Any, options: Mapping[str, Any]) -> Any:
+    """Rankings that are in no frame, after the options that say how to read a table."""
+    for role in ("judge", "count", "columns", "ignore"):
+        if options.get(role) is not None:
+            raise ValueError(f"{role} picks columns, so it needs a DataFrame")
+    marks = options.get("missing")
+    marks = {*map(name_of, [] if marks is None else np.ravel(np.array(marks, dtype=object)))}
+
+    def unmarked(cell: Any) -> Any:
+        return None if name_of(cell) in marks else cell
+
+    def without_marks(given: Any) -> Any:
+        if isinstance(given, pd.Series):
+            return given.mask(given.map(name_of).isin(marks))
+        if isinstance(given, Mapping):
+            return {key: unmarked(cell) for key, cell in given.items()}
+        return [*map(unmarked, given)] if isinstance(given, (list, tuple, np.ndarray)) else given
+
+    if str(options.get("by")).lower() == "column":
+        if not all(isinstance(row, (list, tuple, np.ndarray)) for row in inputs):
+            raise ValueError('by="column" needs a DataFrame, an array or a list of rows')
+        inputs = inputs.T if isinstance(inputs, np.ndarray) else [*map(list, zip_longest(*inputs))]
+    if marks and isinstance(inputs, Mapping):
+        return {key: without_marks(each) for key, each in inputs.items()}
+    return [*map(without_marks, inputs)] if marks else inputs
+
+
 def rankings_from(
-    given: Iterable[Any], name: str, kind: str, name_of: Callable[[Any], str]
+    given: Iterable[Any], name: str, kind: str, named: Callable[[Any], str]
 ) -> dict[str, Any]:
     numbers_by_name: dict[str, int] = {}
     rankings = []
@@ -36,7 +64,7 @@ def rankings_from(
         entries = _ordering(each, where) if kind == "orderings" else _numbers(each, kind, where)
         items, ranks = [], []
         for item, rank in entries:
-            items.append(numbers_by_name.setdefault(name_of(item), len(numbers_by_name)))
+            items.append(numbers_by_name.setdefault(named(item), len(numbers_by_name)))
             ranks.append(rank)
         rankings.append((items, ranks))
     return {"name": name, "items": list(numbers_by_name), "rankings": rankings}
@@ -45,7 +73,7 @@ def rankings_from(
 def _ordering(ordering: Iterable[Any], where: str) -> Iterator[tuple[Any, float]]:
     if isinstance(ordering, Mapping):
         raise ValueError(f'{where}: a dict holds no ordering. Give kind="ranks" or kind="scores"')
-    for rank, entry in enumerate(ordering):
+    for rank, entry in enumerate(ordering, 1):
         for item in entry if isinstance(entry, (Set, list, tuple, np.ndarray)) else [entry]:
             if not is_missing(item) and item != "":
                 yield item, rank

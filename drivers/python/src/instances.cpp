@@ -3,6 +3,7 @@
 #include "epitome/jobs/table_options.hpp"
 #include "epitome/median/generators.hpp"
 #include "epitome/median/graph_pairs.hpp"
+#include "epitome/ranking/mallows.hpp"
 #include "epitome/split/generators.hpp"
 #include "epitome/table/encoding.hpp"
 #include "io/median_input.hpp"
@@ -94,6 +95,19 @@ py::dict graph_pair(std::size_t n, std::size_t m, std::uint64_t seed, double noi
                     "target_attributes"_a = array_of_matrix<double>(made.target_attributes));
 }
 
+py::tuple mallows_positions(std::size_t n, std::size_t m, std::uint64_t seed, double dispersion,
+                            double unmatched_share, std::size_t top, double tied) {
+    auto const made = without_gil([&] {
+        return mallows_rankings(n, m, seed, {dispersion, unmatched_share, top, tied});
+    });
+    Matrix<Element> positions(m, n);
+    for (std::size_t k = 0; k < m; ++k) {
+        std::ranges::copy(made.inputs[k].positions(n), positions.row(k).begin());
+    }
+    return py::make_tuple(array_of_matrix<std::int64_t>(positions),
+                          array_of<std::int64_t>(made.truth.positions(n)));
+}
+
 /// Binds a generator of points.
 template <class... Arguments>
 auto giving_array(Matrix<float> (*generate)(Arguments...)) {
@@ -117,6 +131,7 @@ void bind_instances(py::module_& module) {
         });
         return py::make_tuple(images_of(made.inputs), array_of<std::int64_t>(made.truth));
     });
+    module.def("mallows_rankings", &mallows_positions);
     module.def("random_graph_pair", &graph_pair);
     module.def("gaussian_points", giving_array(gaussian_points));
     module.def("uniform_points", giving_array(uniform_points));

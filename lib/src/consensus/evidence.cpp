@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "consensus/kinship.hpp"
+#include "consensus/variants.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -142,13 +143,14 @@ Evidence weigh_evidence(Candidates const& candidates) {
         sizes.push_back(static_cast<double>(coalition.pairs));
     }
     auto agreement = overlaps(candidates, sizes);
-    auto const guesses = first_guess(candidates, kinship_by_pairs(candidates, agreement));
+    auto const likeness = with_variants_as_copies(candidates, agreement);
+    auto const guesses = first_guess(candidates, kinship_by_pairs(candidates, likeness));
 
     auto const true_pairs = candidates.by_coalition(guesses);
     std::vector<double> false_pairs(sizes.size());
     std::ranges::transform(sizes, true_pairs, false_pairs.begin(), std::minus());
     Ratings ratings(candidates, true_pairs);
-    auto kinship = kinship_by_mistakes(candidates, agreement, overlaps(candidates, false_pairs));
+    auto kinship = kinship_by_mistakes(candidates, likeness, overlaps(candidates, false_pairs));
     auto pairs = weigh_pairs(candidates, kinship, ratings, guesses);
     return {std::move(pairs), std::move(ratings.f1), std::move(kinship.families),
             std::move(agreement)};

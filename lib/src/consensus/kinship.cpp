@@ -10,8 +10,6 @@
 namespace epitome::detail {
 namespace {
 
-/// Two voters that share this much of their pairs are near copies.
-constexpr double near_copy_overlap = 0.9;
 /// Voters that all share this much of their mistakes are a family.
 constexpr double family_overlap = 0.5;
 /// The most that a voter of a declared family resembles one outside it.
@@ -19,21 +17,6 @@ constexpr double similarity_when_apart = 0.25;
 
 bool are_both_undeclared(Candidates const& candidates, Voter a, Voter b) {
     return !candidates.declared_families[a] && !candidates.declared_families[b];
-}
-
-/// Joins the declared families, and chains of near copies.
-std::vector<Voter> evident_families(Candidates const& candidates, Matrix<double> const& agreement) {
-    auto const& declared = candidates.declared_families;
-    DisjointSets<Voter> families(candidates.voters());
-    for (Voter a = 0; a < candidates.voters(); ++a) {
-        for (Voter b = 0; b < a; ++b) {
-            if (are_both_undeclared(candidates, a, b) ? agreement(a, b) >= near_copy_overlap
-                                                      : declared[a] == declared[b]) {
-                families.join(a, b);
-            }
-        }
-    }
-    return std::move(families).roots();
 }
 
 /// Joins two families if each voter of one is like each of the other, the closest voters first.
@@ -109,8 +92,23 @@ Matrix<double> overlaps(Candidates const& candidates, std::span<double const> we
     return result;
 }
 
+std::vector<Voter> chains_of_voters(Candidates const& candidates, Matrix<double> const& agreement,
+                                    double least_overlap) {
+    auto const& declared = candidates.declared_families;
+    DisjointSets<Voter> chains(candidates.voters());
+    for (Voter a = 0; a < candidates.voters(); ++a) {
+        for (Voter b = 0; b < a; ++b) {
+            if (are_both_undeclared(candidates, a, b) ? agreement(a, b) >= least_overlap
+                                                      : declared[a] == declared[b]) {
+                chains.join(a, b);
+            }
+        }
+    }
+    return std::move(chains).roots();
+}
+
 Kinship kinship_by_pairs(Candidates const& candidates, Matrix<double> const& agreement) {
-    Kinship kinship{agreement, evident_families(candidates, agreement)};
+    Kinship kinship{agreement, chains_of_voters(candidates, agreement, near_copy_overlap)};
     for (double& similarity : kinship.similarity.values()) {
         similarity = (similarity * similarity) * (similarity * similarity);
     }
@@ -119,7 +117,8 @@ Kinship kinship_by_pairs(Candidates const& candidates, Matrix<double> const& agr
 
 Kinship kinship_by_mistakes(Candidates const& candidates, Matrix<double> const& agreement,
                             Matrix<double> shared_mistakes) {
-    Kinship kinship{std::move(shared_mistakes), evident_families(candidates, agreement)};
+    Kinship kinship{std::move(shared_mistakes),
+                    chains_of_voters(candidates, agreement, near_copy_overlap)};
     join_similar_families(candidates, kinship);
     return settled(std::move(kinship), candidates);
 }

@@ -14,6 +14,15 @@ namespace epitome::detail {
 [[nodiscard]] Matrix<double> overlaps(Candidates const& candidates,
                                       std::span<double const> weights);
 
+/// Two voters that share this much of their pairs are near copies.
+constexpr double near_copy_overlap = 0.9;
+
+/// Joins the declared families, and the other voters that have such an overlap. For each voter, the
+/// result has the first of its chain.
+[[nodiscard]] std::vector<Voter> chains_of_voters(Candidates const& candidates,
+                                                  Matrix<double> const& agreement,
+                                                  double least_overlap);
+
 struct Kinship {
     Matrix<double> similarity;    ///< From 0, for independent voters, to 1, for copies.
     std::vector<Voter> families;  ///< For each voter, the first of its family.

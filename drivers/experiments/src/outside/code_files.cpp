@@ -45,6 +45,17 @@ void check_program(Code const& code, io::Path const& folder) {
                                                 word));
 }
 
+/// Of the file that a command's word names, also as in --config=FILE. Empty if there is none.
+std::string contents_named_by(std::string const& word, io::Path const& folder) {
+    for (auto const& name : {word, word.substr(word.find('=') + 1)}) {
+        if (std::error_code ignored;
+            is_regular_file(folder / name, ignored) && access((folder / name).c_str(), R_OK) == 0) {
+            return io::read_bytes(folder / name);
+        }
+    }
+    return {};
+}
+
 }  // namespace
 
 CodeFiles CodeFiles::read(std::span<Code const> all, io::Path const& folder) {
@@ -67,12 +78,8 @@ std::string CodeFiles::fingerprints(std::span<Code const> all) const {
     std::string lines;
     for (auto const& code : all) {
         auto bytes = code.command.empty() ? code.function + '\0' + sources.at(code.file) : "";
-        for (std::size_t i = 0; i < code.command.size(); ++i) {
-            io::Path const word = code.command[i];
-            std::error_code ignored;
-            bool const is_own_file =
-                i < 2 && word.is_relative() && is_regular_file(folder / word, ignored);
-            bytes += word.string() + '\0' + (is_own_file ? io::read_bytes(folder / word) : "");
+        for (auto const& word : code.command) {
+            bytes += word + '\0' + contents_named_by(word, folder);
         }
         lines += fingerprint_line(bytes, code.title());
     }

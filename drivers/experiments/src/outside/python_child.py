@@ -14,7 +14,7 @@ import sys
 import time
 import traceback
 import types
-from typing import Any, Callable, Dict, List
+from typing import Any, Callable, Dict, List, Optional
 
 try:
     import numpy as np
@@ -33,6 +33,7 @@ class Host:
     def __init__(self) -> None:
         self.folder = ""
         self.modules: Dict[str, Any] = {}  # or the exception that running the file raised
+        self.seed_names: Dict[Any, Optional[str]] = {}
 
     def start(self, body: memoryview, folder: str, prefix: str) -> bytes:
         """Work in the config's folder, and find the package that came with the program."""
@@ -86,6 +87,13 @@ class Host:
         count = len(given)
         keywords = {entry[0]: value for entry, value in zip(named, values[count:])}
         function = getattr(self.modules[file], name)
+        if given[-1][0] == "seed":
+            if (file, name) not in self.seed_names:
+                self.seed_names[file, name] = seed_name(function, count - 1)
+            keyword = self.seed_names[file, name]
+            if keyword is not None:
+                count -= 1
+                keywords = {keyword: seed, **keywords} if keyword else keywords
         # A function that draws from the global generators must not depend on earlier tasks.
         random.seed(seed)
         np.random.seed(seed)
@@ -104,6 +112,23 @@ def parameters_of(function: Callable[..., Any]) -> List[str]:
     except ValueError:
         return []
     return [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+
+
+def seed_name(function: Callable[..., Any], place: int) -> Optional[str]:
+    """The keyword that takes the seed: None if it goes by its place, and "" if nothing takes it."""
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except ValueError:
+        return None
+    for name in "seed", "random_state":
+        if name in parameters_of(function):
+            return name
+    placed = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    if any(p.default is p.empty for p in placed[place:]) or any(
+        p.kind == p.VAR_POSITIONAL for p in parameters
+    ):
+        return None
+    return "seed" if any(p.kind == p.VAR_KEYWORD for p in parameters) else ""
 
 
 def padded(size: int) -> int:

@@ -92,7 +92,13 @@ double UserCode::measure(Code const& code, Instance const& instance, Settings co
     for (auto const& name : extras) {
         call.keywords.push_back({name, instance.argument(name, method, extras)});
     }
-    auto const reply = python_.call(code, call, execution);
+    auto const reply = [&] {
+        try {
+            return python_.call(code, call, execution);
+        } catch (InputError const& error) {
+            throw InputError(fmt::format("the {} failed: ", code.title()) + error.message());
+        }
+    }();
     if (reply.arrays.size() != 1 || reply.arrays.front().values.size() != 1) {
         refuse_shape(code, reply.arrays.front(), "a number");
     }

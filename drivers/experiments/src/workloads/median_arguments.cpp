@@ -67,12 +67,23 @@ Argument two_columns(Pairs const& pairs) {
     return array_argument<std::int64_t>(ends, {pairs.size(), 2});
 }
 
+/// A pair with an end that no input names has no numbers. It gets a target beyond the others, so
+/// that the rows are as many as the true pairs, all differ, and no answer has it.
+Argument whole_reference(NumberedProblem const& problem) {
+    auto pairs = problem.reference->pairs;
+    for (auto target = static_cast<Element>(problem.targets.size());
+         pairs.size() < problem.reference->size; ++target) {
+        pairs.emplace_back(unmatched, target);
+    }
+    return two_columns(pairs);
+}
+
 }  // namespace
 
 Signature median_signature() {
     return {{"input"},
             {"weights", "targets", "distance", "attributes", "source_graph", "target_graph"},
-            {"reference"}};
+            {"reference", "undecided"}};
 }
 
 Argument median_argument(NumberedProblem const& problem, std::string_view name,
@@ -95,7 +106,10 @@ Argument median_argument(NumberedProblem const& problem, std::string_view name,
                               : Argument();
     }
     if (name == "reference") {
-        return problem.reference ? two_columns(problem.reference->pairs) : Argument();
+        return problem.reference ? whole_reference(problem) : Argument();
+    }
+    if (name == "undecided") {
+        return problem.reference ? two_columns(problem.reference->undecided) : Argument();
     }
     auto const& graph = name == "source_graph" ? problem.source_graph : problem.target_graph;
     return graph ? two_columns(*graph) : Argument();

@@ -147,6 +147,31 @@ std::string pack(NumberedProblem const& problem) {
     return to_bytes(shape, packed);
 }
 
+/// The files of this data set that `swap` means. One entry serves all matches of a pattern, so it
+/// may name files of the others too. A name with a folder is relative to the config.
+std::vector<std::string> files_to_swap(Settings const& instance, io::MedianFiles const& files,
+                                       io::ReadingNotes& notes) {
+    auto own = files.inputs;
+    own.insert(own.end(), files.reference.empty() ? 0 : 1, files.reference);
+    auto const paths = instance.paths("swap");
+    std::vector<std::string> swapped;
+    for (std::size_t k = 0; k < paths.size(); ++k) {
+        std::error_code ignored;
+        auto const& name = files.swap[k];
+        auto const before = swapped.size();
+        for (auto const& path : own) {
+            if (equivalent(path, paths[k], ignored) || path.filename() == name) {
+                swapped.push_back(path.string());
+            }
+        }
+        if (swapped.size() == before && !exists(paths[k], ignored)) {
+            notes.warnings.push_back(mention("swap", name) + " names no file of " +
+                                     instance.text("files"));
+        }
+    }
+    return swapped;
+}
+
 }  // namespace
 
 DataSet load_median_data(Settings const& instance) {
@@ -157,6 +182,9 @@ DataSet load_median_data(Settings const& instance) {
     NamedProblem named;
     io::MedianFiles files{io::expand_folders(instance.paths("files"), notes)};
     set_options(instance, options_of(named) + options_of(files));
+    if (!files.swap.empty()) {
+        files.swap = files_to_swap(instance, files, notes);
+    }
     files.meaning.wanted = io::Wanted::either;
     io::read_problem(files, named, notes);
     std::vector<NamedInput> lists;

@@ -1,7 +1,9 @@
 #include "workloads/split_workload.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -41,13 +43,18 @@ SplitOptions split_options_of(Settings const& method, RowFacts const& facts) {
     return options;
 }
 
-/// Parts of other sizes would make a method look better or worse than it is. Which parts get the
-/// remainder is a matter of taste, and groups or fixed rows may leave no exact way.
-void check_sizes(std::vector<std::size_t> const& made, std::vector<std::size_t> const& asked,
+/// Parts of other sizes would make a method look better or worse than it is. Whether a share is
+/// rounded up or down is a matter of taste, and groups or fixed rows may leave no exact way.
+void check_sizes(std::vector<std::size_t> const& made, std::size_t rows,
                  SplitOptions const& options) {
-    auto const is_near = [](std::size_t a, std::size_t b) { return a <= b + 1 && b <= a + 1; };
-    bool const fits =
-        std::ranges::equal(made, asked, is_near) && std::ranges::is_permutation(made, asked);
+    auto const asked = part_sizes(rows, options.shares);
+    double const whole = std::accumulate(options.shares.begin(), options.shares.end(), 0.0);
+    bool const fits = made == asked ||
+                      std::ranges::equal(made, options.shares, [&](std::size_t size, double share) {
+                          constexpr double rounding = 1e-6;
+                          return std::abs(static_cast<double>(size) -
+                                          static_cast<double>(rows) * share / whole) < 1 - rounding;
+                      });
     if (!fits && options.groups.empty() && options.fixed.empty() &&
         !options.keep_duplicates_together) {
         throw InputError(fmt::format("the method {} made parts of {} rows instead of {}",
@@ -120,7 +127,7 @@ private:
         Stopwatch const clock;
         auto result = split(takes_target ? predictors : table_.points, options);
         double const seconds = clock.seconds();
-        check_sizes(result.sizes, part_sizes(table_.points.rows(), options.shares), options);
+        check_sizes(result.sizes, table_.points.rows(), options);
         return {std::move(result.labels), seconds};
     }
 

@@ -29,6 +29,9 @@ struct ConsensusFiles {
 /// replace a sheet that holds verdicts other than those `in_use`.
 void check_queue(Path const& path, std::span<NamedVerdict const> in_use);
 
+/// The second of those checks, for any output.
+void check_no_verdict_is_lost(Path const& output, std::span<NamedVerdict const> in_use);
+
 /// As CSV if the path ends so, and else as TSV. The caller commits the file.
 void write_queue(OutputFile& file, Path const& path, ConsensusReport const& report);
 

@@ -1,12 +1,14 @@
 /// The sheet that a curator fills in, and that comes back from a spreadsheet.
 #include <algorithm>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "../median/cells.hpp"
 #include "../median/words.hpp"
+#include "earlier_results.hpp"
 #include "epitome/core/names.hpp"
 #include "epitome/core/text.hpp"
 #include "io/cell_table.hpp"
@@ -104,31 +106,37 @@ void check_queue(Path const& path, std::span<NamedVerdict const> in_use) {
         throw InputError({path.string()},
                          "a queue is a .tsv or a .csv, which any spreadsheet opens");
     }
-    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+    check_no_verdict_is_lost(path, in_use);
+}
+
+void check_no_verdict_is_lost(Path const& output, std::span<NamedVerdict const> in_use) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(output, ignored)) {
         return;
-    }
-    std::set<std::pair<std::string, std::string>> used;
-    for (auto const& each : in_use) {
-        used.emplace(each.source, each.target);
     }
     auto const refuse = [&](Location const& location) {
         throw InputError(location,
-                         "the new queue would replace this sheet and its verdicts. Give "
-                         "it to " +
-                             mention("verdicts") + ", and name another " + mention("queue"));
+                         "the output would replace this sheet and its verdicts. Name another "
+                         "file, and give the sheet to " +
+                             mention("verdicts"));
     };
     std::vector<NamedVerdict> held;
     try {
         std::vector<Message> ignored;
-        held = read_sheet(path.string(), ignored);
+        held = read_sheet(output.string(), ignored);
     } catch (InputError const&) {
         // A sheet with a misspelt verdict is still someone's work. Any other file may be replaced.
-        if (read_bytes(path).find("pair_id") != std::string::npos) {
-            refuse({path.string()});
+        auto const kind = earlier_result_in(output);
+        if (kind == EarlierResult::queue || kind == EarlierResult::typed_sheet ||
+            read_bytes(output).find("pair_id") != std::string::npos) {
+            refuse({output.string()});
         }
     }
+    std::set<std::tuple<std::string, std::string, Verdict>> used;
+    for (auto const& each : in_use) {
+        used.emplace(each.source, each.target, each.verdict);
+    }
     for (auto const& each : held) {
-        if (!used.contains({each.source, each.target})) {
+        if (!used.contains({each.source, each.target, each.verdict})) {
             refuse(each.location);
         }
     }
@@ -142,7 +150,7 @@ void write_queue(OutputFile& file, Path const& path, ConsensusReport const& repo
         auto cells = cells_of(describe(pair));
         cells.insert(cells.end(), {pair_id(cells[0], cells[1]), ""});
         for (auto& name : std::span(cells).first(2)) {
-            name.insert(0, needs_apostrophe(name) ? "'" : "");
+            name = fmt::format("{}{}", needs_apostrophe(name) ? "'" : "", name);
         }
         write_cells(file, cells, separator);
     }

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "../consensus/earlier_results.hpp"
 #include "cells.hpp"
 #include "curies.hpp"
 #include "epitome/core/text.hpp"
@@ -157,6 +158,9 @@ void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings)
     file.write(fmt::format(head,
                            commonest(mappings.vocabulary.source_ontologies, "urn:epitome:source"),
                            commonest(mappings.vocabulary.target_ontologies, "urn:epitome:target")));
+    if (mappings.job == "consensus") {
+        file.write(fmt::format("    {}\n", mark_of_consensus));
+    }
     mappings.for_each([&](WrittenMapping const& pair) {
         file.write(fmt::format(cell_layout, xml_escaped(reference_for_name(pair.source)),
                                xml_escaped(reference_for_name(pair.target)), pair.confidence));

@@ -1,9 +1,12 @@
 #include "io/median_input.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "../consensus/earlier_results.hpp"
+#include "epitome/core/text.hpp"
 #include "formats.hpp"
 #include "io/file_bytes.hpp"
 #include "side_files.hpp"
@@ -13,6 +16,29 @@ namespace epitome::io {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Whether the file may vote. What a consensus has left in a folder of inputs is passed over, and
+/// other results get a warning, as one may want a median of medians.
+bool admits(Path const& path, bool is_in_folder, ReadingNotes& notes) {
+    auto const found = earlier_result_in(path);
+    if (found == EarlierResult::none) {
+        return true;
+    }
+    if (found == EarlierResult::queue && !is_in_folder) {
+        throw InputError({path.string()},
+                         "this is a queue, in which pairs to reject would vote too. Take it out of "
+                         "the inputs; a consensus reads it with " +
+                             mention("verdicts"));
+    }
+    bool const votes = !is_in_folder || found == EarlierResult::median;
+    notes.warnings.push_back(fmt::format(
+        fmt::runtime(votes ? "{} is {}, and votes as an input" : "{} is left out, as it is {}"),
+        path.string(),
+        found == EarlierResult::median      ? "an earlier median"
+        : found == EarlierResult::consensus ? "an earlier consensus"
+                                            : "a sheet of verdicts"));
+    return votes;
+}
 
 std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
     std::error_code error;
@@ -28,7 +54,9 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
             continue;
         }
         if (format_by_ending(entry) != nullptr && !fs::is_directory(entry, error)) {
-            files.push_back(entry);
+            if (admits(entry, true, notes)) {
+                files.push_back(entry);
+            }
         } else {
             notes.warnings.push_back(
                 fmt::format("{} is left out, as it is not named like a file of correspondences",
@@ -139,15 +167,34 @@ void warn_of_bare_numbers(std::span<NamedInput const> inputs, ReadingNotes& note
     }
 }
 
+/// A heading that no word list knows would win the ranking.
+void warn_of_shared_first_line(std::span<NamedInput const> inputs, ReadingNotes& notes) {
+    std::set<std::string_view> firsts;
+    for (auto const& input : inputs) {
+        auto const* const rows = std::get_if<RankingRows>(&input.content);
+        if (rows == nullptr || rows->rankings.size() != 1 || rows->rankings[0].name != "column 1") {
+            return;
+        }
+        firsts.insert(rows->items.front());
+    }
+    if (inputs.size() > 1 && firsts.size() == 1 && notes.warnings.empty()) {
+        notes.warnings.push_back(
+            fmt::format("every list begins with {}. Say whether that is a heading with ",
+                        excerpt(*firsts.begin())) +
+            mention("header") + " or " + mention("no-header"));
+    }
+}
+
 }  // namespace
 
 std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes) {
     std::vector<Path> files;
     for (auto const& path : paths) {
-        std::error_code ignored;
-        auto const own =
-            fs::is_directory(path, ignored) ? files_in(path, notes) : std::vector{path};
-        files.insert(files.end(), own.begin(), own.end());
+        if (std::error_code ignored; fs::is_directory(path, ignored)) {
+            std::ranges::move(files_in(path, notes), std::back_inserter(files));
+        } else if (admits(path, false, notes)) {
+            files.push_back(path);
+        }
     }
     return files;
 }
@@ -202,6 +249,9 @@ void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes&
     }
     if (files.meaning.wanted == Wanted::rankings && files.meaning.kind.empty() && !problem.base) {
         warn_of_bare_numbers(problem.inputs, notes);
+    }
+    if (!files.text.header.has_value()) {
+        warn_of_shared_first_line(problem.inputs, notes);
     }
     if (files.meaning.wanted == Wanted::correspondences || !files.attributes.empty() ||
         !files.source_graph.empty() || !files.target_graph.empty()) {

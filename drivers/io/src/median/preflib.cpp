@@ -60,7 +60,7 @@ private:
             record_.cells.assign(are_strict_ ? 1 : 0, {});
         }
         bool is_in_tie = false;
-        double rank = 0;
+        double rank = 1;
         for (std::string_view cell : record_.cells) {
             bool const opens = cell.starts_with('{');
             bool const closes = cell.ends_with('}');

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "../rankings/ranking_tables.hpp"
+#include "../rankings/typed_orderings.hpp"
 #include "cells.hpp"
 #include "epitome/core/names.hpp"
 #include "epitome/jobs/median_job.hpp"
@@ -62,6 +63,19 @@ std::vector<std::string> typed_headings(TableMeaning const& meaning) {
 
 Inputs read_by_kind(CellTable const& table, Roles const& roles, TableMeaning const& meaning,
                     ReadingNotes& notes) {
+    bool const are_numbers = same_name(meaning.kind, "ranks") || same_name(meaning.kind, "scores");
+    bool const is_unknown = meaning.kind.empty() && meaning.wanted == Wanted::rankings;
+    // Unless rankings are wanted, a cell such as a;b may hold the targets of a pair.
+    bool const may_be_typed =
+        same_name(meaning.kind, "orderings") || is_unknown ||
+        (meaning.kind.empty() && meaning.wanted == Wanted::either && table.columns() == 1);
+    if (auto const typed =
+            may_be_typed && !roles.source && !roles.target ? typed_column(table) : std::nullopt) {
+        return read_typed_orderings(table, roles, *typed, notes);
+    }
+    if (are_numbers || is_unknown) {
+        refuse_sheet_with_totals(table, roles);
+    }
     if (!meaning.kind.empty()) {
         return find_by_name(table_kinds, "kind of table", meaning.kind).read(table, roles, notes);
     }
@@ -80,7 +94,7 @@ Inputs read_by_kind(CellTable const& table, Roles const& roles, TableMeaning con
 }  // namespace
 
 Roles select_columns(CellTable& table, TableMeaning const& meaning) {
-    Roles roles;
+    Roles roles{.are_columns_picked = !meaning.columns.empty()};
     if (!meaning.by.empty()) {
         roles.by = same_name(meaning.by, "row") ? Direction::row : Direction::column;
     }
@@ -211,6 +225,7 @@ Wanted wanted_for(MedianOptions const& options) {
 bool has_words_of_rankings(std::span<std::string const> header) {
     auto const is_place = [](auto const& heading) { return place_in_heading(heading).has_value(); };
     return std::ranges::count_if(header, is_place) > 1 ||
+           std::ranges::any_of(header, speaks_of_bookkeeping) ||
            column_headed(header, Heading::position) || column_headed(header, Heading::merit);
 }
 

@@ -23,6 +23,7 @@ struct Roles {
     std::optional<std::size_t> judge = {};
     std::optional<std::size_t> count = {};
     std::optional<Direction> by = {};
+    bool are_columns_picked = false;  ///< Whether the user has listed those to read.
 };
 
 [[nodiscard]] Message naming_direction();

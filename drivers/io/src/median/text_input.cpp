@@ -1,7 +1,9 @@
 /// Text that may hold a table of any kind, or bare rows of images.
 #include <algorithm>
 
+#include "../rankings/typed_orderings.hpp"
 #include "cells.hpp"
+#include "epitome/core/names.hpp"
 #include "epitome/core/text.hpp"
 #include "formats.hpp"
 #include "table_kinds.hpp"
@@ -19,7 +21,13 @@ bool needs_table(InputFile const& file) {
 }
 
 Inputs read_text_table(InputFile const& file, ReadingNotes& notes) {
-    CellTable table({file.text}, file.path.string(), file.text_options, hints_for(file.meaning),
+    auto options = file.text_options;
+    auto const& meaning = file.meaning;
+    if (options.separator == 0 && (same_name(meaning.kind, "orderings") ||
+                                   (meaning.kind.empty() && meaning.wanted == Wanted::rankings))) {
+        options.separator = separator_of_orderings(file.text, file.path.string(), meaning);
+    }
+    CellTable table({file.text}, file.path.string(), options, hints_for(file.meaning),
                     notes.warnings);
     return interpret_table(std::move(table), file.meaning, notes);
 }

@@ -90,8 +90,9 @@ Inputs read_long_rankings(CellTable const& table, Roles const& roles,
                           std::optional<std::size_t> numbers, Better better, ReadingNotes& notes) {
     auto const [items, judges] = long_layout_of(table, roles, numbers);
     auto const rows = indices_between(0, table.rows());
+    auto const places = indices_between(1, table.rows() + 1);
     auto const ranks = numbers ? ranks_in(table, *numbers, rows, better, notes)
-                               : std::vector<double>(rows.begin(), rows.end());
+                               : std::vector<double>(places.begin(), places.end());
     // An empty cell continues the judge above it, as a spreadsheet saves merged cells so.
     TextIndex names;
     std::vector<Indices> rows_by_judge;

@@ -102,7 +102,8 @@ bool counts_rows(CellTable const& table, Indices const& rows, std::size_t column
 
 bool heads_a_list(std::string_view cell) {
     auto const word = lower_case(cell);
-    return word == "id" || word == "name" ||
+    return word == "name" || word == "names" || word == "choice" || word == "order" ||
+           speaks_of_bookkeeping(cell) ||
            ((speaks_of_items(word) || speaks_of_voters(word)) &&
             word.find_first_of("0123456789") == word.npos);
 }
@@ -152,7 +153,7 @@ OrderingGrid grid_of_orderings(CellTable const& table, Roles const& roles, Readi
 }
 
 Direction direction_of_orderings(CellTable const& table, Roles const& roles,
-                                 OrderingGrid const& grid) {
+                                 OrderingGrid const& grid, ReadingNotes& notes) {
     if (roles.by) {
         return *roles.by;
     }
@@ -166,6 +167,16 @@ Direction direction_of_orderings(CellTable const& table, Roles const& roles,
     auto const in_row = repeat_in(table, grid, Direction::row);
     auto const in_column = repeat_in(table, grid, Direction::column);
     if (in_row.has_value() != in_column.has_value()) {
+        // A single repeat may be a slip in one ballot.
+        auto rest = grid;
+        std::erase(rest.rows, in_row ? in_row->first : table.rows());
+        if (in_row && table.header().empty() && !repeat_in(table, rest, Direction::row)) {
+            notes.warnings.emplace_back(
+                table.location_of(in_row->first),
+                fmt::format("this row has {} twice, so each column is read as an ordering. ",
+                            excerpt(table.cell(in_row->first, in_row->second))) +
+                    naming_direction());
+        }
         return in_row ? Direction::column : Direction::row;
     }
     auto const heading = [&](std::size_t column) {
@@ -283,7 +294,7 @@ Inputs read_orderings(CellTable const& table, Roles const& given, ReadingNotes& 
     if (grid.rows.empty() || grid.columns.empty()) {
         throw InputError({table.name()}, "it holds no ranking");
     }
-    return read_grid(table, roles, grid, direction_of_orderings(table, roles, grid));
+    return read_grid(table, roles, grid, direction_of_orderings(table, roles, grid, notes));
 }
 
 }  // namespace epitome::io

@@ -64,6 +64,30 @@ bool speaks_of_items(std::string_view heading) {
                        "protein", "symbol", "feature", "product", "entry", "contestant", "team"});
 }
 
+bool speaks_of_bookkeeping(std::string_view heading) {
+    std::vector<std::string> words(1);
+    for (char const byte : lower_case(heading)) {
+        if (std::string_view(" _-.()").find(byte) == std::string_view::npos) {
+            words.back() += byte;
+        } else if (!words.back().empty()) {
+            words.emplace_back();
+        }
+    }
+    std::erase(words, "");
+    auto const is_usual = [](std::string const& word) {
+        return is_among(
+            word,
+            {"total",  "totals", "sum",   "mean",   "average", "avg",       "median", "overall",
+             "final",  "points", "pts",   "score",  "rank",    "ranking",   "place",  "position",
+             "count",  "counts", "votes", "voters", "ballots", "frequency", "freq",   "weight",
+             "number", "num",    "of",    "no",     "nr",      "#",         "index",  "timestamp"});
+    };
+    return !words.empty() &&
+           (words.back() == "id" ||
+            (heading.ends_with("ID") && (speaks_of_voters(heading) || speaks_of_items(heading))) ||
+            std::ranges::all_of(words, is_usual));
+}
+
 std::optional<std::size_t> place_in_heading(std::string_view heading) {
     static WordList const nouns = {"rank",  "choice",   "preference", "pref",
                                    "place", "position", "pick"};

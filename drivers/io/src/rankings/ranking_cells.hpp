@@ -21,6 +21,10 @@ using Indices = std::vector<std::size_t>;
 [[nodiscard]] bool speaks_of_voters(std::string_view heading);
 [[nodiscard]] bool speaks_of_items(std::string_view heading);
 
+/// Whether the heading, such as "Total points", "ID" or "Number of voters", is that of a column
+/// that a sheet has beside its rankings.
+[[nodiscard]] bool speaks_of_bookkeeping(std::string_view heading);
+
 /// Empty if the table has no header.
 [[nodiscard]] std::string_view heading_of(CellTable const& table, std::size_t column);
 
@@ -51,6 +55,9 @@ public:
     /// a name.
     void begin(std::size_t row, std::optional<std::size_t> counts, std::string name);
     void begin(std::string name);
+
+    /// Of the last ranking.
+    void set_count(std::int64_t count) { rankings_.back().count = count; }
 
     /// Adds to the last ranking, unless the rank is NaN. Throws InputError, with the cell's place,
     /// if that has the item already.

@@ -2,6 +2,10 @@
 #include "ranking_tables.hpp"
 
 #include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/format.h>
 
 #include "../median/cells.hpp"
 #include "../median/words.hpp"
@@ -84,6 +88,46 @@ bool has_only_whole_numbers(CellTable const& table) {
 }
 
 }  // namespace
+
+void refuse_sheet_with_totals(CellTable const& table, Roles const& roles) {
+    auto const& header = table.header();
+    auto const position = column_headed(header, Heading::position);
+    auto const total = position ? position : column_headed(header, Heading::merit);
+    if (!total || total == roles.count || roles.target || roles.confidence || roles.by) {
+        return;
+    }
+    auto others = free_columns(table, roles, true);
+    std::erase_if(others, [&](std::size_t column) {
+        auto const heading = heading_of(table, column);
+        auto const is = [&](Heading kind) { return is_headed(header, column, kind); };
+        return heading.empty() || heading == "margin" || speaks_of_bookkeeping(heading) ||
+               std::ranges::any_of(std::array{Heading::source, Heading::target, Heading::confidence,
+                                              Heading::cost, Heading::merit, Heading::position},
+                                   is) ||
+               ((speaks_of_voters(heading) || speaks_of_items(heading)) && column < 2 &&
+                heading.find_first_of("0123456789") == heading.npos);
+    });
+    // In a long table of several judges, every name recurs.
+    auto names = free_columns(table, roles, false);
+    names.push_back(roles.source.value_or(roles.judge.value_or(names.empty() ? 0 : names.front())));
+    auto const names_the_rows = [&](std::size_t column) {
+        std::set<std::string_view> seen;
+        return std::ranges::all_of(indices_between(0, table.rows()), [&](std::size_t row) {
+            return seen.insert(table.cell(row, column)).second;
+        });
+    };
+    if (others.size() < 2 || !std::ranges::any_of(names, names_the_rows)) {
+        return;
+    }
+    std::string const heading(heading_of(table, *total));
+    throw InputError(
+        table.header_location(),
+        fmt::format("{} may be the one ranking of this table, or only sum up those in {} "
+                    "and others. Give ",
+                    called(table, *total), called(table, others.front())) +
+            mention("target", heading) + " to read it alone, or " + mention("ignore", heading) +
+            " to read the others");
+}
 
 Inputs read_ranks(CellTable const& table, Roles const& roles, ReadingNotes& notes) {
     return read_numbers(table, roles, Numbers::ranks, notes);

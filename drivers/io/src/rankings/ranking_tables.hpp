@@ -18,6 +18,10 @@ namespace epitome::io {
 /// A number for each item, of which more is better.
 [[nodiscard]] Inputs read_scores(CellTable const& table, Roles const& roles, ReadingNotes& notes);
 
+/// Throws InputError if a column such as Points or Rank stands beside several others of numbers, so
+/// that the table could be long or wide.
+void refuse_sheet_with_totals(CellTable const& table, Roles const& roles);
+
 /// Whether headings such as "1st choice" or "Rank1" show that each row is an ordering.
 [[nodiscard]] bool has_orderings_by_headings(CellTable const& table);
 

@@ -59,6 +59,66 @@ std::vector<std::string> item_headings(CellTable const& table, Indices const& co
     return headings;
 }
 
+/// Whether column `j` is the sum or the mean of three or more others in every row.
+bool follows_from_the_rest(NumberGrid const& grid, std::size_t j) {
+    constexpr std::size_t fewest = 3;
+    auto const& own = grid.values[j];
+    auto const others = static_cast<double>(grid.columns.size() - 1);
+    if (own.size() < fewest || grid.columns.size() <= fewest ||
+        std::ranges::count(own, own.front()) == std::ssize(own)) {
+        return false;
+    }
+    bool is_sum = true;
+    bool is_mean = true;
+    bool are_alike = true;
+    for (std::size_t row = 0; row < own.size() && (is_sum || is_mean); ++row) {
+        double sum = -own[row];
+        for (auto const& column : grid.values) {
+            sum += std::isnan(column[row]) ? 0 : column[row];
+            are_alike = are_alike && column[row] == own[row];
+        }
+        constexpr double rounding = 0.0051;
+        is_sum = is_sum && std::abs(own[row] - sum) < rounding;
+        is_mean = is_mean && std::abs(own[row] - sum / others) < rounding;
+    }
+    return is_sum || (is_mean && !are_alike);
+}
+
+bool numbers_the_rows(NumberGrid const& grid) {
+    constexpr std::size_t fewest = 4;
+    auto const& first = grid.values.front();
+    return grid.by_rows && first.size() >= fewest && first.size() > grid.columns.size() &&
+           std::ranges::adjacent_find(first, [](double a, double b) {
+               return std::abs(b) != std::abs(a) + 1;
+           }) == first.end();
+}
+
+/// About columns whose numbers, but not their headings, suggest that they are no part of a ranking.
+void warn_of_other_columns(CellTable const& table, NumberGrid const& grid, ReadingNotes& notes) {
+    auto const warn = [&](std::size_t column, std::string_view doubt) {
+        auto const heading = heading_of(table, column);
+        auto const word = heading.empty() ? std::to_string(column + 1) : std::string(heading);
+        notes.warnings.emplace_back(
+            table.header_location(),
+            fmt::format("{} is read as {}, but {}. Leave it out with ", called(table, column),
+                        grid.by_rows ? "an item" : "a ranking", doubt) +
+                mention("ignore", word) +
+                (doubt.ends_with("voters") ? ", or give " + mention("count", word) : Message()));
+    };
+    if (numbers_the_rows(grid)) {
+        warn(grid.columns.front(), "it numbers the rows");
+    }
+    auto const is_letter = [](auto const& heading) { return heading.size() == 1; };
+    for (std::size_t j : std::set<std::size_t>{0, grid.columns.size() - 1}) {
+        if (follows_from_the_rest(grid, j)) {
+            warn(grid.columns[j], "it is the sum or the mean of the others");
+        } else if (grid.by_rows && lower_case(heading_of(table, grid.columns[j])) == "n" &&
+                   std::ranges::count_if(grid.headings, is_letter) == 1) {
+            warn(grid.columns[j], "it may count the voters");
+        }
+    }
+}
+
 /// Columns of text, such as a survey's times and notes, are left out. With `has_ids`, the first
 /// column is labels whatever it holds.
 NumberGrid grid_of_numbers(CellTable const& table, Roles const& roles, bool has_ids, Better better,
@@ -92,11 +152,24 @@ NumberGrid grid_of_numbers(CellTable const& table, Roles const& roles, bool has_
         (has_ids || is_set_apart || is_text(0))) {
         grid.labels = 0;
     }
-    for (std::size_t column = 0; column < table.columns(); ++column) {
-        if (column == grid.labels || column == roles.judge || column == roles.count) {
-            continue;
-        }
-        if (!is_text(column)) {
+    auto const is_aside = [&](auto column) {
+        return speaks_of_bookkeeping(heading_of(table, column));
+    };
+    Indices free = indices_between(0, table.columns());
+    std::erase_if(free,
+                  [&](auto j) { return j == grid.labels || j == roles.judge || j == roles.count; });
+    bool const sets_aside = !roles.are_columns_picked && std::ranges::count_if(free, [&](auto j) {
+                                                             return !is_text(j) && !is_aside(j);
+                                                         }) > 1;
+    for (std::size_t const column : free) {
+        if (sets_aside && is_aside(column) && !is_text(column)) {
+            notes.warnings.emplace_back(
+                table.header_location(),
+                called(table, column) +
+                    " is left out, as its heading names no item and no judge. " +
+                    "To read it, list it in " + mention("columns") +
+                    "; if it counts voters, give " + mention("count"));
+        } else if (!is_text(column)) {
             grid.columns.push_back(column);
             grid.values.push_back(ranks_in(table, column, grid.rows, better, notes));
         } else if (grid.labels == 0U && !roles.source && !roles.judge && first.empty() &&
@@ -259,7 +332,10 @@ Inputs read_wide_numbers(CellTable const& table, Roles const& given, Numbers num
         throw InputError({table.name()}, "it holds no ranking");
     }
     Roles roles = given;
-    if (numbers != Numbers::scores && !roles.source && roles.by != Direction::column) {
+    // Among scores, a column such as votes may be a total of each row's item.
+    bool const may_have_counts = numbers != Numbers::scores || roles.by || roles.judge ||
+                                 speaks_of_voters(heading_of(table, 0));
+    if (may_have_counts && !roles.source && roles.by != Direction::column) {
         roles.count = count_column(table, roles, notes);
     }
     Better const better = numbers == Numbers::scores ? Better::more : Better::less;
@@ -302,6 +378,9 @@ Inputs read_wide_numbers(CellTable const& table, Roles const& given, Numbers num
             table.header_location(),
             "the items are the rows' numbers. If a column holds their IDs, name it with " +
                 mention("source"));
+    }
+    if (!roles.are_columns_picked) {
+        warn_of_other_columns(table, grid, notes);
     }
     RankingsBuilder builder(table);
     auto const items = items_of_grid(table, grid, builder);

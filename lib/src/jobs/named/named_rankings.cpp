@@ -221,6 +221,32 @@ private:
     Largest largest_in_pairs_;
 };
 
+/// Whether the input has a rank of 0 that may stand for "not ranked". Permutations without names,
+/// and lists of pairs, often count from 0, and then have it once in each ranking.
+bool has_doubtful_zero(NamedInput const& input) {
+    if (auto const* const rows = std::get_if<RankingRows>(&input.content)) {
+        return std::ranges::any_of(rows->rankings, [](NamedRanking const& ranking) {
+            // Scores come negated, and then no rank exceeds the 0.
+            return std::ranges::count(ranking.ranks, 0) > 0 &&
+                   std::ranges::none_of(ranking.ranks, [](double rank) { return rank < 0; }) &&
+                   std::ranges::any_of(ranking.ranks, [](double rank) { return rank > 0; });
+        });
+    }
+    if (auto const* const pairs = std::get_if<PairList>(&input.content)) {
+        std::size_t zeros = 0;
+        for (std::size_t i = 0; i < pairs->size(); ++i) {
+            zeros += rank_in((*pairs)[i].target) == 0.0 ? 1 : 0;
+        }
+        return zeros > 1;
+    }
+    auto const& rows = std::get<ImageRows>(input.content);
+    bool is_regular = rows.columns.empty();
+    for (std::size_t k = 0; is_regular && k < rows.images.rows(); ++k) {
+        is_regular = std::ranges::count(rows.images.row(k), 0) == 1;
+    }
+    return !is_regular && !rows.base && std::ranges::count(rows.images.values(), 0) > 0;
+}
+
 /// An item under two spellings silently becomes two, each unranked where the other is ranked.
 void warn_of_spellings(NumberedProblem& problem) {
     std::map<std::string, Element> by_letters;
@@ -314,6 +340,12 @@ NumberedProblem number_rankings(NamedProblem problem) {
     std::vector<Message> warnings;
     if (of_rows || of_pairs) {
         warnings.push_back(of_rows ? *of_rows : *of_pairs);
+    }
+    if (auto const found = std::ranges::find_if(problem.inputs, has_doubtful_zero);
+        found != problem.inputs.end() && problem.base != 0) {
+        warnings.emplace_back(Location{found->name},
+                              "0 is read as the best rank. If it marks an unranked item, give " +
+                                  mention("missing", "0") + "; if not, " + mention("base", "0"));
     }
     if (problem.inputs.empty() || collected.are_permutations()) {
         auto numbered = number_elements(std::move(problem));
