@@ -45,7 +45,7 @@ ExitStatus median_command(MedianArguments const& arguments) {
 
     Stopwatch const reading;
     auto request = arguments.request;
-    io::read_problem(files, request.problem, notes);
+    io::read_problem(files, request.problem, notes, common.threads);
     double const read_seconds = reading.seconds();
 
     // A warning about the inputs may explain an error to come, so it is said at once.

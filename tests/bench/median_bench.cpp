@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#include "epitome/median/median.hpp"
 #include "epitome/median/minimisation.hpp"
 #include "measure.hpp"
 #include "median_cases.hpp"
@@ -47,18 +48,19 @@ void time_sparse(std::span<char* const> arguments) {
         median = {};
         median = minimisation_median(inputs, options);
     });
-    bool proved = false;
-    auto const verify = bench::best_of(1, [&] { proved = verify_median(inputs, median); });
-    auto const certain = bench::best_of(1, [&] { bench::keep(certain_pairs(inputs, median)); });
+    MedianResult result;
+    auto const whole = bench::best_of(std::stoi(arguments[5]), [&] {
+        result = {};
+        result = epitome::median(inputs, {.execution = options.execution});
+    });
     std::uint64_t digest = 0;
     for (Element const image : median.correspondence) {
         digest = derive_key(digest, image);
     }
-    fmt::print(R"({{"cpu": {}, "wall": {}, "verify": {}, "certain": {}, "peak_mb": {}, )"
+    fmt::print(R"({{"cpu": {}, "wall": {}, "solver": {}, "peak_mb": {}, )"
                R"("sod": {}, "proved": {}, "digest": {}}})"
                "\n",
-               solve.cpu, solve.wall, verify.cpu, certain.cpu, peak_mb(), median.sod, proved,
-               digest);
+               whole.cpu, whole.wall, solve.cpu, peak_mb(), median.sod, result.optimal, digest);
 }
 
 /// Prints the mean time and the total of `solve` over the problems.

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/huge_pages.hpp"
 #include "epitome/core/text.hpp"
 #include "epitome/table/column_builder.hpp"
 #include "epitome/table/spelling.hpp"
@@ -70,9 +71,9 @@ CellTable::CellTable(Passage text, std::string file, ReadOptions const& options,
             header_.begin();
     }
     auto const expected_rows = layout.expected_rows * 9 / 8;
-    cells_.reserve(std::min(expected_rows * layout.names.size(), layout.body.text.size()));
-    starts_.reserve(expected_rows + 1);
-    lines_.reserve(expected_rows);
+    reserve_large(cells_, std::min(expected_rows * layout.names.size(), layout.body.text.size()));
+    reserve_large(starts_, expected_rows + 1);
+    reserve_large(lines_, expected_rows);
 
     CommentedRows comments;
     auto const above = layout.above.text;
@@ -159,7 +160,8 @@ bool CellTable::is_marked_missing(std::string_view cell) const {
 }
 
 bool CellTable::is_missing_number(std::string_view cell) const {
-    return is_missing_number_mark(cell) || is_marked_missing(cell);
+    bool const starts_with_digit = !cell.empty() && cell.front() >= '0' && cell.front() <= '9';
+    return (!starts_with_digit && is_missing_number_mark(cell)) || is_marked_missing(cell);
 }
 
 std::vector<double> CellTable::numbers(std::size_t column, std::span<std::size_t const> rows,

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -94,11 +95,17 @@ std::string_view as_text(std::string_view bytes, Path const& path) {
 }
 
 bool is_utf8(std::string_view text) {
-    unsigned char all_bits = 0;
-    for (unsigned char const byte : text) {
-        all_bits |= byte;
+    std::uint64_t all_bits = 0;
+    std::uint64_t word = 0;
+    for (std::size_t at = 0; text.size() >= sizeof word && at < text.size(); at += sizeof word) {
+        std::memcpy(&word, text.data() + std::min(at, text.size() - sizeof word), sizeof word);
+        all_bits |= word;
     }
-    return all_bits < 0x80 || pugi::as_utf8(pugi::as_wide(std::string(text))) == text;
+    for (std::size_t at = 0; text.size() < sizeof word && at < text.size(); ++at) {
+        all_bits |= static_cast<unsigned char>(text[at]);
+    }
+    bool const is_ascii = (all_bits & 0x8080808080808080) == 0;
+    return is_ascii || pugi::as_utf8(pugi::as_wide(std::string(text))) == text;
 }
 
 std::string read_text(Path const& path) {

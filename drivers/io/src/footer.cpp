@@ -39,6 +39,9 @@ Summary summary_named(std::string_view cell) {
     constexpr std::array<std::string_view, 6> sums = {"total", "totals", "grand total",
                                                       "sum",   "summe",  "gesamt"};
     cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
+    if (cell.size() > std::ranges::max(sums, {}, &std::string_view::size).size()) {
+        return Summary::none;
+    }
     auto const label = lower_case(cell);
     if (label == "average" || label == "mean") {
         return Summary::mean;

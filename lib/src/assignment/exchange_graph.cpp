@@ -47,7 +47,7 @@ std::vector<bool> nodes_on_cycles(std::span<std::size_t const> starts,
         open.resize(visit.lowest - 1);
     };
     for (std::size_t root = 0; root < nodes; ++root) {
-        if (rank[root] == unseen) {
+        if (rank[root] == unseen && starts[root] < starts[root + 1]) {
             enter(static_cast<std::int32_t>(root));
         }
         while (!path.empty()) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "assignment/solvers.hpp"
+#include "assignment/warm_start.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "assignment/jonker_volgenant.cpp"
@@ -41,6 +42,30 @@ public:
             reduce_columns();
         }
     }
+
+    /// Starts afresh from these duals, and from those of the pairs that are their row's cheapest.
+    void restart(WarmStart const& start, Execution const& execution) {
+        std::ranges::copy(start.column_duals, duals_.begin());
+        std::ranges::fill(taken_, 0);
+        std::ranges::fill(column_of_row_, no_partner);
+        std::ranges::fill(row_of_column_, no_partner);
+        for (std::int32_t row = 0; row < std::ssize(column_of_row_); ++row) {
+            std::ranges::fill(distance_, forbidden);
+            if (auto const column = start.column_of_row[row];
+                column != no_partner && scan(row, 0).distance == distance_[column]) {
+                column_of_row_[row] = column;
+                row_of_column_[column] = row;
+                taken_[column] = forbidden;
+            }
+            report_progress(execution, (row + 1.0) / static_cast<double>(costs_.rows()));
+        }
+    }
+
+    [[nodiscard]] bool has_column(std::int32_t row) const {
+        return column_of_row_[row] != no_partner;
+    }
+    /// How many rows the last search went through.
+    [[nodiscard]] std::size_t last_search() const { return scanned_.size() + 1; }
 
     /// Returns false if `root` and the rows before it cannot all have a column.
     bool add_row(std::int32_t root) {
@@ -174,7 +199,31 @@ private:
 };
 
 std::optional<Assignment> solve(MatrixView<double> costs, Execution const& execution) {
-    return add_every_row(JonkerVolgenant(costs), costs.rows(), execution);
+    // A warm start takes some passes over the matrix, so it waits until as many have been spent.
+    constexpr std::int32_t fewest_rows_for_start = 512;
+    constexpr std::size_t passes_before_start = 6;
+    auto const rows = static_cast<std::int32_t>(costs.rows());
+    bool may_start = rows >= fewest_rows_for_start && costs.rows() == costs.columns();
+    JonkerVolgenant solver(costs);
+    std::size_t scans = 0;
+    double done = 0;
+    for (std::int32_t row = 0; row < rows; ++row) {
+        if (!solver.has_column(row) && !solver.add_row(row)) {
+            return std::nullopt;
+        }
+        scans += solver.last_search();
+        done = std::max(done, (may_start ? 0.1 : 1) * (row + 1) / rows);
+        report_progress(execution, done);
+        if (may_start && scans > passes_before_start * costs.rows()) {
+            may_start = false;
+            if (auto const start = warm_start(costs, stage_of(execution, done, 0.9))) {
+                done = 0.95;
+                solver.restart(*start, stage_of(execution, 0.9, done));
+                row = -1;
+            }
+        }
+    }
+    return solver.take_solution();
 }
 
 }  // namespace

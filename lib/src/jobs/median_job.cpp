@@ -5,9 +5,13 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/stopwatch.hpp"
 #include "epitome/median/registry.hpp"
 #include "jobs/median_warnings.hpp"
+#include "jobs/named/accuracy.hpp"
+#include "jobs/named/numbering.hpp"
+#include "median/exact/listed.hpp"
 
 namespace epitome {
 namespace {
@@ -44,7 +48,29 @@ std::string usual_distance(MedianRequest const& request) {
                                                  : MedianOptions().distance;
 }
 
+/// Only the exact method under a Hamming distance takes inputs as lists.
+detail::Layout layout_for(MedianRequest const& request) {
+    auto const& options = request.options;
+    bool const takes_lists = !request.own_distance && detail::takes_listed_inputs(options);
+    return takes_lists ? detail::Layout::lists_if_sparse : detail::Layout::matrix;
+}
+
+CorrespondenceReport report_on_list(NumberedProblem const& problem, std::size_t k) {
+    CorrespondenceReport report{problem.lists[k].size()};
+    if (problem.reference) {
+        detail::Scorer scorer(*problem.reference);
+        for (auto const* const pairs : {&problem.lists[k], &problem.origins[k].conflicting}) {
+            std::ranges::for_each(*pairs, [&](ElementPair pair) { scorer.add(pair); });
+        }
+        report.accuracy = scorer.accuracy();
+    }
+    return report;
+}
+
 CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t k) {
+    if (!problem.lists.empty()) {
+        return report_on_list(problem, k);
+    }
     if (!problem.rankings) {
         return report_on(problem.inputs[k], problem.origins[k].conflicting, problem.reference);
     }
@@ -101,8 +127,12 @@ MedianReport run_median(MedianRequest request) {
                     "graphs", options.distance);
 
     Stopwatch const clock;
-    MedianReport report{.problem = (ranks ? number_rankings : number_elements)(std::move(named)),
-                        .distance = options.distance};
+    auto const layout = layout_for(request);
+    MedianReport report{
+        .problem = ranks ? number_rankings(std::move(named))
+                         : detail::number_in_layout(std::move(named), layout,
+                                                    stage_of(options.execution, 0, 0)),
+        .distance = options.distance};
     report.seconds_to_number = clock.seconds();
     auto const& problem = report.problem;
     report.warnings = problem.warnings;

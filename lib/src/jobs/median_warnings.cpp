@@ -45,15 +45,18 @@ std::map<ElementPair, Weight> proposers_of_dropped_pairs(NumberedProblem const& 
             proposers[pair] += inputs.weights()[k];
         }
     }
-    for (auto first = proposers.begin(); first != proposers.end();) {
-        Element const source = first->first.first;
-        for (std::size_t k = 0; k < inputs.size(); ++k) {
-            if (auto const kept = proposers.find({source, inputs[k][source]});
+    std::vector<bool> has_lost(problem.sources.size());
+    for (auto const& [pair, weight] : proposers) {
+        has_lost[pair.first] = true;
+    }
+    for (std::size_t k = 0; !proposers.empty() && k < inputs.size(); ++k) {
+        for_each_pair_of(problem, k, [&](Element source, Element target) {
+            if (auto const kept =
+                    has_lost[source] ? proposers.find({source, target}) : proposers.end();
                 kept != proposers.end()) {
                 kept->second += inputs.weights()[k];
             }
-        }
-        first = proposers.lower_bound({source + 1, 0});
+        });
     }
     return proposers;
 }
@@ -67,7 +70,7 @@ void warn_of_dropped_rivals(MedianReport& report) {
     if (proposers.empty()) {
         return;
     }
-    std::vector<Element> source_of(problem.inputs.targets(), unmatched);
+    std::vector<Element> source_of(problem.targets.size(), unmatched);
     for (Element source = 0; source < std::ssize(result.correspondence); ++source) {
         if (Element const target = result.correspondence[source]; target != unmatched) {
             source_of[target] = source;

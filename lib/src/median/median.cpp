@@ -18,6 +18,7 @@
 #include "epitome/median/separable.hpp"
 #include "epitome/ranking/ranking_median.hpp"
 #include "median/distances/distances.hpp"
+#include "median/exact/listed.hpp"
 #include "median/methods.hpp"
 #include "ranking/kemeny/kemeny.hpp"
 #include "ranking/kemeny/subsets.hpp"
@@ -215,11 +216,15 @@ MedianResult solve(CorrespondenceSet const& inputs, Distance const& distance,
     if (result.method.empty()) {
         result.method = method.name;
     }
-    result.distances.resize(inputs.size());
-    parallel_for(inputs.size(), stage_of(execution, 1, 1), [&](std::size_t k, int) {
-        result.distances[k] = objective->distance(result.correspondence, inputs[k]);
-    });
-    result.votes = pair_votes(inputs, result.correspondence);
+    if (result.distances.empty()) {
+        result.distances.resize(inputs.size());
+        parallel_for(inputs.size(), stage_of(execution, 1, 1), [&](std::size_t k, int) {
+            result.distances[k] = objective->distance(result.correspondence, inputs[k]);
+        });
+    }
+    if (result.votes.empty()) {
+        result.votes = pair_votes(inputs, result.correspondence);
+    }
     result.certain.resize(inputs.sources());
     return result;
 }
@@ -243,6 +248,22 @@ MedianResult detail::median_under(DistanceFunctions const& functions,
     }
     return solve(inputs, {.name = "given", .bound_may_fail = true}, options,
                  [&](Execution const&) { return bind_own(inputs, functions); });
+}
+
+bool detail::takes_listed_inputs(MedianOptions const& options) {
+    return distances().at(options.distance).hamming && !options.own_method &&
+           (options.method.empty() || methods().at(options.method).kind == Kind::exact);
+}
+
+MedianResult detail::median_of_lists(ListedSet const& inputs, MedianOptions const& options) {
+    if (!takes_listed_inputs(options)) {
+        throw InputError("this method or distance needs a problem from number_elements");
+    }
+    auto const& distance = distances().at(options.distance);
+    auto const method = checked_method(options, distance, inputs.sources, inputs.targets);
+    auto result = minimise_lists(inputs, {*distance.hamming, options.min_votes, options.execution});
+    result.method = method.name;
+    return result;
 }
 
 void check_median_options(MedianOptions const& options, std::size_t sources, std::size_t targets,

@@ -58,7 +58,7 @@ MedianResult minimise_hamming(MedianTask const& task, std::optional<AssignmentSo
     } else if (result.optimal) {
         result.lower_bound = result.sod;
     }
-    return with_set_median(std::move(result), task);
+    return result;
 }
 
 /// The optimum's SOD, and which of the result's pairs every optimum has.

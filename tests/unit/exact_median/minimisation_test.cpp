@@ -4,6 +4,7 @@
 
 #include "epitome/median/generators.hpp"
 #include "median/exact/sparse.hpp"
+#include "median/exact/verify.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 #include "support/matchings.hpp"
@@ -164,6 +165,44 @@ TEST_CASE("the verifier accepts a correspondence exactly if it is optimal") {
             REQUIRE(verify_median(inputs, claim, options) ==
                     (test::loss(inputs, other, options) == least));
         });
+    }
+}
+
+TEST_CASE("the verifier's pass gives the votes, distances and set median of the definitions") {
+    Random random(9);
+    for (int trial = 0; trial < 120; ++trial) {
+        auto const inputs = trial % 20 == 1
+                                ? test::random_set({70, 70, 9, 0.5, 0.2, 100'000'000}, random)
+                                : test::any_set(70, trial % 10 == 0 ? 300 : 12, random);
+        auto const options = test::any_objective(inputs, random);
+        auto const median = minimisation_median(inputs, options);
+        std::vector<Weight> sods;
+        std::vector<Weight> distances;
+        for (std::size_t k = 0; k < inputs.size(); ++k) {
+            sods.push_back(test::plain_sod(inputs, inputs[k], options.sides));
+            distances.push_back(hamming_distance(inputs[k], median.correspondence, options.sides));
+        }
+        CAPTURE(trial);
+        test::on_every_vector_target([&] {
+            auto const audit = detail::audit_median(inputs, median, options);
+            REQUIRE(audit.is_proved);
+            REQUIRE(audit.votes == pair_votes(inputs, median.correspondence));
+            REQUIRE(audit.distances == distances);
+            REQUIRE(audit.set_median_sod == std::ranges::min(sods));
+        });
+    }
+}
+
+TEST_CASE("the verifier notices a dual that is moved off a pair which needs it") {
+    auto const inputs = uniform_correspondences(100, GENERATE(5, 200), 3);
+    auto const median = minimisation_median(inputs);
+    for (std::size_t source = 0; source < inputs.sources(); ++source) {
+        auto claim = median;
+        if (auto& duals = claim.certificate.source_duals; duals[source] > 0) {
+            --duals[source];
+            ++duals[(source + 17) % duals.size()];
+            REQUIRE_FALSE(verify_median(inputs, claim));
+        }
     }
 }
 

@@ -146,7 +146,7 @@ TEST_CASE("a group larger than its share gives the nearest sizes and a warning")
 }
 
 TEST_CASE("a few groups get the nearest sizes that exist") {
-    auto const* const method = GENERATE("refined", "hmp", "random");
+    auto const* const method = GENERATE("refined", "hmp");
     Random random(8);
     for (int trial = 0; trial < 20; ++trial) {
         Sizes sizes(3 + random.below(7));

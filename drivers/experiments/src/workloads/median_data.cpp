@@ -236,7 +236,7 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
         .sources = ElementNames::counted_from(0, shape.sources),
         .targets = packed.target_names.empty()
                        ? ElementNames::counted_from(packed.first_target, shape.targets)
-                       : ElementNames(std::move(packed.target_names)),
+                       : ElementNames(packed.target_names),
         .weight_scale = packed.weight_scale,
         .rankings = std::move(rankings)};
     for (std::size_t k = 0; k < problem.inputs.size(); ++k) {

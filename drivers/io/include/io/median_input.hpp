@@ -102,7 +102,9 @@ struct MedianFiles {
 [[nodiscard]] Options options_of(MedianFiles& files);
 
 /// Adds the files' contents to `problem`, whose options stay. A file's format follows its ending,
-/// except that any XML is an alignment and any table with a `subject_id` column is SSSOM.
-void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes);
+/// except that any XML is an alignment and any table with a `subject_id` column is SSSOM. Each
+/// of the `threads` reads one file at a time, and 0 means one for each core.
+void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes,
+                  int threads = 1);
 
 }  // namespace epitome::io

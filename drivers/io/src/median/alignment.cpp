@@ -124,7 +124,7 @@ std::string commonest(std::map<std::string, int> const& counts, std::string cons
 
 Inputs read_alignment(InputFile& file, ReadingNotes& notes) {
     auto const& path = file.path;
-    XmlDocument xml(std::move(file.bytes), path);
+    XmlDocument xml(file.bytes, path);
     auto const alignments = xml.all("Alignment");
     auto const cells = xml.all("Cell");
     if (alignments.empty() && cells.empty()) {
@@ -144,6 +144,10 @@ Inputs read_alignment(InputFile& file, ReadingNotes& notes) {
         if (votes || relation == "?") {
             auto const source = entity_of(xml, cell, "entity1");
             auto const target = entity_of(xml, cell, "entity2");
+            if (cell == cells.front()) {
+                auto const bytes = cells.size() * (source.size() + target.size()) * 5 / 4;
+                pairs.reserve(cells.size(), std::min(bytes, file.bytes.size()));
+            }
             if (!source.empty() && !target.empty()) {
                 (votes ? pairs : undecided)
                     .add({source, target, votes ? confidence_of(xml, cell) : 1});

@@ -58,19 +58,23 @@ bool is_no_name(std::string_view cell) {
 
 bool is_formula(std::string_view cell) {
     cell.remove_prefix(std::min(cell.find_first_not_of('\''), cell.size()));
-    return cell.find_first_of("=+-@") == 0 && !parse_decimal(cell);
+    return cell.substr(0, 1).find_first_of("=+-@") == 0 && !parse_decimal(cell);
 }
 
 std::string guarded(std::string const& name) {
     return is_formula(name) ? "'" + name : name;
 }
 
+bool needs_quotes(std::string_view cell, char separator) {
+    unsigned char is_special = 0;  // Without an early exit, the loop runs on vectors.
+    for (char const letter : cell) {
+        is_special |= (letter == separator) | (letter == '"') | (letter == '\n') | (letter == '\r');
+    }
+    return is_special != 0 || cell.starts_with('#') || is_no_name(cell) || is_summary_label(cell);
+}
+
 std::string quoted_if_needed(std::string_view cell, char separator) {
-    auto const is_special = [&](char letter) {
-        return letter == separator || letter == '"' || letter == '\n' || letter == '\r';
-    };
-    if (std::ranges::none_of(cell, is_special) && !cell.starts_with('#') && !is_no_name(cell) &&
-        !is_summary_label(cell)) {
+    if (!needs_quotes(cell, separator)) {
         return std::string(cell);
     }
     std::string quoted = "\"";

@@ -47,6 +47,9 @@ private:
 /// With an apostrophe in front if it `is_formula`.
 [[nodiscard]] std::string guarded(std::string const& name);
 
+/// Whether the cell would not be read back as it is, between `separator`s.
+[[nodiscard]] bool needs_quotes(std::string_view cell, char separator);
+
 /// The cell as it must be written between `separator`s to be read back.
 [[nodiscard]] std::string quoted_if_needed(std::string_view cell, char separator);
 

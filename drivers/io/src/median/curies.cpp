@@ -90,6 +90,10 @@ std::string name_for_iri(std::string iri) {
     return iri;
 }
 
+bool may_begin_local_name(std::string_view start) {
+    return start.starts_with(local_names) || local_names.starts_with(start);
+}
+
 CurieMap const& built_in_prefixes() {
     static CurieMap const prefixes = {{"linkml", "https://w3id.org/linkml/"},
                                       {"owl", "http://www.w3.org/2002/07/owl#"},

@@ -22,6 +22,9 @@ namespace epitome::io {
 [[nodiscard]] std::string iri_for_name(std::string_view name);
 [[nodiscard]] std::string name_for_iri(std::string iri);
 
+/// Whether `name_for_iri` could change an IRI that starts so.
+[[nodiscard]] bool may_begin_local_name(std::string_view start);
+
 /// As `iri_for_name`, but a plain word stays: it is a relative IRI, which other tools read as it
 /// is.
 [[nodiscard]] std::string reference_for_name(std::string_view name);

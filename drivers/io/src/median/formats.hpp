@@ -19,9 +19,8 @@ struct InputFile {
     Path const& path;
     ReadOptions const& text_options;
     TableMeaning const& meaning;
-    std::string bytes =
-        {};  ///< Empty for an array, which is read in pieces. A reader may take them.
-    std::string_view text = {};  ///< The bytes without a byte-order mark. Empty for XML too.
+    std::string_view bytes = {};  ///< Empty for an array, which is read in pieces.
+    std::string_view text = {};   ///< The bytes without a byte-order mark. Empty for XML too.
 };
 
 /// One entry of the registry in formats.cpp.
@@ -62,6 +61,8 @@ struct SssomMetadata {
 [[nodiscard]] bool has_sssom_header(CellTable const& table);
 [[nodiscard]] NamedInput read_sssom_rows(CellTable const& table, SssomMetadata const& metadata,
                                          ReadingNotes& notes);
+/// Adds what a later file's rows say to `all`.
+void add_mappings(Mappings& all, Mappings const& more);
 /// Warns where some SSSOM rows map one ontology to another, and others map it back.
 void warn_of_opposite_mappings(ReadingNotes& notes);
 

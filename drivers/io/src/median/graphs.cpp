@@ -50,8 +50,8 @@ std::vector<std::string> node_names(XmlDocument& xml, std::vector<std::string> i
     return best;
 }
 
-NamedGraph read_graphml(std::string bytes, Path const& path, KnownElements const& known) {
-    XmlDocument xml(std::move(bytes), path);
+NamedGraph read_graphml(std::string_view bytes, Path const& path, KnownElements const& known) {
+    XmlDocument xml(bytes, path);
     if (xml.all("graph").empty()) {
         throw InputError({path.string()}, "this XML has no graph element: it is not GraphML");
     }
@@ -116,11 +116,11 @@ void refuse_other_graph_formats(Path const& path) {
 }  // namespace
 
 NamedGraph read_graph(Path const& path, KnownElements const& nodes, ReadingNotes& notes) {
-    std::string bytes(FileBytes(path).view());
+    std::string const bytes(FileBytes(path).view());
     refuse_other_graph_formats(path);
     auto const extension = extension_of(path);
     if (extension == ".graphml" || extension == ".xml" || looks_like_xml(as_text(bytes, path))) {
-        return read_graphml(std::move(bytes), path, nodes);
+        return read_graphml(bytes, path, nodes);
     }
     return read_edge_list(as_text(bytes, path), path, nodes, notes);
 }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "../consensus/earlier_results.hpp"
+#include "epitome/core/parallel.hpp"
 #include "epitome/core/text.hpp"
 #include "formats.hpp"
 #include "io/file_bytes.hpp"
@@ -77,8 +78,9 @@ Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& 
     auto const* const format = format_by_ending(path);
     auto read = format != nullptr ? format->read : read_plain_text;
     InputFile file{path, text, meaning};
+    std::optional<FileBytes> bytes;
     if (read != read_npy_rows) {
-        file.bytes = FileBytes(path).view();
+        file.bytes = bytes.emplace(path).view();
     }
     if (read != read_npy_rows && read != read_alignment) {
         file.text = as_text(file.bytes, path);
@@ -106,6 +108,66 @@ Inputs read_inputs(Path const& path, MedianFiles const& files, ReadOptions const
         std::ranges::any_of(files.swap, [&](auto const& name) { return is_called(path, name); });
     auto inputs = read_file(path, text, meaning, notes);
     return notes.swaps_sides ? with_sides_swapped(std::move(inputs)) : std::move(inputs);
+}
+
+/// One file's part of the work, which needs no other file.
+struct ReadFile {
+    Inputs inputs;
+    ReadingNotes notes;
+};
+
+/// PrefLib's labels are checked against those of the earlier files, so these are read in turn.
+bool needs_earlier_files(Path const& path) {
+    auto const* const format = format_by_ending(path);
+    return path == "-" || (format != nullptr &&
+                           (format->read == read_preflib || format->read == read_strict_preflib));
+}
+
+void add_notes(ReadingNotes& all, ReadingNotes const& more) {
+    all.warnings.insert(all.warnings.end(), more.warnings.begin(), more.warnings.end());
+    auto& vocabulary = all.vocabulary;
+    for (auto const& [iri, name] : more.vocabulary.prefix_names) {
+        auto& kept = vocabulary.prefix_names.emplace(iri, name).first->second;
+        kept = std::min(kept, name);
+    }
+    vocabulary.labels.insert(more.vocabulary.labels.begin(), more.vocabulary.labels.end());
+    for (auto const side : {&Vocabulary::source_ontologies, &Vocabulary::target_ontologies}) {
+        for (auto const& [iri, count] : more.vocabulary.*side) {
+            (vocabulary.*side)[iri] += count;
+        }
+    }
+    for (auto const& [sides, mappings] : more.mappings) {
+        add_mappings(all.mappings[sides], mappings);
+    }
+}
+
+void add_inputs(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes, int threads) {
+    std::vector<ReadFile> read(files.inputs.size());
+    parallel_for(read.size(), {threads}, [&](std::size_t i, int) {
+        if (auto const& path = files.inputs[i]; !needs_earlier_files(path)) {
+            read[i].inputs = read_inputs(path, files, files.text, files.meaning, read[i].notes);
+        }
+    });
+    for (std::size_t i = 0; i < read.size(); ++i) {
+        auto const& path = files.inputs[i];
+        if (needs_earlier_files(path)) {
+            read[i].inputs = read_inputs(path, files, files.text, files.meaning, notes);
+        }
+        add_notes(notes, read[i].notes);
+        for (auto& input : read[i].inputs) {
+            auto const* const pairs = std::get_if<PairList>(&input.content);
+            if (pairs != nullptr && pairs->size() == 0) {
+                notes.warnings.push_back(
+                    fmt::format("{} has no pairs, so it counts as leaving every element unmatched",
+                                input.name));
+            }
+            problem.inputs.push_back(std::move(input));
+        }
+        if (std::error_code ignored; fs::equivalent(path, files.reference, ignored)) {
+            notes.warnings.push_back(
+                fmt::format("the reference {} is also an input", path.string()));
+        }
+    }
 }
 
 void check_swapped_files_are_read(MedianFiles const& files) {
@@ -224,23 +286,10 @@ Options options_of(MedianFiles& files) {
            options_of(files.meaning) + options_of(files.text);
 }
 
-void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes) {
+void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes,
+                  int threads) {
     check_swapped_files_are_read(files);
-    for (auto const& path : files.inputs) {
-        for (auto& input : read_inputs(path, files, files.text, files.meaning, notes)) {
-            auto const* const pairs = std::get_if<PairList>(&input.content);
-            if (pairs != nullptr && pairs->size() == 0) {
-                notes.warnings.push_back(
-                    fmt::format("{} has no pairs, so it counts as leaving every element unmatched",
-                                input.name));
-            }
-            problem.inputs.push_back(std::move(input));
-        }
-        if (std::error_code ignored; fs::equivalent(path, files.reference, ignored)) {
-            notes.warnings.push_back(
-                fmt::format("the reference {} is also an input", path.string()));
-        }
-    }
+    add_inputs(files, problem, notes, threads);
     if (problem.inputs.size() > 1) {
         warn_of_opposite_mappings(notes);
     }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cells.hpp"
+#include "epitome/core/huge_pages.hpp"
 #include "epitome/core/text.hpp"
 #include "epitome/table/text_index.hpp"
 #include "formats.hpp"
@@ -40,14 +41,20 @@ public:
         if (cell.empty() || cell == "-1" || table_.is_marked_missing(cell)) {
             return "";
         }
-        if (holds_whole_numbers_) {
+        if (!holds_whole_numbers_ && is_no_name(cell) && !table_.is_quoted(row, column_)) {
+            first_mark_ = first_mark_.value_or(row);
+            return "";
+        }
+        return known_name_in(row);
+    }
+
+    /// The same without the checks, for a row in which `name_in` has found a name.
+    [[nodiscard]] std::string_view known_name_in(std::size_t row) {
+        auto const cell = table_.cell(row, column_);
+        if (holds_whole_numbers_ && !whole_number(cell)) {
             auto const number = parse_whole(cell).value_or(unmatched);
             digits_ = number == unmatched ? "" : std::to_string(number);
             return digits_;
-        }
-        if (is_no_name(cell) && !table_.is_quoted(row, column_)) {
-            first_mark_ = first_mark_.value_or(row);
-            return "";
         }
         return is_csv_ ? unguarded(cell) : cell;
     }
@@ -126,10 +133,15 @@ Judges find_judges(CellTable const& table, Roles const& roles, PairLayout const&
 }
 
 /// The rows that state an equivalence between two elements.
-std::vector<std::size_t> voting_rows(CellTable const& table, PairLayout const& layout,
-                                     NameColumn& sources, NameColumn& targets) {
+struct VotingRows {
     std::vector<std::size_t> rows;
-    rows.reserve(table.rows());
+    std::size_t bytes = 0;  ///< Of their names.
+};
+
+VotingRows voting_rows(CellTable const& table, PairLayout const& layout, NameColumn& sources,
+                       NameColumn& targets) {
+    VotingRows voting;
+    reserve_large(voting.rows, table.rows());
     for (std::size_t row = 0; row < table.rows(); ++row) {
         if (table.size_of(row) <= std::max(layout.source, layout.target)) {
             table.refuse(
@@ -138,27 +150,91 @@ std::vector<std::size_t> voting_rows(CellTable const& table, PairLayout const& l
                             "missing, or another than in the other rows?",
                             excerpt(table.cell(row, 0))));
         }
-        bool const has_source = !sources.name_in(row).empty();
-        if (!targets.name_in(row).empty() && has_source &&
-            states_equivalence(unguarded(table.cell(row, layout.relation)))) {
-            rows.push_back(row);
+        auto const source = sources.name_in(row);
+        auto const target = targets.name_in(row);
+        if (!source.empty() && !target.empty() &&
+            (!layout.relation || states_equivalence(unguarded(table.cell(row, layout.relation))))) {
+            voting.rows.push_back(row);
+            voting.bytes += source.size() + target.size();
         }
     }
-    return rows;
+    return voting;
+}
+
+/// Appends the cells of a pair to a line.
+class PairSpeller {
+public:
+    PairSpeller(WrittenMedian const& median, char separator)
+        : median_(median), separator_(separator) {}
+
+    void add_name(std::string& line, std::string_view name) const {
+        if (separator_ == ',' && is_formula(name)) {
+            line += quoted_if_needed(guarded(std::string(name)), separator_);
+        } else if (needs_quotes(name, separator_)) {
+            line += quoted_if_needed(name, separator_);
+        } else {
+            line += name;
+        }
+    }
+
+    /// The source must be matched.
+    void add_pair(std::string& line, Element source) const {
+        auto const& problem = median_.problem;
+        auto const& result = median_.result;
+        add_element(line, problem.sources, source);
+        add_element(line, problem.targets, result.correspondence[source]);
+        if (problem.weight_scale == 1) {
+            line += fmt::format_int(result.votes[source]).c_str();
+        } else {
+            line += fmt::format("{}", static_cast<double>(result.votes[source]) /
+                                          static_cast<double>(problem.weight_scale));
+        }
+        line += separator_;
+        line += result.certain[source] ? "true" : "false";
+    }
+
+private:
+    void add_element(std::string& line, ElementNames const& names, Element element) const {
+        names.are_counted() ? add_name(line, names[element]) : add_name(line, names.view(element));
+        line += separator_;
+    }
+
+    WrittenMedian const& median_;
+    char separator_;
+};
+
+void write_matched_pairs(OutputFile& file, WrittenMedian const& median,
+                         PairSpeller const& speller) {
+    // The targets' names lie all over memory. A short loop that fetches many waits for all at once.
+    constexpr Element batch = 64;
+    auto const& images = median.result.correspondence;
+    auto const& targets = median.problem.targets;
+    auto const count = static_cast<Element>(images.size());
+    std::string lines;
+    for (Element first = 0, last = 0; first < count; first = last) {
+        last = first + std::min(batch, count - first);
+        for (Element source = first; !targets.are_counted() && source < last; ++source) {
+            auto const name = targets.view(std::max(images[source], 0));
+            __builtin_prefetch(name.data());
+            __builtin_prefetch(name.data() + name.size());
+        }
+        lines.clear();
+        for (Element source = first; source < last; ++source) {
+            if (images[source] != unmatched) {
+                speller.add_pair(lines, source);
+                lines += '\n';
+            }
+        }
+        file.write(lines);
+    }
 }
 
 void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) {
-    auto const cell = [&](std::string const& name) {
-        return quoted_if_needed(separator == ',' ? guarded(name) : name, separator);
-    };
-    auto const cells_of = [&](WrittenPair const& pair) {
-        return fmt::format("{1}{0}{2}{0}{3}{0}{4}", separator, cell(pair.source), cell(pair.target),
-                           pair.votes, pair.certain);
-    };
+    PairSpeller const speller(median, separator);
     file.write(fmt::format("source{0}target{0}votes{0}certain", separator));
     if (median.ranking.empty()) {
         file.write("\n");
-        for_each_pair(median, [&](WrittenPair const& pair) { file.write(cells_of(pair) + "\n"); });
+        write_matched_pairs(file, median, speller);
         return;
     }
     auto const& labels = median.vocabulary.labels;
@@ -171,16 +247,19 @@ void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) 
         std::ranges::sort(rows, {}, &RankedItem::item);
     }
     for (auto const& ranked : rows) {
-        auto const pair = pair_of(median, ranked.item);
-        file.write(cells_of(pair) + separator);
+        std::string line;
+        speller.add_pair(line, ranked.item);
+        line += separator;
         if (ranked.item != median.ranking.back().item) {
-            file.write(fmt::format("{}", ranked.margin));
+            line += fmt::format("{}", ranked.margin);
         }
         if (!labels.empty()) {
-            auto const label = labels.find(pair.source);
-            file.write(separator + cell(label == labels.end() ? pair.source : label->second));
+            auto const name = problem.sources[ranked.item];
+            auto const label = labels.find(name);
+            line += separator;
+            speller.add_name(line, label == labels.end() ? name : label->second);
         }
-        file.write("\n");
+        file.write(line + '\n');
     }
 }
 
@@ -217,7 +296,11 @@ Inputs read_pairs(CellTable const& table, Roles const& roles, ReadingNotes& note
     };
     NameColumn sources(table, layout.source);
     NameColumn targets(table, layout.target);
-    auto const rows = voting_rows(table, layout, sources, targets);
+    auto const [rows, bytes] = voting_rows(table, layout, sources, targets);
+    if (inputs.size() == 1) {
+        std::get<PairList>(inputs.front().content).reserve(rows.size(), bytes);
+        reserve_large(inputs.front().pair_lines, rows.size());
+    }
     auto const confidences = confidences_in(table, layout.confidence, rows, notes);
     for (std::size_t row = 0, vote = 0; row < table.rows(); ++row) {
         auto& input = input_of(row);
@@ -230,7 +313,7 @@ Inputs read_pairs(CellTable const& table, Roles const& roles, ReadingNotes& note
         }
         double const confidence = confidences[vote++];
         std::get<PairList>(input.content)
-            .add({sources.name_in(row), targets.name_in(row),
+            .add({sources.known_name_in(row), targets.known_name_in(row),
                   layout.is_cost ? -confidence : confidence});
         input.pair_lines.push_back(table.line_of(row));
     }

@@ -9,6 +9,7 @@
 
 #include "cells.hpp"
 #include "curies.hpp"
+#include "epitome/core/huge_pages.hpp"
 #include "epitome/core/names.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/core/text.hpp"
@@ -28,6 +29,7 @@ constexpr std::array<std::string_view, 10> other_skos_terms = {
     "closeMatch", "broadMatch", "narrowMatch", "relatedMatch",      "mappingRelation",
     "broader",    "narrower",   "related",     "broaderTransitive", "narrowerTransitive"};
 constexpr std::string_view no_term = "https://w3id.org/sssom/NoTermFound";
+constexpr std::size_t most_rows_named = 5;
 
 struct Blocks {
     std::string metadata;  ///< Without the comment marks, and line for line.
@@ -137,6 +139,7 @@ public:
     NamedInput read() && {
         auto const modifier = column_called(table_.header(), "predicate_modifier");
         std::vector<std::size_t> rows;
+        reserve_large(rows, table_.rows());
         for (std::size_t row = 0; row < table_.rows(); ++row) {
             if (is_literal(row, subject_) || is_literal(row, object_)) {
                 continue;
@@ -147,16 +150,25 @@ public:
                     "this row ends before its subject_id, predicate_id and object_id are all "
                     "there. Is the file cut short?");
             }
-            if (is_equivalence(row) && !same_name(table_.cell(row, modifier), "Not")) {
+            if (is_equivalence(row) &&
+                !(modifier && same_name(table_.cell(row, modifier), "Not"))) {
                 rows.push_back(row);
             }
         }
         auto const confidences =
             confidences_in(table_, column_called(table_.header(), "confidence"), rows, notes_);
         PairList pairs;
+        LastName last_subject;
+        LastName last_object;
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            auto const subject = iri_in(rows[i], subject_.id);
-            auto const object = iri_in(rows[i], object_.id);
+            auto const subject = iri_after(last_subject, rows[i], subject_.id);
+            auto const object = iri_after(last_object, rows[i], object_.id);
+            if (i == 0) {
+                constexpr std::size_t usual_most = 200;  // One odd row must not ask for too much.
+                pairs.reserve(
+                    rows.size(),
+                    rows.size() * std::min(subject.size() + object.size(), usual_most) * 5 / 4);
+            }
             if (subject != no_term && object != no_term) {
                 pairs.add({subject, object, confidences[i]});
                 note_direction(rows[i]);
@@ -173,8 +185,16 @@ private:
         std::string_view usual_type;  ///< From the metadata, for rows that state none.
     };
 
+    /// The latest name of a column. The next one mostly has the same prefix.
+    struct LastName {
+        std::string iri;
+        std::string_view prefix;  ///< With its colon. Empty unless `iri` is its plain expansion.
+        std::size_t expansion_size = 0;
+    };
+
     static bool is_literal_type(std::string_view type) {
-        return same_name(type, "rdfs literal") || same_name(type, "rdfs:Literal");
+        return !type.empty() &&
+               (same_name(type, "rdfs literal") || same_name(type, "rdfs:Literal"));
     }
 
     [[nodiscard]] std::size_t required(std::string const& name) const {
@@ -235,6 +255,24 @@ private:
         return iri ? std::move(*iri) : curie;
     }
 
+    /// `iri_in` without a look-up or a new string, where the prefix is that of `last`.
+    std::string_view iri_after(LastName& last, std::size_t row, std::size_t column) {
+        auto const cell = table_.name_at(row, column);
+        if (!last.prefix.empty() && cell.starts_with(last.prefix) && cell.find(' ') == cell.npos) {
+            last.iri.resize(last.expansion_size);
+            return last.iri += cell.substr(last.prefix.size());
+        }
+        last = {iri_in(row, column)};
+        auto const colon = cell.find(':');
+        auto const known = prefixes_.find(cell.substr(0, colon));
+        if (colon != cell.npos && known != prefixes_.end() &&
+            !may_begin_local_name(known->second)) {
+            last.prefix = cell.substr(0, colon + 1);
+            last.expansion_size = known->second.size();
+        }
+        return last.iri;
+    }
+
     bool is_equivalence(std::size_t row) {
         auto const cell = table_.cell(row, predicate_);
         if (auto const known = is_equivalence_.find(cell); known != is_equivalence_.end()) {
@@ -259,7 +297,6 @@ private:
     }
 
     void note_direction(std::size_t row) {
-        constexpr std::size_t most_rows_named = 5;
         auto const prefix_in = [&](std::size_t column) {
             auto const cell = table_.cell(row, column);
             return trimmed(cell.substr(0, cell.find(':')));
@@ -353,6 +390,13 @@ Inputs read_sssom(InputFile& file, ReadingNotes& notes) {
     CellTable const table({blocks.table, blocks.table_line}, file.path.string(), options, hints,
                           notes.warnings);
     return only(read_sssom_rows(table, metadata_of(blocks, file.path), notes));
+}
+
+void add_mappings(Mappings& all, Mappings const& more) {
+    all.prefixes = more.prefixes;
+    all.count += more.count;
+    all.first_rows.insert(all.first_rows.end(), more.first_rows.begin(), more.first_rows.end());
+    all.first_rows.resize(std::min(all.first_rows.size(), most_rows_named));
 }
 
 void warn_of_opposite_mappings(ReadingNotes& notes) {

@@ -9,6 +9,7 @@
 
 #include "cells.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/core/huge_pages.hpp"
 #include "epitome/core/text.hpp"
 
 namespace epitome::io {
@@ -17,8 +18,13 @@ namespace {
 constexpr std::size_t longest_value = 10'000;
 constexpr int deepest_entity = 20;
 
-bool has_local_name(std::string_view qualified, std::string_view name) {
-    return qualified.substr(qualified.find(':') + 1) == name;
+bool has_local_name(char const* qualified, std::string_view name) {
+    char const* colon = qualified;
+    while (*colon != ':' && *colon != '\0') {
+        ++colon;
+    }
+    char const* const local = *colon == ':' ? colon + 1 : qualified;
+    return name.starts_with(*local) && name == local;
 }
 
 /// Removes and returns the text before the first of `ends`.
@@ -57,21 +63,20 @@ std::optional<std::string> numbered_letter(std::string_view entity) {
 
 }  // namespace
 
-XmlDocument::XmlDocument(std::string bytes, Path const& path)
+XmlDocument::XmlDocument(std::string_view bytes, Path const& path)
     : file_(path.string()),
-      bytes_(std::move(bytes)),
+      bytes_(bytes),
       entities_{{"amp", {"&", false, true}},
                 {"lt", {"<"}},
                 {"gt", {">"}},
                 {"quot", {"\""}},
                 {"apos", {"'"}}} {
-    for (LineReader lines(bytes_); auto const line = lines.next();) {
-        line_starts_.push_back(line->data() - bytes_.data());
-    }
-    auto const parsed = document_.load_buffer_inplace(bytes_.data(), bytes_.size(),
+    reserve_large(buffer_, bytes.size());
+    buffer_ = bytes;
+    auto const parsed = document_.load_buffer_inplace(buffer_.data(), buffer_.size(),
                                                       pugi::parse_cdata | pugi::parse_doctype);
     if (parsed.encoding != pugi::encoding_utf8) {
-        line_starts_.clear();
+        bytes_ = {};
     }
     if (!parsed) {
         throw InputError(
@@ -108,7 +113,8 @@ void XmlDocument::declare_entities(std::string_view doctype) {
 }
 
 std::string XmlDocument::expanded(std::string_view raw, pugi::xml_node node, int depth) {
-    std::string value(take_until(raw, "&"));
+    std::string value(raw.substr(0, raw.find('&')));
+    raw.remove_prefix(value.size());
     while (!raw.empty() && value.size() <= longest_value) {
         raw.remove_prefix(1);
         auto rest = raw;
@@ -172,6 +178,9 @@ std::string XmlDocument::text(pugi::xml_node element) {
 std::string XmlDocument::attribute(pugi::xml_node element, std::string_view name) {
     auto const found = element.find_attribute(
         [&](pugi::xml_attribute candidate) { return has_local_name(candidate.name(), name); });
+    if (found.empty()) {
+        return {};
+    }
     auto value = expanded(trimmed(found.value()), element, 0);
     if (!is_utf8(value)) {
         refuse(element, "a name is not UTF-8 text. Save the file as UTF-8");
@@ -180,6 +189,11 @@ std::string XmlDocument::attribute(pugi::xml_node element, std::string_view name
 }
 
 std::size_t XmlDocument::line_at(std::ptrdiff_t offset) const {
+    if (line_starts_.empty()) {
+        for (LineReader lines(bytes_); auto const line = lines.next();) {
+            line_starts_.push_back(line->data() - bytes_.data());
+        }
+    }
     return std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin();
 }
 

@@ -20,8 +20,8 @@ namespace epitome::io {
 
 class XmlDocument {
 public:
-    /// Throws InputError unless `bytes` are well formed.
-    XmlDocument(std::string bytes, Path const& path);
+    /// Throws InputError unless `bytes` are well formed. They must outlive the document.
+    XmlDocument(std::string_view bytes, Path const& path);
 
     /// The elements of that name, at any depth and in order.
     [[nodiscard]] std::vector<pugi::xml_node> all(std::string_view name) const;
@@ -47,8 +47,9 @@ private:
     [[nodiscard]] std::size_t line_at(std::ptrdiff_t offset) const;
 
     std::string file_;
-    std::string bytes_;
-    std::vector<std::ptrdiff_t> line_starts_;
+    std::string_view bytes_;  ///< Empty if offsets in the document are none in these bytes.
+    std::string buffer_;      ///< A copy for the parser, which writes in it.
+    mutable std::vector<std::ptrdiff_t> line_starts_;  ///< Found when a line is first asked for.
     pugi::xml_document document_;
     std::map<std::string, Entity, std::less<>> entities_;
 };

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,11 +21,17 @@ class ElementNames {
 public:
     ElementNames() = default;
     /// `names` must be distinct.
-    explicit ElementNames(std::vector<std::string> names);
+    explicit ElementNames(std::vector<std::string> const& names);
+    /// The same, and `elements` receives the number of each name.
+    ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements);
     [[nodiscard]] static ElementNames counted_from(std::int64_t first, std::size_t count);
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::string operator[](Element element) const;
+    /// The name without a copy. Needs names that are not `are_counted()`.
+    [[nodiscard]] std::string_view view(Element element) const {
+        return {text_.data() + starts_[element], starts_[element + 1] - starts_[element]};
+    }
 
     /// The element of that name, or `unmatched`.
     [[nodiscard]] Element find(std::string_view name) const;
@@ -33,8 +40,8 @@ public:
     [[nodiscard]] std::vector<Element> found_in(ElementNames const& other) const;
 
     /// Whether the names are consecutive whole numbers.
-    [[nodiscard]] bool are_counted() const { return names_.empty(); }
-    [[nodiscard]] bool are_numbers() const { return values_.size() == names_.size(); }
+    [[nodiscard]] bool are_counted() const { return starts_.empty(); }
+    [[nodiscard]] bool are_numbers() const { return are_counted() || !values_.empty(); }
     /// The name's value. Needs `are_numbers()`.
     [[nodiscard]] double value(Element element) const;
     /// The `whole_number` of the element's name.
@@ -43,7 +50,8 @@ public:
 private:
     std::int64_t first_ = 0;
     std::size_t size_ = 0;
-    std::vector<std::string> names_;
+    std::string text_;
+    std::vector<std::size_t> starts_;  ///< Of each name in `text_`, and their end.
     std::vector<double> values_;
 };
 

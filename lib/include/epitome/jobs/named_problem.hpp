@@ -36,10 +36,18 @@ public:
 
     /// Throws InputError if the confidence is NaN.
     void add(NamedPair const& pair);
+    /// Makes room for so many pairs, whose names have so many bytes together.
+    void reserve(std::size_t pairs, std::size_t bytes);
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
     /// The names are valid until the next `add`.
-    [[nodiscard]] NamedPair operator[](std::size_t i) const;
+    [[nodiscard]] NamedPair operator[](std::size_t i) const {
+        auto const start = i == 0 ? 0 : entries_[i - 1].target_end;
+        auto const& [source_end, target_end, confidence] = entries_[i];
+        return {{text_.data() + start, source_end - start},
+                {text_.data() + source_end, target_end - source_end},
+                confidence};
+    }
 
 private:
     struct Entry {

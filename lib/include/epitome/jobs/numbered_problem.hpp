@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "epitome/core/execution.hpp"
 #include "epitome/core/message.hpp"
 #include "epitome/jobs/element_names.hpp"
 #include "epitome/jobs/named_problem.hpp"
@@ -63,6 +64,10 @@ struct NumberedProblem {
     /// Set if the inputs are rankings that no correspondences can hold. `inputs` then has only
     /// their weights, the sources are the items, and the targets are the positions.
     std::optional<RankingSet> rankings = {};
+
+    /// Each input's pairs, sorted, where `run_median` has found that the inputs each match few of
+    /// the sources. `inputs` then has only their weights. Otherwise this is empty.
+    std::vector<std::vector<ElementPair>> lists = {};
 };
 
 /// Throws InputError, with the input's name and line, for rows that are ragged or repeat an image,

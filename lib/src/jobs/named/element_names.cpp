@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 #include <span>
+#include <tuple>
 #include <utility>
+
+#include "epitome/core/huge_pages.hpp"
+#include "jobs/named/name_order.hpp"
 
 namespace epitome {
 namespace {
@@ -22,27 +27,40 @@ std::optional<double> finite_number(std::string_view name) {
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-/// Sorts names that are all numbers by value, then by spelling, and returns the values.
-std::vector<double> sort_by_value(std::vector<std::string>& names) {
-    std::vector<std::pair<double, std::string>> keyed;
-    keyed.reserve(names.size());
-    for (auto& name : names) {
-        double const value = *finite_number(name);
-        keyed.emplace_back(value, std::move(name));
-    }
-    std::ranges::sort(keyed);
-    std::vector<double> values(keyed.size());
-    for (std::size_t i = 0; i < keyed.size(); ++i) {
-        values[i] = keyed[i].first;
-        names[i] = std::move(keyed[i].second);
+/// Empty unless all names are numbers.
+std::vector<double> values_of_names(std::span<std::string_view const> names) {
+    std::vector<double> values;
+    for (auto const name : names) {
+        auto const value = finite_number(name);
+        if (!value) {
+            return {};
+        }
+        values.push_back(*value);
     }
     return values;
 }
 
-bool are_consecutive(std::span<std::string const> names) {
-    auto const first = whole_number(names.front());
-    for (std::size_t i = 0; first && i < names.size(); ++i) {
-        if (whole_number(names[i]) != *first + static_cast<std::int64_t>(i)) {
+/// Sorts `values`, equal ones by their spelling, and returns where each came from.
+std::vector<Element> sort_by_value(std::span<std::string_view const> names,
+                                   std::vector<double>& values) {
+    std::vector<std::pair<double, Element>> keyed(names.size());
+    for (Element i = 0; i < std::ssize(names); ++i) {
+        keyed[i] = {values[i], i};
+    }
+    std::ranges::sort(keyed, [&](auto const& a, auto const& b) {
+        return a.first != b.first ? a.first < b.first : names[a.second] < names[b.second];
+    });
+    std::vector<Element> order(names.size());
+    for (std::size_t i = 0; i < keyed.size(); ++i) {
+        std::tie(values[i], order[i]) = keyed[i];
+    }
+    return order;
+}
+
+bool are_consecutive(ElementNames const& names) {
+    auto const first = names.number(0);
+    for (Element i = 0; first && std::cmp_less(i, names.size()); ++i) {
+        if (names.number(i) != *first + i) {
             return false;
         }
     }
@@ -60,16 +78,35 @@ std::optional<std::int64_t> whole_number(std::string_view name) {
     return parse_all<std::int64_t>(name);
 }
 
-ElementNames::ElementNames(std::vector<std::string> names)
-    : size_(names.size()), names_(std::move(names)) {
-    auto const is_number = [](std::string const& name) { return finite_number(name).has_value(); };
-    if (names_.empty() || !std::ranges::all_of(names_, is_number)) {
-        std::ranges::sort(names_);
+ElementNames::ElementNames(std::vector<std::string> const& names) {
+    std::vector<Element> elements;
+    *this = ElementNames(std::vector<std::string_view>(names.begin(), names.end()), elements);
+}
+
+ElementNames::ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements)
+    : size_(names.size()), values_(values_of_names(names)) {
+    elements.resize(size_);
+    if (names.empty()) {
         return;
     }
-    values_ = sort_by_value(names_);
-    if (are_consecutive(names_)) {
-        *this = counted_from(*whole_number(names_.front()), size_);
+    auto const order =
+        values_.empty() ? detail::order_by_bytes(names) : sort_by_value(names, values_);
+    reserve_large(text_, std::transform_reduce(names.begin(), names.end(), std::size_t{0},
+                                               std::plus(), std::ranges::size));
+    reserve_large(starts_, size_ + 1);
+    starts_.push_back(0);
+    constexpr std::size_t ahead = 16;
+    for (std::size_t i = 0; i < size_; ++i) {
+        if (i + 2 * ahead < size_) {
+            __builtin_prefetch(&names[order[i + 2 * ahead]]);
+            __builtin_prefetch(names[order[i + ahead]].data());
+        }
+        text_ += names[order[i]];
+        starts_.push_back(text_.size());
+        elements[order[i]] = static_cast<Element>(i);
+    }
+    if (are_consecutive(*this)) {
+        *this = counted_from(*number(0), size_);
     }
 }
 
@@ -81,7 +118,7 @@ ElementNames ElementNames::counted_from(std::int64_t first, std::size_t count) {
 }
 
 std::string ElementNames::operator[](Element element) const {
-    return are_counted() ? std::to_string(first_ + element) : names_[element];
+    return are_counted() ? std::to_string(first_ + element) : std::string(view(element));
 }
 
 Element ElementNames::find(std::string_view name) const {
@@ -89,14 +126,21 @@ Element ElementNames::find(std::string_view name) const {
         auto const whole = whole_number(name);
         return whole ? find(*whole) : unmatched;
     }
-    std::span<std::string const> candidates = names_;
+    Element first = 0;
+    auto last = static_cast<Element>(size_);
     if (are_numbers()) {
         auto const equal = std::ranges::equal_range(values_, finite_number(name).value_or(0));
-        candidates = candidates.subspan(equal.begin() - values_.begin(), equal.size());
+        first = static_cast<Element>(equal.begin() - values_.begin());
+        last = static_cast<Element>(equal.end() - values_.begin());
     }
-    auto const found = std::lower_bound(candidates.begin(), candidates.end(), name);
-    bool const is_there = found != candidates.end() && *found == name;
-    return is_there ? static_cast<Element>(&*found - names_.data()) : unmatched;
+    for (Element end = last; first < end;) {
+        if (Element const middle = std::midpoint(first, end); view(middle) < name) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first < last && view(first) == name ? first : unmatched;
 }
 
 Element ElementNames::find(std::int64_t number) const {
@@ -108,9 +152,18 @@ Element ElementNames::find(std::int64_t number) const {
 }
 
 std::vector<Element> ElementNames::found_in(ElementNames const& other) const {
-    std::vector<Element> found(size_);
+    std::vector<Element> found(size_, unmatched);
+    if (!are_numbers() && !other.are_numbers()) {  // Both are in the order of their bytes.
+        for (Element i = 0, j = 0; std::cmp_less(i, size_) && std::cmp_less(j, other.size_);) {
+            int const order = view(i).compare(other.view(j));
+            found[i] = order == 0 ? j : unmatched;
+            i += order <= 0 ? 1 : 0;
+            j += order >= 0 ? 1 : 0;
+        }
+        return found;
+    }
     for (Element i = 0; std::cmp_less(i, size_); ++i) {
-        found[i] = are_counted() ? other.find(first_ + i) : other.find(names_[i]);
+        found[i] = are_counted() ? other.find(first_ + i) : other.find(view(i));
     }
     return found;
 }
@@ -120,7 +173,7 @@ double ElementNames::value(Element element) const {
 }
 
 std::optional<std::int64_t> ElementNames::number(Element element) const {
-    return are_counted() ? first_ + element : whole_number(names_[element]);
+    return are_counted() ? first_ + element : whole_number(view(element));
 }
 
 }  // namespace epitome

@@ -1,64 +1,102 @@
 #include "jobs/named/name_collector.hpp"
 
-#include <functional>
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+
+#include "epitome/core/huge_pages.hpp"
+#include "jobs/named/name_hash.hpp"
 
 namespace epitome::detail {
 namespace {
 
-std::uint32_t hash_of(std::string_view name) {
-    return static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
+constexpr std::size_t words_for(std::size_t bytes) {
+    return (bytes + 7) / 8;
 }
 
 }  // namespace
 
 Element NameCollector::add(std::string_view name) {
-    if (2 * starts_.size() > slots_.size()) {
-        grow();
+    make_room(1);
+    return number_of(name, hash_of_name(name));
+}
+
+void NameCollector::add(std::span<std::string_view const> names, std::span<Element> numbers) {
+    make_room(names.size());
+    auto const mask = slots_.size() - 1;
+    std::array<std::uint32_t, batch_size> hashes;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        hashes[i] = hash_of_name(names[i]);
+        __builtin_prefetch(&slots_[hashes[i] & mask]);
     }
-    auto const hash = hash_of(name);
-    auto& slot = slots_[slot_of(name, hash)];
-    if (slot.number == unmatched) {
-        slot = {hash, static_cast<Element>(starts_.size() - 1)};
-        text_ += name;
-        starts_.push_back(text_.size());
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        auto at = hashes[i] & mask;
+        while (slots_[at].hash != hashes[i] && slots_[at].record != 0) {
+            at = (at + 1) & mask;
+        }
+        auto const record = slots_[at].record;
+        __builtin_prefetch(&records_[record]);
+        __builtin_prefetch(
+            &records_[std::min(record + words_for(names[i].size()), records_.size() - 1)]);
     }
-    return slot.number;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        numbers[i] = number_of(names[i], hashes[i]);
+    }
 }
 
 std::pair<ElementNames, std::vector<Element>> NameCollector::sorted() const {
-    auto const count = static_cast<Element>(starts_.size() - 1);
-    std::vector<std::string> all;
-    all.reserve(count);
-    for (Element number = 0; number < count; ++number) {
-        all.emplace_back(name_of(number));
+    std::vector<std::string_view> all;
+    reserve_large(all, count_);
+    for (std::size_t record = 1; record < records_.size();
+         record += 1 + words_for(records_[record].size)) {
+        all.push_back(name_at(record));
     }
-    ElementNames names(std::move(all));
-    std::vector<Element> final_numbers(count);
-    for (Element element = 0; element < count; ++element) {
-        auto const name = names[element];
-        final_numbers[slots_[slot_of(name, hash_of(name))].number] = element;
-    }
+    std::vector<Element> final_numbers;
+    ElementNames names(all, final_numbers);
     return {std::move(names), std::move(final_numbers)};
 }
 
-std::string_view NameCollector::name_of(Element number) const {
-    return std::string_view(text_).substr(starts_[number], starts_[number + 1] - starts_[number]);
-}
-
-std::size_t NameCollector::slot_of(std::string_view name, std::uint32_t hash) const {
-    auto const mask = slots_.size() - 1;
-    auto at = hash & mask;
-    while (slots_[at].number != unmatched &&
-           (slots_[at].hash != hash || name_of(slots_[at].number) != name)) {
-        at = (at + 1) & mask;
+inline Element NameCollector::number_of(std::string_view name, std::uint32_t hash) {
+    for (std::size_t at = hash;; ++at) {
+        Slot& slot = slots_[at & (slots_.size() - 1)];
+        if (slot.record == 0) {
+            slot = {hash, add_record(name)};
+            return records_[slot.record].number;
+        }
+        if (slot.hash == hash && name_at(slot.record) == name) {
+            return records_[slot.record].number;
+        }
     }
-    return at;
 }
 
-void NameCollector::grow() {
-    for (auto const slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
-        if (slot.number != unmatched) {
-            slots_[slot_of(name_of(slot.number), slot.hash)] = slot;
+std::uint32_t NameCollector::add_record(std::string_view name) {
+    static_assert(sizeof(Head) == 8);
+    constexpr std::size_t most = std::numeric_limits<std::uint32_t>::max();
+    auto const record = records_.size();
+    if (record > most || name.size() > most) {
+        throw InputError("the distinct names of one side may take at most 32 GB, and each 4 GB");
+    }
+    records_.resize(record + 1 + words_for(name.size()));
+    records_[record] = {static_cast<Element>(count_++), static_cast<std::uint32_t>(name.size())};
+    std::ranges::copy(name, reinterpret_cast<char*>(records_.data() + record + 1));
+    return static_cast<std::uint32_t>(record);
+}
+
+void NameCollector::make_room(std::size_t names) {
+    if (2 * (count_ + names) < slots_.size()) {
+        return;
+    }
+    auto const old =
+        std::exchange(slots_, LargeVector<Slot>(std::bit_ceil(4 * (count_ + names) + 1), Slot{}));
+    auto const mask = slots_.size() - 1;
+    for (auto const slot : old) {
+        if (slot.record != 0) {
+            auto at = slot.hash & mask;
+            while (slots_[at].record != 0) {
+                at = (at + 1) & mask;
+            }
+            slots_[at] = slot;
         }
     }
 }

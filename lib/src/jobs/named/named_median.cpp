@@ -9,6 +9,7 @@
 #include "epitome/median/check_options.hpp"
 #include "epitome/median/registry.hpp"
 #include "jobs/named/side_data.hpp"
+#include "median/exact/listed.hpp"
 
 namespace epitome {
 
@@ -186,7 +187,7 @@ MedianResult median_of_rankings(NumberedProblem const& problem, MedianOptions op
         options.attributes = {values.data(), values.size(), 1};
         options.unmatched_cost = 2 * (values.back() - values.front()) + 1;
     }
-    auto result = median(with_targets(problem, ElementNames(std::move(names))), options);
+    auto result = median(with_targets(problem, ElementNames(names)), options);
     for (Element& image : result.correspondence) {
         image = image == unmatched ? unmatched : positions[image];
     }
@@ -246,6 +247,11 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
         options.target_graph = problem.target_graph;
     }
     scale_to_whole_weights(options, problem.weight_scale);
+    if (!problem.lists.empty()) {
+        ListedSet const inputs{problem.lists, problem.inputs.weights(), problem.sources.size(),
+                               problem.targets.size()};
+        return in_users_weights(median_of_lists(inputs, options), problem.weight_scale);
+    }
     auto result = traits.needs_rankings || problem.rankings ? median_of_rankings(problem, options)
                                                             : median(problem.inputs, options);
     return in_users_weights(std::move(result), problem.weight_scale);
@@ -253,6 +259,9 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
 
 MedianResult median_of(NumberedProblem const& problem, DistanceFunctions const& distance,
                        MedianOptions options) {
+    if (!problem.lists.empty()) {
+        throw InputError("a distance of your own needs a problem from number_elements");
+    }
     scale_to_whole_weights(options, problem.weight_scale);
     return in_users_weights(median_under(distance, problem.inputs, options), problem.weight_scale);
 }

@@ -1,6 +1,7 @@
 #include "epitome/jobs/numbered_problem.hpp"
 
 #include "jobs/named/image_rows.hpp"
+#include "jobs/named/numbering.hpp"
 #include "jobs/named/orientation.hpp"
 #include "jobs/named/side_data.hpp"
 #include "jobs/named/stacking.hpp"
@@ -12,7 +13,7 @@ using namespace detail;
 
 namespace {
 
-NumberedProblem number_inputs(NamedProblem& named) {
+NumberedProblem number_inputs(NamedProblem& named, Layout layout, Execution const& execution) {
     if (named.inputs.empty()) {
         throw InputError("a median needs at least one input");
     }
@@ -24,19 +25,21 @@ NumberedProblem number_inputs(NamedProblem& named) {
     auto stacked = stack_as_numbers(named.inputs);
     bool const has_names = !stacked;
     if (has_names) {
-        stacked = stack_by_name(named.inputs, origins);
+        stacked = stack_by_name(named.inputs, origins, layout, execution);
     }
     named.inputs.clear();
+    auto const targets = stacked->lists.empty() ? stacked->targets.size() : 0;
     NumberedProblem problem{
-        .inputs = {std::move(stacked->images), stacked->targets.size(), std::move(whole.weights)},
+        .inputs = {std::move(stacked->images), targets, std::move(whole.weights)},
         .sources = std::move(stacked->sources),
         .targets = std::move(stacked->targets),
         .origins = std::move(origins),
         .weight_scale = whole.scale,
         .base = base,
-        .warnings = std::move(warnings)};
+        .warnings = std::move(warnings),
+        .lists = std::move(stacked->lists)};
     if (has_names) {
-        warn_of_misplaced_names(problem);
+        warn_of_misplaced_names(problem, execution);
     }
     return problem;
 }
@@ -44,7 +47,12 @@ NumberedProblem number_inputs(NamedProblem& named) {
 }  // namespace
 
 NumberedProblem number_elements(NamedProblem problem) {
-    auto numbered = number_inputs(problem);
+    return number_in_layout(std::move(problem), Layout::matrix, {.threads = 1});
+}
+
+NumberedProblem detail::number_in_layout(NamedProblem problem, Layout layout,
+                                         Execution const& execution) {
+    auto numbered = number_inputs(problem, layout, execution);
     if (problem.source_graph) {
         numbered.source_graph = number_graph(*problem.source_graph, numbered.sources, "source",
                                              problem.allow_unknown, numbered.warnings);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -11,18 +12,22 @@ namespace epitome::detail {
 /// serves one list after another.
 class OneToOneRule {
 public:
-    OneToOneRule(std::size_t sources, std::size_t targets)
-        : source_uses_(sources), target_uses_(targets), taken_(targets) {}
+    OneToOneRule(std::size_t sources, std::size_t targets) : sources_(sources), targets_(targets) {}
 
-    /// Writes the pairs that are kept to `images`, which must be all unmatched, and the others to
-    /// `origin`. `numbered[i]` is `named[i]`.
-    void apply(PairList const& named, std::span<ElementPair const> numbered,
-               std::span<Element> images, InputOrigin& origin);
+    /// Removes from `numbered` the pairs that are not kept, and notes them in `origin`. At first
+    /// `numbered[i]` is `named[i]`, and stands in `lines[i]` if there are lines.
+    void apply(PairList const& named, std::span<std::size_t const> lines,
+               std::vector<ElementPair>& numbered, InputOrigin& origin);
 
 private:
-    std::vector<std::size_t> source_uses_;
-    std::vector<std::size_t> target_uses_;
-    std::vector<bool> taken_;
+    enum Use : std::uint8_t { none, once, often, taken };
+
+    /// Returns the positions of those of `contested` that are dropped.
+    std::vector<std::size_t> settle(PairList const& named, std::span<ElementPair const> numbered,
+                                    std::vector<std::size_t> contested, InputOrigin& origin);
+
+    std::vector<Use> sources_;
+    std::vector<Use> targets_;
 };
 
 }  // namespace epitome::detail

@@ -1,8 +1,13 @@
 #include "jobs/named/orientation.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 
 #include <fmt/format.h>
+
+#include "epitome/core/parallel.hpp"
+#include "jobs/named/letter_case.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -17,69 +22,94 @@ std::string swapped_warning(InputOrigin const& origin) {
 /// Each element's namesake on the other side, or `unmatched`.
 struct Namesakes {
     Namesakes(ElementNames const& sources, ElementNames const& targets)
-        : of_source(sources.found_in(targets)), of_target(targets.found_in(sources)) {}
+        : of_source(sources.found_in(targets)), of_target(targets.size(), unmatched) {
+        for (Element source = 0; source < std::ssize(of_source); ++source) {
+            if (of_source[source] != unmatched) {
+                of_target[of_source[source]] = source;
+                are_any = true;
+            }
+        }
+    }
 
     std::vector<Element> of_source;
     std::vector<Element> of_target;
+    bool are_any = false;
 };
 
-template <class Visit>
-void for_each_pair(CorrespondenceView input, Visit visit) {
-    for (std::size_t source = 0; source < input.size(); ++source) {
-        if (input[source] != unmatched) {
-            visit(static_cast<Element>(source), input[source]);
-        }
-    }
-}
+/// How often the other inputs use one input's names on the same side, and on the other.
+struct SharedNames {
+    bool has_pairs = false;
+    std::size_t same = 0;
+    std::size_t crossed = 0;
+};
 
-template <class Visit>
-void for_each_pair(Alignment const& input, Visit visit) {
-    for (auto const& pair : input) {
-        visit(pair.source, pair.target);
+/// Counts the uses of one side's elements. `for_each_end(k, visit)` goes through those of input k,
+/// and `for_each_namesake` through the namesakes, on this side, of its elements on the other.
+template <class Ends, class Others>
+std::vector<SharedNames> shared_on_side(std::size_t inputs, std::size_t elements,
+                                        Ends const& for_each_end, Others const& for_each_namesake) {
+    std::vector<std::uint32_t> uses(elements);
+    for (std::size_t k = 0; k < inputs; ++k) {
+        for_each_end(k, [&](Element end) { ++uses[end]; });
     }
-}
-
-template <class Inputs>
-void warn_of_misplaced(Inputs const& inputs, ElementNames const& sources,
-                       ElementNames const& targets, std::span<InputOrigin> origins,
-                       std::vector<Message>& warnings) {
-    std::vector<std::size_t> source_uses(sources.size());
-    std::vector<std::size_t> target_uses(targets.size());
-    auto const count_uses = [&](std::size_t k, int step) {
-        for_each_pair(inputs[k], [&](Element source, Element target) {
-            source_uses[source] += step;
-            target_uses[target] += step;
+    std::vector<SharedNames> shared(inputs);
+    for (std::size_t k = 0; k < inputs; ++k) {
+        SharedNames own;
+        for_each_end(k, [&](Element end) {
+            --uses[end];
+            own.has_pairs = true;
         });
-    };
-    std::vector<std::size_t> sizes(inputs.size());
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
-        count_uses(k, 1);
-        for_each_pair(inputs[k], [&](Element, Element) { ++sizes[k]; });
+        for_each_end(k, [&](Element end) { own.same += uses[end]; });
+        for_each_namesake(k, [&](Element twin) { own.crossed += uses[twin]; });
+        for_each_end(k, [&](Element end) { ++uses[end]; });
+        shared[k] = own;
     }
-    if (std::ranges::count_if(sizes, [](std::size_t size) { return size > 0; }) < 2) {
+    return shared;
+}
+
+/// `for_each_pair(k, visit)` calls `visit(source, target)` for each pair of input k.
+template <class Pairs>
+void warn_of_misplaced(Pairs const& for_each_pair, ElementNames const& sources,
+                       ElementNames const& targets, std::span<InputOrigin> origins,
+                       std::vector<Message>& warnings, Execution const& execution) {
+    if (origins.size() < 2) {
         return;
     }
     Namesakes const namesakes(sources, targets);
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
+    std::array<std::vector<SharedNames>, 2> shared;
+    std::array<std::optional<Message>, 2> of_case;
+    parallel_for(2, execution, [&](std::size_t side, int) {
+        auto const& names = side == 0 ? sources : targets;
+        auto const for_each_end = [&](std::size_t k, auto const& visit) {
+            for_each_pair(
+                k, [&](Element source, Element target) { visit(side == 0 ? source : target); });
+        };
+        auto const for_each_namesake = [&](std::size_t k, auto const& visit) {
+            if (namesakes.are_any) {
+                for_each_pair(k, [&](Element source, Element target) {
+                    Element const twin =
+                        side == 0 ? namesakes.of_target[target] : namesakes.of_source[source];
+                    if (twin != unmatched) {
+                        visit(twin);
+                    }
+                });
+            }
+        };
+        shared[side] =
+            shared_on_side(origins.size(), names.size(), for_each_end, for_each_namesake);
+        of_case[side] =
+            warning_of_letter_case(names, side == 0 ? "source" : "target", origins, for_each_end);
+    });
+    if (std::ranges::count(shared[0], true, &SharedNames::has_pairs) < 2) {
+        return;
+    }
+    for (std::size_t k = 0; k < origins.size(); ++k) {
         auto& origin = origins[k];
-        if (origin.is_one_of_many || sizes[k] == 0) {
+        if (origin.is_one_of_many || !shared[0][k].has_pairs) {
             continue;
         }
-        // How often the other inputs use this one's names on the same side, and on the other.
-        std::size_t same = 0;
-        std::size_t crossed = 0;
-        count_uses(k, -1);
-        for_each_pair(inputs[k], [&](Element source, Element target) {
-            same += source_uses[source] + target_uses[target];
-            if (Element const twin = namesakes.of_source[source]; twin != unmatched) {
-                crossed += target_uses[twin];
-            }
-            if (Element const twin = namesakes.of_target[target]; twin != unmatched) {
-                crossed += source_uses[twin];
-            }
-        });
-        count_uses(k, 1);
-        origin.looks_swapped = crossed > 2 * same;
+        std::size_t const same = shared[0][k].same + shared[1][k].same;
+        origin.looks_swapped = shared[0][k].crossed + shared[1][k].crossed > 2 * same;
         if (origin.looks_swapped) {
             warnings.emplace_back(swapped_warning(origin));
         } else if (same == 0) {
@@ -88,18 +118,30 @@ void warn_of_misplaced(Inputs const& inputs, ElementNames const& sources,
                 origin.name));
         }
     }
+    for (auto const& warning : of_case) {
+        if (warning) {
+            warnings.push_back(*warning);
+        }
+    }
 }
 
 }  // namespace
 
-void warn_of_misplaced_names(NumberedProblem& problem) {
-    warn_of_misplaced(problem.inputs, problem.sources, problem.targets, problem.origins,
-                      problem.warnings);
+void warn_of_misplaced_names(NumberedProblem& problem, Execution const& execution) {
+    warn_of_misplaced(
+        [&](std::size_t k, auto const& visit) { for_each_pair_of(problem, k, visit); },
+        problem.sources, problem.targets, problem.origins, problem.warnings, execution);
 }
 
 void warn_of_misplaced_names(ListedInputs const& inputs, std::span<InputOrigin> origins,
                              std::vector<Message>& warnings) {
-    warn_of_misplaced(inputs.alignments, inputs.sources, inputs.targets, origins, warnings);
+    auto const for_each_pair = [&](std::size_t k, auto const& visit) {
+        for (auto const& pair : inputs.alignments[k]) {
+            visit(pair.source, pair.target);
+        }
+    };
+    warn_of_misplaced(for_each_pair, inputs.sources, inputs.targets, origins, warnings,
+                      {.threads = 1});
 }
 
 std::vector<Message> warnings_of_inverses(NumberedProblem const& problem,
@@ -116,10 +158,13 @@ std::vector<Message> warnings_of_inverses(NumberedProblem const& problem,
         if (!namesakes) {
             namesakes.emplace(problem.sources, problem.targets);
         }
+        if (!namesakes->are_any) {
+            break;
+        }
         std::size_t pairs = 0;
         std::size_t agreeing = 0;
         std::size_t reversed = 0;
-        for_each_pair(problem.inputs[k], [&](Element source, Element target) {
+        for_each_pair_of(problem, k, [&](Element source, Element target) {
             Element const from = namesakes->of_target[target];
             Element const to = namesakes->of_source[source];
             ++pairs;

@@ -11,8 +11,8 @@
 namespace epitome::detail {
 
 /// Warns of each input whose sources the others have as targets and whose targets as sources, and
-/// of each that shares no element with the others.
-void warn_of_misplaced_names(NumberedProblem& problem);
+/// of each that shares no element with the others. Warns too of names that differ only in case.
+void warn_of_misplaced_names(NumberedProblem& problem, Execution const& execution);
 void warn_of_misplaced_names(ListedInputs const& inputs, std::span<InputOrigin> origins,
                              std::vector<Message>& warnings);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/huge_pages.hpp"
 #include "epitome/jobs/named_problem.hpp"
 
 namespace epitome {
@@ -16,12 +17,9 @@ void PairList::add(NamedPair const& pair) {
     entries_.push_back({text_.size() - pair.target.size(), text_.size(), pair.confidence});
 }
 
-NamedPair PairList::operator[](std::size_t i) const {
-    std::string_view const text = text_;
-    auto const start = i == 0 ? 0 : entries_[i - 1].target_end;
-    auto const [source_end, target_end, confidence] = entries_[i];
-    return {text.substr(start, source_end - start),
-            text.substr(source_end, target_end - source_end), confidence};
+void PairList::reserve(std::size_t pairs, std::size_t bytes) {
+    reserve_large(entries_, pairs);
+    reserve_large(text_, bytes);
 }
 
 }  // namespace epitome

@@ -1,11 +1,15 @@
 #include "jobs/named/stacking.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "core/large_vector.hpp"
+#include "epitome/core/huge_pages.hpp"
+#include "epitome/core/parallel.hpp"
 #include "jobs/named/image_rows.hpp"
 #include "jobs/named/name_collector.hpp"
 #include "jobs/named/one_to_one.hpp"
@@ -14,46 +18,100 @@
 namespace epitome::detail {
 namespace {
 
-struct CollectedPairs {
-    PairList const* named;  ///< Null for a row, which is one-to-one already.
-    std::span<std::size_t const> lines = {};
-    std::vector<ElementPair> pairs = {};
+/// One side of all inputs. The two sides are numbered apart, and so at the same time.
+struct NumberedSide {
+    ElementNames names;
+    std::vector<LargeVector<Element>> ends;  ///< By correspondence, that side's end of each pair.
 };
 
-struct Collector {
-    NameCollector sources;
-    NameCollector targets;
-    std::vector<CollectedPairs> correspondences;
-
-    void add(NamedInput const& input) {
-        auto const* const rows = std::get_if<ImageRows>(&input.content);
-        rows != nullptr ? add(*rows) : add(std::get<PairList>(input.content));
-    }
+class SideCollector {
+public:
+    explicit SideCollector(bool takes_sources) : takes_sources_(takes_sources) {}
 
     void add(PairList const& list) {
-        auto& pairs = correspondences.emplace_back(CollectedPairs{&list}).pairs;
-        pairs.reserve(list.size());
-        for (std::size_t i = 0; i < list.size(); ++i) {
-            pairs.emplace_back(sources.add(list[i].source), targets.add(list[i].target));
+        auto const side = takes_sources_ ? &NamedPair::source : &NamedPair::target;
+        std::span const ends = ends_.emplace_back(list.size());
+        std::array<std::string_view, NameCollector::batch_size> batch;
+        for (std::size_t first = 0; first < list.size(); first += batch.size()) {
+            auto const size = std::min(batch.size(), list.size() - first);
+            for (std::size_t i = 0; i < size; ++i) {
+                batch[i] = list[first + i].*side;
+            }
+            names_.add(std::span(batch).first(size), ends.subspan(first, size));
         }
     }
 
     void add(ImageRows const& rows) {
         std::vector<Element> columns(rows.images.columns());
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            columns[i] = sources.add(rows.columns.empty() ? std::to_string(i + *rows.base)
-                                                          : rows.columns[i]);
+        for (std::size_t i = 0; takes_sources_ && i < columns.size(); ++i) {
+            columns[i] =
+                names_.add(rows.columns.empty() ? std::to_string(i + *rows.base) : rows.columns[i]);
         }
         for (std::size_t k = 0; k < rows.images.rows(); ++k) {
-            auto& pairs = correspondences.emplace_back(CollectedPairs{nullptr}).pairs;
+            auto& ends = ends_.emplace_back();
             for (std::size_t i = 0; i < columns.size(); ++i) {
                 if (Element const image = rows.images(k, i); image != unmatched) {
-                    pairs.emplace_back(columns[i], targets.add(std::to_string(image)));
+                    ends.push_back(takes_sources_ ? columns[i] : names_.add(std::to_string(image)));
                 }
             }
         }
     }
+
+    NumberedSide finish() && {
+        auto [names, final_numbers] = names_.sorted();
+        for (auto& ends : ends_) {
+            for (Element& end : ends) {
+                end = final_numbers[end];
+            }
+        }
+        return {std::move(names), std::move(ends_)};
+    }
+
+private:
+    bool takes_sources_;
+    NameCollector names_;
+    std::vector<LargeVector<Element>> ends_;
 };
+
+/// For each correspondence, its input if that is a list. A row is one-to-one already, and has null.
+std::vector<NamedInput const*> lists_among(std::span<NamedInput const> inputs) {
+    std::vector<NamedInput const*> lists;
+    for (auto const& input : inputs) {
+        if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
+            lists.resize(lists.size() + rows->images.rows());
+        } else {
+            lists.push_back(&input);
+        }
+    }
+    return lists;
+}
+
+/// The sources and the targets.
+std::array<NumberedSide, 2> number_sides(std::span<NamedInput const> inputs,
+                                         Execution const& execution) {
+    std::array<NumberedSide, 2> sides;
+    parallel_for(sides.size(), execution, [&](std::size_t side, int) {
+        SideCollector collector(side == 0);
+        for (auto const& input : inputs) {
+            auto const* const rows = std::get_if<ImageRows>(&input.content);
+            rows != nullptr ? collector.add(*rows)
+                            : collector.add(std::get<PairList>(input.content));
+        }
+        sides[side] = std::move(collector).finish();
+    });
+    return sides;
+}
+
+/// Whether a matrix of images would be large, and nearly all of it unmatched.
+bool is_sparse(NumberedSide const& sources) {
+    constexpr std::size_t few_images = 100'000;
+    constexpr std::size_t images_a_pair = 16;
+    std::size_t pairs = 0;
+    for (auto const& ends : sources.ends) {
+        pairs += ends.size();
+    }
+    return sources.ends.size() * sources.names.size() > std::max(few_images, images_a_pair * pairs);
+}
 
 void check_stack_fits(std::size_t inputs, std::size_t sources) {
     constexpr std::size_t most_images = 1'000'000'000;
@@ -63,17 +121,6 @@ void check_stack_fits(std::size_t inputs, std::size_t sources) {
                         "each input takes "
                         "memory for every source. Do the inputs all match the same elements?",
                         inputs, sources, most_images));
-    }
-}
-
-void note_conflict_lines(std::span<ElementPair const> pairs, std::span<std::size_t const> lines,
-                         InputOrigin& origin) {
-    auto const& lost = origin.conflicting;
-    origin.conflict_lines.resize(lost.size());
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        if (auto const found = std::ranges::equal_range(lost, pairs[i]); !found.empty()) {
-            origin.conflict_lines[found.begin() - lost.begin()] = lines[i];
-        }
     }
 }
 
@@ -110,22 +157,20 @@ std::vector<InputOrigin> origins_of(std::span<NamedInput const> inputs) {
 }
 
 ListedInputs list_by_name(std::span<NamedInput const> inputs) {
-    Collector collected;
-    for (auto const& input : inputs) {
-        collected.add(input);
-    }
-    auto [sources, final_sources] = collected.sources.sorted();
-    auto [targets, final_targets] = collected.targets.sorted();
+    auto [sources, targets] = number_sides(inputs, {.threads = 1});
+    auto const lists = lists_among(inputs);
     std::vector<Alignment> alignments;
-    for (auto& correspondence : collected.correspondences) {
-        auto const [named, lines, pairs] = std::move(correspondence);
-        auto& alignment = alignments.emplace_back(pairs.size());
-        for (std::size_t i = 0; i < pairs.size(); ++i) {
-            alignment[i] = {final_sources[pairs[i].first], final_targets[pairs[i].second],
-                            named == nullptr ? 1 : (*named)[i].confidence};
+    for (std::size_t k = 0; k < lists.size(); ++k) {
+        auto const from = std::move(sources.ends[k]);
+        auto const to = std::move(targets.ends[k]);
+        auto& alignment = alignments.emplace_back(from.size());
+        for (std::size_t i = 0; i < from.size(); ++i) {
+            alignment[i] = {
+                from[i], to[i],
+                lists[k] == nullptr ? 1 : std::get<PairList>(lists[k]->content)[i].confidence};
         }
     }
-    return {std::move(alignments), std::move(sources), std::move(targets)};
+    return {std::move(alignments), std::move(sources.names), std::move(targets.names)};
 }
 
 std::optional<StackedInputs> stack_as_numbers(std::span<NamedInput> inputs) {
@@ -159,33 +204,53 @@ std::optional<StackedInputs> stack_as_numbers(std::span<NamedInput> inputs) {
                          ElementNames::counted_from(base, targets)};
 }
 
-StackedInputs stack_by_name(std::span<NamedInput const> inputs, std::span<InputOrigin> origins) {
-    Collector collected;
-    for (auto const& input : inputs) {
-        collected.add(input);
-        collected.correspondences.back().lines = input.pair_lines;
-    }
-    auto [sources, final_sources] = collected.sources.sorted();
-    check_stack_fits(origins.size(), sources.size());
-    auto [targets, final_targets] = collected.targets.sorted();
+StackedInputs stack_by_name(std::span<NamedInput const> inputs, std::span<InputOrigin> origins,
+                            Layout layout, Execution const& execution) {
+    auto sides = number_sides(inputs, execution);
+    auto& sources = sides[0];
+    auto& targets = sides[1];
+    bool const keeps_lists = layout == Layout::lists_if_sparse && is_sparse(sources);
+    std::size_t const columns = keeps_lists ? 0 : sources.names.size();
+    check_stack_fits(origins.size(), columns);
+    std::vector<Element> cells;
+    reserve_large(cells, origins.size() * columns);
+    cells.assign(origins.size() * columns, unmatched);
+    StackedInputs stacked{.images = {std::move(cells), origins.size(), columns},
+                          .sources = std::move(sources.names),
+                          .targets = std::move(targets.names)};
+    stacked.lists.resize(keeps_lists ? origins.size() : 0);
 
-    Matrix<Element> images(origins.size(), sources.size(), unmatched);
-    OneToOneRule rule(sources.size(), targets.size());
-    for (std::size_t k = 0; k < images.rows(); ++k) {
-        auto [named, lines, pairs] = std::move(collected.correspondences[k]);
-        for (auto& [source, target] : pairs) {
-            source = final_sources[source];
-            target = final_targets[target];
-            if (named == nullptr) {
-                images(k, source) = target;
-            }
+    struct Scratch {
+        OneToOneRule rule;
+        std::vector<ElementPair> pairs = {};
+    };
+    std::vector<std::optional<Scratch>> scratch(thread_count(execution));
+    auto const lists = lists_among(inputs);
+    parallel_for(origins.size(), execution, [&](std::size_t k, int thread) {
+        if (!scratch[thread]) {
+            scratch[thread] = {{stacked.sources.size(), stacked.targets.size()}};
         }
-        if (named != nullptr) {
-            rule.apply(*named, pairs, images.row(k), origins[k]);
-            note_conflict_lines(pairs, lines, origins[k]);
+        auto& [rule, pairs] = *scratch[thread];
+        auto const from = std::move(sources.ends[k]);
+        auto const to = std::move(targets.ends[k]);
+        pairs.resize(from.size());
+        std::ranges::transform(from, to, pairs.begin(), [](Element source, Element target) {
+            return ElementPair(source, target);
+        });
+        if (lists[k] != nullptr) {
+            rule.apply(std::get<PairList>(lists[k]->content), lists[k]->pair_lines, pairs,
+                       origins[k]);
         }
-    }
-    return {std::move(images), std::move(sources), std::move(targets)};
+        if (keeps_lists) {
+            std::ranges::sort(pairs);
+            stacked.lists[k] = pairs;
+            return;
+        }
+        for (auto const& [source, target] : pairs) {
+            stacked.images(k, source) = target;
+        }
+    });
+    return stacked;
 }
 
 }  // namespace epitome::detail

@@ -8,6 +8,7 @@
 
 #include "epitome/consensus/consensus.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
+#include "jobs/named/numbering.hpp"
 
 namespace epitome::detail {
 
@@ -24,9 +25,10 @@ struct ListedInputs {
 [[nodiscard]] ListedInputs list_by_name(std::span<NamedInput const> inputs);
 
 struct StackedInputs {
-    Matrix<Element> images;
+    Matrix<Element> images;  ///< Without columns if there are `lists`.
     ElementNames sources;
     ElementNames targets;
+    std::vector<std::vector<ElementPair>> lists = {};
 };
 
 /// Where all inputs are rows whose images are not far larger than their length: takes over their
@@ -36,6 +38,7 @@ struct StackedInputs {
 /// For any inputs. `origins`, one for each correspondence, receive the pairs that are dropped.
 /// Throws InputError if the matrix would have more than 10⁹ cells.
 [[nodiscard]] StackedInputs stack_by_name(std::span<NamedInput const> inputs,
-                                          std::span<InputOrigin> origins);
+                                          std::span<InputOrigin> origins, Layout layout,
+                                          Execution const& execution);
 
 }  // namespace epitome::detail

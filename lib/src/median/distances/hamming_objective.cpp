@@ -9,6 +9,7 @@
 #include "median/distances/distances.hpp"
 #include "median/distances/hamming_gains.hpp"
 #include "median/distances/inverse.hpp"
+#include "median/exact/verify.hpp"
 #include "median/search/ejection_chains.hpp"
 
 namespace epitome::detail {
@@ -80,12 +81,15 @@ MedianResult verified_hamming_median(CorrespondenceSet const& inputs,
                                       : minimisation_median(inputs, stage);
     MedianResult result;
     result.seconds = stopwatch.seconds();
-    stage.execution = stage_of(options.execution, 0.8, 0.9);
-    result.optimal = verify_median(inputs, median, stage);
-    stage.execution = stage_of(options.execution, 0.9, 1);
+    stage.execution = stage_of(options.execution, 0.8, 1);
+    auto audit = audit_median(inputs, median, stage);
+    result.optimal = audit.is_proved;
     if (result.optimal) {
-        result.certain = certain_pairs(inputs, median, stage);
+        result.certain = std::move(audit.certain);
     }
+    result.votes = std::move(audit.votes);
+    result.distances.assign(audit.distances.begin(), audit.distances.end());
+    result.set_median_sod = static_cast<double>(audit.set_median_sod);
     result.sod = static_cast<double>(median.sod);
     result.correspondence = std::move(median.correspondence);
     return result;

@@ -1,10 +1,14 @@
-/// The check of a certificate. It is kept plain, and apart from the solver's votes and gains.
-#include <algorithm>
-#include <numeric>
-#include <optional>
+#include "median/exact/verify.hpp"
 
-#include "core/large_vector.hpp"
-#include "epitome/median/minimisation.hpp"
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "assignment/exchange_graph.hpp"
+#include "epitome/core/huge_pages.hpp"
+#include "epitome/core/parallel.hpp"
+#include "median/exact/recount.hpp"
 
 namespace epitome {
 namespace {
@@ -30,85 +34,123 @@ Weight sum(std::vector<std::int32_t> const& duals) {
     return std::accumulate(duals.begin(), duals.end(), Weight{0});
 }
 
-struct Target {
-    std::int32_t dual = 0;
-    std::int32_t abstentions = 0;  ///< The weight of the inputs that leave it unmatched.
-    std::int32_t votes = 0;        ///< From the source being checked.
+/// Holds each block's pairs against their duals, and enters the tight ones into a graph. Pairs that
+/// gain nothing need neither: where one is tight, both its duals are 0, so both ends are optional.
+class DualCheck {
+public:
+    DualCheck(CorrespondenceSet const& inputs, ExactMedian const& median)
+        : target_duals_(median.certificate.target_duals.begin(),
+                        median.certificate.target_duals.end()),
+          graph_(median.correspondence, inputs.targets()),
+          room_(inputs.size()),
+          tight_(detail::Recount::width * room_) {
+        graph_.reserve(inputs.sources() * std::min(inputs.size(), inputs.targets()));
+    }
+
+    void add_block(detail::Recount const& block, std::size_t size) {
+        auto const& contenders = block.contenders;
+        std::array<std::size_t, detail::Recount::width> counts{};
+        bool is_exceeded = false;
+        for (std::size_t i = 0; i < contenders.count; ++i) {
+            std::size_t const lane = contenders.lanes[i];
+            auto const dual = target_duals_[contenders.targets[i]];
+            is_exceeded |= contenders.excess[i] > dual;
+            tight_[lane * room_ + counts[lane]] = contenders.targets[i];
+            counts[lane] += contenders.excess[i] == dual ? 1 : 0;
+        }
+        for (std::size_t lane = 0; lane < size; ++lane) {
+            bool frees_target = false;
+            if (Element const image = block.chosen[lane]; image != unmatched) {
+                Weight const dual = target_duals_[image];
+                is_exceeded |= block.chosen_gains[lane] > dual + block.source_duals[lane];
+                frees_target = dual == 0;
+                gain_ += block.chosen_gains[lane];
+            }
+            graph_.add_row({&tight_[lane * room_], counts[lane]}, block.source_duals[lane] == 0,
+                           frees_target);
+        }
+        are_covered_ = are_covered_ && !is_exceeded;
+    }
+
+    /// Whether no pair gains more than its duals, and the median as much as all of them.
+    [[nodiscard]] bool proves(Certificate const& certificate) const {
+        return are_covered_ &&
+               gain_ == sum(certificate.source_duals) + sum(certificate.target_duals);
+    }
+
+    [[nodiscard]] std::vector<bool> certain() && { return std::move(graph_).certain_rows(); }
+
+private:
+    detail::LargeVector<std::int32_t> target_duals_;
+    detail::ExchangeGraph graph_;
+    std::size_t room_;
+    std::vector<Element> tight_;  ///< `room_` places for each source of a block.
+    bool are_covered_ = true;
+    Weight gain_ = 0;
 };
 
-detail::LargeVector<Target> targets_of(CorrespondenceSet const& inputs,
-                                       Certificate const& certificate) {
-    auto const abstentions = inputs.all_permutations() ? 0 : inputs.total_weight();
-    detail::LargeVector<Target> targets(inputs.targets());
-    for (std::size_t y = 0; y < targets.size(); ++y) {
-        targets[y] = {certificate.target_duals[y], static_cast<std::int32_t>(abstentions)};
-    }
-    for (std::size_t k = 0; k < inputs.size() && abstentions > 0; ++k) {
-        for (Element const image : inputs[k]) {
-            if (image != unmatched) {
-                targets[image].abstentions -= static_cast<std::int32_t>(inputs.weights()[k]);
-            }
-        }
-    }
-    return targets;
+bool is_well_formed(CorrespondenceSet const& inputs, ExactMedian const& median) {
+    return median.correspondence.size() == inputs.sources() &&
+           is_one_to_one(median.correspondence, inputs.targets()) &&
+           are_duals(median.certificate.source_duals, inputs.sources()) &&
+           are_duals(median.certificate.target_duals, inputs.targets());
 }
 
-Weight gain_of(Target const& target, Weight source_abstentions,
-               MinimisationOptions const& options) {
-    Weight const votes = target.votes;
-    if (options.min_votes) {
-        return 2 * (votes - std::min(*options.min_votes, CorrespondenceSet::max_total_weight + 1)) +
-               1;
+/// Under one side. That of a correspondence is less by its gain.
+Weight sod_of_no_pairs(CorrespondenceSet const& inputs) {
+    Weight sod = 0;
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        auto const gaps = inputs.all_permutations() ? 0 : std::ranges::count(inputs[k], unmatched);
+        sod += inputs.weights()[k] * (std::ssize(inputs[k]) - gaps);
     }
-    return options.sides == Sides::both ? 2 * votes - source_abstentions - target.abstentions
-                                        : votes - source_abstentions;
-}
-
-/// The gain of the median, or nothing if some pair gains more than its duals allow. Pairs without
-/// a vote need no check, as they gain nothing.
-std::optional<Weight> gain_if_duals_cover(CorrespondenceSet const& inputs,
-                                          ExactMedian const& median,
-                                          MinimisationOptions const& options) {
-    detail::LargeVector<Target> targets = targets_of(inputs, median.certificate);
-    Weight total = 0;
-    for (std::size_t source = 0; source < inputs.sources(); ++source) {
-        Weight abstentions = 0;
-        std::size_t const upcoming = std::min(source + 8, inputs.sources() - 1);
-        for (std::size_t k = 0; k < inputs.size(); ++k) {
-            __builtin_prefetch(targets.data() + std::max(inputs[k][upcoming], 0));
-            if (Element const image = inputs[k][source]; image == unmatched) {
-                abstentions += inputs.weights()[k];
-            } else {
-                targets[image].votes += static_cast<std::int32_t>(inputs.weights()[k]);
-            }
-        }
-        if (Element const image = median.correspondence[source]; image != unmatched) {
-            total += gain_of(targets[image], abstentions, options);
-        }
-        Weight const source_dual = median.certificate.source_duals[source];
-        for (std::size_t k = 0; k < inputs.size(); ++k) {
-            if (Element const image = inputs[k][source]; image != unmatched) {
-                Target& target = targets[image];
-                if (gain_of(target, abstentions, options) > source_dual + target.dual) {
-                    return std::nullopt;
-                }
-                target.votes = 0;
-            }
-        }
-    }
-    return total;
+    return sod;
 }
 
 }  // namespace
 
+detail::Audit detail::audit_median(CorrespondenceSet const& inputs, ExactMedian const& median,
+                                   MinimisationOptions const& options) {
+    if (options.min_votes.value_or(1) < 1 || !is_well_formed(inputs, median)) {
+        return {};
+    }
+    Audit audit;
+    reserve_large(audit.votes, inputs.sources());
+    Recount block(inputs, median, options);
+    DualCheck check(inputs, median);
+    for (std::size_t first = 0; first < inputs.sources();) {
+        std::size_t const size = block.count_from(first);
+        check.add_block(block, size);
+        audit.votes.insert(audit.votes.end(), block.chosen_votes.begin(),
+                           block.chosen_votes.begin() + size);
+        first += size;
+    }
+    audit.set_median_sod = (options.sides == Sides::both ? 2 : 1) * sod_of_no_pairs(inputs) -
+                           std::ranges::max(block.input_gains());
+
+    audit.distances.resize(inputs.size());
+    parallel_for(inputs.size(), options.execution, [&](std::size_t k, int) {
+        audit.distances[k] = hamming_distance(inputs[k], median.correspondence, options.sides);
+    });
+    audit.is_proved =
+        check.proves(median.certificate) &&
+        median.sod == std::inner_product(audit.distances.begin(), audit.distances.end(),
+                                         inputs.weights().begin(), Weight{0});
+    audit.certain = std::move(check).certain();
+    return audit;
+}
+
 bool verify_median(CorrespondenceSet const& inputs, ExactMedian const& median,
                    MinimisationOptions const& options) {
-    auto const& [source_duals, target_duals] = median.certificate;
-    return options.min_votes.value_or(1) >= 1 && median.correspondence.size() == inputs.sources() &&
-           is_one_to_one(median.correspondence, inputs.targets()) &&
-           are_duals(source_duals, inputs.sources()) && are_duals(target_duals, inputs.targets()) &&
-           gain_if_duals_cover(inputs, median, options) == sum(source_duals) + sum(target_duals) &&
-           hamming_sod(inputs, median.correspondence, options.sides) == median.sod;
+    return detail::audit_median(inputs, median, options).is_proved;
+}
+
+std::vector<bool> certain_pairs(CorrespondenceSet const& inputs, ExactMedian const& median,
+                                MinimisationOptions const& options) {
+    auto audit = detail::audit_median(inputs, median, options);
+    if (audit.distances.empty()) {
+        throw InputError("the median does not fit the inputs and the options");
+    }
+    return std::move(audit.certain);
 }
 
 }  // namespace epitome

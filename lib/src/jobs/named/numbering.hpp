@@ -1,0 +1,35 @@
+/// `number_elements` for the median's job, whose inputs may stay lists of pairs.
+#pragma once
+
+#include <cstddef>
+
+#include "epitome/jobs/numbered_problem.hpp"
+
+namespace epitome::detail {
+
+enum class Layout {
+    matrix,
+    lists_if_sparse,  ///< For a problem without attributes or graphs.
+};
+
+[[nodiscard]] NumberedProblem number_in_layout(NamedProblem problem, Layout layout,
+                                               Execution const& execution);
+
+/// Calls `visit(source, target)` for each pair of input `k`, in either layout.
+template <class Visit>
+void for_each_pair_of(NumberedProblem const& problem, std::size_t k, Visit visit) {
+    if (!problem.lists.empty()) {
+        for (auto const& [source, target] : problem.lists[k]) {
+            visit(source, target);
+        }
+        return;
+    }
+    auto const images = problem.inputs[k];
+    for (std::size_t source = 0; source < images.size(); ++source) {
+        if (images[source] != unmatched) {
+            visit(static_cast<Element>(source), images[source]);
+        }
+    }
+}
+
+}  // namespace epitome::detail
