@@ -12,13 +12,14 @@ from scipy.optimize import linear_sum_assignment
 
 UNIFORM = 1
 LEMON_CAP = 30  # Seconds for each algorithm.
+REPEATS = 2
 
 
 def name_of(noise):
     return "uniform" if noise == UNIFORM else f"{noise:.0%}"
 
 
-def ours(n, m, noise, max_weight=1, threads=1, repeats=5):
+def ours(n, m, noise, max_weight=1, threads=1, repeats=REPEATS):
     figures = bench("median", "sparse", n, m, noise, max_weight, threads, repeats)
     assert figures["proved"]
     return figures
@@ -27,13 +28,17 @@ def ours(n, m, noise, max_weight=1, threads=1, repeats=5):
 def lemon(case, sod):
     """The seconds and name of LEMON's fastest algorithm, or the cap and None.
 
-    Each algorithm is stopped once it has taken longer than the best before it.
+    Each algorithm is stopped once it has taken longer than the best before it. The winner then runs
+    as often as we do.
     """
     order = ["matching", "simplex", "scaling"]
     if case[1] >= 10 and case[2] <= 0.5:  # Trying the likely winner first saves time.
         order = ["simplex", "scaling", "matching"]
     best, winner = float(LEMON_CAP), None
-    for algorithm in order:
+    for turn in range(len(order) + REPEATS - 1):
+        algorithm = order[turn] if turn < len(order) else winner
+        if algorithm is None:
+            break
         done = call(BUILD / "bin" / "lemon_bench", algorithm, best, *case, status=None)
         if done.returncode != -signal.SIGPROF:
             assert done.returncode == 0, done.stderr
@@ -49,22 +54,15 @@ def against_lemon(title, cases):
     for n, m, noise, max_weight in cases:
         own = ours(n, m, noise, max_weight)
         seconds, winner = lemon((n, m, noise, max_weight), own["sod"])
-        peer = [seconds, winner or "capped: ratio is a lower bound", seconds / own["cpu"]]
-        rows.append([n, m, name_of(noise), own["cpu"], *peer, own["verify"], own["certain"]])
-    header = [
-        "N",
-        "M",
-        "noise",
-        "ours, s",
-        "LEMON, s",
-        "its best",
-        "ratio",
-        "verify, s",
-        "certain, s",
-    ]
+        peer = [seconds, winner or "capped: the ratios are lower bounds"]
+        ratios = [seconds / own["cpu"], seconds / own["solver"]]
+        rows.append([n, m, name_of(noise), own["cpu"], *peer, *ratios])
+    header = ["N", "M", "noise", "median(), s", "LEMON, s", "its best", "ratio", "solver alone"]
     print_table(title, header, rows)
-    ratios = [row[header.index("ratio")] for row in rows]
-    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.0f}, least {min(ratios):.0f}")
+    for column in (-2, -1):
+        ratios = [row[column] for row in rows]
+        mean = statistics.geometric_mean(ratios)
+        print(f"\n{header[column]}: geometric mean {mean:.0f}, least {min(ratios):.0f}")
 
 
 def sweep(n, inputs, noises):

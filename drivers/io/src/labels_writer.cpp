@@ -39,7 +39,7 @@ void write_labels(OutputFile& file, Path const& destination, RowParts const& par
     }
     char const separator = extension_of(destination) == ".tsv" ? '\t' : ',';
     auto const after_part = [&](std::string const& text) {
-        return separator + as_cell(inert(text), separator);
+        return separator + as_cell(guarded(text), separator);
     };
     bool const has_ids = !rows.id_heading.empty();
     file.write(fmt::format("row{}part{}\n", separator, has_ids ? after_part(rows.id_heading) : ""));

@@ -1,17 +1,20 @@
 #include "written_cells.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "epitome/core/text.hpp"
 
 namespace epitome::io {
 
-std::string inert(std::string const& text) {
-    auto const bare =
-        std::string_view(text).substr(std::min(text.find_first_not_of('\''), text.size()));
-    bool const is_computed =
-        bare.find_first_of("=+-@") == 0 && !parse_number(bare) && !parse_number(bare, ',');
-    return is_computed ? "'" + text : text;
+bool is_formula(std::string_view cell) {
+    cell.remove_prefix(std::min(cell.find_first_not_of('\''), cell.size()));
+    return cell.substr(0, 1).find_first_of("=+-@") == 0 &&
+           !std::isfinite(parse_number(cell).value_or(parse_number(cell, ',').value_or(NAN)));
+}
+
+std::string guarded(std::string const& text) {
+    return is_formula(text) ? "'" + text : text;
 }
 
 std::string as_cell(std::string_view text, char separator) {

@@ -95,6 +95,25 @@ TEST_CASE("every vector width gives the same assignment, as cheap as the Hungari
     }
 }
 
+TEST_CASE("a matrix with long augmenting paths is solved alike from a sample's duals") {
+    constexpr std::size_t n = 603;
+    Random random(7);
+    int const forbidden_in_100 = GENERATE(0, 30);
+    auto const wishes = integer_costs(n, GENERATE(1, 2, 9), n, random);
+    auto const costs = matrix_of(n, n, [&](double i, double j) {
+        double cost = 0;
+        for (double const wish : wishes.row(static_cast<std::size_t>(i))) {
+            cost += std::abs(wish - j);
+        }
+        return std::cmp_less(random.below(100), forbidden_in_100) ? forbidden : cost;
+    });
+    Assignment const found = solve_assignment(costs);
+    CHECK(verify_assignment(costs, found));
+    CHECK(found.cost == solve_assignment(costs, {AssignmentSolver::hungarian}).cost);
+    test::on_every_vector_target(
+        [&] { REQUIRE(solve_assignment(costs).column_of_row == found.column_of_row); });
+}
+
 TEST_CASE("equal costs give the identity, with no pair certain") {
     Matrix<double> const costs(300, 300, -7.0);
     Assignment const found = solve_assignment(costs, each_solver());

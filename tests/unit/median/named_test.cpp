@@ -7,6 +7,7 @@
 
 #include "epitome/core/random.hpp"
 #include "epitome/jobs/median_job.hpp"
+#include "epitome/median/hamming.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;
@@ -194,4 +195,75 @@ TEST_CASE("an inverse is named even where both sides have the same names") {
     REQUIRE(warnings.size() == 1);
     CHECK_THAT(warnings[0].worded(),
                ContainsSubstring("inverse seems to have source and target swapped"));
+}
+
+TEST_CASE("names are in the order of their bytes, however much of them they share") {
+    Random random(11);
+    std::set<std::string> distinct = {""};
+    while (distinct.size() < 3000) {
+        std::string name(7 * random.below(4), 'h');
+        for (auto left = random.below(18); left > 0; --left) {
+            name += std::string_view("\0a\xff", 3)[random.below(3)];
+        }
+        distinct.insert(name);
+    }
+    std::vector<std::string> shuffled(distinct.begin(), distinct.end());
+    random.shuffle(shuffled);
+    ElementNames const names(shuffled);
+    Element element = 0;
+    for (auto const& name : distinct) {
+        REQUIRE(names[element] == name);
+        REQUIRE(names.find(name) == element++);
+        REQUIRE(names.find(name + 'z') == unmatched);
+    }
+}
+
+TEST_CASE("inputs that stay lists give the figures of the same inputs as a matrix") {
+    Random random(12);
+    NamedProblem named;
+    for (int k = 0; k < 400; ++k) {
+        std::vector<Cell> cells(8);
+        for (auto& cell : cells) {
+            auto const source = random.below(2) == 0 ? random.below(5) : random.below(900);
+            cell = {"s" + std::to_string(source),
+                    "t" + std::to_string(source + random.below(5) / 4), random.below(3)};
+        }
+        named.inputs.push_back(list_of(cells));
+    }
+    MedianOptions const options = {
+        .distance = GENERATE("hamming", "hamming-both"),
+        .min_votes = GENERATE(as<std::optional<Weight>>(), std::nullopt, 2)};
+    auto const report = run_median({named, options});
+    REQUIRE(report.problem.lists.size() == 400);
+    auto const problem = number_elements(named);
+    auto const expected = median_of(problem, options);
+    auto const& found = report.result;
+    auto const sides = options.distance == "hamming" ? Sides::sources : Sides::both;
+    CHECK(found.optimal);
+    CHECK(report.median.pairs > 0);
+    CHECK(found.lower_bound == expected.lower_bound);
+    CHECK(found.set_median_sod == expected.set_median_sod);
+    CHECK(found.certain == expected.certain);
+    CHECK(found.votes == pair_votes(problem.inputs, found.correspondence));
+    CHECK(found.sod == hamming_sod(problem.inputs, found.correspondence, sides));
+    CHECK(found.distances[7] == hamming_distance(problem.inputs[7], found.correspondence, sides));
+    auto const gain = [&](MedianResult const& median) {
+        Weight sum = 0;
+        for (Weight const votes : median.votes) {
+            sum += votes > 0 ? 2 * votes - 3 : 0;
+        }
+        return options.min_votes ? static_cast<double>(sum) : -median.sod;
+    };
+    CHECK(gain(found) == gain(expected));
+}
+
+TEST_CASE("names that differ in letter case get a warning, unless one input has both") {
+    auto const warnings_of = [](std::vector<Cell> const& second) {
+        return run_median({{{list_of({{"Author", "x", 1}, {"b", "y", 1}}), list_of(second)}}})
+            .warnings;
+    };
+    auto const warnings = warnings_of({{"author", "x", 1}, {"b", "y", 1}});
+    REQUIRE(warnings.size() == 1);
+    CHECK_THAT(warnings[0].worded(), ContainsSubstring("differ only in letter case"));
+    CHECK(warnings_of({{"author", "z", 1}, {"Author", "x", 1}, {"b", "y", 1}}).empty());
 }

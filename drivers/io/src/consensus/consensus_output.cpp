@@ -9,6 +9,7 @@
 #include "../median/cells.hpp"
 #include "../median/formats.hpp"
 #include "../median/mappings.hpp"
+#include "../written_cells.hpp"
 #include "epitome/core/names.hpp"
 #include "io/consensus_files.hpp"
 #include "sheet_cells.hpp"

@@ -8,6 +8,7 @@
 
 #include "../median/cells.hpp"
 #include "../median/words.hpp"
+#include "../written_cells.hpp"
 #include "earlier_results.hpp"
 #include "epitome/core/names.hpp"
 #include "epitome/core/text.hpp"

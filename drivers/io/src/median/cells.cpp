@@ -56,15 +56,6 @@ bool is_no_name(std::string_view cell) {
     return is_missing_mark(cell) || cell == "None";
 }
 
-bool is_formula(std::string_view cell) {
-    cell.remove_prefix(std::min(cell.find_first_not_of('\''), cell.size()));
-    return cell.substr(0, 1).find_first_of("=+-@") == 0 && !parse_decimal(cell);
-}
-
-std::string guarded(std::string const& name) {
-    return is_formula(name) ? "'" + name : name;
-}
-
 bool needs_quotes(std::string_view cell, char separator) {
     unsigned char is_special = 0;  // Without an early exit, the loop runs on vectors.
     for (char const letter : cell) {

@@ -41,12 +41,6 @@ private:
 /// all tables, or it is Python's None.
 [[nodiscard]] bool is_no_name(std::string_view cell);
 
-/// Whether a spreadsheet would compute the cell, once any apostrophes before it are gone.
-[[nodiscard]] bool is_formula(std::string_view cell);
-
-/// With an apostrophe in front if it `is_formula`.
-[[nodiscard]] std::string guarded(std::string const& name);
-
 /// Whether the cell would not be read back as it is, between `separator`s.
 [[nodiscard]] bool needs_quotes(std::string_view cell, char separator);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "../written_cells.hpp"
 #include "cells.hpp"
 #include "epitome/core/huge_pages.hpp"
 #include "epitome/core/text.hpp"
