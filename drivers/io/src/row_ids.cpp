@@ -23,7 +23,7 @@ std::string id_by_value(std::string const& id) {
 
 std::vector<std::size_t> rows_with_ids(NamedTable const& entries, TableRows const& rows) {
     std::unordered_map<std::string, std::size_t> row_of;
-    for (auto const spell : {+[](std::string const& id) { return id; }, +inert, +id_by_value}) {
+    for (auto const spell : {+[](std::string const& id) { return id; }, +guarded, +id_by_value}) {
         for (std::size_t row = 0; row < rows.ids.size(); ++row) {
             row_of.try_emplace(spell(rows.ids[row]), row);
         }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "assignment/exchange_graph.hpp"
+#include "assignment/row_scans.hpp"
 #include "epitome/assignment/assignment.hpp"
 
 namespace epitome {
@@ -17,12 +18,9 @@ struct Magnitude {
     bool integral = true;
 
     void add(std::span<double const> values) {
-        for (double const value : values) {
-            if (value != forbidden) {
-                largest = std::max(largest, std::abs(value));
-                integral = integral && value == std::trunc(value);
-            }
-        }
+        auto const summary = detail::summarise_row(values);
+        largest = std::max(largest, summary.largest);
+        integral = integral && summary.is_whole;
     }
 };
 

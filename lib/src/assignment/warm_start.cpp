@@ -34,18 +34,9 @@ public:
     std::vector<std::int32_t> price_rows(Execution const& execution) {
         std::vector<std::int32_t> free;
         for (std::int32_t row = 0; std::cmp_less(row, costs_.rows()); ++row) {
-            // Ties fall at random, or all rows would want the same few of many equal columns.
-            auto const columns = cheapest_by_group(costs_.row(row), duals_.data(),
-                                                   &jitter_[random_.below(costs_.rows())]);
             auto const own = column_of_row_[row];
             double const held = own == no_partner ? forbidden : reduced(row, own);
-            bool is_content = true;
-            for (auto const column : columns) {
-                if (column != no_partner && reduced(row, column) < held) {
-                    add_candidate(row, column);
-                    is_content = false;
-                }
-            }
+            bool const is_content = held <= least_reduced_[row] || !add_cheaper_columns(row, held);
             if (!is_content) {
                 if (own != no_partner) {
                     column_of_row_[row] = row_of_column_[own] = no_partner;
@@ -53,6 +44,12 @@ public:
                 free.push_back(row);
             }
             report_progress(execution, (row + 1.0) / static_cast<double>(costs_.rows()));
+        }
+        free_columns_.clear();
+        for (std::int32_t column = 0; column < std::ssize(duals_); ++column) {
+            if (row_of_column_[column] == no_partner) {
+                free_columns_.push_back(column);
+            }
         }
         random_.shuffle(free);
         return free;
@@ -78,6 +75,7 @@ public:
             for (auto const column : scanned_) {
                 duals_[column] -= end.distance - distance_[column];
             }
+            free_columns_.erase(std::ranges::lower_bound(free_columns_, end.column));
             for (auto column = end.column; column != no_partner;) {
                 auto const row = parent_[column];
                 row_of_column_[column] = row;
@@ -121,11 +119,25 @@ private:
         }
     }
 
+    /// Returns whether the row has any whose reduced cost is below `held`.
+    bool add_cheaper_columns(std::int32_t row, double held) {
+        // Ties fall at random, or all rows would want the same few of many equal columns.
+        auto const* const jitter = &jitter_[random_.below(costs_.rows())];
+        least_reduced_[row] = held;
+        for (auto const column : cheapest_by_group(costs_.row(row), duals_.data(), jitter)) {
+            if (column != no_partner && reduced(row, column) < held) {
+                add_candidate(row, column);
+                least_reduced_[row] = std::min(least_reduced_[row], reduced(row, column));
+            }
+        }
+        return least_reduced_[row] < held;
+    }
+
     /// So that a path exists, unless the free columns are all forbidden.
     void offer_free_column(std::int32_t row) {
         Reached best{forbidden};
-        for (std::int32_t column = 0; column < std::ssize(duals_); ++column) {
-            if (row_of_column_[column] == no_partner && reduced(row, column) < best.distance) {
+        for (std::int32_t const column : free_columns_) {
+            if (reduced(row, column) < best.distance) {
                 best = {reduced(row, column), column};
             }
         }
@@ -174,6 +186,9 @@ private:
     std::vector<std::int32_t> column_of_row_;
     std::vector<std::int32_t> row_of_column_;
     std::vector<double> held_cost_ = std::vector<double>(costs_.rows());
+    /// As of each row's last pricing. Duals only fall, so it stays a lower bound.
+    std::vector<double> least_reduced_ = std::vector<double>(costs_.rows(), -forbidden);
+    std::vector<std::int32_t> free_columns_;  ///< Rising.
 
     std::vector<double> distance_;
     std::vector<std::int32_t> parent_;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "epitome/assignment/assignment.hpp"
+#include "epitome/core/huge_pages.hpp"
 #include "epitome/core/parallel.hpp"
 #include "epitome/core/stopwatch.hpp"
 #include "median/exact/dense.hpp"
@@ -55,7 +56,11 @@ struct Costs {
 /// Sums in the order of the images, so that rounding does not depend on that of the inputs.
 Costs costs_of(CorrespondenceSet const& inputs, SeparableDistance const& distance,
                Execution const& execution) {
-    Costs costs{{inputs.sources(), inputs.targets()}, std::vector<double>(inputs.sources())};
+    std::vector<double> cells;
+    reserve_large(cells, inputs.sources() * inputs.targets());
+    cells.resize(inputs.sources() * inputs.targets());
+    Costs costs{{std::move(cells), inputs.sources(), inputs.targets()},
+                std::vector<double>(inputs.sources())};
     auto const votes = votes_by_image(inputs);
     std::vector<double> to_target(inputs.targets());
     for (std::size_t slot = 0; slot < votes.size(); ++slot) {
