@@ -67,6 +67,7 @@ def compare_formats(size):
             order = random.permutation(size)
             images = noisy_copy(truth, 0.3, random)[order]
             files.append(write_pairs(f"{k}{ending}", ending, order.tolist(), images.tolist()))
+        os.sync()
         megabytes = sum(map(os.path.getsize, files)) / 1e6
         one, two = (median(*files, threads=count) for count in (1, 2))
         row = [ending, megabytes, one.wall, 1e3 * one.wall / megabytes, one.wall / two.wall]

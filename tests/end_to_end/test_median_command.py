@@ -233,10 +233,12 @@ def test_a_pair_gains_its_votes_over_the_minimum_and_half_a_unit(tmp_path, weigh
     assert table_pairs(done.stdout) == kept
 
 
-def test_too_many_inputs_times_sources_are_refused(tmp_path):
+def test_many_inputs_times_sources_are_too_many_only_for_a_search(tmp_path):
     rows = write(tmp_path / "rows.txt", "0 1\n" * 40_000)
     names = write(tmp_path / "a.tsv", pair_list((f"s{i}", f"t{i}") for i in range(25_000)))
-    assert "40001 inputs times 25002 different sources" in refusal("median", rows, names)
+    assert summary("median", rows, names)["sod"] == 25_002
+    message = refusal("median", rows, names, "--method", "evolutionary")
+    assert "40001 inputs times 25002 different sources" in message
 
 
 def test_options_without_an_effect_get_a_warning(tmp_path):

@@ -276,7 +276,7 @@ def test_a_measure_gets_the_whole_reference_and_is_named_when_it_fails(tmp_path)
         write_config(tmp_path, measures=["agreement", "mine.py:recall"], **keys)
     ).trials
     assert trials.recall[0] == trials.agreement[0] == 0.25
-    os.remove("results.h5"), os.remove("results.h5.journal")
+    os.remove("results.h5")
     failed = run_config(write_config(tmp_path, measures=["mine.py:broken"], **keys), status=1)
     assert "the measure broken failed" in failed.failures.message[0]
 

@@ -253,7 +253,6 @@ def test_a_sheet_with_a_column_of_totals_is_not_taken_for_a_long_table(tmp_path,
         ("oak,elm,n\n1,2,30\n2,1,4\n", "--as ranks", "--count n"),
         ("x,y,z\n1,2,0\n0,1,2\n", "", "--missing 0"),
         ("x,y,z\n1,0,0\n2,1,3\n", "--as ranks", "--missing 0"),
-        ("1 2 3\n1 2 0\n", "", "--missing 0"),
         ("judge,item,rank\nA,x,1\nA,y,0\nA,z,0\nB,x,1\nB,y,2\n", "", "--missing 0"),
         ("x,y,z\ny,x,x\n", "--as orderings", "t.csv:2: this row has 'x' twice"),
     ],
@@ -261,6 +260,10 @@ def test_a_sheet_with_a_column_of_totals_is_not_taken_for_a_long_table(tmp_path,
 def test_a_doubtful_reading_gets_a_warning(tmp_path, text, options, words):
     warnings = median_of(tmp_path, text, *options.split())["warnings"]
     assert any(words in each for each in warnings), warnings
+
+
+def test_rows_of_which_only_some_have_a_0_are_refused(tmp_path):
+    assert "--missing 0" in refusal_of(tmp_path, "1 2 3\n1 2 0\n")
 
 
 def test_options_settle_those_doubts(tmp_path):

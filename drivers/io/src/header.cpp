@@ -303,7 +303,8 @@ TableStart find_above_names(TextSample const& sample, std::size_t top, std::size
             return {i, true, false, may_be_data ? std::optional(i) : std::nullopt};
         }
     }
-    if (!as_data.doubtful_row && !hints.is_element && !resembles_data(sample, top)) {
+    if (!as_data.doubtful_row && !hints.is_element && sample.used_width() > 1 &&
+        !resembles_data(sample, top)) {
         as_data.doubtful_row = top;
     }
     return as_data;

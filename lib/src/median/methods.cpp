@@ -58,6 +58,7 @@ MedianResult minimise_hamming(MedianTask const& task, std::optional<AssignmentSo
     } else if (result.optimal) {
         result.lower_bound = result.sod;
     }
+    report_progress(task.execution, 1);
     return result;
 }
 

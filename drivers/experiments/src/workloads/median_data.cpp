@@ -65,13 +65,23 @@ struct Supplement {
     }
 };
 
+/// The start of a supplement, for those who need no more.
+struct SupplementHead {
+    bool has_ties_or_gaps = false;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& has_ties_or_gaps;
+    }
+};
+
 std::string bytes_of_supplement(Supplement const& supplement) {
     auto bytes = to_bytes(supplement);
     return bytes + to_bytes(std::uint64_t{bytes.size()});
 }
 
 /// It is found from the end, by its length, so that the inputs need not be unpacked. `Start` is
-/// the supplement or its first member.
+/// the supplement or its head.
 template <class Start = Supplement>
 Start supplement_in(std::string_view bytes) {
     std::uint64_t length = 0;
@@ -209,7 +219,7 @@ DataSet load_median_data(Settings const& instance) {
 MedianShape shape_of_median_data(std::string_view bytes) {
     MedianShape shape;
     from_bytes(bytes, shape);
-    shape.has_ties_or_gaps = supplement_in<bool>(bytes);
+    shape.has_ties_or_gaps = supplement_in<SupplementHead>(bytes).has_ties_or_gaps;
     return shape;
 }
 
@@ -225,7 +235,7 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
     Packed packed;
     from_bytes(bytes, shape, packed);
     std::optional<RankingSet> rankings;
-    if (supplement_in<bool>(bytes)) {
+    if (supplement_in<SupplementHead>(bytes).has_ties_or_gaps) {
         rankings.emplace(rankings_from(std::exchange(packed.images, {})), shape.sources,
                          packed.weights);
     }

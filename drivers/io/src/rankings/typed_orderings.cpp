@@ -85,8 +85,10 @@ bool holds_orderings(CellTable const& table, TypedColumn typed) {
 
 char separator_of_orderings(std::string_view text, std::string const& file,
                             TableMeaning const& meaning) {
-    if (detect_separator(text) != ' ') {
-        return 0;
+    if (char const found = detect_separator(text); found != ' ') {
+        // Rows of one cell would be no orderings, so blanks separate them although they are ragged.
+        bool const has_no_marks = text.find_first_of(std::string{found, '>', ';'}) == text.npos;
+        return meaning.by == "row" && has_no_marks ? ' ' : 0;
     }
     std::vector<Pieces> lines;
     std::size_t typed = 0;

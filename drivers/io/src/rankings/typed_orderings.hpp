@@ -10,7 +10,8 @@
 namespace epitome::io {
 
 /// The separator of a text of orderings, where blanks would pass for it although they stand within
-/// names or round '>'. Otherwise 0. Throws InputError if they could be either.
+/// names or round '>'. Otherwise 0, unless only blanks can part rows. Throws InputError if they
+/// could be either.
 [[nodiscard]] char separator_of_orderings(std::string_view text, std::string const& file,
                                           TableMeaning const& meaning);
 

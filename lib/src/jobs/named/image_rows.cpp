@@ -18,10 +18,10 @@ struct Evidence {
     std::optional<int> permutation_base = {};  ///< Set if each row is a full permutation from it.
 };
 
-[[noreturn]] void refuse_row(NamedInput const& input, std::size_t row, std::string const& cause) {
+[[noreturn]] void refuse_row(NamedInput const& input, std::size_t row, Message const& cause) {
     auto const& lines = std::get<ImageRows>(input.content).lines;
     if (lines.empty()) {
-        throw InputError({input.name}, fmt::format("row {}: {}", row + 1, cause));
+        throw InputError({input.name}, fmt::format("row {}: ", row + 1) + cause);
     }
     throw InputError({input.name, lines[row]}, cause);
 }
@@ -89,7 +89,8 @@ Evidence check_rows(NamedInput const& input, std::optional<int> given) {
         refuse_row(input, *other_base_at,
                    fmt::format("this row counts from {}, but the first from {}. Count all rows "
                                "alike, or set the base to 0 if there are more targets than sources",
-                               1 - *all.permutation_base, *all.permutation_base));
+                               1 - *all.permutation_base, *all.permutation_base) +
+                       (". If 0 marks a gap, give " + mention("missing", "0")));
     }
     if (all.least < rows.base.value_or(given.value_or(0))) {
         throw InputError({input.name}, "it has the image 0, but the base is 1");
