@@ -22,7 +22,8 @@ def split_for_learning(X: Any, y: Any, settings: dict[str, Any]) -> Split:
     if y is None or settings.get("target") is not None or settings["method"] != "holdout":
         return split(features, **settings)
     try:
-        return split(features, **{**settings, "target": as_table(y)})
+        aimed: dict[str, Any] = {**settings, "target": as_table(y)}
+        return split(features, **aimed)
     except ValueError as error:
         # The second array need not be a target at all. If the fault lies elsewhere, it recurs here.
         result = split(features, **settings)

@@ -194,7 +194,7 @@ def _ranking_from(answer: dict[str, Any], sides: _Sides) -> pd.DataFrame | None:
     return pd.DataFrame(
         {
             "item": sides.sources[items],
-            "position": positions.astype(int) if (positions % 1 == 0).all() else positions,
+            "position": positions.astype(int) if (np.mod(positions, 1) == 0).all() else positions,
             "margin": margins,
             "certain": answer["certain"][items],
         }

@@ -30,8 +30,8 @@ def as_told(inputs: Any, options: Mapping[str, Any]) -> Any:
     for role in ("judge", "count", "columns", "ignore"):
         if options.get(role) is not None:
             raise ValueError(f"{role} picks columns, so it needs a DataFrame")
-    marks = options.get("missing")
-    marks = {*map(name_of, [] if marks is None else np.ravel(np.array(marks, dtype=object)))}
+    told = options.get("missing")
+    marks = {name_of(mark) for mark in np.array([] if told is None else told, dtype=object).flat}
 
     def unmarked(cell: Any) -> Any:
         return None if name_of(cell) in marks else cell

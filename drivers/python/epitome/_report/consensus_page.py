@@ -70,7 +70,7 @@ def _read_pairs(path: Path, separator: str) -> pd.DataFrame:
 def _add_inputs(page: Page, pairs: pd.DataFrame, is_whole: bool) -> None:
     rows_of = defaultdict(list)
     for row, names in enumerate(pairs["proposers"]):
-        for name in filter(None, names.split("|")):
+        for name in filter(None, str(names).split("|")):
             rows_of[name].append(row)
     # Agreement and families follow from the pairs alone, so they can be found again.
     ends = list(

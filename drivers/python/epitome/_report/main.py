@@ -65,7 +65,7 @@ def main(words: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="epitome-report",
-        description="Draw a results file, a consensus or a split of a table as one self-contained page.",
+        description="Draw a results file, a consensus or a split as one self-contained page.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -37,7 +37,7 @@ class ColumnView:
 
 def love_plot(balance: list[dict[str, Any]], chance: str) -> Figure:
     """The features' standardised differences, the largest on top, beside those of `chance`."""
-    drawn = sorted(balance, key=lambda entry: -entry["smd"])[:MOST_DIFFERENCES]
+    drawn = sorted(balance, key=lambda entry: -float(entry["smd"]))[:MOST_DIFFERENCES]
     places = range(len(drawn))
     figure, (axes,) = panels(1, height=0.8 + 0.2 * len(drawn), width=6)
     own, random = ([entry[key] for entry in drawn] for key in ("smd", "random_smd"))

@@ -104,7 +104,7 @@ def _add_charts(page: Page, found: dict[str, Any], splits: Splits, parts: list[s
     points = table.points()
     if len(parts) > MOST_PARTS:
         page.notice(f"The figures show the first {MOST_PARTS} of {len(parts):,} parts.")
-    by_rising_difference = sorted(found["balance"], key=lambda entry: entry["smd"])
+    by_rising_difference = sorted(found["balance"], key=lambda entry: float(entry["smd"]))
     differences = {entry["column"]: entry["smd"] for entry in by_rising_difference}
     _add_column_charts(page, table, points / _feature_weights(table), differences, splits, parts)
     page.heading("Projection")

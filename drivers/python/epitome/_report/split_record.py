@@ -67,7 +67,8 @@ def read_record(path: Path) -> Record:
     kinds |= {"columns": list, "part_names": list}
     for key, kind in kinds.items():
         value: Any = record.get(key)
-        if not isinstance(value, kind) or (kind is list and set(map(type, value)) - {str}):
+        has_strays = isinstance(value, list) and not all(isinstance(each, str) for each in value)
+        if has_strays or not isinstance(value, kind):
             raise ValueError(f"{path}: the record's {key!r} is missing or damaged")
     return Record(path.name, **{key: record[key] for key in kinds})
 
