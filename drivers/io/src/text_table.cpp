@@ -197,6 +197,7 @@ void TextTable::append_rows(std::function<Part(std::size_t)> const& part_of,
 
 std::vector<Remark> TextTable::remarks() const {
     std::vector<Remark> remarks;
+    remarks.reserve(layout_.notes.size() + layout_.warnings.size());
     for (auto const& note : layout_.notes) {
         remarks.push_back({note, true});
     }

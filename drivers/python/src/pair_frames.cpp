@@ -31,6 +31,7 @@ std::vector<std::string> names_on_side(NamedInput const& input, bool of_sources)
 std::vector<std::string> correspondence_names(NamedInput const& input) {
     if (auto const* const given = std::get_if<RankingRows>(&input.content)) {
         std::vector<std::string> names;
+        names.reserve(given->rankings.size());
         for (auto const& ranking : given->rankings) {
             names.push_back(ranking.name.empty() ? "row " + std::to_string(names.size() + 1)
                                                  : ranking.name);

@@ -139,6 +139,7 @@ std::vector<PairEvidence> weigh_pairs(Candidates const& candidates, Kinship cons
 
 Evidence weigh_evidence(Candidates const& candidates) {
     std::vector<double> sizes;
+    sizes.reserve(candidates.coalitions.size());
     for (auto const& coalition : candidates.coalitions) {
         sizes.push_back(static_cast<double>(coalition.pairs));
     }

@@ -77,6 +77,7 @@ Value number_value(Key const& key, double number, Node const& node) {
 /// The value in JSON. Without quotes, numbers, true and false are not texts.
 std::string json_of(Node const& node) {
     std::vector<std::string> items;
+    items.reserve(node.children.size());
     for (auto const& child : node.children) {
         items.push_back((node.kind == Kind::map ? json_text(child.key) + ":" : "") +
                         json_of(child));

@@ -55,8 +55,11 @@ def column_chart(columns: list[ColumnView], splits: Splits, parts: list[str]) ->
     figure, all_axes = panels(len(columns) * len(splits), across=len(splits), height=1.9)
     for place, column in enumerate(columns):
         row = all_axes[place * len(splits) : (place + 1) * len(splits)]
+        # Numbers are sorted once, so that each part's come out in order too.
+        rows = np.arange(len(column.values))[column.present]
+        rows = rows if column.levels else rows[np.argsort(column.values[rows])]
         for axes, (title, labels) in zip(row, splits.items()):
-            _draw_excess(axes, column, labels[column.present], parts)
+            _draw_excess(axes, column, column.values[rows], labels[rows], parts)
             axes.set_title(f"{label(column.name, 40, most_lines=2)}: {title}")
         reach = max(abs(limit) for axes in row for limit in axes.get_ylim())
         for axes in row:
@@ -68,8 +71,9 @@ def column_chart(columns: list[ColumnView], splits: Splits, parts: list[str]) ->
     return figure
 
 
-def _draw_excess(axes: Axes, column: ColumnView, labels: NDArray[Any], parts: list[str]) -> None:
-    values = column.values[column.present]
+def _draw_excess(
+    axes: Axes, column: ColumnView, values: NDArray[Any], labels: NDArray[Any], parts: list[str]
+) -> None:
     if column.levels:
         commonest = np.sort(np.argsort(-np.bincount(values), kind="stable")[:MOST_LEVELS])
         x = np.arange(len(commonest))
@@ -82,13 +86,13 @@ def _draw_excess(axes: Axes, column: ColumnView, labels: NDArray[Any], parts: li
         )
         axes.set_xlim(-0.5, len(x) - 0.5)
     else:
-        x = np.unique(np.sort(values)[np.linspace(0, len(values) - 1, CURVE_STEPS).astype(int)])
+        x = np.unique(values[np.linspace(0, len(values) - 1, CURVE_STEPS).astype(int)])
 
     def shares(sample: NDArray[Any]) -> NDArray[Any]:
         if column.levels:
             counts = np.bincount(sample, minlength=len(column.levels))[commonest]
         else:
-            counts = np.searchsorted(np.sort(sample), x, side="right")
+            counts = np.searchsorted(sample, x, side="right")
         return np.divide(counts, len(sample)) if len(sample) else np.full(len(x), np.nan)
 
     whole = shares(values)

@@ -196,6 +196,7 @@ private:
     void add(NamedInput const& input, RankingRows const& rows) {
         are_alike_ = false;
         std::vector<Element> numbers;
+        numbers.reserve(rows.items.size());
         for (auto const& name : rows.items) {
             numbers.push_back(number_of(name));
         }
@@ -359,15 +360,16 @@ NumberedProblem number_rankings(NamedProblem problem) {
     auto [items, rankings] = std::move(collected).finish();
     auto whole = detail::whole_weights(problem, warnings);
     RankingSet set(std::move(rankings), items.size(), whole.weights);
-    NumberedProblem numbered = {
-        .inputs = {{set.size(), 0}, 0, std::move(whole.weights)},
-        .sources = std::move(items),
-        .targets = ElementNames::counted_from(base.value_or(1), set.items()),
-        .origins = detail::origins_of(problem.inputs),
-        .weight_scale = whole.scale,
-        .base = base,
-        .warnings = std::move(warnings),
-        .rankings = std::move(set)};
+    Matrix<Element> no_images(set.size(), 0);
+    auto positions = ElementNames::counted_from(base.value_or(1), set.items());
+    NumberedProblem numbered = {.inputs = {std::move(no_images), 0, std::move(whole.weights)},
+                                .sources = std::move(items),
+                                .targets = std::move(positions),
+                                .origins = detail::origins_of(problem.inputs),
+                                .weight_scale = whole.scale,
+                                .base = base,
+                                .warnings = std::move(warnings),
+                                .rankings = std::move(set)};
     warn_of_spellings(numbered);
     warn_of_strangers(numbered);
     if (problem.reference) {
