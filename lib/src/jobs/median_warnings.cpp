@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <optional>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -37,39 +40,64 @@ void warn_of_idle_options(MedianReport& report, MedianOptions const& options) {
 }
 
 /// The weight of the inputs that had a pair as they came, for each pair that one of them lost.
-std::map<ElementPair, Weight> proposers_of_dropped_pairs(NumberedProblem const& problem) {
-    std::map<ElementPair, Weight> proposers;
-    auto const& inputs = problem.inputs;
-    for (std::size_t k = 0; k < problem.origins.size(); ++k) {
-        for (auto const& pair : problem.origins[k].conflicting) {
-            proposers[pair] += inputs.weights()[k];
+class DroppedPairs {
+public:
+    struct Entry {
+        ElementPair pair;
+        Weight proposers;
+    };
+
+    explicit DroppedPairs(NumberedProblem const& problem) : starts_(problem.sources.size() + 1) {
+        auto const weights = problem.inputs.weights();
+        std::vector<Entry> losses;
+        for (std::size_t k = 0; k < problem.origins.size(); ++k) {
+            for (auto const& pair : problem.origins[k].conflicting) {
+                losses.push_back({pair, weights[k]});
+            }
+        }
+        std::ranges::sort(losses, {}, &Entry::pair);
+        for (auto const& [pair, weight] : losses) {
+            if (entries_.empty() || entries_.back().pair != pair) {
+                entries_.push_back({pair, 0});
+                ++starts_[pair.first + 1];
+            }
+            entries_.back().proposers += weight;
+        }
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        for (std::size_t k = 0; !entries_.empty() && k < weights.size(); ++k) {
+            for_each_pair_of(problem, k, [&](Element source, Element target) {
+                if (auto const place = place_of({source, target})) {
+                    entries_[*place].proposers += weights[k];
+                }
+            });
         }
     }
-    std::vector<bool> has_lost(problem.sources.size());
-    for (auto const& [pair, weight] : proposers) {
-        has_lost[pair.first] = true;
+
+    [[nodiscard]] std::span<Entry const> entries() const { return entries_; }
+
+    [[nodiscard]] std::optional<std::size_t> place_of(ElementPair pair) const {
+        auto const last = entries_.begin() + starts_[pair.first + 1];
+        auto const found = std::ranges::lower_bound(entries_.begin() + starts_[pair.first], last,
+                                                    pair, {}, &Entry::pair);
+        return found != last && found->pair == pair
+                   ? std::optional<std::size_t>(found - entries_.begin())
+                   : std::nullopt;
     }
-    for (std::size_t k = 0; !proposers.empty() && k < inputs.size(); ++k) {
-        for_each_pair_of(problem, k, [&](Element source, Element target) {
-            if (auto const kept =
-                    has_lost[source] ? proposers.find({source, target}) : proposers.end();
-                kept != proposers.end()) {
-                kept->second += inputs.weights()[k];
-            }
-        });
-    }
-    return proposers;
-}
+
+private:
+    std::vector<Entry> entries_;       ///< Sorted.
+    std::vector<std::size_t> starts_;  ///< Of each source's entries, and their end.
+};
 
 /// Each input is made one-to-one before it votes, so a pair can win although a rival that shares
 /// its source or its target was proposed as often.
 void warn_of_dropped_rivals(MedianReport& report) {
     auto const& problem = report.problem;
     auto const& result = report.result;
-    auto const proposers = proposers_of_dropped_pairs(problem);
-    if (proposers.empty()) {
+    if (std::ranges::all_of(problem.origins, [](auto& each) { return each.conflicting.empty(); })) {
         return;
     }
+    DroppedPairs const dropped(problem);
     std::vector<Element> source_of(problem.targets.size(), unmatched);
     for (Element source = 0; source < std::ssize(result.correspondence); ++source) {
         if (Element const target = result.correspondence[source]; target != unmatched) {
@@ -77,15 +105,15 @@ void warn_of_dropped_rivals(MedianReport& report) {
         }
     }
     std::map<Element, ElementPair> rival_by_source;
-    for (auto const& [rival, weight] : proposers) {
+    for (auto const& [rival, weight] : dropped.entries()) {
         for (Element const source : {rival.first, source_of[rival.second]}) {
             if (source == unmatched) {
                 continue;
             }
             ElementPair const kept(source, result.correspondence[source]);
-            auto const own = proposers.find(kept);
+            auto const own = dropped.place_of(kept);
             if (kept.second != unmatched && kept != rival &&
-                weight >= (own == proposers.end() ? result.votes[source] : own->second)) {
+                weight >= (own ? dropped.entries()[*own].proposers : result.votes[source])) {
                 rival_by_source.emplace(source, rival);
             }
         }
