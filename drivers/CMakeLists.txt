@@ -1,6 +1,7 @@
 # Each layer is a target with its own include folder, so a wrong include fails to build.
 find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -18,7 +19,8 @@ function(epitome_add_layer name)
     target_link_libraries(epitome_${name} PUBLIC epitome::epitome fmt::fmt ${ARGN})
 endfunction()
 
-epitome_add_layer(io PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json pugixml::pugixml ${yaml})
+epitome_add_layer(io PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json pugixml::pugixml
+                  ZLIB::ZLIB ${yaml})
 
 # Debian has no Arrow. A wheel goes without it too, since its users' pyarrow brings another copy.
 if(NOT SKBUILD)
@@ -39,7 +41,6 @@ if(NOT EPITOME_BUILD_PROGRAM)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 # H5Pset_file_locking came with these two releases.
 if(HDF5_VERSION AND (HDF5_VERSION VERSION_LESS 1.10.7 OR HDF5_VERSION VERSION_EQUAL 1.12.0))

@@ -27,7 +27,9 @@ std::vector<io::Path> TableArguments::files(std::vector<io::Path> const& others)
 }
 
 std::shared_ptr<io::TableFile> open_table(TableArguments const& arguments) {
-    return io::join_tables(arguments.names, [reading = arguments.reading](std::string const& name) {
+    auto reading = arguments.reading;
+    reading.is_one_of_several = arguments.names.size() > 1;
+    return io::join_tables(arguments.names, [reading](std::string const& name) {
         return hdf5::open_table(name, reading);
     });
 }

@@ -101,3 +101,41 @@ def test_a_workbook_is_named_with_the_way_out(tmp_path, labels):
 
 def test_an_output_with_the_name_of_a_compressed_file_is_refused(labels):
     assert "Name it out.csv," in refusal("split", "plain.csv", "--folds", 2, "-o", "out.csv.gz")
+
+
+@pytest.mark.parametrize("ending", [".gz", ".bz2", ".xz"])
+def test_members_are_read_in_turn_and_a_broken_one_is_refused(tmp_path, labels, ending):
+    first, second = (PACKERS[ending](each.encode()) for each in (TEXT[:400], TEXT[400:]))
+    table = tmp_path / f"t.csv{ending}"
+    table.write_bytes(first + second)
+    assert epitome("split", table, "--folds", 3).stdout == labels
+    table.write_bytes(first + second[1:])
+    assert "may be damaged" in refusal("split", table, "--folds", 3)
+
+
+def test_a_gzip_file_with_a_changed_digit_is_refused(tmp_path, labels):
+    stored = gzip.compress(TEXT.encode(), compresslevel=0)
+    (tmp_path / "t.csv.gz").write_bytes(stored.replace(b",0.", b",1.", 1))
+    assert "checksum" in refusal("split", "t.csv.gz", "--folds", 3)
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_one_of_several_files_may_have_no_rows(tmp_path, labels, place):
+    texts = [HEADER + "".join(ROWS[:25]), HEADER + "".join(ROWS[25:])]
+    texts.insert(place, HEADER.strip())
+    for k, text in enumerate(texts):
+        (tmp_path / f"{k}.csv").write_text(text)
+    found = epitome("split", "0.csv", "1.csv", "2.csv", "--folds", 3, "--write-parts", "out")
+    assert found.stdout == labels
+    assert (tmp_path / "out" / "part-1.csv").read_text().count("\n") == 21
+
+
+def test_files_with_different_decimal_marks_or_joined_with_their_headers_are_refused(
+    tmp_path, labels
+):
+    (tmp_path / "a.csv").write_text(TEXT)
+    (tmp_path / "b.csv").write_text(TEXT.replace(",", ";").replace(".", ","))
+    assert "b.csv: it has decimal commas" in refusal("split", "a.csv", "b.csv", "--folds", 2)
+    (tmp_path / "c.csv").write_text(TEXT + TEXT)
+    assert "c.csv:62: this line repeats the header" in refusal("split", "c.csv", "--folds", 2)
+    assert "workbooks" in refusal("split", "a.csv", "--folds", 2, "--write-table", "t.xlsx")

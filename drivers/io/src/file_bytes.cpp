@@ -4,12 +4,15 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -21,7 +24,6 @@ namespace {
 class Unpacker {
 public:
     Unpacker(int descriptor, Path const& path) : path_(path) {
-        constexpr std::size_t block_bytes = 1 << 16;
         for (auto* const support :
              {archive_read_support_filter_gzip, archive_read_support_filter_zstd,
               archive_read_support_filter_xz, archive_read_support_filter_bzip2,
@@ -47,14 +49,36 @@ public:
         return {static_cast<char const*>(block), size};
     }
 
+    /// For a regular file, after its last block. libarchive stops in silence at bytes that start
+    /// no further member, and it leaves gzip's checksums unread.
+    void check_end() const {
+        if (std::cmp_less(archive_filter_bytes(archive_.get(), -1), file_size(path_))) {
+            refuse("other bytes follow the compressed data");
+        }
+        if (archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_GZIP) {
+            std::unique_ptr<gzFile_s, int (*)(gzFile)> const file(gzopen(path_.c_str(), "rb"),
+                                                                  gzclose);
+            std::vector<char> block(block_bytes);
+            for (int count = 1; count != 0;) {
+                if (count = gzread(file.get(), block.data(), block_bytes); count < 0) {
+                    refuse("its checksum is wrong");
+                }
+            }
+        }
+    }
+
 private:
+    static constexpr std::size_t block_bytes = 1 << 16;
+
+    [[noreturn]] void refuse(char const* cause) const {
+        throw InputError({name_of_input(path_)},
+                         fmt::format("cannot read it to its end; it may be damaged or cut short{}",
+                                     cause != nullptr ? fmt::format(" ({})", cause) : ""));
+    }
+
     int check(int status) {
         if (status < ARCHIVE_OK) {
-            char const* const cause = archive_error_string(archive_.get());
-            throw InputError(
-                {name_of_input(path_)},
-                fmt::format("cannot read it to its end; it may be damaged or cut short{}",
-                            cause != nullptr ? fmt::format(" ({})", cause) : ""));
+            refuse(archive_error_string(archive_.get()));
         }
         return status;
     }
@@ -87,6 +111,9 @@ FileBytes::FileBytes(Path const& path, Path const& scratch) {
         } else {
             held_ += block;
         }
+    }
+    if (!unpacker.is_plain() && path != "-" && is_regular_file(path)) {
+        unpacker.check_end();
     }
     if (has_spilled && !map(spill->descriptor())) {
         throw EnvironmentError(fmt::format("cannot map a scratch file: {}", std::strerror(errno)));

@@ -138,6 +138,10 @@ void check_output(Path const& output, std::span<Path const> inputs) {
                                      "compress it afterwards",
                                      without_packing(output).string()));
     }
+    if (auto const ending = extension_of(output); ending == ".xlsx" || ending == ".xls") {
+        throw InputError({output.string()},
+                         "workbooks are not written. Name it .csv, which a spreadsheet opens");
+    }
     if (fs::is_directory(output, ignored)) {
         throw InputError({output.string()}, "the output is a folder; name a file");
     }

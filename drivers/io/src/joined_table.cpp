@@ -27,6 +27,17 @@ void check_same_columns(TablePieces const& first, TablePieces const& other) {
                                  called(own, first.headings), first.name));
 }
 
+/// One mark serves all files, so the numbers of one with another would turn into text.
+void check_same_decimals(TablePieces const& first, TablePieces const& other) {
+    char const mark = other.cells.decimal;
+    if (mark != 0 && first.cells.decimal != 0 && mark != first.cells.decimal) {
+        throw InputError({other.name},
+                         fmt::format("it has decimal {}s, unlike {}. Save all files of one table "
+                                     "with the same mark",
+                                     mark == ',' ? "comma" : "point", first.name));
+    }
+}
+
 class JoinedTable final : public TableFile {
 public:
     JoinedTable(std::vector<std::string> names, TableOpener open)
@@ -48,6 +59,7 @@ public:
             auto const& own = own_.emplace_back(
                 file(f).pieces(deals_files ? PieceShare{.is_cut = share.is_cut} : share));
             check_same_columns(all, own);
+            check_same_decimals(all, own);
             for (std::size_t piece = 0; piece < own.places.size(); ++piece) {
                 all.places.push_back(f * places_per_file + own.places[piece]);
                 sources_.emplace_back(own_.size() - 1, piece);

@@ -292,11 +292,12 @@ TextLayout find_layout(Passage text, std::string const& file, ReadOptions const&
     layout.notes.push_back(separator_note(layout.separator));
     auto const first = rows.empty() ? 0 : take_header(sample, file, options, layout);
     if (first == rows.size()) {
-        if (hints == nullptr) {
+        if (hints == nullptr && !options.is_one_of_several) {
             throw InputError({file, rows.back().line}, "there is a header, but no row of data");
         }
         layout.above = text;
-        layout.body.line = text.line + count_line_ends(text.text) + 1;
+        layout.body = {text.text.substr(text.text.size()),
+                       text.line + count_line_ends(text.text) + 1};
         return layout;
     }
 

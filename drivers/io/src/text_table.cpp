@@ -90,6 +90,12 @@ TextTable::Oddities TextTable::for_each_row(Passage rows,
             }
             oddities.padded_rows.add(record.line - rows.line);
         }
+        if (width > 1 && std::ranges::equal(record.cells, layout_.names) &&
+            !layout_.header.text.empty()) {
+            throw InputError({name_, record.line},
+                             "this line repeats the header. Remove it, or name the files that "
+                             "were joined one by one");
+        }
         if (record.last_line > record.line && joins_rows(record)) {
             oddities.joined_rows.add(record.line - rows.line);
         }
@@ -176,6 +182,9 @@ void TextTable::write_parts(RowParts const& parts, std::deque<OutputFile>& files
     for (auto& file : files) {
         file.write(byte_order_mark);
         file.write(layout_.header.text);
+        if (!layout_.header.text.empty() && line_end_of(layout_.header.text).empty()) {
+            file.write("\n");
+        }
     }
     append_rows(parts.part_of, files);
 }

@@ -30,6 +30,7 @@ struct ReadOptions {
     CellOptions cells = {};
     /// If set, text from a compressed file or a pipe is kept in this folder instead of in memory.
     Path scratch = {};
+    bool is_one_of_several = false;  ///< Then a header without rows is no error.
 };
 
 [[nodiscard]] Options options_of(ReadOptions& reading);
