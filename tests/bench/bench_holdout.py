@@ -20,7 +20,7 @@ MODELS = {
 
 def cpu_seconds(table, parts, **options):
     times = []
-    for _ in range(3 if len(table) < 10**5 else 1):
+    for _ in range(3 if len(table) < 10**6 else 1):
         start = time.process_time()
         epitome.split(table, parts, threads=1, **options)
         times.append(time.process_time() - start)
@@ -68,8 +68,9 @@ def classes_for(seed):
 
 
 def folds_by(splitter, x, y, seed):
-    if splitter == "holdout":
-        return epitome.split(x, folds=5, target=y.astype(str), seed=seed, threads=1).labels
+    if splitter.startswith("holdout"):
+        roles = {"target": y.astype(str), "stratify": None if splitter == "holdout" else y}
+        return epitome.split(x, folds=5, seed=seed, threads=1, **roles).labels
     kind = getattr(model_selection, splitter)
     labels = np.empty(len(y), int)
     for fold, (_, test) in enumerate(kind(5, shuffle=True, random_state=seed).split(x, y)):
@@ -94,7 +95,7 @@ def with_standard_error(values):
 def compare_cross_validation(repeats):
     lines = []
     rival = neighbors.KNeighborsClassifier(3, algorithm="brute")
-    for splitter in ("holdout", "StratifiedKFold", "KFold"):
+    for splitter in ("holdout", "holdout, stratified", "StratifiedKFold", "KFold"):
         biases, noise_errors, choices = [], [], []
         for seed in range(repeats):
             x, y, *fresh = classes_for(seed)

@@ -200,8 +200,9 @@ private:
 
 std::optional<Assignment> solve(MatrixView<double> costs, Execution const& execution) {
     // A warm start takes some passes over the matrix, so it waits until as many have been spent.
+    // Its sparse searches weigh more beside a small matrix.
     constexpr std::int32_t fewest_rows_for_start = 512;
-    constexpr std::size_t passes_before_start = 3;
+    std::size_t const passes_before_start = 3 + 20'000 / costs.rows();
     auto const rows = static_cast<std::int32_t>(costs.rows());
     bool may_start = rows >= fewest_rows_for_start && costs.rows() == costs.columns();
     JonkerVolgenant solver(costs);

@@ -216,3 +216,31 @@ TEST_CASE("a warning says when groups keep a tag from its share") {
     REQUIRE(result.warnings.size() == 1);
     CHECK_THAT(result.warnings[0], ContainsSubstring("5.0 rows off"));
 }
+
+TEST_CASE("strata that are the target's classes do not get equal means of the columns") {
+    constexpr std::size_t rows = 400;
+    constexpr std::size_t columns = 10;
+    constexpr int seeds = 30;
+    auto const points = gaussian_points(rows, columns, 3);
+    std::vector<std::int32_t> classes(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+        classes[row] = static_cast<std::int32_t>(row % 2);
+    }
+    std::vector<double> const values(classes.begin(), classes.end());
+    double squares = 0;
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+        SplitOptions options = {.shares = {1, 1}, .method = "holdout", .seed = seed};
+        options.strata = classes;
+        options.targets = {Target{values, true}};
+        auto const labels = split(points, options).labels;
+        for (std::size_t column = 0; column < columns; ++column) {
+            double gap = 0;
+            for (std::size_t row = 0; row < rows; row += 2) {
+                gap += (2.0 * labels[row] - 1) * points(row, column);
+            }
+            squares += gap * gap;
+        }
+    }
+    // A shuffle gives each gap a variance of the class's rows.
+    CHECK(squares / (seeds * columns) > 0.6 * rows / 2);
+}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -18,11 +19,42 @@
 namespace epitome::detail {
 namespace {
 
+/// Whether the strata explain over half of the target's variance, as when they are its classes.
+bool follows_strata(Target const& target, std::span<std::int32_t const> strata) {
+    struct Sum {
+        double values = 0;
+        double rows = 0;
+    };
+    double const mean = std::accumulate(target.values.begin(), target.values.end(), 0.0) /
+                        static_cast<double>(strata.size());
+    std::map<std::int32_t, Sum> sums;
+    double whole = 0;
+    for (std::size_t row = 0; row < strata.size(); ++row) {
+        double const deviation = target.values[row] - mean;
+        whole += deviation * deviation;
+        auto& sum = sums[strata[row]];
+        sum = {sum.values + deviation, sum.rows + 1};
+    }
+    double between = 0;
+    for (auto const& [stratum, sum] : sums) {
+        between += sum.values * sum.values / sum.rows;
+    }
+    return between > whole / 2;
+}
+
+/// Each stratum is balanced on its own. Equal means of the columns within each class would give
+/// both parts the same fitted model, and so flatter it.
+bool may_balance_columns(SplitOptions const& options) {
+    return options.strata.empty() || std::ranges::none_of(options.targets, [&](auto const& target) {
+               return follows_strata(target, options.strata);
+           });
+}
+
 /// The features whose sums over each part are balanced.
 class RowFeatures {
 public:
     RowFeatures(Points points, Outputs const& outputs, Points difficulty,
-                std::span<Row const> shuffled)
+                std::span<Row const> shuffled, bool balances_columns)
         : points_(points), outputs_(outputs), difficulty_(difficulty) {
         // Equal shares of C classes in both parts flatter a model, by about C / (2 √N) of a test
         // error's deviation. So many classes are balanced only on a long table.
@@ -40,8 +72,9 @@ public:
         // All columns together count half as much as one loss. Balancing them harder makes the test
         // rows resemble the training rows more than new rows would.
         constexpr double column_variance = 0.5;
-        column_scale_ =
-            variance > 0 ? static_cast<float>(std::sqrt(column_variance / variance)) : 0;
+        column_scale_ = balances_columns && variance > 0
+                            ? static_cast<float>(std::sqrt(column_variance / variance))
+                            : 0;
     }
 
     void operator()(std::span<Row const> rows, PaddedMatrix& out) const {
@@ -137,7 +170,8 @@ Split holdout_split(Problem const& problem) {
         outputs.targets() == 0 || task.points.columns() == 0
             ? Matrix<float>()
             : measure_difficulty(problem, outputs, order, stage_of(task.execution, 0.05, 0.85));
-    Features const features = RowFeatures(task.points, outputs, difficulty, order);
+    Features const features = RowFeatures(task.points, outputs, difficulty, order,
+                                          may_balance_columns(problem.options()));
     if (!problem.units().are_rows()) {
         auto const in_runs = [&](Problem const& any) {
             auto units = any.units().shuffled(task.seed, task.execution);
