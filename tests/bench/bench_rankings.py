@@ -19,7 +19,7 @@ COLUMNS = {
 }
 
 
-def timed(*command, repeats=1):
+def timed(*command, repeats=3):
     """The JSON that a command prints, and the least processor time of its whole process."""
 
     def children():
