@@ -29,7 +29,9 @@ def test_the_function_and_the_command_agree(frames):
     flags = "--one-to-one --all --review 7 --queue its.csv --family f=m[01]* --reference truth.tsv"
     summary = harness.summary("consensus", *frames, *flags.split(), "-o", "out.csv")
 
-    joined = {name: result.pairs[name].str.join("|") for name in ("proposers", "rivals")}
+    joined = {
+        name: ["|".join(each) for each in result.pairs[name]] for name in ("proposers", "rivals")
+    }
     written = pd.read_csv("out.csv", keep_default_na=False)
     pd.testing.assert_frame_equal(result.pairs.assign(**joined), written, atol=1e-6)
     pd.testing.assert_frame_equal(pd.read_csv("ours.csv"), pd.read_csv("its.csv"))
