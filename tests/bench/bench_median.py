@@ -65,15 +65,6 @@ def against_lemon(title, cases):
         print(f"\n{header[column]}: geometric mean {mean:.0f}, least {min(ratios):.0f}")
 
 
-def sweep(n, inputs, noises):
-    def ratio(m, noise):
-        own = ours(n, m, noise)
-        return lemon((n, m, noise, 1), own["sod"])[0] / own["cpu"]
-
-    rows = [[m, *(ratio(m, noise) for noise in noises)] for m in inputs]
-    print_table(f"LEMON's time over ours, N = {n}", ["M", *map(name_of, noises)], rows)
-
-
 def threads(cases):
     rows = []
     for n, m, noise in cases:
@@ -146,7 +137,6 @@ def main():
     paper_sizes(random)
     dense(random, (100, 1000, 4000) if full else (100, 1000))
     if full:
-        sweep(10**5, (3, 4, 5, 7, 10, 14, 20), (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, UNIFORM))
         weighted = [(10**5, 10, noise, 10**6) for noise in (0.3, 0.7, 0.9, UNIFORM)]
         against_lemon("Weights from 1 to a million", weighted)
         memory(
