@@ -139,8 +139,9 @@ void check_output(Path const& output, std::span<Path const> inputs) {
                                      without_packing(output).string()));
     }
     if (auto const ending = extension_of(output); ending == ".xlsx" || ending == ".xls") {
-        throw InputError({output.string()},
-                         "workbooks are not written. Name it .csv, which a spreadsheet opens");
+        throw InputError(
+            {output.string()},
+            "workbooks are not written. Name a .tsv or a .csv, which any spreadsheet opens");
     }
     if (fs::is_directory(output, ignored)) {
         throw InputError({output.string()}, "the output is a folder; name a file");
