@@ -82,7 +82,15 @@ private:
 }  // namespace
 
 std::optional<Assignment> hungarian(MatrixView<double> costs, Execution const& execution) {
-    return add_every_row(Hungarian(costs), costs.rows(), execution);
+    Hungarian solver(costs);
+    for (std::size_t row = 0; row < costs.rows(); ++row) {
+        if (!solver.add_row(static_cast<std::int32_t>(row))) {
+            return std::nullopt;
+        }
+        report_progress(execution,
+                        static_cast<double>(row + 1) / static_cast<double>(costs.rows()));
+    }
+    return solver.take_solution();
 }
 
 }  // namespace epitome::detail

@@ -29,16 +29,4 @@ inline void flip_path(std::int32_t column, std::span<std::int64_t const> parent,
     }
 }
 
-template <class Solver>
-std::optional<Assignment> add_every_row(Solver solver, std::size_t rows,
-                                        Execution const& execution) {
-    for (std::size_t row = 0; row < rows; ++row) {
-        if (!solver.add_row(static_cast<std::int32_t>(row))) {
-            return std::nullopt;
-        }
-        report_progress(execution, static_cast<double>(row + 1) / static_cast<double>(rows));
-    }
-    return solver.take_solution();
-}
-
 }  // namespace epitome::detail

@@ -64,7 +64,7 @@ public:
             entries_.back().proposers += weight;
         }
         std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        for (std::size_t k = 0; !entries_.empty() && k < weights.size(); ++k) {
+        for (std::size_t k = 0; k < weights.size(); ++k) {
             for_each_pair_of(problem, k, [&](Element source, Element target) {
                 if (auto const place = place_of({source, target})) {
                     entries_[*place].proposers += weights[k];

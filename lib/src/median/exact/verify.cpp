@@ -8,6 +8,7 @@
 #include "assignment/exchange_graph.hpp"
 #include "epitome/core/huge_pages.hpp"
 #include "epitome/core/parallel.hpp"
+#include "median/exact/gain_rule.hpp"
 #include "median/exact/recount.hpp"
 
 namespace epitome {
@@ -96,16 +97,6 @@ bool is_well_formed(CorrespondenceSet const& inputs, ExactMedian const& median) 
            are_duals(median.certificate.target_duals, inputs.targets());
 }
 
-/// Under one side. That of a correspondence is less by its gain.
-Weight sod_of_no_pairs(CorrespondenceSet const& inputs) {
-    Weight sod = 0;
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
-        auto const gaps = inputs.all_permutations() ? 0 : std::ranges::count(inputs[k], unmatched);
-        sod += inputs.weights()[k] * (std::ssize(inputs[k]) - gaps);
-    }
-    return sod;
-}
-
 }  // namespace
 
 detail::Audit detail::audit_median(CorrespondenceSet const& inputs, ExactMedian const& median,
@@ -124,8 +115,8 @@ detail::Audit detail::audit_median(CorrespondenceSet const& inputs, ExactMedian 
                            block.chosen_votes.begin() + size);
         first += size;
     }
-    audit.set_median_sod = (options.sides == Sides::both ? 2 : 1) * sod_of_no_pairs(inputs) -
-                           std::ranges::max(block.input_gains());
+    audit.set_median_sod =
+        sod_of_nothing(inputs, options.sides) - std::ranges::max(block.input_gains());
 
     audit.distances.resize(inputs.size());
     parallel_for(inputs.size(), options.execution, [&](std::size_t k, int) {
