@@ -5,7 +5,7 @@
 
 # Adds all that `item` links to the lists `archives` (our targets) and `libraries` (files and flags).
 function(epitome_collect_libraries item)
-    if(item MATCHES "^epitome(::epitome)?$" OR item MATCHES "\\$<" OR item IN_LIST archives)
+    if(item MATCHES "^epitome(::epitome|_internals)?$" OR item MATCHES "\\$<" OR item IN_LIST archives)
         return()
     endif()
     set(linked "")

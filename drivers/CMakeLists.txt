@@ -15,8 +15,8 @@ endif()
 function(epitome_add_layer name)
     add_library(epitome_${name} STATIC)
     epitome_setup_target(epitome_${name} ${name}/src)
-    target_include_directories(epitome_${name} PUBLIC ${name}/include)
-    target_link_libraries(epitome_${name} PUBLIC epitome::epitome fmt::fmt ${ARGN})
+    target_include_directories(epitome_${name} PUBLIC ${name}/include PRIVATE ${name}/src)
+    target_link_libraries(epitome_${name} PUBLIC epitome::epitome epitome_internals fmt::fmt ${ARGN})
 endfunction()
 
 epitome_add_layer(io PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json pugixml::pugixml
@@ -56,7 +56,7 @@ epitome_add_layer(config epitome_io PRIVATE ${yaml})
 epitome_add_layer(parallel Boost::serialization PRIVATE Boost::mpi MPI::MPI_CXX Threads::Threads)
 epitome_add_layer(experiments epitome_config epitome_hdf5 epitome_parallel PRIVATE ZLIB::ZLIB)
 
-target_include_directories(epitome_experiments PRIVATE experiments/src "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_include_directories(epitome_experiments PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 # The program holds the script that serves users' Python functions.
 set(python_of_build /usr/bin/python3)

@@ -13,6 +13,9 @@ target_include_directories(epitome
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
+# The project's own drivers and tests also see the headers that are not installed.
+add_library(epitome_internals INTERFACE)
+target_include_directories(epitome_internals INTERFACE src)
 target_include_directories(epitome SYSTEM
     PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
 target_link_libraries(epitome PRIVATE OpenMP::OpenMP_CXX fmt::fmt hwy::hwy epitome::clp)

@@ -22,8 +22,8 @@ add_library(epitome_test_support STATIC support/catch_runner.cpp)
 epitome_setup_target(epitome_test_support)
 epitome_optimise_lightly(epitome_test_support)
 # Tests may reach the library's private headers, to compare a kernel with its reference.
-target_include_directories(epitome_test_support PUBLIC . ../lib/src)
-target_link_libraries(epitome_test_support PUBLIC epitome::epitome Catch2::Catch2 hwy::hwy)
+target_include_directories(epitome_test_support PUBLIC .)
+target_link_libraries(epitome_test_support PUBLIC epitome::epitome epitome_internals Catch2::Catch2 hwy::hwy)
 
 function(epitome_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

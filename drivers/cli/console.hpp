@@ -9,9 +9,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "core/stopwatch.hpp"
 #include "epitome/core/execution.hpp"
 #include "epitome/core/message.hpp"
-#include "epitome/core/stopwatch.hpp"
 #include "io/files.hpp"
 
 namespace epitome::cli {

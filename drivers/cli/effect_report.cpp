@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 
 namespace epitome::cli {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "epitome/median/check_options.hpp"
 #include "io/median_output.hpp"
+#include "median/check_options.hpp"
 #include "median_summary.hpp"
 
 namespace epitome::cli {

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 
 namespace epitome::cli {
 namespace {

@@ -10,8 +10,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "epitome/core/error.hpp"
-#include "epitome/core/text.hpp"
 
 namespace epitome::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "experiments/replay.hpp"
 #include "run_commands.hpp"
 

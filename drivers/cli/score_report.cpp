@@ -7,8 +7,8 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/text.hpp"
-#include "epitome/jobs/score_summary.hpp"
+#include "core/text.hpp"
+#include "score/score_summary.hpp"
 
 namespace epitome::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "core/parallel.hpp"
 #include "crew.hpp"
-#include "epitome/core/parallel.hpp"
 #include "io/scratch_file.hpp"
 #include "memory.hpp"
 #include "split_outputs.hpp"

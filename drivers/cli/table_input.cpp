@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "hdf5/tables.hpp"
 
 namespace epitome::cli {

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <limits>
 
-#include "epitome/core/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace epitome::bench {
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "parallel/scheduler.hpp"
 #include "ranks.hpp"
 #include "support/catch.hpp"

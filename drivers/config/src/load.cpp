@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "config/yaml.hpp"
-#include "epitome/core/names.hpp"
-#include "epitome/core/text.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
 
 namespace epitome::config {
 namespace {

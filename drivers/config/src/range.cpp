@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 
 namespace epitome::config {
 namespace {

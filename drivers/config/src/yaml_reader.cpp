@@ -12,7 +12,7 @@
 #include <yaml-cpp/parser.h>
 
 #include "config/yaml.hpp"
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 
 namespace epitome::config {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "config/load.hpp"
 #include "config/yaml.hpp"
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "outside/python.hpp"
 #include "parallel/scheduler.hpp"
 #include "parallel/signals.hpp"

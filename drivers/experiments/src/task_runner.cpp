@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/ensure.hpp"
+#include "core/ensure.hpp"
 #include "epitome/core/random.hpp"
 #include "outside/peak_meter.hpp"
 #include "outside/stage_timer.hpp"

@@ -9,10 +9,10 @@
 
 #include <fmt/format.h>
 
+#include "core/names.hpp"
+#include "core/text.hpp"
 #include "data_set.hpp"
-#include "epitome/core/names.hpp"
-#include "epitome/core/text.hpp"
-#include "epitome/table/column_builder.hpp"
+#include "table/column_builder.hpp"
 
 namespace epitome::hdf5 {
 namespace {

@@ -7,8 +7,8 @@
 #include <deque>
 #include <limits>
 
-#include "epitome/table/column_builder.hpp"
 #include "io/table_file.hpp"
+#include "table/column_builder.hpp"
 
 namespace epitome::io {
 namespace {

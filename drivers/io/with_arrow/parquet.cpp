@@ -12,7 +12,7 @@
 #include <fmt/format.h>
 
 #include "arrow_columns.hpp"
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 
 namespace epitome::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <thread>
 
-#include "epitome/core/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 #include "messages.hpp"
 
 namespace epitome::parallel {

@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 
 namespace epitome::parallel {
 namespace {

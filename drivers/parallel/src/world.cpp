@@ -16,8 +16,8 @@
 
 #include "backoff.hpp"
 #include "boost_mpi.hpp"
+#include "core/parallel.hpp"
 #include "epitome/core/error.hpp"
-#include "epitome/core/parallel.hpp"
 #include "parallel/launch.hpp"
 
 namespace epitome::parallel {

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/text.hpp"
 #include "correspondences.hpp"
-#include "epitome/core/text.hpp"
 #include "epitome/jobs/consensus_job.hpp"
 #include "io/consensus_files.hpp"
 #include "support.hpp"

@@ -1,5 +1,5 @@
 /// Makes keywords of declared options, and words messages for Python.
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/jobs/score_job.hpp"

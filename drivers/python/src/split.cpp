@@ -1,9 +1,9 @@
 /// The jobs `split`, `score` and `effect`. Each uses up the table that it is given.
 #include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/score_job.hpp"
-#include "epitome/jobs/score_summary.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "io/record_file.hpp"
+#include "score/score_summary.hpp"
 #include "support.hpp"
 
 namespace epitome::python {

@@ -12,10 +12,10 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "core/stopwatch.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
-#include "epitome/core/stopwatch.hpp"
 #include "epitome/jobs/options.hpp"
 
 namespace epitome::python {

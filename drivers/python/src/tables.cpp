@@ -1,10 +1,10 @@
 /// Columns, arrays and files as the tables that jobs take.
 #include "epitome/jobs/table_options.hpp"
-#include "epitome/table/categories.hpp"
-#include "epitome/table/strata.hpp"
 #include "io/labels_file.hpp"
 #include "io/table_file.hpp"
 #include "support.hpp"
+#include "table/categories.hpp"
+#include "table/strata.hpp"
 
 namespace epitome::python {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "epitome/assignment/assignment.hpp"
-#include "epitome/core/parallel.hpp"
 
 namespace epitome::detail {
 

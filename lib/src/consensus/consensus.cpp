@@ -8,7 +8,7 @@
 #include "consensus/evidence.hpp"
 #include "consensus/learning.hpp"
 #include "consensus/selection.hpp"
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 
 namespace epitome {
 namespace {

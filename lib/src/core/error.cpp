@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/ensure.hpp"
+#include "core/ensure.hpp"
 
 namespace epitome {
 

@@ -1,4 +1,4 @@
-#include "epitome/core/huge_pages.hpp"
+#include "core/huge_pages.hpp"
 
 #include <cstdint>
 

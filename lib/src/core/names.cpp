@@ -1,4 +1,4 @@
-#include "epitome/core/names.hpp"
+#include "core/names.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/names.hpp"
 #include "epitome/core/error.hpp"
-#include "epitome/core/names.hpp"
 
 namespace epitome::detail {
 

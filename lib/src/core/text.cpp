@@ -1,4 +1,4 @@
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 
 #include <algorithm>
 #include <charconv>

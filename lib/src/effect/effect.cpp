@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/split/registry.hpp"
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "geometry/chain.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/vectors.hpp"

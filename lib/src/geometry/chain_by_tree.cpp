@@ -4,7 +4,7 @@
 
 #include <nanoflann.hpp>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "geometry/chain.hpp"
 #include "geometry/distances.hpp"
 

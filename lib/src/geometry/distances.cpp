@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "epitome/core/ensure.hpp"
+#include "core/ensure.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/distances.cpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/vectors.hpp"
 

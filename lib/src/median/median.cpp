@@ -9,14 +9,14 @@
 
 #include <fmt/format.h>
 
+#include "core/parallel.hpp"
 #include "core/registry.hpp"
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
-#include "epitome/median/check_options.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/median/distance.hpp"
 #include "epitome/median/registry.hpp"
 #include "epitome/median/separable.hpp"
 #include "epitome/ranking/ranking_median.hpp"
+#include "median/check_options.hpp"
 #include "median/distances/distances.hpp"
 #include "median/exact/listed.hpp"
 #include "median/methods.hpp"

@@ -9,10 +9,10 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/ensure.hpp"
-#include "epitome/core/names.hpp"
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/ensure.hpp"
+#include "core/names.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "median/distances/hamming_objective.hpp"
 #include "median/search/variants.hpp"
 

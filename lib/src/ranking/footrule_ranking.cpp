@@ -4,10 +4,10 @@
 #include <numeric>
 #include <utility>
 
+#include "core/ensure.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/assignment/assignment.hpp"
-#include "epitome/core/ensure.hpp"
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
 #include "ranking/completion.hpp"
 #include "ranking/distances.hpp"
 #include "ranking/groups.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "ranking/completion.hpp"
 #include "ranking/distances.hpp"
 #include "ranking/groups.hpp"

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "epitome/core/names.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/names.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/median/median.hpp"
 #include "median/methods.hpp"
 #include "ranking/distances.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "ranking/groups.hpp"
 
 namespace epitome::detail {

@@ -9,23 +9,23 @@
 
 #include <fmt/format.h>
 
+#include "core/parallel.hpp"
 #include "core/registry.hpp"
-#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
-#include "split/added_method.hpp"
+#include "geometry/point_checks.hpp"
 #include "split/constraints/many_strata.hpp"
+#include "split/constraints/method.hpp"
 #include "split/constraints/problem.hpp"
-#include "split/design/apart.hpp"
-#include "split/design/design.hpp"
-#include "split/hmp.hpp"
-#include "split/holdout/holdout.hpp"
-#include "split/lottery/fair.hpp"
-#include "split/lottery/groups.hpp"
-#include "split/method.hpp"
-#include "split/point_checks.hpp"
-#include "split/refined/refined.hpp"
+#include "split/methods/added_method.hpp"
+#include "split/methods/design/apart.hpp"
+#include "split/methods/design/design.hpp"
+#include "split/methods/hmp.hpp"
+#include "split/methods/holdout/holdout.hpp"
+#include "split/methods/lottery/fair.hpp"
+#include "split/methods/lottery/groups.hpp"
+#include "split/methods/refined/refined.hpp"
+#include "split/methods/rivals/rivals.hpp"
 #include "split/regions/regional_split.hpp"
-#include "split/rivals/rivals.hpp"
 
 namespace epitome {
 namespace {

@@ -1,4 +1,4 @@
-#include "epitome/table/categories.hpp"
+#include "table/categories.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/names.hpp"
-#include "epitome/core/text.hpp"
-#include "epitome/table/text_index.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "table/text_index.hpp"
 
 namespace epitome {
 namespace {

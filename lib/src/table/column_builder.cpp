@@ -1,4 +1,4 @@
-#include "epitome/table/column_builder.hpp"
+#include "table/column_builder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
-#include "epitome/core/names.hpp"
-#include "epitome/core/text.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
 #include "epitome/table/spelling.hpp"
 #include "table/typing.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "epitome/split/split.hpp"
 
 namespace epitome::detail {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "epitome/table/categories.hpp"
 #include "epitome/table/encoding.hpp"
+#include "table/categories.hpp"
 #include "table/extremes.hpp"
 #include "table/number_summary.hpp"
 #include "table/roles.hpp"

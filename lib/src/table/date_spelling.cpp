@@ -3,7 +3,7 @@
 #include <chrono>
 #include <utility>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "epitome/table/spelling.hpp"
 
 namespace epitome {

@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
-#include "epitome/table/strata.hpp"
+#include "core/text.hpp"
 #include "table/cosine.hpp"
 #include "table/encoding_plan.hpp"
+#include "table/strata.hpp"
 
 namespace epitome {
 namespace {

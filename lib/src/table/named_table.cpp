@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
-#include "epitome/table/categories.hpp"
+#include "core/text.hpp"
+#include "table/categories.hpp"
 
 namespace epitome {
 namespace {

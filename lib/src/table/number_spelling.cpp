@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "epitome/core/names.hpp"
-#include "epitome/core/text.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
 #include "epitome/table/spelling.hpp"
 
 namespace epitome {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
-#include "epitome/table/categories.hpp"
+#include "core/text.hpp"
+#include "table/categories.hpp"
 
 namespace epitome::detail {
 namespace {

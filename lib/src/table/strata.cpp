@@ -1,12 +1,12 @@
-#include "epitome/table/strata.hpp"
+#include "table/strata.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
-#include "epitome/table/categories.hpp"
+#include "core/text.hpp"
+#include "table/categories.hpp"
 
 namespace epitome {
 

@@ -7,11 +7,11 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/text.hpp"
-#include "epitome/table/column_builder.hpp"
-#include "epitome/table/text_index.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "table/column_builder.hpp"
 #include "table/piece_kinds.hpp"
+#include "table/text_index.hpp"
 
 namespace epitome {
 namespace {

@@ -1,4 +1,4 @@
-#include "epitome/table/text_index.hpp"
+#include "table/text_index.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -9,10 +9,10 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
-#include "epitome/table/categories.hpp"
-#include "epitome/table/column_builder.hpp"
+#include "core/text.hpp"
 #include "epitome/table/spelling.hpp"
+#include "table/categories.hpp"
+#include "table/column_builder.hpp"
 
 namespace epitome::detail {
 namespace {

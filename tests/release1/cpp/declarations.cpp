@@ -21,12 +21,10 @@
 #include <epitome/median/median.hpp>
 #include <epitome/median/minimisation.hpp>
 #include <epitome/median/separable.hpp>
-#include <epitome/split/encoding.hpp>
 #include <epitome/split/generators.hpp>
 #include <epitome/split/labels.hpp>
 #include <epitome/split/score.hpp>
 #include <epitome/split/split.hpp>
-#include <epitome/split/table.hpp>
 
 namespace {
 

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <thread>
 
+#include "core/names.hpp"
+#include "core/parallel.hpp"
 #include "epitome/core/matrix.hpp"
-#include "epitome/core/names.hpp"
-#include "epitome/core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "support/catch.hpp"
 

@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "definitions.hpp"
-#include "epitome/median/check_options.hpp"
 #include "epitome/median/distance.hpp"
+#include "median/check_options.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "epitome/core/random.hpp"
-#include "jobs/streamed/bins.hpp"
-#include "jobs/streamed/combine.hpp"
-#include "jobs/streamed/distinct_cells.hpp"
+#include "split/pieces/bins.hpp"
+#include "split/pieces/combine.hpp"
+#include "split/pieces/distinct_cells.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "samples.hpp"
-#include "split/rivals/kmeans.hpp"
-#include "split/rivals/pairing.hpp"
+#include "split/methods/rivals/kmeans.hpp"
+#include "split/methods/rivals/pairing.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

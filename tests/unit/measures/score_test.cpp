@@ -10,7 +10,7 @@
 
 #include "epitome/core/random.hpp"
 #include "samples.hpp"
-#include "split/measures/energy.hpp"
+#include "score/measures/energy.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

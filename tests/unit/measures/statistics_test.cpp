@@ -5,7 +5,7 @@
 
 #include "epitome/core/random.hpp"
 #include "samples.hpp"
-#include "split/measures/divergences.hpp"
+#include "score/measures/divergences.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

@@ -1,4 +1,4 @@
-#include "epitome/split/validation.hpp"
+#include "score/validation.hpp"
 
 #include <algorithm>
 #include <numeric>

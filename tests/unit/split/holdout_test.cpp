@@ -1,9 +1,9 @@
 // The models behind `holdout` against slow references, and what the method gains.
 #include <limits>
 
-#include "epitome/split/validation.hpp"
 #include "geometry/distances.hpp"
-#include "split/holdout/models.hpp"
+#include "score/validation.hpp"
+#include "split/methods/holdout/models.hpp"
 #include "support/catch.hpp"
 #include "tables.hpp"
 

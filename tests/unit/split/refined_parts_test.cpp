@@ -2,11 +2,11 @@
 #include <stdexcept>
 
 #include "geometry/distances.hpp"
-#include "split/refined/cutting.hpp"
-#include "split/refined/imbalance.hpp"
-#include "split/refined/ordered_pipeline.hpp"
-#include "split/refined/swap_kernels.hpp"
-#include "split/refined/swap_search.hpp"
+#include "split/methods/refined/cutting.hpp"
+#include "split/methods/refined/imbalance.hpp"
+#include "split/methods/refined/ordered_pipeline.hpp"
+#include "split/methods/refined/swap_kernels.hpp"
+#include "split/methods/refined/swap_search.hpp"
 #include "support/catch.hpp"
 #include "support/vector_targets.hpp"
 #include "tables.hpp"

@@ -3,7 +3,7 @@
 #include <set>
 #include <thread>
 
-#include "split/deal.hpp"
+#include "split/constraints/deal.hpp"
 #include "support/catch.hpp"
 #include "tables.hpp"
 

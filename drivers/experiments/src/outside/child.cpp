@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 
 namespace epitome::experiments {
 namespace {

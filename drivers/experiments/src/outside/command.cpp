@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/stopwatch.hpp"
-#include "epitome/core/text.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "io/npy.hpp"
 #include "outside/child.hpp"
 

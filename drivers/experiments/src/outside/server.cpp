@@ -3,8 +3,8 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "storage/raw_bytes.hpp"
 
 namespace epitome::experiments {

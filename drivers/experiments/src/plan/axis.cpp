@@ -9,7 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "config/range.hpp"
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "experiments/code.hpp"
 
 namespace epitome::experiments {

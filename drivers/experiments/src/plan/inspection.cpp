@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "config/yaml.hpp"
-#include "epitome/core/names.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
 #include "epitome/core/random.hpp"
-#include "epitome/core/text.hpp"
 #include "plan/read_sweeps.hpp"
 #include "workloads/workloads.hpp"
 

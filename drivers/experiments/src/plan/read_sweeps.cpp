@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "epitome/core/names.hpp"
+#include "core/names.hpp"
 
 namespace epitome::experiments {
 namespace {

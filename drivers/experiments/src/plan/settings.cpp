@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/ensure.hpp"
+#include "core/ensure.hpp"
 
 namespace epitome::experiments {
 

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "epitome/core/version.hpp"
 #include "storage/system.hpp"
 

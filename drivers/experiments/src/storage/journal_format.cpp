@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/ensure.hpp"
-#include "epitome/core/text.hpp"
+#include "core/ensure.hpp"
+#include "core/text.hpp"
 #include "storage/checksum.hpp"
 #include "storage/raw_bytes.hpp"
 

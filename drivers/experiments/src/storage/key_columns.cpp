@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "epitome/core/names.hpp"
+#include "core/names.hpp"
 #include "storage/raw_bytes.hpp"
 
 namespace epitome::experiments {

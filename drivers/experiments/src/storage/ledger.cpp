@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "epitome/core/ensure.hpp"
+#include "core/ensure.hpp"
 #include "experiments/plan.hpp"
 
 namespace epitome::experiments {

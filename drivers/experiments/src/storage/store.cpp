@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/text.hpp"
+#include "core/text.hpp"
 #include "plan/renumbering.hpp"
 #include "storage/results_file.hpp"
 #include "storage/system.hpp"

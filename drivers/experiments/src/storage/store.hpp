@@ -6,7 +6,7 @@
 
 #include <span>
 
-#include "epitome/core/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 #include "experiments/journal.hpp"
 #include "experiments/lock.hpp"
 #include "experiments/overview.hpp"

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/names.hpp"
+#include "core/names.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/median/generators.hpp"
 #include "epitome/median/graph_pairs.hpp"

@@ -10,12 +10,12 @@
 #include <optional>
 #include <utility>
 
-#include "epitome/core/names.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/names.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/jobs/consensus_job.hpp"
 #include "epitome/jobs/median_job.hpp"
-#include "epitome/median/check_options.hpp"
 #include "epitome/median/registry.hpp"
+#include "median/check_options.hpp"
 #include "workloads/median_arguments.hpp"
 #include "workloads/median_data.hpp"
 #include "workloads/median_instances.hpp"

@@ -8,7 +8,7 @@
 
 #include "epitome/split/score.hpp"
 #include "epitome/split/split.hpp"
-#include "epitome/split/validation.hpp"
+#include "score/validation.hpp"
 
 namespace epitome::experiments {
 namespace {

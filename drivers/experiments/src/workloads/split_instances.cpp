@@ -11,7 +11,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/names.hpp"
+#include "core/names.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/split/generators.hpp"
 

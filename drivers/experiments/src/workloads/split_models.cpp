@@ -5,8 +5,8 @@
 #include <functional>
 #include <utility>
 
-#include "epitome/split/model_errors.hpp"
-#include "epitome/split/validation.hpp"
+#include "score/model_errors.hpp"
+#include "score/validation.hpp"
 
 namespace epitome::experiments {
 namespace {

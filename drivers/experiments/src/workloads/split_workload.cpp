@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "epitome/core/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "workloads/option_keys.hpp"
 #include "workloads/split_figures.hpp"

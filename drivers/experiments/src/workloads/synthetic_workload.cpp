@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <thread>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/core/random.hpp"
-#include "epitome/core/stopwatch.hpp"
 #include "storage/system.hpp"
 
 namespace epitome::experiments {

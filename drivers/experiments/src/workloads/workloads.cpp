@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "epitome/core/names.hpp"
+#include "core/names.hpp"
 #include "workloads/median_workload.hpp"
 #include "workloads/split_workload.hpp"
 #include "workloads/synthetic_workload.hpp"

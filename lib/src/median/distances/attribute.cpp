@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "median/distances/distances.hpp"
 #include "median/distances/separable_objective.hpp"
 

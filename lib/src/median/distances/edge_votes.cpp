@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/median/hamming.hpp"
 #include "median/distances/blocks.hpp"
 #include "median/distances/distances.hpp"

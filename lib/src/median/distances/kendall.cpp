@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 #include "median/distances/distances.hpp"
 #include "median/distances/inverse.hpp"
 #include "median/rankings/insertion_search.hpp"

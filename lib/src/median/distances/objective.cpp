@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "epitome/core/ensure.hpp"
-#include "epitome/core/parallel.hpp"
+#include "core/ensure.hpp"
+#include "core/parallel.hpp"
 #include "epitome/median/minimisation.hpp"
 #include "median/distances/blocks.hpp"
 #include "median/search/pairing.hpp"

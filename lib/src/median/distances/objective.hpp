@@ -13,12 +13,12 @@
 #include <span>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/median.hpp"
-#include "median/search/budget.hpp"
 #include "median/search/local_search.hpp"
 
 namespace epitome::detail {

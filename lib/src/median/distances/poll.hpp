@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/parallel.hpp"
 #include "epitome/core/matrix.hpp"
-#include "epitome/core/parallel.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "median/distances/objective.hpp"
 #include "median/distances/ragged.hpp"

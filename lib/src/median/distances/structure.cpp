@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "epitome/median/minimisation.hpp"
 #include "median/distances/blocks.hpp"
 #include "median/distances/distances.hpp"

@@ -8,8 +8,8 @@
 
 #include <cstddef>
 
+#include "core/budget.hpp"
 #include "median/distances/structure_gains.hpp"
-#include "median/search/budget.hpp"
 
 namespace epitome::detail {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "median/exact/repricer.hpp"
 
 namespace epitome::detail {

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "epitome/median/hamming.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "assignment/exchange_graph.hpp"
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "median/exact/auction.hpp"
 
 namespace epitome::detail {

@@ -7,10 +7,10 @@
 
 #include <fmt/format.h>
 
+#include "core/huge_pages.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/assignment/assignment.hpp"
-#include "epitome/core/huge_pages.hpp"
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
 #include "median/exact/dense.hpp"
 
 namespace epitome {

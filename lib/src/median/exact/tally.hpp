@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/large_vector.hpp"
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "median/exact/ballots.hpp"
 #include "median/exact/gain_rule.hpp"
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "assignment/exchange_graph.hpp"
-#include "epitome/core/huge_pages.hpp"
-#include "epitome/core/parallel.hpp"
+#include "core/huge_pages.hpp"
+#include "core/parallel.hpp"
 #include "median/exact/gain_rule.hpp"
 #include "median/exact/recount.hpp"
 

@@ -1,6 +1,6 @@
 #include "median/rankings/preferences.hpp"
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 
 namespace epitome::detail {
 

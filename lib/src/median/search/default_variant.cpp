@@ -2,7 +2,7 @@
 #include <iterator>
 #include <memory>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "median/search/variants.hpp"
 
 namespace epitome::detail {

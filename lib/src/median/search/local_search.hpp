@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "core/budget.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/median/correspondence.hpp"
-#include "median/search/budget.hpp"
 
 namespace epitome::detail {
 

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
 #include "median/distances/objective.hpp"
-#include "median/search/budget.hpp"
 
 namespace epitome::detail {
 

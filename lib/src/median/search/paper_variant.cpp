@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "median/search/variants.hpp"
 
 namespace epitome::detail {

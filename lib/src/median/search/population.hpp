@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/evolutionary_options.hpp"
 #include "median/distances/objective.hpp"
-#include "median/search/budget.hpp"
 #include "median/search/pairing.hpp"
 
 namespace epitome::detail {

@@ -2,9 +2,9 @@
 /// on any number of threads, and neither ends above the set median.
 #pragma once
 
+#include "core/budget.hpp"
 #include "epitome/median/evolutionary_options.hpp"
 #include "median/distances/objective.hpp"
-#include "median/search/budget.hpp"
 #include "median/search/population.hpp"
 
 namespace epitome::detail {

@@ -6,7 +6,7 @@
 #include <deque>
 #include <utility>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "ranking/kemeny/certainty.hpp"
 #include "ranking/kemeny/component.hpp"
 #include "ranking/kemeny/components.hpp"

@@ -14,8 +14,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "epitome/core/execution.hpp"
-#include "median/search/budget.hpp"
 #include "ranking/kemeny/pair_votes.hpp"
 
 namespace epitome::detail {

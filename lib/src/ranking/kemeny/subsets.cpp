@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include "epitome/core/ensure.hpp"
+#include "core/ensure.hpp"
 
 namespace epitome::detail {
 namespace {

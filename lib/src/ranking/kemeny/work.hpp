@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "median/search/budget.hpp"
+#include "core/budget.hpp"
 
 namespace epitome::detail {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/disjoint_sets.hpp"
+#include "geometry/row_order.hpp"
 #include "split/constraints/strata.hpp"
-#include "split/row_order.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/constraints/packing.hpp"
 #include "split/constraints/tally.hpp"

@@ -10,9 +10,9 @@
 #include <span>
 #include <vector>
 
+#include "geometry/padded_matrix.hpp"
+#include "split/constraints/method.hpp"
 #include "split/constraints/units.hpp"
-#include "split/method.hpp"
-#include "split/refined/padded_matrix.hpp"
 
 namespace epitome::detail {
 

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "split/constraints/deal.hpp"
 #include "split/constraints/random_rounding.hpp"
-#include "split/deal.hpp"
 
 namespace epitome::detail {
 

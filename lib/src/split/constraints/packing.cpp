@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "split/constraints/deal.hpp"
 #include "split/constraints/packing.hpp"
-#include "split/deal.hpp"
-#include "split/sizes.hpp"
+#include "split/constraints/sizes.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "epitome/split/split.hpp"
 #include "split/constraints/levels.hpp"
+#include "split/constraints/method.hpp"
 #include "split/constraints/rounding.hpp"
 #include "split/constraints/strata.hpp"
 #include "split/constraints/units.hpp"
-#include "split/method.hpp"
 
 namespace epitome::detail {
 

@@ -11,7 +11,7 @@
 #include <lemon/network_simplex.h>
 #include <lemon/static_graph.h>
 
-#include "epitome/core/ensure.hpp"
+#include "core/ensure.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "split/row_order.hpp"
+#include "geometry/row_order.hpp"
 
 namespace epitome::detail {
 

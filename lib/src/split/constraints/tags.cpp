@@ -10,7 +10,7 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 
 namespace epitome::detail {

@@ -4,10 +4,10 @@
 #include <numeric>
 #include <tuple>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
+#include "geometry/row_order.hpp"
 #include "split/constraints/bonds.hpp"
-#include "split/row_order.hpp"
 
 namespace epitome::detail {
 namespace {

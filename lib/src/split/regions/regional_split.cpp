@@ -8,12 +8,12 @@
 
 #include <fmt/format.h>
 
-#include "epitome/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/constraints/problem.hpp"
-#include "split/holdout/holdout.hpp"
-#include "split/lottery/fair.hpp"
-#include "split/lottery/groups.hpp"
+#include "split/methods/holdout/holdout.hpp"
+#include "split/methods/lottery/fair.hpp"
+#include "split/methods/lottery/groups.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "epitome/core/random.hpp"
 #include "split/constraints/random_rounding.hpp"
-#include "split/sizes.hpp"
+#include "split/constraints/sizes.hpp"
 
 namespace epitome::detail {
 namespace {

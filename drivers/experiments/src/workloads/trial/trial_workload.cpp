@@ -6,9 +6,9 @@
 #include <numeric>
 #include <utility>
 
-#include "epitome/core/names.hpp"
-#include "epitome/core/parallel.hpp"
-#include "epitome/core/stopwatch.hpp"
+#include "core/names.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "epitome/effect/effect.hpp"
 #include "workloads/trial/usual_practice.hpp"
 

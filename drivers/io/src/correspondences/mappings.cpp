@@ -1,0 +1,34 @@
+#include "correspondences/mappings.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "correspondences/curies.hpp"
+#include "correspondences/formats.hpp"
+
+namespace epitome::io {
+
+WrittenMappings mappings_of(WrittenMedian const& median) {
+    return {"median", median.vocabulary, [&median](WrittenMappings::Visit const& visit) {
+                for_each_pair(median, [&](WrittenPair const& pair) {
+                    visit({pair.source, pair.target, pair.vote_share});
+                });
+            }};
+}
+
+std::vector<Message> warnings_of_prefixes(WrittenMappings const& mappings) {
+    std::vector<Message> warnings;
+    mappings.for_each([&](WrittenMapping const& pair) {
+        auto const& name = is_unexpanded_curie(pair.source) ? pair.source : pair.target;
+        if (warnings.empty() && is_unexpanded_curie(name)) {
+            warnings.emplace_back(
+                fmt::format("names such as {} came without the IRI of their prefix, so in the "
+                            "output the prefix stands for itself. Replace it by its IRI before you "
+                            "publish the file",
+                            excerpt(name)));
+        }
+    });
+    return warnings;
+}
+
+}  // namespace epitome::io

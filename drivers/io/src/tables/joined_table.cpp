@@ -1,0 +1,139 @@
+/// Several files as one table.
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "io/text_table.hpp"
+
+namespace epitome::io {
+namespace {
+
+void check_same_columns(TablePieces const& first, TablePieces const& other) {
+    auto const [own, theirs] = std::ranges::mismatch(first.headings, other.headings, same_name,
+                                                     &Column::name, &Column::name);
+    if (own == first.headings.end() && theirs == other.headings.end()) {
+        return;
+    }
+    auto const called = [](auto column, Table const& table) {
+        return column == table.end() ? "missing" : excerpt(column->name);
+    };
+    throw InputError({other.name},
+                     fmt::format("column {} is {} here, but {} in {}. Files of one table need the "
+                                 "same columns in the same order, and each its header",
+                                 own - first.headings.begin() + 1, called(theirs, other.headings),
+                                 called(own, first.headings), first.name));
+}
+
+/// One mark serves all files, so the numbers of one with another would turn into text.
+void check_same_decimals(TablePieces const& first, TablePieces const& other) {
+    char const mark = other.cells.decimal;
+    if (mark != 0 && first.cells.decimal != 0 && mark != first.cells.decimal) {
+        throw InputError({other.name},
+                         fmt::format("it has decimal {}s, unlike {}. Save all files of one table "
+                                     "with the same mark",
+                                     mark == ',' ? "comma" : "point", first.name));
+    }
+}
+
+class JoinedTable final : public TableFile {
+public:
+    JoinedTable(std::vector<std::string> names, TableOpener open)
+        : names_(std::move(names)), open_(std::move(open)), files_(names_.size()) {}
+
+    NamedTable read(Selection const& selection, Execution const& execution) override {
+        return read_all_pieces(selection, execution);
+    }
+
+    TablePieces pieces(PieceShare share) override {
+        auto all = file(0).pieces(share);
+        all.places.clear();
+        own_.clear();
+        sources_.clear();
+        // With files enough, each is opened by one process only.
+        bool const deals_files = names_.size() >= 2 * share.count;
+        std::uint64_t const places_per_file = (std::uint64_t{1} << 32) / names_.size();
+        for (auto const f : (deals_files ? share : PieceShare()).places(names_.size())) {
+            auto const& own = own_.emplace_back(
+                file(f).pieces(deals_files ? PieceShare{.is_cut = share.is_cut} : share));
+            check_same_columns(all, own);
+            check_same_decimals(all, own);
+            for (std::size_t piece = 0; piece < own.places.size(); ++piece) {
+                all.places.push_back(f * places_per_file + own.places[piece]);
+                sources_.emplace_back(own_.size() - 1, piece);
+            }
+        }
+        all.name += fmt::format(" and {} more", names_.size() - 1);
+        all.read = [this](std::size_t piece, std::span<CellOptions const> options) {
+            return own_[sources_[piece].first].read(sources_[piece].second, options);
+        };
+        all.location_of = [this](std::size_t piece, std::size_t row) {
+            return own_[sources_[piece].first].location_of(sources_[piece].second, row);
+        };
+        return all;
+    }
+
+    [[nodiscard]] std::vector<Remark> remarks() const override {
+        std::vector<Remark> all;
+        for (auto const& opened : files_) {
+            auto const own = opened ? opened->remarks() : std::vector<Remark>();
+            all.insert(all.end(), own.begin(), own.end());
+        }
+        return all;
+    }
+
+    void check_parts() override {
+        for (std::size_t f = 0; f < names_.size(); ++f) {
+            if (text(f).separator() != text(0).separator()) {
+                throw InputError({names_[f]}, "its separator is not that of " + names_.front() +
+                                                  ", so their rows cannot be written to one file");
+            }
+        }
+    }
+
+    void write_parts(RowParts const& parts, std::deque<OutputFile>& files) override {
+        text(0).write_parts(parts, files);
+        std::size_t row = text(0).rows_written();
+        for (std::size_t f = 1; f < names_.size(); ++f) {
+            text(f).append_rows([&](std::size_t i) { return parts.part_of(row + i); }, files);
+            row += text(f).rows_written();
+        }
+    }
+
+    void check_new_column(std::string const& /*heading*/) override {
+        throw InputError(mention("write-table") + " takes one file. For several, use " +
+                         mention("write-parts"));
+    }
+
+private:
+    TableFile& file(std::size_t f) {
+        return *(files_[f] ? files_[f] : files_[f] = open_(names_[f]));
+    }
+
+    TextTable& text(std::size_t f) {
+        auto* const table = dynamic_cast<TextTable*>(&file(f));
+        if (table == nullptr) {
+            throw InputError({names_[f]}, mention("write-parts") +
+                                              " joins several files only if they are text. Write "
+                                              "the labels instead");
+        }
+        return *table;
+    }
+
+    std::vector<std::string> names_;
+    TableOpener open_;
+    std::vector<std::unique_ptr<TableFile>> files_;
+    std::vector<TablePieces> own_;
+    std::vector<std::pair<std::size_t, std::size_t>> sources_;  ///< An entry of `own_`, its piece.
+};
+
+}  // namespace
+
+std::unique_ptr<TableFile> join_tables(std::vector<std::string> names, TableOpener open) {
+    return names.size() == 1 ? open(names.front())
+                             : std::make_unique<JoinedTable>(std::move(names), std::move(open));
+}
+
+}  // namespace epitome::io

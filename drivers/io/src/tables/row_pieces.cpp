@@ -1,0 +1,69 @@
+/// Pieces of the tables whose rows can be read from anywhere.
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/text.hpp"
+#include "io/table_file.hpp"
+#include "table/column_builder.hpp"
+
+namespace epitome::io {
+
+std::vector<std::uint64_t> PieceShare::places(std::size_t pieces) const {
+    std::size_t const first = pieces * index / count;
+    std::vector<std::uint64_t> own(pieces * (index + 1) / count - first);
+    std::iota(own.begin(), own.end(), first);
+    return own;
+}
+
+TablePieces pieces_of_rows(std::string const& name, Table headings, std::size_t rows,
+                           RowReader read, PieceShare share) {
+    constexpr std::size_t cells_per_piece = 1 << 19;
+    std::size_t const length = 1 + (share.is_cut ? cells_per_piece / (headings.size() + 1) : rows);
+    auto const places = share.places((rows + length - 1) / length);
+    auto read_piece = [=, read = std::move(read)](std::size_t piece,
+                                                  std::span<CellOptions const> options) {
+        std::size_t const first = places[piece] * length;
+        return read(first, std::min(length, rows - first), options);
+    };
+    return {.name = name,
+            .headings = std::move(headings),
+            .places = places,
+            .read = std::move(read_piece),
+            .location_of = [name](std::size_t, std::size_t) { return Location{name}; }};
+}
+
+TablePieces pieces_of_matrix(NamedTable const& matrix, PieceShare share) {
+    auto const read = [stream = std::get<RowStream>(matrix.content)](
+                          std::size_t first, std::size_t rows, std::span<CellOptions const>) {
+        // So many rows at a time stay in the cache while they are turned into columns.
+        std::size_t const block = 1 + (1 << 14) / stream.columns;
+        std::vector<double> values(block * stream.columns);
+        Table piece(stream.columns, {.numbers = std::vector<double>(rows)});
+        for (std::size_t start = 0; start < rows; start += block) {
+            std::size_t const count = std::min(block, rows - start);
+            stream.read(first + start, std::span(values).first(count * stream.columns));
+            for (std::size_t j = 0; j < stream.columns; ++j) {
+                for (std::size_t i = 0; i < count; ++i) {
+                    piece[j].numbers[start + i] = values[i * stream.columns + j];
+                }
+            }
+        }
+        return piece;
+    };
+    auto pieces = pieces_of_rows(matrix.name, headings_of(matrix), matrix.rows(), read, share);
+    pieces.is_slow_to_read = false;
+    return pieces;
+}
+
+Column column_as_spelt(std::span<std::string_view const> cells, CellOptions const& options) {
+    ColumnBuilder builder({}, options, cells.size());
+    do {
+        for (auto const cell : cells) {
+            builder.add(trimmed(cell));
+        }
+    } while (builder.start_again());
+    return std::move(builder).finish_as_spelt();
+}
+
+}  // namespace epitome::io

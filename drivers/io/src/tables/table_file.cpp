@@ -1,0 +1,103 @@
+#include "io/table_file.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "io/npy.hpp"
+#include "io/parquet.hpp"
+#include "io/text_table.hpp"
+#include "table/column_builder.hpp"
+
+namespace epitome::io {
+namespace {
+
+class NpyTable final : public TableFile {
+public:
+    NpyTable(Path const& path, CellOptions options)
+        : name_(path.string()), reader_(path), options_(std::move(options)) {}
+
+    NamedTable read(Selection const& /*selection*/, Execution const& /*execution*/) override {
+        auto const read_rows = [this](std::size_t first, std::span<double> values) {
+            reader_.read_rows(first, values);
+            clear_marked_numbers(values, options_);
+        };
+        return {name_, RowStream{reader_.rows(), reader_.columns(), read_rows}};
+    }
+
+    TablePieces pieces(PieceShare share) override { return pieces_of_matrix(read({}, {}), share); }
+
+    void write_parts(RowParts const& parts, std::deque<OutputFile>& files) override {
+        auto shape = reader_.shape();
+        for (std::size_t part = 0; part < files.size(); ++part) {
+            shape.front() = parts.sizes[part];
+            files[part].write(npy_header(reader_.dtype(), shape));
+        }
+        auto const row_size = reader_.row_bytes(0, 1).size();
+        auto const block = rows_per_copy(row_size);
+        for (std::size_t first = 0; first < reader_.rows(); first += block) {
+            auto const count = std::min(block, reader_.rows() - first);
+            auto const bytes = reader_.row_bytes(first, count);
+            for (std::size_t i = 0; i < count; ++i) {
+                files[parts.part_of(first + i)].write(bytes.substr(i * row_size, row_size));
+            }
+        }
+    }
+
+private:
+    std::string name_;
+    NpyReader reader_;
+    CellOptions options_;
+};
+
+}  // namespace
+
+void TableFile::check_new_column(std::string const& /*heading*/) {
+    throw InputError(
+        mention("write-table") +
+        " takes only a table in text or Parquet. For an array, write the labels as .npy, or use " +
+        mention("write-parts"));
+}
+
+void TableFile::write_with_column(OutputFile& /*file*/, std::string const& heading,
+                                  CellOfRow const& /*cell_of*/) {
+    check_new_column(heading);
+}
+
+NamedTable TableFile::read_all_pieces(Selection const& selection, Execution const& execution) {
+    auto table = whole_table(pieces({.is_cut = false}), selection, execution);
+    spell_out(remarks(), table.notes, table.warnings);
+    return table;
+}
+
+std::unique_ptr<TableFile> open_table(Path const& path, ReadOptions const& options) {
+    if (extension_of(path) != ".npy" && !is_parquet(path)) {
+        return std::make_unique<TextTable>(path, options);
+    }
+    refuse_text_options(path.string(), options);
+    if (without_packing(path) != path) {
+        throw InputError({path.string()}, "only text is read from a compressed file. Unpack it");
+    }
+    return is_parquet(path) ? open_parquet(path, options.cells)
+                            : std::make_unique<NpyTable>(path, options.cells);
+}
+
+void refuse_second_column(std::string const& table, std::span<std::string const> headings,
+                          std::string const& heading) {
+    if (std::ranges::any_of(headings, [&](auto const& name) { return same_name(name, heading); })) {
+        throw InputError({table},
+                         fmt::format("the table has a column {} already, so ", excerpt(heading)) +
+                             mention("write-table") + " would make two. Rename or remove it");
+    }
+}
+
+void refuse_text_options(std::string const& name, ReadOptions const& options) {
+    if (options.skip_lines || options.skip_footer) {
+        throw InputError({name}, mention("skip") + " and " + mention("skip-footer") +
+                                     " apply only to tables in text files");
+    }
+}
+
+}  // namespace epitome::io

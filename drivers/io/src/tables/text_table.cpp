@@ -1,0 +1,237 @@
+#include "io/text_table.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "delimited/text_sample.hpp"
+#include "table/column_builder.hpp"
+
+namespace epitome::io {
+namespace {
+
+constexpr std::size_t rows_per_progress_report = 4096;
+
+std::string_view line_end_of(std::string_view record) {
+    return record.substr(record.find_last_not_of("\r\n") + 1);
+}
+
+/// The text without a byte-order mark. The rest is checked by whoever reads it.
+std::string_view after_checked_start(std::string_view bytes, std::string const& name) {
+    auto const start = bytes.substr(0, 1 << 18);
+    return bytes.substr(start.size() - as_text(start, name).size());
+}
+
+}  // namespace
+
+TextTable::TextTable(Path const& path, ReadOptions const& options)
+    : name_(name_of_input(path)),
+      bytes_(path, options.scratch),
+      text_(after_checked_start(bytes_.view(), name_)),
+      layout_(find_layout({text_}, name_, options)),
+      cell_options_(options.cells) {
+    cell_options_.decimal_is_guess = options.cells.decimal == 0;
+    cell_options_.decimal = layout_.decimal;
+}
+
+bool TextTable::fits(Record const& record) const {
+    auto const& cells = record.cells;
+    auto const extra = std::span(cells).subspan(std::min(layout_.names.size(), cells.size()));
+    return cells.size() >= layout_.fewest_cells &&
+           std::ranges::all_of(extra, &std::string_view::empty);
+}
+
+bool TextTable::joins_rows(Record const& record) const {
+    auto const separators = std::ssize(layout_.names) - 1;
+    for (auto rest = record.bytes; !rest.empty();) {
+        auto const line = rest.substr(0, rest.find_first_of("\r\n"));
+        if (!line.empty() && std::ranges::count(line, layout_.separator) != separators) {
+            return false;
+        }
+        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+    }
+    return separators > 0;
+}
+
+TextTable::Oddities TextTable::for_each_row(Passage rows,
+                                            std::function<void(Record const&)> const& visit) const {
+    constexpr std::ptrdiff_t bytes_per_release = 1 << 22;
+    Oddities oddities;
+    auto const width = layout_.names.size();
+    DelimitedReader reader(rows.text, layout_.separator, name_, rows.line);
+    char const* released = rows.text.data();
+    for (Record record; reader.next(record);) {
+        if (record.bytes.data() - released > bytes_per_release) {
+            bytes_.release({std::exchange(released, record.bytes.data()), record.bytes.data()});
+        }
+        if (record.is_blank() && !(width == 1 && record.is_quoted_gap())) {
+            oddities.empty_rows.add(record.line - rows.line);
+            continue;
+        }
+        if (!fits(record)) {
+            auto const cells = record.cells.size();
+            if (is_comment(record.cells.front())) {
+                oddities.comments.add(record.line - rows.line);
+                continue;
+            }
+            if (cells > width || !layout_.pads_rows) {
+                throw InputError(
+                    {name_, record.line},
+                    fmt::format("this row has {} cell{}, but a full one has {}. {}, or give ",
+                                cells, cells == 1 ? "" : "s", width,
+                                cells > width ? "Put quotes around cells that hold the separator"
+                                              : "Complete or remove it") +
+                        mention("skip-footer") + " if the table has ended");
+            }
+            oddities.padded_rows.add(record.line - rows.line);
+        }
+        if (width > 1 && std::ranges::equal(record.cells, layout_.names) &&
+            !layout_.header.text.empty()) {
+            throw InputError({name_, record.line},
+                             "this line repeats the header. Remove it, or name the files that "
+                             "were joined one by one");
+        }
+        if (record.last_line > record.line && joins_rows(record)) {
+            oddities.joined_rows.add(record.line - rows.line);
+        }
+        record.cells.resize(width);
+        visit(record);
+    }
+    bytes_.release({released, rows.text.end()});
+    return oddities;
+}
+
+Table TextTable::read_rows(Passage rows, std::span<CellOptions const> options,
+                           Execution const& execution) {
+    if (rows.text.find('\0') != std::string_view::npos) {
+        std::ignore = as_text(bytes_.view(), name_);
+    }
+    double const share =
+        static_cast<double>(rows.text.size()) / static_cast<double>(layout_.body.text.size() + 1);
+    auto const expected =
+        static_cast<std::size_t>(1.125 * share * static_cast<double>(layout_.expected_rows));
+    std::vector<ColumnBuilder> builders;
+    builders.reserve(layout_.names.size());
+    for (auto const& name : layout_.names) {
+        builders.emplace_back(name, options[builders.size()], expected);
+    }
+    std::vector<std::size_t> wanted(builders.size());
+    std::iota(wanted.begin(), wanted.end(), 0);
+    while (!wanted.empty()) {
+        std::size_t count = 0;
+        oddities_[rows.text.data()] = for_each_row(rows, [&](Record const& record) {
+            for (auto const j : wanted) {
+                builders[j].add(record.cells[j]);
+            }
+            if (++count % rows_per_progress_report == 0) {
+                auto const done = static_cast<double>(record.bytes.data() - text_.data());
+                report_progress(execution, done / static_cast<double>(text_.size()));
+            }
+        });
+        std::erase_if(wanted, [&](std::size_t j) { return !builders[j].start_again(); });
+    }
+    Table table;
+    for (auto& builder : builders) {
+        table.push_back(std::move(builder).finish_as_spelt());
+    }
+    return table;
+}
+
+Table TextTable::read_columns() {
+    return std::get<Table>(read({}, {}).content);
+}
+
+std::size_t TextTable::line_at(char const* position) const {
+    std::size_t line = layout_.body.line;
+    for (std::string_view rest(layout_.body.text.data(), position); !rest.empty();) {
+        auto stretch = rest.substr(0, 1 << 22);
+        stretch.remove_suffix(stretch.ends_with('\r') && stretch.size() < rest.size() ? 1 : 0);
+        line += count_line_ends(stretch);
+        bytes_.release(stretch);
+        rest.remove_prefix(stretch.size());
+    }
+    return line;
+}
+
+Location TextTable::location_in(std::string_view rows, std::size_t row) const {
+    Location location{name_};
+    std::size_t count = 0;
+    for_each_row({rows, line_at(rows.data())}, [&](Record const& record) {
+        location.line = count++ == row ? record.line : location.line;
+    });
+    return location;
+}
+
+NamedTable TextTable::read(Selection const& selection, Execution const& execution) {
+    auto whole = pieces({.is_cut = false});
+    whole.read = [&](std::size_t /*piece*/, std::span<CellOptions const> options) {
+        return read_rows(layout_.body, options, execution);
+    };
+    auto table = whole_table(whole, selection);
+    spell_out(remarks(), table.notes, table.warnings);
+    return table;
+}
+
+void TextTable::write_parts(RowParts const& parts, std::deque<OutputFile>& files) {
+    std::string_view const byte_order_mark(bytes_.view().data(), text_.data());
+    for (auto& file : files) {
+        file.write(byte_order_mark);
+        file.write(layout_.header.text);
+        if (!layout_.header.text.empty() && line_end_of(layout_.header.text).empty()) {
+            file.write("\n");
+        }
+    }
+    append_rows(parts.part_of, files);
+}
+
+void TextTable::append_rows(std::function<Part(std::size_t)> const& part_of,
+                            std::deque<OutputFile>& files) {
+    rows_written_ = 0;
+    std::string_view line_end = "\n";
+    for_each_row(layout_.body, [&](Record const& record) {
+        auto& file = files[part_of(rows_written_++)];
+        file.write(record.bytes);
+        if (line_end_of(record.bytes).empty()) {
+            file.write(line_end);
+        } else {
+            line_end = line_end_of(record.bytes);
+        }
+    });
+}
+
+std::vector<Remark> TextTable::remarks() const {
+    std::vector<Remark> remarks;
+    remarks.reserve(layout_.notes.size() + layout_.warnings.size());
+    for (auto const& note : layout_.notes) {
+        remarks.push_back({note, true});
+    }
+    for (auto const& warning : layout_.warnings) {
+        remarks.push_back({warning});
+    }
+    auto const add = [&](Tally Oddities::*kind, Remark remark) {
+        for (auto const& [start, oddities] : oddities_) {
+            auto const& [count, first_line] = oddities.*kind;
+            if (count > 0 && remark.count == 0 && !remark.is_note) {
+                remark.first = {name_, line_at(start) + first_line};
+            }
+            remark.count += count;
+        }
+        if (remark.count > 0) {
+            remarks.push_back(std::move(remark));
+        }
+    };
+    add(&Oddities::empty_rows, {"empty rows skipped", true});
+    add(&Oddities::comments, {"this line is skipped as a comment"});
+    add(&Oddities::padded_rows, {"this row ends early, and its last cells count as missing"});
+    add(&Oddities::joined_rows, {"a quote (\") joins lines into one row, though each looks like a "
+                                 "row. If the quote belongs "
+                                 "to the text, write it twice and put the cell in quotes"});
+    return remarks;
+}
+
+}  // namespace epitome::io

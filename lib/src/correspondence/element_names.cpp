@@ -1,0 +1,179 @@
+#include "epitome/jobs/element_names.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "core/huge_pages.hpp"
+#include "correspondence/name_order.hpp"
+
+namespace epitome {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_all(std::string_view text) {
+    Number value{};
+    auto const* const end = text.data() + text.size();
+    auto const parsed = std::from_chars(text.data(), end, value);
+    return parsed.ec == std::errc{} && parsed.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> finite_number(std::string_view name) {
+    auto const value = parse_all<double>(name);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+/// Empty unless all names are numbers.
+std::vector<double> values_of_names(std::span<std::string_view const> names) {
+    std::vector<double> values;
+    for (auto const name : names) {
+        auto const value = finite_number(name);
+        if (!value) {
+            return {};
+        }
+        values.push_back(*value);
+    }
+    return values;
+}
+
+/// Sorts `values`, equal ones by their spelling, and returns where each came from.
+std::vector<Element> sort_by_value(std::span<std::string_view const> names,
+                                   std::vector<double>& values) {
+    std::vector<std::pair<double, Element>> keyed(names.size());
+    for (Element i = 0; i < std::ssize(names); ++i) {
+        keyed[i] = {values[i], i};
+    }
+    std::ranges::sort(keyed, [&](auto const& a, auto const& b) {
+        return a.first != b.first ? a.first < b.first : names[a.second] < names[b.second];
+    });
+    std::vector<Element> order(names.size());
+    for (std::size_t i = 0; i < keyed.size(); ++i) {
+        std::tie(values[i], order[i]) = keyed[i];
+    }
+    return order;
+}
+
+bool are_consecutive(ElementNames const& names) {
+    auto const first = names.number(0);
+    for (Element i = 0; first && std::cmp_less(i, names.size()); ++i) {
+        if (names.number(i) != *first + i) {
+            return false;
+        }
+    }
+    return first.has_value();
+}
+
+}  // namespace
+
+std::optional<std::int64_t> whole_number(std::string_view name) {
+    constexpr std::size_t longest_without_overflow = 18;
+    auto const digits = name.substr(name.starts_with('-') ? 1 : 0);
+    if (digits.size() > longest_without_overflow || (digits.starts_with('0') && name != "0")) {
+        return std::nullopt;
+    }
+    return parse_all<std::int64_t>(name);
+}
+
+ElementNames::ElementNames(std::vector<std::string> const& names) {
+    std::vector<Element> elements;
+    *this = ElementNames(std::vector<std::string_view>(names.begin(), names.end()), elements);
+}
+
+ElementNames::ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements)
+    : size_(names.size()), values_(values_of_names(names)) {
+    elements.resize(size_);
+    if (names.empty()) {
+        return;
+    }
+    auto const order =
+        values_.empty() ? detail::order_by_bytes(names) : sort_by_value(names, values_);
+    reserve_large(text_, std::transform_reduce(names.begin(), names.end(), std::size_t{0},
+                                               std::plus(), std::ranges::size));
+    reserve_large(starts_, size_ + 1);
+    starts_.push_back(0);
+    constexpr std::size_t ahead = 16;
+    for (std::size_t i = 0; i < size_; ++i) {
+        if (i + 2 * ahead < size_) {
+            __builtin_prefetch(&names[order[i + 2 * ahead]]);
+            __builtin_prefetch(names[order[i + ahead]].data());
+        }
+        text_ += names[order[i]];
+        starts_.push_back(text_.size());
+        elements[order[i]] = static_cast<Element>(i);
+    }
+    if (are_consecutive(*this)) {
+        *this = counted_from(*number(0), size_);
+    }
+}
+
+ElementNames ElementNames::counted_from(std::int64_t first, std::size_t count) {
+    ElementNames names;
+    names.first_ = first;
+    names.size_ = count;
+    return names;
+}
+
+std::string ElementNames::operator[](Element element) const {
+    return are_counted() ? std::to_string(first_ + element) : std::string(view(element));
+}
+
+Element ElementNames::find(std::string_view name) const {
+    if (are_counted()) {
+        auto const whole = whole_number(name);
+        return whole ? find(*whole) : unmatched;
+    }
+    Element first = 0;
+    auto last = static_cast<Element>(size_);
+    if (are_numbers()) {
+        auto const equal = std::ranges::equal_range(values_, finite_number(name).value_or(0));
+        first = static_cast<Element>(equal.begin() - values_.begin());
+        last = static_cast<Element>(equal.end() - values_.begin());
+    }
+    for (Element end = last; first < end;) {
+        if (Element const middle = std::midpoint(first, end); view(middle) < name) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first < last && view(first) == name ? first : unmatched;
+}
+
+Element ElementNames::find(std::int64_t number) const {
+    if (!are_counted()) {
+        return find(std::to_string(number));
+    }
+    bool const is_there = number >= first_ && std::cmp_less(number - first_, size_);
+    return is_there ? static_cast<Element>(number - first_) : unmatched;
+}
+
+std::vector<Element> ElementNames::found_in(ElementNames const& other) const {
+    std::vector<Element> found(size_, unmatched);
+    if (!are_numbers() && !other.are_numbers()) {  // Both are in the order of their bytes.
+        for (Element i = 0, j = 0; std::cmp_less(i, size_) && std::cmp_less(j, other.size_);) {
+            int const order = view(i).compare(other.view(j));
+            found[i] = order == 0 ? j : unmatched;
+            i += order <= 0 ? 1 : 0;
+            j += order >= 0 ? 1 : 0;
+        }
+        return found;
+    }
+    for (Element i = 0; std::cmp_less(i, size_); ++i) {
+        found[i] = are_counted() ? other.find(first_ + i) : other.find(view(i));
+    }
+    return found;
+}
+
+double ElementNames::value(Element element) const {
+    return are_counted() ? static_cast<double>(first_ + element) : values_[element];
+}
+
+std::optional<std::int64_t> ElementNames::number(Element element) const {
+    return are_counted() ? first_ + element : whole_number(view(element));
+}
+
+}  // namespace epitome

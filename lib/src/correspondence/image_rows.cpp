@@ -1,0 +1,263 @@
+#include "correspondence/image_rows.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "epitome/jobs/element_names.hpp"
+
+namespace epitome::detail {
+namespace {
+
+/// What the images of some rows say of their base.
+struct Evidence {
+    Element least = std::numeric_limits<Element>::max();
+    Element largest = unmatched;
+    std::optional<int> permutation_base = {};  ///< Set if each row is a full permutation from it.
+};
+
+[[noreturn]] void refuse_row(NamedInput const& input, std::size_t row, Message const& cause) {
+    auto const& lines = std::get<ImageRows>(input.content).lines;
+    if (lines.empty()) {
+        throw InputError({input.name}, fmt::format("row {}: ", row + 1) + cause);
+    }
+    throw InputError({input.name, lines[row]}, cause);
+}
+
+std::optional<Element> repeated_image(CorrespondenceView row, Element largest) {
+    constexpr std::size_t most_bits_per_image = 64;
+    if (std::cmp_greater(largest, most_bits_per_image * row.size())) {
+        Correspondence sorted(row.begin(), row.end());
+        std::ranges::sort(sorted);
+        auto const twin = std::adjacent_find(std::ranges::lower_bound(sorted, 0), sorted.end());
+        return twin == sorted.end() ? std::nullopt : std::optional(*twin);
+    }
+    std::vector<bool> taken(std::int64_t{largest} + 1);
+    for (Element const image : row) {
+        if (image >= 0) {
+            if (taken[image]) {
+                return image;
+            }
+            taken[image] = true;
+        }
+    }
+    return std::nullopt;
+}
+
+Evidence check_row(NamedInput const& input, std::size_t index) {
+    auto const row = std::get<ImageRows>(input.content).images.row(index);
+    Evidence found;
+    std::size_t matched = 0;
+    for (Element const image : row) {
+        found.least = std::min(found.least, image < 0 ? found.least : image);
+        found.largest = std::max(found.largest, image);
+        matched += image < 0 ? 0 : 1;
+    }
+    if (auto const twin = repeated_image(row, found.largest)) {
+        refuse_row(input, index,
+                   fmt::format("the image {} is repeated. A row must be one-to-one, with -1 for an "
+                               "unmatched element",
+                               *twin));
+    }
+    if (matched == row.size() && found.least <= 1 &&
+        std::cmp_equal(found.largest - found.least, matched - 1)) {
+        found.permutation_base = found.least;
+    }
+    return found;
+}
+
+Evidence check_rows(NamedInput const& input, std::optional<int> given) {
+    auto const& rows = std::get<ImageRows>(input.content);
+    if (rows.images.rows() == 0) {
+        throw InputError({input.name}, "it holds no correspondence");
+    }
+    Evidence all = check_row(input, 0);
+    std::optional<std::size_t> other_base_at;
+    for (std::size_t k = 1; k < rows.images.rows(); ++k) {
+        auto const row = check_row(input, k);
+        all.least = std::min(all.least, row.least);
+        all.largest = std::max(all.largest, row.largest);
+        if (!row.permutation_base) {
+            all.permutation_base.reset();
+        } else if (row.permutation_base != all.permutation_base && !other_base_at) {
+            other_base_at = k;
+        }
+    }
+    if (all.permutation_base && other_base_at && !given) {
+        refuse_row(input, *other_base_at,
+                   fmt::format("this row counts from {}, but the first from {}. Count all rows "
+                               "alike, or set the base to 0 if there are more targets than sources",
+                               1 - *all.permutation_base, *all.permutation_base) +
+                       (". If 0 marks a gap, give " + mention("missing", "0")));
+    }
+    if (all.least < rows.base.value_or(given.value_or(0))) {
+        throw InputError({input.name}, "it has the image 0, but the base is 1");
+    }
+    return all;
+}
+
+struct CheckedRows {
+    NamedInput const* input;
+    ImageRows* rows;
+    Evidence evidence;
+};
+
+void check_equal_lengths(std::span<CheckedRows const> all) {
+    CheckedRows const* first = nullptr;
+    for (auto const& next : all) {
+        if (!next.rows->columns.empty()) {
+            continue;
+        }
+        first = first == nullptr ? &next : first;
+        if (next.rows->images.columns() != first->rows->images.columns()) {
+            refuse_row(*next.input, 0,
+                       fmt::format("this row has {} elements, but those of {} have {}",
+                                   next.rows->images.columns(), first->input->name,
+                                   first->rows->images.columns()));
+        }
+    }
+}
+
+/// Gives a base to each of `all` that has none.
+void guess_bases(std::span<CheckedRows const> all, std::vector<Message>& warnings) {
+    bool are_permutations = true;
+    bool has_zero = false;
+    bool reaches_length = false;
+    bool needs_guess = false;
+    for (auto const& [input, rows, evidence] : all) {
+        if (!rows->base) {
+            needs_guess = true;
+            are_permutations &= evidence.permutation_base.has_value();
+            has_zero |= evidence.least == 0;
+            reaches_length |= std::cmp_greater_equal(evidence.largest, rows->images.columns());
+        }
+    }
+    if (needs_guess && !has_zero && !reaches_length) {
+        warnings.emplace_back(
+            "the images do not tell whether rows count from 0 or 1. They are read from 0: give " +
+            mention("base", "1") + " if that is wrong");
+    }
+    int const shared = !has_zero && reaches_length ? 1 : 0;
+    for (auto const& [input, rows, evidence] : all) {
+        if (!rows->base) {
+            rows->base = are_permutations ? *evidence.permutation_base : shared;
+        }
+    }
+}
+
+void rebase(NamedInput const& input, ImageRows& rows, int base) {
+    int const shift = base - *rows.base;
+    rows.base = base;
+    for (Element& image : rows.images.values()) {
+        if (image == std::numeric_limits<Element>::max()) {
+            throw InputError({input.name}, "an image must be less than 2,147,483,647");
+        }
+        image = image < 0 ? unmatched : image + shift;
+    }
+}
+
+}  // namespace
+
+std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> given,
+                               std::vector<Message>& warnings) {
+    if (given && *given != 0 && *given != 1) {
+        throw InputError("the base must be 0 or 1");
+    }
+    std::vector<CheckedRows> all;
+    for (auto& input : inputs) {
+        if (auto* const rows = std::get_if<ImageRows>(&input.content)) {
+            all.push_back({&input, rows, check_rows(input, given)});
+            rows->base = rows->base ? rows->base : given;
+        }
+    }
+    if (all.empty()) {
+        return given;
+    }
+    check_equal_lengths(all);
+    guess_bases(all, warnings);
+    int const base =
+        *std::ranges::max(all, {}, [](auto& one) { return one.rows->base; }).rows->base;
+    for (auto const& [input, rows, evidence] : all) {
+        if (rows->base != base) {
+            warnings.emplace_back(fmt::format(
+                "{} counts from 0 and another input from 1, so 1 was added to its elements",
+                input->name));
+        }
+        rebase(*input, *rows, base);
+    }
+    return base;
+}
+
+std::optional<int> settle_bases(NamedProblem& problem, std::vector<Message>& warnings) {
+    std::ranges::for_each(problem.inputs, rankings_to_images);
+    auto const base = settle_base(problem.inputs, problem.base, warnings);
+    if (auto const length = length_of_rows(problem.inputs)) {
+        for (auto const& input : problem.inputs) {
+            warn_of_other_base(input, *base, *length, warnings);
+        }
+        if (problem.reference) {
+            warn_of_other_base(*problem.reference, *base, *length, warnings);
+        }
+    }
+    return base;
+}
+
+void settle_reference_base(NamedInput& reference, std::optional<int> base) {
+    auto* const rows = std::get_if<ImageRows>(&reference.content);
+    if (rows == nullptr) {
+        return;
+    }
+    auto const evidence = check_rows(reference, {});
+    if (!rows->base) {
+        rows->base = evidence.permutation_base.value_or(evidence.least == 0 ? 0 : base.value_or(1));
+    }
+    rebase(reference, *rows, base.value_or(*rows->base));
+}
+
+std::optional<std::size_t> length_of_rows(std::span<NamedInput const> inputs) {
+    for (auto const& input : inputs) {
+        if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
+            return rows->images.columns();
+        }
+    }
+    return std::nullopt;
+}
+
+void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
+                        std::vector<Message>& warnings) {
+    auto const* const pairs = std::get_if<PairList>(&input.content);
+    bool has_zero = false;
+    bool reaches_length = false;
+    for (std::size_t i = 0; pairs != nullptr && i < pairs->size(); ++i) {
+        auto const source = whole_number((*pairs)[i].source);
+        auto const target = whole_number((*pairs)[i].target);
+        has_zero |= source == 0 || target == 0;
+        reaches_length |=
+            source.value_or(target.value_or(0)) == static_cast<std::int64_t>(row_length);
+    }
+    if (base == 1 ? has_zero : !has_zero && reaches_length) {
+        warnings.emplace_back(fmt::format(
+            "{} seems to count from {}, but the rows count from {}. Its numbers are taken as "
+            "written: count all files alike",
+            input.name, 1 - base, base));
+    }
+}
+
+std::string name_of_row(NamedInput const& input, std::size_t row) {
+    if (auto const* const rows = std::get_if<RankingRows>(&input.content)) {
+        auto const& ranking = rows->rankings[row];
+        return !ranking.name.empty() ? fmt::format("{}, {}", input.name, ranking.name)
+               : ranking.line == 0   ? fmt::format("{}, row {}", input.name, row + 1)
+                                     : fmt::format("{}:{}", input.name, ranking.line);
+    }
+    auto const& rows = std::get<ImageRows>(input.content);
+    if (!rows.row_names.empty()) {
+        return fmt::format("{}, {}", input.name, rows.row_names[row]);
+    }
+    return rows.lines.empty() ? fmt::format("{}, row {}", input.name, row + 1)
+                              : fmt::format("{}:{}", input.name, rows.lines[row]);
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,159 @@
+#include "epitome/jobs/median_job.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
+#include "correspondence/accuracy.hpp"
+#include "correspondence/numbering.hpp"
+#include "epitome/median/registry.hpp"
+#include "median/exact/listed.hpp"
+#include "median/job/median_warnings.hpp"
+
+namespace epitome {
+namespace {
+
+/// Refuses side data that the distance would pass over, and names the distances that take it.
+void check_side_data(bool is_given, bool DistanceTraits::*is_needed, std::string_view data,
+                     std::string const& distance) {
+    if (!is_given || traits_of_distance(distance).*is_needed) {
+        return;
+    }
+    std::string takers;
+    for (auto const& name : distance_names()) {
+        if (traits_of_distance(name).*is_needed) {
+            takers += (takers.empty() ? "" : " or ") + name;
+        }
+    }
+    throw InputError(
+        fmt::format("{} are for the distance {}, but the distance is {}", data, takers, distance));
+}
+
+CorrespondenceReport report_on(CorrespondenceView kept, std::span<ElementPair const> dropped,
+                               std::optional<Reference> const& truth) {
+    return {kept.size() - std::ranges::count(kept, unmatched),
+            truth ? std::optional(accuracy_of(kept, *truth, dropped)) : std::nullopt};
+}
+
+std::string usual_distance(MedianRequest const& request) {
+    auto const holds_rankings = [](NamedInput const& input) {
+        return std::holds_alternative<RankingRows>(input.content);
+    };
+    bool const are_rankings = asks_for_rankings(request.options) ||
+                              std::ranges::any_of(request.problem.inputs, holds_rankings);
+    return are_rankings && !request.own_distance ? RankingOptions().distance
+                                                 : MedianOptions().distance;
+}
+
+/// Only the exact method under a Hamming distance takes inputs as lists.
+detail::Layout layout_for(MedianRequest const& request) {
+    auto const& options = request.options;
+    bool const takes_lists = !request.own_distance && detail::takes_listed_inputs(options);
+    return takes_lists ? detail::Layout::lists_if_sparse : detail::Layout::matrix;
+}
+
+CorrespondenceReport report_on_list(NumberedProblem const& problem, std::size_t k) {
+    CorrespondenceReport report{problem.lists[k].size()};
+    if (problem.reference) {
+        detail::Scorer scorer(*problem.reference);
+        for (auto const* const pairs : {&problem.lists[k], &problem.origins[k].conflicting}) {
+            std::ranges::for_each(*pairs, [&](ElementPair pair) { scorer.add(pair); });
+        }
+        report.accuracy = scorer.accuracy();
+    }
+    return report;
+}
+
+CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t k) {
+    if (!problem.lists.empty()) {
+        return report_on_list(problem, k);
+    }
+    if (!problem.rankings) {
+        return report_on(problem.inputs[k], problem.origins[k].conflicting, problem.reference);
+    }
+    Ranking const& ranking = (*problem.rankings)[k];
+    return problem.reference
+               ? report_on(ranking.positions(problem.sources.size()), {}, problem.reference)
+               : CorrespondenceReport{ranking.size()};
+}
+
+std::vector<RankedItem> ranked_items(MedianReport const& report, Unranked unranked) {
+    auto const& problem = report.problem;
+    auto const& positions = report.result.correspondence;
+    auto const ranking =
+        Ranking::from_ranks(std::vector<double>(positions.begin(), positions.end()));
+    auto const margins = ranking_margins(rankings_of(problem, report.distance), ranking, unranked);
+    std::vector<RankedItem> items;
+    for (Element const item : ranking.order()) {
+        items.push_back(
+            {item, static_cast<double>(margins[item]) / static_cast<double>(problem.weight_scale)});
+    }
+    return items;
+}
+
+}  // namespace
+
+bool asks_for_rankings(MedianOptions const& options) {
+    return options.distance.empty() ? options.ties || options.unranked != Unranked::last
+                                    : traits_of_distance(options.distance).takes_any_rankings;
+}
+
+std::vector<MedianPair> MedianReport::pairs() const {
+    std::vector<MedianPair> named;
+    for (Element source = 0; source < std::ssize(result.correspondence); ++source) {
+        if (Element const target = result.correspondence[source]; target != unmatched) {
+            named.push_back({problem.sources[source], problem.targets[target],
+                             static_cast<double>(result.votes[source]) /
+                                 static_cast<double>(problem.weight_scale),
+                             result.certain[source]});
+        }
+    }
+    return named;
+}
+
+MedianReport run_median(MedianRequest request) {
+    if (request.options.distance.empty()) {
+        request.options.distance = usual_distance(request);
+    }
+    auto const& options = request.options;
+    bool const ranks = !request.own_distance && asks_for_rankings(options);
+    auto& named = request.problem;
+    check_side_data(named.attributes.has_value(), &DistanceTraits::needs_attributes, "attributes",
+                    options.distance);
+    check_side_data(named.source_graph || named.target_graph, &DistanceTraits::needs_graphs,
+                    "graphs", options.distance);
+
+    Stopwatch const clock;
+    auto const layout = layout_for(request);
+    MedianReport report{
+        .problem = ranks ? number_rankings(std::move(named))
+                         : detail::number_in_layout(std::move(named), layout,
+                                                    stage_of(options.execution, 0, 0)),
+        .distance = options.distance};
+    report.seconds_to_number = clock.seconds();
+    auto const& problem = report.problem;
+    report.warnings = problem.warnings;
+    if (request.on_numbered) {
+        request.on_numbered(problem);
+    }
+
+    report.result = request.own_distance ? median_of(problem, *request.own_distance, options)
+                                         : median_of(problem, options);
+    report.median = report_on(report.result.correspondence, {}, problem.reference);
+    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+        auto const& origin = problem.origins[k];
+        report.inputs.push_back(report_on_input(problem, k));
+        report.input_count += origin.count;
+        report.dropped_pairs += origin.dropped();
+    }
+    if (ranks) {
+        report.ranking = ranked_items(report, options.unranked);
+    }
+    detail::add_median_warnings(report, options);
+    return report;
+}
+
+}  // namespace epitome

@@ -1,0 +1,91 @@
+#include "epitome/jobs/score_job.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/stopwatch.hpp"
+#include "score/balance.hpp"
+#include "score/prepared_table.hpp"
+#include "score/sample_names.hpp"
+
+namespace epitome {
+namespace {
+
+using Codes = std::span<std::int32_t const>;
+
+Codes given_or_named(std::string_view what, Codes given, Codes named, std::size_t rows) {
+    auto const is_valid = [&](std::int32_t code) {
+        return code >= 0 && std::cmp_less_equal(code, rows);
+    };
+    if (!given.empty() && (given.size() != rows || !std::ranges::all_of(given, is_valid))) {
+        throw InputError(
+            fmt::format("the {0} need a code from 0 to {1} for each of the {1} rows", what, rows));
+    }
+    return given.empty() ? named : given;
+}
+
+}  // namespace
+
+Options options_of(ScoreOptions& options) {
+    return {
+        {.name = "measures",
+         .field = options.measures,
+         .help = "What to measure",
+         .placeholder = "NAME",
+         .choices = measure_names()},
+        {"exact", options.exact, "Never estimate, however long it takes"},
+        {"random-baseline", options.random_baseline,
+         "Also measure random splits with as many rows, or groups, in each part"},
+        {"seed", options.seed, "Of the samples and the random splits", "N"},
+    };
+}
+
+ScoreReport run_score(ScoreRequest request) {
+    ScoreReport report;
+    auto const names = request.apart.empty() && request.selection.apart.empty()
+                           ? detail::ApartNames()
+                           : detail::sample_names(request.table, request.selection);
+    auto table = detail::prepare(std::move(request.table), request.selection, report.warnings);
+    auto const& encoded = table.report.encoded;
+    auto const groups =
+        given_or_named("groups", request.options.groups, encoded.groups, table.report.rows());
+    auto const strata =
+        given_or_named("strata", request.strata, encoded.strata, table.report.rows());
+    auto const apart =
+        given_or_named("rows to keep apart", request.apart, table.apart, table.report.rows());
+    auto const labels = request.labels;
+    request.options.groups = groups;
+
+    Stopwatch const clock;
+    report.score = score(encoded.points, labels, request.options);
+    auto const& sizes = report.score.sizes;
+    report.balance = detail::balance_of(encoded, labels);
+    detail::Shuffler const shuffler(labels, groups);
+    report.crossing_copies = detail::check_duplicates(table, labels, report.warnings);
+    if (!groups.empty()) {
+        report.crossing_groups = detail::count_crossing_groups(groups, labels);
+        report.groups = shuffler.pieces_by_part();
+        report.distinct_groups = std::unordered_set(groups.begin(), groups.end()).size();
+    }
+    if (!apart.empty()) {
+        report.crowded_values = detail::crowded_sets(apart, labels).size();
+    }
+    if (auto warning = detail::crowding_warning(apart, groups, labels, names); !warning.empty()) {
+        report.warnings.emplace_back(std::move(warning));
+    }
+    if (!strata.empty()) {
+        report.stratum_error = detail::largest_stratum_error(strata, labels, sizes);
+    }
+    if (request.options.random_baseline) {
+        report.chance =
+            detail::compare_with_chance(encoded, shuffler, request.options, report.balance);
+    }
+    report.seconds = clock.seconds();
+    report.table = std::move(table.report);
+    return report;
+}
+
+}  // namespace epitome

@@ -1,0 +1,77 @@
+#include "split/job/part_sums.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "split/constraints/levels.hpp"
+
+namespace epitome::detail {
+namespace {
+
+constexpr double steps_per_deviation = 0x1p30;
+
+/// Where each feature's sums start within a part's, and then where they end.
+std::vector<std::size_t> starts_of_sums(EncodedTable const& table) {
+    std::vector<std::size_t> starts = {0};
+    for (auto const& feature : table.features) {
+        bool const is_code = feature.kind == Feature::Kind::level_code;
+        starts.push_back(starts.back() + 1 + (is_code ? table.columns[feature.column].levels : 0));
+    }
+    return starts;
+}
+
+}  // namespace
+
+PartSums::PartSums(EncodedTable const& table, std::size_t parts)
+    : sums(parts * starts_of_sums(table).back()) {}
+
+void PartSums::add(EncodedTable const& table, Points points, LabelsView labels) {
+    auto const starts = starts_of_sums(table);
+    std::vector<double> scales;  // 0 for a code
+    for (auto const& feature : table.features) {
+        bool const is_code = feature.kind == Feature::Kind::level_code;
+        scales.push_back(is_code ? 0 : steps_per_deviation / table.columns[feature.column].weight);
+    }
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        auto const own = std::span(sums).subspan(labels[row] * starts.back());
+        for (std::size_t j = 0; j < scales.size(); ++j) {
+            if (scales[j] == 0) {
+                ++own[starts[j] + level_in(points(row, j))];
+            } else {
+                own[starts[j]] += static_cast<std::int64_t>(points(row, j) * scales[j]);
+            }
+        }
+    }
+}
+
+void PartSums::merge(PartSums const& other) {
+    std::ranges::transform(sums, other.sums, sums.begin(), std::plus());
+}
+
+double PartSums::largest_gap(EncodedTable const& table, std::span<std::size_t const> sizes) const {
+    auto const starts = starts_of_sums(table);
+    auto const rows = static_cast<double>(std::reduce(sizes.begin(), sizes.end()));
+    double largest = 0;
+    for (std::size_t j = 0; j < table.features.size(); ++j) {
+        for (std::size_t at = starts[j]; at < starts[j + 1]; ++at) {
+            auto const sum_of = [&](std::size_t part) {
+                return static_cast<double>(sums[part * starts.back() + at]);
+            };
+            double mean = 0;
+            for (std::size_t part = 0; part < sizes.size(); ++part) {
+                mean += sum_of(part) / rows;
+            }
+            bool const is_code = table.features[j].kind == Feature::Kind::level_code;
+            double const deviation = is_code ? std::sqrt(mean * (1 - mean)) : steps_per_deviation;
+            for (std::size_t part = 0; deviation > 0 && part < sizes.size(); ++part) {
+                double const gap = sum_of(part) / static_cast<double>(sizes[part]) - mean;
+                largest = std::max(largest, std::abs(gap) / deviation);
+            }
+        }
+    }
+    return largest;
+}
+
+}  // namespace epitome::detail
