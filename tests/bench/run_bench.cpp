@@ -14,7 +14,7 @@
 #include "parallel/scheduler.hpp"
 #include "plan/inspection.hpp"
 #include "storage/store.hpp"
-#include "storage/system.hpp"
+#include "system/system.hpp"
 #include "task_runner.hpp"
 
 namespace epitome::experiments {

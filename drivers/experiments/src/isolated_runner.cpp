@@ -9,8 +9,8 @@
 #include "experiments/helper_process.hpp"
 #include "outside/server.hpp"
 #include "outside/stage_timer.hpp"
-#include "storage/raw_bytes.hpp"
 #include "storage/results_file.hpp"
+#include "system/raw_bytes.hpp"
 #include "task_runner.hpp"
 
 namespace epitome::experiments {

@@ -13,8 +13,8 @@
 #include "parallel/signals.hpp"
 #include "plan/globs.hpp"
 #include "plan/inspection.hpp"
-#include "plan/survey.hpp"
 #include "storage/store.hpp"
+#include "storage/survey.hpp"
 #include "task_runner.hpp"
 
 namespace epitome::experiments {

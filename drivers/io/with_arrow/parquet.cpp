@@ -13,6 +13,7 @@
 
 #include "arrow_columns.hpp"
 #include "core/text.hpp"
+#include "io/labels_file.hpp"
 
 namespace epitome::io {
 namespace {

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "plan/data_sets.hpp"
-#include "storage/raw_bytes.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -9,7 +9,7 @@
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "io/npy.hpp"
-#include "outside/child.hpp"
+#include "system/child.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "storage/system.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 

@@ -8,7 +8,7 @@
 #include "experiments/helper_process.hpp"
 #include "experiments/manifest.hpp"
 #include "python_child.hpp"
-#include "storage/raw_bytes.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {

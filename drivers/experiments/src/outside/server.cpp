@@ -5,7 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
-#include "storage/raw_bytes.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 

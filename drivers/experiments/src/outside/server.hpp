@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "outside/child.hpp"
+#include "system/child.hpp"
 
 namespace epitome::experiments {
 

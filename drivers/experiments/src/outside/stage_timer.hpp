@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "outside/child.hpp"
+#include "system/child.hpp"
 
 namespace epitome::experiments {
 

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "storage/checksum.hpp"
+#include "system/checksum.hpp"
 
 namespace epitome::experiments {
 

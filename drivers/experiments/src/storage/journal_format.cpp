@@ -8,8 +8,8 @@
 
 #include "core/ensure.hpp"
 #include "core/text.hpp"
-#include "storage/checksum.hpp"
-#include "storage/raw_bytes.hpp"
+#include "system/checksum.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments::journal_format {
 namespace {

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "experiments/journal.hpp"
-#include "storage/checksum.hpp"
 #include "storage/journal_format.hpp"
-#include "storage/raw_bytes.hpp"
+#include "system/checksum.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "experiments/journal.hpp"
 #include "storage/journal_format.hpp"
-#include "storage/system.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 namespace {

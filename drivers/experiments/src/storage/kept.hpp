@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "experiments/workload.hpp"
-#include "storage/raw_bytes.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 

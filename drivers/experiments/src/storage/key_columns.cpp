@@ -10,7 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "core/names.hpp"
-#include "storage/raw_bytes.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {

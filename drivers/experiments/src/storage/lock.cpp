@@ -12,7 +12,7 @@
 #include <fmt/format.h>
 
 #include "epitome/core/error.hpp"
-#include "storage/system.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 namespace {

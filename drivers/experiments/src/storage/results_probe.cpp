@@ -1,8 +1,8 @@
 #include <sys/resource.h>
 
 #include "experiments/helper_process.hpp"
-#include "outside/child.hpp"
 #include "storage/results_file.hpp"
+#include "system/child.hpp"
 
 namespace epitome::experiments {
 

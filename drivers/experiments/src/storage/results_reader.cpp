@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "storage/kept.hpp"
-#include "storage/raw_bytes.hpp"
 #include "storage/results_file.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "storage/kept.hpp"
 #include "storage/key_columns.hpp"
-#include "storage/raw_bytes.hpp"
 #include "storage/results_file.hpp"
 #include "storage/summary.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {

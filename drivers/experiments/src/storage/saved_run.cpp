@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "plan/renumbering.hpp"
+#include "storage/renumbering.hpp"
 #include "storage/results_file.hpp"
 
 namespace epitome::experiments {

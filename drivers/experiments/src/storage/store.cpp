@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "plan/renumbering.hpp"
+#include "storage/renumbering.hpp"
 #include "storage/results_file.hpp"
-#include "storage/system.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 namespace {

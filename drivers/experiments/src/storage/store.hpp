@@ -10,8 +10,8 @@
 #include "experiments/journal.hpp"
 #include "experiments/lock.hpp"
 #include "experiments/overview.hpp"
-#include "plan/renumbering.hpp"
 #include "storage/ledger.hpp"
+#include "storage/renumbering.hpp"
 #include "storage/saved_run.hpp"
 
 namespace epitome::experiments {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "storage/raw_bytes.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "epitome/jobs/consensus_job.hpp"
 #include "epitome/median/registry.hpp"
-#include "workloads/option_keys.hpp"
+#include "settings/option_keys.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -12,7 +12,7 @@
 #include "epitome/jobs/median_job.hpp"
 #include "experiments/bytes.hpp"
 #include "io/median_input.hpp"
-#include "workloads/option_keys.hpp"
+#include "settings/option_keys.hpp"
 
 namespace epitome {
 

@@ -13,8 +13,8 @@
 #include "epitome/median/graph_pairs.hpp"
 #include "epitome/ranking/mallows.hpp"
 #include "io/median_input.hpp"
+#include "settings/option_keys.hpp"
 #include "workloads/median_data.hpp"
-#include "workloads/option_keys.hpp"
 
 namespace epitome::experiments {
 namespace {

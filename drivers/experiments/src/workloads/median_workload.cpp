@@ -16,10 +16,10 @@
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/median/registry.hpp"
 #include "median/check_options.hpp"
+#include "settings/option_keys.hpp"
 #include "workloads/median_arguments.hpp"
 #include "workloads/median_data.hpp"
 #include "workloads/median_instances.hpp"
-#include "workloads/option_keys.hpp"
 
 namespace epitome::experiments {
 namespace {

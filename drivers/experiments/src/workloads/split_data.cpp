@@ -13,7 +13,7 @@
 #include "experiments/bytes.hpp"
 #include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
-#include "workloads/option_keys.hpp"
+#include "settings/option_keys.hpp"
 
 namespace epitome::experiments {
 

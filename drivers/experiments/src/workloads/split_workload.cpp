@@ -11,7 +11,7 @@
 
 #include "core/stopwatch.hpp"
 #include "epitome/jobs/split_job.hpp"
-#include "workloads/option_keys.hpp"
+#include "settings/option_keys.hpp"
 #include "workloads/split_figures.hpp"
 #include "workloads/split_instances.hpp"
 

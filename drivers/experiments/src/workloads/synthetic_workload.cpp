@@ -7,7 +7,7 @@
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "epitome/core/random.hpp"
-#include "storage/system.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "io/labels_file.hpp"
 #include "io/table_file.hpp"
 
 namespace epitome::io {
+
+struct TableRows;
 
 [[nodiscard]] inline bool is_parquet(Path const& path) {
     return extension_of(path) == ".parquet" || extension_of(path) == ".pq";

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/table_file.hpp"
+#include "io/read_options.hpp"
 
 namespace epitome::io {
 

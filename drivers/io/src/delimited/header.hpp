@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "delimited/text_sample.hpp"
-#include "io/table_file.hpp"
+#include "io/read_options.hpp"
 
 namespace epitome::io {
 

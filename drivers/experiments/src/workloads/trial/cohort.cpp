@@ -11,7 +11,7 @@
 #include "epitome/jobs/table_options.hpp"
 #include "experiments/bytes.hpp"
 #include "hdf5/tables.hpp"
-#include "workloads/option_keys.hpp"
+#include "settings/option_keys.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -1,4 +1,4 @@
-#include "plan/renumbering.hpp"
+#include "storage/renumbering.hpp"
 
 #include <algorithm>
 #include <set>

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "epitome/core/execution.hpp"
-#include "storage/system.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 

@@ -1,4 +1,4 @@
-#include "workloads/option_keys.hpp"
+#include "settings/option_keys.hpp"
 
 #include <algorithm>
 #include <limits>

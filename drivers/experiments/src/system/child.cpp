@@ -1,4 +1,4 @@
-#include "outside/child.hpp"
+#include "system/child.hpp"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>

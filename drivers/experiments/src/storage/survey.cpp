@@ -1,4 +1,4 @@
-#include "plan/survey.hpp"
+#include "storage/survey.hpp"
 
 #include <array>
 #include <cstdlib>
@@ -11,7 +11,7 @@
 
 #include "core/text.hpp"
 #include "epitome/core/version.hpp"
-#include "storage/system.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "core/names.hpp"
-#include "io/table_file.hpp"
+#include "io/read_options.hpp"
 
 namespace epitome::io {
 namespace {
