@@ -18,17 +18,19 @@ dependencies:
   - libhwy
   - nanoflann
   # The program
+  - bzip2
   - cli11
   - hdf5
-  - libarchive
   - libboost-devel
   - libboost-mpi
+  - liblzma-devel
   - libparquet
   - nlohmann_json
   - openmpi
   - pugixml
   - yaml-cpp
   - zlib
+  - zstd
   # The Python package
   - python >=3.11
   - h5py

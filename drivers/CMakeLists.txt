@@ -1,6 +1,8 @@
 # Each layer is a target with its own include folder, so a wrong include fails to build.
 find_package(fmt REQUIRED)
-find_package(LibArchive REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(LibLZMA REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
@@ -19,8 +21,8 @@ function(epitome_add_layer name)
     target_link_libraries(epitome_${name} PUBLIC epitome::epitome epitome_internals fmt::fmt ${ARGN})
 endfunction()
 
-epitome_add_layer(io PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json pugixml::pugixml
-                  ZLIB::ZLIB ${yaml})
+epitome_add_layer(io PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ${yaml}
+                  BZip2::BZip2 LibLZMA::LibLZMA ZLIB::ZLIB ${ZSTD_LIBRARY})
 
 # Debian has no Arrow. A wheel goes without it too, since its users' pyarrow brings another copy.
 if(NOT SKBUILD)

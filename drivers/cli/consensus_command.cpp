@@ -13,24 +13,15 @@
 namespace epitome::cli {
 namespace {
 
-void check_consensus_outputs(ConsensusArguments const& arguments, io::MedianFiles const& files) {
+void check_consensus_outputs(ConsensusArguments const& arguments) {
     auto const& output = arguments.common.output;
     auto const& queue = arguments.sheets.queue;
     if (queue.empty() != (arguments.request.review == 0)) {
         throw InputError("give both " + mention("review", "N") + ", for how many pairs, and " +
                          mention("queue", "FILE") + ", for where they go");
     }
-    auto read = files.inputs;
-    read.push_back(files.reference);
-    read.insert(read.end(), arguments.sheets.verdicts.begin(), arguments.sheets.verdicts.end());
-    io::check_output(output, read);
-    io::check_output(queue, read);
-    auto const resolved = [](io::Path const& path) {
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-    };
-    if (!queue.empty() && !output.empty() && resolved(queue) == resolved(output)) {
-        throw InputError({queue.string()}, "the queue and the consensus need a file each");
-    }
+    io::check_output(output);
+    io::check_output(queue);
 }
 
 /// Both files appear, or neither.
@@ -62,7 +53,7 @@ ExitStatus consensus_command(ConsensusArguments const& arguments) {
     io::ReadingNotes notes;
     auto files = arguments.files;
     files.inputs = io::expand_folders(files.inputs, notes);
-    check_consensus_outputs(arguments, files);
+    check_consensus_outputs(arguments);
     auto format = arguments.format.empty() ? io::median_format_of(common.output) : arguments.format;
     format = format.empty() ? "tsv" : format;
     io::check_consensus_format(format, arguments.sheets.all, request.one_to_one);

@@ -21,13 +21,6 @@ std::string default_format(io::MedianFiles const& files, NumberedProblem const& 
     return problem.base && std::ranges::all_of(files.inputs, holds_rows) ? "txt" : "tsv";
 }
 
-void check_output_is_no_input(io::Path const& output, io::MedianFiles const& files) {
-    auto all = files.inputs;
-    all.insert(all.end(),
-               {files.reference, files.attributes, files.source_graph, files.target_graph});
-    io::check_output(output, all);
-}
-
 }  // namespace
 
 ExitStatus median_command(MedianArguments const& arguments) {
@@ -36,7 +29,7 @@ ExitStatus median_command(MedianArguments const& arguments) {
     io::ReadingNotes notes;
     auto files = arguments.files;
     files.inputs = io::expand_folders(files.inputs, notes);
-    check_output_is_no_input(common.output, files);
+    io::check_output(common.output);
     auto format = arguments.format.empty() ? io::median_format_of(common.output) : arguments.format;
     if (!options.distance.empty()) {
         check_median_options(options, 0, 0, true);  // What no input could cure.

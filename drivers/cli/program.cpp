@@ -106,6 +106,7 @@ int run_main(int argc, char** argv) {
     // If the caller has left this signal ignored, the kernel would drop the statuses of children.
     std::signal(SIGCHLD, SIG_DFL);
     io::remove_leftovers_on_signals();
+    io::guard_files();
     return static_cast<int>(reporting_failures([&] {
         auto const helped = experiments::serve_as_helper({argv, static_cast<std::size_t>(argc)});
         return helped ? ExitStatus::done : parse_and_run(argc, argv);

@@ -18,7 +18,7 @@ ScoreReport score_with_progress(ScoreRequest request, int threads) {
 
 ExitStatus score_command(ScoreArguments const& arguments) {
     auto const& common = arguments.common;
-    io::check_output(common.output, arguments.table.files({arguments.labels.file}));
+    io::check_output(common.output);
 
     auto request = arguments.request;
     auto input = read_labelled_table(arguments.table, arguments.labels, request.selection);

@@ -15,29 +15,21 @@ constexpr char const* part_heading = "part";
 
 }  // namespace
 
-SplitOutputs::SplitOutputs(SplitArguments const& arguments)
-    : arguments_(arguments), other_files_(arguments.table.files({arguments.extend})) {
+SplitOutputs::SplitOutputs(SplitArguments const& arguments) : arguments_(arguments) {
+    auto const table = arguments.table.files().front();
     if (!arguments.parts_folder.empty()) {
-        parts_.emplace(arguments.parts_folder, other_files_.front());  // The others may go into it.
+        parts_.emplace(arguments.parts_folder, table);  // The others may go into it.
     }
     io::check_labels_format(arguments.common.output);
     if (auto const& copy = arguments.labelled_table;
-        !copy.empty() && io::is_parquet(copy) != io::is_parquet(other_files_.front())) {
+        !copy.empty() && io::is_parquet(copy) != io::is_parquet(table)) {
         throw InputError({copy.string()},
                          "--write-table keeps the table's format, so either both "
                          "are Parquet or neither is");
     }
     for (auto const& output :
          {arguments.common.output, arguments.labelled_table, arguments.record}) {
-        io::check_output(output, other_files_);
-        std::error_code ignored;
-        for (auto const& other : other_files_) {
-            if (!output.empty() && weakly_canonical(absolute(output, ignored), ignored) ==
-                                       weakly_canonical(absolute(other, ignored), ignored)) {
-                throw InputError({output.string()}, "two outputs would share this file");
-            }
-        }
-        other_files_.push_back(output);
+        io::check_output(output);
     }
 }
 
@@ -47,7 +39,7 @@ void SplitOutputs::prepare(SplitRequest const& request, std::size_t rows,
     check_part_names(part_names_);
     if (parts_) {
         file->check_parts();
-        parts_->prepare(shares_of(request, rows).size(), part_names_, other_files_);
+        parts_->prepare(shares_of(request, rows).size(), part_names_);
     }
     if (!arguments_.labelled_table.empty()) {
         file->check_new_column(part_heading);

@@ -28,7 +28,6 @@ public:
 private:
     SplitArguments const& arguments_;
     std::optional<io::PartsFolder> parts_;
-    std::vector<io::Path> other_files_;
     std::vector<std::string> part_names_;
     std::shared_ptr<io::TableFile> table_;
 };

@@ -265,7 +265,7 @@ def test_a_new_queue_replaces_an_old_one_only_if_no_verdict_is_lost():
         ("", ["--verdicts", "m0.tsv"], "the columns source, target and verdict"),
         ("", ["--review", 5], "--queue FILE"),
         ("", ["--queue", "q.tsv"], "--review N"),
-        ("", ["--review", 5, "--queue", "out.tsv"], "a file each"),
+        ("", ["--review", 5, "--queue", "out.tsv"], "share this file"),
         ("", ["--review", 5, "--queue", "q.xlsx"], "a .tsv or a .csv"),
         ("", ["--family", "m*"], "takes NAME=GLOB"),
         ("", ["--family", "x=z*"], "'z*' fits no input"),

@@ -25,6 +25,18 @@ std::vector<Code> code_of_task(Plan const& plan, Coordinates const& at) {
     return used;
 }
 
+/// Guards the files of all tasks, although only those of one are read.
+void note_files_of(Plan const& plan) {
+    for (std::size_t index = 0; index < plan.instances().size(); ++index) {
+        auto const instance = plan.instances().at(index);
+        for (auto const& key : instance.keys()) {
+            if (key.type == Type::paths && instance.has(key.name)) {
+                std::ranges::for_each(instance.paths(key.name), io::note_input);
+            }
+        }
+    }
+}
+
 /// The stored experiment, with only the files that one task needs.
 SharedExperiment load_from(io::Path const& folder, Manifest const& manifest, Task task,
                            Execution const& execution, Messenger const& warn) {
@@ -38,6 +50,7 @@ SharedExperiment load_from(io::Path const& folder, Manifest const& manifest, Tas
     auto const at = plan.locate(task);
     auto const instance = plan.instances().at(at.instance);
     auto const code = code_of_task(plan, at);
+    note_files_of(plan);
     experiment->code = CodeFiles::read(code, folder);
     experiment->data.load(instance, execution, warn);
     auto const identity = data_identity(plan.instances(), instance);

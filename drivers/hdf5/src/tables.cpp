@@ -33,6 +33,7 @@ std::unique_ptr<io::TableFile> open_table(std::string const& name, io::ReadOptio
     if (suffix.empty() && !has_hdf5_extension(file)) {
         return io::open_table(file, options);
     }
+    io::note_input(file);
     io::refuse_text_options(name, options);
     return open_data_set_table(file, suffix.substr(suffix.empty() ? 0 : 1), options.cells);
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/guard.hpp"
 #include "io/leftovers.hpp"
 
 namespace epitome::io {
@@ -16,7 +17,7 @@ using Path = std::filesystem::path;
 /// How messages call an input: "-" is standard input.
 [[nodiscard]] std::string name_of_input(Path const& path);
 
-/// The bytes of a file or pipe, as they are stored. Throws InputError if it cannot be read.
+/// The `FileBytes`, as a string.
 [[nodiscard]] std::string read_bytes(Path const& path);
 
 /// `bytes` as UTF-8 text: without a byte-order mark. Throws InputError at a NUL byte, which
@@ -28,15 +29,20 @@ using Path = std::filesystem::path;
 /// `as_text` of the `FileBytes`.
 [[nodiscard]] std::string read_text(Path const& path);
 
+/// The file that a write lands in: the absolute path, with every symbolic link followed.
+[[nodiscard]] Path resolved(Path const& path);
+
 /// The path without a last extension such as .gz.
 [[nodiscard]] Path without_packing(Path path);
 
 /// The extension with its dot, in lower case. That of a.csv.gz is .csv.
 [[nodiscard]] std::string extension_of(Path const& path);
 
-/// Call before any work. Throws InputError if `output` is one of `inputs` or cannot be written.
-/// An empty path, which stands for standard output, passes.
-void check_output(Path const& output, std::span<Path const> inputs);
+/// Call once for each output, before any work. Throws InputError if it cannot be written, or if the
+/// guard objects to it. An empty path, which stands for standard output, passes.
+///
+/// The guard knows all that this layer reads. `other_inputs` are for files that it does not.
+void check_output(Path const& output, std::span<Path const> other_inputs = {});
 
 /// A file that appears whole or not at all: it is written beside its destination and renamed by
 /// `commit`. Failures throw EnvironmentError and leave an earlier file as it was.

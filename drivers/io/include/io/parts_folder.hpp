@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <deque>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -20,10 +19,8 @@ public:
     PartsFolder& operator=(PartsFolder const&) = delete;
     ~PartsFolder() { discard(); }
 
-    /// Call before the work. Throws InputError if a part cannot be written, or would replace one
-    /// of the `protected_files`.
-    void prepare(std::size_t parts, std::vector<std::string> names,
-                 std::span<Path const> protected_files);
+    /// Call before the work. Throws InputError unless each part passes `check_output`.
+    void prepare(std::size_t parts, std::vector<std::string> names);
 
     [[nodiscard]] Path path_of(std::size_t part) const;
 

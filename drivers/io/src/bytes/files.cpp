@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
-#include <memory>
+#include <random>
 
 #include <fmt/format.h>
 #include <pugixml.hpp>
@@ -28,13 +28,6 @@ constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
 bool is_stream(Path const& path) {
     std::error_code ignored;
     return fs::is_other(path, ignored);
-}
-
-/// The file that a write lands in, so that renaming does not replace a symbolic link.
-Path resolved(Path const& path) {
-    std::error_code error;
-    auto target = fs::weakly_canonical(fs::absolute(path), error);
-    return error ? path : target;
 }
 
 /// Gives a new file the permissions of the one that it will replace, where the file system has any.
@@ -64,21 +57,7 @@ std::string name_of_input(Path const& path) {
 }
 
 std::string read_bytes(Path const& path) {
-    auto const close = [](std::FILE* file) { std::fclose(file); };
-    std::unique_ptr<std::FILE, decltype(close)> const file(std::fopen(path.c_str(), "rb"), close);
-    std::error_code no_size;
-    auto const size = fs::file_size(path, no_size);
-    std::string bytes;
-    std::size_t filled = 0;
-    while (file && filled == bytes.size()) {
-        bytes.resize(std::max<std::size_t>(2 * filled, no_size ? buffer_bytes : size + 1));
-        filled += std::fread(&bytes[filled], 1, bytes.size() - filled, file.get());
-    }
-    if (!file || std::ferror(file.get()) != 0) {
-        throw InputError({path.string()}, fmt::format("cannot read it: {}", std::strerror(errno)));
-    }
-    bytes.resize(filled);
-    return bytes;
+    return std::string(FileBytes(path).view());
 }
 
 std::string_view as_text(std::string_view bytes, Path const& path) {
@@ -112,6 +91,12 @@ std::string read_text(Path const& path) {
     return std::string(as_text(FileBytes(path).view(), path));
 }
 
+Path resolved(Path const& path) {
+    std::error_code error;
+    auto target = fs::weakly_canonical(fs::absolute(path), error);
+    return error ? path : target;
+}
+
 Path without_packing(Path path) {
     auto const last = lower_case(path.extension().string());
     bool const is_packed = last == ".gz" || last == ".zst" || last == ".xz" || last == ".bz2";
@@ -122,12 +107,13 @@ std::string extension_of(Path const& path) {
     return lower_case(without_packing(path).extension().string());
 }
 
-void check_output(Path const& output, std::span<Path const> inputs) {
+void check_output(Path const& output, std::span<Path const> other_inputs) {
     if (output.empty() || is_stream(output)) {
         return;
     }
     std::error_code ignored;
-    for (auto const& input : inputs) {
+    claim_output(output);
+    for (auto const& input : other_inputs) {
         if (fs::equivalent(output, input, ignored)) {
             throw InputError({output.string()}, "the output would replace an input; name another");
         }
@@ -159,8 +145,10 @@ OutputFile::OutputFile(Path const& destination) : destination_(destination) {
     } else if (is_stream(destination)) {
         descriptor_ = open(destination.c_str(), O_WRONLY | O_CLOEXEC);
     } else {
+        refuse_to_replace_input(destination);
         destination_ = resolved(destination);
-        temporary_ = fmt::format("{}.{}.tmp", destination_.string(), getpid());
+        // Processes on different nodes may have one number.
+        temporary_ = fmt::format("{}.{}.tmp", destination_.string(), std::random_device()());
         leftover_.emplace(temporary_);
         descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
         keep_permissions(destination_, descriptor_);

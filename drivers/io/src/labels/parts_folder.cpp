@@ -41,24 +41,17 @@ Path PartsFolder::path_of(std::size_t part) const {
     return folder_ / ((names_.empty() ? fmt::format("part-{}", part) : names_[part]) + extension_);
 }
 
-void PartsFolder::prepare(std::size_t parts, std::vector<std::string> names,
-                          std::span<Path const> protected_files) {
+void PartsFolder::prepare(std::size_t parts, std::vector<std::string> names) {
     if (parts > most_parts) {
         throw InputError(mention("write-parts") +
                          fmt::format(" writes at most {} files, not {}", most_parts, parts));
     }
-    parts_ = parts;
     names_ = std::move(names);
-    std::error_code ignored;
-    for (std::size_t part = 0; part < parts_; ++part) {
-        auto const path = path_of(part);
-        check_output(path, protected_files);
-        for (auto const& other : protected_files) {
-            if (fs::weakly_canonical(path, ignored) == fs::weakly_canonical(other, ignored)) {
-                throw InputError({path.string()}, "a part and the labels would share this file");
-            }
-        }
+    for (; parts_ < parts; ++parts_) {
+        check_output(path_of(parts_));
     }
+    parts_ = parts;
+    std::error_code ignored;
     if (names_.empty() && fs::exists(path_of(parts_), ignored)) {
         throw InputError({path_of(parts_).string()},
                          "this is left from a split into more parts, and would pass for one of the "

@@ -132,6 +132,11 @@ private:
 }  // namespace
 
 std::unique_ptr<TableFile> join_tables(std::vector<std::string> names, TableOpener open) {
+    // The process that writes may never open some of the files. A data set is named as file:path.
+    for (auto const& name : names) {
+        note_input(name);
+        note_input(name.substr(0, name.rfind(':')));
+    }
     return names.size() == 1 ? open(names.front())
                              : std::make_unique<JoinedTable>(std::move(names), std::move(open));
 }

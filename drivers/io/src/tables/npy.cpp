@@ -94,6 +94,7 @@ std::vector<std::size_t> parse_shape(std::string_view text) {
 
 NpyReader::NpyReader(Path const& path) : path_(path) {
     std::error_code error;
+    note_input(path);
     file_size_ = std::filesystem::file_size(path, error);
     if (!error) {
         file_.open(path, std::ios::binary);

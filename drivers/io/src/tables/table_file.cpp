@@ -76,6 +76,7 @@ std::unique_ptr<TableFile> open_table(Path const& path, ReadOptions const& optio
     if (extension_of(path) != ".npy" && !is_parquet(path)) {
         return std::make_unique<TextTable>(path, options);
     }
+    note_input(path);
     refuse_text_options(path.string(), options);
     if (without_packing(path) != path) {
         throw InputError({path.string()}, "only text is read from a compressed file. Unpack it");

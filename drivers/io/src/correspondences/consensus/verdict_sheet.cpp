@@ -120,6 +120,7 @@ void check_no_verdict_is_lost(Path const& output, std::span<NamedVerdict const> 
                          "file, and give the sheet to " +
                              mention("verdicts"));
     };
+    Peek const peek;
     std::vector<NamedVerdict> held;
     try {
         std::vector<Message> ignored;
