@@ -9,15 +9,21 @@
 #include <CLI/CLI.hpp>
 
 #include "console.hpp"
+#include "parallel/mpi_team.hpp"
 
 namespace epitome::cli {
 
+/// It has one of the two functions, which is called after parsing if the user chose this command.
 struct Command {
     CLI::App* flags;
-    std::function<ExitStatus()> run;  ///< Called after parsing, if the user chose this command.
-    bool uses_ranks = false;          ///< Whether `run` finds the other ranks by itself.
-    /// If set, it takes the place of `run` where a launcher has started copies of the command.
-    std::function<ExitStatus(std::span<char* const> words)> run_on_ranks = {};
+    /// For work that ranks cannot share. Of several ranks with one command, the first does it.
+    std::function<ExitStatus()> run = {};
+    /// Every rank of the team calls it. All must fail together, as only the first one's exception
+    /// is reported, and its status is that of all.
+    std::function<ExitStatus(parallel::MpiTeam const&)> run_together = {};
+    /// Whether the ranks lock one file, so that copies which cannot join would refuse each other.
+    /// Such a command joins even from a script, and calls `refuse_lone_copy` by itself.
+    bool locks_its_output = false;
 };
 
 /// Adds -o, --json and --threads.

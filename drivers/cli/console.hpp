@@ -13,6 +13,7 @@
 #include "epitome/core/execution.hpp"
 #include "epitome/core/message.hpp"
 #include "io/files.hpp"
+#include "parallel/mpi_team.hpp"
 
 namespace epitome::cli {
 
@@ -21,6 +22,10 @@ enum class ExitStatus { done = 0, failed = 1, bad_input = 2, stopped = 75 };
 /// Turns what `work` throws into a message and a status. Besides main, only a parallel run calls
 /// it: its message must be out before any rank exits, or the launcher may kill the speaker.
 [[nodiscard]] ExitStatus reporting_failures(std::function<ExitStatus()> const& work);
+
+/// Rank 0's status, on every rank. None exits before rank 0 has had its say, or the launcher might
+/// end it.
+[[nodiscard]] ExitStatus agree(parallel::MpiTeam const& team, ExitStatus status);
 
 struct CommonArguments {
     io::Path output;  ///< Empty means standard output.

@@ -6,7 +6,7 @@
 
 #include "effect_report.hpp"
 #include "io/record_file.hpp"
-#include "parallel/world.hpp"
+#include "parallel/mpi_team.hpp"
 #include "table_commands.hpp"
 
 namespace epitome::cli {
@@ -16,13 +16,13 @@ namespace {
 /// with its failure, so that none is left waiting.
 class TallyExchange {
 public:
-    explicit TallyExchange(parallel::World const& world) : world_(world) {}
+    explicit TallyExchange(parallel::MpiTeam const& team) : team_(team) {}
 
     std::vector<double> gather(std::vector<double> const& own) {
         is_done_ = true;
         auto const* const bytes = reinterpret_cast<char const*>(own.data());
         auto const messages =
-            world_.gather(success + std::string(bytes, own.size() * sizeof(double)));
+            team_.gather(success + std::string(bytes, own.size() * sizeof(double)));
         std::vector<double> all;
         for (auto const& message : messages) {
             if (message.front() != success) {
@@ -37,14 +37,14 @@ public:
 
     void fail(std::string const& cause) {
         if (!std::exchange(is_done_, true)) {
-            std::ignore = world_.gather("-rank " + std::to_string(world_.rank()) + ": " + cause);
+            std::ignore = team_.gather("-rank " + std::to_string(team_.rank()) + ": " + cause);
         }
     }
 
 private:
     static constexpr char success = '+';
 
-    parallel::World const& world_;
+    parallel::MpiTeam const& team_;
     bool is_done_ = false;
 };
 
@@ -76,19 +76,17 @@ EffectRequest request_of(EffectArguments const& arguments, io::NamedLabels& labe
     return request;
 }
 
-void analyse(parallel::World const& world, EffectArguments const& arguments, int threads,
+void analyse(parallel::MpiTeam const& team, EffectArguments const& arguments, int threads,
              TallyExchange& exchange) {
     auto const& common = arguments.common;
-    bool const leads = world.rank() == 0;
+    bool const leads = team.rank() == 0;
     if (leads) {
-        world.refuse_lone_copy();
-        io::check_output(common.output,
-                         arguments.table.files({arguments.labels.file, arguments.record}));
+        io::check_output(common.output);
     }
     io::NamedLabels labels;
     auto request = request_of(arguments, labels);
-    request.options.share = {static_cast<std::size_t>(world.rank()),
-                             static_cast<std::size_t>(world.size()),
+    request.options.share = {static_cast<std::size_t>(team.rank()),
+                             static_cast<std::size_t>(team.size()),
                              [&](std::vector<double> const& own) { return exchange.gather(own); }};
     EffectSummary summary{request.outcome, request.design.options.seed, request.options.draws};
     {
@@ -112,26 +110,16 @@ void analyse(parallel::World const& world, EffectArguments const& arguments, int
 
 }  // namespace
 
-ExitStatus effect_command(EffectArguments const& arguments) {
-    parallel::World const world;
-    int const cores = world.share_of_cores();
-    TallyExchange exchange(world);
-    auto const status = reporting_failures([&] {
-        try {
-            analyse(world, arguments,
-                    arguments.common.threads > 0 ? arguments.common.threads : cores, exchange);
-        } catch (std::exception const& error) {
-            exchange.fail(error.what());
-            if (world.rank() == 0) {
-                throw;
-            }
-        }
-        return ExitStatus::done;
-    });
-    // No rank exits before rank 0 has had its say, or the launcher might end it.
-    std::string byte(1, static_cast<char>(status));
-    world.broadcast(byte);
-    return static_cast<ExitStatus>(byte.front());
+ExitStatus effect_command(EffectArguments const& arguments, parallel::MpiTeam const& team) {
+    int const threads = arguments.common.threads;
+    TallyExchange exchange(team);
+    try {
+        analyse(team, arguments, threads > 0 ? threads : team.share_of_cores(), exchange);
+    } catch (std::exception const& error) {
+        exchange.fail(error.what());
+        throw;
+    }
+    return ExitStatus::done;
 }
 
 }  // namespace epitome::cli

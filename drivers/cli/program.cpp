@@ -15,6 +15,7 @@
 #include "experiments/helper_process.hpp"
 #include "memory.hpp"
 #include "parallel/launch.hpp"
+#include "parallel/scheduler.hpp"
 
 namespace epitome::cli {
 
@@ -37,22 +38,40 @@ ExitStatus report(ExitStatus status, std::string const& message) {
     return status;
 }
 
-ExitStatus run_where_due(Command const& command, std::span<char* const> words) {
-    if (command.uses_ranks || !parallel::is_one_of_copies(words)) {
+ExitStatus run_on_team(Command const& command, parallel::MpiTeam const& team) {
+    if (command.run_together) {
+        if (!command.locks_its_output) {
+            team.refuse_lone_copy();
+        }
+        try {
+            return command.run_together(team);
+        } catch (std::exception const&) {
+            if (team.leads()) {
+                throw;
+            }
+        }
+    } else if (team.leads()) {
+        if (team.size() > 1) {
+            say(fmt::format("{} cannot share its work between ranks, so it runs on rank 0 alone",
+                            command.flags->get_name()));
+        }
         return command.run();
     }
-    if (command.run_on_ranks) {
-        return command.run_on_ranks(words);
-    }
-    if (parallel::is_later_rank()) {
-        return ExitStatus::done;
-    }
-    say(fmt::format("{} cannot share its work between ranks, so it runs on rank 0 alone",
-                    command.flags->get_name()));
-    return command.run();
+    return ExitStatus::done;
+}
+
+ExitStatus launch(Command const& command, std::span<char* const> words) {
+    using parallel::Joining;
+    parallel::MpiTeam const team(words,
+                                 command.locks_its_output ? Joining::even_in_script
+                                 : command.run_together   ? Joining::unless_in_script
+                                                          : Joining::if_launched_as_typed,
+                                 out_of_memory_message);
+    return agree(team, reporting_failures([&] { return run_on_team(command, team); }));
 }
 
 ExitStatus parse_and_run(int argc, char** argv) {
+    std::span<char* const> const words(argv, static_cast<std::size_t>(argc));
     CLI::App program(
         "Finds what represents a whole: medians of correspondences and even splits of tables.",
         "epitome");
@@ -70,16 +89,15 @@ ExitStatus parse_and_run(int argc, char** argv) {
         program.exit(request);
         return ExitStatus::done;
     } catch (std::exception const& error) {
-        if (parallel::is_later_rank()) {
-            // Every rank has the same words. Let rank 0 speak, before an exit makes mpirun end it.
-            std::this_thread::sleep_for(std::chrono::seconds(2));
-            return ExitStatus::bad_input;
+        if (parallel::find_launch(words).rank > 0) {
+            // If rank 0 has the same words, it speaks, and its exit makes mpirun end this rank.
+            std::this_thread::sleep_for(std::chrono::seconds(3));
         }
         throw InputError(std::string(error.what()) + " (see --help)");
     }
     for (auto const& command : commands) {
         if (command.flags->parsed()) {
-            return run_where_due(command, {argv, static_cast<std::size_t>(argc)});
+            return launch(command, words);
         }
     }
     say(program.help());
@@ -100,6 +118,12 @@ ExitStatus reporting_failures(std::function<ExitStatus()> const& work) {
     }
 }
 
+ExitStatus agree(parallel::MpiTeam const& team, ExitStatus status) {
+    std::string byte(1, static_cast<char>(status));
+    team.broadcast(byte);
+    return static_cast<ExitStatus>(byte.front());
+}
+
 int run_main(int argc, char** argv) {
     // Past a file size limit, fail the write with a message instead of dying.
     std::signal(SIGXFSZ, SIG_IGN);
@@ -107,10 +131,14 @@ int run_main(int argc, char** argv) {
     std::signal(SIGCHLD, SIG_DFL);
     io::remove_leftovers_on_signals();
     io::guard_files();
-    return static_cast<int>(reporting_failures([&] {
+    auto const status = static_cast<int>(reporting_failures([&] {
         auto const helped = experiments::serve_as_helper({argv, static_cast<std::size_t>(argc)});
         return helped ? ExitStatus::done : parse_and_run(argc, argv);
     }));
+    if (parallel::task_left_running()) {
+        std::_Exit(status);
+    }
+    return status;
 }
 
 }  // namespace epitome::cli

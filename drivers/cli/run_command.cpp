@@ -4,8 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/run.hpp"
-#include "parallel/scheduler.hpp"
-#include "parallel/signals.hpp"
 #include "run_commands.hpp"
 #include "run_summary.hpp"
 
@@ -73,7 +71,8 @@ ExitStatus list_work(RunRequest const& request, bool as_json) {
     return ExitStatus::done;
 }
 
-experiments::RunReport lead_with_progress(parallel::World const& world, RunRequest const& request) {
+experiments::RunReport lead_with_progress(parallel::MpiTeam const& team,
+                                          RunRequest const& request) {
     ProgressBar bar("run");
     double next_update = 0;
     auto const show = [&](Progress const& progress) {
@@ -87,13 +86,13 @@ experiments::RunReport lead_with_progress(parallel::World const& world, RunReque
                  fmt::format("{}/{}, {} left", ended, progress.tasks,
                              duration_text(progress.seconds_left().value_or(0))));
     };
-    return experiments::lead_run(world, request, {say, warn, show});
+    return experiments::lead_run(team, request, {say, warn, show});
 }
 
-ExitStatus lead(parallel::World const& world, RunRequest const& request, bool as_json) {
+ExitStatus lead(parallel::MpiTeam const& team, RunRequest const& request, bool as_json) {
     experiments::RunReport report;
     try {
-        report = lead_with_progress(world, request);
+        report = lead_with_progress(team, request);
     } catch (experiments::StoppedWhileLoading const&) {
         say("Stopped on request, before any task. Nothing was changed.");
         return ExitStatus::stopped;
@@ -110,7 +109,7 @@ ExitStatus lead(parallel::World const& world, RunRequest const& request, bool as
         summary["resumed"] = report.resumed;
         summary["ran"] = report.progress.done - report.resumed;
         summary["skipped"] = report.skipped;
-        summary["ranks"] = world.size();
+        summary["ranks"] = team.size();
         summary["threads"] = report.threads;
         summary["results"] = request.results.string();
         print_json(summary);
@@ -121,14 +120,9 @@ ExitStatus lead(parallel::World const& world, RunRequest const& request, bool as
     return report.progress.failed > 0 ? ExitStatus::failed : ExitStatus::done;
 }
 
-/// Rank 0's status, on every rank, once rank 0 has had its say.
-ExitStatus agree(parallel::World const& world, ExitStatus status) {
-    std::string byte(1, static_cast<char>(status));
-    world.broadcast(byte);
-    return static_cast<ExitStatus>(byte.front());
-}
+}  // namespace
 
-ExitStatus run_on(parallel::World const& world, RunArguments const& arguments) {
+ExitStatus run_experiment(RunArguments const& arguments, parallel::MpiTeam const& team) {
     RunRequest request;
     auto const begin = [&] {
         request = request_of(arguments);
@@ -137,37 +131,24 @@ ExitStatus run_on(parallel::World const& world, RunArguments const& arguments) {
         }
         // Copies with shards of their own are alone on purpose.
         if (arguments.shard.empty()) {
-            world.refuse_lone_copy();
+            team.refuse_lone_copy();
         }
         return ExitStatus::done;
     };
-    bool const leads = world.rank() == 0;
-    auto const begun = agree(world, leads ? reporting_failures(begin) : ExitStatus::done);
+    bool const leads = team.rank() == 0;
+    auto const begun = agree(team, leads ? reporting_failures(begin) : ExitStatus::done);
     if (begun != ExitStatus::done || arguments.dry_run) {
         return begun;
     }
     auto const status = reporting_failures([&] {
         if (leads) {
-            return lead(world, request, arguments.common.json);
+            return lead(team, request, arguments.common.json);
         }
-        experiments::follow_run(world, arguments.common.threads);
+        experiments::follow_run(team, arguments.common.threads);
         return ExitStatus::done;
     });
     if (!leads && status != ExitStatus::done) {
-        world.abort(static_cast<int>(ExitStatus::failed));  // The others would wait for this rank.
-    }
-    return agree(world, status);
-}
-
-}  // namespace
-
-ExitStatus run_experiment(RunArguments const& arguments) {
-    if (!arguments.dry_run) {
-        parallel::catch_stop_signals();
-    }
-    auto const status = run_on(parallel::World(), arguments);
-    if (parallel::task_left_running()) {
-        std::_Exit(static_cast<int>(status));
+        team.abort(static_cast<int>(ExitStatus::failed));  // The others would wait for this rank.
     }
     return status;
 }

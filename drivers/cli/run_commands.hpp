@@ -36,7 +36,8 @@ struct ReplayArguments {
     bool in_process = false;
 };
 
-[[nodiscard]] ExitStatus run_experiment(RunArguments const& arguments);
+[[nodiscard]] ExitStatus run_experiment(RunArguments const& arguments,
+                                        parallel::MpiTeam const& team);
 [[nodiscard]] ExitStatus show_status(StatusArguments const& arguments);
 [[nodiscard]] ExitStatus merge_shards(MergeArguments const& arguments);
 [[nodiscard]] ExitStatus replay_task(ReplayArguments const& arguments);

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "parallel/signals.hpp"
 #include "run_commands.hpp"
 
 namespace epitome::cli {
@@ -29,7 +30,15 @@ Command run_command(CLI::App& program) {
         "  mpirun -n 8 epitome run configs/paper/median.yaml -o median.h5\n"
         "  epitome run configs/paper/median.yaml --set repeats=10 --set instances.n=[5,10]\n\n"
         "The same command again resumes. SIGTERM, SIGINT and SIGUSR1 save and exit with 75.");
-    return {&command, [arguments] { return run_experiment(*arguments); }, true};
+    // A signal may come while MPI starts.
+    command.callback([arguments] {
+        if (!arguments->dry_run) {
+            parallel::catch_stop_signals();
+        }
+    });
+    return {.flags = &command,
+            .run_together = [arguments](auto& team) { return run_experiment(*arguments, team); },
+            .locks_its_output = true};
 }
 
 Command status_command(CLI::App& program) {

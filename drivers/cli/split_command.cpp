@@ -9,7 +9,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
-#include "crew.hpp"
 #include "io/scratch_file.hpp"
 #include "memory.hpp"
 #include "split_outputs.hpp"
@@ -62,11 +61,16 @@ std::vector<io::Remark> gather_remarks(Team const& team, std::vector<io::Remark>
     return all;
 }
 
-/// One command, from its arguments to its files. Only the crew's leader writes and speaks.
+bool is_pipe(io::Path const& file) {
+    std::error_code ignored;
+    return file == "-" || is_other(file, ignored) || file.native().starts_with("/dev/fd/");
+}
+
+/// One command, from its arguments to its files. Only the team's leader writes and speaks.
 class SplitJob {
 public:
-    SplitJob(SplitArguments const& arguments, Crew const& crew, int threads)
-        : arguments_(arguments), crew_(crew), threads_(threads) {
+    SplitJob(SplitArguments const& arguments, parallel::MpiTeam const& team, int threads)
+        : arguments_(arguments), team_(team), threads_(threads) {
         char const* const usual = std::getenv("TMPDIR");
         scratch_ = !arguments.scratch.empty()        ? arguments.scratch
                    : usual != nullptr && *usual != 0 ? io::Path(usual)
@@ -74,10 +78,12 @@ public:
     }
 
     void run() {
-        crew_.together([&] { check_arguments(); });
-        bool const has_ranks = crew_.team().size > 1;
+        team_.together([&] { check_arguments(); });
+        bool const has_ranks = team_.size() > 1;
         std::string reason;
-        if (has_ranks || arguments_.memory > 0) {
+        if (has_ranks && std::ranges::any_of(arguments_.table.files(), is_pipe)) {
+            reason = "a pipe has only one reader";
+        } else if (has_ranks || arguments_.memory > 0) {
             try {
                 split_in_pieces();
                 return;
@@ -85,7 +91,7 @@ public:
                 reason = error.what();
             }
         }
-        if (!crew_.leads()) {
+        if (!team_.leads()) {
             return;
         }
         if (has_ranks) {
@@ -106,7 +112,7 @@ private:
         if (!arguments_.scratch.empty()) {
             io::ScratchFile const trial(scratch_);
         }
-        if (crew_.leads()) {
+        if (team_.leads()) {
             outputs_.emplace(arguments_);
         }
     }
@@ -118,10 +124,10 @@ private:
         }
         auto request = arguments_.request;
         check_streamable(request);
-        Streaming const streaming{crew_.team(), arguments_.memory,
+        Streaming const streaming{team_.team(), arguments_.memory,
                                   [&] { return std::make_unique<io::ScratchFile>(scratch_); }};
         StreamedSplit split;
-        crew_.together([&] {
+        team_.together([&] {
             auto table = arguments_.table;
             table.reading.scratch = scratch_;
             file_ = open_table(table);
@@ -130,7 +136,7 @@ private:
             }
             ProgressBar bar("splitting");
             request.options.execution =
-                crew_.leads() ? bar.execution(threads_) : Execution{threads_};
+                team_.leads() ? bar.execution(threads_) : Execution{threads_};
             split = run_streamed_split(file_->pieces({streaming.team.rank, streaming.team.size}),
                                        request, streaming);
             std::vector<Message> warnings;
@@ -171,65 +177,24 @@ private:
     }
 
     SplitArguments const& arguments_;
-    Crew const& crew_;
+    parallel::MpiTeam const& team_;
     int threads_;
     io::Path scratch_;
     std::optional<SplitOutputs> outputs_;
     std::shared_ptr<io::TableFile> file_;
 };
 
-bool is_pipe(io::Path const& file) {
-    std::error_code ignored;
-    return file == "-" || is_other(file, ignored) || file.native().starts_with("/dev/fd/");
-}
-
-/// The ranks are one job only if all were given the same words.
-bool have_one_command(parallel::World const& world, std::span<char* const> words) {
-    auto const own = fmt::to_string(fmt::join(words.subspan(1), "\n"));
-    auto first = own;
-    world.broadcast(first);
-    return !world.any(own != first);
-}
-
 }  // namespace
 
-ExitStatus split_command(SplitArguments const& arguments) {
-    SplitJob(arguments, {}, arguments.common.threads).run();
-    return ExitStatus::done;
-}
-
-ExitStatus split_on_ranks(SplitArguments const& arguments, std::span<char* const> words) {
-    parallel::World const world;
-    world.refuse_lone_copy();
-    if (!have_one_command(world, words)) {
-        return split_command(arguments);
-    }
-    int const cores = world.share_of_cores();
+ExitStatus split_command(SplitArguments const& arguments, parallel::MpiTeam const& team) {
     auto shared = arguments;
     // With --seed random, each rank has drawn its own.
     auto seed = std::to_string(shared.request.options.seed);
-    world.broadcast(seed);
+    team.broadcast(seed);
     shared.request.options.seed = std::stoull(seed);
-    auto const status = reporting_failures([&] {
-        try {
-            if (std::ranges::none_of(arguments.table.files(), is_pipe)) {
-                int const threads = arguments.common.threads;
-                SplitJob(shared, Crew(world), threads > 0 ? threads : cores).run();
-            } else if (world.rank() == 0) {
-                say("this split runs on rank 0 alone, as a pipe has only one reader");
-                split_command(arguments);
-            }
-        } catch (std::exception const&) {
-            if (world.rank() == 0) {
-                throw;
-            }
-        }
-        return ExitStatus::done;
-    });
-    // No rank exits before rank 0 has had its say, or the launcher might end it.
-    std::string byte(1, static_cast<char>(status));
-    world.broadcast(byte);
-    return static_cast<ExitStatus>(byte.front());
+    int const threads = arguments.common.threads;
+    SplitJob(shared, team, threads > 0 ? threads : team.share_of_cores()).run();
+    return ExitStatus::done;
 }
 
 }  // namespace epitome::cli

@@ -40,10 +40,8 @@ struct EffectArguments {
     OptionValues given;  ///< These take precedence over the record.
 };
 
-ExitStatus split_command(SplitArguments const& arguments);
-/// For copies that a launcher has started, each with these `words`.
-ExitStatus split_on_ranks(SplitArguments const& arguments, std::span<char* const> words);
+ExitStatus split_command(SplitArguments const& arguments, parallel::MpiTeam const& team);
 ExitStatus score_command(ScoreArguments const& arguments);
-ExitStatus effect_command(EffectArguments const& arguments);
+ExitStatus effect_command(EffectArguments const& arguments, parallel::MpiTeam const& team);
 
 }  // namespace epitome::cli

@@ -79,8 +79,7 @@ Command declare_split(CLI::App& program) {
         "  epitome split grown.csv --extend labels.csv -o new-labels.csv\n"
         "  mpirun -n 8 epitome split logs-*.csv.gz --parts 0.1,99.9 --memory 2G -o labels.npy");
     return {.flags = &command,
-            .run = [arguments] { return split_command(*arguments); },
-            .run_on_ranks = [arguments](auto words) { return split_on_ranks(*arguments, words); }};
+            .run_together = [arguments](auto& team) { return split_command(*arguments, team); }};
 }
 
 Command declare_score(CLI::App& program) {
@@ -116,7 +115,8 @@ Command declare_effect(CLI::App& program) {
         "Examples:\n"
         "  epitome effect results.csv arms.csv --outcome pain --record design.json\n"
         "  mpirun -n 8 epitome effect results.csv arms.csv --outcome pain --parts 1,1 --seed 7");
-    return {&command, [arguments] { return effect_command(*arguments); }, true};
+    return {.flags = &command,
+            .run_together = [arguments](auto& team) { return effect_command(*arguments, team); }};
 }
 
 }  // namespace

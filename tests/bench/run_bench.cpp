@@ -49,7 +49,7 @@ void flood(Plan const& plan, std::uint64_t batch_size) {
     }
 }
 
-void coordinate(parallel::World const& world, Plan const& plan, io::Path const& output) {
+void coordinate(parallel::MpiTeam const& team, Plan const& plan, io::Path const& output) {
     Destination const destination(output, {});
     Store store(destination, plan, manifest_of(plan));
     store.open();
@@ -58,7 +58,7 @@ void coordinate(parallel::World const& world, Plan const& plan, io::Path const& 
         row.values.resize(plan.row_width());
     };
     parallel::Coordinator coordinator(
-        world, own_task, {plan.task_count(), [task = Task{0}]() mutable { return task++; }});
+        team, own_task, {plan.task_count(), [task = Task{0}]() mutable { return task++; }});
     std::uint64_t reports = 0;
     double const start = thread_seconds();
     coordinator.run([&](Results const& results) {
@@ -72,11 +72,12 @@ void coordinate(parallel::World const& world, Plan const& plan, io::Path const& 
 void run_bench(std::vector<std::string> const& arguments) {
     auto const experiment =
         std::make_shared<Experiment>(config::load(arguments.at(2), {}), Shard{});
-    parallel::World const world;
+    parallel::MpiTeam const team({argv, static_cast<std::size_t>(argc)},
+                                 parallel::Joining::even_in_script);
     if (arguments.at(1) == "loop") {
         plain_loop(experiment);
-    } else if (world.rank() == 0) {
-        coordinate(world, experiment->plan, arguments.at(3));
+    } else if (team.rank() == 0) {
+        coordinate(team, experiment->plan, arguments.at(3));
     } else {
         flood(experiment->plan, std::stoull(arguments.at(4)));
     }

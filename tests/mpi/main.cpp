@@ -7,17 +7,18 @@ int run_catch(int argc, char** argv);
 
 namespace {
 
-epitome::parallel::World const* running_world = nullptr;
+epitome::parallel::MpiTeam const* running_team = nullptr;
 
 }  // namespace
 
-epitome::parallel::World const& epitome::testing::world() {
-    return *running_world;
+epitome::parallel::MpiTeam const& epitome::testing::team() {
+    return *running_team;
 }
 
 int main(int argc, char** argv) {
-    epitome::parallel::World const world;
-    running_world = &world;
+    epitome::parallel::MpiTeam const team({argv, static_cast<std::size_t>(argc)},
+                                          epitome::parallel::Joining::even_in_script);
+    running_team = &team;
     // Catch2 3 would shuffle the tests differently on each rank.
     std::string option = "--order";
     std::string order = "decl";

@@ -12,17 +12,17 @@
 namespace epitome::parallel {
 namespace {
 
-using testing::world;
+using testing::team;
 
 /// Runs the tasks 0, 3, 6 and so on.
 void run_tasks(std::uint64_t count, TaskFunction const& function,
                std::function<void(Results const&)> const& on_results) {
-    if (world().rank() != 0) {
-        work(world(), function);
+    if (team().rank() != 0) {
+        work(team(), function);
         return;
     }
     Backlog const backlog{count, [dealt = Task{0}]() mutable { return 3 * dealt++; }};
-    Coordinator(world(), function, backlog).run(on_results);
+    Coordinator(team(), function, backlog).run(on_results);
 }
 
 void square(Task task, Row& row, std::stop_token const& /*stop*/) {
@@ -41,7 +41,7 @@ void check_squares(std::uint64_t count, TaskFunction const& function) {
                 results.values[2 * i] == task && results.values[2 * i + 1] == task * task;
         }
     });
-    if (world().rank() == 0) {
+    if (team().rank() == 0) {
         CHECK(received == count);
         CHECK(std::ranges::count(times_right, 1) == std::ssize(times_right));
     }
@@ -78,7 +78,7 @@ TEST_CASE("a task that throws gives its message, cut between letters, and the re
             ++messages[failure.message];
         }
     });
-    if (world().rank() == 0) {
+    if (team().rank() == 0) {
         CHECK(values == 100);
         CHECK(messages["even"] == 49);
         CHECK(messages[std::string(max_message_bytes - 1, 'x')] == 1);
@@ -89,7 +89,7 @@ TEST_CASE("a failure on rank 0 releases the other ranks") {
     auto const run = [] {
         run_tasks(1'000'000, square, [](Results const&) { throw std::runtime_error("disk full"); });
     };
-    if (world().rank() == 0) {
+    if (team().rank() == 0) {
         CHECK_THROWS_WITH(run(), "disk full");
     } else {
         run();
@@ -103,8 +103,8 @@ TEST_CASE("bytes of any length reach all ranks in pieces") {
         for (std::size_t i = 0; i < length; ++i) {
             expected += static_cast<char>(i);
         }
-        std::string bytes = world().rank() == 0 ? expected : "stale";
-        world().broadcast(bytes, 7);
+        std::string bytes = team().rank() == 0 ? expected : "stale";
+        team().broadcast(bytes, 7);
         CHECK(bytes == expected);
     }
 }
@@ -116,7 +116,7 @@ TEST_CASE("the ranks of a node share its cores") {
     CHECK(share_of_cores(Masks{six, six, six}, 1) == 2);
     CHECK(share_of_cores(Masks{{0, 1, 2}, {3}, {3}}, 0) == 3);
     CHECK(share_of_cores(Masks{{0, 1, 2}, {3}, {3}}, 2) == 1);
-    int const share = world().share_of_cores();
+    int const share = team().share_of_cores();
     CHECK((share >= 1 && share <= epitome::thread_count({})));
 }
 

@@ -21,8 +21,8 @@ namespace epitome::experiments {
 namespace {
 
 /// Collective, also for a rank that was told its threads.
-int threads_of_rank(parallel::World const& world, int requested) {
-    int const share = world.share_of_cores();
+int threads_of_rank(parallel::MpiTeam const& team, int requested) {
+    int const share = team.share_of_cores();
     return requested > 0 ? requested : share;
 }
 
@@ -88,19 +88,19 @@ void adopt_stored(Store& store, SharedExperiment const& experiment, bool redoes_
 /// sent if this is destroyed before it has sent any.
 class ConfigBroadcast {
 public:
-    explicit ConfigBroadcast(parallel::World const& world) : world_(world) {}
+    explicit ConfigBroadcast(parallel::MpiTeam const& team) : team_(team) {}
     ConfigBroadcast(ConfigBroadcast const&) = delete;
     ConfigBroadcast& operator=(ConfigBroadcast const&) = delete;
     ~ConfigBroadcast() { send(""); }
 
     void send(std::string config) {
         if (!std::exchange(is_sent_, true)) {
-            world_.broadcast(config);
+            team_.broadcast(config);
         }
     }
 
 private:
-    parallel::World const& world_;
+    parallel::MpiTeam const& team_;
     bool is_sent_ = false;
 };
 
@@ -137,11 +137,11 @@ parallel::Backlog backlog_of(Plan const& plan, Fitness const& fitness, Ledger co
 
 }  // namespace
 
-RunReport lead_run(parallel::World const& world, RunRequest const& request,
+RunReport lead_run(parallel::MpiTeam const& team, RunRequest const& request,
                    Observer const& observer) {
-    int const threads = threads_of_rank(world, request.threads);
-    auto provenance = survey(world, threads);
-    ConfigBroadcast to_other_ranks(world);
+    int const threads = threads_of_rank(team, request.threads);
+    auto provenance = survey(team, threads);
+    ConfigBroadcast to_other_ranks(team);
 
     auto const experiment = read_experiment(request);
     auto const& plan = experiment->plan;
@@ -170,9 +170,9 @@ RunReport lead_run(parallel::World const& world, RunRequest const& request,
         auto untried = backlog.size;
         to_other_ranks.send(plan.config());
         auto code = experiment->code.packed();
-        world.broadcast(code);
-        experiment->data.broadcast(world);
-        coordinator.emplace(world, task_function(experiment, 0, threads), std::move(backlog));
+        team.broadcast(code);
+        experiment->data.broadcast(team);
+        coordinator.emplace(team, task_function(experiment, 0, threads), std::move(backlog));
         coordinator->run([&](Results const& results) {
             store.add(results);
             untried -= results.size();
@@ -185,21 +185,21 @@ RunReport lead_run(parallel::World const& world, RunRequest const& request,
     return report;
 }
 
-void follow_run(parallel::World const& world, int threads) {
-    threads = threads_of_rank(world, threads);
-    static_cast<void>(survey(world, threads));
+void follow_run(parallel::MpiTeam const& team, int threads) {
+    threads = threads_of_rank(team, threads);
+    static_cast<void>(survey(team, threads));
     std::string config;
-    world.broadcast(config);
+    team.broadcast(config);
     if (config.empty()) {
         return;
     }
     auto const experiment =
         std::make_shared<Experiment>(config::parse_yaml(config, "rank 0's config"), Shard{});
     std::string code;
-    world.broadcast(code);
+    team.broadcast(code);
     experiment->code = CodeFiles::unpacked(code);
-    experiment->data.broadcast(world);
-    parallel::work(world, task_function(experiment, world.rank(), threads));
+    experiment->data.broadcast(team);
+    parallel::work(team, task_function(experiment, team.rank(), threads));
 }
 
 CheckedRun check_run(RunRequest const& request, Messenger const& warn) {

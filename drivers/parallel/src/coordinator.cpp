@@ -123,8 +123,8 @@ private:
     std::deque<Request> requests_;
 };
 
-Coordinator::Coordinator(World const& world, TaskFunction function, Backlog backlog)
-    : state_(std::make_unique<State>(world.size(), std::move(function), std::move(backlog))) {}
+Coordinator::Coordinator(MpiTeam const& team, TaskFunction function, Backlog backlog)
+    : state_(std::make_unique<State>(team.size(), std::move(function), std::move(backlog))) {}
 
 Coordinator::~Coordinator() {
     try {

@@ -37,7 +37,7 @@ struct Parcel {
     }
 };
 
-mpi::communicator const& world() {
+mpi::communicator const& team() {
     static mpi::communicator const communicator;
     return communicator;
 }
@@ -45,14 +45,14 @@ mpi::communicator const& world() {
 /// Open MPI's probe looks first and fetches from the network afterwards, so one probe would see a
 /// message a whole pause late.
 boost::optional<mpi::status> probe(Tag tag) {
-    auto const found = world().iprobe(mpi::any_source, tag);
-    return found ? found : world().iprobe(mpi::any_source, tag);
+    auto const found = team().iprobe(mpi::any_source, tag);
+    return found ? found : team().iprobe(mpi::any_source, tag);
 }
 
 }  // namespace
 
 void send_report(Report const& report) {
-    world().send(0, report_tag, report);
+    team().send(0, report_tag, report);
 }
 
 std::optional<Batch> receive_batch() {
@@ -60,7 +60,7 @@ std::optional<Batch> receive_batch() {
         return std::nullopt;
     }
     Parcel parcel;
-    world().recv(0, batch_tag, parcel);
+    team().recv(0, batch_tag, parcel);
     return std::move(parcel.batch);
 }
 
@@ -79,7 +79,7 @@ PostOffice::PostOffice() : outbox_(std::make_unique<Outbox>()) {}
 PostOffice::~PostOffice() = default;
 
 void PostOffice::send(int rank, Batch const& batch) {
-    outbox_->requests.push_back(world().isend(rank, batch_tag, Parcel{batch}));
+    outbox_->requests.push_back(team().isend(rank, batch_tag, Parcel{batch}));
     outbox_->forget_delivered();
 }
 
@@ -89,7 +89,7 @@ std::optional<PostOffice::Letter> PostOffice::receive() {
         return std::nullopt;
     }
     Letter letter{found->source()};
-    world().recv(letter.sender, report_tag, letter.report);
+    team().recv(letter.sender, report_tag, letter.report);
     return letter;
 }
 

@@ -40,8 +40,8 @@ void await_dismissal() {
 
 }  // namespace
 
-void work(World const& world, TaskFunction function) {
-    Executor executor(std::move(function), world.size());
+void work(MpiTeam const& team, TaskFunction function) {
+    Executor executor(std::move(function), team.size());
     bool const is_dismissed = serve(executor);
     send_report(executor.last_report());
     if (!is_dismissed) {

@@ -12,7 +12,7 @@
 #include "experiments/overview.hpp"
 #include "experiments/plan.hpp"
 #include "io/files.hpp"
-#include "parallel/world.hpp"
+#include "parallel/mpi_team.hpp"
 
 namespace epitome::experiments {
 
@@ -39,11 +39,11 @@ struct StoppedWhileLoading : std::exception {};
 
 /// Rank 0's part, which alone touches files. Whether it returns or throws, the other ranks have
 /// returned from `follow_run` or are about to.
-[[nodiscard]] RunReport lead_run(parallel::World const& world, RunRequest const& request,
+[[nodiscard]] RunReport lead_run(parallel::MpiTeam const& team, RunRequest const& request,
                                  Observer const& observer);
 
 /// Every other rank's part.
-void follow_run(parallel::World const& world, int threads);
+void follow_run(parallel::MpiTeam const& team, int threads);
 
 struct CheckedRun {
     std::shared_ptr<Plan const> plan;

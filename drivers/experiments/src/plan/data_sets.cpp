@@ -44,9 +44,9 @@ std::size_t DataSets::total_bytes() const {
     return total;
 }
 
-void DataSets::broadcast(parallel::World const& world) {
+void DataSets::broadcast(parallel::MpiTeam const& team) {
     for (auto& [identity, bytes] : bytes_) {
-        world.broadcast(bytes);
+        team.broadcast(bytes);
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include "experiments/observer.hpp"
 #include "experiments/plan.hpp"
-#include "parallel/world.hpp"
+#include "parallel/mpi_team.hpp"
 
 namespace epitome::experiments {
 
@@ -20,7 +20,7 @@ public:
     void load(Settings const& instance, Execution const& execution, Messenger const& warn);
 
     /// From rank 0 to all others. Collective.
-    void broadcast(parallel::World const& world);
+    void broadcast(parallel::MpiTeam const& team);
 
     /// Drops all other data sets.
     void hold_only(Settings const& instance, std::string bytes);

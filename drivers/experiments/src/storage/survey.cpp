@@ -42,13 +42,13 @@ std::string utc_now() {
 
 }  // namespace
 
-Provenance survey(parallel::World const& world, int threads) {
+Provenance survey(parallel::MpiTeam const& team, int threads) {
     auto const of_all_ranks = [&](std::string const& own) {
-        auto const all = world.gather(own);
+        auto const all = team.gather(own);
         return fmt::to_string(fmt::join(std::set(all.begin(), all.end()), ","));
     };
     return {.version = std::string(version()),
-            .ranks = world.size(),
+            .ranks = team.size(),
             .threads = threads,
             .hosts = of_all_ranks(node_name()),
             .processor = of_all_ranks(processor_name()),

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "experiments/manifest.hpp"
-#include "parallel/world.hpp"
+#include "parallel/mpi_team.hpp"
 
 namespace epitome::experiments {
 
 /// The machines of this start, complete on rank 0 alone. Collective.
-[[nodiscard]] Provenance survey(parallel::World const& world, int threads);
+[[nodiscard]] Provenance survey(parallel::MpiTeam const& team, int threads);
 
 }  // namespace epitome::experiments

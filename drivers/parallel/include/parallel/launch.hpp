@@ -2,22 +2,32 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 
 namespace epitome::parallel {
 
-/// Nothing unless a launcher has prepared MPI for this process.
-[[nodiscard]] std::optional<std::int64_t> launcher_rank();
+/// A launcher's variables reach all that its tasks start: a shell's commands, and even later batch
+/// jobs. The defaults here are those of a process that has only inherited them, or has none.
+struct Launch {
+    static constexpr std::int64_t unknown = 0;
 
-/// Whether a launcher started this process as any rank but the first.
-[[nodiscard]] bool is_later_rank();
+    std::int64_t copies = 1;  ///< The tasks that the launcher started, or `unknown`.
+    std::int64_t rank = 0;
+    /// Whether the launcher has prepared MPI for this process.
+    bool offers_mpi = false;
+    /// Whether the task is a script that has called this command and waits for it. A wrapper such
+    /// as `time` is no script.
+    bool is_in_script = false;
+    /// Whether the launcher is known to have been given other words, as for a script that ends by
+    /// `exec`.
+    bool was_given_other_words = false;
+};
 
-/// The processes that the launcher started, or 1.
-[[nodiscard]] std::int64_t copies_launched();
+/// `words` are the arguments of `main`.
+[[nodiscard]] Launch find_launch(std::span<char* const> words);
 
-/// Whether a launcher started several copies of this very command, perhaps behind a wrapper such as
-/// `time`. Not so if it started a script, which gives each rank its own commands to run.
-[[nodiscard]] bool is_one_of_copies(std::span<char* const> arguments);
+/// A launcher lets each task start MPI once. Returns false if a process of this task has asked
+/// before.
+[[nodiscard]] bool reserve_mpi(Launch const& launch);
 
 }  // namespace epitome::parallel

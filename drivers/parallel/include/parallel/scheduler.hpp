@@ -13,8 +13,8 @@
 #include <functional>
 #include <memory>
 
+#include "parallel/mpi_team.hpp"
 #include "parallel/task.hpp"
-#include "parallel/world.hpp"
 
 namespace epitome::parallel {
 
@@ -27,7 +27,7 @@ struct Backlog {
 /// Rank 0's side. Each other rank must call `work`.
 class Coordinator {
 public:
-    Coordinator(World const& world, TaskFunction function, Backlog backlog);
+    Coordinator(MpiTeam const& team, TaskFunction function, Backlog backlog);
     Coordinator(Coordinator const&) = delete;
     Coordinator& operator=(Coordinator const&) = delete;
 
@@ -43,7 +43,7 @@ private:
 };
 
 /// Computes what rank 0 deals, until it is dismissed.
-void work(World const& world, TaskFunction function);
+void work(MpiTeam const& team, TaskFunction function);
 
 /// Whether a stopped run left a task running. If so, end the process with `std::_Exit`, as static
 /// objects must not be destroyed under it.
