@@ -1,8 +1,10 @@
 """The scripts in slurm/, submitted as they are to a real two-node SLURM."""
 
 import os
+import pty
 import re
 import signal
+import subprocess
 
 import minislurm
 import numpy as np
@@ -138,3 +140,62 @@ def test_a_split_on_two_nodes_gives_the_labels_of_one_process(cluster, tmp_path)
     said = (tmp_path / f"slurm-{job.id}.out").read_text()
     assert said.count("2 parts of 240000, 60000 rows") == 1 and "alone" not in said
     assert (tmp_path / "labels.csv").read_text() == epitome("split", table, *options).stdout
+
+
+def type_in_shell(cluster, folder, launcher, line):
+    """Type a line into the shell that `launcher` opens on a terminal, and return its status."""
+    (folder / "typed.sh").write_text(f"{line}\necho $? > status\n")
+    terminal, shell_side = pty.openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], shell_side)
+    with subprocess.Popen(
+        launcher.split(), cwd=folder, env=cluster.environment, start_new_session=True, **streams
+    ) as shell:
+        os.write(terminal, b". ./typed.sh > slurm-typed.out 2>&1; exit\n")
+        try:
+            wait_until((folder / "status").exists, "the typed command has ended", seconds=120)
+        finally:
+            cluster.cancel_jobs()
+            shell.kill()
+    return int((folder / "status").read_text())
+
+
+PMIX_SHELL = "srun --mpi=pmix -n2 --pty bash --norc"
+BATCH = "sbatch --wait -n1 --wrap 'epitome run config.yaml'"
+
+
+@pytest.mark.parametrize(
+    "launcher, line, ranks",
+    [
+        (PMIX_SHELL, "epitome run config.yaml", 1),
+        (PMIX_SHELL, "setsid --wait epitome run config.yaml < /dev/null", 1),
+        (PMIX_SHELL, BATCH, 1),
+        ("srun --mpi=none -n2 --pty bash --norc", BATCH, 1),
+        (PMIX_SHELL, "srun --overlap --mpi=pmix -n2 epitome run config.yaml", 2),
+    ],
+)
+def test_a_shell_is_no_launcher(cluster, tmp_path, launcher, line, ranks):
+    finite_config(tmp_path)
+    assert type_in_shell(cluster, tmp_path, launcher, line) == 0
+    assert attributes(tmp_path / "config.h5")["ranks"] == ranks
+
+
+def test_a_step_without_pmix_does_not_use_that_of_its_shell(cluster, tmp_path):
+    line = f"srun --overlap --mpi=none -n2 epitome run {finite_config(tmp_path)}"
+    assert type_in_shell(cluster, tmp_path, PMIX_SHELL, line) == 2
+    assert "srun --mpi=pmix" in (tmp_path / "slurm-typed.out").read_text()
+
+
+@pytest.mark.parametrize("tasks", [1, 2])
+def test_each_task_of_a_script_runs_all_its_commands(cluster, tmp_path, tasks):
+    run = f"epitome run {finite_config(tmp_path)}"
+    line = f"{run} -o a$SLURM_PROCID.h5; {run} -o b$SLURM_PROCID.h5"
+    cluster.call("srun", "--mpi=pmix", f"-n{tasks}", "sh", "-ec", line, cwd=tmp_path, timeout=120)
+    assert [attributes(path)["complete"] for path in tmp_path.glob("*.h5")] == [True] * 2 * tasks
+
+
+@pytest.mark.parametrize("mpi", ["pmix", "none"])
+def test_no_task_of_a_farm_is_dropped(cluster, tmp_path, mpi):
+    (tmp_path / "rows.txt").write_text("1 2 0\n")
+    line = "exec epitome median rows.txt -o $SLURM_PROCID.tsv"
+    cluster.call("srun", f"--mpi={mpi}", "-n2", "sh", "-c", line, cwd=tmp_path, timeout=120)
+    assert len(list(tmp_path.glob("*.tsv"))) == 2

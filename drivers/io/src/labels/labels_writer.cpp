@@ -42,8 +42,6 @@ void write_labels(OutputFile& file, Path const& destination, RowParts const& par
         return separator + as_cell(guarded(text), separator);
     };
     bool const has_ids = !rows.id_heading.empty();
-    check_added_columns(destination,
-                        std::array<std::string, 3>{"row", "part", guarded(rows.id_heading)});
     file.write(fmt::format("row{}part{}\n", separator, has_ids ? after_part(rows.id_heading) : ""));
     fmt::memory_buffer line;
     for (std::size_t row = 0, count = parts.rows(); row < count; ++row) {
