@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "epitome/jobs/named_median.hpp"
+#include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::detail {
 

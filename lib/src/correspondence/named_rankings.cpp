@@ -12,7 +12,6 @@
 #include "correspondence/stacking.hpp"
 #include "correspondence/weights.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
-#include "epitome/ranking/ranking_median.hpp"
 
 namespace epitome {
 namespace {
@@ -304,7 +303,7 @@ void rankings_to_images(NamedInput& input) {
         return;
     }
     constexpr std::size_t most_images = 1'000'000'000;
-    auto const distance = mention("distance", RankingOptions().distance);
+    auto const distance = mention("distance", "kendall");
     if (given->rankings.size() * given->items.size() > most_images) {
         throw InputError({input.name}, "so many rankings of so many items need " + distance);
     }

@@ -9,7 +9,7 @@
 #include "epitome/median/hamming.hpp"
 #include "epitome/median/median.hpp"
 #include "epitome/median/registry.hpp"
-#include "median/distances/objective.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

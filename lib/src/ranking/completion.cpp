@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "ranking/groups.hpp"
-#include "ranking/tally.hpp"
+#include "ranking/margins.hpp"
 
 namespace epitome::detail {
 

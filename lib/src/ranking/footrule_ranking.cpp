@@ -11,7 +11,7 @@
 #include "ranking/completion.hpp"
 #include "ranking/distances.hpp"
 #include "ranking/groups.hpp"
-#include "ranking/tally.hpp"
+#include "ranking/margins.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -10,7 +10,7 @@
 #include "ranking/groups.hpp"
 #include "ranking/kemeny/kemeny.hpp"
 #include "ranking/kemeny/search.hpp"
-#include "ranking/tally.hpp"
+#include "ranking/margins.hpp"
 
 namespace epitome::detail {
 namespace {

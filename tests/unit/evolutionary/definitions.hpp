@@ -7,8 +7,8 @@
 #include <set>
 #include <string>
 
+#include "correspondence/inverse.hpp"
 #include "median/distances/distances.hpp"
-#include "median/distances/inverse.hpp"
 #include "support/matchings.hpp"
 #include "support/median_cases.hpp"
 

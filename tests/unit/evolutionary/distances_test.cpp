@@ -1,6 +1,6 @@
 #include "definitions.hpp"
 #include "epitome/median/graph_pairs.hpp"
-#include "median/rankings/inversions.hpp"
+#include "median/distances/inversions.hpp"
 #include "median/search/pairing.hpp"
 #include "support/catch.hpp"
 

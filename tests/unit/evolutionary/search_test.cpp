@@ -1,6 +1,6 @@
 #include "definitions.hpp"
-#include "median/rankings/positional.hpp"
-#include "median/rankings/preferences.hpp"
+#include "median/distances/positional.hpp"
+#include "median/distances/preferences.hpp"
 #include "median/search/population.hpp"
 #include "support/catch.hpp"
 

@@ -8,6 +8,7 @@
 #include "epitome/core/random.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/median/hamming.hpp"
+#include "median/job/named_median.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

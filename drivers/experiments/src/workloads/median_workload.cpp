@@ -16,6 +16,7 @@
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/median/registry.hpp"
 #include "median/check_options.hpp"
+#include "median/job/named_median.hpp"
 #include "settings/option_keys.hpp"
 #include "workloads/median_arguments.hpp"
 #include "workloads/median_data.hpp"

@@ -4,12 +4,12 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
-#include "correspondences/consensus/earlier_results.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/curies.hpp"
+#include "correspondences/earlier_results.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/mappings.hpp"
-#include "correspondences/words.hpp"
 #include "correspondences/xml.hpp"
 
 namespace epitome::io {

@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/row_numbers.hpp"
 #include "correspondences/side_files.hpp"
 #include "epitome/jobs/element_names.hpp"

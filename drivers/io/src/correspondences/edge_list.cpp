@@ -8,7 +8,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/row_numbers.hpp"
 #include "correspondences/side_files.hpp"
 

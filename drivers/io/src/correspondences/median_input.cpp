@@ -7,7 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "correspondences/consensus/earlier_results.hpp"
+#include "correspondences/earlier_results.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/side_files.hpp"
 #include "correspondences/xml.hpp"

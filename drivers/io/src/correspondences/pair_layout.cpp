@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
-#include "correspondences/words.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 
 namespace epitome::io {
 namespace {

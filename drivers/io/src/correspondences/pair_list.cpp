@@ -7,10 +7,10 @@
 
 #include "core/huge_pages.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/pair_layout.hpp"
-#include "correspondences/words.hpp"
 #include "delimited/written_cells.hpp"
 #include "table/text_index.hpp"
 

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/formats.hpp"
 #include "io/npy.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/formats.hpp"
 #include "table/text_index.hpp"
 

@@ -10,11 +10,11 @@
 #include "core/huge_pages.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/curies.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/mappings.hpp"
-#include "correspondences/words.hpp"
 #include "epitome/core/random.hpp"
 
 namespace epitome::io {

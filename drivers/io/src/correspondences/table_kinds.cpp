@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "core/names.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/rankings/ranking_tables.hpp"
 #include "correspondences/rankings/typed_orderings.hpp"
-#include "correspondences/words.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/table/spelling.hpp"
 #include "table/categories.hpp"
@@ -134,12 +134,6 @@ Roles select_columns(CellTable& table, TableMeaning const& meaning) {
         }
     }
     return roles;
-}
-
-Inputs only(NamedInput input) {
-    Inputs inputs;
-    inputs.push_back(std::move(input));
-    return inputs;
 }
 
 NameHints hints_for(TableMeaning const& meaning) {

@@ -7,30 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "io/cell_table.hpp"
-#include "io/median_input.hpp"
+#include "correspondences/cells/roles.hpp"
 
 namespace epitome::io {
-
-/// Where one correspondence stands in a wide table.
-enum class Direction { row, column };
-
-/// What the user has said about the table's columns. The rest is recognised.
-struct Roles {
-    std::optional<std::size_t> source = {};
-    std::optional<std::size_t> target = {};
-    std::optional<std::size_t> confidence = {};
-    std::optional<std::size_t> judge = {};
-    std::optional<std::size_t> count = {};
-    std::optional<Direction> by = {};
-    bool are_columns_picked = false;  ///< Whether the user has listed those to read.
-};
-
-[[nodiscard]] Message naming_direction();
-
-using Inputs = std::vector<NamedInput>;
-
-[[nodiscard]] Inputs only(NamedInput input);
 
 /// How the header of a table of correspondences is known.
 [[nodiscard]] NameHints hints_for(TableMeaning const& meaning);

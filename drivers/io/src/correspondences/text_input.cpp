@@ -3,7 +3,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/rankings/typed_orderings.hpp"
 #include "correspondences/table_kinds.hpp"

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/table_kinds.hpp"
-#include "correspondences/words.hpp"
 
 namespace epitome::io {
 namespace {
@@ -262,10 +262,6 @@ Inputs read_image_rows(CellTable const& table, Roles const& roles, ReadingNotes&
     auto const usual = table.columns() == 1 || roles.source ? Direction::column : Direction::row;
     return read_wide_table(table, roles, roles.by.value_or(usual),
                            OtherCells::refuse_unless_missing);
-}
-
-Message naming_direction() {
-    return "Say which with " + mention("by", "row") + " or " + mention("by", "column");
 }
 
 std::optional<NamedInput> recognise_wide_table(CellTable const& table, Roles const& roles,

@@ -9,7 +9,7 @@
 
 #include "core/huge_pages.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "epitome/core/error.hpp"
 
 namespace epitome::io {

@@ -12,8 +12,8 @@
 
 #include "epitome/consensus/consensus.hpp"
 #include "epitome/jobs/element_names.hpp"
-#include "epitome/jobs/named_median.hpp"
 #include "epitome/jobs/named_problem.hpp"
+#include "epitome/jobs/numbered_problem.hpp"
 #include "epitome/jobs/options.hpp"
 
 namespace epitome {

@@ -8,9 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "epitome/jobs/named_median.hpp"
 #include "epitome/jobs/named_problem.hpp"
+#include "epitome/jobs/numbered_problem.hpp"
 #include "epitome/jobs/options.hpp"
+#include "epitome/median/distance.hpp"
+#include "epitome/ranking/ranking_median.hpp"
 
 namespace epitome {
 

@@ -45,6 +45,16 @@ struct Reference {
     std::vector<ElementPair> undecided = {};
 };
 
+struct Accuracy {
+    double precision = 0;
+    double recall = 0;
+    double f1 = 0;
+};
+
+/// Of the pairs of `kept` and `dropped` together.
+[[nodiscard]] Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
+                                   std::span<ElementPair const> dropped = {});
+
 struct NumberedProblem {
     CorrespondenceSet inputs;
     ElementNames sources;

@@ -8,7 +8,7 @@
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/distance.hpp"
 #include "epitome/median/median.hpp"
-#include "median/distances/objective.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <span>
 
+#include "core/ragged.hpp"
 #include "epitome/median/graph.hpp"
-#include "median/distances/objective.hpp"
 #include "median/distances/poll.hpp"
-#include "median/distances/ragged.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

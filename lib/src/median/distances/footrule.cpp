@@ -2,8 +2,8 @@
 #include <cstdlib>
 
 #include "median/distances/distances.hpp"
+#include "median/distances/positional.hpp"
 #include "median/distances/separable_objective.hpp"
-#include "median/rankings/positional.hpp"
 
 namespace epitome::detail {
 namespace {

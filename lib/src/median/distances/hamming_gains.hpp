@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "epitome/median/hamming.hpp"
-#include "median/distances/objective.hpp"
 #include "median/distances/poll.hpp"
+#include "median/search/objective.hpp"
 #include "median/search/pair_gains.hpp"
 
 namespace epitome::detail {

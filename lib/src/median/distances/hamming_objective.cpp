@@ -4,12 +4,12 @@
 
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
+#include "correspondence/inverse.hpp"
 #include "epitome/median/hamming.hpp"
-#include "median/distances/blocks.hpp"
 #include "median/distances/distances.hpp"
 #include "median/distances/hamming_gains.hpp"
-#include "median/distances/inverse.hpp"
 #include "median/exact/verify.hpp"
+#include "median/search/blocks.hpp"
 #include "median/search/ejection_chains.hpp"
 
 namespace epitome::detail {

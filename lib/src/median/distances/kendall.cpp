@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 
 #include "core/stopwatch.hpp"
+#include "correspondence/inverse.hpp"
 #include "median/distances/distances.hpp"
-#include "median/distances/inverse.hpp"
-#include "median/rankings/insertion_search.hpp"
-#include "median/rankings/inversions.hpp"
-#include "median/rankings/positional.hpp"
+#include "median/distances/insertion_search.hpp"
+#include "median/distances/inversions.hpp"
+#include "median/distances/positional.hpp"
 #include "ranking/kemeny/kemeny.hpp"
 
 namespace epitome::detail {

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "correspondence/inverse.hpp"
 #include "median/distances/distances.hpp"
-#include "median/distances/inverse.hpp"
 #include "median/distances/poll.hpp"
 #include "median/search/random_moves.hpp"
 

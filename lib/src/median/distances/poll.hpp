@@ -5,10 +5,10 @@
 #include <span>
 
 #include "core/parallel.hpp"
+#include "core/ragged.hpp"
 #include "epitome/core/matrix.hpp"
 #include "epitome/median/correspondence.hpp"
-#include "median/distances/objective.hpp"
-#include "median/distances/ragged.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "median/distances/blocks.hpp"
+#include "median/search/blocks.hpp"
 #include "median/search/ejection_chains.hpp"
 
 namespace epitome::detail {

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "epitome/median/separable.hpp"
-#include "median/distances/objective.hpp"
 #include "median/distances/poll.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

@@ -7,9 +7,9 @@
 
 #include "core/parallel.hpp"
 #include "epitome/median/minimisation.hpp"
-#include "median/distances/blocks.hpp"
 #include "median/distances/distances.hpp"
 #include "median/distances/structure_bound.hpp"
+#include "median/search/blocks.hpp"
 #include "median/search/ejection_chains.hpp"
 
 namespace epitome::detail {

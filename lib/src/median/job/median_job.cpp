@@ -12,6 +12,7 @@
 #include "epitome/median/registry.hpp"
 #include "median/exact/listed.hpp"
 #include "median/job/median_warnings.hpp"
+#include "median/job/named_median.hpp"
 
 namespace epitome {
 namespace {

@@ -1,4 +1,4 @@
-#include "epitome/jobs/named_median.hpp"
+#include "median/job/named_median.hpp"
 
 #include <algorithm>
 #include <tuple>

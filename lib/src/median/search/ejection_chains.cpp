@@ -5,8 +5,8 @@
 #include <span>
 #include <utility>
 
-#include "median/distances/blocks.hpp"
-#include "median/distances/inverse.hpp"
+#include "correspondence/inverse.hpp"
+#include "median/search/blocks.hpp"
 #include "median/search/random_moves.hpp"
 
 namespace epitome::detail {

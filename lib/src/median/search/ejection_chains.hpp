@@ -8,8 +8,8 @@
 
 #include <memory>
 
-#include "median/distances/objective.hpp"
 #include "median/search/local_search.hpp"
+#include "median/search/objective.hpp"
 #include "median/search/pair_gains.hpp"
 
 namespace epitome::detail {

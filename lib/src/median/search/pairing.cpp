@@ -4,8 +4,8 @@
 #include <numeric>
 #include <span>
 
+#include "core/ragged.hpp"
 #include "epitome/assignment/assignment.hpp"
-#include "median/distances/ragged.hpp"
 
 namespace epitome::detail {
 namespace {

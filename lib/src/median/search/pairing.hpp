@@ -8,7 +8,7 @@
 #include "core/budget.hpp"
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
-#include "median/distances/objective.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

@@ -9,7 +9,7 @@
 #include "core/budget.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/evolutionary_options.hpp"
-#include "median/distances/objective.hpp"
+#include "median/search/objective.hpp"
 #include "median/search/pairing.hpp"
 
 namespace epitome::detail {

@@ -1,6 +1,6 @@
 #include "median/search/random_moves.hpp"
 
-#include "median/distances/inverse.hpp"
+#include "correspondence/inverse.hpp"
 
 namespace epitome::detail {
 

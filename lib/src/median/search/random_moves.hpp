@@ -2,7 +2,7 @@
 
 #include "epitome/core/random.hpp"
 #include "epitome/median/correspondence.hpp"
-#include "median/distances/objective.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

@@ -4,7 +4,7 @@
 
 #include "core/budget.hpp"
 #include "epitome/median/evolutionary_options.hpp"
-#include "median/distances/objective.hpp"
+#include "median/search/objective.hpp"
 #include "median/search/population.hpp"
 
 namespace epitome::detail {

@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "core/names.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/consensus/sheet_cells.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/mappings.hpp"

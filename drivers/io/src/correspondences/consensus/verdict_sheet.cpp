@@ -8,10 +8,10 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
-#include "correspondences/consensus/earlier_results.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/consensus/sheet_cells.hpp"
-#include "correspondences/words.hpp"
+#include "correspondences/earlier_results.hpp"
 #include "delimited/written_cells.hpp"
 #include "io/cell_table.hpp"
 #include "io/consensus_files.hpp"

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
-#include "correspondences/words.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::io {

@@ -9,10 +9,10 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/rankings/long_rankings.hpp"
 #include "correspondences/rankings/ranking_tables.hpp"
-#include "correspondences/words.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::io {

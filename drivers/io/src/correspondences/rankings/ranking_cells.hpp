@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "correspondences/table_kinds.hpp"
+#include "correspondences/cells/roles.hpp"
 #include "table/text_index.hpp"
 
 namespace epitome::io {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "correspondences/table_kinds.hpp"
+#include "correspondences/cells/roles.hpp"
 
 namespace epitome::io {
 

@@ -1,4 +1,4 @@
-#include "correspondences/consensus/earlier_results.hpp"
+#include "correspondences/earlier_results.hpp"
 
 #include <algorithm>
 #include <fstream>

@@ -1,4 +1,4 @@
-#include "correspondences/words.hpp"
+#include "correspondences/cells/words.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "ranking/tally.hpp"
+#include "ranking/margins.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -7,9 +7,10 @@
 
 #include <fmt/format.h>
 
-#include "correspondences/cells.hpp"
+#include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/words.hpp"
 #include "correspondences/rankings/wide_numbers.hpp"
-#include "correspondences/words.hpp"
+#include "correspondences/table_kinds.hpp"
 
 namespace epitome::io {
 namespace {

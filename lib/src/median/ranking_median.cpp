@@ -15,7 +15,7 @@
 #include "median/methods.hpp"
 #include "ranking/distances.hpp"
 #include "ranking/groups.hpp"
-#include "ranking/tally.hpp"
+#include "ranking/margins.hpp"
 
 namespace epitome {
 namespace {

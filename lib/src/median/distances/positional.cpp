@@ -1,10 +1,10 @@
-#include "median/rankings/positional.hpp"
+#include "median/distances/positional.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
-#include "median/distances/inverse.hpp"
+#include "correspondence/inverse.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "median/distances/blocks.hpp"
+#include "median/search/blocks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/disjoint_sets.hpp"
-#include "median/distances/inverse.hpp"
-#include "median/distances/objective.hpp"
+#include "correspondence/inverse.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 namespace {

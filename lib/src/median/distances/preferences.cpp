@@ -1,4 +1,4 @@
-#include "median/rankings/preferences.hpp"
+#include "median/distances/preferences.hpp"
 
 #include "core/parallel.hpp"
 

@@ -10,10 +10,10 @@
 #include <span>
 #include <vector>
 
+#include "core/ragged.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/graph.hpp"
-#include "median/distances/ragged.hpp"
 
 namespace epitome::detail {
 

@@ -1,11 +1,7 @@
-/// The median of a `NumberedProblem`, in the user's own weights, and its accuracy.
+/// The median of a `NumberedProblem`, in the user's own weights.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <span>
 #include <string>
-#include <vector>
 
 #include "epitome/jobs/numbered_problem.hpp"
 #include "epitome/median/distance.hpp"
@@ -29,15 +25,5 @@ namespace epitome {
 /// `median_of` under the caller's own distance.
 [[nodiscard]] MedianResult median_of(NumberedProblem const& problem,
                                      DistanceFunctions const& distance, MedianOptions options);
-
-struct Accuracy {
-    double precision = 0;
-    double recall = 0;
-    double f1 = 0;
-};
-
-/// Of the pairs of `kept` and `dropped` together.
-[[nodiscard]] Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
-                                   std::span<ElementPair const> dropped = {});
 
 }  // namespace epitome

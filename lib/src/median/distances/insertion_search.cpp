@@ -1,9 +1,9 @@
-#include "median/rankings/insertion_search.hpp"
+#include "median/distances/insertion_search.hpp"
 
 #include <algorithm>
 #include <span>
 
-#include "median/distances/inverse.hpp"
+#include "correspondence/inverse.hpp"
 
 namespace epitome::detail {
 namespace {

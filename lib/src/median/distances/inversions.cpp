@@ -1,11 +1,11 @@
-#include "median/rankings/inversions.hpp"
+#include "median/distances/inversions.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
 
-#include "median/distances/inverse.hpp"
+#include "correspondence/inverse.hpp"
 
 namespace epitome::detail {
 namespace {

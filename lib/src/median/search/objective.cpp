@@ -1,4 +1,4 @@
-#include "median/distances/objective.hpp"
+#include "median/search/objective.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,7 +6,7 @@
 #include "core/ensure.hpp"
 #include "core/parallel.hpp"
 #include "epitome/median/minimisation.hpp"
-#include "median/distances/blocks.hpp"
+#include "median/search/blocks.hpp"
 #include "median/search/pairing.hpp"
 
 namespace epitome::detail {

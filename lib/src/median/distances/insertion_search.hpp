@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "median/rankings/preferences.hpp"
+#include "median/distances/preferences.hpp"
 #include "median/search/local_search.hpp"
 
 namespace epitome::detail {
