@@ -44,7 +44,7 @@ void add_median_command(CLI::App& program, std::vector<Command>& commands) {
     add_flags(*command, options_of(arguments->request.options), "The median");
     add_flags(*command, options_of(arguments->request.problem) + options_of(arguments->files),
               "The inputs");
-    arguments->request.options.distance.clear();  // Unless the flag is given, the inputs decide.
+
     commands.push_back({command, [arguments] { return median_command(*arguments); }});
 }
 

@@ -12,7 +12,7 @@
 #include "epitome/median/hamming.hpp"
 #include "measure.hpp"
 #include "median/distances/distances.hpp"
-#include "median/distances/inversions.hpp"
+#include "ranking/inversions.hpp"
 
 namespace {
 

@@ -76,7 +76,7 @@ def test_files_give_the_commands_figures_on_any_rank(tmp_path):
         ({"generator": "uniform", "n": 5, "m": 3, "noise": 0.5}, {}, "no effect"),
         ({"generator": "noisy", "n": 5, "m": 3, "noise": 30}, {}, "from 0 to 1"),
         ({"generator": "uniform", "n": 10**9, "m": 50}, {}, "n times m"),
-        ({"generator": "uniform", "n": 5000, "m": 3}, {"distance": "kendall"}, "evolutionary"),
+        ({"generator": "uniform", "n": 20000, "m": 3}, {"distance": "footrule"}, "evolutionary"),
         ({"generator": "uniform", "n": 5, "m": 3}, {"distance": "attribute"}, "generator graphs"),
         (
             {"files": [str(EXAMPLES / "alignments" / "systems")]},

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "correspondence/inverse.hpp"
 #include "epitome/jobs/element_names.hpp"
 
 namespace epitome::detail {
@@ -26,26 +27,6 @@ struct Evidence {
     throw InputError({input.name, lines[row]}, cause);
 }
 
-std::optional<Element> repeated_image(CorrespondenceView row, Element largest) {
-    constexpr std::size_t most_bits_per_image = 64;
-    if (std::cmp_greater(largest, most_bits_per_image * row.size())) {
-        Correspondence sorted(row.begin(), row.end());
-        std::ranges::sort(sorted);
-        auto const twin = std::adjacent_find(std::ranges::lower_bound(sorted, 0), sorted.end());
-        return twin == sorted.end() ? std::nullopt : std::optional(*twin);
-    }
-    std::vector<bool> taken(std::int64_t{largest} + 1);
-    for (Element const image : row) {
-        if (image >= 0) {
-            if (taken[image]) {
-                return image;
-            }
-            taken[image] = true;
-        }
-    }
-    return std::nullopt;
-}
-
 Evidence check_row(NamedInput const& input, std::size_t index) {
     auto const row = std::get<ImageRows>(input.content).images.row(index);
     Evidence found;
@@ -55,7 +36,7 @@ Evidence check_row(NamedInput const& input, std::size_t index) {
         found.largest = std::max(found.largest, image);
         matched += image < 0 ? 0 : 1;
     }
-    if (auto const twin = repeated_image(row, found.largest)) {
+    if (auto const twin = repeated_image(row)) {
         refuse_row(input, index,
                    fmt::format("the image {} is repeated. A row must be one-to-one, with -1 for an "
                                "unmatched element",

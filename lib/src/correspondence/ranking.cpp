@@ -1,4 +1,5 @@
 #include "epitome/ranking/ranking.hpp"
+#include "correspondence/inverse.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,16 +11,16 @@
 namespace epitome {
 
 Ranking::Ranking(std::vector<Entry> entries) : entries_(std::move(entries)) {
-    std::vector<Element> items = order();
-    std::ranges::sort(items);
-    if (!items.empty() && items.front() < 0) {
-        throw InputError(fmt::format("items are counted from 0, but one is {}", items.front()));
+    if (auto const least = std::ranges::min_element(entries_); size() > 0 && least->item < 0) {
+        throw InputError(fmt::format("items are counted from 0, but one is {}", least->item));
     }
-    if (auto const twice = std::ranges::adjacent_find(items); twice != items.end()) {
+    if (auto const twice = detail::repeated_image(order())) {
         throw InputError(fmt::format("a ranking has the item {} twice", *twice));
     }
-    std::ranges::sort(entries_, {},
-                      [](Entry const& entry) { return std::pair(entry.position, entry.item); });
+    auto const place = [](Entry const& entry) { return std::pair(entry.position, entry.item); };
+    if (!std::ranges::is_sorted(entries_, {}, place)) {
+        std::ranges::sort(entries_, {}, place);
+    }
 }
 
 Ranking Ranking::from_order(std::vector<Element> const& order) {
@@ -58,7 +59,9 @@ Ranking Ranking::from_ranks(std::span<Element const> items, std::span<double con
             ranked.emplace_back(ranks[i], items[i]);
         }
     }
-    std::ranges::sort(ranked);
+    if (!std::ranges::is_sorted(ranked)) {
+        std::ranges::sort(ranked);
+    }
     std::vector<Entry> entries(ranked.size());
     for (std::size_t i = 0; i < ranked.size(); ++i) {
         bool const is_tied = i > 0 && ranked[i].first == ranked[i - 1].first;

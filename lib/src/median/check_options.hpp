@@ -1,4 +1,4 @@
-/// What can be said of a median's options before there are inputs.
+/// What the jobs need of the registries of methods and distances, beyond median.hpp.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,13 @@ namespace epitome {
 /// attributes or the graphs.
 void check_median_options(MedianOptions const& options, std::size_t sources, std::size_t targets,
                           bool all_permutations);
+
+/// Whether an option is given that only the method evolutionary reads.
+[[nodiscard]] bool asks_for_search(EvolutionaryOptions const& options);
+
+/// `median` for rankings with ties or unranked items.
+[[nodiscard]] MedianResult median_of_rankings(RankingSet const& inputs,
+                                              MedianOptions const& options);
 
 /// Whether the method minimisation takes this distance at this size.
 [[nodiscard]] bool has_exact_method(std::string_view distance, std::size_t sources,

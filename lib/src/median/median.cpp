@@ -18,10 +18,13 @@
 #include "epitome/ranking/ranking_median.hpp"
 #include "median/check_options.hpp"
 #include "median/distances/distances.hpp"
+#include "median/distances/ranked_inputs.hpp"
 #include "median/exact/listed.hpp"
 #include "median/methods.hpp"
-#include "ranking/kemeny/kemeny.hpp"
+#include "ranking/footrule_costs.hpp"
+#include "ranking/inversions.hpp"
 #include "ranking/kemeny/subsets.hpp"
+#include "ranking/margins.hpp"
 
 namespace epitome {
 namespace {
@@ -34,6 +37,7 @@ struct Method {
     std::string name;
     std::function<MedianResult(MedianTask const&)> run;
     Kind kind;
+    bool is_added = false;  ///< By a program. It takes correspondences only.
 };
 
 Registry<Method>& methods() {
@@ -50,7 +54,7 @@ Registry<Method>& methods() {
 
 Method method_of(std::string const& name, MedianMethod const& own) {
     return {name, [name, own](MedianTask const& task) { return run_added_method(task, name, own); },
-            Kind::approximate};
+            Kind::approximate, true};
 }
 
 /// The most sources times targets for which a distance's exact median is found.
@@ -58,15 +62,15 @@ struct ExactReach {
     std::size_t quickly;  ///< In about a second, so that it can be the other methods' bound.
     std::size_t at_all;
     std::string_view in_words;
-    std::size_t on_a_budget = 0;  ///< Beyond `at_all`, by a method that may stop before its proof.
+    bool goes_on_a_budget =
+        false;  ///< Beyond `at_all`, by a method that may stop before its proof.
 };
 
 constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t kemeny_pairs = most_subset_items * most_subset_items;
 constexpr ExactReach sparse = {any_size, any_size, ""};
 constexpr ExactReach dense = {1'000'000, max_dense_pairs, "10,000 sources times 10,000 targets"};
-constexpr ExactReach subsets = {kemeny_pairs, kemeny_pairs, "4,096 items",
-                                most_items_tabled* most_items_tabled};
+constexpr ExactReach subsets = {kemeny_pairs, kemeny_pairs, "", true};
 
 struct Distance {
     std::string name;
@@ -74,30 +78,36 @@ struct Distance {
     DistanceTraits traits = {};
     std::optional<ExactReach> exact = {};
     std::optional<Sides> hamming = {};
-    bool bound_may_fail = false;  ///< See `MedianTask`.
+    bool bound_may_fail = false;             ///< See `MedianTask`.
+    RankingDistances of_rankings = nullptr;  ///< Set if it takes ties and unranked items.
+    bool may_tie = false;                    ///< Whether its median may.
 };
 
 Registry<Distance>& distances() {
     static Registry<Distance> registry(
-        "distance",
-        {
-            {"hamming", bind_hamming, {}, sparse, Sides::sources},
-            {"hamming-both", bind_hamming_both, {}, sparse, Sides::both},
-            {"footrule",
-             bind_footrule,
-             {.needs_rankings = true, .measures_positions = true, .takes_any_rankings = true},
-             dense},
-            {"kendall",
-             bind_kendall,
-             {.needs_rankings = true, .takes_any_rankings = true},
-             subsets},
-            {.name = "attribute",
-             .bind = bind_attribute,
-             .traits = {.needs_attributes = true},
-             .exact = dense,
-             .bound_may_fail = true},
-            {"structure", bind_structure, {.needs_graphs = true}},
-        });
+        "distance", {
+                        {"hamming", bind_hamming, {}, sparse, Sides::sources},
+                        {"hamming-both", bind_hamming_both, {}, sparse, Sides::both},
+                        {.name = "footrule",
+                         .bind = bind_footrule,
+                         .traits = {.needs_rankings = true,
+                                    .measures_positions = true,
+                                    .takes_any_rankings = true},
+                         .exact = dense,
+                         .of_rankings = footrule_distances},
+                        {.name = "kendall",
+                         .bind = bind_kendall,
+                         .traits = {.needs_rankings = true, .takes_any_rankings = true},
+                         .exact = subsets,
+                         .of_rankings = kendall_distances,
+                         .may_tie = true},
+                        {.name = "attribute",
+                         .bind = bind_attribute,
+                         .traits = {.needs_attributes = true},
+                         .exact = dense,
+                         .bound_may_fail = true},
+                        {"structure", bind_structure, {.needs_graphs = true}},
+                    });
     return registry;
 }
 
@@ -109,12 +119,12 @@ bool is_quickly_exact_at(Distance const& distance, std::size_t pairs) {
     return distance.exact && pairs <= distance.exact->quickly;
 }
 
-bool is_budgeted_at(Distance const& distance, std::size_t pairs) {
-    return distance.exact && pairs > distance.exact->at_all && pairs <= distance.exact->on_a_budget;
+bool is_budgeted(Distance const& distance) {
+    return distance.exact && distance.exact->goes_on_a_budget;
 }
 
 void check_exact_method(Distance const& distance, std::size_t sources, std::size_t targets) {
-    if (is_exact_at(distance, sources * targets) || is_budgeted_at(distance, sources * targets)) {
+    if (is_exact_at(distance, sources * targets) || is_budgeted(distance)) {
         return;
     }
     auto const cause = distance.exact
@@ -132,7 +142,9 @@ Method checked_method(MedianOptions const& options, Distance const& distance, st
     if (name.empty()) {
         // An exact method cannot stop early, so under a time limit it must be quick.
         auto const is_exact = options.evolutionary.time_limit ? is_quickly_exact_at : is_exact_at;
-        name = is_exact(distance, sources * targets) ? "minimisation" : "evolutionary";
+        bool const tries_proof = is_budgeted(distance) && !asks_for_search(options.evolutionary);
+        name =
+            tries_proof || is_exact(distance, sources * targets) ? "minimisation" : "evolutionary";
     }
     auto method =
         options.own_method ? method_of(options.method, options.own_method) : methods().at(name);
@@ -144,8 +156,8 @@ Method checked_method(MedianOptions const& options, Distance const& distance, st
         throw InputError(
             fmt::format("a minimum of votes needs the method minimisation, not {}", method.name));
     }
-    if (!distance.traits.takes_any_rankings &&
-        (options.ties || options.unranked != Unranked::last)) {
+    if ((options.ties && !distance.may_tie) ||
+        (options.unranked != Unranked::last && distance.of_rankings == nullptr)) {
         throw InputError(mention(options.ties ? "ties" : "unranked") +
                          " is for rankings, and needs " +
                          mention("distance", RankingOptions().distance));
@@ -186,56 +198,97 @@ std::string why_not_permutations(CorrespondenceSet const& inputs) {
 }
 
 /// To wake a thread takes longer than the loops of a small median.
-Execution execution_for(CorrespondenceSet const& inputs, Execution execution) {
+Execution execution_for(std::size_t images, Execution execution) {
     constexpr std::size_t fewest_images_shared = 2000;
-    if (inputs.images().values().size() < fewest_images_shared &&
-        (execution.threads == 0 || thread_count(execution) > 1)) {
+    if (images < fewest_images_shared && (execution.threads == 0 || thread_count(execution) > 1)) {
         execution.threads = 1;
     }
     return execution;
 }
 
-/// `bind()` gives the objective.
-template <class Bind>
-MedianResult solve(CorrespondenceSet const& inputs, Distance const& distance,
-                   MedianOptions const& options, Bind const& bind) {
+/// Where there are `rankings`, `inputs` has only their weights.
+MedianResult solve(CorrespondenceSet const& inputs, RankingSet const* rankings,
+                   Distance const& distance, MedianOptions const& options) {
     if (distance.traits.needs_rankings && !inputs.all_permutations()) {
         throw not_rankings(distance, why_not_permutations(inputs));
     }
-    auto const method = checked_method(options, distance, inputs.sources(), inputs.targets());
-    if (options.ties) {
-        throw InputError("a correspondence has no ties; ranking_median finds a median that may");
-    }
-    Execution const execution = execution_for(inputs, options.execution);
+    std::size_t const sources = rankings != nullptr ? rankings->items() : inputs.sources();
+    std::size_t const targets = rankings != nullptr ? rankings->items() : inputs.targets();
+    auto const method = checked_method(options, distance, sources, targets);
+    Execution const execution = execution_for(inputs.size() * sources, options.execution);
     Stopwatch const stopwatch;
-    auto const objective = bind(execution);
-    bool const exact_is_quick = is_quickly_exact_at(distance, inputs.sources() * inputs.targets());
-    MedianResult result = method.run(
-        {*objective, distance.hamming, exact_is_quick, distance.bound_may_fail, options, execution,
-         stopwatch.seconds(), is_budgeted_at(distance, inputs.sources() * inputs.targets())});
-    if (result.method.empty()) {
-        result.method = method.name;
-    }
-    if (result.distances.empty()) {
-        result.distances.resize(inputs.size());
-        parallel_for(inputs.size(), stage_of(execution, 1, 1), [&](std::size_t k, int) {
-            result.distances[k] = objective->distance(result.correspondence, inputs[k]);
-        });
-    }
-    if (result.votes.empty()) {
-        result.votes = pair_votes(inputs, result.correspondence);
-    }
-    result.certain.resize(inputs.sources());
+    auto const objective = distance.bind({inputs, options, stage_of(execution, 0, 0), rankings});
+    MedianResult result =
+        method.run({*objective, distance.hamming, is_quickly_exact_at(distance, sources * targets),
+                    distance.bound_may_fail, options, execution, stopwatch.seconds(),
+                    rankings != nullptr || options.ties});
+    result.method = method.name;
+    result.certain.resize(sources);
+    objective->describe(result, stage_of(execution, 1, 1));
+    report_progress(execution, 1);
     return result;
+}
+
+Distance const& distance_of_rankings(std::string const& name) {
+    auto const& distance = distances().at(name);
+    if (distance.of_rankings == nullptr) {
+        throw InputError(
+            fmt::format("the distance {} takes no rankings with ties or unranked items. Give ",
+                        name) +
+            mention("distance", RankingOptions().distance));
+    }
+    return distance;
+}
+
+void check_ranks_all(RankingSet const& inputs, Ranking const& candidate) {
+    if (std::ranges::count(candidate.positions(inputs.items()), unmatched) > 0) {
+        throw InputError(fmt::format("a median ranks all {} items, but this one ranks {}",
+                                     inputs.items(), candidate.size()));
+    }
 }
 
 }  // namespace
 
 MedianResult median(CorrespondenceSet const& inputs, MedianOptions const& options) {
-    auto const& distance = distances().at(options.distance);
-    return solve(inputs, distance, options, [&](Execution const& execution) {
-        return distance.bind({inputs, options, stage_of(execution, 0, 0)});
-    });
+    return solve(inputs, nullptr, distances().at(options.distance), options);
+}
+
+MedianResult median_of_rankings(RankingSet const& inputs, MedianOptions const& options) {
+    if (!inputs.all_permutations() && !options.own_method && !options.method.empty() &&
+        methods().at(options.method).is_added) {
+        throw InputError(
+            fmt::format("the method {} takes no ties or unranked items", options.method));
+    }
+    CorrespondenceSet const weights({inputs.size(), 0}, 0,
+                                    {inputs.weights().begin(), inputs.weights().end()});
+    return solve(weights, &inputs, distance_of_rankings(options.distance), options);
+}
+
+MedianResult ranking_median(RankingSet const& inputs, RankingOptions const& options) {
+    return median_of_rankings(inputs, {.method = options.method,
+                                       .distance = options.distance,
+                                       .evolutionary = options.evolutionary,
+                                       .execution = options.execution,
+                                       .unranked = options.unranked,
+                                       .ties = options.ties});
+}
+
+std::vector<double> ranking_distances(RankingSet const& inputs, Ranking const& candidate,
+                                      RankingOptions const& options) {
+    check_ranks_all(inputs, candidate);
+    return distance_of_rankings(options.distance).of_rankings(inputs, candidate, options.unranked);
+}
+
+std::vector<Weight> ranking_margins(RankingSet const& inputs, Ranking const& candidate,
+                                    Unranked unranked) {
+    check_ranks_all(inputs, candidate);
+    return margins_over_next(inputs, unranked, candidate);
+}
+
+bool asks_for_search(EvolutionaryOptions const& options) {
+    EvolutionaryOptions const usual;
+    return options.variant != usual.variant || options.omega != usual.omega || options.iterations ||
+           options.sod_threshold || options.min_gain;
 }
 
 MedianResult detail::median_under(DistanceFunctions const& functions,
@@ -246,8 +299,8 @@ MedianResult detail::median_under(DistanceFunctions const& functions,
             "attributes, an unmatched cost, graphs and lambda are for the distances attribute and "
             "structure; a distance of your own holds its own data");
     }
-    return solve(inputs, {.name = "given", .bound_may_fail = true}, options,
-                 [&](Execution const&) { return bind_own(inputs, functions); });
+    auto const bind = [&](Binding const&) { return bind_own(inputs, functions); };
+    return solve(inputs, nullptr, {.name = "given", .bind = bind, .bound_may_fail = true}, options);
 }
 
 bool detail::takes_listed_inputs(MedianOptions const& options) {

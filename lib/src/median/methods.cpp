@@ -80,26 +80,6 @@ std::optional<double> time_for_bound(MedianTask const& task, double seconds) {
     return limit ? std::max(*limit - seconds, *limit * least_share) : limit;
 }
 
-/// A caller who names no method and no rule for stopping wants the best median to be had.
-bool goes_on_to_proof(MedianTask const& task) {
-    auto const& options = task.options.evolutionary;
-    return task.exact_is_budgeted && task.options.method.empty() &&
-           options.variant == EvolutionaryOptions().variant && !options.iterations &&
-           !options.sod_threshold && !options.min_gain;
-}
-
-/// Hands the search's answer to the exact method, whose name it bears if that improves it.
-MedianResult with_proof(Evolved const& found, double seconds, MedianTask const& task,
-                        Execution const& execution) {
-    seconds += task.seconds_to_bind;
-    auto result = task.objective.budgeted_median(found.best.images, task.options.evolutionary.seed,
-                                                 time_for_bound(task, seconds), execution);
-    result.method = result.sod < found.best.sod ? "minimisation" : "";
-    result.set_median_sod = found.set_median_sod;
-    result.seconds += seconds;
-    return result;
-}
-
 /// Completes the answer of a method that proves nothing itself.
 MedianResult with_lower_bound(Evolved found, double seconds, MedianTask const& task) {
     MedianResult result = {.correspondence = std::move(found.best.images),
@@ -108,7 +88,9 @@ MedianResult with_lower_bound(Evolved found, double seconds, MedianTask const& t
                            .seconds = task.seconds_to_bind + seconds};
     Execution const execution = stage_of(task.execution, method_share, 1);
     if (task.options.with_lower_bound && task.exact_is_quick) {
-        if (auto const optimum = task.objective.exact_median(execution); optimum.optimal) {
+        auto const optimum = task.objective.exact_median(execution);
+        result.lower_bound = optimum.lower_bound;
+        if (optimum.optimal) {
             bound_exactly(result, optimum);
         }
     } else if (task.options.with_lower_bound && result.sod > 0) {
@@ -142,7 +124,7 @@ std::string fault_of_answer(CorrespondenceView answer, MedianTask const& task) {
             return fmt::format("the image {}, which is none of the {} targets", image,
                                inputs.targets());
         }
-        if (is_taken[image]) {
+        if (is_taken[image] && !task.options.ties) {
             return fmt::format("the image {} twice", image);
         }
         is_taken[image] = true;
@@ -172,17 +154,7 @@ MedianResult run_minimisation(MedianTask const& task) {
     if (task.hamming) {
         return minimise_hamming(task, {});
     }
-    Execution const execution = stage_of(task.execution, 0, method_share);
-    MedianResult result;
-    if (task.exact_is_budgeted) {
-        auto const starts = task.objective.starts(stage_of(execution, 0, 0));
-        result =
-            task.objective.budgeted_median(starts.front(), task.options.evolutionary.seed,
-                                           time_for_bound(task, task.seconds_to_bind), execution);
-    } else {
-        result = task.objective.exact_median(execution);
-        result.lower_bound = result.optimal ? result.sod : 0;
-    }
+    MedianResult result = task.objective.exact_median(stage_of(task.execution, 0, method_share));
     result.seconds += task.seconds_to_bind;
     return with_set_median(std::move(result), task);
 }
@@ -198,8 +170,8 @@ MedianResult run_hungarian_minimisation(MedianTask const& task) {
 MedianResult run_evolutionary(MedianTask const& task) {
     auto const& options = task.options.evolutionary;
     auto const& variant = find_by_name(variants, "variant", options.variant);
-    double const search_share = goes_on_to_proof(task) ? 0.2 : method_share;
-    Execution const execution = stage_of(task.execution, 0, search_share);
+
+    Execution const execution = stage_of(task.execution, 0, method_share);
     auto limit = options.time_limit;
     if (limit) {
         *limit -= task.seconds_to_bind;
@@ -207,10 +179,6 @@ MedianResult run_evolutionary(MedianTask const& task) {
     Stopwatch const stopwatch;
     Budget budget(limit, execution);
     Evolved found = variant.run(task.objective, options, budget);
-    if (goes_on_to_proof(task)) {
-        return with_proof(found, stopwatch.seconds(), task,
-                          stage_of(task.execution, search_share, 1));
-    }
     return with_lower_bound(std::move(found), stopwatch.seconds(), task);
 }
 
@@ -227,6 +195,9 @@ MedianResult run_added_method(MedianTask const& task, std::string const& name,
     Stopwatch const stopwatch;
     auto answer = method(task.objective.inputs(), task.options);
     double const seconds = stopwatch.seconds();
+    if (task.takes_any_ranks && std::ranges::all_of(answer, [](Element at) { return at >= 0; })) {
+        answer = Ranking::from_ranks({answer.begin(), answer.end()}).positions(answer.size());
+    }
     if (auto const fault = fault_of_answer(answer, task); !fault.empty()) {
         throw InputError(fmt::format("the method {} returned {}", name, fault));
     }

@@ -21,9 +21,10 @@ struct MedianTask {
     /// may be no metric, and real costs may differ in size by more digits than a double has.
     bool bound_may_fail;
     MedianOptions const& options;
-    Execution const& execution;      ///< In place of that of the options.
-    double seconds_to_bind;          ///< What the objective took to build.
-    bool exact_is_budgeted = false;  ///< Whether `budgeted_median` stands in for the exact one.
+    Execution const& execution;  ///< In place of that of the options.
+    double seconds_to_bind;      ///< What the objective took to build.
+    bool takes_any_ranks;  ///< Whether an answer is a rank for each item, of which only the order
+                           ///< counts.
 };
 
 /// Throws InputError if one is out of range.

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
+#include "correspondence/inverse.hpp"
 #include "epitome/ranking/ranking.hpp"
 #include "ranking/kemeny/pair_votes.hpp"
 
@@ -22,17 +24,41 @@ void for_each_group(Ranking const& ranking, Visit const& visit) {
     }
 }
 
-/// From each item's position.
-[[nodiscard]] inline Ranking ranking_at(std::span<Element const> positions) {
-    return Ranking::from_ranks(std::vector<double>(positions.begin(), positions.end()));
-}
-
-[[nodiscard]] inline WeakOrder weak_order_of(Ranking const& ranking) {
-    WeakOrder order;
-    for (auto const [item, position] : ranking.entries()) {
-        order.push_back({item, position < std::ssize(order)});
+/// The items by their positions, which must be below their number. Equal ones tie if `may_tie`.
+[[nodiscard]] inline WeakOrder order_at(std::span<Element const> positions, bool may_tie) {
+    std::vector<Element> next(positions.size() + 1);
+    for (Element const position : positions) {
+        ++next[position + 1];
+    }
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    auto const first = next;
+    WeakOrder order(positions.size());
+    for (Element item = 0; item < std::ssize(positions); ++item) {
+        Element const place = next[positions[item]]++;
+        order[place] = {item, may_tie && place > first[positions[item]]};
     }
     return order;
+}
+
+/// From each item's position.
+[[nodiscard]] inline Ranking ranking_at(std::span<Element const> positions) {
+    std::vector<Element> items;
+    std::vector<double> ranks;
+    for (Place const place : order_at(positions, false)) {
+        items.push_back(place.item);
+        ranks.push_back(positions[place.item]);
+    }
+    return Ranking::from_ranks(items, ranks);
+}
+
+/// From permutations, which give each item its position.
+[[nodiscard]] inline RankingSet rankings_in(CorrespondenceSet const& inputs) {
+    std::vector<Ranking> rankings;
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        rankings.push_back(Ranking::from_order(inverse(inputs[k], inputs.targets())));
+    }
+    return {
+        std::move(rankings), inputs.sources(), {inputs.weights().begin(), inputs.weights().end()}};
 }
 
 }  // namespace epitome::detail

@@ -1,12 +1,24 @@
 #include "ranking/margins.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/parallel.hpp"
 #include "ranking/groups.hpp"
 
 namespace epitome::detail {
 namespace {
+
+/// Adds an input's votes on the item at `own` to its margins over all the items that it ranks.
+void add_margins(CorrespondenceView positions, Element own, std::int32_t weight,
+                 std::span<std::int32_t> margins) {
+    for (std::size_t other = 0; other < margins.size(); ++other) {
+        Element const position = positions[other];
+        bool const is_better =
+            static_cast<std::uint32_t>(position) < static_cast<std::uint32_t>(own);
+        margins[other] += (position > own ? weight : 0) - (is_better ? weight : 0);
+    }
+}
 
 std::vector<std::int32_t> listing_weights(RankingSet const& inputs, Unranked unranked) {
     std::vector<std::int32_t> weights(inputs.items());
@@ -32,25 +44,41 @@ std::vector<std::vector<Mention>> mentions_by_item(RankingSet const& inputs) {
     return mentions;
 }
 
-PairTally::PairTally(RankingSet const& inputs, Unranked unranked)
+MarginCounter::MarginCounter(RankingSet const& inputs, Unranked unranked)
     : inputs_(inputs),
+      unranked_(unranked),
       mentions_(mentions_by_item(inputs)),
-      listed_(listing_weights(inputs, unranked)) {}
+      listed_(listing_weights(inputs, unranked)),
+      positions_(inputs.size()),
+      work_(std::pow(static_cast<double>(inputs.items()), 2)) {
+    constexpr std::size_t fewest_for_vectors = 32;
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        if (inputs[k].size() >= std::max(fewest_for_vectors, inputs.items() / 2)) {
+            positions_[k] = inputs[k].positions(inputs.items());
+        }
+        work_ +=
+            std::pow(static_cast<double>(inputs[k].size()), 2) / (positions_[k].empty() ? 1 : 3);
+    }
+}
 
 // An input that ranks both items adds the same to their two listings, which therefore cancel.
-void PairTally::count(Element item, std::span<std::int32_t> margins,
-                      std::span<std::int32_t> ties) const {
+void MarginCounter::count(Element item, std::span<std::int32_t> margins,
+                          std::span<std::int32_t> ties) const {
     std::ranges::transform(listed_, margins.begin(),
                            [&](std::int32_t other) { return listed_[item] - other; });
     std::ranges::fill(ties, 0);
     for (auto const [input, begin, end] : mentions_[item]) {
         auto const entries = inputs_[input].entries();
         auto const weight = static_cast<std::int32_t>(inputs_.weights()[input]);
-        for (auto const& better : entries.first(begin)) {
-            margins[better.item] -= weight;
-        }
-        for (auto const& worse : entries.subspan(end)) {
-            margins[worse.item] += weight;
+        if (positions_[input].empty()) {
+            for (auto const& better : entries.first(begin)) {
+                margins[better.item] -= weight;
+            }
+            for (auto const& worse : entries.subspan(end)) {
+                margins[worse.item] += weight;
+            }
+        } else {
+            add_margins(positions_[input], static_cast<Element>(begin), weight, margins);
         }
         for (auto const& tied : entries.subspan(begin, ties.empty() ? 0 : end - begin)) {
             ties[tied.item] += tied.item != item ? weight : 0;
@@ -58,7 +86,7 @@ void PairTally::count(Element item, std::span<std::int32_t> margins,
     }
 }
 
-PairVotes PairTally::table(bool with_ties, Execution const& execution) const {
+PairVotes MarginCounter::table(bool with_ties, Execution const& execution) const {
     std::size_t const items = inputs_.items();
     PairVotes votes = {{items, items}};
     for (std::size_t k = 0; with_ties && !votes.has_ties() && k < inputs_.size(); ++k) {

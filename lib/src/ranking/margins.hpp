@@ -22,24 +22,32 @@ struct Mention {
 /// Per item, the inputs that rank it.
 [[nodiscard]] std::vector<std::vector<Mention>> mentions_by_item(RankingSet const& inputs);
 
-class PairTally {
+class MarginCounter {
 public:
     /// `inputs` must outlive it.
-    PairTally(RankingSet const& inputs, Unranked unranked);
+    MarginCounter(RankingSet const& inputs, Unranked unranked);
 
     [[nodiscard]] RankingSet const& inputs() const { return inputs_; }
+    [[nodiscard]] Unranked unranked() const { return unranked_; }
     [[nodiscard]] std::span<Mention const> mentions(Element item) const { return mentions_[item]; }
 
     /// Fills the item's rows of a `PairVotes`. `ties` may be empty.
     void count(Element item, std::span<std::int32_t> margins, std::span<std::int32_t> ties) const;
 
+    /// Roughly the operations that all rows take.
+    [[nodiscard]] double work() const { return work_; }
+
     [[nodiscard]] PairVotes table(bool with_ties, Execution const& execution) const;
 
 private:
     RankingSet const& inputs_;
+    Unranked unranked_;
     std::vector<std::vector<Mention>> mentions_;
     /// Per item, the weight of the inputs that put it above the items they leave out.
     std::vector<std::int32_t> listed_;
+    /// Of each input that ranks most items, their positions. A loop over those runs on vectors.
+    std::vector<Correspondence> positions_;
+    double work_;
 };
 
 /// The items by the sum of their margins over all others, which is Borda's rule.

@@ -1,7 +1,7 @@
 #include "definitions.hpp"
 #include "epitome/median/graph_pairs.hpp"
-#include "median/distances/inversions.hpp"
 #include "median/search/pairing.hpp"
+#include "ranking/inversions.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;

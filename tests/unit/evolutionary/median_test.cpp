@@ -147,7 +147,7 @@ TEST_CASE("the method is minimisation unless the distance has none at this size"
     CHECK(method("hamming", 21) == "minimisation");
     CHECK(method("attribute", 21) == "minimisation");
     CHECK(method("kendall", 20) == "minimisation");
-    CHECK(method("kendall", 21) == "evolutionary");
+    CHECK(method("kendall", 21) == "minimisation");
     CHECK(method("structure", 3) == "evolutionary");
     CHECK_FALSE(has_exact_method("footrule", 10'001, 10'001));
 }

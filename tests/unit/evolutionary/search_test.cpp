@@ -1,6 +1,4 @@
 #include "definitions.hpp"
-#include "median/distances/positional.hpp"
-#include "median/distances/preferences.hpp"
 #include "median/search/population.hpp"
 #include "support/catch.hpp"
 
@@ -98,11 +96,16 @@ TEST_CASE("the bound from cycles lies between the minorities' sum and Kemeny's o
     int raised = 0;
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
         auto const given = varied_case("kendall", 14, 3 + seed % 6, 3 * seed + 2);
-        detail::Preferences const preferences(given.inputs, execution);
+
         Weight minorities = 0;
         for (Element a = 0; a < 14; ++a) {
             for (Element b = 0; b < a; ++b) {
-                minorities += std::min(preferences.against(a, b), preferences.against(b, a));
+                Weight ahead = 0;
+                for (std::size_t k = 0; k < given.inputs.size(); ++k) {
+                    ahead +=
+                        given.inputs[k][a] < given.inputs[k][b] ? given.inputs.weights()[k] : 0;
+                }
+                minorities += std::min(ahead, given.inputs.total_weight() - ahead);
             }
         }
         detail::Budget budget({}, execution);
@@ -122,7 +125,8 @@ TEST_CASE("the bound from cycles lies between the minorities' sum and Kemeny's o
 TEST_CASE("long rankings end below Borda's SOD, and near a bound that cycles have raised") {
     auto const given = median_case(60, 5, 1, {0.5});
     auto const result = evolve(given, "kendall");
-    CHECK(result.sod < defined_sod(given, "kendall", detail::borda_ranking(given.inputs)));
+    CHECK(result.sod <
+          defined_sod(given, "kendall", objective_of(given, "kendall")->starts({}).front()));
     CHECK(result.sod <= 1.01 * result.lower_bound);
 }
 
@@ -130,11 +134,11 @@ TEST_CASE("rankings too long for a table of margins still improve on Borda's") {
     auto const given = median_case(4100, 3, 1, {0.01});
     auto const result = evolve(given, "kendall", {.iterations = 0});
     auto const objective = objective_of(given, "kendall");
-    CHECK(result.sod < objective->sod(detail::borda_ranking(given.inputs)));
+    CHECK(result.sod < objective->sod(objective->starts({}).front()));
     CHECK(result.sod == objective->sod(result.correspondence));
     CHECK(result.lower_bound > 0);
-    CHECK_THROWS_WITH(median(uniform_correspondences(4097, 1001, 1), {.distance = "kendall"}),
-                      ContainsSubstring("at most 1000 rankings of more than 4096 items"));
+    CHECK_THROWS_WITH(median(uniform_correspondences(18'000, 1001, 1), {.distance = "kendall"}),
+                      ContainsSubstring("at most 1000 rankings of so many items"));
 }
 
 TEST_CASE("rankings too long for a table of margins are bounded by the minorities") {

@@ -3,6 +3,8 @@
 #include "definitions.hpp"
 #include "epitome/median/generators.hpp"
 #include "epitome/median/median.hpp"
+#include "ranking/completion.hpp"
+#include "ranking/pair_scans.hpp"
 #include "support/catch.hpp"
 
 using namespace epitome;
@@ -38,6 +40,66 @@ TEST_CASE("the median, its distances and its certain positions are those of enum
         REQUIRE((options.ties || !result.ranking.has_ties()));
         REQUIRE(result.distances[0] ==
                 defined_distance(inputs[0].positions(5), positions, options));
+    }
+}
+
+TEST_CASE("the search takes ties and unranked items, and its figures are those of enumeration") {
+    std::string const distance = GENERATE("kendall", "footrule");
+    std::vector const candidates = {all_rankings(5, false), all_rankings(5, true)};
+    int reached = 0;
+    for (std::uint64_t seed = 0; seed < 96; ++seed) {
+        CAPTURE(distance, seed);
+        auto const inputs = varied_rankings(5, seed);
+        auto options = varied_options(distance, seed);
+        options.method = "evolutionary";
+        options.evolutionary.variant = seed < 72 ? "default" : "paper";
+        auto const optima = optima_among(candidates[options.ties ? 1 : 0], [&](auto const& each) {
+            return defined_sod(inputs, each, options);
+        });
+        auto const result = ranking_median(inputs, options);
+        REQUIRE(result.sod == defined_sod(inputs, result.ranking.positions(5), options));
+        REQUIRE(result.sod <= result.set_median_sod);
+        REQUIRE(result.lower_bound == optima.sod);
+        REQUIRE((options.ties || !result.ranking.has_ties()));
+        reached += seed < 72 && result.optimal ? 1 : 0;
+    }
+    CHECK(reached >= 70);
+}
+
+TEST_CASE("the passes over all pairs agree with the definitions") {
+    for (std::uint64_t seed = 0; seed < 48; ++seed) {
+        std::size_t const items = seed % 2 == 0 ? 9 : 40;
+        auto const inputs = varied_rankings(items, seed);
+        auto const options = varied_options("kendall", seed);
+        detail::MarginCounter const counter(inputs, options.unranked);
+        auto const permutations = uniform_correspondences(items, 1, seed);
+        Correspondence const guide(permutations[0].begin(), permutations[0].end());
+        auto const excesses = detail::excesses_of_completions(counter, guide, options.ties, {});
+        for (std::size_t k = 0; k < inputs.size(); ++k) {
+            auto const whole = detail::completed(inputs[k], guide, options.ties);
+            REQUIRE(excesses[k] ==
+                    defined_sod(inputs, whole, options) - defined_sod(inputs, guide, options));
+        }
+        double minorities = 0;
+        for (std::size_t pair = 0; pair < items * items; ++pair) {
+            std::array<double, 3> costs = {};  // Of each order of the two, and of their tie.
+            for (std::size_t k = 0; pair / items < pair % items && k < inputs.size(); ++k) {
+                auto const input = inputs[k].positions(items);
+                for (int side = -1;
+                     side <= 1 && speaks_of(input, pair / items, pair % items, options.unranked);
+                     ++side) {
+                    costs[side + 1] +=
+                        static_cast<double>(
+                            inputs.weights()[k] *
+                            std::abs(side - side_of(input, pair / items, pair % items))) /
+                        2;
+                }
+            }
+            minorities += std::min({costs[0], costs[2], costs[options.ties ? 1 : 0]});
+        }
+        Execution const execution;
+        detail::Budget budget({}, execution);
+        REQUIRE(detail::minority_bound(counter, options.ties, budget) == minorities);
     }
 }
 
@@ -132,7 +194,7 @@ TEST_CASE("complete rankings beyond twenty items are proved, by default and by m
         REQUIRE(exact.optimal);
         REQUIRE(usual.sod == exact.sod);
         REQUIRE(searched.lower_bound <= exact.sod);
-        REQUIRE((usual.correspondence == searched.correspondence) == (searched.sod == exact.sod));
+        REQUIRE(searched.sod >= exact.sod);
     }
 }
 
@@ -178,9 +240,8 @@ TEST_CASE("options that rankings with gaps cannot take are refused with the way 
     RankingSet const inputs({Ranking::from_order({1})}, 2);
     CHECK_THROWS_WITH(ranking_median(inputs, {.distance = "footrule", .ties = true}),
                       ContainsSubstring("--distance kendall"));
-    CHECK_THROWS_WITH(ranking_median(inputs, {.method = "evolutionary"}),
-                      ContainsSubstring("minimisation"));
-    CHECK_THROWS_WITH(ranking_median({{Ranking()}, 100'001}), ContainsSubstring("at most 100000"));
+    CHECK_THROWS_WITH(ranking_median(inputs, {.distance = "hamming"}),
+                      ContainsSubstring("--distance kendall"));
     CHECK_THROWS_WITH(ranking_distances(inputs, inputs[0]), ContainsSubstring("ranks all 2 items"));
 }
 

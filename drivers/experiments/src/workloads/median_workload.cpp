@@ -308,13 +308,6 @@ public:
                                           RankingOptions().distance + " does");
         }
         try {
-            if (traits.takes_any_rankings && (shape.has_ties_or_gaps || options.ties)) {
-                check_median_options(options, 0, 0, shape.holds_rankings);
-                check_ranking_options(
-                    {options.distance, options.method, options.unranked, options.ties},
-                    shape.sources);
-                return;
-            }
             check_median_options(options, shape.sources, shape.targets, shape.holds_rankings);
         } catch (InputError const& misfit) {
             method.reject("name", misfit.message().worded(as_key));

@@ -20,7 +20,7 @@ struct MedianRequest {
     NamedProblem problem = {};
     /// Its attributes and graphs are taken from `problem`. An empty distance is the usual one for
     /// rankings if the options or any `RankingRows` show that they are meant, and else hamming.
-    MedianOptions options = {};
+    MedianOptions options = {.distance = ""};
 
     /// If set, it takes the place of `options.distance`. It sees the elements' numbers.
     std::optional<DistanceFunctions> own_distance = {};

@@ -28,8 +28,8 @@ using MedianMethod =
 struct MedianOptions {
     /// One of `median_method_names()`. Empty picks minimisation where the distance has an exact
     /// method at this size, else evolutionary. Under a time limit, the exact method must be one
-    /// that takes about a second at most. Under kendall above 20 items, the search's answer then
-    /// goes on to a proof within a budget, unless a rule for stopping the search is given.
+    /// that takes about a second at most. Under kendall it is minimisation at any size, within a
+    /// budget, unless an option of the search is given.
     std::string method = {};
     std::string distance = "hamming";  ///< One of `distance_names()`.
 
@@ -55,9 +55,9 @@ struct MedianOptions {
     /// False spares a method that is not exact the work of a lower bound, which is then 0.
     bool with_lower_bound = true;
 
-    /// For the jobs, which hand rankings with ties or unranked items to `ranking_median`.
+    /// For footrule and kendall: what it means that a ranking leaves an item out.
     Unranked unranked = Unranked::last;
-    bool ties = false;  ///< Whether the median of rankings may tie items. `median` refuses it.
+    bool ties = false;  ///< For kendall: whether items may tie, and so share a position.
 };
 
 struct MedianResult {
@@ -73,6 +73,11 @@ struct MedianResult {
     /// Per source, whether its pair is proved to be in every optimal median.
     std::vector<bool> certain;
     double seconds = 0;  ///< The method's own time, without the figures that describe its answer.
+    /// Under footrule and kendall, the items best first. `correspondence` has their positions.
+    Ranking ranking = {};
+    /// With it, per item, the weight of the inputs that prefer it to the next item, less that of
+    /// those that prefer the next. It is 0 for the last item.
+    std::vector<Weight> margins = {};
 };
 
 /// Throws InputError where the options do not fit each other or the inputs.

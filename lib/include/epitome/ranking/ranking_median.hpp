@@ -19,16 +19,14 @@
 #include <string>
 #include <vector>
 
-#include "epitome/core/execution.hpp"
-#include "epitome/median/evolutionary_options.hpp"
+#include "epitome/median/median.hpp"
 #include "epitome/ranking/ranking.hpp"
 
 namespace epitome {
 
 struct RankingOptions {
-    std::string distance = "kendall";  ///< One of `ranking_distance_names()`.
-    /// As for `median`. Only complete rankings without ties take the method evolutionary.
-    std::string method = {};
+    std::string distance = "kendall";  ///< Or "footrule".
+    std::string method = {};           ///< As for `median`.
     Unranked unranked = Unranked::last;
     /// Whether the median may tie items, under `kendall`. It then ties neighbours wherever that
     /// costs nothing.
@@ -38,26 +36,11 @@ struct RankingOptions {
     Execution execution = {};
 };
 
-struct RankingResult {
-    Ranking ranking;
-    std::string method;  ///< The method that found it.
-    double sod = 0;
-    double lower_bound = 0;  ///< No ranking has a smaller SOD.
-    bool optimal = false;    ///< Whether the SOD is proved to be the least.
-    /// The least SOD of an input that has been made a possible median: Borda's order puts its
-    /// unranked items last, and breaks its ties unless the median may have some.
-    double set_median_sod = 0;
-    std::vector<double> distances;  ///< Per input, its distance to the median.
-    /// Per item, the weight of the inputs that prefer it to the next item of `ranking`, less that
-    /// of those that prefer the next. It is 0 for the last item.
-    std::vector<Weight> margins;
-    /// Per item, whether its position is proved to be the same in every optimal ranking.
-    std::vector<bool> certain;
-    double seconds = 0;  ///< The method's own time, without the figures that describe its answer.
-};
+/// Its `set_median_sod` is that of the best input once it is a possible median: Borda's order puts
+/// its unranked items last, and breaks its ties unless the median may have some.
+using RankingResult = MedianResult;
 
-/// Throws InputError where the options do not fit each other or the inputs, and above 100,000
-/// items under `kendall` or 10,000 under `footrule`.
+/// `median` for rankings. Throws InputError where the options do not fit each other or the inputs.
 [[nodiscard]] RankingResult ranking_median(RankingSet const& inputs,
                                            RankingOptions const& options = {});
 
@@ -71,10 +54,5 @@ struct RankingResult {
 [[nodiscard]] std::vector<Weight> ranking_margins(RankingSet const& inputs,
                                                   Ranking const& candidate,
                                                   Unranked unranked = Unranked::last);
-
-/// Throws InputError as `ranking_median` would for so many items with ties or unranked ones.
-void check_ranking_options(RankingOptions const& options, std::size_t items);
-
-[[nodiscard]] std::vector<std::string> ranking_distance_names();
 
 }  // namespace epitome

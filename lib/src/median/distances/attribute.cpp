@@ -82,7 +82,7 @@ void check_attributes(MatrixView<double> attributes, std::size_t targets) {
 }
 
 double unmatched_cost(Binding const& binding) {
-    auto const& [inputs, options, execution] = binding;
+    auto const& [inputs, options, execution, rankings] = binding;
     double const cost = options.unmatched_cost.value_or(0);
     if (!(cost >= 0 && cost <= largest_value * largest_value)) {
         throw InputError(fmt::format("the unmatched cost must be from 0 to {}, not {}",

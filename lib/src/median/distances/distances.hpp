@@ -1,6 +1,6 @@
 /// The distances, each bound to inputs that must outlive it. Each throws InputError, with the
 /// cause, if its attributes or graphs are missing or do not fit. Footrule and Kendall take
-/// permutations.
+/// permutations or rankings.
 #pragma once
 
 #include <memory>
@@ -16,6 +16,8 @@ struct Binding {
     CorrespondenceSet const& inputs;
     MedianOptions const& options;
     Execution const& execution;  ///< For the binding alone, in place of that of the options.
+    /// For footrule and kendall: if set, the inputs, of which `inputs` has only the weights.
+    RankingSet const* rankings = nullptr;
 };
 
 using ObjectivePointer = std::unique_ptr<Objective const>;

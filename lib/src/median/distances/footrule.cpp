@@ -1,33 +1,60 @@
 /// Spearman's footrule: the sum over the items of how far apart two rankings place them.
 #include <cstdlib>
 
-#include "median/distances/distances.hpp"
-#include "median/distances/positional.hpp"
+#include "core/parallel.hpp"
+#include "median/distances/ranked_inputs.hpp"
 #include "median/distances/separable_objective.hpp"
+#include "ranking/footrule_costs.hpp"
 
 namespace epitome::detail {
 namespace {
 
-class FootruleObjective final : public SeparableObjective {
+class FootruleObjective final : public OnRankings<SeparableObjective> {
 public:
-    FootruleObjective(CorrespondenceSet const& inputs, Execution const& execution)
-        : SeparableObjective(
-              inputs, [](Element a, Element b) { return std::abs(a - b); }, execution) {}
+    FootruleObjective(HeldRankings held, FootruleCosts costs, Execution const& execution)
+        : OnRankings(
+              std::move(held), [](Element a, Element b) { return std::abs(a - b); }, execution),
+          costs_(std::move(costs)) {}
 
-    std::vector<Correspondence> starts(Execution const& /*execution*/) const override {
-        return {borda_ranking(inputs()), median_position_ranking(inputs())};
+    double cost(std::size_t source, Element image) const override {
+        return static_cast<double>(costs_.at(static_cast<Element>(source), image)) / 2;
+    }
+
+    /// No item costs less than at its own best position.
+    double lower_bound(CorrespondenceView /*answer*/, double /*answer_sod*/,
+                       Budget& budget) const override {
+        auto const cheapest = costs_.cheapest_positions();
+        return std::max(paired_bound(budget),
+                        sod(Correspondence(cheapest.begin(), cheapest.end())));
     }
 
 private:
-    SeparableMedian solve(Execution const& execution) const override {
-        return footrule_median(inputs(), execution);
+    ImageCosts all_costs(Execution const& execution) const override {
+        ImageCosts costs(inputs().sources(), inputs().targets());
+        parallel_for(inputs().sources(), execution, [&](std::size_t item, int) {
+            costs_.fill(static_cast<Element>(item), costs.matched.row(item));
+        });
+        return costs;
     }
+
+    FootruleCosts costs_;
 };
 
 }  // namespace
 
 ObjectivePointer bind_footrule(Binding const& binding) {
-    return std::make_unique<FootruleObjective>(binding.inputs, binding.execution);
+    RankedInputs ranked(binding, footrule_distances);
+    FootruleCosts costs(ranked.rankings, ranked.unranked);
+    std::vector<double> sods(ranked.rankings.size());
+    parallel_for(sods.size(), binding.execution, [&](std::size_t k, int) {
+        for (Element item = 0; Element const position : ranked.completion(k)) {
+            sods[k] += static_cast<double>(costs.at(item++, position)) / 2;
+        }
+    });
+    auto permutations = ranked.keep(sods);
+    return std::make_unique<FootruleObjective>(
+        HeldRankings{std::move(ranked), std::move(permutations)}, std::move(costs),
+        binding.execution);
 }
 
 }  // namespace epitome::detail

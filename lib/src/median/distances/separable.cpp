@@ -11,9 +11,10 @@
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "epitome/assignment/assignment.hpp"
+#include "median/distances/separable_objective.hpp"
 #include "median/exact/dense.hpp"
 
-namespace epitome {
+namespace epitome::detail {
 namespace {
 
 /// Costs that differ by less than this share are tied.
@@ -47,70 +48,16 @@ double finite_distance(SeparableDistance const& distance, Element a, Element b) 
     return value;
 }
 
-/// What each source adds to the SOD with each image.
-struct Costs {
-    Matrix<double> matched;
-    std::vector<double> left_unmatched;
-};
-
-/// Sums in the order of the images, so that rounding does not depend on that of the inputs.
-Costs costs_of(CorrespondenceSet const& inputs, SeparableDistance const& distance,
-               Execution const& execution) {
-    std::vector<double> cells;
-    reserve_large(cells, inputs.sources() * inputs.targets());
-    cells.resize(inputs.sources() * inputs.targets());
-    Costs costs{{std::move(cells), inputs.sources(), inputs.targets()},
-                std::vector<double>(inputs.sources())};
-    auto const votes = votes_by_image(inputs);
-    std::vector<double> to_target(inputs.targets());
-    for (std::size_t slot = 0; slot < votes.size(); ++slot) {
-        if (votes[slot].empty()) {
-            continue;
-        }
-        Element const image = static_cast<Element>(slot) - 1;
-        for (std::size_t target = 0; target < to_target.size(); ++target) {
-            to_target[target] = finite_distance(distance, image, static_cast<Element>(target));
-        }
-        double const to_unmatched =
-            distance.allows_unmatched ? finite_distance(distance, image, unmatched) : 0;
-        for (auto const& [source, weight] : votes[slot]) {
-            auto const row = costs.matched.row(source);
-            auto const factor = static_cast<double>(weight);
-            for (std::size_t target = 0; target < row.size(); ++target) {
-                row[target] += factor * to_target[target];
-            }
-            costs.left_unmatched[source] += factor * to_unmatched;
-        }
-        report_progress(execution,
-                        static_cast<double>(slot + 1) / static_cast<double>(votes.size()));
-    }
-    return costs;
-}
-
 /// Turns each pair's cost into its change to the SOD, or 0 if it is no better than staying
 /// unmatched. The best partial matching is then the negative part of a best assignment.
-void subtract_staying_unmatched(Costs& costs) {
+void subtract_staying_unmatched(ImageCosts& costs) {
     constexpr double rounding = 0x1p-46;
-    for (std::size_t source = 0; source < costs.matched.rows(); ++source) {
+    for (std::size_t source = 0; source < costs.left_unmatched.size(); ++source) {
         double const staying = costs.left_unmatched[source];
         for (double& cost : costs.matched.row(source)) {
             cost = staying - cost > rounding * std::abs(staying) ? cost - staying : 0;
         }
     }
-}
-
-/// From the definition, since a difference from staying unmatched may have lost digits.
-double sod_of(CorrespondenceSet const& inputs, SeparableDistance const& distance,
-              CorrespondenceView median) {
-    auto const votes = votes_by_image(inputs);
-    double sod = 0;
-    for (std::size_t slot = 0; slot < votes.size(); ++slot) {
-        for (auto const& [source, weight] : votes[slot]) {
-            sod += static_cast<double>(weight) *
-                   distance.between_images(static_cast<Element>(slot) - 1, median[source]);
-        }
-    }
-    return sod;
 }
 
 /// Replaces the costs by some whose best assignments are the optima with the most votes.
@@ -150,10 +97,10 @@ void price_optima_by_votes(Matrix<double>& costs, Assignment const& optimum,
 }
 
 /// Per pair, row after row, whether it is no better than staying unmatched.
-std::vector<bool> useless_pairs(Costs const& costs, SeparableDistance const& distance) {
+std::vector<bool> useless_pairs(ImageCosts const& costs) {
     auto const values = costs.matched.values();
     std::vector<bool> is_useless(values.size());
-    for (std::size_t pair = 0; distance.allows_unmatched && pair < values.size(); ++pair) {
+    for (std::size_t pair = 0; !costs.left_unmatched.empty() && pair < values.size(); ++pair) {
         is_useless[pair] = values[pair] == 0;
     }
     return is_useless;
@@ -172,25 +119,59 @@ Correspondence useful_part(Assignment const& assignment, std::vector<bool> const
 
 }  // namespace
 
-SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDistance const& distance,
-                                 Execution const& execution) {
-    if (!distance.allows_unmatched && !inputs.all_permutations()) {
-        throw InputError("this distance needs inputs that are permutations of the same elements");
+ImageCosts::ImageCosts(std::size_t sources, std::size_t targets) {
+    std::vector<double> cells;
+    reserve_large(cells, sources * targets);
+    cells.resize(sources * targets);
+    matched = {std::move(cells), sources, targets};
+}
+
+// Sums in the order of the images, so that rounding does not depend on that of the inputs.
+ImageCosts image_costs(CorrespondenceSet const& inputs, SeparableDistance const& distance,
+                       Execution const& execution) {
+    ImageCosts costs(inputs.sources(), inputs.targets());
+    costs.left_unmatched.resize(distance.allows_unmatched ? inputs.sources() : 0);
+    auto const votes = votes_by_image(inputs);
+    std::vector<double> to_target(inputs.targets());
+    for (std::size_t slot = 0; slot < votes.size(); ++slot) {
+        if (votes[slot].empty()) {
+            continue;
+        }
+        Element const image = static_cast<Element>(slot) - 1;
+        for (std::size_t target = 0; target < to_target.size(); ++target) {
+            to_target[target] = finite_distance(distance, image, static_cast<Element>(target));
+        }
+        double const to_unmatched =
+            distance.allows_unmatched ? finite_distance(distance, image, unmatched) : 0;
+        for (auto const& [source, weight] : votes[slot]) {
+            auto const row = costs.matched.row(source);
+            auto const factor = static_cast<double>(weight);
+            for (std::size_t target = 0; target < row.size(); ++target) {
+                row[target] += factor * to_target[target];
+            }
+            if (distance.allows_unmatched) {
+                costs.left_unmatched[source] += factor * to_unmatched;
+            }
+        }
+        report_progress(execution,
+                        static_cast<double>(slot + 1) / static_cast<double>(votes.size()));
     }
-    detail::check_dense_size(inputs);
+    return costs;
+}
+
+SeparableMedian median_by_assignment(ImageCosts costs, CorrespondenceSet const& inputs,
+                                     std::function<double(CorrespondenceView)> const& sod_of,
+                                     Execution const& execution) {
     Stopwatch const stopwatch;
-    Costs costs = costs_of(inputs, distance, stage_of(execution, 0, 0.3));
-    if (distance.allows_unmatched) {
-        subtract_staying_unmatched(costs);
-    }
+    subtract_staying_unmatched(costs);
     Assignment const assignment =
-        solve_assignment(costs.matched, {.execution = stage_of(execution, 0.3, 0.8)});
-    auto const is_useless = useless_pairs(costs, distance);
+        solve_assignment(costs.matched, {.execution = stage_of(execution, 0, 0.8)});
+    auto const is_useless = useless_pairs(costs);
     SeparableMedian median{.correspondence = useful_part(assignment, is_useless),
                            .seconds = stopwatch.seconds()};
     median.optimal = verify_assignment(costs.matched, assignment);
     median.certain = certain_pairs(costs.matched, assignment);
-    median.sod = sod_of(inputs, distance, median.correspondence);
+    median.sod = sod_of(median.correspondence);
     if (std::ranges::count(median.certain, false) > 0) {
         Stopwatch const tie_break;
         price_optima_by_votes(costs.matched, assignment, inputs, is_useless);
@@ -198,7 +179,7 @@ SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDista
             useful_part(solve_assignment(costs.matched, {.execution = stage_of(execution, 0.8, 1)}),
                         is_useless);
         // Beside a huge cost, small ones only seem to be tied.
-        if (double const sod = sod_of(inputs, distance, most_voted);
+        if (double const sod = sod_of(most_voted);
             sod <= median.sod + tie_tolerance * std::abs(median.sod)) {
             median.correspondence = std::move(most_voted);
             median.sod = sod;
@@ -211,6 +192,27 @@ SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDista
         }
     }
     report_progress(execution, 1);
+    return median;
+}
+
+}  // namespace epitome::detail
+
+namespace epitome {
+
+SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDistance const& distance,
+                                 Execution const& execution) {
+    if (!distance.allows_unmatched && !inputs.all_permutations()) {
+        throw InputError("this distance needs inputs that are permutations of the same elements");
+    }
+    detail::check_dense_size(inputs);
+    Stopwatch const stopwatch;
+    auto costs = detail::image_costs(inputs, distance, stage_of(execution, 0, 0.3));
+    double const seconds = stopwatch.seconds();
+    detail::SeparableObjective const objective(inputs, distance.between_images, {});
+    auto median = detail::median_by_assignment(
+        std::move(costs), inputs, [&](CorrespondenceView images) { return objective.sod(images); },
+        stage_of(execution, 0.3, 1));
+    median.seconds += seconds;
     return median;
 }
 

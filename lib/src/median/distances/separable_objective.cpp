@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/stopwatch.hpp"
 #include "median/search/blocks.hpp"
 #include "median/search/ejection_chains.hpp"
 
@@ -64,7 +65,7 @@ SeparableObjective::SeparableObjective(CorrespondenceSet const& inputs,
 double SeparableObjective::cost(std::size_t source, Element image) const {
     double sum = 0;
     for (auto const [answer, votes] : poll_[source]) {
-        sum += votes * between_images_(image, answer);
+        sum += votes * between_images_(answer, image);
     }
     return sum;
 }
@@ -114,17 +115,23 @@ std::unique_ptr<LocalSearch> SeparableObjective::local_search(Execution const& e
     return ejection_chains(*this, std::make_unique<SeparableGains>(*this, poll_, execution));
 }
 
-SeparableMedian SeparableObjective::solve(Execution const& execution) const {
-    return separable_median(inputs(), {between_images_, !inputs().all_permutations()}, execution);
+ImageCosts SeparableObjective::all_costs(Execution const& execution) const {
+    return image_costs(inputs(), {between_images_, !inputs().all_permutations()}, execution);
 }
 
 MedianResult SeparableObjective::exact_median(Execution const& execution) const {
-    SeparableMedian median = solve(execution);
+    Stopwatch const stopwatch;
+    ImageCosts costs = all_costs(stage_of(execution, 0, 0.3));
+    double const seconds = stopwatch.seconds();
+    SeparableMedian median = median_by_assignment(
+        std::move(costs), inputs(), [&](CorrespondenceView images) { return sod(images); },
+        stage_of(execution, 0.3, 1));
     return {.correspondence = std::move(median.correspondence),
             .sod = median.sod,
+            .lower_bound = median.optimal ? median.sod : 0,
             .optimal = median.optimal,
             .certain = std::move(median.certain),
-            .seconds = median.seconds};
+            .seconds = seconds + median.seconds};
 }
 
 }  // namespace epitome::detail

@@ -8,6 +8,23 @@
 
 namespace epitome::detail {
 
+/// What each source adds to the SOD with each image, or a multiple of it.
+struct ImageCosts {
+    ImageCosts(std::size_t sources, std::size_t targets);
+
+    Matrix<double> matched;
+    std::vector<double> left_unmatched;  ///< Empty if the median is a permutation.
+};
+
+[[nodiscard]] ImageCosts image_costs(CorrespondenceSet const& inputs,
+                                     SeparableDistance const& distance, Execution const& execution);
+
+/// `separable_median` from its costs. `sod_of` gives a correspondence's SOD by the definition,
+/// since a difference from staying unmatched may have lost digits.
+[[nodiscard]] SeparableMedian median_by_assignment(
+    ImageCosts costs, CorrespondenceSet const& inputs,
+    std::function<double(CorrespondenceView)> const& sod_of, Execution const& execution);
+
 /// A distance that is a sum over the sources, of a metric between their two images.
 class SeparableObjective : public Objective {
 public:
@@ -18,7 +35,7 @@ public:
                        Execution const& execution);
 
     /// What the source adds to the SOD if it has this image.
-    [[nodiscard]] double cost(std::size_t source, Element image) const;
+    [[nodiscard]] virtual double cost(std::size_t source, Element image) const;
 
     double distance(CorrespondenceView a, CorrespondenceView b) const override;
     double sod(CorrespondenceView candidate) const override;
@@ -29,7 +46,7 @@ public:
     MedianResult exact_median(Execution const& execution) const override;
 
 protected:
-    [[nodiscard]] virtual SeparableMedian solve(Execution const& execution) const;
+    [[nodiscard]] virtual ImageCosts all_costs(Execution const& execution) const;
 
 private:
     BetweenImages between_images_;

@@ -127,7 +127,7 @@ private:
 }  // namespace
 
 ObjectivePointer bind_structure(Binding const& binding) {
-    auto const& [inputs, options, execution] = binding;
+    auto const& [inputs, options, execution, rankings] = binding;
     if (!options.source_graph || !options.target_graph) {
         throw InputError(
             fmt::format("the structure distance needs both graphs, but the {} graph is missing",

@@ -81,20 +81,6 @@ CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t
                : CorrespondenceReport{ranking.size()};
 }
 
-std::vector<RankedItem> ranked_items(MedianReport const& report, Unranked unranked) {
-    auto const& problem = report.problem;
-    auto const& positions = report.result.correspondence;
-    auto const ranking =
-        Ranking::from_ranks(std::vector<double>(positions.begin(), positions.end()));
-    auto const margins = ranking_margins(rankings_of(problem, report.distance), ranking, unranked);
-    std::vector<RankedItem> items;
-    for (Element const item : ranking.order()) {
-        items.push_back(
-            {item, static_cast<double>(margins[item]) / static_cast<double>(problem.weight_scale)});
-    }
-    return items;
-}
-
 }  // namespace
 
 bool asks_for_rankings(MedianOptions const& options) {
@@ -150,8 +136,9 @@ MedianReport run_median(MedianRequest request) {
         report.input_count += origin.count;
         report.dropped_pairs += origin.dropped();
     }
-    if (ranks) {
-        report.ranking = ranked_items(report, options.unranked);
+    for (Element const item : report.result.ranking.order()) {
+        report.ranking.push_back({item, static_cast<double>(report.result.margins[item]) /
+                                            static_cast<double>(problem.weight_scale)});
     }
     detail::add_median_warnings(report, options);
     return report;

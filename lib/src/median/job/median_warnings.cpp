@@ -10,6 +10,7 @@
 
 #include "core/text.hpp"
 #include "correspondence/orientation.hpp"
+#include "median/check_options.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -29,11 +30,8 @@ void warn_of_idle_options(MedianReport& report, MedianOptions const& options) {
                                   " has an effect only on the distance structure");
     }
     auto const& search = options.evolutionary;
-    bool const asks_for_search = search.variant != usual.evolutionary.variant ||
-                                 search.omega != usual.evolutionary.omega || search.iterations ||
-                                 search.sod_threshold || search.min_gain ||
-                                 (search.time_limit && !asks_for_rankings(options));
-    if (asks_for_search && report.result.method != "evolutionary") {
+    if ((asks_for_search(search) || (search.time_limit && report.ranking.empty())) &&
+        report.result.method != "evolutionary") {
         report.warnings.push_back("the options of " + mention("method", "evolutionary") +
                                   " have no effect on " + report.result.method);
     }

@@ -11,16 +11,13 @@
 namespace epitome {
 
 /// `median`, with the problem's attributes or graphs where the distance takes them. Under a
-/// distance of rankings the targets' names are the positions, which may have gaps. If the problem
-/// has `rankings` or the options allow ties, it is `ranking_median`, and tied items share a target.
+/// distance of rankings the targets' names are the positions, which may have gaps. Tied items
+/// share a target.
 ///
 /// `min_votes`, the stopping rules and the result's sums of distances are in the user's weights.
 /// `votes` stay whole numbers: divide them by `weight_scale`. Throws InputError if `min_votes`
 /// exceeds the sum of the weights.
 [[nodiscard]] MedianResult median_of(NumberedProblem const& problem, MedianOptions options);
-
-/// The inputs as rankings. Throws InputError, in the name of `distance`, if they are none.
-[[nodiscard]] RankingSet rankings_of(NumberedProblem const& problem, std::string const& distance);
 
 /// `median_of` under the caller's own distance.
 [[nodiscard]] MedianResult median_of(NumberedProblem const& problem,

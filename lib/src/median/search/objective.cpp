@@ -64,10 +64,16 @@ MedianResult Objective::exact_median(Execution const& /*execution*/) const {
     invariant_broken("the distance has an exact median", std::source_location::current());
 }
 
-MedianResult Objective::budgeted_median(CorrespondenceView /*start*/, std::uint64_t /*seed*/,
-                                        std::optional<double> /*time_limit*/,
-                                        Execution const& /*execution*/) const {
-    invariant_broken("the distance has a budgeted median", std::source_location::current());
+void Objective::describe(MedianResult& result, Execution const& execution) const {
+    if (result.distances.empty()) {
+        result.distances.resize(inputs_.size());
+        parallel_for(inputs_.size(), execution, [&](std::size_t k, int) {
+            result.distances[k] = distance(result.correspondence, inputs_[k]);
+        });
+    }
+    if (result.votes.empty()) {
+        result.votes = pair_votes(inputs_, result.correspondence);
+    }
 }
 
 }  // namespace epitome::detail

@@ -38,6 +38,11 @@ public:
     /// result depends on the order in which the inputs came.
     [[nodiscard]] std::span<std::size_t const> order() const { return order_; }
 
+    /// The input as a candidate for the median.
+    [[nodiscard]] virtual Correspondence input(std::size_t k) const {
+        return {inputs_[k].begin(), inputs_[k].end()};
+    }
+
     [[nodiscard]] virtual double distance(CorrespondenceView a, CorrespondenceView b) const = 0;
 
     /// The distance between every two rows.
@@ -68,15 +73,13 @@ public:
     [[nodiscard]] virtual double lower_bound(CorrespondenceView answer, double answer_sod,
                                              Budget& budget) const;
 
-    /// Fills `correspondence`, `sod`, `optimal`, `certain` and `seconds`. It is called only
-    /// within the limit that the table of distances states.
+    /// Fills `correspondence`, `sod`, `lower_bound`, `optimal`, `certain` and `seconds`. It is
+    /// called only within the reach that the registry states, and may run out of budget before its
+    /// proof.
     [[nodiscard]] virtual MedianResult exact_median(Execution const& execution) const;
 
-    /// The same from a good start, where the proof may cost more than a fixed budget or the time
-    /// limit allows. It fills `lower_bound` too.
-    [[nodiscard]] virtual MedianResult budgeted_median(CorrespondenceView start, std::uint64_t seed,
-                                                       std::optional<double> time_limit,
-                                                       Execution const& execution) const;
+    /// Adds the figures that follow from the result's correspondence, unless it has them.
+    virtual void describe(MedianResult& result, Execution const& execution) const;
 
 private:
     CorrespondenceSet const& inputs_;

@@ -6,16 +6,14 @@ namespace epitome::detail {
 
 Population best_inputs(Objective const& objective, std::size_t count, Copies copies,
                        Execution const& execution) {
-    auto const& inputs = objective.inputs();
     auto const sods = objective.input_sods(execution);
     std::vector<std::size_t> ranking(objective.order().begin(), objective.order().end());
     std::ranges::stable_sort(ranking, {}, [&](std::size_t k) { return sods[k]; });
     Population population;
     for (std::size_t i = 0; i < ranking.size() && population.size() < count; ++i) {
-        auto const input = inputs[ranking[i]];
-        if (copies == Copies::kept || i == 0 ||
-            !std::ranges::equal(input, population.back().images)) {
-            population.push_back({sods[ranking[i]], {input.begin(), input.end()}});
+        auto input = objective.input(ranking[i]);
+        if (copies == Copies::kept || i == 0 || input != population.back().images) {
+            population.push_back({sods[ranking[i]], std::move(input)});
         }
     }
     return population;

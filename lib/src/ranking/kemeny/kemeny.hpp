@@ -1,4 +1,4 @@
-/// Kemeny's median from the votes on pairs: the one solver behind `median` and `ranking_median`.
+/// Kemeny's median from the votes on pairs.
 ///
 /// It splits the items into strong components, and takes each only as far as it must:
 ///  1. dynamic programming over the subsets, if the component is small and has no ties;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
 #include "core/budget.hpp"
@@ -13,7 +14,8 @@ class Work {
 public:
     static constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-    /// The stage fills the progress bar from `from` to `to`. `budget` must outlive it.
+    /// The stage fills the progress bar from `from` to `to`, if those differ. `budget` must outlive
+    /// it.
     Work(Budget& budget, double allowed, double from = 0, double to = 1)
         : budget_(budget), allowed_(allowed), from_(from), to_(to) {}
 
@@ -32,7 +34,9 @@ public:
         constexpr double steps_between_looks = 1e5;
         if (done_ >= next_look_) {
             next_look_ = done_ + steps_between_looks;
-            budget_.advance_to(done_ < allowed_ ? from_ + (to_ - from_) * done_ / allowed_ : to_);
+            if (to_ > from_) {
+                budget_.advance_to(from_ + (to_ - from_) * std::min(done_ / allowed_, 1.0));
+            }
             is_out_of_time_ = budget_.spent();
         }
         return is_out_of_time_ || done_ >= pause_;
