@@ -16,6 +16,7 @@ dependencies:
   - fmt
   - lemon
   - libhwy
+  - libutf8proc
   - nanoflann
   # The program
   - bzip2

@@ -7,7 +7,7 @@ install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(EXPORT epitomeTargets NAMESPACE epitome:: DESTINATION "${package_dir}")
 # A program written against one release works with every later one.
 write_basic_package_version_file(epitomeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/epitomeConfig.cmake cmake/epitomeClp.cmake
+install(FILES cmake/epitomeConfig.cmake cmake/epitomeLibraries.cmake
               "${PROJECT_BINARY_DIR}/epitomeConfigVersion.cmake"
         DESTINATION "${package_dir}")
 
@@ -36,7 +36,7 @@ if(EPITOME_BUILD_PYTHON)
         ", python3-scipy")
 endif()
 # What a program that links the static library needs.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "coinor-libclp-dev, libfmt-dev, libhwy-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "coinor-libclp-dev, libfmt-dev, libhwy-dev, libutf8proc-dev")
 # What one that links epitome::experiments needs beside those.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libboost-mpi-dev, libboost-serialization-dev, libhdf5-dev")

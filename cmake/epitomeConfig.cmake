@@ -2,7 +2,7 @@ include(CMakeFindDependencyMacro)
 find_dependency(OpenMP COMPONENTS CXX)
 find_dependency(fmt)
 find_dependency(hwy)
-include("${CMAKE_CURRENT_LIST_DIR}/epitomeClp.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/epitomeLibraries.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/epitomeTargets.cmake")
 
 # It is there if the program was built too.

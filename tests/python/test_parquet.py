@@ -58,3 +58,22 @@ def test_labels_parts_and_the_table_are_written_as_parquet(frame):
         epitome("score", f"t.{end}", f"labels.{end}", "--id", "name") for end in ("csv", "parquet")
     ]
     assert scores[0].stdout == scores[1].stdout
+
+
+@with_arrow
+def test_parts_keep_the_schema_and_the_dictionaries(frame):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    levels = ["low", "medium", "high", "unused"]
+    frame["grade"] = pd.Categorical(levels[2::-1] * 30, categories=levels, ordered=True)
+    keys = pa.array([row.to_bytes(16) for row in range(90)], pa.uuid())
+    whole = pa.Table.from_pandas(frame).append_column("key", keys)
+    pq.write_table(whole, "t.parquet", row_group_size=40)
+    epitome("split", "t.parquet", "--folds", 2, "--write-parts", "parts", "-o", "labels.csv")
+    whole, labels = pq.read_table("t.parquet"), pd.read_csv("labels.csv").part
+    for part in 0, 1:
+        found = pq.read_table(f"parts/part-{part}.parquet")
+        assert found.schema == whole.schema
+        assert found.to_pylist() == whole.filter(labels.to_numpy() == part).to_pylist()
+        assert list(found["grade"].to_pandas().cat.categories) == levels

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <map>
 #include <optional>
 
 #include <fmt/format.h>
@@ -17,10 +18,21 @@
 namespace epitome::hdf5 {
 namespace {
 
+/// An enumeration, other than the one as which h5py stores booleans.
+bool is_category(hid_t type) {
+    return H5Tget_class(type) == H5T_ENUM &&
+           !(H5Tget_nmembers(type) == 2 && H5Tget_member_index(type, "TRUE") >= 0);
+}
+
 /// Booleans count: h5py stores them as enumerations, and PyTables as bit fields.
 bool is_numeric(hid_t type) {
     auto const kind = H5Tget_class(type);
-    return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM || kind == H5T_BITFIELD;
+    return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_BITFIELD ||
+           (kind == H5T_ENUM && !is_category(type));
+}
+
+bool is_long_integer(hid_t type) {
+    return H5Tget_class(type) == H5T_INTEGER && H5Tget_size(type) >= 8;
 }
 
 /// The type of eight bytes as which numbers are read. HDF5 converts a bit field only to another.
@@ -56,19 +68,50 @@ struct Member {
     }
 };
 
-std::vector<double> numbers_of(Member const& member, CellOptions const& options) {
+template <class Item>
+std::vector<Item> converted(Member const& member, hid_t memory_type) {
     auto const size = H5Tget_size(member.type);
     // The items are converted in place, so there is room for the wider of the two types.
-    std::vector<double> values(member.rows * ((size + sizeof(double) - 1) / sizeof(double)));
+    std::vector<Item> values(member.rows * ((size + sizeof(Item) - 1) / sizeof(Item)));
     auto* const bytes = reinterpret_cast<char*>(values.data());
     for (std::size_t row = 0; row < member.rows; ++row) {
         std::memcpy(bytes + row * size, member.item(row, size).data(), size);
     }
-    checked(H5Tconvert(member.type, memory_type_for(member.type), member.rows, bytes, nullptr,
-                       H5P_DEFAULT));
+    checked(H5Tconvert(member.type, memory_type, member.rows, bytes, nullptr, H5P_DEFAULT));
     values.resize(member.rows);
+    return values;
+}
+
+std::vector<double> numbers_of(Member const& member, CellOptions const& options) {
+    auto values = converted<double>(member, memory_type_for(member.type));
     finish_numbers(values, member.type, options);
     return values;
+}
+
+/// The items of an enumeration by their names, or integers in digits.
+std::vector<std::string> spellings_of(Member const& member) {
+    std::vector<std::string> cells(member.rows);
+    auto const size = H5Tget_size(member.type);
+    if (H5Tget_class(member.type) == H5T_ENUM) {
+        std::map<std::string, std::string, std::less<>> names;
+        for (int index = 0; index < H5Tget_nmembers(member.type); ++index) {
+            std::string value(size, '\0');
+            checked(H5Tget_member_value(member.type, index, value.data()));
+            names[value] = member_name(member.type, index);
+        }
+        for (std::size_t row = 0; row < cells.size(); ++row) {
+            auto const found = names.find(member.item(row, size));
+            cells[row] = found != names.end() ? found->second : "";
+        }
+        return cells;
+    }
+    bool const is_signed = H5Tget_sign(member.type) != H5T_SGN_NONE;
+    auto const items =
+        converted<std::uint64_t>(member, is_signed ? H5T_NATIVE_INT64 : H5T_NATIVE_UINT64);
+    std::ranges::transform(items, cells.begin(), [&](std::uint64_t bits) {
+        return is_signed ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
+    });
+    return cells;
 }
 
 std::vector<std::string_view> strings_of(Member const& member) {
@@ -91,8 +134,9 @@ std::vector<std::string_view> strings_of(Member const& member) {
 bool is_table(DataSet const& set) {
     auto const dimensions = set.shape().size();
     auto const type = set.type();
-    return is_numeric(type) ? dimensions == 1 || dimensions == 2
-                            : H5Tget_class(type) == H5T_COMPOUND && dimensions == 1;
+    return is_numeric(type) || is_category(type)
+               ? dimensions == 1 || dimensions == 2
+               : H5Tget_class(type) == H5T_COMPOUND && dimensions == 1;
 }
 
 /// Whether the data set is a piece of a frame that pandas has stored.
@@ -160,31 +204,30 @@ public:
     }
 
     NamedTable read(Selection const& selection, Execution const& execution) override {
-        if (!is_numeric(type_)) {
-            return read_all_pieces(selection, execution);
-        }
-        auto const read_rows = [this](std::size_t first, std::span<double> values) {
-            try {
-                set_.read(first, values.size() / set_.columns(), memory_type_for(type_),
-                          values.data());
-                finish_numbers(values, type_, options_);
-            } catch (Error const& error) {
-                throw unreadable(error);
-            }
-        };
-        return {name_, RowStream{set_.rows(), set_.columns(), read_rows}};
+        return !is_numeric(type_) ||
+                       (is_long_integer(type_) && io::needs_digits(pieces({}), selection))
+                   ? read_all_pieces(selection, execution)
+                   : matrix();
     }
 
     TablePieces pieces(io::PieceShare share) override {
         if (is_numeric(type_)) {
-            return io::pieces_of_matrix(read({}, {}), share);
+            auto const spell = [this](std::size_t first, std::size_t rows, std::size_t column) {
+                RowBuffer const records(set_, first, rows, type_);
+                return spellings_of(member_of(records, rows, column));
+            };
+            auto pieces = io::pieces_of_matrix(
+                matrix(), share, is_long_integer(type_) ? spell : io::IntegerSpeller());
+            pieces.cells = options_;
+            return pieces;
         }
         if (set_.rows() == 0 || set_.rows() > std::numeric_limits<std::int32_t>::max()) {
             throw InputError({name_}, fmt::format("a table cannot have {} rows", set_.rows()));
         }
-        Table headings(checked(H5Tget_nmembers(type_)));
+        Table headings(has_records() ? checked(H5Tget_nmembers(type_)) : set_.columns());
         for (unsigned member = 0; member < headings.size(); ++member) {
-            headings[member].name = member_name(type_, member);
+            headings[member].name =
+                has_records() ? member_name(type_, member) : std::to_string(member + 1);
         }
         auto const read_rows = [this](std::size_t first, std::size_t rows,
                                       std::span<CellOptions const> options) {
@@ -208,6 +251,28 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_records() const { return H5Tget_class(type_) == H5T_COMPOUND; }
+
+    /// A member of records, or a column of a matrix.
+    [[nodiscard]] Member member_of(RowBuffer const& records, std::size_t rows, unsigned j) const {
+        return {records, rows,
+                has_records() ? H5Tget_member_offset(type_, j) : j * H5Tget_size(type_),
+                Handle(has_records() ? H5Tget_member_type(type_, j) : H5Tcopy(type_))};
+    }
+
+    [[nodiscard]] NamedTable matrix() const {
+        auto const read_rows = [this](std::size_t first, std::span<double> values) {
+            try {
+                set_.read(first, values.size() / set_.columns(), memory_type_for(type_),
+                          values.data());
+                finish_numbers(values, type_, options_);
+            } catch (Error const& error) {
+                throw unreadable(error);
+            }
+        };
+        return {name_, RowStream{set_.rows(), set_.columns(), read_rows}};
+    }
+
     [[nodiscard]] InputError unreadable(Error const& error) const {
         if (auto const filter = set_.missing_filter(); !filter.empty()) {
             return {
@@ -225,17 +290,21 @@ private:
         RowBuffer const records(set_, first, rows, type_);
         Table table;
         for (unsigned member = 0; member < options.size(); ++member) {
-            auto const name = member_name(type_, member);
-            Member const column{records, rows, H5Tget_member_offset(type_, member),
-                                Handle(H5Tget_member_type(type_, member))};
+            auto const column = member_of(records, rows, member);
             if (is_numeric(column.type)) {
-                table.push_back({.name = name, .numbers = numbers_of(column, options_)});
+                table.push_back({.numbers = numbers_of(column, options_)});
+                if (is_long_integer(column.type) &&
+                    io::needs_digits(table.back().numbers, options[member])) {
+                    table.back() = io::column_as_spelt(spellings_of(column), options[member]);
+                }
+            } else if (is_category(column.type)) {
+                table.push_back(io::column_as_spelt(spellings_of(column), options[member]));
             } else if (H5Tget_class(column.type) == H5T_STRING) {
                 table.push_back(io::column_as_spelt(strings_of(column), options[member]));
             } else {
                 throw InputError({name_}, fmt::format("the member {} is neither a number nor a "
                                                       "string. Save the table as CSV",
-                                                      excerpt(name)));
+                                                      excerpt(member_name(type_, member))));
             }
         }
         return table;

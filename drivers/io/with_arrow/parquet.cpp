@@ -1,6 +1,7 @@
 #include "io/parquet.hpp"
 
 #include <arrow/api.h>
+#include <arrow/compute/api_vector.h>
 #include <arrow/io/file.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
@@ -70,27 +71,17 @@ std::shared_ptr<arrow::ChunkedArray> built(std::size_t first, std::size_t count,
     return std::make_shared<arrow::ChunkedArray>(written(builder.Finish()));
 }
 
-/// A column's cells, dealt to the parts.
-arrow::ChunkedArrayVector dealt(arrow::ChunkedArray const& cells, LabelsView labels,
-                                std::size_t parts) {
-    std::vector<std::unique_ptr<arrow::ArrayBuilder>> builders;
-    while (builders.size() < parts) {
-        builders.push_back(written(arrow::MakeBuilderExactIndex(cells.type())));
+/// For each part, the positions of its rows among the `count` from `first` on.
+arrow::ArrayVector rows_by_part(RowParts const& parts, std::size_t first, std::int64_t count) {
+    std::vector<arrow::Int64Builder> builders(parts.sizes.size());
+    for (std::int64_t row = 0; row < count; ++row) {
+        written(builders[parts.part_of(first + row)].Append(row));
     }
-    auto label = labels.begin();
-    for (auto const& chunk : cells.chunks()) {
-        arrow::ArraySpan const span(*chunk->data());
-        for (std::int64_t i = 0; i < span.length; ++i) {
-            written(builders[*label++]->AppendArraySlice(span, i, 1));
-        }
+    arrow::ArrayVector positions;
+    for (auto& builder : builders) {
+        positions.push_back(written(builder.Finish()));
     }
-    arrow::ChunkedArrayVector columns;
-    for (auto const& builder : builders) {
-        auto data = written(builder->Finish())->data();
-        data->type = cells.type();  // A builder forgets that a dictionary is ordered.
-        columns.push_back(std::make_shared<arrow::ChunkedArray>(arrow::MakeArray(data)));
-    }
-    return columns;
+    return positions;
 }
 
 class ParquetTable final : public TableFile {
@@ -148,17 +139,15 @@ public:
         std::size_t row = 0;
         for (int group = 0; group < reader_->num_row_groups(); ++group) {
             auto const columns = row_group(group);
-            Labels labels(columns.front()->length());
-            std::ranges::generate(labels, [&] { return parts.part_of(row++); });
-            std::vector<arrow::ChunkedArrayVector> by_part(files.size());
-            for (auto const& cells : columns) {
-                auto const own = dealt(*cells, labels, files.size());
-                for (std::size_t part = 0; part < own.size(); ++part) {
-                    by_part[part].push_back(own[part]);
-                }
-            }
+            auto const positions = rows_by_part(parts, row, columns.front()->length());
+            row += columns.front()->length();
             for (std::size_t part = 0; part < writers.size(); ++part) {
-                writers[part].write(std::move(by_part[part]));
+                // Taking rows keeps a column's type, and the whole of its dictionary.
+                auto own = columns;
+                for (auto& cells : own) {
+                    cells = written(arrow::compute::Take(cells, positions[part])).chunked_array();
+                }
+                writers[part].write(std::move(own));
             }
         }
         std::ranges::for_each(writers, &ParquetWriter::close);

@@ -101,9 +101,15 @@ bool MpiTeam::has_one_command(std::span<char* const> words) const {
     };
     auto const command = fmt::to_string(fmt::join(words.subspan(1), "\n"));
     bool differs = of_first_rank(command) != command;
-    // Ranks need no shared disk, so one that cannot see the first's folder may stand elsewhere.
+    // Ranks need no shared disk, so one may stand elsewhere if it cannot see the first's folder, or
+    // has none of the files that the first finds there.
     auto const folder = of_first_rank(fs::current_path(ignored));
-    differs |= fs::exists(folder, ignored) && !fs::equivalent(folder, ".", ignored);
+    bool const finds_files = std::ranges::any_of(
+        words.subspan(std::min<std::size_t>(2, words.size())),
+        [&](fs::path const& word) { return word.is_relative() && fs::exists(word, ignored); });
+    bool const first_finds_files = !of_first_rank(finds_files ? "yes" : "").empty();
+    differs |= fs::exists(folder, ignored) && !fs::equivalent(folder, ".", ignored) &&
+               (finds_files || !first_finds_files);
     // A launcher gives later ranks a pipe or nothing. A file there is the rank's own input.
     auto const is_dash = [](std::string_view word) { return word == "-"; };
     differs |= !leads() && std::ranges::any_of(words, is_dash) &&

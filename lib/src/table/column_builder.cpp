@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <utility>
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "epitome/table/spelling.hpp"
 #include "table/typing.hpp"
 
@@ -15,7 +15,9 @@ namespace epitome {
 
 ColumnBuilder::ColumnBuilder(std::string name, CellOptions const& options,
                              std::size_t expected_rows)
-    : column_{.name = std::move(name)}, options_(&options) {
+    : column_{.name = std::move(name)},
+      options_(&options),
+      decimal_(options.decimal == ',' ? ',' : '.') {
     if (options.keeps_spellings || options.stays_text) {
         state_ = State::text;
     } else {
@@ -23,9 +25,11 @@ ColumnBuilder::ColumnBuilder(std::string name, CellOptions const& options,
     }
 }
 
-void ColumnBuilder::add(std::string_view cell) {
+void ColumnBuilder::add_any(std::string_view cell) {
     if (state_ == State::only_missing || state_ == State::numbers) {
-        if (add_number(cell)) {
+        bool const is_number = add_number(cell);
+        takes_plain_numbers_ = is_number && state_ == State::numbers && options_->missing.empty();
+        if (is_number) {
             return;
         }
         column_.codes.reserve(column_.numbers.capacity());
@@ -45,7 +49,7 @@ inline bool ColumnBuilder::is_custom_mark(std::string_view cell) const {
 inline bool ColumnBuilder::add_number(std::string_view cell) {
     bool const is_marked = !options_->missing.empty() && is_custom_mark(cell);
     double number = 0;
-    if (!is_marked && read_number(cell, options_->decimal == ',' ? ',' : '.', number) &&
+    if (!is_marked && read_number(cell, decimal_, number) &&
         !detail::is_long_integer(cell, number)) {
         column_.numbers.push_back(number);
         state_ = std::isnan(number) ? state_ : State::numbers;
@@ -58,27 +62,36 @@ inline bool ColumnBuilder::add_number(std::string_view cell) {
     return false;
 }
 
-/// Drops the marks of missing cells from the spellings, and merges TRUE, True and true.
+/// Drops the marks of missing cells from the spellings. Merges TRUE, True and true, and the
+/// composed and decomposed forms of a word, but leaves those of an ID as they are.
 void ColumnBuilder::make_levels() {
     auto& levels = column_.levels = std::move(spellings_).release();
     std::vector<std::int32_t> code_of(levels.size(), Column::missing_code);
-    std::map<std::string, std::int32_t> truth_values;
+    bool is_respelt = false;
     std::int32_t kept = 0;
     for (std::size_t i = 0; i < levels.size(); ++i) {
         auto spelling = std::move(levels[i]);
         if (is_missing_mark(spelling) || is_custom_mark(spelling)) {
             continue;
         }
-        code_of[i] = kept;
         if (same_name(spelling, "true") || same_name(spelling, "false")) {
             spelling = lower_case(spelling);
-            code_of[i] = truth_values.try_emplace(spelling, kept).first->second;
+            is_respelt = true;
+        } else if (!options_->stays_text && !is_ascii(spelling)) {
+            spelling = composed(spelling);
+            is_respelt = true;
         }
-        if (code_of[i] == kept) {
-            levels[kept++] = std::move(spelling);
-        }
+        code_of[i] = kept;
+        levels[kept++] = std::move(spelling);
     }
     levels.resize(kept);
+    if (is_respelt) {
+        TextIndex distinct;
+        for (auto& code : code_of) {
+            code = code == Column::missing_code ? code : distinct.number_of(levels[code]);
+        }
+        levels = std::move(distinct).release();
+    }
     for (auto& code : column_.codes) {
         code = code == Column::missing_code ? code : code_of[code];
     }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "core/text.hpp"
 #include "epitome/table/table.hpp"
 #include "table/text_index.hpp"
 
@@ -20,7 +22,14 @@ public:
     /// `options` must outlive the builder.
     ColumnBuilder(std::string name, CellOptions const& options, std::size_t expected_rows);
 
-    void add(std::string_view cell);
+    void add(std::string_view cell) {
+        if (double number = 0; takes_plain_numbers_ && read_number(cell, decimal_, number) &&
+                               std::abs(number) < 0x1p53) {
+            column_.numbers.push_back(number);
+        } else {
+            add_any(cell);
+        }
+    }
 
     /// Call after the last cell. If true, add all the cells again.
     [[nodiscard]] bool start_again();
@@ -34,12 +43,15 @@ private:
     enum class State { only_missing, numbers, text, needs_second_pass };
 
     [[nodiscard]] bool is_custom_mark(std::string_view cell) const;
+    void add_any(std::string_view cell);
     bool add_number(std::string_view cell);
     void make_levels();
 
     Column column_;
     CellOptions const* options_;
     State state_ = State::only_missing;
+    char decimal_;
+    bool takes_plain_numbers_ = false;  ///< Whether a number needs no further check.
     TextIndex spellings_;
 };
 

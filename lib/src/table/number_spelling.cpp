@@ -81,6 +81,15 @@ bool take_sign(std::string& before, std::string& after) {
     return false;
 }
 
+/// Whether a whole number and the letters joined to it are a code, such as 3B or 701a-liver.
+bool is_code(std::string_view cell, std::string_view ending) {
+    if (ending.empty() || cell.find_first_not_of(numerals) != cell.size() - ending.size()) {
+        return false;
+    }
+    bool const is_capital = ending.size() == 1 && ending.front() >= 'A' && ending.front() <= 'Z';
+    return is_capital || (ending.front() != ' ' && ending.find_first_of("-_") != ending.npos);
+}
+
 /// The currency of a spreadsheet's zero in accounting format, "$-" or "- €"; otherwise empty.
 std::string_view currency_of_zero(std::string_view cell) {
     if (!cell.starts_with('-') && !cell.ends_with('-')) {
@@ -116,6 +125,9 @@ Readings number_readings(std::string_view cell) {
     auto const currency = trimmed(before);
     auto const unit = after == "." ? "" : trimmed(after);
     if ((!currency.empty() && !is_among(currencies, currency)) || unit.size() > longest_unit) {
+        return {};
+    }
+    if (before.empty() && is_code(text, after)) {
         return {};
     }
     auto const value = [&](char decimal) {

@@ -63,6 +63,18 @@ std::string common_unit(std::span<Readings const> readings) {
             ++levels_by_unit[reading.unit];
         }
     }
+    // The first small letters, if they vary after whole numbers, are codes, as in 1a, 2a, 3a and
+    // 3b.
+    auto const is_letter = [](auto const& unit) {
+        return unit.first.size() == 1 && unit.first[0] >= 'a' && unit.first[0] <= 'e';
+    };
+    auto const is_whole = [](Readings const& reading) {
+        return !reading.first || *reading.first == std::floor(*reading.first);
+    };
+    if (std::ranges::count_if(levels_by_unit, is_letter) > 1 &&
+        std::ranges::all_of(readings, is_whole)) {
+        return {};
+    }
     auto const commonest =
         std::ranges::max_element(levels_by_unit, {}, [](auto const& unit) { return unit.second; });
     bool const is_established = commonest != levels_by_unit.end() && commonest->second >= 3;

@@ -123,6 +123,29 @@ TEST_CASE("any bytes are cut into cells that hold no line end unless quoted, or 
     }
 }
 
+TEST_CASE(
+    "a record is cut alike by the quick route and, near the end of a text, by the general one") {
+    auto const first_record = [](std::string const& text, char separator) {
+        io::Record record;
+        io::DelimitedReader reader(text, separator, "f");
+        reader.next(record);
+        return std::tuple(std::vector<std::string>(record.cells.begin(), record.cells.end()),
+                          std::string(record.bytes), record.line, record.last_line);
+    };
+    Random random(4);
+    for (int trial = 0; trial < 20'000; ++trial) {
+        char const separator = ",\t"[trial % 2];
+        auto const text = random_text(random, "aa11,,,\t \r\n\"\"", 20) + "\nz\n";
+        CAPTURE(text);
+        try {
+            auto const general = first_record(text, separator);
+            REQUIRE(first_record(text + std::string(100, 'z'), separator) == general);
+        } catch (InputError const&) {
+            REQUIRE_THROWS_AS(first_record(text + std::string(100, 'z'), separator), InputError);
+        }
+    }
+}
+
 TEST_CASE("quotes inside a cell are text, and an open quote is named with its line") {
     CHECK(cells_of("5\" disk,\"so\" he said\n", ',') == Rows{{"5\" disk", "\"so\" he said"}});
     CHECK_THROWS_WITH(cells_of("a,b\n\n\"c,d\ne,f\n", ','), ContainsSubstring("f:3:"));

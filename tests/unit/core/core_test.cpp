@@ -1,11 +1,15 @@
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <thread>
 
 #include "core/names.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "epitome/core/matrix.hpp"
 #include "epitome/core/random.hpp"
 #include "support/catch.hpp"
@@ -74,4 +78,39 @@ TEST_CASE("a parallel loop rethrows the failure of the least index") {
         }
     };
     CHECK_THROWS_WITH(parallel_for(100, {.threads = 3}, fail_from_ten), "10");
+}
+
+TEST_CASE("short text is a number exactly if strtod reads it all, and has that value") {
+    Random random(5);
+    std::string_view const letters = "01234567890123456789..-,/:\xB0\xFF";
+    int numbers = 0;
+    for (int trial = 0; trial < 100'000; ++trial) {
+        std::string text(1 + random.below(10), ' ');
+        std::ranges::generate(text, [&] { return letters[random.below(letters.size())]; });
+        char* end = nullptr;
+        double const expected = std::strtod(text.c_str(), &end);
+        bool const is_number = *end == '\0';
+        numbers += is_number ? 1 : 0;
+        char const decimal = trial % 2 == 0 ? '.' : ',';
+        for (char& letter : text) {
+            letter = letter == '.' ? decimal : letter == decimal ? '.' : letter;
+        }
+        auto const found = parse_number(text, decimal);
+        if (found.has_value() != is_number ||
+            (found &&
+             std::bit_cast<std::uint64_t>(*found) != std::bit_cast<std::uint64_t>(expected))) {
+            FAIL(text);
+        }
+    }
+    CHECK(numbers > 20'000);
+}
+
+TEST_CASE("UTF-8 has no cut, overlong or surrogate sequence") {
+    CHECK((is_utf8("") && is_utf8("plain") && is_utf8("caf\xC3\xA9 \xF0\x9F\x98\x80")));
+    for (auto const* const bad :
+         {"caf\xE9", "\xC3", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
+        CHECK_FALSE(is_utf8(bad));
+        CHECK(composed(bad) == bad);
+    }
+    CHECK(composed("cafe\xCC\x81") == "caf\xC3\xA9");
 }

@@ -42,6 +42,7 @@ public:
     bool next(Record& record);
 
 private:
+    bool next_if_plain(Record& record);
     [[nodiscard]] bool ends_cell(char letter) const;
     [[nodiscard]] char const* cell_end() const;
     [[nodiscard]] bool at_line_end() const;

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/unicode.hpp"
 #include "io/guard.hpp"
 #include "io/leftovers.hpp"
 
@@ -23,8 +24,6 @@ using Path = std::filesystem::path;
 /// `bytes` as UTF-8 text: without a byte-order mark. Throws InputError at a NUL byte, which
 /// workbooks and other binary files have, and UTF-16.
 [[nodiscard]] std::string_view as_text(std::string_view bytes, Path const& path);
-
-[[nodiscard]] bool is_utf8(std::string_view text);
 
 /// `as_text` of the `FileBytes`.
 [[nodiscard]] std::string read_text(Path const& path);

@@ -91,7 +91,22 @@ using RowReader =
     std::function<Table(std::size_t first, std::size_t rows, std::span<CellOptions const> options)>;
 [[nodiscard]] TablePieces pieces_of_rows(std::string const& name, Table headings, std::size_t rows,
                                          RowReader read, PieceShare share);
-[[nodiscard]] TablePieces pieces_of_matrix(NamedTable const& matrix, PieceShare share);
+/// The integers of some rows of one column, in digits.
+using IntegerSpeller = std::function<std::vector<std::string>(std::size_t first, std::size_t rows,
+                                                              std::size_t column)>;
+
+/// With a speller, a column that names groups or rows comes as text where a double would round it.
+[[nodiscard]] TablePieces pieces_of_matrix(NamedTable const& matrix, PieceShare share,
+                                           IntegerSpeller const& spell = {});
+
+/// Whether a column of integers, which were read as these numbers, must be read as text instead.
+[[nodiscard]] bool needs_digits(std::span<double const> numbers, CellOptions const& options);
+
+/// Whether that is so for any column of a matrix.
+[[nodiscard]] bool needs_digits(TablePieces const& matrix, Selection const& selection);
+
+[[nodiscard]] Column column_as_spelt(std::vector<std::string> const& cells,
+                                     CellOptions const& options);
 
 /// A column of a piece, from cells in text.
 [[nodiscard]] Column column_as_spelt(std::span<std::string_view const> cells,

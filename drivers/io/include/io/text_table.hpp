@@ -20,6 +20,7 @@ public:
 
     [[nodiscard]] std::vector<std::string> const& names() const { return layout_.names; }
     [[nodiscard]] char separator() const { return layout_.separator; }
+    [[nodiscard]] char decimal() const { return layout_.decimal; }
 
     /// Types the cells. Throws InputError at a row of the wrong length.
     [[nodiscard]] Table read_columns();

@@ -12,7 +12,6 @@
 #include <random>
 
 #include <fmt/format.h>
-#include <pugixml.hpp>
 
 #include "core/text.hpp"
 #include "epitome/core/error.hpp"
@@ -71,20 +70,6 @@ std::string_view as_text(std::string_view bytes, Path const& path) {
     }
     constexpr std::string_view mark = "\xEF\xBB\xBF";
     return bytes.substr(bytes.starts_with(mark) ? mark.size() : 0);
-}
-
-bool is_utf8(std::string_view text) {
-    std::uint64_t all_bits = 0;
-    std::uint64_t word = 0;
-    for (std::size_t at = 0; text.size() >= sizeof word && at < text.size(); at += sizeof word) {
-        std::memcpy(&word, text.data() + std::min(at, text.size() - sizeof word), sizeof word);
-        all_bits |= word;
-    }
-    for (std::size_t at = 0; text.size() < sizeof word && at < text.size(); ++at) {
-        all_bits |= static_cast<unsigned char>(text[at]);
-    }
-    bool const is_ascii = (all_bits & 0x8080808080808080) == 0;
-    return is_ascii || pugi::as_utf8(pugi::as_wide(std::string(text))) == text;
 }
 
 std::string read_text(Path const& path) {

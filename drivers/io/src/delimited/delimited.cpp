@@ -1,5 +1,9 @@
 #include "io/delimited.hpp"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -40,6 +44,29 @@ inline char const* find_or_control(char const* position, char const* end, char w
     return std::find_if(position, end, [&](char letter) {
         return letter == wanted || static_cast<unsigned char>(letter) <= '\r';
     });
+}
+
+constexpr std::ptrdiff_t window_bytes = 64;
+
+/// A bit for each byte of the window that is the separator, a quote or a line end.
+inline std::uint64_t stops_in(char const* window, char separator) {
+    std::uint64_t stops = 0;
+#ifdef __SSE2__
+    for (int at = 0; at < window_bytes; at += 16) {
+        __m128i const bytes = _mm_loadu_si128(reinterpret_cast<__m128i const*>(window + at));
+        auto const are = [&](char letter) { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(letter)); };
+        auto const bits = _mm_movemask_epi8(are(separator) | are('"') | are('\n') | are('\r'));
+        stops |= static_cast<std::uint64_t>(bits) << at;
+    }
+#else
+    for (int at = 0; at < window_bytes; ++at) {
+        char const letter = window[at];
+        bool const is_stop =
+            letter == separator || letter == '"' || letter == '\n' || letter == '\r';
+        stops |= std::uint64_t{is_stop} << at;
+    }
+#endif
+    return stops;
 }
 
 constexpr std::size_t records_to_judge = 200;
@@ -122,7 +149,52 @@ DelimitedReader::DelimitedReader(std::string_view text, char separator, std::str
       file_(std::move(file)),
       line_(first_line) {}
 
+/// Reads a record of one line whose only quotes stand around whole cells. It leaves any other, and
+/// those near the end of the text, to the general code, and returns false.
+inline bool DelimitedReader::next_if_plain(Record& record) {
+    auto& cells = record.cells;
+    cells.clear();
+    char const separator = separator_;
+    char const* start = position_;
+    bool is_in_quotes = false;
+    std::ptrdiff_t quotes = 0;  // On each side of the cell.
+    for (char const* window = position_; end_ - window > window_bytes; window += window_bytes) {
+        for (auto stops = stops_in(window, separator); stops != 0; stops &= stops - 1) {
+            char const* const stop = window + std::countr_zero(stops);
+            if (*stop == '"') {
+                if (is_in_quotes ? !ends_cell(stop[1]) : stop != start) {
+                    return false;
+                }
+                is_in_quotes = !is_in_quotes;
+                quotes = 1;
+                continue;
+            }
+            if (!is_in_quotes) {
+                auto const cell = trimmed({start + quotes, stop - quotes});
+                cells.emplace_back(cell.data(), cell.size());
+                start = stop + 1;
+                quotes = 0;
+            }
+            if (*stop == separator) {
+                continue;
+            }
+            if (is_in_quotes || (cells.size() == 1 && cells.front().empty())) {
+                return false;
+            }
+            char const* const first = std::exchange(position_, stop);
+            record.line = record.last_line = line_;
+            skip_line_end();
+            record.bytes = {first, position_};
+            return true;
+        }
+    }
+    return false;
+}
+
 bool DelimitedReader::next(Record& record) {
+    if (separator_ != ' ' && next_if_plain(record)) {
+        return true;
+    }
     char const* start = position_;
     for (skip_blanks(); at_line_end(); skip_blanks()) {
         if (position_ == end_) {

@@ -74,6 +74,30 @@ void refuse_split_decimals(TextSample const& sample, std::string const& file) {
     }
 }
 
+/// Refuses a table among whose rows a section starts, as in a sequencer's sample sheet.
+void refuse_sections(TextSample const& sample, std::size_t first, std::string const& file,
+                     bool has_skipped) {
+    auto const is_heading = [](SampleRow const& row) {
+        auto const& text = row.cells.front().text;
+        return row.extent() == 1 && text.starts_with('[') && text.ends_with(']');
+    };
+    auto const rows = std::span(sample.rows()).subspan(first);
+    auto const starts_data = [&](SampleRow const& row) {
+        return is_heading(row) && lower_case(row.cells.front().text).ends_with("data]");
+    };
+    auto section = std::ranges::find_if(rows, starts_data);
+    section = section != rows.end() ? section : std::ranges::find_if(rows, is_heading);
+    if ((has_skipped || is_heading(sample.rows().front())) && sample.used_width() > 1 &&
+        section != rows.end()) {
+        throw InputError({file, section->line},
+                         fmt::format("the file has sections, and {} starts here. If that is the "
+                                     "table, give ",
+                                     excerpt(section->cells.front().text)) +
+                             mention("skip", std::to_string(section->line)) + ". " +
+                             mention("skip-footer", "N") + " leaves out the lines below a table");
+    }
+}
+
 bool may_have_thousands_point(std::string_view cell) {
     if (cell.find('.') == std::string_view::npos) {
         return false;
@@ -301,6 +325,9 @@ TextLayout find_layout(Passage text, std::string const& file, ReadOptions const&
         return layout;
     }
 
+    if (hints == nullptr) {
+        refuse_sections(sample, first, file, has_skipped);
+    }
     layout.fewest_cells = hints != nullptr ? 2 : sample.used_width();
     layout.pads_rows = sample.has_trimmed_rows();
     auto const offset = rows[first].bytes.data() - text.text.data();

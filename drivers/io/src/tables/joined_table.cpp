@@ -54,12 +54,22 @@ public:
         sources_.clear();
         // With files enough, each is opened by one process only.
         bool const deals_files = names_.size() >= 2 * share.count;
+        TablePieces marked;
+        std::size_t next_to_ask = 0;
         std::uint64_t const places_per_file = (std::uint64_t{1} << 32) / names_.size();
         for (auto const f : (deals_files ? share : PieceShare()).places(names_.size())) {
             auto const& own = own_.emplace_back(
                 file(f).pieces(deals_files ? PieceShare{.is_cut = share.is_cut} : share));
             check_same_columns(all, own);
-            check_same_decimals(all, own);
+            // The first file that shows a mark is the same for every process.
+            while (own.cells.decimal != 0 && marked.cells.decimal == 0) {
+                auto const* const asked = dynamic_cast<TextTable*>(&file(next_to_ask));
+                marked.name = names_[next_to_ask];
+                marked.cells.decimal = next_to_ask++ == f ? own.cells.decimal
+                                       : asked != nullptr ? asked->decimal()
+                                                          : '\0';
+            }
+            check_same_decimals(marked, own);
             for (std::size_t piece = 0; piece < own.places.size(); ++piece) {
                 all.places.push_back(f * places_per_file + own.places[piece]);
                 sources_.emplace_back(own_.size() - 1, piece);

@@ -19,15 +19,21 @@ public:
     NpyTable(Path const& path, CellOptions options)
         : name_(path.string()), reader_(path), options_(std::move(options)) {}
 
-    NamedTable read(Selection const& /*selection*/, Execution const& /*execution*/) override {
-        auto const read_rows = [this](std::size_t first, std::span<double> values) {
-            reader_.read_rows(first, values);
-            clear_marked_numbers(values, options_);
-        };
-        return {name_, RowStream{reader_.rows(), reader_.columns(), read_rows}};
+    NamedTable read(Selection const& selection, Execution const& execution) override {
+        return has_long_integers() && needs_digits(pieces({}), selection)
+                   ? read_all_pieces(selection, execution)
+                   : matrix();
     }
 
-    TablePieces pieces(PieceShare share) override { return pieces_of_matrix(read({}, {}), share); }
+    TablePieces pieces(PieceShare share) override {
+        auto const spell = [this](std::size_t first, std::size_t rows, std::size_t column) {
+            return digits_of(first, rows, column);
+        };
+        auto pieces =
+            pieces_of_matrix(matrix(), share, has_long_integers() ? spell : IntegerSpeller());
+        pieces.cells = options_;
+        return pieces;
+    }
 
     void write_parts(RowParts const& parts, std::deque<OutputFile>& files) override {
         auto shape = reader_.shape();
@@ -47,6 +53,35 @@ public:
     }
 
 private:
+    NamedTable matrix() {
+        auto const read_rows = [this](std::size_t first, std::span<double> values) {
+            reader_.read_rows(first, values);
+            clear_marked_numbers(values, options_);
+        };
+        return {name_, RowStream{reader_.rows(), reader_.columns(), read_rows}};
+    }
+
+    [[nodiscard]] bool has_long_integers() const {
+        return reader_.holds_integers() && reader_.dtype().ends_with('8');
+    }
+
+    std::vector<std::string> digits_of(std::size_t first, std::size_t rows, std::size_t column) {
+        std::vector<std::string> cells(rows);
+        auto const bytes = reader_.row_bytes(first, rows);
+        for (std::size_t row = 0; row < rows; ++row) {
+            auto const item = bytes.substr(8 * (row * reader_.columns() + column), 8);
+            std::uint64_t bits = 0;
+            for (std::size_t i = 0; i < item.size(); ++i) {
+                bits = bits << 8 |
+                       static_cast<unsigned char>(item[reader_.dtype()[0] == '>' ? i : 7 - i]);
+            }
+            cells[row] = reader_.dtype()[1] == 'u'
+                             ? std::to_string(bits)
+                             : std::to_string(static_cast<std::int64_t>(bits));
+        }
+        return cells;
+    }
+
     std::string name_;
     NpyReader reader_;
     CellOptions options_;

@@ -26,7 +26,7 @@ enum class Joining {
 };
 
 /// A process has one, on its main thread, which alone calls MPI. It is a team of one unless a
-/// launcher started several processes, all with the same words, folder and redirected input. Ranks
+/// launcher started several processes, all with the same words for the same files. Ranks
 /// that wait for others sleep rather than spin.
 class MpiTeam {
 public:
