@@ -1,4 +1,4 @@
-# A corner of the median paper's experiment that runs in a second.
+# A corner of the median paper's experiment, and the default search. It runs in a second.
 workload: median
 seed: 1
 repeats: 10
@@ -11,3 +11,4 @@ methods:
   - name: evolutionary
     variant: paper
     iterations: [1, 2]
+  - name: evolutionary

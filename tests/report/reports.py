@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 from harness import BUILD, call, epitome
 
+from epitome import load_results
+from epitome._report import results_page as pages
+
 HOSTILE = "</text></svg><script>document.title='run'</script> $\\x$ & <b>"
 
 MEDIAN_CONFIG = """
@@ -24,10 +27,14 @@ def report(*arguments, **options):
     return call(BUILD / "bin" / "epitome-report", *arguments, **options)
 
 
-def results_of(config, *flags, status=0):
+def results_page(path, request=None):
+    return pages.results_page({str(path): load_results(path)}, request)
+
+
+def results_of(config, *flags, status=0, name="results.h5"):
     Path("config.yaml").write_text(config)
-    epitome("run", "config.yaml", "-o", "results.h5", *flags, status=status)
-    return "results.h5"
+    epitome("run", "config.yaml", "-o", name, *flags, status=status)
+    return name
 
 
 def hostile_split():

@@ -56,7 +56,7 @@ def test_a_ranking_keeps_long_names_within_its_figures_and_as_text():
     }
     seen = seen_by_browser(results_with(values), "--rank", "sod")
     assert (seen["active"], seen["overflow"], seen["cut"]) == (0, 0, [])
-    assert HOSTILE in seen["cells"] and "mean rank by sod" in seen["drawn"]
+    assert HOSTILE in seen["cells"] and "mean rank by sum of distances" in seen["drawn"]
 
 
 def test_names_from_a_table_stay_text():

@@ -8,12 +8,11 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from reports import FAILED, NOT_RUN, SKIPPED, report, results_of, results_with
+from reports import FAILED, NOT_RUN, SKIPPED, report, results_of, results_page, results_with
 from scipy import stats
 
 from epitome import load_results
 from epitome._report.request import Names, Request
-from epitome._report.results_page import results_page
 
 
 def page_of(values, request=None, **contents):
@@ -110,18 +109,21 @@ def test_a_data_set_that_every_method_skipped_is_counted_as_left_out():
     assert "every method skipped them: 1." in page.html()
 
 
-def test_data_sets_from_one_file_are_told_apart_and_said_to_be_dependent():
-    Path("t.csv").write_text("x\n" + "\n".join(map(str, range(40))))
+def test_the_settings_of_one_file_are_one_data_set():
+    for name in "tu":
+        Path(f"{name}.csv").write_text("x\n" + "\n".join(map(str, range(40))))
     config = """
         workload: split
-        instances: {files: [t.csv], n: [20, 30]}
+        instances: {files: [t.csv, u.csv], n: [20, 30]}
         folds: 2
         methods: [hmp, random]
         measures: [mean_gap]
     """
     page = results_page(Path(results_of(config)), Request(rank_by=["mean_gap"]))
-    assert list(table(page, "data_sets_mean_gap").index) == ["t.csv, n = 20", "t.csv, n = 30"]
-    assert "come from one file" in page.html()
+    expected = load_results("results.h5").trials.pivot_table("mean_gap", "files", "method")
+    found = table(page, "data_sets_mean_gap")[["hmp", "random"]]
+    assert list(found.index) == ["t.csv", "u.csv"]
+    assert found.to_numpy() == pytest.approx(expected.to_numpy())
 
 
 def test_tasks_that_have_yet_to_run_count_against_nobody():

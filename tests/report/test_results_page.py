@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from harness import ROOT
-from reports import MEDIAN_CONFIG, report, results_of
+from reports import MEDIAN_CONFIG, report, results_of, results_page
 from scipy import stats
 
 import epitome
 from epitome._report.tables import format_number
-from epitome._report.results_page import results_page
 
 
 def table_rows(page):

@@ -95,7 +95,8 @@ class Results:
         return [*self._names("figures"), "seconds"]
 
     def _names(self, attribute: str) -> list[str]:
-        return [name for name in self.provenance.get(attribute, "").split(",") if name]
+        names = self.provenance.get(attribute, "")
+        return [name for name in (names.split(",") if isinstance(names, str) else names) if name]
 
 
 def load_results(path: str | os.PathLike[str]) -> Results:

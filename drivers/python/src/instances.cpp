@@ -8,6 +8,7 @@
 #include "epitome/table/encoding.hpp"
 #include "io/median_input.hpp"
 #include "support.hpp"
+#include "table/categories.hpp"
 
 namespace epitome::python {
 namespace {
@@ -82,6 +83,26 @@ py::tuple encode_table(NamedTable const& table, py::dict const& given) {
     return py::make_tuple(array_of_matrix<float>(encoded.points), warnings);
 }
 
+/// A missing cell is empty.
+py::list texts_of_column(NamedTable const& table, std::string const& column) {
+    auto const found = categories_of(column_of(table, column));
+    py::list texts;
+    for (auto const code : found.codes) {
+        texts.append(text_of(found.has_missing && code == 0 ? "" : found.names[code]));
+    }
+    return texts;
+}
+
+/// None unless the column holds numbers. One that nearly does is refused, with its line.
+py::object numbers_of_column(NamedTable const& table, std::string const& name) {
+    auto const column = column_of(table, name);
+    if (column.fault) {
+        throw located(table, *column.fault);
+    }
+    return column.kind == Column::Kind::number ? py::object(array_of<double>(column.numbers))
+                                               : py::none();
+}
+
 py::dict graph_pair(std::size_t n, std::size_t m, std::uint64_t seed, double noise,
                     double edge_noise, double degree, std::size_t dimension) {
     auto const made = without_gil([&] {
@@ -121,6 +142,8 @@ auto giving_array(Matrix<float> (*generate)(Arguments...)) {
 void bind_instances(py::module_& module) {
     module.def("read_correspondences", &read_correspondences);
     module.def("encode_table", &encode_table);
+    module.def("texts_of", &texts_of_column);
+    module.def("numbers_of", &numbers_of_column);
     module.def("uniform_correspondences", [](std::size_t n, std::size_t m, std::uint64_t seed) {
         return images_of(without_gil([&] { return uniform_correspondences(n, m, seed); }));
     });

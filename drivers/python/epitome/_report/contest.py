@@ -1,7 +1,8 @@
 """Arranges the tasks on one problem as a table of data sets by methods.
 
-A data set is one setting of the instance keys. Its repeats are averaged, as they are no independent
-evidence. A method is a name with one setting of all its options, so that no data set counts twice.
+A data set is a file, or one setting of a generator. Its repeats are averaged, as are the settings
+of a file, since they are no independent evidence. A method is a name with one setting of all
+its options, so that no data set counts twice.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 from .._results import Results
 from .design import (
     DONE,
+    DRAW,
     FAILED,
     OUTCOME,
     SKIPPED,
@@ -50,7 +52,7 @@ class Contest:
     unfit: int
     """The data sets that are left out, since every method skipped them."""
     shares_files: bool
-    """Whether several data sets come from one file."""
+    """Whether several settings of one file are averaged."""
 
     def means(self, column: str) -> NDArray[np.float64]:
         """The mean over the repeats, or NaN if any of them has no value.
@@ -92,19 +94,22 @@ def _contest(problem: str, tasks: pd.DataFrame, results: Results, design: Design
     tasks = _with_each_skipped_repeat(tasks)
     if tasks.empty:
         return None
-    if tasks[DATA_SET].nunique() == 1 and any(tasks.get("generator", [])):
+    if tasks[DATA_SET].nunique() == 1 and not any(tasks.get("files", [])):
         # Each repeat of a generator is a new instance, and nothing else here is.
         keys.append("repeat")
-    started = len(np.unique(codes_of(tasks, keys)))
-    tasks = tasks[tasks.groupby([DATA_SET, "repeat"])[METHOD].transform("size") == len(methods)]
+    settings = codes_of(tasks, keys)
+    files = tasks.get("files", pd.Series("", tasks.index))
+    data_sets = np.where(files != "", -1 - pd.factorize(files)[0], settings)
+    draws = codes_of(tasks, [DATA_SET, "repeat"])
+    tasks = tasks.assign(**{DATA_SET: data_sets, DRAW: draws})
+    tasks = tasks[tasks.groupby(DRAW)[METHOD].transform("size") == len(methods)]
     if not (tasks[OUTCOME] == DONE).any():
         return None
-    tasks = tasks.assign(**{DATA_SET: codes_of(tasks, keys)})
+    tasks = tasks.assign(**{DATA_SET: codes_of(tasks, [DATA_SET])})
     firsts = tasks.drop_duplicates(DATA_SET)
     worst = tasks.groupby([DATA_SET, METHOD])[OUTCOME].max()
     trials = tasks[tasks[OUTCOME] == DONE]
     sizes = trials.drop_duplicates(DATA_SET).set_index(DATA_SET)[results.size_columns]
-    files = [path for path in firsts.get("files", []) if path]
     return Contest(
         problem=problem,
         title=describe(design.problem_keys, firsts[design.problem_keys].iloc[0], design.names),
@@ -113,9 +118,9 @@ def _contest(problem: str, tasks: pd.DataFrame, results: Results, design: Design
         sizes=sizes.reindex(range(len(firsts))),
         trials=trials,
         outcomes=worst.to_numpy(np.int8).reshape(len(firsts), len(methods)),
-        unfinished=started - len(firsts),
+        unfinished=len(np.unique(data_sets)) - len(firsts),
         unfit=unfit,
-        shares_files=len(set(files)) < len(files),
+        shares_files=len(np.unique(data_sets)) < len(np.unique(settings)),
     )
 
 
@@ -149,6 +154,9 @@ def _data_set_names(settings: pd.DataFrame, names: Names) -> list[str]:
 
 def _telling_parts(paths: Sequence[str]) -> list[str]:
     """The paths without the folders and names that all of them share at either end."""
+    if any("," in path for path in paths):  # a data set of several files
+        each = iter(_telling_parts([part for path in paths for part in path.split(",")]))
+        return [",".join(next(each) for _ in path.split(",")) for path in paths]
     split = {path: path.rstrip("/").split("/") for path in paths if path}
     spare = min(map(len, split.values()), default=1) - 1
     head = min(spare, len(os.path.commonprefix(list(split.values()))))

@@ -14,7 +14,6 @@ from .contest import Contest
 from .convergence import Convergence
 from .drawing import (
     LINE_HEIGHT,
-    SHARES,
     colour,
     dashes,
     fitted,
@@ -27,6 +26,7 @@ from .drawing import (
 from .rank_statistics import Floats
 from .ranking import Ranking, profile
 from .request import Request
+from .words import SHARES
 
 Span = tuple[int, int]
 
@@ -58,7 +58,7 @@ def critical_difference_diagram(
         axes.plot([x, x], [0, -0.04], color="black", linewidth=0.8)
         if (rank - 1) % step == 0:
             axes.text(x, -0.06, str(rank), ha="center", va="bottom")
-    title = fitted(request.names(f"mean rank by {request.names(ranking.column)}"), width)
+    title = fitted(request.names(f"mean rank by {request.names.words(ranking.column)}"), width)
     axes.text(width / 2, -0.22, title, ha="center", va="bottom")
 
     depth = 0.02
@@ -121,7 +121,9 @@ def profile_chart(
     axes.set_ylim(-0.03, 1.03)
     axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     relation = "ratio to" if is_ratio else "difference from"
-    _label_axes(axes, f"{relation} the best {request.names(ranking.column)}", "data sets", request)
+    _label_axes(
+        axes, f"{relation} the best {request.names.words(ranking.column)}", "data sets", request
+    )
     legend_below(figure)
     return figure
 
@@ -166,7 +168,7 @@ def spread_chart(
             axes.plot(middle, place, marker="|", color="black", markersize=10)
     axes.set_yticks(range(len(shown)), names)
     axes.set_ylim(len(shown) - 0.5, -0.5)
-    axes.set_xlabel(fitted(request.names(column), width / 2))
+    axes.set_xlabel(fitted(request.names.words(column), width / 2))
     axes.xaxis.set_major_locator(ticker.MaxNLocator(4, steps=ROUND_STEPS))
     if is_wide(np.concatenate(samples)):
         make_logarithmic(axes.xaxis)

@@ -46,7 +46,7 @@ def add_rankings(
     _add_notices(page, contest, request)
     _add_overview(page, contest, rankings, request)
     for ranking in rankings:
-        title = f"By {request.names(ranking.column)} ({ranking.best.value})"
+        title = f"By {request.names.words(ranking.column)} ({ranking.best.value})"
         page.subheading(title)
         _add_ranking(page, contest, ranking, request)
         _add_diagrams(page, contest, ranking, request)
@@ -63,8 +63,8 @@ def add_spreads(page: Page, contest: Contest, columns: Sequence[str], request: R
             page.figure(
                 _file_name(contest, column),
                 contest_charts.spread_chart(contest, values, column, shown, request),
-                f"The median, the quartiles and the range of {request.names(column)} over the data"
-                f" sets.{_omission(len(shown), len(contest.methods), 'first')}",
+                f"The median, the quartiles and the range of {request.names.words(column)} over"
+                f" the data sets.{_omission(len(shown), len(contest.methods), 'first')}",
             )
 
 
@@ -95,10 +95,7 @@ def _add_notices(page: Page, contest: Contest, request: Request) -> None:
     if contest.unfit:
         page.notice(f"Data sets left out, as every method skipped them: {contest.unfit:,}.")
     if contest.shares_files:
-        page.notice(
-            "Several data sets come from one file. The tests take them for independent, so their"
-            " p-values are too small."
-        )
+        page.paragraph("The settings of one file are averaged, so that it counts once.")
     if any(contest.count(FAILED) + contest.count(SKIPPED)):
         page.notice(
             "Data sets on which a method failed or was skipped are left out, which favours that"

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .contest import DATA_SET, METHOD, Contest
+from .design import DRAW
 from .rank_statistics import Floats
 
 
@@ -26,12 +27,11 @@ def convergence_of(contest: Contest, iterations: pd.DataFrame) -> Convergence | 
     """
     if iterations.empty or "sod" not in contest.trials:
         return None
-    instance = [DATA_SET, "repeat"]
-    trials = contest.trials[["task", METHOD, *instance]].assign(
-        least=contest.trials.groupby(instance)["sod"].transform("min")
+    trials = contest.trials[["task", METHOD, DATA_SET, DRAW]].assign(
+        least=contest.trials.groupby(DRAW)["sod"].transform("min")
     )
     trials = trials[trials["task"].isin(iterations["task"]) & (trials["least"] > 0)]
-    trials = trials[trials.groupby(instance)["task"].transform("size") == trials[METHOD].nunique()]
+    trials = trials[trials.groupby(DRAW)["task"].transform("size") == trials[METHOD].nunique()]
     if trials.empty:
         return None
     data_sets = trials[DATA_SET].nunique()

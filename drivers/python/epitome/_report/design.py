@@ -15,6 +15,15 @@ from .request import Names
 SERIES = "(series)"
 """The added column that names a trial's method with its options. No key has such a name."""
 
+SETTING = "(setting)"
+"""The same with the options that are conditions too."""
+
+DRAW = "(draw)"
+"""The added column that numbers the combinations of the instance keys and the repeat."""
+
+INSTANCE = "(instance)"
+"""The added column that numbers the independent instances. All draws of a whole file are one."""
+
 OUTCOME = "(outcome)"
 """The added column that says what became of a task. A larger value is a worse outcome."""
 DONE, SKIPPED, FAILED = range(3)
@@ -22,6 +31,7 @@ DONE, SKIPPED, FAILED = range(3)
 PROBLEM_KEYS = {"distance", "lambda", "unmatched_cost", "parts", "folds", "neighbours"}
 """Method keys that change what a figure means, so that no comparison may cross their values."""
 
+SIMULATING_WORKLOADS = {"trial", "sample", "synthetic"}
 NOT_APPLICABLE = (-1, "")
 
 PATH_KEYS = {"files", "reference", "attributes", "source_graph", "target_graph", "extend"}
@@ -40,7 +50,7 @@ class Design:
     conditions: list[str]
     """The swept keys that set the problem, and within which contenders are compared."""
     axis: str | None
-    """The numeric condition with the most values, if any."""
+    """The condition that the user chose, or else the numeric one with the most values, if any."""
 
     @property
     def panel_keys(self) -> list[str]:
@@ -50,6 +60,11 @@ class Design:
     def problem_keys(self) -> list[str]:
         return [key for key in self.options if key in PROBLEM_KEYS]
 
+    @staticmethod
+    def with_blanks(settings: pd.DataFrame) -> pd.DataFrame:
+        """With an empty text where a key does not apply."""
+        return settings.astype(object).where(settings.apply(applies), "")
+
     def problems(self) -> list[tuple[str, Design]]:
         """For each setting of the problem keys, its description, trials and contenders."""
         return [
@@ -58,30 +73,58 @@ class Design:
         ]
 
 
-def design_of(results: Results, names: Names) -> Design:
+def design_of(results: Results, names: Names, axis: str | None = None) -> Design:
     tasks = _all_tasks(results)
+    trials = tasks[tasks[OUTCOME] == DONE]
     paths = PATH_KEYS.intersection(results.instance_keys)
-    trials = results.trials.assign(**{key: _short_paths(results.trials[key]) for key in paths})
+    trials = trials.assign(**{key: _short_paths(trials[key]) for key in paths})
     options = [key for key in results.method_keys if _is_swept(tasks[key])]
-    shared = [key for key in options if key in PROBLEM_KEYS or _is_shared_by_methods(tasks, key)]
-    conditions = [key for key in results.instance_keys if _is_swept(trials[key])] + shared
-    own = ["method", *(key for key in options if key not in shared)]
-    settings = tasks[own].drop_duplicates()
-    settings[SERIES] = series_names(settings, names)
-    numeric = [
+    shared = [
         key
-        for key in conditions
-        if pd.api.types.is_numeric_dtype(trials[key]) and _applies(trials[key]).all()
+        for key in options
+        if key in PROBLEM_KEYS or key == axis or _is_shared_by_methods(tasks, key)
     ]
+    conditions = [key for key in results.instance_keys if _is_swept(trials[key])] + shared
+    if axis is not None:
+        conditions = _with_axis(conditions, axis, results)
+    for column, keys in ((SETTING, options), (SERIES, [k for k in options if k not in shared])):
+        contenders = tasks[["method", *keys]].drop_duplicates()
+        contenders[column] = series_names(contenders, names)
+        trials = trials.merge(contenders, on=["method", *keys], how="left")
+    # An option is an axis only where every method has it, or else some would have no curve.
+    steps = {
+        key: trials.loc[applies(trials[key]), key].nunique()
+        for key in conditions
+        if pd.api.types.is_numeric_dtype(trials[key])
+        and (key in results.instance_keys or applies(trials[key]).all())
+    }
+    richest = max(steps, key=lambda key: int(steps[key]), default="")
     return Design(
         tasks=tasks,
-        trials=trials.merge(settings, on=own, how="left"),
+        trials=trials,
         names=names,
         options=options,
-        series=list(settings[SERIES]),
+        series=list(contenders[SERIES]),
         conditions=conditions,
-        axis=max(numeric, key=lambda key: int(trials[key].nunique()), default=None),
+        axis=axis or (richest if steps.get(richest, 0) > 1 else None),
     )
+
+
+def _with_axis(conditions: list[str], axis: str, results: Results) -> list[str]:
+    keys = [*results.instance_keys, *results.method_keys, *results.size_columns]
+    if axis not in keys:
+        raise ValueError(f"--x: the results have no key {axis!r}, but {', '.join(keys)}")
+    if axis in results.size_columns:  # which then tells the files apart
+        conditions = [key for key in conditions if key not in PATH_KEYS]
+    return conditions if axis in conditions else [*conditions, axis]
+
+
+def is_whole_file(tasks: pd.DataFrame, results: Results) -> NDArray[np.bool_]:
+    """Whether the repeats meet one instance. Other tasks draw or simulate a new one each time."""
+    if "files" not in tasks or results.provenance.get("workload") in SIMULATING_WORKLOADS:
+        return np.zeros(len(tasks), dtype=bool)
+    is_sampled = applies(tasks["n"]) if "n" in tasks else False
+    return np.asarray((tasks["files"] != "") & ~np.asarray(is_sampled))
 
 
 def series_names(settings: pd.DataFrame, names: Names) -> list[str]:
@@ -130,7 +173,11 @@ def _all_tasks(results: Results) -> pd.DataFrame:
         results.skipped.assign(**{OUTCOME: SKIPPED}, task=np.iinfo(np.int64).max, repeat=-1),
     ]
     tasks = pd.concat([part for part in parts if not part.empty], ignore_index=True)
-    return tasks.sort_values("task", kind="stable")
+    tasks = tasks.sort_values("task", kind="stable")
+    draws = codes_of(tasks, [*results.instance_keys, "repeat"])
+    files = codes_of(tasks, ["files"] * ("files" in tasks))
+    instances = np.where(is_whole_file(tasks, results), -1 - files, draws)
+    return tasks.assign(**{DRAW: draws, INSTANCE: instances})
 
 
 def _short_paths(column: pd.Series) -> pd.Series:
@@ -148,7 +195,7 @@ def _short_paths(column: pd.Series) -> pd.Series:
     return column
 
 
-def _applies(column: pd.Series) -> pd.Series:
+def applies(column: pd.Series) -> pd.Series:
     return column.notna() & ~column.isin(NOT_APPLICABLE)
 
 
@@ -160,5 +207,5 @@ def _is_shared_by_methods(trials: pd.DataFrame, key: str) -> bool:
     """Whether several methods each ran with every value of `key`."""
     counts = trials.groupby("method")[key].nunique()
     return len(counts) > 1 and bool(
-        _applies(trials[key]).all() and (counts == trials[key].nunique()).all()
+        applies(trials[key]).all() and (counts == trials[key].nunique()).all()
     )

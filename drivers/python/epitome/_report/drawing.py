@@ -57,8 +57,6 @@ LEAST_PANEL_WIDTH = 2.2
 LEGEND_KEY_WIDTH = 0.55
 LEGEND_MARK = "\0"
 LOG_SCALE_RANGE = 50
-SHARES = {"gap", "agreement"}
-"""The figures that are drawn as percentages."""
 _RULER = TextToPath()
 
 

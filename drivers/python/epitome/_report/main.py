@@ -4,55 +4,47 @@ from __future__ import annotations
 
 import argparse
 import difflib
+import gc
 import io
 import os
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-import h5py
-import matplotlib
+from typing import TYPE_CHECKING
 
 from .. import _native
-from .consensus_page import consensus_page, separator_of_consensus
-from .drawing import SETTINGS
 from .flags import add_flags
-from .page import Page
-from .request import Names, Request, parse_width
-from .results_page import results_page
-from .split_page import split_page
-from .table_input import file_of_table
+from .request import Names, Request, parse_filter, parse_width
+from .table_input import columns_of_scores, file_of_table, is_results_file, read_table
 from .tables import as_csv, as_latex, printable
 
+# The libraries that draw take longer to import than a page takes to make. So each is imported by
+# the page that needs it, and the help and most refusals wait for none.
+if TYPE_CHECKING:
+    from .._results import Results
+    from .page import Page
+
+FLAGS_FOR_RESULTS = ("rank", "unsolved", "rename", "width", "where", "without", "x")
 EXAMPLES = """examples:
   epitome-report results.h5 -o report.html --figures figures
   epitome-report results.h5 -o report.html --tables tables --rank f1 --rename f1 'F1 score'
+  epitome-report ours.h5 theirs.h5 --where n=30 --without method=random --x noise -o both.html
+  epitome-report accuracies.csv --rank accuracy:max -o ranks.html
   epitome-report patients.csv labels.csv -o split.html
   epitome-report consensus.tsv -o consensus.html"""
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(words)
+    arguments = _parser().parse_intermixed_args(words)
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     try:
         _check_outputs(arguments)
-        with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+        with warnings.catch_warnings():
             # The page's text is drawn by the browser, which has the fonts.
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            if arguments.labels:
-                _refuse_flags_for_results(arguments)
-                page = split_page(arguments.input, arguments.labels, vars(arguments))
-            elif separator := separator_of_consensus(arguments.input):
-                _refuse_flags_for_results(arguments)
-                page = consensus_page(Path(arguments.input), separator)
-            else:
-                _refuse_lone_table(arguments.input)
-                if arguments.record:
-                    raise ValueError("--record is for a split, not for a results file")
-                page = _results_page(arguments)
-            files = _figure_files(page, arguments.figures) if arguments.figures else {}
-            files |= _table_files(page, arguments.tables) if arguments.tables else {}
-            _refuse_to_replace_inputs(files, arguments)
+            page, files = _draw(arguments)
+        _refuse_to_replace_inputs(files, arguments)
     except (ValueError, OSError) as error:
         return _fail(error, status=2)
     try:
@@ -70,8 +62,13 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("input", metavar="RESULTS|TABLE", help="a results file, a consensus, or a table")
-    add("labels", metavar="LABELS", nargs="?", type=Path, help="the table's parts")
+    add(
+        "inputs",
+        metavar="INPUT",
+        nargs="+",
+        help="results files, or tables with the columns method and dataset, to be joined; a"
+        " consensus; or a table and then its labels",
+    )
     add("-o", "--output", metavar="FILE", type=Path, help="the page (default: standard output)")
     add("--figures", metavar="DIR", type=Path, help="also write each figure as PDF and SVG")
     add("--tables", metavar="DIR", type=Path, help="also write each table as LaTeX and CSV")
@@ -85,6 +82,12 @@ def _parser() -> argparse.ArgumentParser:
         type=lambda text: [name.strip() for name in text.split(",")],
         help="rank the methods by these; add :min, :max or :zero to say which value is best",
     )
+    for flag, kept in (
+        ("--where", "only the trials with these"),
+        ("--without", "no trial with any of these"),
+    ):
+        add(flag, metavar="KEY=VALUE,...", action="append", help=f"count {kept} values")
+    add("--x", metavar="KEY", help="the key on the horizontal axis")
     add(
         "--unsolved",
         choices=["last", "drop"],
@@ -108,14 +111,82 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _draw(arguments: argparse.Namespace) -> tuple[Page, dict[Path, bytes]]:
+    """The page, and the files of figures and tables."""
+    import matplotlib
+
+    from .drawing import SETTINGS
+
+    with matplotlib.rc_context(SETTINGS):
+        page = _page(arguments)
+        files = _figure_files(page, arguments.figures) if arguments.figures else {}
+    return page, files | (_table_files(page, arguments.tables) if arguments.tables else {})
+
+
+def _page(arguments: argparse.Namespace) -> Page:
+    first, *others = arguments.inputs
+    if len(others) == 1 and _holds_labels(others[0], arguments):
+        from .split_page import split_page
+
+        _refuse_flags_for_results(arguments)
+        return split_page(first, Path(others[0]), vars(arguments))
+    if not others and not is_results_file(first):
+        from .consensus_page import consensus_page, separator_of_consensus
+
+        if separator := separator_of_consensus(first):
+            _refuse_flags_for_results(arguments)
+            return consensus_page(Path(first), separator)
+    if arguments.record:
+        raise ValueError("--record is for a split, not for a results file")
+    return _results_page(arguments)
+
+
+def _holds_labels(name: str, arguments: argparse.Namespace) -> bool:
+    if arguments.label_column or name == arguments.inputs[0]:
+        return not is_results_file(name)
+    return not is_results_file(name) and _scores_in(name, arguments) is None
+
+
+def _scores_in(name: str, arguments: argparse.Namespace) -> _native.Table | None:
+    """The table, if it is one of methods and data sets."""
+    if name.endswith(".h5"):
+        return None
+    try:
+        table = read_table(name, vars(arguments))
+    except ValueError:
+        if len(arguments.inputs) == 2:  # The reader of labels may make more of it.
+            return None
+        raise
+    return table if columns_of_scores(table) else None
+
+
+def _results_in(name: str, arguments: argparse.Namespace) -> Results:
+    from .._results import load_results
+    from .score_table import score_table
+
+    if is_results_file(name):
+        return load_results(name)
+    if table := _scores_in(name, arguments):
+        return score_table(name, table)
+    raise ValueError(
+        f"{name}: not a results file, nor a table with the columns method and dataset. To draw a"
+        " split, give the table and then its labels. To draw a consensus, give its .tsv or .csv"
+    )
+
+
 def _results_page(arguments: argparse.Namespace) -> Page:
+    from .results_page import results_page
+
     request = Request(
         names=Names(arguments.rename or ()),
         width=None if arguments.width is None else parse_width(arguments.width),
         rank_by=arguments.rank or (),
         drops_unsolved=arguments.unsolved == "drop",
+        where=parse_filter("--where", arguments.where or ()),
+        without=parse_filter("--without", arguments.without or ()),
+        axis=arguments.x,
     )
-    page = results_page(Path(arguments.input), request)
+    page = results_page({name: _results_in(name, arguments) for name in arguments.inputs}, request)
     for old in request.names.unused():
         nearest = difflib.get_close_matches(old, request.names.seen(), cutoff=0.4)
         hint = f"; the nearest names are {', '.join(map(repr, nearest))}" if nearest else ""
@@ -124,7 +195,7 @@ def _results_page(arguments: argparse.Namespace) -> Page:
 
 
 def _refuse_flags_for_results(arguments: argparse.Namespace) -> None:
-    for flag in ("rank", "unsolved", "rename", "width"):
+    for flag in FLAGS_FOR_RESULTS:
         if getattr(arguments, flag) is not None:
             raise ValueError(f"--{flag} is for a results file, not for a split or a consensus")
 
@@ -140,18 +211,10 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 
 
 def _refuse_to_replace_inputs(outputs: Iterable[Path], arguments: argparse.Namespace) -> None:
-    inputs = [file_of_table(arguments.input), *filter(None, [arguments.labels, arguments.record])]
+    inputs = [*map(file_of_table, arguments.inputs), *filter(None, [arguments.record])]
     for output in outputs:
         if output.exists() and any(map(output.samefile, inputs)):
             raise ValueError(f"{output}: the output would replace an input; name another")
-
-
-def _refuse_lone_table(name: str) -> None:
-    if os.path.isfile(name) and not name.endswith(".journal") and not h5py.is_hdf5(name):
-        raise ValueError(
-            f"{name}: not a results file. To draw a split, give the table and then its labels."
-            " To draw a consensus, give its .tsv or .csv"
-        )
 
 
 def _figure_files(page: Page, folder: Path) -> dict[Path, bytes]:

@@ -10,7 +10,7 @@ from html import escape
 
 from matplotlib.figure import Figure
 
-from .tables import Table, Winner, printable
+from .tables import Table, is_winner, printable
 
 MOST_TABLE_ROWS = 500
 MOST_NAME_LETTERS = 80
@@ -33,7 +33,7 @@ pre { background: #f4f6f8; padding: 0.8rem; overflow-x: auto; }
 figure { margin: 1.4rem 0; } figure svg { max-width: 100%; height: auto; }
 .small { display: inline-block; vertical-align: top; width: min(31rem, 100%); margin-right: 2rem; }
 .small svg { width: 100%; } .winner { font-weight: 700; } summary { cursor: pointer; }
-figcaption { color: #525c6b; font-size: 0.9rem; }
+figcaption, .note { color: #525c6b; font-size: 0.9rem; }
 """
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
@@ -59,6 +59,9 @@ class Page:
 
     def verdict(self, finding: str, reasons: str) -> None:
         self._blocks += [_element("p", finding, "verdict"), _element("p", reasons)]
+
+    def note(self, text: str) -> None:
+        self._blocks.append(_element("p", text, "note"))
 
     def notice(self, text: str) -> None:
         self._blocks.append(_element("p", text, "notice"))
@@ -134,7 +137,7 @@ def _file_stem(name: str, taken: Container[str]) -> str:
 
 
 def _cell(cell: object, text: str, kind: str) -> str:
-    return _element("td", text, kind + " winner" * isinstance(cell, Winner))
+    return _element("td", text, kind + " winner" * is_winner(cell))
 
 
 def _element(tag: str, text: str, kind: str = "") -> str:

@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 Floats = NDArray[np.float64]
 
@@ -60,7 +61,8 @@ def without_noise(values: Floats) -> Floats:
 
 def ranks_of(costs: Floats) -> Floats:
     """Each method's rank on each data set, from 1. Equal costs share the mean of their ranks."""
-    return np.asarray(stats.rankdata(costs, axis=-1), dtype=float)
+    ranks = pd.DataFrame(np.atleast_2d(costs)).rank(axis=1)
+    return np.asarray(ranks, dtype=float).reshape(costs.shape)
 
 
 def friedman(ranks: Floats) -> Friedman:
@@ -71,12 +73,19 @@ def friedman(ranks: Floats) -> Friedman:
     if spread == 0:
         return Friedman(0.0, 1.0)
     statistic = (methods - 1) * float((centred.sum(axis=0) ** 2).sum()) / spread
-    return Friedman(statistic, float(stats.chi2.sf(statistic, methods - 1)))
+    return Friedman(statistic, float(special.chdtrc(methods - 1, statistic)))
 
 
 def nemenyi_difference(data_sets: int, methods: int) -> float:
     """The least difference of two mean ranks that Nemenyi's test finds significant."""
-    quantile = stats.studentized_range.ppf(1 - LEVEL, methods, np.inf)
+    # The quantile of the range of so many normal values, by bisection. SciPy's own takes longer to
+    # import than a report takes to draw.
+    x, step = np.linspace(-9, 9, 361, retstep=True)
+    weights = methods * np.exp(-x * x / 2) / math.sqrt(2 * math.pi) * step
+    quantile = 8.0
+    for halving in range(40):
+        chance = weights @ (special.ndtr(x + quantile) - special.ndtr(x)) ** (methods - 1)
+        quantile += math.copysign(4 / 2**halving, 1 - LEVEL - chance)
     return float(quantile * math.sqrt(methods * (methods + 1) / (12 * data_sets)))
 
 

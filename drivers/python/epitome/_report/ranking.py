@@ -9,7 +9,8 @@ from enum import Enum
 import numpy as np
 
 from . import rank_statistics
-from .contest import DATA_SET, Contest
+from .contest import Contest
+from .design import DRAW
 from .rank_statistics import LEVEL, Floats, Friedman, Pair
 
 MOST_METHODS_IN_PAIRS = 50
@@ -28,11 +29,12 @@ class Best(Enum):
 BEST_VALUES = {
     **dict.fromkeys(
         """sod gap energy_ratio mean_gap hausdorff hmp_divergence kl jensen_shannon renyi
-        bhattacharyya size_error crossing_copies seconds peak_mb""".split(),
+        bhattacharyya size_error crossing_copies seconds peak_mb error loss rmse mae mse""".split(),
         Best.LEAST,
     ),
     **dict.fromkeys(
-        "agreement precision f1 optimal energy_test friedman_rafsky".split(), Best.GREATEST
+        "agreement precision f1 optimal energy_test friedman_rafsky accuracy recall auc".split(),
+        Best.GREATEST,
     ),
     "knn_error_gap": Best.ZERO,
 }
@@ -108,9 +110,9 @@ def has_unlike_bounds(contest: Contest) -> bool:
     them where no optimum is known. The lower SOD can then have the larger gap.
     """
     trials = contest.trials
-    if "sod" not in trials:
+    if "sod" not in trials or "gap" not in trials:
         return False
-    bounds = (trials["sod"] / (1 + trials["gap"])).groupby([trials[DATA_SET], trials["repeat"]])
+    bounds = (trials["sod"] / (1 + trials["gap"])).groupby(trials[DRAW])
     return bool((bounds.max() > bounds.min() * (1 + 1e-6)).any())
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+
+from .words import in_words
 
 UNITS_IN_AN_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.27}
 COLUMN_WIDTH = 85 / UNITS_IN_AN_INCH["mm"]
@@ -21,6 +23,11 @@ class Names:
     def __call__(self, old: str) -> str:
         self._seen.add(old)
         return self._new.get(old, old)
+
+    def words(self, column: str) -> str:
+        """A column in words, for a heading or an axis. The user may rename it or those words."""
+        self._seen.add(column)
+        return self._new[column] if column in self._new else self(in_words(column))
 
     def distinct(self, olds: Sequence[str], defaults: Sequence[str]) -> list[str]:
         """The names of things that must not be taken for one another.
@@ -51,10 +58,28 @@ class Request:
     rank_by: Sequence[str] = ()
     """Figures, each perhaps with ":min" or ":max". Without any, the report chooses."""
     drops_unsolved: bool = False
+    where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    without: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    axis: str | None = None
+    """The key on the horizontal axis. Without it, the report chooses."""
 
     @property
     def column_width(self) -> float:
         return self.width or COLUMN_WIDTH
+
+
+def parse_filter(flag: str, texts: Sequence[str]) -> dict[str, list[str]]:
+    """Each key's values in texts such as "method=hmp,n=10,20"."""
+    values: dict[str, list[str]] = {}
+    for text in texts:
+        key = None
+        for piece in text.split(","):
+            if "=" in piece:
+                key, _, piece = piece.partition("=")
+            if key is None:
+                raise ValueError(f"{flag} takes KEY=VALUE,..., such as method=hmp, not {text!r}")
+            values.setdefault(key.strip(), []).append(piece.strip())
+    return values
 
 
 def parse_width(text: str) -> float:

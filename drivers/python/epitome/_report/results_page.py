@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib import ticker
 
-from .._results import Results, load_results
+from .._results import Results
 from .contest import contests_of
 from .contest_sections import add_convergence, add_rankings, add_spreads
-from .design import SERIES, Design, design_of
+from .design import INSTANCE, SERIES, Design, design_of
 from .drawing import colour, panels
-from .estimates import differences, means
+from .estimates import by_instance, differences, means
+from .findings import add_findings, add_means
 from .page import Page
 from .ranking import figures_to_rank
 from .request import Request
+from .selection import filtered, joined, with_pairs_as_files
 from .sweep_chart import MOST_PANELS, sweep_chart
+from .words import capitalised
 
 MOST_SERIES_IN_ALL_PAIRS = 5
 MOST_FILES_IN_PANELS = 6
 MOST_PROBLEMS = 24
+LEAST_MEMORY_RANGE = 5
+"""In MB. Peaks that differ by less show only what the process happened to hold before."""
 PROVENANCE = [
     "workload",
     "start_time",
@@ -39,53 +44,75 @@ PROVENANCE = [
 PAPER = "Moreno-García, Serratosa and Cortés (2016)"
 
 
-def results_page(path: Path, request: Request | None = None) -> Page:
+def results_page(runs: Mapping[str, Results], request: Request | None = None) -> Page:
+    """The report on some results, each by the name of its file."""
     request = request or Request()
-    results = load_results(path)
-    page = Page(f"Results: {path.name}")
-    _add_state(page, results)
+    whole = joined({name: with_pairs_as_files(run) for name, run in runs.items()})
+    results = filtered(whole, request.where, request.without)
+    page = Page(f"Results: {', '.join(Path(name).name for name in runs)}")
+    for name, run in runs.items():
+        if "tasks" in run.provenance:
+            _add_state(page, run, f" of {name}" * (len(runs) > 1))
+    if request.where or request.without:
+        page.notice(f"The filters leave {len(results.trials):,} of {len(whole.trials):,} trials.")
     if not results.trials.empty:
-        _add_findings(page, results, request)
+        _add_comparison(page, results, request)
     _add_unsolved(page, results)
-    _add_provenance(page, results)
-    if not results.trials.empty:
+    for name, run in runs.items():
+        if "config" in run.provenance:
+            _add_provenance(page, run, f": {name}" * (len(runs) > 1))
+    if len(runs) == 1 and len(set(results.trials.get("rank", []))) > 0:
         _add_load(page, results.trials, request)
     return page
 
 
-def _add_findings(page: Page, results: Results, request: Request) -> None:
+def _figures_of(results: Results, design: Design, request: Request) -> list[str]:
+    """Those with a value. Memory is among them only where it tells the trials apart."""
+    trials = design.trials
+    columns = [name for name in results.figures if np.isfinite(trials[name]).any()]
+    if "peak_mb" in trials and "peak_mb" not in columns:
+        peaks = trials.groupby([SERIES, *design.conditions], dropna=False)["peak_mb"].mean()
+        is_asked = any(text.startswith("peak_mb") for text in request.rank_by)
+        if peaks.max() - peaks.min() > (-1 if is_asked else LEAST_MEMORY_RANGE):
+            columns.append("peak_mb")
+    return columns
+
+
+def _add_comparison(page: Page, results: Results, request: Request) -> None:
     trials = results.trials
     design = design_of(results, request.names)
-    columns = [
-        name
-        for name in [*results.figures, "peak_mb"]
-        if np.isfinite(trials.get(name, np.nan)).any()
-    ]
+    columns = _figures_of(results, design, request)
     ranked = figures_to_rank(columns, request.rank_by)
+    add_findings(page, design, columns, ranked, is_asked=bool(request.rank_by))
+    add_means(page, design, columns)
+    if not set(ranked) & set(columns):
+        page.notice(f"To rank the methods, say what is best, as in --rank {columns[0]}:max.")
     contests = contests_of(results, design)
     # A panel for each file is worth its room where it shows a curve over the instances' size.
     most_files = MOST_PANELS if design.axis in results.instance_keys else MOST_FILES_IN_PANELS
     has_many_files = "files" in trials and trials["files"].nunique() > most_files
-    if not has_many_files:
+    if request.axis:
+        _add_charts(page, design_of(results, request.names, request.axis), columns, request)
+    elif not has_many_files:
         _add_charts(page, design, columns, request)
-        if any(len(problem.series) > 1 for _, problem in design.problems()):
-            _add_comparisons(page, design, columns)
+    if any(len(problem.series) > 1 for _, problem in design.problems()):
+        _add_comparisons(page, design, columns)
     for contest in contests[:MOST_PROBLEMS]:
         add_rankings(page, contest, ranked, request)
         add_convergence(page, contest, results.iterations, request)
-        if has_many_files:
+        if has_many_files and not request.axis:
             add_spreads(page, contest, columns, request)
     if len(contests) > MOST_PROBLEMS:
         page.notice(f"Only the first {MOST_PROBLEMS} of {len(contests):,} problems are ranked.")
 
 
-def _add_state(page: Page, results: Results) -> None:
+def _add_state(page: Page, results: Results, origin: str) -> None:
     facts = results.provenance
     counted = f"{len(results.trials):,} of {facts['tasks']:,} trials"
     is_shard = not facts["shard"].endswith("/1")
-    subject = f"Shard {facts['shard']}" if is_shard else "The run"
+    subject = (f"Shard {facts['shard']}" if is_shard else "The run") + origin
     if results.complete:
-        page.paragraph(f"{subject} is complete: {counted}.")
+        page.note(f"{subject} is complete: {counted}.")
     else:
         page.notice(f"{subject} is not complete: {counted}. The same command resumes it.")
     if is_shard:
@@ -108,14 +135,15 @@ def _add_unsolved(page: Page, results: Results) -> None:
                 page.table(["method", "message", "tasks"], rows, name)
 
 
-def _add_provenance(page: Page, results: Results) -> None:
+def _add_provenance(page: Page, results: Results, origin: str) -> None:
     facts = results.provenance
-    page.heading("What was run, and where")
-    page.table(
-        ["", ""],
-        [(name.replace("_", " "), facts[name]) for name in PROVENANCE if facts.get(name, "") != ""],
-        "provenance",
-    )
+    page.heading(f"What was run, and where{origin}")
+    rows = [
+        (name.replace("_", " "), facts[name]) for name in PROVENANCE if facts.get(name, "") != ""
+    ]
+    if np.isfinite(results.trials.get("peak_mb", np.nan)).any():
+        rows.append(("most memory", f"{results.trials['peak_mb'].max():,.0f} MB"))
+    page.table(["", ""], rows, "provenance")
     page.listing(facts["config"])
     if facts.get("data_sets"):
         with page.folded("The data sets, with their checksums and sizes"):
@@ -129,19 +157,31 @@ def _follows_median_paper(design: Design) -> bool:
 
 def _add_charts(page: Page, design: Design, columns: list[str], request: Request) -> None:
     for column in columns:
-        page.heading(design.names(column))
+        page.heading(capitalised(design.names.words(column)))
         figure, omitted = sweep_chart(design, design.trials, column, column, request.width)
-        caption = f"Mean {design.names(column)} over the repeats, with 95% intervals.{omitted}"
+        caption = f"Mean {design.names.words(column)}, with 95% intervals over the instances."
+        if (design.trials[INSTANCE] < 0).any():
+            caption += " A file is one instance, however often it is repeated."
+        caption += omitted
         if column == "gap" and _follows_median_paper(design):
             caption += f" This is the measure of figure 4 in {PAPER}."
         page.figure(column, figure, caption)
+        if column == "seconds":
+            _add_extra_time(page, design, request)
 
+
+def _add_extra_time(page: Page, design: Design, request: Request) -> None:
     problems = [problem for _, problem in design.problems()]
     baselines = " or ".join(dict.fromkeys(p.series[0] for p in problems if len(p.series) > 1))
     extra = pd.concat([differences(each, "seconds", each.series[0]) for each in problems])
     if not extra.empty:
         figure, omitted = sweep_chart(
-            design, extra, "seconds", "extra seconds", request.width, may_be_logarithmic=False
+            design,
+            extra,
+            "seconds",
+            "extra time in seconds",
+            request.width,
+            may_be_logarithmic=False,
         )
         caption = f"Mean time beyond that of the first method ({baselines}) on the same instance."
         caption += omitted
@@ -154,7 +194,7 @@ def _add_comparisons(page: Page, design: Design, columns: list[str]) -> None:
     page.heading("Paired comparisons")
     page.paragraph(
         "A less B on the same instances, over the whole sweep: the mean difference with its 95%"
-        " interval, and how often A was lower, equal and higher."
+        " interval, and on how many instances A was lower, equal and higher. Each counts once."
     )
     header = [
         "figure",
@@ -184,9 +224,10 @@ def _comparisons(design: Design, column: str) -> Iterator[list[object]]:
     for place, baseline in enumerate(design.series[: -1 if in_all_pairs else 1]):
         paired = differences(design, column, baseline)
         table = means(paired, [SERIES], column)
+        excesses = by_instance(paired, [SERIES], column)
         for name in design.series[place + 1 :]:
             if name in table.index:
-                signs = np.sign(paired.loc[paired[SERIES] == name, column])
+                signs = np.sign(excesses[name])
                 yield [
                     design.names(column),
                     name,
@@ -203,6 +244,6 @@ def _add_load(page: Page, trials: pd.DataFrame, request: Request) -> None:
     figure, all_axes = panels(2, height=2.2, width=request.width)
     for axes, column in zip(all_axes, load):
         axes.bar(load.index, load[column], color=colour(0))
-        axes.set(xlabel=request.names("MPI rank"), ylabel=request.names(column))
+        axes.set(xlabel=request.names("MPI rank"), ylabel=request.names.words(column))
         axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     page.figure("load", figure, "The methods' time and the number of trials on each rank.")

@@ -46,13 +46,42 @@ class Figures(str):
 
 
 @dataclass(frozen=True)
+class Spread:
+    """A mean ± a standard deviation, which is NaN for a single value. CSV has a column for each."""
+
+    mean: float
+    deviation: float
+    is_winner: bool = False
+    unit: tuple[float, str] = (1, "")
+    """For the page: the factor that gives the unit, and its sign."""
+
+    def __str__(self) -> str:
+        if math.isnan(self.mean):
+            return format_number(self.mean)
+        factor, sign = self.unit
+        mean, deviation = factor * self.mean, factor * self.deviation
+        if math.isnan(deviation):
+            return format_number(mean) + sign
+        # What is left of equal values after rounding is no deviation.
+        if not deviation > 1e-12 * abs(mean):
+            return f"{format_number(mean)} ± 0{sign}"
+        places = max(0, 1 - math.floor(math.log10(deviation)))
+        return f"{mean:,.{places}f} ± {deviation:,.{places}f}{sign}"
+
+
+def is_winner(cell: object) -> bool:
+    return isinstance(cell, Winner) or (isinstance(cell, Spread) and cell.is_winner)
+
+
+@dataclass(frozen=True)
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
 
     def numeric_columns(self) -> list[bool]:
         return [
-            any(isinstance(c, (int, float, Figures)) for c in column) for column in zip(*self.rows)
+            any(isinstance(c, (int, float, Figures, Spread)) for c in column)
+            for column in zip(*self.rows)
         ]
 
     def texts(self) -> list[tuple[str, ...]]:
@@ -62,6 +91,8 @@ class Table:
 
 def printable(text: str) -> str:
     """`text` without the characters that XML and fonts cannot hold."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c == "\n" else "\N{REPLACEMENT CHARACTER}" for c in text)
 
 
@@ -88,8 +119,13 @@ def _format_column(cells: Sequence[object]) -> list[str]:
 
 def as_csv(table: Table) -> str:
     """With every digit of each number, and an empty cell for NaN."""
+    rows: list[list[object]] = [[] for _ in range(len(table.rows) + 1)]
+    for heading, *cells in zip(table.header, *table.rows):
+        rows[0] += [heading, f"{heading} sd"] if isinstance(cells[0], Spread) else [heading]
+        for row, cell in zip(rows[1:], cells):
+            row += [cell.mean, cell.deviation] if isinstance(cell, Spread) else [cell]
     text = io.StringIO()
-    csv.writer(text).writerows(map(_csv_cell, row) for row in [table.header, *table.rows])
+    csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
     return text.getvalue()
 
 
@@ -126,13 +162,15 @@ def as_latex(table: Table) -> str:
 
 
 def _latex_cell(cell: object, text: str) -> str:
-    if not isinstance(cell, (int, float)):
+    if not isinstance(cell, (int, float, Spread)):
         text = printable(" ".join(text.split()))
         text = "".join(LATEX_CHARACTERS.get(character, character) for character in text)
         # TeX would join two hyphens into a dash, and likewise these others into quotes.
         return re.sub(r"([-',])(?=\1)", r"\1{}", text)
-    if math.isnan(cell):
+    if math.isnan(cell.mean if isinstance(cell, Spread) else cell):
         return "--"
     number = text.replace(",", "{,}").replace("inf", r"\infty")
+    number = number.replace("±", r"\pm").replace("%", r"\%")
+    number = re.sub(" (m?s)$", r"\\,\\mathrm{\1}", number)
     number = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number)
-    return rf"$\mathbf{{{number}}}$" if isinstance(cell, Winner) else f"${number}$"
+    return rf"$\mathbf{{{number}}}$" if is_winner(cell) else f"${number}$"
