@@ -9,8 +9,7 @@
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/cells/words.hpp"
 #include "correspondences/formats.hpp"
-#include "correspondences/rankings/ranking_tables.hpp"
-#include "correspondences/rankings/typed_orderings.hpp"
+#include "correspondences/rankings/readers.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/table/spelling.hpp"
 #include "table/categories.hpp"
@@ -20,14 +19,17 @@ namespace {
 
 struct TableKind {
     std::string_view name;
-    Inputs (*read)(CellTable const&, Roles const&, ReadingNotes&);
+    Inputs (*read)(Sheet const&);
 };
 
 /// The choices of the option `as`.
 constexpr std::array table_kinds = {
-    TableKind{"pairs", read_pairs},         TableKind{"rows", read_image_rows},
-    TableKind{"ranks", read_ranks},         TableKind{"scores", read_scores},
-    TableKind{"orderings", read_orderings},
+    TableKind{"pairs",
+              [](Sheet const& sheet) { return read_pairs(sheet.table, sheet.roles, sheet.notes); }},
+    TableKind{"rows", [](Sheet const& sheet) { return read_wide_numbers(sheet, Numbers::images); }},
+    TableKind{"ranks", [](Sheet const& sheet) { return read_numbers(sheet, Numbers::ranks); }},
+    TableKind{"scores", [](Sheet const& sheet) { return read_numbers(sheet, Numbers::scores); }},
+    TableKind{"orderings", [](Sheet const& sheet) { return read_orderings(sheet); }},
 };
 
 struct RoleOption {
@@ -61,34 +63,33 @@ std::vector<std::string> typed_headings(TableMeaning const& meaning) {
     return words;
 }
 
-Inputs read_by_kind(CellTable const& table, Roles const& roles, TableMeaning const& meaning,
-                    ReadingNotes& notes) {
-    bool const are_numbers = same_name(meaning.kind, "ranks") || same_name(meaning.kind, "scores");
+Inputs read_by_kind(Sheet const& sheet, TableMeaning const& meaning) {
+    auto const& [table, roles, notes] = sheet;
     bool const is_unknown = meaning.kind.empty() && meaning.wanted == Wanted::rankings;
     // Unless rankings are wanted, a cell such as a;b may hold the targets of a pair.
     bool const may_be_typed =
         same_name(meaning.kind, "orderings") || is_unknown ||
         (meaning.kind.empty() && meaning.wanted == Wanted::either && table.columns() == 1);
-    if (auto const typed =
-            may_be_typed && !roles.source && !roles.target ? typed_column(table) : std::nullopt) {
-        return read_typed_orderings(table, roles, *typed, notes);
+    if (auto typed = may_be_typed && !roles.source && !roles.target
+                         ? recognise_typed_orderings(sheet)
+                         : std::nullopt) {
+        return std::move(*typed);
     }
-    if (are_numbers || is_unknown) {
-        refuse_sheet_with_totals(table, roles);
+    if (is_unknown || same_name(meaning.kind, "ranks") || same_name(meaning.kind, "scores")) {
+        refuse_sheet_with_totals(sheet);
     }
     if (!meaning.kind.empty()) {
-        return find_by_name(table_kinds, "kind of table", meaning.kind).read(table, roles, notes);
+        return find_by_name(table_kinds, "kind of table", meaning.kind).read(sheet);
     }
     bool const has_sides = roles.target || roles.confidence;
     if (!has_sides && !roles.source && roles.by != Direction::column &&
-        has_orderings_by_headings(table)) {
-        return read_orderings(table, roles, notes);
+        has_orderings_by_headings(sheet)) {
+        return read_orderings(sheet);
     }
-    if (meaning.wanted == Wanted::rankings || (!has_sides && (roles.by || roles.count))) {
-        return recognise_rankings(table, roles, notes);
-    }
-    auto wide = has_sides ? std::nullopt : recognise_wide_table(table, roles, notes);
-    return wide ? only(std::move(*wide)) : read_pairs(table, roles, notes);
+    auto found = is_unknown || (!has_sides && (roles.by || roles.count)) ? recognise_rankings(sheet)
+                 : has_sides                                             ? std::nullopt
+                             : recognise_permutations(sheet, true);
+    return found ? std::move(*found) : read_pairs(table, roles, notes);
 }
 
 }  // namespace
@@ -203,7 +204,7 @@ std::vector<NamedInput> interpret_table(CellTable table, TableMeaning const& mea
     } catch (InputError const& error) {
         throw InputError(table.header_location(), error.message());
     }
-    auto inputs = read_by_kind(table, roles, meaning, notes);
+    auto inputs = read_by_kind({table, roles, notes}, meaning);
     if (meaning.wanted == Wanted::correspondences) {
         std::ranges::for_each(inputs, rankings_to_images);
     }

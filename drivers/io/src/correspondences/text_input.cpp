@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/formats.hpp"
-#include "correspondences/rankings/typed_orderings.hpp"
+#include "correspondences/rankings/readers.hpp"
 #include "correspondences/table_kinds.hpp"
 
 namespace epitome::io {

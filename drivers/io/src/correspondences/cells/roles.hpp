@@ -29,6 +29,11 @@ struct Roles {
     return "Say which with " + mention("by", "row") + " or " + mention("by", "column");
 }
 
+[[nodiscard]] inline Message naming_kind() {
+    return "Say what it holds with " + mention("as", "ranks") + ", " + mention("as", "scores") +
+           " or " + mention("as", "orderings");
+}
+
 using Inputs = std::vector<NamedInput>;
 
 [[nodiscard]] inline Inputs only(NamedInput input) {

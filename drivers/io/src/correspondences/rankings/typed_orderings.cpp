@@ -1,14 +1,14 @@
-#include "correspondences/rankings/typed_orderings.hpp"
+/// Orderings as people type them, with several items in one cell or line.
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "core/text.hpp"
 #include "correspondences/cells/cells.hpp"
+#include "correspondences/rankings/readers.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::io {
@@ -62,16 +62,16 @@ std::pair<std::optional<std::int64_t>, std::string_view> count_and_ordering(std:
 
 /// Whether most cells have several pieces, and pieces recur. A name such as 35G>A has the mark too,
 /// but a list has each name once.
-bool holds_orderings(CellTable const& table, TypedColumn typed) {
+bool holds_orderings(CellTable const& table, std::size_t column, char mark) {
     std::set<std::string_view> items;
     std::size_t filled = 0;
     std::size_t marked = 0;
     std::size_t mentions = 0;
     for (std::size_t row = 0; row < std::min(table.rows(), lines_sampled); ++row) {
-        auto const cell = count_and_ordering(table.cell(row, typed.column)).second;
-        auto const pieces = pieces_of(cell, typed.mark == '>' ? ">=" : ";");
+        auto const cell = count_and_ordering(table.cell(row, column)).second;
+        auto const pieces = pieces_of(cell, mark == '>' ? ">=" : ";");
         filled += cell.empty() ? 0 : 1;
-        if (cell.find(typed.mark) != cell.npos) {
+        if (cell.find(mark) != cell.npos) {
             ++marked;
             mentions += pieces.size();
             items.insert(pieces.begin(), pieces.end());
@@ -129,69 +129,53 @@ char separator_of_orderings(std::string_view text, std::string const& file,
     return whole_lines;
 }
 
-std::optional<TypedColumn> typed_column(CellTable const& table) {
-    std::optional<TypedColumn> found;
-    for (std::size_t column = 0; column < table.columns(); ++column) {
-        for (char const mark : {'>', ';'}) {
-            if (!holds_orderings(table, {column, mark})) {
-                continue;
-            }
-            if (found) {
-                throw InputError(
-                    table.header_location(),
-                    fmt::format("both {} and {} have an ordering in each cell. Pick one with ",
-                                called(table, found->column), called(table, column)) +
-                        mention("columns"));
-            }
-            found = {column, mark};
-            break;
-        }
+std::optional<Inputs> recognise_typed_orderings(Sheet sheet) {
+    auto const& table = sheet.table;
+    Indices found = sheet.free();
+    std::erase_if(found, [&](auto j) {
+        return !holds_orderings(table, j, '>') && !holds_orderings(table, j, ';');
+    });
+    if (found.empty()) {
+        return std::nullopt;
     }
-    return found;
-}
-
-Inputs read_typed_orderings(CellTable const& table, Roles const& roles, TypedColumn typed,
-                            ReadingNotes& notes) {
-    auto const counts = count_column(table, roles, notes);
-    auto const top = table.cell(0, typed.column);
-    auto const rows = indices_between(1, table.rows());
+    if (found.size() > 1) {
+        sheet.refuse(fmt::format("both {} and {} have an ordering in each cell. Pick one with ",
+                                 sheet.called(found[0]), sheet.called(found[1])) +
+                     mention("columns"));
+    }
+    std::size_t const column = found.front();
+    char const mark = holds_orderings(table, column, '>') ? '>' : ';';
+    sheet.take_counts();
+    auto const top = table.cell(0, column);
     bool const has_header =
-        table.header().empty() && !table.is_header_stated() && !rows.empty() &&
-        top.find(typed.mark) == top.npos && std::ranges::none_of(rows, [&](std::size_t row) {
-            return table.cell(row, typed.column).find(count_and_ordering(top).second) != top.npos;
+        table.header().empty() && !table.is_header_stated() && table.rows() > 1 &&
+        top.find(mark) == top.npos &&
+        std::ranges::none_of(indices_between(1, table.rows()), [&](std::size_t row) {
+            return table.cell(row, column).find(count_and_ordering(top).second) != top.npos;
         });
     if (has_header) {
-        notes.warnings.emplace_back(
-            table.location_of(0),
-            "taken for a header. If it holds items, give " + mention("no-header"));
+        sheet.warn_of_header();
     }
-    for (std::size_t column = 0; !counts && table.header().empty() && column < table.columns();
-         ++column) {
-        if (column != typed.column && column != roles.judge && has_numbers(table, column)) {
-            notes.warnings.emplace_back(Location{table.name()},
-                                        called(table, column) +
-                                            " is left out. If it counts voters, give " +
-                                            mention("count", std::to_string(column + 1)));
-        }
+    for (std::size_t const other :
+         sheet.roles.count || !table.header().empty() ? Indices() : sheet.free(true)) {
+        sheet.warn(sheet.called(other) + " is left out. If it counts voters, give " +
+                   mention("count", sheet.word_for(other)));
     }
-    RankingsBuilder builder(table);
+    RankingsBuilder builder(sheet);
     for (std::size_t row = has_header ? 1 : 0; row < table.rows(); ++row) {
-        auto const [count, ordering] = count_and_ordering(table.name_at(row, typed.column));
+        auto const [count, ordering] = count_and_ordering(table.name_at(row, column));
         if (ordering.empty() || table.is_marked_missing(ordering)) {
             continue;
         }
-        builder.begin(row, counts, std::string(table.cell(row, roles.judge)));
-        if (count && !counts) {
-            builder.set_count(*count);
-        }
-        double place = 0;
-        for (auto const group : pieces_of(ordering, {&typed.mark, 1})) {
-            ++place;
-            for (auto const item : pieces_of(group, typed.mark == '>' ? "=" : "")) {
+        auto& ranking = builder.begin(row, table.cell(row, sheet.roles.judge));
+        ranking.count = count && !sheet.roles.count ? *count : ranking.count;
+        for (double place = 1; auto const group : pieces_of(ordering, {&mark, 1})) {
+            for (auto const item : pieces_of(group, mark == '>' ? "=" : "")) {
                 if (!table.is_marked_missing(item)) {
-                    builder.add(builder.item(item), place, row, typed.column);
+                    builder.add(builder.item(item), place, row, column);
                 }
             }
+            ++place;
         }
     }
     return std::move(builder).finish();

@@ -1,66 +1,116 @@
-#include "correspondences/rankings/wide_numbers.hpp"
+/// Wide tables of ranks, scores or images.
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
-#include <utility>
-
-#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "correspondences/cells/cells.hpp"
+#include "correspondences/rankings/grid.hpp"
+#include "correspondences/rankings/readers.hpp"
 
 namespace epitome::io {
 namespace {
 
-/// The numbers of a wide table, seen in one direction.
-struct NumberGrid {
-    Indices rows;
-    Indices columns;
-    std::optional<std::size_t> labels;             ///< The column that names the rows.
-    std::vector<std::string> headings;             ///< For each of `columns`, or none.
-    std::vector<std::vector<double>> values = {};  ///< For each of `columns`.
-    bool by_rows = true;
+constexpr std::size_t most_cells_of_a_pair = 3;
+constexpr double no_image = -2;  // Stands for a cell that is neither an image nor missing.
 
-    [[nodiscard]] std::size_t rankings() const { return by_rows ? rows.size() : columns.size(); }
-    [[nodiscard]] std::size_t items() const { return by_rows ? columns.size() : rows.size(); }
-    [[nodiscard]] std::size_t row(std::size_t k, std::size_t i) const {
-        return rows[by_rows ? k : i];
-    }
-    [[nodiscard]] std::size_t column(std::size_t k, std::size_t i) const {
-        return columns[by_rows ? i : k];
-    }
-    [[nodiscard]] double at(std::size_t k, std::size_t i) const {
-        return by_rows ? values[i][k] : values[k][i];
-    }
-};
+bool is_empty(CellTable const& table, Indices const& rows, std::size_t column) {
+    return std::ranges::all_of(
+        rows, [&](auto row) { return table.is_missing_number(table.cell(row, column)); });
+}
 
 /// In a survey's export each item follows its question, as in "Rank these - Oak".
-std::vector<std::string> item_headings(CellTable const& table, Indices const& columns,
-                                       std::size_t survey_rows) {
-    std::vector<std::string> headings;
-    for (std::size_t i = 0; !table.header().empty() && i < columns.size(); ++i) {
-        bool const has_question = survey_rows == 1 && columns[i] < table.subheadings().size() &&
-                                  is_utf8(table.subheadings()[columns[i]]);
-        headings.emplace_back(survey_rows == 2 ? table.name_at(0, columns[i])
-                              : has_question   ? std::string_view(table.subheadings()[columns[i]])
-                                               : heading_of(table, columns[i]));
-    }
-    if (survey_rows > 0 && headings.size() > 1) {
-        std::string_view shared = headings.front();
-        for (auto const& heading : headings) {
-            shared = {shared.begin(), std::ranges::mismatch(shared, heading).in1};
+void name_items_by_questions(CellTable const& table, Grid& grid) {
+    std::optional<std::string_view> shared;
+    for (std::size_t const j : grid.columns) {
+        auto& heading = grid.headings[j];
+        if (grid.rows.front() == 2) {
+            heading = table.name_at(0, j);
+        } else if (j < table.subheadings().size() && is_utf8(table.subheadings()[j])) {
+            heading = table.subheadings()[j];
         }
-        if (auto const dash = shared.rfind(" - "); dash != shared.npos) {
-            std::ranges::for_each(headings,
-                                  [&](std::string& heading) { heading.erase(0, dash + 3); });
+        shared = shared.value_or(heading);
+        shared = {shared->begin(), std::ranges::mismatch(*shared, heading).in1};
+    }
+    if (auto const dash = shared->rfind(" - ");
+        dash != std::string::npos && grid.columns.size() > 1) {
+        std::ranges::for_each(grid.columns, [&](auto j) { grid.headings[j].erase(0, dash + 3); });
+    }
+}
+
+/// Finds the labels and the columns of numbers. Others, such as a survey's times and notes, are
+/// left out. With `has_ids`, the first column is labels whatever it holds.
+Grid layout_of_numbers(Sheet const& sheet, bool has_ids) {
+    auto const& [table, roles, notes] = sheet;
+    Grid grid = {.rows = indices_between(rows_of_survey_header(table), table.rows()),
+                 .labels = roles.source ? roles.source : roles.judge};
+    for (std::size_t column = 0; column < table.header().size(); ++column) {
+        grid.headings.emplace_back(sheet.heading(column));
+    }
+    Indices texts = sheet.free(false);
+    std::erase_if(texts, [&](std::size_t j) { return is_empty(sheet.table, grid.rows, j); });
+    // pandas and R write the rows' names or numbers first, under no heading.
+    bool const has_corner = sheet.heading(0).empty() && !sheet.heading(table.columns() - 1).empty();
+    bool const is_first_named =
+        has_ids || heads_names(sheet.heading(0)) || sheet.headed(Heading::source) == 0U;
+    auto const is_text = [&](std::size_t column) { return std::ranges::count(texts, column) > 0; };
+    if (!grid.labels && texts.size() == 1 && !is_first_named) {
+        grid.labels = texts.front();
+    } else if (!grid.labels && roles.count != 0U && table.columns() > 1 &&
+               (is_first_named || has_corner || is_text(0))) {
+        grid.labels = 0;
+    }
+    Indices free = sheet.free();
+    std::erase_if(free, [&](std::size_t j) { return j == grid.labels || (j == 0 && has_corner); });
+    auto const is_kept = [&](std::size_t j) {
+        return !is_text(j) && !speaks_of_bookkeeping(sheet.heading(j));
+    };
+    bool const keeps_all_numbers =
+        roles.are_columns_picked || std::ranges::count_if(free, is_kept) < 2;
+    for (std::size_t const column : free) {
+        if (is_kept(column) || (keeps_all_numbers && !is_text(column))) {
+            grid.columns.push_back(column);
+        } else if (!is_text(column)) {
+            sheet.warn(
+                sheet.called(column) +
+                " is left out, as its heading names no item and no judge. To read it, list it in " +
+                mention("columns") + "; if it counts voters, give " + mention("count"));
+        } else if (rows_of_survey_header(table) == 0) {
+            sheet.warn(sheet.called(column) + " has no numbers, and is left out");
         }
     }
-    return headings;
+    return grid;
+}
+
+void read_values(Sheet const& sheet, Numbers numbers, Grid& grid) {
+    if (grid.rows.empty() || grid.columns.empty()) {
+        throw InputError({sheet.table.name()},
+                         "this table has no numbers. If it lists items, best first, give " +
+                             mention("as", "orderings"));
+    }
+    if (grid.rows.front() > 0 && !grid.headings.empty()) {
+        name_items_by_questions(sheet.table, grid);
+    }
+    auto const image_in = [&](std::string_view cell) {
+        auto const image = sheet.table.is_missing_number(cell) ? unmatched : parse_whole(cell);
+        bool const fits = image >= 0 && image < std::numeric_limits<Element>::max();
+        return fits ? static_cast<double>(*image) : image == unmatched ? NAN : no_image;
+    };
+    for (std::size_t const column : grid.columns) {
+        auto& values = grid.values.emplace_back(numbers == Numbers::images
+                                                    ? std::vector<double>()
+                                                    : sheet.ranks(column, grid.rows, numbers));
+        for (std::size_t i = values.size(); i < grid.rows.size(); ++i) {
+            values.push_back(image_in(sheet.table.cell(grid.rows[i], column)));
+        }
+    }
 }
 
 /// Whether column `j` is the sum or the mean of three or more others in every row.
-bool follows_from_the_rest(NumberGrid const& grid, std::size_t j) {
+bool follows_from_the_rest(Grid const& grid, std::size_t j) {
     constexpr std::size_t fewest = 3;
     auto const& own = grid.values[j];
     auto const others = static_cast<double>(grid.columns.size() - 1);
@@ -84,235 +134,153 @@ bool follows_from_the_rest(NumberGrid const& grid, std::size_t j) {
     return is_sum || (is_mean && !are_alike);
 }
 
-bool numbers_the_rows(NumberGrid const& grid) {
-    constexpr std::size_t fewest = 4;
-    auto const& first = grid.values.front();
-    return grid.by_rows && first.size() >= fewest && first.size() > grid.columns.size() &&
-           std::ranges::adjacent_find(first, [](double a, double b) {
-               return std::abs(b) != std::abs(a) + 1;
-           }) == first.end();
-}
-
 /// About columns whose numbers, but not their headings, suggest that they are no part of a ranking.
-void warn_of_other_columns(CellTable const& table, NumberGrid const& grid, ReadingNotes& notes) {
-    auto const warn = [&](std::size_t column, std::string_view doubt) {
-        auto const heading = heading_of(table, column);
-        auto const word = heading.empty() ? std::to_string(column + 1) : std::string(heading);
-        notes.warnings.emplace_back(
-            table.header_location(),
-            fmt::format("{} is read as {}, but {}. Leave it out with ", called(table, column),
-                        grid.by_rows ? "an item" : "a ranking", doubt) +
-                mention("ignore", word) +
-                (doubt.ends_with("voters") ? ", or give " + mention("count", word) : Message()));
-    };
-    if (numbers_the_rows(grid)) {
-        warn(grid.columns.front(), "it numbers the rows");
-    }
-    auto const is_letter = [](auto const& heading) { return heading.size() == 1; };
-    for (std::size_t j : std::set<std::size_t>{0, grid.columns.size() - 1}) {
-        if (follows_from_the_rest(grid, j)) {
-            warn(grid.columns[j], "it is the sum or the mean of the others");
-        } else if (grid.by_rows && lower_case(heading_of(table, grid.columns[j])) == "n" &&
+void warn_of_other_columns(Sheet const& sheet, Grid const& grid) {
+    constexpr std::size_t fewest_numbered = 4;
+    for (std::size_t const j : std::set<std::size_t>{0, grid.columns.size() - 1}) {
+        auto const& own = grid.values[j];
+        auto const word = sheet.word_for(grid.columns[j]);
+        auto const skips = [](double a, double b) { return std::abs(b) != std::abs(a) + 1; };
+        auto const is_letter = [](std::string const& heading) { return heading.size() == 1; };
+        Message doubt;
+        if (grid.by_rows && j == 0 &&
+            own.size() >= std::max(fewest_numbered, grid.columns.size() + 1) &&
+            std::ranges::adjacent_find(own, skips) == own.end()) {
+            doubt = "it numbers the rows";
+        } else if (follows_from_the_rest(grid, j)) {
+            doubt = "it is the sum or the mean of the others";
+        } else if (grid.by_rows && lower_case(word) == "n" &&
                    std::ranges::count_if(grid.headings, is_letter) == 1) {
-            warn(grid.columns[j], "it may count the voters");
+            doubt = "it may count the voters, which " + mention("count", word) + " says";
+        }
+        if (!doubt.empty()) {
+            sheet.warn(fmt::format("{} is read as {}, but ", sheet.called(grid.columns[j]),
+                                   grid.by_rows ? "an item" : "a ranking") +
+                       doubt + ". Leave it out with " + mention("ignore", word));
         }
     }
 }
 
-/// Columns of text, such as a survey's times and notes, are left out. With `has_ids`, the first
-/// column is labels whatever it holds.
-NumberGrid grid_of_numbers(CellTable const& table, Roles const& roles, bool has_ids, Better better,
-                           ReadingNotes& notes) {
-    std::size_t const survey_rows = rows_of_survey_header(table);
-    NumberGrid grid = {indices_between(survey_rows, table.rows()),
-                       {},
-                       roles.source ? roles.source : roles.judge,
-                       {}};
-    auto const is_text = [&](std::size_t column) {
-        auto const is_missing = [&](auto row) {
-            return table.is_missing_number(table.cell(row, column));
-        };
-        return !has_numbers(table, column) && !std::ranges::all_of(grid.rows, is_missing);
-    };
-    auto const first = heading_of(table, 0);
-    auto const last = heading_of(table, table.columns() - 1);
-    bool const is_set_apart = speaks_of_voters(first) != speaks_of_voters(last) ||
-                              speaks_of_items(first) != speaks_of_items(last) ||
-                              lower_case(first) == "id" || (first.empty() && !last.empty());
-    Indices texts = indices_between(0, table.columns());
-    std::erase_if(texts, [&](std::size_t column) { return !is_text(column); });
-    bool const has_own_ids =
-        has_ids || (first.empty() && !last.empty()) || lower_case(first) == "id" ||
-        (speaks_of_voters(first) && first.find_first_of("0123456789") == first.npos) ||
-        speaks_of_items(first);
-    if (!grid.labels && texts.size() == 1 && !has_own_ids) {
-        grid.labels = texts.front();
-    }
-    if (!grid.labels && roles.count != 0U && table.columns() > 1 &&
-        (has_ids || is_set_apart || is_text(0))) {
-        grid.labels = 0;
-    }
-    auto const is_aside = [&](auto column) {
-        return speaks_of_bookkeeping(heading_of(table, column));
-    };
-    Indices free = indices_between(0, table.columns());
-    std::erase_if(free,
-                  [&](auto j) { return j == grid.labels || j == roles.judge || j == roles.count; });
-    bool const sets_aside = !roles.are_columns_picked && std::ranges::count_if(free, [&](auto j) {
-                                                             return !is_text(j) && !is_aside(j);
-                                                         }) > 1;
-    for (std::size_t const column : free) {
-        if (sets_aside && is_aside(column) && !is_text(column)) {
-            notes.warnings.emplace_back(
-                table.header_location(),
-                called(table, column) +
-                    " is left out, as its heading names no item and no judge. " +
-                    "To read it, list it in " + mention("columns") +
-                    "; if it counts voters, give " + mention("count"));
-        } else if (!is_text(column)) {
-            grid.columns.push_back(column);
-            grid.values.push_back(ranks_in(table, column, grid.rows, better, notes));
-        } else if (grid.labels == 0U && !roles.source && !roles.judge && first.empty() &&
-                   !is_text(0)) {
-            grid.labels = column;  // The first were pandas' row numbers.
-        } else if (survey_rows == 0) {
-            notes.warnings.emplace_back(table.header_location(),
-                                        called(table, column) + " has no numbers, and is left out");
-        }
-    }
-    if (grid.rows.empty() || grid.columns.empty()) {
-        throw InputError({table.name()},
-                         "this table has no numbers. If it lists items, best first, give " +
-                             mention("as", "orderings"));
-    }
-    grid.headings = item_headings(table, grid.columns, survey_rows);
-    return grid;
-}
-
-/// How much the numbers look like ranks in the grid's direction.
-struct Fit {
-    /// A ranking and an item whose number cannot be a rank, unless most rankings are sound.
-    std::optional<std::pair<std::size_t, std::size_t>> misfit;
-    double distinct_share = 0;  ///< Of the numbers, those that do not repeat one of their ranking.
-};
-
-// However ties are numbered, a rank is at most the number of items that are as good. A few voters
-// skip a rank all the same.
-Fit fit_as_ranks(NumberGrid const& grid) {
-    Fit fit;
-    std::size_t unsound = 0;
-    double numbers = 0;
-    for (std::size_t k = 0; k < grid.rankings(); ++k) {
-        std::vector<std::pair<double, std::size_t>> ranks;
-        for (std::size_t i = 0; i < grid.items(); ++i) {
-            if (double const rank = grid.at(k, i); !std::isnan(rank)) {
-                ranks.emplace_back(rank, i);
-            }
-        }
-        std::ranges::sort(ranks);
-        bool is_sound = true;
-        for (std::size_t end = ranks.size(); end > 0; --end) {
-            auto const [rank, item] = ranks[end - 1];
-            bool const ends_group = end == ranks.size() || ranks[end].first != rank;
-            if (rank < 0 || rank > static_cast<double>(grid.items()) ||
-                2 * rank != std::floor(2 * rank) || (rank == 0 && !ends_group)) {
-                return {std::pair(k, item)};
-            }
-            if (ends_group && rank > static_cast<double>(end)) {
-                is_sound = false;
-                fit.misfit = fit.misfit.value_or(std::pair(k, item));
-            }
-            fit.distinct_share += ends_group ? 1 : 0;
-        }
-        unsound += is_sound ? 0 : 1;
-        numbers += static_cast<double>(ranks.size());
-    }
-    constexpr std::size_t rankings_for_one_unsound = 4;
-    return {rankings_for_one_unsound * unsound > grid.rankings() ? fit.misfit : std::nullopt,
-            fit.distinct_share / std::max(1.0, numbers)};
-}
-
-/// From the user's options, the table's shape and its headings.
-std::optional<Direction> stated_direction(CellTable const& table, Roles const& roles,
-                                          NumberGrid const& grid) {
-    if (roles.by || roles.source || roles.judge || roles.count) {
-        return roles.by.value_or(roles.source ? Direction::column : Direction::row);
-    }
-    auto const of_labels = grid.labels ? heading_of(table, *grid.labels) : "";
-    auto const of_columns = heading_of(table, grid.columns.back());
-    auto const of_rows = table.cell(grid.rows.back(), grid.labels);
-    if (grid.columns.size() == 1 || speaks_of_items(of_labels) || speaks_of_voters(of_columns)) {
-        return Direction::column;
-    }
-    if (!grid.labels || grid.rows.size() == 1 || grid.rows.front() > 0 ||
-        speaks_of_voters(of_labels) || speaks_of_items(of_columns) || speaks_of_voters(of_rows)) {
-        return Direction::row;
-    }
-    return speaks_of_items(of_rows) ? std::optional(Direction::column) : std::nullopt;
-}
-
-/// Sets the grid's direction, and returns how well it fits ranks.
-Fit settle_direction(CellTable const& table, Roles const& roles, Numbers numbers,
-                     NumberGrid& grid) {
-    if (auto const direction = stated_direction(table, roles, grid)) {
-        grid.by_rows = direction == Direction::row;
-        return numbers == Numbers::scores ? Fit() : fit_as_ranks(grid);
+/// Sets the grid's direction. Returns a cell that is no rank there, if ranks are meant.
+std::optional<Fit::Cell> settle_direction(Sheet const& sheet, Numbers numbers, Grid& grid) {
+    auto direction = given_direction(sheet, grid);
+    direction = direction ? direction : worded_direction(sheet, grid);
+    if (direction || !grid.labels || grid.rows.front() > 0) {
+        grid.by_rows = direction != Direction::column;
+        return numbers == Numbers::scores
+                   ? std::nullopt
+                   : fit_along(grid, direction.value_or(Direction::row)).misfit;
     }
     if (numbers != Numbers::scores) {
-        // Ranks that are read across their rankings have many ties.
-        constexpr double clear_lead = 0.15;
-        Fit const of_rows = fit_as_ranks(grid);
-        grid.by_rows = false;
-        Fit const of_columns = fit_as_ranks(grid);
+        Fit const of_rows = fit_along(grid, Direction::row);
+        Fit const of_columns = fit_along(grid, Direction::column);
         double const lead = (of_rows.misfit ? 0 : of_rows.distinct_share) -
                             (of_columns.misfit ? 0 : of_columns.distinct_share);
         if (std::abs(lead) > clear_lead ||
             (of_rows.misfit && of_columns.misfit && numbers == Numbers::unknown)) {
             grid.by_rows = lead >= 0;
-            return grid.by_rows ? of_rows : of_columns;
+            return (grid.by_rows ? of_rows : of_columns).misfit;
         }
     }
     throw InputError(
-        {table.name()},
+        {sheet.table.name()},
         "the rows or the columns of this table could be the rankings. " + naming_direction());
 }
 
-[[noreturn]] void refuse_misfit(CellTable const& table, NumberGrid const& grid, std::size_t k,
-                                std::size_t i) {
-    auto const cell = table.cell(grid.row(k, i), grid.column(k, i));
-    table.refuse(
-        grid.row(k, i),
-        fmt::format(
-            "{} in {} does not look like a rank of {} items. Pick the columns of ranks with ",
-            excerpt(cell), called(table, grid.column(k, i)), grid.items()) +
-            mention("columns") + ", or give " + mention("as", "scores") + " if more is better, " +
-            mention("as", "orderings") + " if the numbers name items, " +
-            mention("missing", std::string(cell)) + " if it marks an unranked item, or " +
-            mention("as", "ranks"));
-}
-
-/// Items without names are numbered from 1, or as pandas has numbered them.
-std::vector<Element> items_of_grid(CellTable const& table, NumberGrid const& grid,
-                                   RankingsBuilder& builder) {
-    std::vector<Element> items;
-    for (std::size_t i = 0; i < grid.items(); ++i) {
+/// Items without names are numbered from 1.
+Inputs read_rankings(Sheet const& sheet, Grid const& grid) {
+    RankingsBuilder builder(sheet);
+    for (std::size_t i = 0; i < grid.length(); ++i) {
         bool const has_name = grid.by_rows ? !grid.headings.empty() : grid.labels.has_value();
         auto const name = !has_name      ? std::to_string(i + 1)
-                          : grid.by_rows ? grid.headings[i]
-                                         : item_in(table, grid.rows[i], *grid.labels);
-        items.push_back(builder.item(name));
-        if (name.empty() || std::cmp_not_equal(items.back(), i)) {
-            auto const fault = name.empty()
-                                   ? "has no name"
-                                   : fmt::format("is the second one called {}", excerpt(name));
-            if (!grid.by_rows) {
-                table.refuse(grid.rows[i], "this row's item " + fault);
-            }
-            throw InputError(table.header_location(),
-                             fmt::format("the item in column {} {}", grid.columns[i] + 1, fault));
+                          : grid.by_rows ? grid.headings[grid.columns[i]]
+                                         : sheet.item(grid.rows[i], *grid.labels);
+        if (name.empty() || std::cmp_not_equal(builder.item(name), i)) {
+            throw InputError(grid.by_rows ? sheet.table.header_location()
+                                          : sheet.table.location_of(grid.rows[i]),
+                             name.empty() ? "one of the ranked items has no name"
+                                          : "two of the ranked items are called " + excerpt(name));
         }
     }
-    return items;
+    for (std::size_t k = 0; k < grid.rankings(); ++k) {
+        begin_ranking(builder, sheet, grid, k);
+        for (std::size_t i = 0; i < grid.length(); ++i) {
+            builder.add(static_cast<Element>(i), grid.at(k, i), grid.row(k, i), grid.column(k, i));
+        }
+    }
+    return std::move(builder).finish();
+}
+
+/// Whether the names are the numbers that pandas gives to rows or columns without names.
+bool are_default_names(std::span<std::string const> names) {
+    std::int64_t next = 0;
+    return std::ranges::all_of(names,
+                               [&](auto const& name) { return parse_whole(name) == next++; });
+}
+
+Inputs read_images(Sheet const& sheet, Grid const& grid) {
+    for (std::size_t j = 0; j < grid.columns.size(); ++j) {
+        if (auto const found = std::ranges::find(grid.values[j], no_image);
+            found != grid.values[j].end()) {
+            std::size_t const row = grid.rows[found - grid.values[j].begin()];
+            sheet.table.refuse(
+                row,
+                fmt::format("{} in column {} is not a whole number from -1 to 2,147,483,646. "
+                            "Correct it, or leave the column out with ",
+                            excerpt(sheet.table.cell(row, grid.columns[j])), grid.columns[j] + 1) +
+                    mention("ignore"));
+        }
+    }
+    Inputs inputs = read_rankings(sheet, grid);
+    auto const [items, rankings] = std::get<RankingRows>(std::move(inputs.front().content));
+    ImageRows rows = {{rankings.size(), items.size(), unmatched}};
+    if ((grid.by_rows ? !grid.headings.empty() : grid.labels.has_value()) &&
+        !are_default_names(items)) {
+        rows.columns = items;
+    }
+    for (std::size_t k = 0; k < rankings.size(); ++k) {
+        auto const& own = rankings[k];
+        for (std::size_t i = 0; i < own.items.size(); ++i) {
+            rows.images(k, own.items[i]) = static_cast<Element>(own.ranks[i]);
+        }
+        rows.counts.resize(sheet.roles.count ? k + 1 : 0, own.count);
+        rows.lines.resize(own.line > 0 ? k + 1 : 0, own.line);
+        rows.row_names.resize(sheet.roles.judge || !grid.by_rows ? k + 1 : 0, own.name);
+    }
+    inputs.front().content = std::move(rows);
+    return inputs;
+}
+
+/// The grid of a table that has each position once in one direction, or that pandas has written
+/// from rows of images.
+std::optional<Grid> grid_of_permutations(Sheet const& sheet, bool has_ids) {
+    auto const& table = sheet.table;
+    Grid grid = layout_of_numbers(sheet, has_ids);
+    // Labels and two numbers may as well be a pair with its confidence.
+    bool const may_be_pairs = grid.columns.size() < most_cells_of_a_pair &&
+                              (table.header().empty() || table.columns() > most_cells_of_a_pair ||
+                               parse_whole(table.cell(0, grid.labels)));
+    auto const is_whole = [&](std::size_t j) { return parse_whole(table.cell(0, j)).has_value(); };
+    if (grid.columns.size() < 2 || may_be_pairs || !std::ranges::all_of(grid.columns, is_whole) ||
+        (table.header().empty() && grid.columns.size() + 1 < table.columns())) {
+        return std::nullopt;
+    }
+    read_values(sheet, Numbers::images, grid);
+    bool const is_frame = grid.columns.size() > most_cells_of_a_pair && !grid.headings.empty() &&
+                          are_default_names(std::span(grid.headings).last(grid.columns.size()));
+    bool const by_columns =
+        grid.labels && !sheet.roles.judge && fit_along(grid, Direction::column).are_permutations;
+    bool const has_item_rows =
+        grid.labels && (sheet.roles.source || grid.labels == sheet.headed(Heading::source));
+    bool const by_rows = !has_item_rows && (fit_along(grid, Direction::row).are_permutations ||
+                                            (is_frame && !by_columns));
+    if (by_rows && by_columns && !is_frame) {
+        throw InputError(
+            {table.name()},
+            "both the rows and the columns of this table could be rankings. " + naming_direction());
+    }
+    grid.by_rows = by_rows;
+    return by_rows || by_columns ? std::optional(std::move(grid)) : std::nullopt;
 }
 
 }  // namespace
@@ -326,78 +294,131 @@ std::size_t rows_of_survey_header(CellTable const& table) {
     return 0;
 }
 
-Inputs read_wide_numbers(CellTable const& table, Roles const& given, Numbers numbers,
-                         ReadingNotes& notes) {
-    if (table.rows() == 0) {
-        throw InputError({table.name()}, "it holds no ranking");
-    }
-    Roles roles = given;
+Inputs read_wide_numbers(Sheet sheet, Numbers numbers) {
+    auto const& [table, roles, notes] = sheet;
     // Among scores, a column such as votes may be a total of each row's item.
-    bool const may_have_counts = numbers != Numbers::scores || roles.by || roles.judge ||
-                                 speaks_of_voters(heading_of(table, 0));
+    bool const may_have_counts =
+        numbers != Numbers::scores || roles.by || roles.judge || speaks_of_voters(sheet.heading(0));
     if (may_have_counts && !roles.source && roles.by != Direction::column) {
-        roles.count = count_column(table, roles, notes);
+        sheet.take_counts();
     }
-    Better const better = numbers == Numbers::scores ? Better::more : Better::less;
-    auto grid = grid_of_numbers(table, roles, false, better, notes);
-    auto fit = settle_direction(table, roles, numbers, grid);
-    if (fit.misfit && !grid.labels && !table.header().empty() && grid.columns.size() > 2) {
-        ReadingNotes repeated;
-        auto with_ids = grid_of_numbers(table, roles, true, better, repeated);
-        std::set<std::string_view> ids;
-        std::ranges::for_each(grid.rows, [&](std::size_t row) { ids.insert(table.cell(row, 0)); });
-        if (ids.size() == grid.rows.size() &&
-            !settle_direction(table, roles, Numbers::unknown, with_ids).misfit) {
-            notes.warnings.emplace_back(
-                table.header_location(),
-                called(table, 0) + " is taken for IDs, as it holds no ranks");
+    Grid grid = layout_of_numbers(sheet, false);
+    if (numbers == Numbers::images && !grid.headings.empty()) {  // An empty column holds no pair.
+        std::erase_if(grid.columns,
+                      [&](std::size_t j) { return is_empty(sheet.table, grid.rows, j); });
+    }
+    read_values(sheet, numbers, grid);
+    if (numbers == Numbers::images) {
+        grid.by_rows = given_direction(sheet, grid) != Direction::column;
+        return read_images(sheet, grid);
+    }
+    auto misfit = settle_direction(sheet, numbers, grid);
+    if (misfit && !grid.labels && !grid.headings.empty() && grid.columns.size() > 2 &&
+        std::set(grid.values[0].begin(), grid.values[0].end()).size() == grid.rows.size()) {
+        Grid with_ids = grid;
+        with_ids.labels = grid.columns.front();
+        with_ids.columns.erase(with_ids.columns.begin());
+        with_ids.values.erase(with_ids.values.begin());
+        if (!settle_direction(sheet, Numbers::unknown, with_ids)) {
+            sheet.warn(sheet.called(*with_ids.labels) + " is taken for IDs, as it holds no ranks");
             grid = std::move(with_ids);
-            fit = {};
+            misfit.reset();
         }
+    }
+    if (numbers == Numbers::unknown && misfit) {
+        auto const cell = table.cell(misfit->first, misfit->second);
+        table.refuse(
+            misfit->first,
+            fmt::format(
+                "{} in {} does not look like a rank of {} items. Pick the columns of ranks with ",
+                excerpt(cell), sheet.called(misfit->second), grid.length()) +
+                mention("columns") + ", or give " + mention("as", "scores") +
+                " if more is better, " + mention("as", "orderings") +
+                " if the numbers name items, " + mention("missing", std::string(cell)) +
+                " if it marks an unranked item, or " + mention("as", "ranks"));
     }
     if (numbers == Numbers::unknown) {
-        if (fit.misfit) {
-            refuse_misfit(table, grid, fit.misfit->first, fit.misfit->second);
-        }
-        notes.warnings.emplace_back(
-            Location{table.name()},
-            fmt::format(
-                "read as ranks, of which 1 is best, with one ranking a {}. Say what it holds with ",
-                grid.by_rows ? "row" : "column") +
-                mention("as", "ranks") + ", " + mention("as", "scores") + " or " +
-                mention("as", "orderings"));
+        sheet.warn(fmt::format("read as ranks, of which 1 is best, with one ranking a {}. ",
+                               grid.by_rows ? "row" : "column") +
+                   naming_kind());
     }
-    if (!grid.by_rows && (roles.count || roles.judge)) {
-        throw InputError(
-            table.header_location(),
-            mention(roles.count ? "count" : "judge") +
-                " needs a table with one ranking in each row, but this has one in each column");
-    }
-    if (!grid.by_rows && !grid.labels && !table.header().empty()) {
-        notes.warnings.emplace_back(
-            table.header_location(),
-            "the items are the rows' numbers. If a column holds their IDs, name it with " +
-                mention("source"));
+    if (!grid.by_rows && !grid.labels && !grid.headings.empty()) {
+        sheet.warn("the items are the rows' numbers. If a column holds their IDs, name it with " +
+                   mention("source"));
     }
     if (!roles.are_columns_picked) {
-        warn_of_other_columns(table, grid, notes);
+        warn_of_other_columns(sheet, grid);
     }
-    RankingsBuilder builder(table);
-    auto const items = items_of_grid(table, grid, builder);
-    for (std::size_t k = 0; k < grid.rankings(); ++k) {
-        if (grid.by_rows) {
-            builder.begin(
-                grid.rows[k], roles.count,
-                grid.labels ? std::string(table.name_at(grid.rows[k], *grid.labels)) : "");
-        } else {
-            builder.begin(grid.headings.empty() ? called(table, grid.columns[k])
-                                                : grid.headings[k]);
-        }
-        for (std::size_t i = 0; i < items.size(); ++i) {
-            builder.add(items[i], grid.at(k, i), grid.row(k, i), grid.column(k, i));
-        }
+    return read_rankings(sheet, grid);
+}
+
+// A first column of numbers is taken for IDs only under a heading, and only if the table fits no
+// other way.
+std::optional<Inputs> recognise_permutations(Sheet const& sheet, bool or_images) {
+    auto const& [table, roles, notes] = sheet;
+    if (table.rows() == 0 || table.columns() < most_cells_of_a_pair ||
+        sheet.headed(Heading::target) || sheet.headed(Heading::confidence) ||
+        sheet.headed(Heading::cost)) {
+        return std::nullopt;
     }
-    return std::move(builder).finish();
+    ReadingNotes own;
+    auto grid = grid_of_permutations({table, roles, own}, false);
+    if (!grid && !table.header().empty() && !roles.source && !roles.judge) {
+        own = {};
+        grid = grid_of_permutations({table, roles, own}, true);
+    }
+    std::vector<std::string_view> first_row;
+    for (std::size_t column = 0; table.header().empty() && column < table.extent_of(0); ++column) {
+        first_row.push_back(table.cell(0, column));
+    }
+    if (!grid && !(or_images && are_bare_images(first_row))) {
+        return std::nullopt;
+    }
+    notes.warnings.insert(notes.warnings.end(), own.warnings.begin(), own.warnings.end());
+    sheet.warn(fmt::format("read as {}. ",
+                           grid && !grid->by_rows ? "one ranking a column" : "permutation rows") +
+               naming_kind() + ", or with " + mention("as", "pairs"));
+    Inputs inputs = grid ? read_images(sheet, *grid) : read_wide_numbers(sheet, Numbers::images);
+    if (table.header().empty() && parse_whole(table.cell(0, 0))) {
+        settle_counting_first_row(inputs.front(), notes);
+    }
+    return inputs;
+}
+
+bool are_bare_images(std::span<std::string_view const> cells) {
+    std::vector<std::int64_t> images;
+    for (auto const cell : cells) {
+        auto const image = cell.empty() ? unmatched : parse_whole(cell);
+        if (!image) {
+            return false;
+        }
+        images.push_back(*image);
+    }
+    std::ranges::sort(images);
+    return images.size() > most_cells_of_a_pair &&
+           std::adjacent_find(std::ranges::lower_bound(images, 0), images.end()) == images.end();
+}
+
+void settle_counting_first_row(NamedInput& input, ReadingNotes& notes) {
+    auto& rows = std::get<ImageRows>(input.content);
+    auto& images = rows.images;
+    Element next = 0;
+    if (images.rows() < 2 || rows.lines.empty() || !rows.row_names.empty() ||
+        !std::ranges::all_of(images.row(0), [&](Element image) { return image == next++; })) {
+        return;
+    }
+    auto const rest = images.values().subspan(images.columns());
+    bool const is_header = std::ranges::min(rest) > 0;
+    notes.warnings.emplace_back(
+        Location{input.name, rows.lines.front()},
+        is_header
+            ? Message("taken for a header, as the other rows count from 1")
+            : "this row votes as the identity. If it is a header, as pandas writes one, give " +
+                  mention("header"));
+    if (is_header) {
+        images = {std::vector(rest.begin(), rest.end()), images.rows() - 1, images.columns()};
+        rows.lines.erase(rows.lines.begin());
+    }
 }
 
 }  // namespace epitome::io
