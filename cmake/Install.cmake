@@ -21,7 +21,7 @@ install(TARGETS epitome_program)
 install(DIRECTORY configs examples slurm USE_SOURCE_PERMISSIONS
         DESTINATION "${CMAKE_INSTALL_DATADIR}/epitome")
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md CITATION.cff TYPE DOC)
+install(FILES README.md CHANGELOG.md CITATION.cff TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The epitome maintainers")

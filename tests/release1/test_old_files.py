@@ -1,4 +1,4 @@
-"""What release 1.0 stored opens, reports, merges and resumes whole. README.md lists the files."""
+"""What releases stored opens, reports, merges and resumes whole. See tests/samples/README.md."""
 
 from pathlib import Path
 
@@ -9,13 +9,16 @@ import pytest
 from harness import call, epitome, summary
 from runs import attributes, table
 
-STORED = Path(__file__).parent / "stored"
+SAMPLES = Path(__file__).parents[1] / "samples"
 NAMES = ["median-generated", "median-files", "split-generated", "split-files"]
-for_each_config = pytest.mark.parametrize("name", NAMES)
+for_each_config = pytest.mark.parametrize(
+    "release, name", [(release, name) for release in ("1.0", "1.1") for name in NAMES]
+)
+of_release_1_1 = pytest.mark.parametrize("release", ["1.1"])
 
 
 def assert_holds(results, old, without=()):
-    """`results` has each of the trials `old`, with every column that 1.0 gave it."""
+    """`results` has each of the trials `old`, with every column that it had."""
     found = table(results)
     found = found[np.isin(found["task"], old["task"])]
     assert len(found) == len(old) > 0
@@ -23,12 +26,12 @@ def assert_holds(results, old, without=()):
         np.testing.assert_array_equal(found[column], old[column], column)
 
 
-def assert_is_finished(results, name):
-    """Every task has a trial, on the instance that 1.0 would have made for it."""
-    found, old = table(results), table(STORED / f"{name}.complete.h5")
+def assert_is_finished(results, release, name):
+    """Every task has a trial, on the instance that the release would have made for it."""
+    found, old = table(results), table(SAMPLES / release / f"{name}.complete.h5")
     assert attributes(results)["complete"] and len(found) == len(old)
-    figures = attributes(STORED / f"{name}.complete.h5")["figures"].split(",")
-    assert_holds(results, old, without=[*figures, "seconds", "rank"])
+    figures = attributes(SAMPLES / release / f"{name}.complete.h5")["figures"].split(",")
+    assert_holds(results, old, without=[*figures, "seconds", "rank", "peak_mb"])
     # These two figures follow from the instance alone: an optimum, and a rule without choices.
     method, figure = (b"minimisation", "sod") if "median" in name else (b"hmp", "energy_ratio")
     rows = old["method"] == method
@@ -59,21 +62,23 @@ def test_results_open_whole_in_status_and_in_python(name, state):
 
 
 @pytest.mark.parametrize(
-    "file",
+    "release, file",
     [
-        "median-generated.stopped.h5",
-        "median-files.complete.h5",
-        "split-generated.complete.h5",
-        "split-files.shard-1.h5",
+        ("1.0", "median-generated.stopped.h5"),
+        ("1.0", "median-files.complete.h5"),
+        ("1.0", "split-generated.complete.h5"),
+        ("1.0", "split-files.shard-1.h5"),
+        ("1.1", "median-generated.complete.h5"),
+        ("1.1", "trial.complete.h5"),
     ],
 )
 def test_results_are_reported_with_each_method(file):
     page = call("epitome-report", f"stored/{file}").stdout
     assert "<svg" in page
-    assert all(method.decode() in page for method in set(table(STORED / file)["method"]))
+    assert all(method.decode() in page for method in set(table(f"stored/{file}")["method"]))
 
 
-@for_each_config
+@pytest.mark.parametrize("release, name", [*for_each_config.args[1], ("1.1", "trial")])
 def test_a_complete_run_has_nothing_left_to_do_and_can_be_widened(name):
     results = Path(f"stored/{name}.complete.h5")
     Path(f"{results}.journal").unlink()
@@ -93,29 +98,29 @@ def test_a_complete_run_has_nothing_left_to_do_and_can_be_widened(name):
     "state, lost",
     [("stopped", ""), ("stopped", "h5"), ("stopped", "h5.journal"), ("complete", "h5")],
 )
-def test_a_run_goes_on_from_its_results_or_its_journal_or_both(name, state, lost):
+def test_a_run_goes_on_from_its_results_or_its_journal_or_both(release, name, state, lost):
     results = f"stored/{name}.{state}.h5"
     old = table(results)
     if lost:
         Path(f"stored/{name}.{state}.{lost}").unlink()
     assert summary("run", f"stored/{name}.yaml", "-o", results)["resumed"] == len(old)
     assert_holds(results, old)
-    assert_is_finished(results, name)
+    assert_is_finished(results, release, name)
     assert "node1" in attributes(results)["hosts"]
 
 
 @for_each_config
-def test_shards_merge_with_each_other_and_with_a_new_shard(name):
+def test_shards_merge_with_each_other_and_with_a_new_shard(release, name):
     first, second = f"stored/{name}.shard-0.h5", f"stored/{name}.shard-1.h5"
     epitome("merge", first, second, "-o", "old.h5")
     assert_holds("old.h5", table(first))
     assert_holds("old.h5", table(second))
-    assert_is_finished("old.h5", name)
+    assert_is_finished("old.h5", release, name)
 
     epitome("run", f"stored/{name}.yaml", "--shard", "1/2", "-o", "new.h5")
     epitome("merge", first, "new.h5", "-o", "mixed.h5")
     assert_holds("mixed.h5", table(first))
-    assert_is_finished("mixed.h5", name)
+    assert_is_finished("mixed.h5", release, name)
 
 
 @for_each_config
@@ -151,3 +156,39 @@ def test_labels_are_extended_and_no_old_row_moves():
     epitome("split", "examples/patients.csv", "--extend", "stored/first-200.csv", "-o", "all.csv")
     assert Path("all.csv").read_text().startswith(Path("stored/first-200.csv").read_text())
     assert pd.read_csv("all.csv").part.value_counts().tolist() == [168, 72]
+
+
+@of_release_1_1
+@pytest.mark.parametrize("design", ["plain", "strata", "groups", "random"])
+def test_a_trial_is_analysed_by_its_record(design):
+    source = "examples/visits.csv" if design == "groups" else "examples/patients.csv"
+    frame = pd.read_csv(source, dtype=str, keep_default_na=False)
+    labels, record = f"stored/design-{design}.csv", f"stored/design-{design}.json"
+    parts = pd.read_csv(labels).part
+    frame["after"] = 100 * ~parts.isin([0, "placebo"]) + np.arange(len(frame)) % 3
+    frame.to_csv("results.csv", index=False)
+    options = ["--outcome", "after", "--record", record, "--draws", 99]
+    found = summary("effect", "results.csv", labels, *options)
+    assert found["estimate"] == pytest.approx(100, abs=1) and found["p_value"] < 0.05
+
+
+@of_release_1_1
+def test_labels_that_were_extended_are_extended_again():
+    rows = Path("examples/patients.csv").read_text().splitlines()
+    Path("grown.csv").write_text("\n".join([*rows, *(f"N{row}" for row in rows[1:5])]))
+    epitome("split", "grown.csv", "--extend", "stored/design-extended.csv", "-o", "all.csv")
+    assert Path("all.csv").read_text().startswith(Path("stored/design-extended.csv").read_text())
+    assert len(pd.read_csv("all.csv")) == 244
+
+
+@of_release_1_1
+@pytest.mark.parametrize("queue, separator", [("queue.csv", ","), ("queue.tsv", "\t")])
+def test_the_verdicts_of_a_queue_decide_their_pairs(queue, separator):
+    options = ["--verdicts", f"stored/{queue}", "-o", "merged.tsv"]
+    epitome("consensus", "examples/alignments/systems", *options)
+    merged = pd.read_csv("merged.tsv", sep="\t")
+    kept = set(zip(merged.source, merged.target))
+    answered = pd.read_csv(f"stored/{queue}", sep=separator).dropna(subset="verdict")
+    assert len(answered) == 4
+    for row in answered.itertuples():
+        assert ((row.source, row.target) in kept) == (row.verdict == "yes")

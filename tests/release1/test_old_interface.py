@@ -1,6 +1,8 @@
-"""Release 1.0's flags, JSON keys, exit statuses, config keys and Python names are still there."""
+"""Release 1.1's flags, JSON keys, exit statuses, config keys and Python names are still there."""
 
+import inspect
 import json
+import re
 import shlex
 import signal
 import sys
@@ -14,6 +16,8 @@ from runs import BackgroundRun, wait_until
 INTERFACE = Path(__file__).parent / "interface"
 SUMMARIES = json.loads((INTERFACE / "summaries.json").read_text())
 LAYOUTS = json.loads((INTERFACE / "layouts.json").read_text())
+FLAGS = json.loads((INTERFACE / "flags.json").read_text())
+PYTHON = json.loads((INTERFACE / "python.json").read_text())
 # No better method can change these, so their values must stay as well as their types.
 FIXED_KEYS = {"inputs", "set_median_sod", "distance", "rows", "tasks", "done", "state", "complete"}
 
@@ -113,3 +117,21 @@ def test_a_signal_ends_a_run_with_status_75(tmp_path):
 
 def test_python_has_its_names_keywords_and_attributes():
     call(sys.executable, "python_names.py")
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_a_command_has_the_flags_that_the_manual_shows(command):
+    listed = re.findall(r"^ +(?:-\w, ?)?(--[a-z-]+)", epitome(command, "--help").stdout, re.M)
+    assert set(FLAGS[command].split()) <= set(listed)
+
+
+@pytest.mark.parametrize("name", PYTHON)
+def test_python_has_the_parameters_and_members_that_the_manual_shows(name):
+    import epitome as package
+
+    found = getattr(package, name)
+    if inspect.isclass(found):
+        own = [*dir(found), *(key for base in found.__mro__ for key in inspect.get_annotations(base))]
+    else:
+        own = inspect.signature(found).parameters
+    assert set(PYTHON[name].split()) <= set(own)

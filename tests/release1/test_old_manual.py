@@ -1,4 +1,4 @@
-"""The examples of release 1.0's manual still run."""
+"""The examples of release 1.1's manual still run."""
 
 import sys
 from pathlib import Path

@@ -1,0 +1,18 @@
+# trial.yaml for clusters: each repeat draws 20 schools, and allocates them whole 100 times.
+# The table is Chem97 of the R package mlmRev. Point the path at your copy.
+workload: trial
+seed: 1
+repeats: 80
+instances:
+  - files: ../../../shared/data/tables/chem97.csv
+    outcome: score
+    ignore: [lea, student]
+    group: school
+    clusters: 20
+parts: [[1, 1], [2, 1, 1]]
+methods:
+  - name: fair
+  - name: rerandomisation
+  - name: t-test
+  - name: regression
+  - name: fair-then-t-test

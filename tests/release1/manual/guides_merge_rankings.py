@@ -1,0 +1,4 @@
+import epitome
+
+ballots = [["oak", {"elm", "ash"}], ["elm", "oak"], ["oak", "elm", "ash"]]
+print(epitome.median(ballots).ranking)

@@ -1,0 +1,1 @@
+epitome run examples/trial.yaml --set repeats=10
