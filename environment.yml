@@ -34,10 +34,12 @@ dependencies:
   - zstd
   # The Python package
   - python >=3.11
+  - auditwheel
   - h5py
   - matplotlib-base
   - numpy
   - pandas
+  - patchelf
   - pip
   - pybind11 >=2.12 # the first that works with NumPy 2
   - scikit-build-core

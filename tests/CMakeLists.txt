@@ -9,7 +9,9 @@ set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     # More ranks than cores, for Open MPI 4 and 5.
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    OMPI_MCA_mpi_yield_when_idle=1)
+    OMPI_MCA_mpi_yield_when_idle=1
+    # Tests run side by side, so idle threads must not spin.
+    OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
     # Python and Open MPI keep memory until exit; the unit tests check for leaks.
@@ -27,8 +29,10 @@ target_link_libraries(epitome_test_support PUBLIC epitome::epitome epitome_inter
 
 function(epitome_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    # Two mpiruns race to make and remove a folder that they share.
+    set(own_folder "OMPI_MCA_orte_tmpdir_base=${CMAKE_CURRENT_BINARY_DIR}/sessions/${name}")
     set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT "${test_environment}" TIMEOUT 1800 SKIP_RETURN_CODE 77)
+        ENVIRONMENT "${test_environment};${own_folder}" TIMEOUT 1800 SKIP_RETURN_CODE 77)
 endfunction()
 
 function(epitome_add_test_program target folder)
@@ -64,6 +68,9 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */tes
 foreach(script IN LISTS scripts)
     string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${script})
     epitome_add_test(${name} ${Python_EXECUTABLE} -m pytest -q tests/${script})
+    if(name MATCHES "^(package|slurm)")
+        set_property(TEST ${name} PROPERTY COST 1000)  # The longest start first.
+    endif()
     if(CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND name MATCHES "^python")
         set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "LD_PRELOAD=${sanitizer_runtime}")
     endif()

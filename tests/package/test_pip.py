@@ -1,9 +1,13 @@
+import os
+import re
 import sys
+import sysconfig
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from harness import ROOT, call
+from harness import BUILD, ROOT, call
 from main_job import check_python
 
 pytestmark = pytest.mark.skipif(
@@ -12,11 +16,7 @@ pytestmark = pytest.mark.skipif(
 
 OFFLINE = ["--no-build-isolation", "--no-index", "--no-deps"]
 PYTHON = "venv/bin/python"
-
-
-@pytest.fixture(autouse=True)
-def empty_environment(outside_the_checkout):
-    call(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
+OF_EVERY_LINUX = {"libc", "libm", "libdl", "libpthread", "libgcc_s", "libstdc++", "libz"}
 
 
 def check_installation():
@@ -30,13 +30,31 @@ def check_installation():
     assert "<svg" in Path("report.html").read_text()
 
 
-def test_pip_installs_from_a_git_url(git_url):
-    call(PYTHON, "-m", "pip", "install", *OFFLINE, f"git+{git_url}")
+def test_pip_finds_the_project_at_a_git_url_and_installs_it_from_its_folder(git_url):
+    call(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
+    install = [PYTHON, "-m", "pip", "install", *OFFLINE]
+    assert "Would install epitome-" in call(*install, "--dry-run", f"git+{git_url}").stdout
+    # Beside the other builds, a compiler cache knows the objects.
+    with tempfile.TemporaryDirectory(dir=BUILD.parent) as folder:
+        call(*install, f"--config-settings=build-dir={folder}", ROOT, timeout=1700)
     check_installation()
 
 
-def test_pip_installs_a_wheel(git_url):
-    call(PYTHON, "-m", "pip", "wheel", *OFFLINE, f"git+{git_url}")
-    (wheel,) = Path().glob("epitome-*.whl")
-    call(PYTHON, "-m", "pip", "install", *OFFLINE, wheel)
+@pytest.mark.skipif(
+    not find_spec("auditwheel") or not Path("/usr/include/hwy").exists(),
+    reason="needs auditwheel, and the system's packages of the libraries",
+)
+def test_the_wheel_carries_its_libraries():
+    call(ROOT / "packaging" / "build_wheel.sh", sys.executable, ".", timeout=1700)
+    (wheel,) = Path().glob("epitome-*manylinux*.whl")
+    call(sys.executable, "-m", "venv", "--without-pip", "venv")
+    call(sys.executable, "-m", "pip", "--python", PYTHON, "install", *OFFLINE, wheel)
+    (module,) = Path("venv").resolve().glob("lib/python3.??/site-packages/epitome/_native*.so")
+    libraries = dict(
+        re.findall(r"(lib[\w+]+)\S* => (\S+)", call("ldd", module, env={"PATH": os.defpath}).stdout)
+    )
+    outside = {name for name, path in libraries.items() if "epitome.libs" not in path}
+    assert "libhwy" in libraries and outside <= OF_EVERY_LINUX
+    # There is no index here, so NumPy and the rest are borrowed.
+    (module.parents[1] / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     check_installation()
