@@ -118,19 +118,22 @@ private:
     }
 
     void split_in_pieces() {
-        if (!arguments_.extend.empty() || !arguments_.record.empty()) {
-            throw NeedsWholeTable(mention(arguments_.extend.empty() ? "record" : "extend") +
-                                  " needs the whole table");
-        }
         auto request = arguments_.request;
         check_streamable(request);
         Streaming const streaming{team_.team(), arguments_.memory,
                                   [&] { return std::make_unique<io::ScratchFile>(scratch_); }};
         StreamedSplit split;
+        io::NamedLabels earlier;
         team_.together([&] {
             auto table = arguments_.table;
             table.reading.scratch = scratch_;
             file_ = open_table(table);
+            if (!arguments_.extend.empty()) {
+                earlier = io::read_earlier_labels(arguments_.extend,
+                                                  io::rows_of(*file_, request.selection.id),
+                                                  request.part_names);
+                fix_earlier_rows(arguments_, earlier, request);
+            }
             if (outputs_) {
                 outputs_->prepare(request, std::numeric_limits<std::size_t>::max(), file_);
             }
@@ -146,8 +149,13 @@ private:
                                          warnings.end());
         });
         if (outputs_) {
-            auto const& report = split.report;
-            outputs_->write(report, {report.sizes, split.part_of}, {report.table.rows()});
+            auto& report = split.report;
+            report.warnings.insert(report.warnings.end(), earlier.warnings.begin(),
+                                   earlier.warnings.end());
+            auto const& id = request.selection.id;
+            outputs_->write(
+                report, {report.sizes, split.part_of},
+                id.empty() ? io::TableRows{report.table.rows()} : io::rows_of(*file_, id));
             show_split(arguments_, request.part_names, report, 0,
                        outputs_->parts_written(report.sizes.size()));
         }

@@ -20,6 +20,7 @@ void print_summary(SplitOptions const& options, std::vector<std::string> const& 
         summary["parts"] = names;
     }
     summary["method"] = report.method;
+    summary["route"] = report.route.in_regions ? "regions" : "whole";
     summary["effort"] = options.effort;
     summary["seed"] = options.seed;
     summary["mean_gap"] = report.mean_gap;
@@ -40,8 +41,13 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
                          : fmt::format("{} to {}", least, most);
     };
     say_how_read(report.table);
-    say(fmt::format("{} parts of {} rows, by {} in {:.2f} s", sizes.size(), listed(sizes),
-                    report.method, report.seconds));
+    auto const& route = report.route;
+    say(fmt::format("{} parts of {} rows, by {} {} in {:.2f} s", sizes.size(), listed(sizes),
+                    report.method, route.in_regions ? "region by region" : "on the whole table",
+                    report.seconds));
+    if (!route.in_regions && !route.is_short) {
+        say("the table is not cut into regions, as " + route.reason.worded());
+    }
     if (!report.groups.empty()) {
         say(fmt::format("they hold {} groups", listed(report.groups)));
     }

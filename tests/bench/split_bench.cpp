@@ -15,7 +15,7 @@
 #include "epitome/split/generators.hpp"
 #include "epitome/split/split.hpp"
 #include "measure.hpp"
-#include "split/regions/regions.hpp"
+#include "split/pieces/regions.hpp"
 
 namespace {
 

@@ -30,6 +30,7 @@ def frame():
             "kind": random.choice(["a", "b", "rare", None], ROWS, p=[0.6, 0.3, 0.001, 0.099]),
             "visit": random.integers(0, ROWS // 3, ROWS),
             "grade": random.integers(1, 5, ROWS).astype(float),
+            "fine": random.random(ROWS).round(7),
         }
     )
     frame.loc[random.random(ROWS) < 0.01, ["x", "grade"]] = np.nan
@@ -69,6 +70,10 @@ def split(output, *arguments, **options):
         ("table.npy", "--parts 0.1,99.9 --categorical 3 --seed 5", 2),
         ("table.h5:/matrix", "--folds 2 --group 2 --blank-groups free --columns 1", 2),
         ("table.h5:/records", "--folds 2 --stratify kind", 3),
+        ("table.npy", "--parts 9,1 --method random --stratify 1 --metric cosine", 2),
+        ("table.csv", "--parts 9,1 --method random --stratify fine,kind --columns x", 2),
+        ("table.npy", "--parts 3,1 --method random --group 2 --count groups", 3),
+        ("table.npy", "--folds 2 --method random --columns 1,2 --keep-duplicates-together", 2),
     ],
 )
 def test_ranks_and_memory_change_neither_labels_nor_summary(
@@ -90,6 +95,44 @@ def test_groups_stay_whole_and_strata_get_their_shares(folder, frame, tmp_path):
     parts = pd.Series(split(*arguments, "--columns", "x", "--stratify", "kind")[0])
     classes = parts.groupby(frame.kind.fillna(""))
     assert (classes.sum() - classes.size() / 5).abs().max() < 1
+
+
+def test_ids_records_and_extensions_are_the_same_on_ranks_and_in_little_memory(frame, tmp_path):
+    table = frame[["x", "kind"]].assign(name=[f"n{row}" for row in range(ROWS)])
+    table[:250_000].to_csv(tmp_path / "old.csv", index=False)
+    table[::-1].to_csv(tmp_path / "new.csv", index=False)
+    design = ["--parts", "3,1", "--id", "name", "--method", "random"]
+    epitome("split", "old.csv", *design, "-o", "first.csv", cwd=tmp_path)
+
+    def extended(name, *flags, **options):
+        outputs = [tmp_path / f"{name}.csv", tmp_path / f"{name}.json"]
+        flags += ("--extend", "first.csv", "-o", outputs[0], "--record", outputs[1])
+        done = epitome("split", "new.csv", *design, *flags, cwd=tmp_path, **options)
+        assert "region by region" in done.stderr and "alone" not in done.stderr
+        return [output.read_text() for output in outputs]
+
+    assert extended("alone") == extended("shared", *LITTLE, ranks=2)
+    before, after = (
+        pd.read_csv(tmp_path / f"{n}.csv", index_col="name") for n in ("first", "alone")
+    )
+    assert after.part[before.index].equals(before.part) and after.part.sum() == ROWS // 4
+
+
+def test_an_id_that_another_rank_has_too_is_named_with_its_line(tmp_path):
+    names = [f"name {row}" for row in range(ROWS - 1)] + ["name 7"]
+    pd.DataFrame({"name": names, "x": np.arange(ROWS) % 9}).to_csv(tmp_path / "t.csv", index=False)
+    message = refusal("split", tmp_path / "t.csv", "--folds", 2, "--id", "name", ranks=2)
+    assert f"t.csv:{ROWS + 1}: " in message and "'name 7' is also an earlier" in message
+
+
+def test_a_long_column_of_doubtful_text_is_described_alike_in_pieces(frame, tmp_path):
+    units = np.where(np.arange(ROWS) < ROWS // 2, " kg", " lb")
+    table = pd.DataFrame({"x": frame.x, "load": frame.visit.astype(str) + units})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    arguments = [tmp_path / "labels.npy", tmp_path / "t.csv", "--folds", 2, "--method", "random"]
+    whole = split(*arguments)
+    assert f"{table.load.nunique()} distinct" in whole[1]["read_as"][1]["as"]
+    assert "read as text" in whole[1]["warnings"][0] and split(*arguments, *LITTLE) == whole
 
 
 def test_ranks_write_the_parts_and_the_table_once(folder, tmp_path):

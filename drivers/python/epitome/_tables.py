@@ -117,8 +117,8 @@ def codes_of(values: Any, name: str, rows: int, frees_blanks: bool = False) -> N
 
 
 def _strata_of(column: dict[str, Any]) -> NDArray[Any]:
-    codes, warning = _native.strata_of(column)
-    warn([warning] if warning else [])
+    codes, warnings = _native.strata_of(column)
+    warn(warnings)
     return codes
 
 

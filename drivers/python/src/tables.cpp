@@ -116,8 +116,10 @@ void bind_tables(py::module_& module) {
     });
     module.def("ids_of", &ids_of);
     module.def("strata_of", [](py::dict const& column) {
-        auto const strata = strata_of(column_from(column, {.keeps_spellings = true}));
-        return py::make_tuple(array_of<std::int32_t>(strata.codes), strata.warning);
+        Table table;
+        table.push_back(column_from(column, {.keeps_spellings = true}));
+        std::vector<Message> warnings;
+        return py::make_tuple(array_of<std::int32_t>(strata_of(table, warnings)), warnings);
     });
     module.def("codes_of", [](py::dict const& column, bool frees_blanks) {
         auto const found = categories_of(column_from(column, {.keeps_spellings = true}));

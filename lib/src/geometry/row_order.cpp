@@ -5,7 +5,6 @@
 
 #include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
-#include "epitome/split/split.hpp"
 
 namespace epitome {
 namespace detail {
@@ -83,20 +82,5 @@ std::vector<Row> content_order(Points points, std::uint64_t seed, Execution cons
 }
 
 }  // namespace detail
-
-std::size_t count_crossing_copies(Points points, LabelsView labels, Execution const& execution) {
-    if (labels.size() != points.rows()) {
-        throw InputError("there must be one label for each row");
-    }
-    auto const order = detail::content_order(points, 0, execution);
-    std::size_t count = 0;
-    detail::for_each_run_of_copies(points, order, [&](auto copies) {
-        if (std::ranges::any_of(copies,
-                                [&](auto row) { return labels[row] != labels[copies[0]]; })) {
-            count += copies.size();
-        }
-    });
-    return count;
-}
 
 }  // namespace epitome

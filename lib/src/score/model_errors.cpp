@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "geometry/cholesky.hpp"
 #include "geometry/point_block.hpp"
 #include "geometry/point_checks.hpp"
 
@@ -81,22 +82,6 @@ struct Lesson {
     std::vector<Row> tested;
 };
 
-/// Gauss-Jordan elimination on a positive definite matrix with its right-hand sides beside it.
-void solve_in_place(Matrix<double>& system) {
-    for (std::size_t pivot = 0; pivot < system.rows(); ++pivot) {
-        double const scale = 1 / system(pivot, pivot);
-        for (double& value : system.row(pivot)) {
-            value *= scale;
-        }
-        for (std::size_t i = 0; i < system.rows(); ++i) {
-            double const factor = system(i, pivot);
-            for (std::size_t j = pivot; j < system.columns() && i != pivot; ++j) {
-                system(i, j) -= factor * system(pivot, j);
-            }
-        }
-    }
-}
-
 struct TreeCut {
     std::size_t column = 0;
     double threshold = 0;
@@ -150,7 +135,8 @@ double linear_validation_error(Points features, Target const& target, LabelsView
     Lesson const lesson(features, target, labels, held_out);
     auto const centre = detail::mean_point(detail::gather(features, lesson.training));
     auto const intercepts = lesson.mean(lesson.training);
-    Matrix<double> system(columns, columns + lesson.width);
+    Matrix<double> system(columns, columns);
+    Matrix<double> weights(lesson.width, columns);
     for (std::size_t i = 0; i < columns; ++i) {
         system(i, i) = penalty;
     }
@@ -160,17 +146,19 @@ double linear_validation_error(Points features, Target const& target, LabelsView
             for (std::size_t j = 0; j < columns; ++j) {
                 system(i, j) += value * (double{features(row, j)} - centre[j]);
             }
-            system(i, columns + lesson.places[row]) += value * lesson.values[row];
+            weights(lesson.places[row], i) += value * lesson.values[row];
         }
     }
-    solve_in_place(system);
+    detail::Cholesky const factor(columns, system);
+    for (std::size_t place = 0; place < lesson.width; ++place) {
+        factor.solve(weights.row(place));
+    }
     double total = 0;
     for (Row const row : lesson.tested) {
         auto prediction = intercepts;
         for (std::size_t i = 0; i < columns; ++i) {
             for (std::size_t place = 0; place < lesson.width; ++place) {
-                prediction[place] +=
-                    (double{features(row, i)} - centre[i]) * system(i, columns + place);
+                prediction[place] += (double{features(row, i)} - centre[i]) * weights(place, i);
             }
         }
         total += lesson.loss(row, prediction);

@@ -1,27 +1,27 @@
-/// The first step of every job on a table, and the search for duplicates that goes with it.
+/// The first step of every job on a table.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "epitome/jobs/table_report.hpp"
-#include "score/copies.hpp"
+#include "epitome/table/table_pieces.hpp"
+#include "table/table_encoder.hpp"
 
 namespace epitome::detail {
 
 struct PreparedTable {
+    /// Encodes the table and frees its cells. The rows refer to the report's points.
+    void prepare(NamedTable table, Selection const& selection, std::vector<Message>& warnings);
+    /// Learns how to encode a table in pieces, and refers to those and to `streaming`. The report
+    /// has no checksum yet. Collective.
+    void prepare(TablePieces const& source, Selection const& selection, Streaming const& streaming,
+                 Execution const& execution, std::vector<Message>& warnings);
+
     TableReport report;
-    Fingerprints fingerprints;             ///< Empty if no column is in use.
-    std::vector<std::int32_t> apart = {};  ///< For `SplitOptions`, if the selection has such.
-    bool has_ids = false;
+    std::unique_ptr<TypedTable> pieces;   ///< Null for a table in memory.
+    std::optional<TableEncoder> encoder;  ///< For a table in memory, it only describes the rows.
+    std::optional<EncodedRows> rows;
+    std::vector<std::int32_t> apart;  ///< For `SplitOptions`, if the selection has such.
 };
-
-/// Encodes the table and frees its cells.
-[[nodiscard]] PreparedTable prepare(NamedTable table, Selection const& selection,
-                                    std::vector<Message>& warnings);
-
-/// The number of rows that have a duplicate in another part. Adds a warning if they may be copies.
-[[nodiscard]] std::size_t check_duplicates(PreparedTable const& table, LabelsView labels,
-                                           std::vector<Message>& warnings);
 
 }  // namespace epitome::detail

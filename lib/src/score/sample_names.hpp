@@ -1,7 +1,7 @@
 #pragma once
 
 #include "epitome/table/encoding.hpp"
-#include "split/methods/design/apart.hpp"
+#include "split/constraints/apart.hpp"
 
 namespace epitome::detail {
 

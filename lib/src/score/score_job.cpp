@@ -8,6 +8,7 @@
 
 #include "core/stopwatch.hpp"
 #include "score/balance.hpp"
+#include "score/crossing_copies.hpp"
 #include "score/prepared_table.hpp"
 #include "score/sample_names.hpp"
 
@@ -48,7 +49,8 @@ ScoreReport run_score(ScoreRequest request) {
     auto const names = request.apart.empty() && request.selection.apart.empty()
                            ? detail::ApartNames()
                            : detail::sample_names(request.table, request.selection);
-    auto table = detail::prepare(std::move(request.table), request.selection, report.warnings);
+    detail::PreparedTable table;
+    table.prepare(std::move(request.table), request.selection, report.warnings);
     auto const& encoded = table.report.encoded;
     auto const groups =
         given_or_named("groups", request.options.groups, encoded.groups, table.report.rows());
@@ -64,7 +66,9 @@ ScoreReport run_score(ScoreRequest request) {
     auto const& sizes = report.score.sizes;
     report.balance = detail::balance_of(encoded, labels);
     detail::Shuffler const shuffler(labels, groups);
-    report.crossing_copies = detail::check_duplicates(table, labels, report.warnings);
+    detail::CrossingCopies copies(*table.rows);
+    copies.add(*table.rows->held(), labels);
+    report.crossing_copies = copies.count();
     if (!groups.empty()) {
         report.crossing_groups = detail::count_crossing_groups(groups, labels);
         report.groups = shuffler.pieces_by_part();

@@ -10,100 +10,18 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
-#include "core/registry.hpp"
-#include "epitome/core/random.hpp"
 #include "geometry/point_checks.hpp"
-#include "split/constraints/many_strata.hpp"
-#include "split/constraints/method.hpp"
-#include "split/constraints/problem.hpp"
-#include "split/methods/added_method.hpp"
-#include "split/methods/design/apart.hpp"
+#include "geometry/row_order.hpp"
+#include "split/constraints/apart.hpp"
 #include "split/methods/design/design.hpp"
-#include "split/methods/hmp.hpp"
-#include "split/methods/holdout/holdout.hpp"
-#include "split/methods/lottery/fair.hpp"
-#include "split/methods/lottery/groups.hpp"
-#include "split/methods/refined/refined.hpp"
-#include "split/methods/rivals/rivals.hpp"
-#include "split/regions/regional_split.hpp"
+#include "split/methods/registry.hpp"
+#include "split/pieces/batch_options.hpp"
+#include "split/pipeline.hpp"
 
 namespace epitome {
 namespace {
 
 using namespace detail;
-
-std::vector<Unit> all_units(Problem const& problem) {
-    std::vector<Unit> units(problem.units().count());
-    std::iota(units.begin(), units.end(), 0);
-    return units;
-}
-
-Split refined_split(Problem const& problem) {
-    return problem.conclude(refined_labels(problem));
-}
-
-Split hmp_split(Problem const& problem) {
-    auto const& task = problem.task();
-    auto const order =
-        problem.units().are_rows()
-            ? hmp_order(task.points, task.execution)
-            : hmp_order(problem.units().positions(all_units(problem)), task.execution);
-    return problem.conclude(deal_along(problem, order));
-}
-
-std::vector<Unit> shuffled_units(Problem const& problem) {
-    auto order = all_units(problem);
-    Random(problem.task().seed).shuffle(order);
-    return order;
-}
-
-/// Dealing groups to exact sizes would favour some of them, so they go through the lottery.
-Split random_split(Problem const& problem) {
-    auto const deal = [](Problem const& any) { return any.deal(shuffled_units(any)); };
-    if (problem.units().are_rows() || problem.has_fixed_rows()) {
-        return problem.conclude(deal(problem));
-    }
-    return draw_groups(problem, deal, [](Problem const& any) {
-        return draw_groups_in_runs(any, shuffled_units(any), [](auto rows, PaddedMatrix& out) {
-            out.set_to_zeros(rows.size(), 1);
-        });
-    });
-}
-
-/// One of the three functions is set.
-struct Method {
-    std::string name;
-    PlainMethod plain = nullptr;
-    MethodLimits limits = {};
-    ConstrainedMethod constrained = nullptr;
-    bool has_equal_chances = false;
-    SplitMethod added = {};
-    bool added_takes_constraints = false;
-};
-
-Registry<Method>& methods() {
-    static Registry<Method> registry(
-        "method", {
-                      {.name = "fair", .constrained = fair_split, .has_equal_chances = true},
-                      {.name = "holdout", .constrained = holdout_split, .has_equal_chances = true},
-                      {.name = "refined", .constrained = refined_split},
-                      {.name = "hmp", .constrained = hmp_split},
-                      {.name = "random", .constrained = random_split, .has_equal_chances = true},
-                      {"kmeans-strata", kmeans_strata_split},
-                      {"kmeans-pairs", kmeans_pairs_split, kmeans_pairs_limits},
-                      {"accept-reject", accept_reject_split, accept_reject_limits},
-                      {"local-search", local_search_split, local_search_limits},
-                      {"matching", matching_split, matching_limits},
-                  });
-    return registry;
-}
-
-Method method_of(SplitOptions const& options) {
-    return options.own_method ? Method{.name = options.method,
-                                       .added = options.own_method,
-                                       .added_takes_constraints = true}
-                              : methods().at(options.method);
-}
 
 void check_codes(std::string_view name, std::span<std::int32_t const> codes, std::size_t rows,
                  std::int64_t least, std::int64_t most) {
@@ -134,6 +52,9 @@ void check_options(std::size_t rows, SplitOptions const& options) {
     check_codes("the list of strata", options.strata, rows, 0, max_code);
     check_codes("the list of fixed parts", options.fixed, rows, unassigned,
                 std::ssize(options.shares) - 1);
+    if (!options.keys.empty() && options.keys.size() != rows) {
+        throw InputError(fmt::format("there are {} keys for {} rows", options.keys.size(), rows));
+    }
     for (Target const& target : options.targets) {
         if (target.values.size() != rows ||
             !std::ranges::all_of(target.values, [](double x) { return std::isfinite(x); })) {
@@ -158,22 +79,24 @@ bool has_constraints(SplitOptions const& options) {
            !options.apart.empty() || options.keep_duplicates_together || options.tags.columns() > 0;
 }
 
-Split run(Method const& method, SplitTask const& task, SplitOptions const& options) {
+Split split_whole(RowBatch const& rows, SplitOptions const& options) {
+    BatchOptions own(rows, options);
+    check_split(rows.size(), own);
+    auto const method = method_of(options);
     if (method.added) {
-        return run_added_method(method.name, method.added, task, options);
+        // A caller's method may know the caller's codes.
+        own.groups = options.groups.empty() ? own.groups : options.groups;
+        own.strata = options.strata.empty() ? own.strata : options.strata;
     }
-    if (method.constrained != nullptr) {
-        bool const balances =
-            method.constrained == fair_split || method.constrained == refined_split;
-        return split_by_design({method.constrained, balances, method.has_equal_chances}, task,
-                               options);
-    }
-    return {method.plain(task), {task.sizes.begin(), task.sizes.end()}, {}};
+    auto const sizes = part_sizes(rows.size(), options.shares);
+    return run_method(
+        method, {rows.points(), sizes, own.seed, own.effort, own.execution, own.level_columns},
+        own);
 }
 
 }  // namespace
 
-void check_split(std::size_t rows, SplitOptions const& options) {
+void detail::check_lists(std::size_t rows, SplitOptions const& options) {
     auto const method = method_of(options);
     check_limits(method.name, method.limits, part_sizes(rows, options.shares));
     check_options(rows, options);
@@ -186,6 +109,10 @@ void check_split(std::size_t rows, SplitOptions const& options) {
                         method.name));
     }
     check_constraints(options);
+}
+
+void check_split(std::size_t rows, SplitOptions const& options) {
+    check_lists(rows, options);
     check_design_options(options);
 }
 
@@ -197,46 +124,58 @@ Split split(Points points, SplitOptions const& options) {
             throw InputError("a column of levels must be one of the points', with a finite weight");
         }
     }
-    auto const method = method_of(options);
-    auto const sizes = part_sizes(points.rows(), options.shares);
-    // Stages report their own shares, and some only show that they are alive.
-    double done = 0;
-    Execution execution = {thread_count(options.execution)};
-    if (options.execution.on_progress) {
-        execution.on_progress = [&](double share) {
-            done = std::max(done, share);
-            options.execution.on_progress(done);
-        };
-    }
-    auto watched = options;
-    watched.execution = execution;
-    auto in_regions = split_in_regions(points, watched);
-    auto result =
-        in_regions
-            ? std::move(*in_regions)
-            : run(method,
-                  {points, sizes, options.seed, options.effort, execution, options.level_columns},
-                  options);
+    RowBatch all{.numbers = std::vector<Row>(points.rows()), .lent_points = points};
+    std::iota(all.numbers.begin(), all.numbers.end(), 0);
+    EncodedRows rows(std::move(all), {.features = points.columns()});
+    auto own = options;
+    take_constraints(rows, own);
+    auto result = draw_split(rows, own, plan_route(rows, own));
     if (auto warning = crowding_warning(options.apart, options.groups, result.labels);
         !warning.empty()) {
         result.warnings.push_back(std::move(warning));
     }
-    report_progress(execution, 1);
     return result;
 }
 
-void add_split_method(std::string name, SplitMethod method, bool takes_constraints) {
-    methods().add({.name = std::move(name),
-                   .added = std::move(method),
-                   .added_takes_constraints = takes_constraints});
+Split detail::draw_split(EncodedRows const& rows, SplitOptions options, RoutePlan const& route,
+                         LabelSink const& sink) {
+    // Stages report their own shares, and some only show that they are alive.
+    double done = 0;
+    options.execution.threads = thread_count(options.execution);
+    if (auto& report = options.execution.on_progress) {
+        report = [&done, report](double share) { report(done = std::max(done, share)); };
+    }
+    Split result;
+    if (!route.in_regions) {
+        result = split_whole(*rows.held(), options);
+    } else if (rows.held() == nullptr) {
+        result = split_in_regions(rows, options, route, sink);
+    } else {
+        Labels labels(rows.count());
+        result = split_in_regions(rows, options, route, [&](RowBatch const& batch, LabelsView own) {
+            for (std::size_t i = 0; i < own.size(); ++i) {
+                labels[batch.numbers[i]] = own[i];
+            }
+        });
+        result.labels = std::move(labels);
+    }
+    report_progress(options.execution, 1);
+    return result;
 }
 
-bool has_equal_chances(std::string const& method) {
-    return methods().at(method).has_equal_chances;
-}
-
-std::vector<std::string> split_method_names() {
-    return methods().names();
+std::size_t count_crossing_copies(Points points, LabelsView labels, Execution const& execution) {
+    if (labels.size() != points.rows()) {
+        throw InputError("there must be one label for each row");
+    }
+    auto const order = content_order(points, 0, execution);
+    std::size_t count = 0;
+    for_each_run_of_copies(points, order, [&](auto copies) {
+        if (std::ranges::any_of(copies,
+                                [&](auto row) { return labels[row] != labels[copies[0]]; })) {
+            count += copies.size();
+        }
+    });
+    return count;
 }
 
 }  // namespace epitome

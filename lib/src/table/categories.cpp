@@ -127,6 +127,15 @@ std::vector<std::int32_t> codes_with_free_blanks(Categories const& categories) {
     return codes;
 }
 
+CellError unfit_id(std::size_t row, std::string_view column, std::string_view id) {
+    return {row,
+            fmt::format("column {}: the ID {}. Each row needs its own; for rows that belong "
+                        "together, give ",
+                        excerpt(column),
+                        id.empty() ? "is missing" : excerpt(id) + " is also an earlier row's") +
+                mention("group")};
+}
+
 std::string respelling_warning(std::string_view column, std::string_view one,
                                std::string_view other) {
     return fmt::format("column {} has both {} and {}, which count as different", excerpt(column),

@@ -42,6 +42,9 @@ struct Categories {
 /// As `find_columns`, but also throws if there are several.
 [[nodiscard]] std::size_t find_column(Table const& table, std::string_view name);
 
+/// The fault of a row whose ID is an earlier row's too, or is missing, which the empty `id` means.
+[[nodiscard]] CellError unfit_id(std::size_t row, std::string_view column, std::string_view id);
+
 /// Says that two spellings of what may be one level count as two.
 [[nodiscard]] std::string respelling_warning(std::string_view column, std::string_view one,
                                              std::string_view other);

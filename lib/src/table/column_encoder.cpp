@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "epitome/split/split.hpp"
+#include "epitome/split/columns.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -179,16 +179,23 @@ void ColumnEncoder::add_indicator(Feature::Kind kind, std::string level, std::si
     signature_.push_back(static_cast<double>(count));
 }
 
-void ColumnEncoder::write(Slice slice, Matrix<float>& points, std::size_t first_feature) const {
-    if (features_.empty()) {
-        return;
+void ColumnEncoder::add_to(Slice slice, std::span<std::uint64_t> fingerprints,
+                           std::size_t first_feature) const {
+    std::uint64_t const factor = derive_key(0, first_feature) | 1;
+    bool const has_numbers = takes_numbers();
+    for (std::size_t i = 0; i < slice.rows; ++i) {
+        fingerprints[i] +=
+            factor * hash_of_cell(has_numbers ? slice[i] : categories_.codes[slice.cell(i)]);
     }
+}
+
+void ColumnEncoder::write(Slice slice, Matrix<float>& points, std::size_t at,
+                          std::size_t first_feature) const {
     if (!takes_numbers()) {
         bool const as_code = features_.front().kind == Feature::Kind::level_code;
         for (std::size_t i = 0; i < slice.rows; ++i) {
-            auto const cells = points.row(slice.first + i).subspan(first_feature);
-            auto const code =
-                categories_.codes[slice.distinct != nullptr ? slice.distinct[i] : slice.first + i];
+            auto const cells = points.row(at + i).subspan(first_feature);
+            auto const code = categories_.codes[slice.cell(i)];
             if (as_code) {
                 cells.front() = static_cast<float>(code) * LevelColumn::step;
             } else {
@@ -200,14 +207,13 @@ void ColumnEncoder::write(Slice slice, Matrix<float>& points, std::size_t first_
     }
     if (numbers_.summary.varies()) {
         for (std::size_t i = 0; i < slice.rows; ++i) {
-            points(slice.first + i, first_feature) =
+            points(at + i, first_feature) =
                 static_cast<float>(report_.weight * numbers_.summary.standardised(slice[i]));
         }
     }
     for (auto const& [off, on] : indicators_) {
         for (std::size_t i = 0; i < slice.rows; ++i) {
-            points(slice.first + i, first_feature + features_.size() - 1) =
-                std::isnan(slice[i]) ? on : off;
+            points(at + i, first_feature + features_.size() - 1) = std::isnan(slice[i]) ? on : off;
         }
     }
 }

@@ -9,25 +9,18 @@
 #include "table/extremes.hpp"
 #include "table/number_summary.hpp"
 #include "table/roles.hpp"
+#include "table/slice.hpp"
 
 namespace epitome::detail {
-
-/// One column's numbers in the rows from `first` on.
-struct Slice {
-    double const* values;
-    std::size_t stride;
-    std::size_t first;
-    std::size_t rows;
-    /// For a column that was examined by its distinct cells: which of them each row has.
-    std::int32_t const* distinct = nullptr;
-
-    [[nodiscard]] double operator[](std::size_t i) const { return values[i * stride]; }
-};
 
 /// What a column of distinct cells stands for.
 struct CellCounts {
     std::vector<std::size_t> copies = {};  ///< Of each. Empty if the column has all its rows.
-    std::size_t levels = 0;                ///< An estimate, if the cells are only a sample. Else 0.
+    /// If the cells are only a sample: the column's distinct values, those of them that occur once,
+    /// and its cells that are present. Otherwise 0.
+    std::size_t levels = 0;
+    std::size_t alone = 0;
+    std::size_t present = 0;
 };
 
 /// What the passes learn of a column's numbers. Those of several pieces can be merged.
@@ -35,6 +28,13 @@ struct NumberSurvey {
     NumberSummary summary = {};
     Extremes extremes = {};
     bool may_be_index = false;
+
+    /// After the first pass.
+    void merge(NumberSurvey const& other) {
+        summary.merge_range(other.summary);
+        extremes.merge(other.extremes);
+        may_be_index = may_be_index && other.may_be_index;
+    }
 };
 
 /// Encodes one column. The whole column goes through `survey`, then `accumulate`, then, after one
@@ -49,7 +49,11 @@ public:
     void accumulate(Slice slice);
     /// With `as_code`, a column of levels becomes one feature.
     void plan(bool as_code);
-    void write(Slice slice, Matrix<float>& points, std::size_t first_feature) const;
+    /// Fills the column's features from the row `at` on.
+    void write(Slice slice, Matrix<float>& points, std::size_t at, std::size_t first_feature) const;
+    /// Adds each cell's hash to its row's fingerprint.
+    void add_to(Slice slice, std::span<std::uint64_t> fingerprints,
+                std::size_t first_feature) const;
 
     [[nodiscard]] NumberSurvey& numbers() { return numbers_; }
     [[nodiscard]] bool takes_numbers() const;

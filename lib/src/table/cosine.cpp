@@ -2,69 +2,79 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <limits>
-#include <vector>
+
+#include "sharing/combine.hpp"
 
 namespace epitome::detail {
+namespace {
 
-CosineEncoder::CosineEncoder(EncodedTable& table, std::span<std::size_t const> starts)
-    : table_(table), starts_(starts) {
-    for (Feature const& feature : table.features) {
+constexpr double steps_per_length = 0x1p30;
+
+}  // namespace
+
+CosineEncoder::CosineEncoder(EncodedTable const& outline)
+    : features_(outline.features), sums_(2 * features_.size() + 1), means_(features_.size()) {
+    for (Feature const& feature : features_) {
         unit_ = std::max({unit_, std::abs(feature.mean), feature.deviation});
+        weights_.push_back(outline.columns[feature.column].weight);
     }
 }
 
-void CosineEncoder::restore(std::size_t column, Slice slice) {
-    ColumnReport const& report = table_.columns[column];
-    for (std::size_t j = starts_[column]; j < starts_[column] + report.features; ++j) {
-        Feature const& feature = table_.features[j];
-        for (std::size_t i = 0; i < slice.rows; ++i) {
-            float& point = table_.points(slice.first + i, j);
-            double value = point > 0 ? 1 : 0;
-            if (feature.kind == Feature::Kind::value) {
-                value = std::isnan(slice[i]) ? feature.mean : slice[i];
-            }
-            point = static_cast<float>(value / unit_ * report.weight);
-        }
-    }
-}
-
-void CosineEncoder::finish() {
-    // Sums of whole numbers do not depend on the order of the rows.
-    constexpr double steps = 0x1p30;
-    auto& points = table_.points;
-    auto const rows = static_cast<double>(points.rows());
-    std::vector<std::int64_t> sums(points.columns());
-    double rows_with_length = 0;
-    for (std::size_t row = 0; row < points.rows(); ++row) {
+void CosineEncoder::scale(std::span<Slice const> piece, Matrix<float>& points,
+                          std::size_t at) const {
+    for (std::size_t i = 0; i < piece.front().rows; ++i) {
+        auto const row = points.row(at + i);
         double square = 0;
-        for (double const value : points.row(row)) {
-            square += value * value;
+        for (std::size_t j = 0; j < row.size(); ++j) {
+            double value = row[j] > 0 ? 1 : 0;
+            if (Feature const& feature = features_[j]; feature.kind == Feature::Kind::value) {
+                Slice const& cells = piece[feature.column];
+                value = std::isnan(cells[i]) ? feature.mean : cells[i];
+            }
+            row[j] = static_cast<float>(value / unit_ * weights_[j]);
+            square += double{row[j]} * row[j];
         }
-        rows_with_length += square > 0 ? 1 : 0;
-        for (std::size_t j = 0; j < points.columns() && square > 0; ++j) {
-            points(row, j) = static_cast<float>(points(row, j) / std::sqrt(square));
-            sums[j] += static_cast<std::int64_t>(points(row, j) * steps);
+        double const length = square > 0 ? std::sqrt(square) : 1;
+        for (std::size_t j = 0; j < row.size(); ++j) {
+            row[j] =
+                static_cast<float>((static_cast<float>(row[j] / length) - means_[j]) / deviation_);
         }
     }
-    double variance = rows_with_length / rows;
-    for (std::size_t j = 0; j < points.columns(); ++j) {
-        double const mean = table_.features[j].mean = static_cast<double>(sums[j]) / steps / rows;
-        variance -= mean * mean;
-    }
-    double const deviation =
-        std::sqrt(std::max<double>(variance, std::numeric_limits<float>::epsilon()) /
-                  static_cast<double>(points.columns()));
+}
+
+void CosineEncoder::measure(Points points) {
     for (std::size_t row = 0; row < points.rows(); ++row) {
         for (std::size_t j = 0; j < points.columns(); ++j) {
-            points(row, j) =
-                static_cast<float>((points(row, j) - table_.features[j].mean) / deviation);
+            double const value = points(row, j);
+            sums_[j] += static_cast<std::int64_t>(value * steps_per_length);
+            sums_[points.columns() + j] += std::llround(value * value * steps_per_length);
         }
+        sums_.back() +=
+            std::ranges::any_of(points.row(row), [](float x) { return x != 0; }) ? 1 : 0;
     }
-    for (Feature& feature : table_.features) {
-        feature.deviation = deviation * table_.columns[feature.column].weight;
+}
+
+std::vector<double> CosineEncoder::finish(std::size_t rows, Team const& team,
+                                          EncodedTable& outline) {
+    add_up(team, sums_);
+    auto const mean_at = [&](std::size_t i) {
+        return static_cast<double>(sums_[i]) / steps_per_length / static_cast<double>(rows);
+    };
+    double variance = static_cast<double>(sums_.back()) / static_cast<double>(rows);
+    for (std::size_t j = 0; j < means_.size(); ++j) {
+        outline.features[j].mean = means_[j] = mean_at(j);
+        variance -= means_[j] * means_[j];
     }
+    deviation_ = std::sqrt(std::max<double>(variance, std::numeric_limits<float>::epsilon()) /
+                           static_cast<double>(means_.size()));
+    std::vector<double> spreads;
+    for (std::size_t j = 0; j < means_.size(); ++j) {
+        outline.features[j].deviation = deviation_ * weights_[j];
+        double const own = mean_at(means_.size() + j) - means_[j] * means_[j];
+        spreads.push_back(std::sqrt(std::max(own, 1 / steps_per_length)) / deviation_);
+    }
+    return spreads;
 }
 
 }  // namespace epitome::detail

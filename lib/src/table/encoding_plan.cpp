@@ -97,17 +97,16 @@ std::vector<bool> columns_worth_coding(std::span<ColumnReport const> columns, st
     return indicators * rows > most_cells ? has_many : std::vector<bool>(columns.size());
 }
 
-std::vector<std::size_t> plan_encoding(std::span<ColumnEncoder> encoders, Table const& table,
-                                       std::span<Role const> roles, std::size_t rows,
+std::vector<std::size_t> plan_encoding(std::span<ColumnEncoder> encoders, TypedTable const& table,
                                        Selection const& selection, EncodedTable& encoded,
                                        std::vector<Message>& warnings) {
     encoded.columns.resize(encoders.size());
     std::ranges::transform(encoders, encoded.columns.begin(), &ColumnEncoder::report);
-    auto const as_codes = columns_worth_coding(encoded.columns, rows);
+    auto const as_codes = columns_worth_coding(encoded.columns, table.rows());
     for (std::size_t j = 0; j < encoders.size(); ++j) {
         encoders[j].plan(as_codes[j] && selection.keeps_level_codes && !selection.uses_cosine);
         encoded.columns[j] = encoders[j].report();
-        warn_of_cells(encoders[j], table[j], roles[j], warnings);
+        warn_of_cells(encoders[j], table.cells(j), table.roles()[j], warnings);
     }
     warn_of_outlier(encoders, warnings);
     auto starts = lay_out(encoders, encoded);

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "table/column_encoder.hpp"
+#include "table/typed_table.hpp"
 
 namespace epitome::detail {
 
@@ -19,8 +19,7 @@ void check_table_size(std::size_t rows, std::size_t columns);
 /// Plans each encoder, and gives `encoded` its columns and features. Returns where each column's
 /// features start.
 [[nodiscard]] std::vector<std::size_t> plan_encoding(std::span<ColumnEncoder> encoders,
-                                                     Table const& table,
-                                                     std::span<Role const> roles, std::size_t rows,
+                                                     TypedTable const& table,
                                                      Selection const& selection,
                                                      EncodedTable& encoded,
                                                      std::vector<Message>& warnings);

@@ -75,14 +75,7 @@ std::vector<std::string> ids_of(NamedTable const& table, std::string const& colu
     for (auto const code : distinct.codes) {
         bool const is_missing = distinct.has_missing && code == 0;
         if (is_missing || is_used[code]) {
-            auto const fault = is_missing
-                                   ? "is missing"
-                                   : excerpt(distinct.names[code]) + " is also an earlier row's";
-            throw located(table, CellError(ids.size(),
-                                           fmt::format("column {}: the ID {}. Each row needs its "
-                                                       "own; for rows that belong together, give ",
-                                                       excerpt(cells.name), fault) +
-                                               mention("group")));
+            throw located(table, unfit_id(ids.size(), cells.name, distinct.names[code]));
         }
         is_used[code] = true;
         ids.push_back(distinct.names[code]);

@@ -13,6 +13,25 @@ namespace {
 /// Keeps squared distances well inside a float's range.
 constexpr double largest_weight = 1e6;
 
+/// The columns of a list that is divided by commas. A single name may hold commas too.
+std::vector<std::size_t> columns_in(Table const& table, std::string const& names) {
+    if (names.empty()) {
+        return {};
+    }
+    if (names.find(',') == std::string::npos || !columns_called(table, names).empty()) {
+        return {find_column(table, names)};
+    }
+    std::vector<std::string> pieces(1);
+    for (char const letter : names) {
+        if (letter == ',') {
+            pieces.emplace_back();
+        } else {
+            pieces.back() += letter;
+        }
+    }
+    return find_listed_columns(table, pieces);
+}
+
 }  // namespace
 
 std::vector<Role> roles_of(Table const& table, Selection const& selection) {
@@ -22,17 +41,19 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
             roles[j].*flag = value;
         }
     };
-    if (!selection.group.empty()) {
-        roles[find_column(table, selection.group)] = {
+    for (auto const j : columns_in(table, selection.group)) {
+        roles[j] = {
             .is_feature = false, .is_group = true, .frees_blanks = selection.frees_blank_groups};
     }
-    for (auto const j : stratum_columns(table, selection)) {
+    for (auto const j : columns_in(table, selection.stratify)) {
         roles[j].is_stratum = true;
     }
     mark(selection.columns, &Role::is_feature, true);
     mark(selection.ignore, &Role::is_feature, false);
     if (!selection.id.empty()) {
-        roles[find_column(table, selection.id)].is_feature = false;
+        auto& role = roles[find_column(table, selection.id)];
+        role.is_feature = false;
+        role.is_id = true;
     }
     if (!selection.apart.empty()) {
         auto& role = roles[find_column(table, selection.apart)];
@@ -61,32 +82,13 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
 
 }  // namespace epitome::detail
 
-std::vector<std::size_t> epitome::stratum_columns(Table const& table, Selection const& selection) {
-    auto const& names = selection.stratify;
-    if (names.empty()) {
-        return {};
-    }
-    if (names.find(',') == std::string::npos || !columns_called(table, names).empty()) {
-        return {find_column(table, names)};
-    }
-    std::vector<std::string> pieces(1);
-    for (char const letter : names) {
-        if (letter == ',') {
-            pieces.emplace_back();
-        } else {
-            pieces.back() += letter;
-        }
-    }
-    return find_listed_columns(table, pieces);
-}
-
 std::vector<epitome::CellOptions> epitome::cell_options_for(Table const& table,
                                                             Selection const& selection,
                                                             CellOptions const& usual) {
     std::vector<CellOptions> options(table.size(), usual);
     for (auto const& name : {selection.group, selection.apart}) {
-        if (!name.empty()) {
-            options[find_column(table, name)].keeps_spellings = true;
+        for (auto const j : detail::columns_in(table, name)) {
+            options[j].keeps_spellings = true;
         }
     }
     if (!selection.id.empty()) {

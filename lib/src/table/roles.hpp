@@ -15,10 +15,15 @@ struct Role {
     bool is_apart = false;
     bool frees_blanks = false;  ///< Of a group.
     bool is_target = false;
+    bool is_id = false;
     double weight = 1;
 
     /// Whether its distinct values count, beside whatever features it gives.
     [[nodiscard]] bool sorts_rows() const { return is_group || is_stratum || is_apart; }
+    [[nodiscard]] bool needs_distinct_cells() const {
+        return sorts_rows() || is_categorical || is_target;
+    }
+    [[nodiscard]] bool has_use() const { return is_feature || is_id || needs_distinct_cells(); }
 };
 
 /// Per column of `table`, of which only the names count. Throws InputError at a name or weight

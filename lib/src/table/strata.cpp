@@ -1,46 +1,150 @@
 #include "table/strata.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <array>
+#include <unordered_map>
 
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "table/categories.hpp"
+#include "sharing/combine.hpp"
+#include "sharing/sorted_values.hpp"
 
-namespace epitome {
+namespace epitome::detail {
+namespace {
 
-ColumnStrata strata_of(Column const& column) {
-    constexpr std::size_t fewest_rows = 10;
-    constexpr std::size_t most_quantiles = 20;
-    auto values = categories_of(column);
-    auto const present = column.rows() - values.missing();
-    auto const first = values.has_missing ? 1 : 0;
-    std::size_t const alone = std::count(values.counts.begin() + first, values.counts.end(), 1);
-    if (column.kind == Column::Kind::text || 2 * alone <= present || present < 2 * fewest_rows) {
-        return {std::move(values.codes), {}};
-    }
-    if (!column.codes.empty()) {
-        // Its categories are in the order of their spellings.
-        return strata_of({column.name, column.kind, column.numbers});
-    }
+constexpr std::size_t fewest_rows_in_quantile = 10;
+
+std::vector<double> quantile_cuts(TypedTable const& table, std::size_t column,
+                                  std::size_t present) {
     // Counts that divide 20 let halves, fifths and tenths of the values be whole strata.
-    std::size_t quantiles = std::min(present / fewest_rows, most_quantiles);
+    constexpr std::size_t most_quantiles = 20;
+    std::size_t quantiles = std::min(present / fewest_rows_in_quantile, most_quantiles);
     while (most_quantiles % quantiles != 0) {
         --quantiles;
     }
-    std::vector<std::int32_t> stratum_of(values.counts.size());
-    for (std::size_t value = first, below = 0; value < stratum_of.size(); ++value) {
-        stratum_of[value] = first + static_cast<std::int32_t>(below * quantiles / present);
-        below += values.counts[value];
+    SortedValues values(table.streaming());
+    table.for_each([&](Piece piece) {
+        for (std::size_t i = 0; i < piece[column].rows; ++i) {
+            if (!piece[column].is_missing(i)) {
+                values.add(piece[column][i]);
+            }
+        }
+    });
+    std::vector<std::size_t> places;
+    for (std::size_t range = 1; range < quantiles; ++range) {
+        places.push_back((range * present - 1) / quantiles);
     }
-    for (auto& code : values.codes) {
-        code = stratum_of[code];
+    std::vector<double> cuts;
+    for (auto const& run : values.at(places)) {
+        cuts.push_back(run.value);
     }
-    return {
-        std::move(values.codes),
-        fmt::format("{} has a value of its own in most rows, so its strata are {} quantile ranges",
-                    excerpt(column.name), quantiles)};
+    return cuts;
 }
 
-}  // namespace epitome
+}  // namespace
+
+bool takes_quantiles(Column::Kind kind, std::size_t present, std::size_t alone) {
+    return kind != Column::Kind::text && 2 * alone > present &&
+           present >= 2 * fewest_rows_in_quantile;
+}
+
+StratumCoder::StratumCoder(TypedTable const& table, std::span<ColumnEncoder const> encoders,
+                           std::vector<Message>& warnings) {
+    double possible = 1;
+    for (std::size_t j = 0; j < encoders.size(); ++j) {
+        if (!table.roles()[j].is_stratum) {
+            continue;
+        }
+        auto const& values = encoders[j].categories();
+        Source source{j, &values};
+        auto const& sampled = table.counts(j);
+        std::size_t const present =
+            sampled.levels > 0 ? sampled.present : table.rows() - values.missing();
+        std::size_t const alone =
+            sampled.levels > 0
+                ? sampled.alone
+                : std::count(values.counts.end() - values.levels(), values.counts.end(), 1);
+        if (takes_quantiles(table.cells(j).kind, present, alone)) {
+            source.cuts = quantile_cuts(table, j, present);
+            warnings.emplace_back(fmt::format(
+                "{} has a value of its own in most rows, so its strata are {} quantile ranges",
+                excerpt(table.cells(j).name), source.cuts.size() + 1));
+        }
+        possible *= static_cast<double>(source.codes());
+        sources_.push_back(std::move(source));
+    }
+    if (sources_.empty()) {
+        return;
+    }
+    if (possible > 0x1p63) {
+        throw InputError("the columns of " + mention("stratify") + " have too many combinations");
+    }
+    std::unordered_map<std::uint64_t, std::size_t> counts;
+    table.for_each([&](Piece piece) {
+        for (std::size_t row = 0; row < piece.front().rows; ++row) {
+            ++counts[combination_at(piece, row)];
+        }
+    });
+    combine(table.streaming().team, counts, [](auto& into, auto const& other) {
+        for (auto const& [combination, rows] : other) {
+            into[combination] += rows;
+        }
+    });
+    for (auto const& [combination, rows] : counts) {
+        combinations_.push_back(combination);
+    }
+    std::ranges::sort(combinations_);
+    for (auto const combination : combinations_) {
+        rows_.push_back(counts[combination]);
+    }
+}
+
+std::uint64_t StratumCoder::combination_at(Piece piece, std::size_t row) const {
+    std::uint64_t combination = 0;
+    for (Source const& source : sources_) {
+        Slice const& cells = piece[source.column];
+        combination *= source.codes();
+        if (source.cuts.empty()) {
+            combination += source.values->codes[cells.cell(row)];
+        } else if (!cells.is_missing(row)) {
+            combination +=
+                1 + (std::ranges::lower_bound(source.cuts, cells[row]) - source.cuts.begin());
+        }
+    }
+    return combination;
+}
+
+void StratumCoder::write(Piece piece, std::span<std::int32_t> strata) const {
+    for (std::size_t row = 0; row < piece.front().rows; ++row) {
+        strata[row] = static_cast<std::int32_t>(
+            std::ranges::lower_bound(combinations_, combination_at(piece, row)) -
+            combinations_.begin());
+    }
+}
+
+std::string StratumCoder::name_of(std::size_t stratum) const {
+    std::string name;
+    auto combination = combinations_[stratum];
+    for (auto source = sources_.rbegin(); source != sources_.rend(); ++source) {
+        std::size_t const code = combination % source->codes();
+        combination /= source->codes();
+        auto const own = source->cuts.empty() ? source->values->names[code]
+                         : code == 0          ? ""
+                                              : fmt::format("range {}", code);
+        name = source == sources_.rbegin() ? own : fmt::format("{}/{}", own, name);
+    }
+    return name;
+}
+
+}  // namespace epitome::detail
+
+std::vector<std::int32_t> epitome::strata_of(Table const& column, std::vector<Message>& warnings) {
+    detail::HeldTable const table(column, {.ignore = {"1"}, .stratify = "1"});
+    std::array const encoder = {
+        detail::ColumnEncoder(column[0], 0, table.roles()[0], table.rows())};
+    std::vector<std::int32_t> strata(table.rows());
+    detail::StratumCoder(table, encoder, warnings)
+        .write(std::array{detail::slice_of(column[0])}, strata);
+    return strata;
+}

@@ -10,6 +10,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "table/column_builder.hpp"
+#include "table/distinct_cells.hpp"
 #include "table/piece_kinds.hpp"
 #include "table/text_index.hpp"
 
@@ -35,6 +36,23 @@ Column joined_column(std::span<Table> pieces, std::size_t j, Column::Kind kind) 
     }
     column.levels = std::move(spellings).release();
     return column;
+}
+
+/// A table in pieces knows only a sample of a long column's text. The warning is taken from that
+/// sample here too, so that it is the same either way.
+void warn_as_of_sample(Column& column, Column const& heading, CellOptions const& options) {
+    detail::DistinctCells sample;
+    if (column.kind != Column::Kind::text || column.fault || options.stays_text ||
+        column.levels.size() < sample.capacity) {
+        return;
+    }
+    sample.add(column, 0);
+    sample.trim();
+    if (detail::ColumnDigest digest(heading, column.kind, sample, options);
+        digest.cells.kind == column.kind && !digest.cells.fault) {
+        column.warning = std::move(digest.cells.warning);
+        column.cure = std::move(digest.cells.cure);
+    }
 }
 
 }  // namespace
@@ -117,6 +135,7 @@ NamedTable whole_table(TablePieces const& pieces, Selection const& selection,
         column.name = pieces.headings[j].name;
         table.push_back(with_values_recognised(std::move(column), asked[j]));
         detail::take_doubt(table.back(), pieces.headings[j], asked[j]);
+        warn_as_of_sample(table.back(), pieces.headings[j], asked[j]);
     }
     auto const location_of = [starts, in_piece = pieces.location_of](std::size_t row) {
         std::size_t const piece = std::ranges::upper_bound(starts, row) - starts.begin() - 1;

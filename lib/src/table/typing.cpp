@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "epitome/split/columns.hpp"
 #include "epitome/table/spelling.hpp"
 #include "table/categories.hpp"
 #include "table/column_builder.hpp"
@@ -171,10 +172,12 @@ void report_words(Column& column, Interpretation const& reading, Column::Kind ki
                reading.value_levels > 4 * reading.word_levels) {
         auto const word = std::ranges::find(reading.values, false,
                                             [](auto const& value) { return value.has_value(); });
-        column.warning =
-            fmt::format("column {} is read as text, as it mixes {}s with {} cells such as {}",
-                        excerpt(column.name), noun, reading.word_cells,
-                        excerpt(column.levels[word - reading.values.begin()]));
+        // So many levels may be only a sample of the column's.
+        bool const knows_all = column.levels.size() + 1 < LevelColumn::most_levels;
+        column.warning = fmt::format(
+            "column {} is read as text, as it mixes {}s with {} cells such as {}",
+            excerpt(column.name), noun, knows_all ? std::to_string(reading.word_cells) : "many",
+            excerpt(column.levels[word - reading.values.begin()]));
         column.cure = ". If those are missing values, name them with " + mention("missing");
     }
 }

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "epitome/core/random.hpp"
-#include "split/pieces/bins.hpp"
-#include "split/pieces/combine.hpp"
-#include "split/pieces/distinct_cells.hpp"
+#include "sharing/bins.hpp"
+#include "sharing/combine.hpp"
+#include "sharing/meeting.hpp"
+#include "sharing/sorted_values.hpp"
 #include "support/catch.hpp"
+#include "table/distinct_cells.hpp"
 
 using namespace epitome;
 
@@ -75,7 +77,7 @@ TEST_CASE("each record reaches its bin's owner once, whatever the memory") {
         for (std::size_t number = team.rank; number < count * records; number += size) {
             std::string record;
             detail::pack(number, record);
-            bins.add(number % count, record);
+            record.copy(bins.extend(number % count, record.size()), record.size());
         }
         bins.deliver(size);
         for (std::size_t bin = team.rank; bin < count; bin += size) {
@@ -91,6 +93,58 @@ TEST_CASE("each record reaches its bin's owner once, whatever the memory") {
         std::ranges::generate(expected, [&, turn = 0]() mutable { return bin + count * turn++; });
         std::ranges::sort(delivered[bin]);
         CHECK(delivered[bin] == expected);
+    }
+}
+
+TEST_CASE("ranks count their keys as one list would") {
+    std::size_t const size = GENERATE(1, 3);
+    std::vector<std::uint64_t> keys(90'000);
+    std::ranges::generate(keys, [random = Random(2)]() mutable {
+        return derive_key(0, random.below(1 + random.below(60'000)));
+    });
+    std::map<std::uint64_t, std::size_t> counts;
+    std::ranges::for_each(keys, [&](auto key) { ++counts[key]; });
+    detail::KeyCounts found;
+    on_team(size, [&](Team const& team) {
+        Streaming const streaming{team, 0, [] { return std::make_unique<ScratchInMemory>(); }};
+        detail::KeyCensus census(keys.size(), streaming);
+        census.add(std::span(keys).subspan(team.rank * keys.size() / size, keys.size() / size));
+        if (auto const own = census.counts(); team.rank == size - 1) {
+            found = own;
+        }
+    });
+    auto const count_of = [](auto const& entry) { return entry.second; };
+    CHECK(found.total == keys.size());
+    CHECK(found.distinct == counts.size());
+    CHECK(std::cmp_equal(found.alone, std::ranges::count(counts, 1, count_of)));
+    CHECK(found.largest == std::ranges::max_element(counts, {}, count_of)->second);
+}
+
+TEST_CASE("ranks find the values that a sorted list has at given places") {
+    std::size_t const size = GENERATE(1, 3);
+    std::vector<double> values(GENERATE(50, 300'000));
+    std::ranges::generate(values, [random = Random(3)]() mutable {
+        return random.below(2) == 0 ? std::round(3 * random.normal()) : 1e-3 * random.normal();
+    });
+    std::vector const places = {std::size_t{0}, values.size() / 3, values.size() / 2,
+                                values.size() / 2 + 1, values.size() - 1};
+    std::vector<detail::SortedValues::Run> runs;
+    on_team(size, [&](Team const& team) {
+        Streaming const streaming{team, 0, [] { return std::make_unique<ScratchInMemory>(); }};
+        detail::SortedValues sorted(streaming);
+        for (std::size_t i = team.rank; i < values.size(); i += size) {
+            sorted.add(values[i]);
+        }
+        if (auto own = sorted.at(places); team.rank == 0) {
+            runs = own;
+        }
+    });
+    std::ranges::sort(values);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        auto const equal = std::ranges::equal_range(values, values[places[i]]);
+        CHECK(runs[i].value == equal.front());
+        CHECK(std::cmp_equal(runs[i].first, equal.begin() - values.begin()));
+        CHECK(runs[i].count == equal.size());
     }
 }
 
@@ -110,7 +164,6 @@ TEST_CASE("the sample of distinct cells has exact counts, however the rows are d
             piece.add({.numbers = {first, first + rows_per_piece}}, 0);
             all.merge(piece);
         }
-        CHECK(static_cast<double>(all.estimate()) == Approx(copies.size()).epsilon(0.1));
         std::map<double, std::size_t> sample;
         for (auto const& [hash, entry] : all.entries) {
             sample[entry.number] = entry.copies;

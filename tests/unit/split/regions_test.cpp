@@ -1,4 +1,4 @@
-#include "split/regions/regions.hpp"
+#include "split/pieces/regions.hpp"
 
 #include <utility>
 
@@ -32,7 +32,7 @@ double dispersion_in_regions(Points points, SplitOptions options, double chance)
 TEST_CASE("rows keep their equal chances in regions") {
     auto const points = gaussian_points(rows_of_long_table, 2, 1);
     SplitOptions options = {.shares = {9, 1}, .method = GENERATE("fair", "holdout")};
-    REQUIRE(detail::has_regions({points.rows(), points.columns()}, options));
+    REQUIRE(points.rows() > 4 * detail::region_rows(points.columns()));
     CHECK(dispersion_in_regions(points, options, 0.1) == Approx(1).margin(0.05));
 }
 

@@ -19,6 +19,8 @@ struct TableRows {
 
 /// The table's rows, by the IDs in the column `id` unless that is empty. Throws InputError.
 [[nodiscard]] TableRows rows_of(NamedTable const& table, std::string const& id);
+/// The same from one piece at a time, and without a check of the IDs.
+[[nodiscard]] TableRows rows_of(TableFile& table, std::string const& id);
 
 struct NamedLabels {
     Labels labels;

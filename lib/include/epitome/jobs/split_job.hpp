@@ -44,6 +44,15 @@ struct SplitRequest {
 /// Throws InputError if the parts' names are not distinct, or could not name files.
 void check_part_names(std::span<std::string const> names);
 
+/// How a table is split. It follows from the options and the table's shape, and never from the
+/// ranks, the threads or the memory.
+struct Route {
+    /// If so, the table is cut into regions that are split one by one, so ranks can share them.
+    bool in_regions = false;
+    bool is_short = false;  ///< Whether the table has too few rows to gain by that.
+    Message reason = {};    ///< Why it is split as a whole, as a clause.
+};
+
 struct SplitReport {
     TableReport table = {};
     Labels labels = {};
@@ -51,6 +60,7 @@ struct SplitReport {
     std::vector<std::size_t> groups = {};  ///< With groups, how many each part has rows of.
     std::vector<double> shares = {};
     std::string method = {};
+    Route route = {};
     bool has_target = false;
     std::size_t rows_kept = 0;  ///< The fixed rows.
 

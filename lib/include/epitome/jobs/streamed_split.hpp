@@ -7,50 +7,14 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <memory>
-#include <span>
 #include <stdexcept>
-#include <string>
-#include <string_view>
-#include <vector>
 
+#include "epitome/core/streaming.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "epitome/table/table_pieces.hpp"
 
 namespace epitome {
-
-/// The processes that share a job.
-struct Team {
-    std::size_t rank = 0;
-    std::size_t size = 1;
-    /// Entry r goes to rank r, and entry r of the result came from rank r. All ranks call it
-    /// equally often. Once any rank has failed, it must throw on the others.
-    std::function<std::vector<std::string>(std::vector<std::string>)> exchange = {};
-};
-
-/// Room outside the memory, which is given back when this is destroyed.
-class Scratch {
-public:
-    Scratch() = default;
-    Scratch(Scratch const&) = delete;
-    Scratch& operator=(Scratch const&) = delete;
-    virtual ~Scratch() = default;
-
-    /// Returns where the bytes start.
-    virtual std::uint64_t append(std::string_view bytes) = 0;
-    virtual void read(std::uint64_t start, std::span<char> bytes) const = 0;
-};
-
-struct Streaming {
-    static constexpr std::size_t least_memory = std::size_t{200} << 20;
-
-    Team team = {};
-    /// The most bytes that this process may hold. With 0, it may hold its share of the table.
-    std::size_t memory = 0;
-    std::function<std::unique_ptr<Scratch>()> open_scratch = {};
-};
 
 /// Only `run_split` can do this split. `what()` is the reason, as a clause such as "the table is
 /// small".
@@ -60,7 +24,7 @@ public:
 };
 
 struct StreamedSplit {
-    /// Without labels, and with only a sample of the encoded rows.
+    /// Without labels and points.
     SplitReport report = {};
     /// On rank 0, a row's part. It is fast if the rows are asked for in order, and each can be
     /// asked for again.
@@ -71,7 +35,7 @@ struct StreamedSplit {
 void check_streamable(SplitRequest const& request);
 
 /// Every rank of the team calls this with its own pieces. The request's table is not used. Throws
-/// InputError and NeedsWholeTable, perhaps on one rank alone.
+/// InputError, perhaps on one rank alone, and NeedsWholeTable once it knows the table's shape.
 [[nodiscard]] StreamedSplit run_streamed_split(TablePieces const& pieces,
                                                SplitRequest const& request,
                                                Streaming const& streaming);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,10 @@ struct TableReport {
     std::vector<std::string> notes = {};  ///< The reader's.
     EncodedTable encoded = {};            ///< Its warnings are among those of the job.
     double seconds = 0;                   ///< Of the encoding.
-    /// The table's rows, if `encoded` has only a sample of them. Otherwise 0.
+    /// The table's rows, if `encoded` has none of them. Otherwise 0.
     std::size_t streamed_rows = 0;
+    /// Of the cells in use, the groups and the strata. The order of rows and columns has no effect.
+    std::uint64_t checksum = 0;
 
     [[nodiscard]] std::size_t rows() const {
         return streamed_rows > 0 ? streamed_rows : encoded.points.rows();

@@ -12,6 +12,7 @@
 
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
+#include "epitome/split/columns.hpp"
 #include "epitome/split/labels.hpp"
 
 namespace epitome {
@@ -23,22 +24,6 @@ struct SplitOptions;
 /// `sizes` asked for.
 using SplitMethod = std::function<Labels(Points points, std::span<std::size_t const> sizes,
                                          SplitOptions const& options)>;
-
-/// What a model is to predict.
-struct Target {
-    std::span<double const> values = {};  ///< A finite value for each row.
-    bool has_classes = false;             ///< If so, each distinct value is a class.
-};
-
-/// A column of the points that stands for an indicator of each of its levels. It holds a level's
-/// number times `step`, which is so small that it hardly counts as a distance.
-struct LevelColumn {
-    static constexpr float step = 0x1p-14F;
-    static constexpr std::size_t most_levels = 8192;
-
-    std::size_t column = 0;
-    double weight = 1;
-};
 
 struct SplitOptions {
     static constexpr int min_effort = 1;
@@ -86,12 +71,19 @@ struct SplitOptions {
     /// `fair` and `refined` balance the count of each of these columns' levels, as they would the
     /// mean of its standardised indicator.
     std::vector<LevelColumn> level_columns = {};
+
+    /// Empty, or per row a number that stays with it, such as a hash of its ID or of its group.
+    /// `holdout` shuffles by these in place of the rows' positions.
+    std::span<std::uint64_t const> keys = {};
 };
 
 struct Split {
     Labels labels;
     std::vector<std::size_t> sizes;
     std::vector<std::string> warnings;  ///< Where the constraints could not all be met.
+    /// False if groups kept a method that draws by lot from giving every row the same chances.
+    bool has_equal_chances = true;
+    std::size_t torn_groups = 0;  ///< Those whose fixed rows lie in several parts.
 };
 
 /// `points` must be finite, and may have no columns. Throws InputError for options that cannot

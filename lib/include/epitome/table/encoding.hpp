@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "epitome/core/matrix.hpp"
+#include "epitome/split/columns.hpp"
 #include "epitome/table/named_table.hpp"
 #include "epitome/table/table.hpp"
 
@@ -32,9 +33,10 @@ struct Selection {
     std::vector<std::pair<std::string, double>> weights = {};
 
     /// Is no feature unless `columns` lists it. Its missing cells form one group, unless freed.
+    /// With several columns, divided by commas, rows that share a value in any stay together.
     std::string group = {};
-    /// Stays a feature. `strata_of` says what its strata are. Several columns, divided by commas,
-    /// give the combinations of their strata.
+    /// Stays a feature. Each value is a stratum, or each of up to 20 quantile ranges if most rows
+    /// have a number of their own. Several columns, divided by commas, give their combinations.
     std::string stratify = {};
     /// Names the rows, and is no feature.
     std::string id = {};
@@ -58,10 +60,6 @@ struct Selection {
 [[nodiscard]] std::vector<CellOptions> cell_options_for(Table const& table,
                                                         Selection const& selection,
                                                         CellOptions const& usual);
-
-/// The columns that `selection.stratify` names. Throws InputError if the table lacks one.
-[[nodiscard]] std::vector<std::size_t> stratum_columns(Table const& table,
-                                                       Selection const& selection);
 
 /// How a column of the table was read.
 struct ColumnReport {
@@ -115,6 +113,9 @@ struct EncodedTable {
 
     std::vector<std::string> warnings;
 };
+
+/// For `SplitOptions`, the features that `Selection::keeps_level_codes` has left as codes.
+[[nodiscard]] std::vector<LevelColumn> level_columns_of(EncodedTable const& table);
 
 /// Throws CellError for an infinite value or a column's fault, and InputError for a table without
 /// rows or a selection that does not fit it.

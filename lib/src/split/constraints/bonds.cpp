@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/disjoint_sets.hpp"
-#include "geometry/row_order.hpp"
 #include "split/constraints/strata.hpp"
 
 namespace epitome::detail {
@@ -65,18 +64,9 @@ void tear_apart(Bonds& bonds, LabelsView fixed) {
 
 }  // namespace
 
-Bonds bind_rows(Points points, std::span<Row const> by_content, SplitOptions const& options) {
-    DisjointSets<Row> sets(points.rows());
-    if (!options.groups.empty()) {
-        join_groups(options.groups, sets);
-    }
-    if (options.keep_duplicates_together) {
-        for_each_run_of_copies(points, by_content, [&](auto copies) {
-            for (Row const row : copies.subspan(1)) {
-                sets.join(row, copies.front());
-            }
-        });
-    }
+Bonds bind_rows(SplitOptions const& options) {
+    DisjointSets<Row> sets(options.groups.size());
+    join_groups(options.groups, sets);
     Bonds bonds = {std::move(sets).roots()};
     if (!options.fixed.empty()) {
         tear_apart(bonds, options.fixed);

@@ -1,4 +1,4 @@
-/// Which rows groups and copies bind together.
+/// Which rows the groups bind together, where fixed rows may have divided some.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,7 @@ struct Bonds {
     std::size_t torn_sets = 0;  ///< Sets cut up because their fixed rows lie in several parts.
 };
 
-/// `by_content` is a `content_order` of the points.
-[[nodiscard]] Bonds bind_rows(Points points, std::span<Row const> by_content,
-                              SplitOptions const& options);
+/// The options have groups.
+[[nodiscard]] Bonds bind_rows(SplitOptions const& options);
 
 }  // namespace epitome::detail

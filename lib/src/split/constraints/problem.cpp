@@ -54,8 +54,7 @@ std::vector<Row> code_counts(std::span<std::int32_t const> codes) {
 
 void check_constraints(SplitOptions const& options) {
     std::size_t const parts = options.shares.size();
-    if (parts > max_constrained_parts &&
-        (!options.groups.empty() || !options.strata.empty() || options.keep_duplicates_together)) {
+    if (parts > max_constrained_parts && (!options.groups.empty() || !options.strata.empty())) {
         throw InputError(fmt::format("groups, strata and duplicates allow at most {} parts, not {}",
                                      max_constrained_parts, parts));
     }
@@ -255,7 +254,8 @@ Split Problem::conclude(Labels labels) const {
     for (Part const part : split.labels) {
         ++split.sizes[part];
     }
-    if (units_.torn_sets() > 0) {
+    split.torn_groups = units_.torn_sets();
+    if (split.torn_groups > 0) {
         split.warnings.push_back(torn_sets_warning(units_.torn_sets()));
     }
     char const* const cause = units_.are_rows() ? "the fixed rows" : "the rows that stay together";

@@ -46,12 +46,12 @@ std::size_t number_sets(std::span<Row> leaders, HashOfRow hash_of, Execution con
 
 Units::Units(Points points, Strata const& strata, SplitOptions const& options)
     : points_(points), strata_(strata), fixed_(options.fixed) {
-    if (options.groups.empty() && !options.keep_duplicates_together) {
+    if (options.groups.empty()) {
         return;
     }
     auto const waiting = stage_of(options.execution, 0, 0);
     auto const order = shuffled(0, waiting);
-    auto [unit_of_row, torn_sets] = bind_rows(points, order, options);
+    auto [unit_of_row, torn_sets] = bind_rows(options);
     torn_sets_ = torn_sets;
     auto const hash_of = [&](Row row) {
         return derive_key(hash_row(points.row(row), kind(row)),
@@ -65,9 +65,7 @@ Units::Units(Points points, Strata const& strata, SplitOptions const& options)
     report_progress(waiting, 0);
     count_portions();
     report_progress(waiting, 0);
-    if (!options.groups.empty()) {
-        find_centres();
-    }
+    find_centres();
 }
 
 void Units::list_rows(std::span<Row const> order, std::span<Unit const> unit_of_row,

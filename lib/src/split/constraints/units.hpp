@@ -20,8 +20,8 @@ struct Portion {
     std::uint32_t rows = 0;
 };
 
-/// Unit i is row i, unless groups or copies bind some rows together. Then the units are the
-/// connected sets of rows, numbered by their contents. A set whose fixed rows lie in several parts
+/// Unit i is row i, unless groups bind some rows together. Then the units are the groups,
+/// numbered by their contents. A set whose fixed rows lie in several parts
 /// is torn into one unit for each, and its free rows join the largest.
 class Units {
 public:
@@ -42,12 +42,9 @@ public:
         return are_rows() ? unit : rows_[starts_[unit] + i];
     }
 
-    /// Whether each unit's rows are all equal.
-    [[nodiscard]] bool are_points() const { return centres_.rows() == 0; }
-
     /// The mean of the unit's rows.
     [[nodiscard]] std::span<float const> position(Unit unit) const {
-        return are_points() ? points_.row(row(unit, 0)) : centres_.row(unit);
+        return are_rows() ? points_.row(unit) : centres_.row(unit);
     }
     [[nodiscard]] Matrix<float> positions(std::span<Unit const> units) const;
 

@@ -20,7 +20,9 @@ DesignRecord record_of(SplitReport const& report, std::uint64_t seed,
                         .part_names = std::move(part_names),
                         .is_extension = report.rows_kept > 0,
                         .rows = report.table.rows(),
-                        .checksum = checksum_of(report.table.encoded)};
+                        .checksum = report.route.in_regions
+                                        ? fmt::format("{:016x}", report.table.checksum)
+                                        : checksum_of(report.table.encoded)};
     record.options.erase("method");
     record.options.erase("seed");
     for (auto const& column : report.table.encoded.columns) {

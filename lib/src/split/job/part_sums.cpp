@@ -27,12 +27,13 @@ std::vector<std::size_t> starts_of_sums(EncodedTable const& table) {
 PartSums::PartSums(EncodedTable const& table, std::size_t parts)
     : sums(parts * starts_of_sums(table).back()) {}
 
-void PartSums::add(EncodedTable const& table, Points points, LabelsView labels) {
+void PartSums::add(EncodedTable const& table, std::span<double const> spreads, Points points,
+                   LabelsView labels) {
     auto const starts = starts_of_sums(table);
     std::vector<double> scales;  // 0 for a code
     for (auto const& feature : table.features) {
         bool const is_code = feature.kind == Feature::Kind::level_code;
-        scales.push_back(is_code ? 0 : steps_per_deviation / table.columns[feature.column].weight);
+        scales.push_back(is_code ? 0 : steps_per_deviation / spreads[scales.size()]);
     }
     for (std::size_t row = 0; row < labels.size(); ++row) {
         auto const own = std::span(sums).subspan(labels[row] * starts.back());
@@ -44,10 +45,6 @@ void PartSums::add(EncodedTable const& table, Points points, LabelsView labels) 
             }
         }
     }
-}
-
-void PartSums::merge(PartSums const& other) {
-    std::ranges::transform(sums, other.sums, sums.begin(), std::plus());
 }
 
 double PartSums::largest_gap(EncodedTable const& table, std::span<std::size_t const> sizes) const {

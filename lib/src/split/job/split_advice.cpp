@@ -6,58 +6,24 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/text.hpp"
-#include "epitome/split/registry.hpp"
-#include "split/constraints/strata.hpp"
-#include "table/categories.hpp"
+#include "split/methods/registry.hpp"
 
 namespace epitome::detail {
 
-constexpr std::size_t most_classes_named = 20;
-
-Table cells_of_strata(SplitRequest const& request) {
-    Table columns;
-    if (request.options.strata.empty() && !request.selection.stratify.empty()) {
-        try {
-            for (auto const j : stratum_columns(headings_of(request.table), request.selection)) {
-                columns.push_back(column_at(request.table, j));
-            }
-        } catch (InputError const& error) {
-            throw InputError({request.table.name}, error.message());
-        }
-    }
-    return columns;
-}
-
-std::vector<std::string> names_of_strata(Table const& columns,
-                                         std::span<std::int32_t const> strata) {
-    std::vector<std::size_t> examples(std::ranges::max(strata) + 1);
-    for (std::size_t row = 0; row < strata.size(); ++row) {
-        examples[strata[row]] = row;
-    }
-    std::vector<std::string> names(examples.size());
-    for (Column const& column : columns) {
-        auto const cells = categories_of(column);
-        for (std::size_t stratum = 0; stratum < names.size(); ++stratum) {
-            names[stratum] += &column == &columns.front() ? "" : "/";
-            names[stratum] += cells.names[cells.codes[examples[stratum]]];
-        }
-    }
-    return names;
-}
-
 void warn_of_unused_options(SplitOptions const& options, Selection const& selection,
-                            std::vector<Message>& warnings) {
-    bool const follows_chain_alone = options.groups.empty() && !options.keep_duplicates_together &&
-                                     options.fixed.empty() && options.apart.empty() &&
-                                     options.tags.columns() == 0;
-    if (options.method == "hmp" && options.seed != 0 && follows_chain_alone) {
-        warnings.push_back("the method hmp ignores the " + mention("seed") +
+                            bool has_groups, std::vector<Message>& warnings) {
+    auto const method = method_of(options);
+    bool const is_free = !has_groups && !options.keep_duplicates_together &&
+                         options.fixed.empty() && options.apart.empty() &&
+                         options.tags.columns() == 0;
+    if (method.ignores_seed && options.seed != 0 && is_free) {
+        warnings.push_back(fmt::format("the method {} ignores the ", method.name) +
+                           mention("seed") +
                            ", and gives one split for all. For different splits, give " +
                            mention("method", "fair"));
     }
-    if (options.method != "holdout" && !selection.target.empty()) {
-        warnings.push_back(fmt::format("the method {} only leaves the ", options.method) +
+    if (!method.takes_targets && !selection.target.empty()) {
+        warnings.push_back(fmt::format("the method {} only leaves the ", method.name) +
                            mention("target") + " out; " + mention("method", "holdout") +
                            " balances it");
     }
@@ -66,8 +32,8 @@ void warn_of_unused_options(SplitOptions const& options, Selection const& select
 void warn_of_few_groups(SplitOptions const& options, std::vector<Message>& warnings) {
     constexpr std::size_t enough_groups = 14;
     constexpr double about_equal = 1.1;
-    if (options.counts_groups || !options.fixed.empty() || options.own_method ||
-        options.groups.empty() || !has_equal_chances(options.method)) {
+    if (options.counts_groups || !options.fixed.empty() || options.groups.empty() ||
+        !method_of(options).has_equal_chances) {
         return;
     }
     std::map<std::int32_t, double> sizes;
@@ -96,39 +62,21 @@ std::optional<Part> training_part(std::span<double const> shares) {
                : std::optional(static_cast<Part>(largest - shares.begin()));
 }
 
-std::string untrained_classes_warning(std::span<std::string const> names, std::size_t count) {
-    names = names.first(std::min(names.size(), most_classes_named));
-    return fmt::format(
-        "the largest part has no row of {} of the classes, so a model trained on it cannot learn "
-        "them: {}{}",
-        count, fmt::join(names, ", "), count > names.size() ? ", ..." : "");
-}
-
-void warn_of_untrained_classes(SplitOptions const& options, LabelsView labels,
-                               std::span<std::string const> stratum_names,
+void warn_of_untrained_classes(std::span<std::size_t const> trained_rows,
+                               std::function<std::string(std::size_t)> const& name_of_stratum,
                                std::vector<Message>& warnings) {
-    auto const training = training_part(options.shares);
-    if (options.strata.empty() || !training) {
-        return;
-    }
-    auto const strata = dense_codes(options.strata);
-    std::vector<bool> is_settled(std::ranges::max(strata) + 1);
-    for (std::size_t row = 0; row < labels.size(); ++row) {
-        is_settled[strata[row]] = is_settled[strata[row]] || labels[row] == training;
-    }
-    auto const lacking =
-        static_cast<std::size_t>(std::count(is_settled.begin(), is_settled.end(), false));
+    constexpr std::size_t most_named = 20;
     std::vector<std::string> names;
-    for (std::size_t row = 0; row < labels.size() && names.size() < most_classes_named; ++row) {
-        if (!is_settled[strata[row]]) {
-            is_settled[strata[row]] = true;
-            auto const code = static_cast<std::size_t>(options.strata[row]);
-            names.push_back(code < stratum_names.size() ? excerpt(stratum_names[code])
-                                                        : fmt::format("that of row {}", row + 1));
+    for (std::size_t i = 0; i < trained_rows.size() && names.size() < most_named; ++i) {
+        if (trained_rows[i] == 0) {
+            names.push_back(name_of_stratum(i));
         }
     }
-    if (lacking > 0) {
-        warnings.emplace_back(untrained_classes_warning(names, lacking));
+    if (std::size_t const lacking = std::ranges::count(trained_rows, 0); lacking > 0) {
+        warnings.emplace_back(fmt::format(
+            "the largest part has no row of {} of the classes, so a model trained on it cannot "
+            "learn them: {}{}",
+            lacking, fmt::join(names, ", "), lacking > names.size() ? ", ..." : ""));
     }
 }
 

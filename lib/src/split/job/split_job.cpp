@@ -8,13 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "core/stopwatch.hpp"
-#include "epitome/split/score.hpp"
-#include "score/measures/shuffles.hpp"
-#include "split/job/part_sums.hpp"
 #include "split/job/shares.hpp"
-#include "split/job/split_advice.hpp"
-#include "split/job/split_plan.hpp"
 
 namespace epitome {
 namespace {
@@ -34,17 +28,6 @@ Labels counted_parts(SplitOptions const& options) {
         parts.push_back(part);
     }
     return parts;
-}
-
-double mean_gap_of(EncodedTable const& table, SplitReport const& report, bool is_standardised,
-                   int threads) {
-    if (!is_standardised) {
-        ScoreOptions const gap_alone{.measures = {"mean_gap"}, .execution = {threads}};
-        return score(table.points, report.labels, gap_alone).measurements.front().value;
-    }
-    detail::PartSums sums(table, report.sizes.size());
-    sums.add(table, table.points, report.labels);
-    return sums.largest_gap(table, report.sizes);
 }
 
 }  // namespace
@@ -106,6 +89,9 @@ std::vector<double> shares_of(SplitRequest const& request, std::size_t rows) {
         throw InputError("say how to split: give either " + mention("parts", "80,20") + " or " +
                          mention("folds", "5") + ", for example");
     }
+    if (options.counts_groups && options.groups.empty() && !has_folds && options.shares.empty()) {
+        throw InputError("to extend a split of groups, give its " + mention("parts"));
+    }
     if (request.folds > rows) {
         throw InputError(fmt::format("cannot make {} folds of {} rows", request.folds, rows));
     }
@@ -116,45 +102,6 @@ std::vector<double> shares_of(SplitRequest const& request, std::size_t rows) {
     } catch (InputError const& error) {
         throw InputError({request.fixed_name}, error.message());
     }
-}
-
-SplitReport run_split(SplitRequest request) {
-    SplitReport report;
-    auto& warnings = report.warnings;
-    auto const asked = request.options.shares;
-    bool const is_standardised = !request.selection.uses_cosine;
-    detail::SplitPlan plan(std::move(request), warnings);
-    auto& table = plan.table;
-    auto const& encoded = table.report.encoded;
-    auto const& options = plan.options;
-    Stopwatch const clock;
-    auto result = split(encoded.points, options);
-    report.seconds = clock.seconds();
-
-    std::ranges::replace(
-        result.warnings, detail::crowding_warning(options.apart, options.groups, result.labels),
-        detail::crowding_warning(options.apart, options.groups, result.labels, plan.apart_names));
-    if (!options.groups.empty()) {
-        report.groups = detail::Shuffler(result.labels, options.groups).pieces_by_part();
-    }
-    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
-    auto const counted = options.counts_groups
-                             ? std::reduce(report.groups.begin(), report.groups.end())
-                             : table.report.rows();
-    if (auto doubt = detail::shares_warning(asked, counted); !doubt.empty()) {
-        warnings.emplace_back(std::move(doubt));
-    }
-    detail::warn_of_untrained_classes(options, result.labels, plan.stratum_names, warnings);
-    report.has_target = !options.targets.empty();
-    report.labels = std::move(result.labels);
-    report.sizes = std::move(result.sizes);
-    report.shares = options.shares;
-    report.method = options.method;
-    report.rows_kept = options.fixed.size() - std::ranges::count(options.fixed, unassigned);
-    report.mean_gap = mean_gap_of(encoded, report, is_standardised, options.execution.threads);
-    report.crossing_copies = detail::check_duplicates(table, report.labels, warnings);
-    report.table = std::move(table.report);
-    return report;
 }
 
 }  // namespace epitome

@@ -10,6 +10,8 @@
 #include "epitome/table/spelling.hpp"
 #include "score/sample_names.hpp"
 #include "split/job/split_advice.hpp"
+#include "split/methods/registry.hpp"
+#include "split/pipeline.hpp"
 
 namespace epitome {
 
@@ -38,64 +40,111 @@ void check_part_names(std::span<std::string const> names) {
     }
 }
 
-void detail::check_part_names(std::span<std::string const> names, std::size_t parts) {
-    epitome::check_part_names(names);
-    if (!names.empty() && names.size() != parts) {
-        throw InputError(fmt::format("there are {} names for {} parts", names.size(), parts));
-    }
-}
+namespace detail {
+namespace {
 
-std::string detail::method_of(SplitRequest const& request) {
-    bool const has_target = !request.options.targets.empty() || !request.selection.target.empty() ||
-                            !headings_of(request.target_table).empty();
-    return !request.options.method.empty() ? request.options.method
-           : has_target                    ? "holdout"
-                                           : "fair";
-}
-
-bool detail::takes_level_codes(SplitRequest const& request) {
+/// The selection under which the method can work with a `LevelColumn`, if it and its constraints
+/// can.
+Selection selection_for(SplitRequest const& request) {
     constexpr std::size_t most_parts = 100;
     auto const& options = request.options;
-    auto const method = method_of(request);
-    return (method == "fair" || method == "holdout" || method == "refined") &&
-           !options.own_method && !options.counts_groups && options.fixed.empty() &&
-           options.apart.empty() && request.selection.apart.empty() &&
-           std::max(options.shares.size(), request.folds) <= most_parts;
+    auto const method = method_of(options_with_method(request));
+    auto selection = request.selection;
+    selection.keeps_level_codes =
+        method.takes_level_codes &&
+        (!method.balances ||
+         (!options.counts_groups && options.fixed.empty() && options.apart.empty() &&
+          selection.apart.empty() && std::max(options.shares.size(), request.folds) <= most_parts));
+    return selection;
 }
 
-std::vector<LevelColumn> detail::level_columns_of(EncodedTable const& table) {
-    std::vector<LevelColumn> columns;
-    for (std::size_t j = 0; j < table.features.size(); ++j) {
-        if (table.features[j].kind == Feature::Kind::level_code) {
-            columns.push_back({j, table.columns[table.features[j].column].weight});
-        }
-    }
-    return columns;
+}  // namespace
+
+SplitOptions options_with_method(SplitRequest const& request) {
+    auto options = request.options;
+    bool const has_target = !options.targets.empty() || !request.selection.target.empty() ||
+                            !headings_of(request.target_table).empty();
+    options.method = !options.method.empty() ? options.method : has_target ? "holdout" : "fair";
+    return options;
 }
 
-detail::SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warnings)
-    : options(request.options) {
-    options.method = method_of(request);
-    request.selection.keeps_level_codes = takes_level_codes(request);
+SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warnings)
+    : options(options_with_method(request)) {
     if (!options.apart.empty() || !request.selection.apart.empty()) {
         apart_names = sample_names(request.table, request.selection);
     }
-    targets = Targets(request, warnings);
-    auto const stratum_cells = cells_of_strata(request);
-    table = prepare(std::move(request.table), request.selection, warnings);
-    auto const& encoded = table.report.encoded;
-    options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
-    request.options.groups = options.groups;
-    options.shares = shares_of(request, table.report.rows());
-    check_part_names(request.part_names, options.shares.size());
-    options.level_columns = level_columns_of(encoded);
-    options.apart = options.apart.empty() ? std::span(table.apart) : options.apart;
-    options.strata = options.strata.empty() ? std::span(encoded.strata) : options.strata;
-    stratum_names = stratum_cells.empty() ? std::move(request.stratum_names)
-                                          : names_of_strata(stratum_cells, options.strata);
-    options.targets = options.targets.empty() ? targets.views() : options.targets;
-    warn_of_unused_options(options, request.selection, warnings);
-    warn_of_few_groups(options, warnings);
+    table.prepare(std::move(request.table), selection_for(request), warnings);
+    settle(request, warnings);
 }
 
+SplitPlan::SplitPlan(TablePieces const& pieces, SplitRequest request, Streaming const& streaming,
+                     std::vector<Message>& warnings)
+    : options(options_with_method(request)) {
+    table.prepare(pieces, selection_for(request), streaming, options.execution, warnings);
+    settle(request, warnings);
+}
+
+void SplitPlan::take_targets(NamedTable const& targets, std::vector<Message>& warnings) {
+    if (targets.rows() != table.report.rows()) {
+        throw InputError(fmt::format("the target has {} values, but the table has {} rows",
+                                     targets.rows(), table.report.rows()));
+    }
+    HeldTable const held(targets);
+    held.locating([&] {
+        TargetCoder const coder(held, warnings);
+        target_values_.assign(coder.targets().size(), std::vector<double>(held.rows()));
+        held.TypedTable::for_each(
+            [&](Piece piece) { coder.write(piece, target_values_, piece.front().first); });
+        for (std::size_t t = 0; t < target_values_.size(); ++t) {
+            options.targets.push_back({target_values_[t], coder.targets()[t].has_classes});
+        }
+    });
+}
+
+void SplitPlan::settle(SplitRequest& request, std::vector<Message>& warnings) {
+    auto& rows = *table.rows;
+    auto const& encoded = table.report.encoded;
+    request.options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
+    options.shares = shares_of(request, rows.count());
+    check_part_names(request.part_names);
+    if (auto const& names = request.part_names;
+        !names.empty() && names.size() != options.shares.size()) {
+        throw InputError(
+            fmt::format("there are {} names for {} parts", names.size(), options.shares.size()));
+    }
+    options.level_columns = level_columns_of(encoded);
+    options.apart = options.apart.empty() ? std::span(table.apart) : options.apart;
+    has_groups = rows.format.has_groups || !options.groups.empty();
+    (has_groups ? check_lists : check_split)(rows.count(), options);
+    if (options.targets.empty()) {
+        options.targets = table.encoder->targets();
+        if (!headings_of(request.target_table).empty()) {
+            take_targets(request.target_table, warnings);
+        }
+    }
+    listed_strata_ = options.strata;
+    stratum_names_ = std::move(request.stratum_names);
+    warn_of_unused_options(options, request.selection, has_groups, warnings);
+    take_constraints(rows, options);
+    if (rows.held() != nullptr) {
+        options = of_held_rows_.emplace(*rows.held(), options);
+        target_values_.clear();
+    }
+    if (has_groups) {
+        warn_of_few_groups(options, warnings);
+    }
+}
+
+std::string SplitPlan::name_of_stratum(std::size_t stratum) const {
+    if (listed_strata_.empty()) {
+        return excerpt(table.encoder->strata().name_of(stratum));
+    }
+    auto const dense = dense_codes(listed_strata_);
+    std::size_t const row = std::ranges::find(dense, stratum) - dense.begin();
+    auto const code = static_cast<std::size_t>(listed_strata_[row]);
+    return code < stratum_names_.size() ? excerpt(stratum_names_[code])
+                                        : fmt::format("that of row {}", row + 1);
+}
+
+}  // namespace detail
 }  // namespace epitome

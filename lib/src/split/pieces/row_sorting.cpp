@@ -2,145 +2,175 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
-#include <utility>
 
-#include "core/parallel.hpp"
-#include "split/pieces/combine.hpp"
+#include "sharing/combine.hpp"
+#include "split/constraints/sizes.hpp"
+#include "split/methods/registry.hpp"
+#include "split/pieces/regions.hpp"
 
 namespace epitome::detail {
 namespace {
 
-using BatchVisitor = std::function<void(RowBatch const&)>;
+/// The rows in batches in which the groups are whole, with what decides their regions.
+class AnchoredRows {
+public:
+    using Visit =
+        std::function<void(RowBatch const&, std::span<std::int32_t const> groups, Anchors const&)>;
 
-/// Bins of some megabytes, in which groups are whole.
-Bins gather_groups(PieceEncoder const& encoder, std::size_t rows, std::size_t budget,
-                   Streaming const& streaming) {
-    constexpr std::size_t bytes_per_bin = 4 << 20;
-    auto const& format = encoder.format();
-    std::size_t const ranks = streaming.team.size;
-    std::string record(format.record_bytes(), 0);
-    Bins bins(ranks * (1 + rows * record.size() / bytes_per_bin / ranks), budget, streaming);
-    std::vector<std::size_t> counts(bins.count());
-    encoder.for_each(false, [&](RowBatch const& batch) {
-        for (std::size_t i = 0; i < batch.numbers.size(); ++i) {
-            format.write(batch, i, record);
-            bins.add(batch.group_keys[i] % bins.count(), record);
-            ++counts[batch.group_keys[i] % bins.count()];
+    AnchoredRows(EncodedRows const& rows, std::size_t columns, std::size_t budget)
+        : rows_(rows), columns_(columns) {
+        if (!rows.format.has_groups || rows.held() != nullptr) {
+            return;
         }
-    });
-    add_up(streaming.team, counts);
-    if (std::ranges::max(counts) >
-        4 * bytes_per_bin / record.size() + region_rows(format.features)) {
-        throw NeedsWholeTable("a " + mention("group") + " is too large");
-    }
-    bins.deliver(ranks);
-    return bins;
-}
-
-struct Outlook {
-    RegionSample sample;
-    GroupSizes groups;
-
-    auto fields() {
-        return std::tie(sample.positions, sample.ties, sample.strata, sample.rows, groups);
+        constexpr std::size_t bytes_per_bin = 4 << 20;
+        std::size_t const bytes = rows.format.record_bytes();
+        std::size_t const ranks = rows.team().size;
+        auto& bins = groups_.emplace(ranks * (1 + rows.count() * bytes / bytes_per_bin / ranks),
+                                     budget, rows.streaming());
+        rows.for_each([&](RowBatch const& batch) {
+            rows.format.write(batch, [&](std::size_t i) {
+                return bins.extend(batch.groups[i] % bins.count(), bytes);
+            });
+        });
+        bins.deliver(ranks);
     }
 
-    void merge(Outlook const& other) {
-        sample.merge(other.sample);
-        groups.merge(other.groups);
+    /// It may show more rows than are `wanted`. Without a filter, it shows them for the last time.
+    void for_each(Visit const& visit, EncodedRows::Filter const& wanted,
+                  Execution const& execution) {
+        auto const show = [&](RowBatch const& batch) {
+            auto const groups = codes_by_appearance(batch.groups);
+            Points const positions(batch.points().values().data(), batch.size(), columns_);
+            visit(batch, groups, Anchors(positions, groups, batch.numbers));
+        };
+        if (!groups_) {
+            rows_.for_each(show, rows_.format.has_groups ? nullptr : wanted, execution);
+            return;
+        }
+        for (auto bin = rows_.team().rank; bin < groups_->count(); bin += rows_.team().size) {
+            show(rows_.format.read(wanted ? groups_->read(bin) : groups_->take(bin)));
+        }
+    }
+
+private:
+    EncodedRows const& rows_;
+    std::size_t columns_;  ///< All of them, or none if a region may be any rows.
+    std::optional<Bins> groups_;
+};
+
+/// What the regions hold that the shares count: in each part, and in a last column what is free.
+struct Holdings {
+    std::size_t parts;
+    std::vector<std::size_t> counts;
+
+    void add(RowBatch const& batch, std::span<std::int32_t const> groups,
+             std::span<Row const> regions, bool counts_groups) {
+        Labels pins(batch.fixed.empty() ? 0 : groups.size(), unassigned);
+        for (std::size_t i = 0; i < pins.size(); ++i) {
+            pins[groups[i]] = std::max(pins[groups[i]], batch.fixed[i]);
+        }
+        for (std::size_t i = 0, seen = 0; i < batch.size(); ++i) {
+            if (counts_groups && std::cmp_less(groups[i], seen)) {
+                continue;
+            }
+            ++seen;
+            Part const own = batch.fixed.empty() ? unassigned : batch.fixed[i];
+            Part const part = own == unassigned && !pins.empty() ? pins[groups[i]] : own;
+            ++counts[regions[i] * (parts + 1) + (part == unassigned ? parts : part)];
+        }
+    }
+
+    /// What is free goes to the parts in proportion to what each lacks.
+    [[nodiscard]] Counts sizes(Regions const& regions, SplitOptions const& options,
+                               std::size_t divisor) const {
+        Counts const held(counts, regions.count(), parts + 1);
+        auto const totals = part_totals(held);
+        std::size_t const all = std::reduce(totals.begin(), totals.end());
+        auto shares = options.shares;
+        if (totals.back() > 0 && totals.back() < all) {
+            std::ranges::transform(apportion(all, options.shares), totals, shares.begin(),
+                                   [](auto due, auto has) { return due - std::min(due, has); });
+        }
+        std::vector<std::size_t> free(regions.count());
+        for (std::size_t region = 0; region < free.size(); ++region) {
+            free[region] = held(region, parts);
+        }
+        bool const counts_free_rows = totals.back() == all && !options.counts_groups;
+        auto drawn = regions.draw_sizes(free, shares, options.seed, counts_free_rows ? divisor : 1);
+        for (std::size_t region = 0; region < free.size(); ++region) {
+            std::ranges::transform(drawn.row(region), held.row(region), drawn.row(region).begin(),
+                                   std::plus());
+        }
+        return drawn;
     }
 };
 
-/// The sample's positions in the table's order, thinned to about a thousand.
-Matrix<float> some_rows_of(RegionSample const& sample, std::size_t columns) {
-    constexpr std::size_t most = 1000;
-    std::vector<Row> order(sample.rows.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](Row i) { return sample.rows[i]; });
-    std::vector<Row> kept(std::min(most, order.size()));
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-        kept[i] = order[i * order.size() / kept.size()];
-    }
-    return gather({sample.positions.data(), order.size(), columns}, kept);
-}
-
-void check_regions(TableShape const& shape, SplitOptions const& options) {
-    if (shape.rows <= least_rows_for_regions(shape.columns)) {
-        throw NeedsWholeTable("the table has too few rows to be cut");
-    }
-    if (!has_regions(shape, options)) {
-        throw NeedsWholeTable(has_regions({shape.rows, shape.columns, shape.strata}, options)
-                                  ? "the groups are too large"
-                                  : "there are too many parts or strata");
-    }
-}
-
 }  // namespace
 
-SortedRows sort_into_regions(PieceEncoder const& encoder, std::size_t rows,
-                             SplitOptions const& options, std::size_t budget,
-                             Streaming const& streaming) {
-    auto const& format = encoder.format();
-    auto const& team = streaming.team;
-    TableShape shape{rows, format.features, encoder.stratum_rows().size()};
-    if (format.features == 0) {
-        throw NeedsWholeTable("no column varies");
-    }
-    check_regions(shape, options);
-    std::optional<Bins> groups;
-    if (format.has_groups) {
-        budget /= 2;
-        groups = gather_groups(encoder, rows, budget, streaming);
-    }
-    auto const for_each_batch = [&](bool is_sample, BatchVisitor const& visit) {
-        if (!groups) {
-            encoder.for_each(is_sample, visit, is_sample ? Execution() : options.execution);
-        }
-        for (auto bin = team.rank; groups && bin < groups->count(); bin += team.size) {
-            visit(format.read(is_sample ? groups->read(bin) : groups->take(bin)));
-        }
-    };
-    auto const stratum_of = [&](RowBatch const& batch, std::size_t i) {
-        return format.has_strata && !format.has_groups ? batch.strata[i] : 0;
-    };
+SortedRows::SortedRows(EncodedRows const& rows, SplitOptions const& options, RoutePlan const& route,
+                       std::size_t budget)
+    : rows_(rows) {
+    auto const& format = rows.format;
+    bool const are_near = method_of(options).regions == RegionNeed::near_rows;
+    std::size_t const columns = are_near ? format.features : 0;
+    budget /= format.has_groups ? 2 : 1;
+    AnchoredRows anchored(rows, columns, budget);
+    // Groups may cross strata, and then all rows count as one.
+    bool const cuts_strata = format.has_strata && !format.has_groups;
+    auto const is_sampled = [&](Row row) { return RegionSample::takes(row, format.features); };
 
-    Outlook outlook;
-    for_each_batch(true, [&](RowBatch const& batch) {
-        Anchors const anchors(batch.points, batch.groups, batch.numbers);
-        outlook.groups.merge(anchors.group_sizes());
-        for (std::size_t i = 0; i < batch.numbers.size(); ++i) {
-            if (RegionSample::takes(batch.numbers[i], format.features)) {
-                outlook.sample.add(batch.numbers[i], anchors[i], stratum_of(batch, i));
+    RegionSample sample;
+    auto const add_to_sample = [&](RowBatch const& batch, auto /*groups*/, Anchors const& anchors) {
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            if (is_sampled(batch.numbers[i])) {
+                sample.add(batch.numbers[i], anchors[i], cuts_strata ? batch.strata[i] : 0);
             }
         }
-    });
-    combine(team, outlook);
-    shape.groups = outlook.groups;
-    check_regions(shape, options);
-    Regions const regions(outlook.sample, format.features,
-                          groups ? std::vector{rows} : encoder.stratum_rows());
-    SortedRows sorted{Bins(regions.count(), budget, streaming),
-                      {},
-                      shape.groups,
-                      some_rows_of(std::exchange(outlook.sample, {}), format.features)};
+    };
+    anchored.for_each(add_to_sample, is_sampled, {});
+    combine(rows.team(), sample);
+    Regions const regions(std::exchange(sample, {}), columns, region_rows(format.features),
+                          cuts_strata ? rows.stratum_rows : std::vector{rows.count()});
 
-    std::vector<std::size_t> lengths(regions.count());
-    std::string record(format.record_bytes(), 0);
-    for_each_batch(false, [&](RowBatch const& batch) {
-        Anchors const anchors(batch.points, batch.groups, batch.numbers);
-        for (std::size_t i = 0; i < batch.numbers.size(); ++i) {
-            std::size_t const region = regions.of(anchors[i], stratum_of(batch, i));
-            format.write(batch, i, record);
-            sorted.regions.add(region, record);
-            ++lengths[region];
+    if (rows.held() != nullptr) {
+        members_.resize(regions.count());
+    } else {
+        records_.emplace(regions.count(), budget, rows.streaming());
+    }
+    std::size_t const parts = options.shares.size();
+    Holdings holdings{parts, std::vector<std::size_t>(regions.count() * (parts + 1))};
+    std::size_t const bytes = format.record_bytes();
+    auto const sort = [&](RowBatch const& batch, auto groups, Anchors const& anchors) {
+        std::vector<Row> region_of(batch.size());
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            region_of[i] =
+                static_cast<Row>(regions.of(anchors[i], cuts_strata ? batch.strata[i] : 0));
+            if (!records_) {
+                members_[region_of[i]].push_back(batch.numbers[i]);
+            }
         }
-    });
-    groups.reset();
-    add_up(team, lengths);
-    sorted.regions.deliver(team.size);
-    sorted.sizes = regions.draw_sizes(lengths, options, shape.groups.divisor);
-    return sorted;
+        holdings.add(batch, groups, region_of, options.counts_groups);
+        if (records_) {
+            format.write(batch,
+                         [&](std::size_t i) { return records_->extend(region_of[i], bytes); });
+        }
+    };
+    anchored.for_each(sort, {}, options.execution);
+    add_up(rows.team(), holdings.counts);
+    if (records_) {
+        records_->deliver(rows.team().size);
+    }
+    sizes_ = holdings.sizes(regions, options, route.groups.divisor);
+}
+
+RowBatch SortedRows::take(std::size_t region) {
+    if (!records_) {
+        return rows_.format.gather(*rows_.held(), std::exchange(members_[region], {}));
+    }
+    return rows_.format.read([&] {
+        std::scoped_lock const lock(records_in_use_);
+        return records_->take(region);
+    }());
 }
 
 }  // namespace epitome::detail

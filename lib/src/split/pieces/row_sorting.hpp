@@ -1,24 +1,33 @@
-/// Brings each encoded row to its region, and each region to its rank.
+/// Brings each row to its region, and each region to its rank.
 #pragma once
 
-#include <cstddef>
+#include <mutex>
 
-#include "split/pieces/bins.hpp"
-#include "split/pieces/piece_encoder.hpp"
+#include "sharing/bins.hpp"
+#include "split/constraints/rounding.hpp"
+#include "split/pieces/route.hpp"
 
 namespace epitome::detail {
 
-struct SortedRows {
-    Bins regions;  ///< Region r is with rank r modulo the ranks.
-    Counts sizes;  ///< Of each region's parts.
-    GroupSizes groups;
-    Matrix<float> sample;  ///< Some rows from all over the table.
-};
+/// Region r is with rank r modulo the ranks.
+class SortedRows {
+public:
+    /// Holds about `budget` bytes of rows that are not in memory already. Collective. Refers to the
+    /// rows.
+    SortedRows(EncodedRows const& rows, SplitOptions const& options, RoutePlan const& route,
+               std::size_t budget);
 
-/// Holds about `budget` bytes of rows in memory. Collective. Throws NeedsWholeTable if the table
-/// has no regions.
-[[nodiscard]] SortedRows sort_into_regions(PieceEncoder const& encoder, std::size_t rows,
-                                           SplitOptions const& options, std::size_t budget,
-                                           Streaming const& streaming);
+    /// What each region owes to each part: rows, or groups if the shares count those.
+    [[nodiscard]] Counts const& sizes() const { return sizes_; }
+    /// Gives up a region's rows. Several threads may call it.
+    [[nodiscard]] RowBatch take(std::size_t region);
+
+private:
+    EncodedRows const& rows_;
+    Counts sizes_;
+    std::vector<std::vector<Row>> members_;  ///< If the rows are in memory.
+    std::optional<Bins> records_;            ///< Otherwise.
+    std::mutex records_in_use_;
+};
 
 }  // namespace epitome::detail

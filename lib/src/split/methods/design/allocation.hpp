@@ -11,8 +11,8 @@
 #include <span>
 #include <vector>
 
+#include "split/constraints/apart.hpp"
 #include "split/constraints/problem.hpp"
-#include "split/methods/design/apart.hpp"
 
 namespace epitome::detail {
 

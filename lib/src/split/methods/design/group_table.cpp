@@ -76,7 +76,7 @@ GroupTable::GroupTable(SplitTask const& task, SplitOptions const& options)
     task_.points = points_;
     task_.sizes = sizes_;
     options_.groups = options_.apart = {};
-    options_.keep_duplicates_together = options_.counts_groups = false;
+    options_.counts_groups = false;
     options_.strata = strata_;
     options_.fixed = fixed_;
 }
@@ -105,6 +105,7 @@ Split GroupTable::of_rows(Split const& of_groups) const {
     for (Row row = 0; row < split.labels.size(); ++row) {
         ++split.sizes[split.labels[row] = of_groups.labels[group_of_row_[row]]];
     }
+    split.torn_groups = torn_sets_;
     if (torn_sets_ > 0) {
         split.warnings.push_back(torn_sets_warning(torn_sets_));
     }

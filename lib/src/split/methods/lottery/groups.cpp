@@ -162,6 +162,7 @@ Split draw_groups(Problem const& problem, UnitMethod const& balance, UnitMethod 
     }
     exchange_equal_parts(problem, random, *labels);
     auto split = problem.conclude(std::move(*labels));
+    split.has_equal_chances = false;
     split.warnings.emplace_back(unequal_chances_warning);
     return split;
 }

@@ -34,7 +34,7 @@ struct Representatives {
 /// The most rows that one unit may send, so that all send about `budget`.
 std::size_t representatives_per_unit(Units const& units, std::span<Unit const> members,
                                      std::size_t budget) {
-    if (units.are_points()) {
+    if (units.are_rows()) {
         return 1;
     }
     std::vector<std::size_t> sizes(members.size());

@@ -95,28 +95,13 @@ Landmarks::Landmarks(SplitTask const& task, std::span<Row const> sample, std::si
 }
 
 void Landmarks::factorise(Points landmarks) {
-    // Below this share of its diagonal entry, a pivot is mostly rounding error.
-    constexpr float least_pivot = 1e-4F;
     std::size_t const size = landmarks.rows();
     PaddedMatrix between;
     between.reshape(size, size);
     distances(landmarks, points_, between.from(0));
-    factor_.set_to_zeros(size, size);
-    inverse_pivots_.assign(size, 0);
-    // By columns, whose entries do not wait for each other.
-    for (std::size_t j = 1; j < size; ++j) {
-        auto const above = factor_[j].first(padded(j));
-        float const diagonal = 2 * between[0][j];
-        float const pivot = diagonal - dot(above, above);
-        if (pivot <= least_pivot * diagonal) {
-            continue;
-        }
-        inverse_pivots_[j] = 1 / std::sqrt(pivot);
-        for (std::size_t i = j + 1; i < size; ++i) {
-            float const kernel = between[0][i] + between[0][j] - between[j][i];
-            factor_[i][j] = (kernel - dot(above, factor_[i])) * inverse_pivots_[j];
-        }
-    }
+    factor_ = {size, [&](std::size_t i, std::size_t j) {
+                   return between[0][i] + between[0][j] - between[j][i];
+               }};
 }
 
 void Landmarks::embed(Points table, std::span<Row const> rows, PaddedMatrix& out) const {
@@ -132,10 +117,11 @@ void Landmarks::embed(Points table, std::span<Row const> rows, PaddedMatrix& out
         for (std::size_t j = 1; j < size; ++j) {
             add_scaled(by_landmark[j], -1, by_landmark[0]);
             for (std::size_t i = 1; i < j; ++i) {
-                add_scaled(by_landmark[j], -factor_[j][i] * inverse_pivots_[i], by_landmark[i]);
+                add_scaled(by_landmark[j], -factor_.row(j)[i] * factor_.inverse_pivot(i),
+                           by_landmark[i]);
             }
             for (std::size_t row = 0; row < batch.size(); ++row) {
-                out[first + row][j] = by_landmark[j][row] * inverse_pivots_[j];
+                out[first + row][j] = by_landmark[j][row] * factor_.inverse_pivot(j);
             }
         }
     }
@@ -146,13 +132,11 @@ void Landmarks::oppose(std::span<float> values) const {
     float const anchor = std::exchange(values[0], 0);
     std::ranges::fill(values.subspan(size), 0);
     for (std::size_t i = 1; i < size; ++i) {
-        float const known = dot(values.first(padded(i)), factor_[i]);
-        values[i] = (values[i] - anchor - known) * inverse_pivots_[i];
+        values[i] -= anchor;
     }
+    factor_.solve(values);
     float total = 0;
     for (std::size_t i = size; i-- > 1;) {
-        values[i] *= inverse_pivots_[i];
-        add_scaled(values.first(padded(i)), -values[i], factor_[i]);
         total += values[i];
     }
     values[0] = -total;

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/cholesky.hpp"
 #include "geometry/padded_matrix.hpp"
 #include "split/constraints/problem.hpp"
 
@@ -42,8 +43,7 @@ private:
 
     Matrix<float> positions_;
     PointBlock points_;
-    PaddedMatrix factor_;                  ///< Cholesky's lower triangle, without its diagonal.
-    AlignedVector<float> inverse_pivots_;  ///< 0 for a landmark that adds nothing.
+    Cholesky<float> factor_;
 };
 
 }  // namespace epitome::detail

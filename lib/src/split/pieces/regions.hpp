@@ -1,0 +1,75 @@
+/// Cuts a long table into regions of near rows, which are then split apart from each other.
+///
+/// A small sample fixes the cuts, so that whoever has it can tell any row's region. The regions
+/// depend on the table alone. That is why threads, ranks and a limit on memory change no label.
+///
+/// A stratum that is longer than a region is cut on its own, and shorter ones are packed whole.
+/// Each such *bundle* is due its exact share of each part, and so is each of its regions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "split/constraints/rounding.hpp"
+#include "split/pieces/anchors.hpp"
+
+namespace epitome::detail {
+
+/// About the most rows in a region.
+[[nodiscard]] std::size_t region_rows(std::size_t columns);
+
+/// The anchors of about 256 rows for each region.
+struct RegionSample {
+    std::vector<float> positions;
+    std::vector<std::uint32_t> ties;
+    std::vector<std::int32_t> strata;
+    std::vector<Row> rows;
+
+    /// Whether the row with this number belongs to the sample.
+    [[nodiscard]] static bool takes(std::size_t row, std::size_t columns);
+
+    void add(Row row, Anchor anchor, std::int32_t stratum);
+    void merge(RegionSample const& other);
+    auto fields() { return std::tie(positions, ties, strata, rows); }
+};
+
+class Regions {
+public:
+    /// `stratum_rows` has one entry if there are no strata, or if groups may cross them. The
+    /// strata of the sample, and those given to `of`, are then ignored. Anchors without
+    /// columns give regions of random rows.
+    Regions(RegionSample const& sample, std::size_t columns, std::size_t most_rows,
+            std::span<std::size_t const> stratum_rows);
+
+    [[nodiscard]] std::size_t count() const { return bundles_.back().last_region; }
+    [[nodiscard]] std::size_t of(Anchor anchor, std::int32_t stratum) const;
+
+    /// The rows of each region in each part, by unbiased rounding. All are multiples of `divisor`.
+    [[nodiscard]] Counts draw_sizes(std::span<std::size_t const> rows_by_region,
+                                    std::span<double const> shares, std::uint64_t seed,
+                                    std::size_t divisor) const;
+
+private:
+    struct Bundle {
+        std::size_t first_region = 0;
+        std::size_t last_region = 0;  ///< One past it.
+    };
+    struct Plane {
+        std::vector<float> direction;
+        float height = 0;
+        std::uint32_t tie = 0;
+    };
+
+    void bundle(std::span<std::size_t const> stratum_rows, std::size_t most);
+    void cut(RegionSample const& sample, std::span<std::size_t> members, Bundle range);
+
+    std::size_t columns_;
+    std::vector<Bundle> bundles_;
+    std::vector<std::size_t> bundle_of_stratum_;
+    std::vector<Plane> planes_;  ///< Entry r parts the regions before r from the others of a range.
+};
+
+}  // namespace epitome::detail
