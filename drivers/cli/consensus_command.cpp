@@ -36,7 +36,8 @@ std::vector<Message> write_consensus_files(ConsensusArguments const& arguments,
     }
     if (arguments.common.writes_result()) {
         io::OutputFile output(arguments.common.output);
-        warnings = io::write_consensus(output, format, report, vocabulary, arguments.sheets.all);
+        warnings = io::write_consensus(output, format, report, vocabulary, arguments.sheets.all,
+                                       arguments.common.threads);
         output.commit();
     }
     if (queue) {
@@ -62,7 +63,9 @@ ExitStatus consensus_command(ConsensusArguments const& arguments) {
     request.verdicts = io::read_verdicts(arguments.sheets.verdicts, notes.warnings);
     io::check_queue(arguments.sheets.queue, request.verdicts);
     io::check_no_verdict_is_lost(common.output, request.verdicts);
-    io::read_problem(files, request.problem, notes);
+    files.keeps_labels = true;
+    io::read_problem(files, request.problem, notes, common.threads);
+    io::read_labels(arguments.sheets.labels, notes.vocabulary, request.labels, notes.warnings);
     double const read_seconds = reading.seconds();
 
     // A warning about the inputs may explain an error to come, so it is said at once.

@@ -62,7 +62,7 @@ ExitStatus median_command(MedianArguments const& arguments) {
 
     if (common.writes_result()) {
         io::WrittenMedian const written{report.problem, report.result, notes.vocabulary,
-                                        report.ranking};
+                                        report.ranking, common.threads};
         pass_on(io::warnings_of_format(format, written));
         io::write_median(common.output, format, written);
     }

@@ -1,9 +1,8 @@
-"""How true a consensus of real alignments is, how well calibrated, and how its cost grows."""
+"""How true a consensus of real alignments is, and how well calibrated."""
 
 import os
 import random
 import tempfile
-from pathlib import Path
 from statistics import fmean
 
 import consensus_model as model
@@ -18,9 +17,10 @@ from curator import (
     reference_of,
     rows_of,
 )
-from harness import PROGRAM, epitome
-from measure import print_table, usage_of, wants_full_run
-from sklearn.linear_model import LogisticRegression
+from harness import epitome
+from measure import print_table, wants_full_run
+from scipy.optimize import minimize
+from scipy.special import expit
 
 ROUNDS = 2
 # How many inputs, the share of the sources that each matches, and the share that it gets wrong.
@@ -31,6 +31,8 @@ SIMULATED = [
     (30, 1, 0.7),
     (8, 0.4, 0.2),
     (20, 0.25, 0.3),
+    (6, 1, 0.05),
+    (10, 1, 0.15),
 ]
 BIN_EDGES = [0.1, 0.3, 0.5, 0.7, 0.9]
 
@@ -87,59 +89,80 @@ def print_f1(title, groups, rules):
     print_table(title, header, rows)
 
 
-def examples_of(cases):
-    """Features, truths and weights, from cases of inputs and relations. The weights are such that
-    the true pairs of all the cases weigh 1."""
-    true_pairs = sum(list(relations.values()).count("=") for _, relations in cases)
+def examples_of(inputs, relations, weight):
+    """A row for each pair: its features, its truth and `weight`."""
+    rows = model.features([each for each in inputs if each])[0]
+    kinds = [relations.get(pair) for pair in rows]
     return np.array(
-        [
-            (*row, relations.get(pair) == "=", 1 / true_pairs)
-            for inputs, relations in cases
-            for pair, row in model.features(inputs)[0].items()
-            if relations.get(pair) != "?"
-        ]
+        [(*row, kind == "=", weight) for row, kind in zip(rows.values(), kinds) if kind != "?"]
     )
 
 
-def examples_of_group(group, draw):
-    """Half the weight is on random subsets of the inputs, as users often have fewer."""
-    subsets = [
-        (draw.sample(each.inputs, size), each.relations)
-        for each in group
-        for size in (range(2, 9) if len(group) == 1 else [draw.randint(3, 9)])
-    ]
-    whole = [(each.inputs, each.relations) for each in group]
-    return np.concatenate([examples_of(whole), examples_of(subsets)])
+def examples_by_set(group, draw):
+    """The true pairs of a group weigh 1, and as much again in random subsets of the inputs, as
+    users often have fewer."""
+    weight = 1 / sum(list(each.relations.values()).count("=") for each in group)
+    examples = {}
+    for each in group:
+        sizes = range(2, 9) if len(group) == 1 else [draw.randint(3, 9)]
+        parts = [(draw.sample(each.inputs, size), weight / len(sizes)) for size in sizes]
+        examples[each] = np.concatenate(
+            [examples_of(x, each.relations, w) for x, w in [(each.inputs, weight), *parts]]
+        )
+    return examples
 
 
-def simulated_examples(draw, size=200, weight=0.3):
+def simulated_examples(draw, size, weight=0.3):
     """Independent inputs, which also cover cases that the real sets lack, such as a low recall."""
 
     def matcher(coverage, noise):
         sources = [x for x in range(size) if draw.random() < coverage]
         return {(x, draw.randrange(size) if draw.random() < noise else x): 1 for x in sources}
 
-    truth = {(x, x): "=" for x in range(size)}
-    cases = [([matcher(*rates) for _ in range(count)], truth) for count, *rates in SIMULATED]
-    return examples_of(cases) * [1, 1, 1, 1, weight]
+    truth, weight = {(x, x): "=" for x in range(size)}, weight / size / len(SIMULATED)
+    cases = [[matcher(*rates) for _ in range(count)] for count, *rates in SIMULATED]
+    return np.concatenate([examples_of(inputs, truth, weight) for inputs in cases])
 
 
-def held_out_rule(groups):
-    """The pairs of each set, by a logistic regression that was fitted without its group."""
-    draw = random.Random(1)
-    examples = {name: examples_of_group(group, draw) for name, group in groups.items()}
-    examples["simulated"] = simulated_examples(draw)
-    coefficients, rows = {}, []
+def fitted(examples):
+    """The coefficients of the greatest likelihood. The start favours none of the built-in ones."""
+    rows, truths, weights = examples[:, :3], examples[:, 3], examples[:, 4]
+    (support, recall, doubt), scale = rows.T, np.array([1, 1, 1, 1, 20])
+
+    def loss(scaled):
+        odds, (centre, weight) = model.log_odds(rows, scaled * scale), (scaled * scale)[3:]
+        slope, trust = weights * (expit(odds) - truths), 1 / (1 + weight * doubt)
+        terms = [trust, trust * support, trust * recall, 1 - trust, (centre - odds) * trust * doubt]
+        return weights @ (np.logaddexp(0, odds) - truths * odds), np.dot(terms, slope) * scale
+
+    bounds = [(None, None)] * 4 + [(0, None)]
+    return minimize(loss, [0, 1, 1, 0, 0], jac=True, bounds=bounds).x * scale
+
+
+def held_out_chances(groups):
+    """Each set's probabilities from a fit without it, and from one without its whole group."""
+    draw, examples = random.Random(1), {}
+    for group in groups.values():
+        examples |= examples_by_set(group, draw)
+    simulated = [simulated_examples(draw, size) for size in (20, 200)]
+
+    def without(sets):
+        return fitted(np.concatenate(simulated + [x for s, x in examples.items() if s not in sets]))
+
+    rows, by_set, by_group = [], {}, {}
     for name, group in [*groups.items(), ("none", [])]:
-        *features, truths, weights = np.concatenate([examples[n] for n in examples if n != name]).T
-        fit = LogisticRegression(C=1e9, fit_intercept=False, tol=1e-7)
-        (fitted,) = fit.fit(np.transpose(features), truths, weights).coef_
-        coefficients.update(dict.fromkeys(group, fitted))
-        rows.append([name, *(f"{value:.2f}" for value in fitted)])
-    print_table("Coefficients", ["left out", "base", "log support", "best recall"], rows)
-    return lambda each: model.kept_pairs(
-        model.probabilities(model.features(each.inputs)[0], coefficients[each])
-    )
+        coefficients = without(group)
+        rows.append([name, *(f"{value:.2f}" for value in coefficients)])
+        for each in group:
+            features = model.features([x for x in each.inputs if x])[0]
+            # A Conference pair goes out with all those that share one of its two ontologies.
+            kin = [s for s in group if {*s.name.split("-")} & {*each.name.split("-")}]
+            by_set[each] = model.probabilities(
+                features, without(kin) if group[1:] else coefficients
+            )
+            by_group[each] = model.probabilities(features, coefficients)
+    print_table("Coefficients", ["left out", "base", "support", "recall", "centre", "doubt"], rows)
+    return {"fitted without the set": by_set, "fitted without the track": by_group}
 
 
 def calibration_row(name, forecasts):
@@ -153,10 +176,15 @@ def calibration_row(name, forecasts):
     return [name, *shares, f"{error:.3f}"]
 
 
-def print_calibration(groups, sheets):
+def print_calibration(groups, sheets, held_out):
     rows = [calibration_row(name, [s.forecasts() for s in group]) for name, group in groups.items()]
     for (each,) in list(groups.values())[: len(LARGE_SETS)]:
         rows.append(calibration_row(f"{each.name}, verdicts", [each.forecasts(*sheets[each])]))
+    for fit, chances in held_out.items():
+        for name, group in groups.items():
+            kinds = [(p, s.relations.get(pair)) for s in group for pair, p in chances[s].items()]
+            forecasts = [(p, kind == "=") for p, kind in kinds if kind != "?"]
+            rows.append(calibration_row(f"{name}, {fit}", [forecasts]))
     bins = [f"{low}-{high}" for low, high in zip([0, *BIN_EDGES], [*BIN_EDGES, 1])]
     print_table("The share of true pairs, by probability", ["set", *bins, "mean error"], rows)
 
@@ -174,27 +202,11 @@ def print_quality(full):
     }
     if full:
         rules["verdicts, no for ?"] = lambda each: each.pairs("consensus", *each.review("no"))
-        rules["fitted without the set"] = held_out_rule(groups)
+    held_out = held_out_chances(groups) if full else {}
+    for fit, chances in held_out.items():
+        rules[fit] = lambda each, chances=chances: model.kept_pairs(chances[each])
     print_f1("Real alignments", groups, rules)
-    print_calibration(groups, sheets)
-
-
-def print_cost(sizes):
-    """Ten inputs, each with a wrong target for a fifth of the sources."""
-    generator, rows = np.random.default_rng(1), []
-    for size in sizes:
-        files = [f"input{k}.tsv" for k in range(10)]
-        for name in files:
-            is_wrong = generator.random(size) < 0.2
-            targets = np.where(is_wrong, generator.integers(size, size=size), np.arange(size))
-            lines = map("s{}\tt{}\t{:.3f}\n".format, range(size), targets, generator.random(size))
-            Path(name).write_text("source\ttarget\tconfidence\n" + "".join(lines))
-        row = [f"{10 * size:,}"]
-        for words in (["median"], ["consensus"], ["consensus", "--one-to-one"]):
-            usage = usage_of(PROGRAM, *words, *files, "--threads", 1, "-o", "out.tsv")
-            row.append(f"{usage.cpu:.2f} s, {usage.peak_mb:.0f} MB")
-        rows.append(row)
-    print_table("Files to file", ["pairs given", "median", "consensus", "--one-to-one"], rows)
+    print_calibration(groups, sheets, held_out)
 
 
 def main():
@@ -202,7 +214,6 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         print_quality(full)
-        print_cost([10_000, 100_000, 1_000_000] if full else [10_000, 100_000])
 
 
 if __name__ == "__main__":

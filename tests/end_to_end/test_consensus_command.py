@@ -112,7 +112,9 @@ def test_what_a_consensus_leaves_in_the_folder_of_its_inputs_has_no_vote():
     assert table("in") == expected
     assert sum("is left out" in each for each in summary("consensus", "in")["warnings"]) == 6
     assert "--verdicts" in refusal("consensus", *files, "in/queue.csv")
-    assert "votes as an input" in summary("consensus", *files, "in/old.tsv")["warnings"][0]
+    epitome("median", *files, "-o", "median.rdf")
+    for earlier in ("in/old.tsv", "median.rdf"):
+        assert "votes as an input" in summary("consensus", *files, earlier)["warnings"][0]
 
 
 @pytest.mark.parametrize("output", [["-o"], ["--review", 5, "--queue"]])
@@ -139,9 +141,9 @@ def test_a_table_names_proposers_and_rivals_and_keeps_many_to_many_pairs():
 
 
 def test_an_element_in_many_pairs_names_only_its_likeliest_rivals():
-    files = save({"hub.tsv": {("a", f"t{i}"): i + 1 for i in range(50)}})
+    files = save({"hub.tsv": {("a", f"t{i}"): i + 1 for i in range(9)}})
     rivals = table(*files, "--all")["a", "t0"]["rivals"].split("|")
-    assert rivals[0].startswith("a -> t49 ") and rivals[5:] == ["44 more"]
+    assert rivals[0].startswith("a -> t8 ") and rivals[5:] == ["3 more"]
 
 
 def test_order_and_threads_change_no_byte():

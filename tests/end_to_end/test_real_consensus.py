@@ -12,6 +12,7 @@ from curator import (
     pairs_in,
     pooled_f1,
     reference_of,
+    rows_of,
 )
 from harness import epitome, judge, summary
 
@@ -50,6 +51,17 @@ def test_small_sets_do_no_worse_than_by_two_votes():
         return pooled_f1(found, list(map(relations_of, conference_sets())))
 
     assert score("consensus") >= score("median", "--min-votes", 2)
+
+
+def test_the_probabilities_of_small_sets_are_calibrated():
+    gaps, count = [0.0] * 10, 0
+    for folder in conference_sets():
+        relations = relations_of(folder)
+        epitome("consensus", folder / "systems", "--all", "-o", "all.tsv")
+        for row in rows_of("all.tsv"):
+            chance, count = float(row["probability"]), count + 1
+            gaps[int(10 * chance)] += chance - ((row["source"], row["target"]) in relations)
+    assert sum(map(abs, gaps)) / count <= 0.06
 
 
 def test_the_summary_agrees_with_the_judge_and_finds_a_known_family():

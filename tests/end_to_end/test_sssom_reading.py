@@ -94,3 +94,30 @@ def test_written_prefixes_stay_text_in_yaml(tmp_path):
     )
     head = "\n".join(line[1:] for line in written.stdout.splitlines() if line.startswith("#"))
     assert yaml.safe_load(head)["curie_map"] == {name: f"http://{name}.org/" for name in names}
+
+
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        "curie_map:\n  s: http://s/\n# the second\n  t: http://t/\n",
+        'curie_map: {\n  s: "http://s/",\n  t: "http://t/"\n}\n',
+        '"curie_map":\n  s: http://s/\n  t: http://t/\n',
+        "---\nsee: &s http://s/\ncurie_map : {s: *s, t: 'http://t/'}\n",
+        "comment: |\n  curie_map: as before\n  subject_type: rdfs literal\n" + PREFIXES,
+        "Made by hand: see [1, 2\ncurie_map:\n  s: http://s/\n# the second\n  t: http://t/\n",
+    ],
+)
+def test_the_header_is_yaml_in_any_style(tmp_path, metadata):
+    path = sssom(tmp_path / "m.sssom.tsv", [("s:1", EXACT, "t:1")], metadata=metadata)
+    assert read(path) == ({"http://s/1": "http://t/1"}, [])
+
+
+def test_a_prefix_in_use_that_has_two_meanings_is_named(tmp_path):
+    rows = [("s:1", EXACT, "t:1")]
+    first = sssom(tmp_path / "a.tsv", rows)
+    unused = sssom(tmp_path / "b.tsv", rows, metadata=PREFIXES.replace("http://u", "https://u"))
+    used = sssom(tmp_path / "c.tsv", rows, metadata=PREFIXES.replace("http://t", "https://t"))
+    assert read(first, unused)[1] == []
+    for words in ([used], ["--reference", used]):
+        warning = read(first, unused, *words)[1][0]
+        assert "prefix 't'" in warning and f"https://t/ in {used}" in warning

@@ -78,3 +78,12 @@ def test_rows_of_images_are_inputs_too():
 def test_mistakes_are_named_by_their_keywords(frames, options, words):
     with pytest.raises(ValueError, match=words):
         epitome.consensus(frames, **options)
+
+
+@pytest.mark.parametrize("form", [dict, pd.Series, lambda labels: pd.DataFrame(labels.items())])
+def test_labels_come_from_frames_or_are_given(form):
+    first = pd.DataFrame({"source": [1, 2], "target": ["x", "y"], "source_label": ["one", "two"]})
+    inputs = [first, first[:1], [(1, "x"), (2, "z")]]
+    result = epitome.consensus(inputs, labels=form({2: "zwei", "x": "ex"}), review=3)
+    rows = result.queue.sort_values("target").iloc[:, :4].fillna("").to_numpy().tolist()
+    assert rows == [[1, "x", "one", "ex"], [2, "y", "zwei", ""], [2, "z", "zwei", ""]]

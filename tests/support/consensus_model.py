@@ -1,6 +1,6 @@
 """The model of docs/methods/consensus.md, written as plainly as it can be.
 
-Tests compare the library with it, and the benchmark fits its three coefficients. An input is a
+Tests compare the library with it, and the benchmark fits its five coefficients. An input is a
 dict from (source, target) to a confidence. Declared families and verdicts are left out.
 """
 
@@ -12,7 +12,8 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import rankdata
 
-COEFFICIENTS = np.array([-0.1, 2.7, 3.0])
+# The base, per log support, per best recall, the log odds in doubt, and the weight of doubt.
+COEFFICIENTS = np.array([0, 3.2, 3.6, -0.85, 40])
 
 
 def overlaps(inputs, weight):
@@ -67,7 +68,7 @@ def novelties(voters, similarity, family, merit):
 
 
 def features(inputs):
-    """For each pair, what the coefficients multiply; and each input's family."""
+    """For each pair, its log support, its best recall and the doubt; and each input's family."""
     pairs = sorted(set().union(*inputs))
     voters = {pair: tuple(k for k, each in enumerate(inputs) if pair in each) for pair in pairs}
     at_end = defaultdict(list)
@@ -77,7 +78,8 @@ def features(inputs):
     rivals = {p: [q for end in enumerate(p) for q in at_end[end] if q != p] for p in pairs}
     sizes = np.array([len(each) for each in inputs])
 
-    agreement = with_variants_as_copies(overlaps(inputs, lambda pair: 1), Counter(voters.values()))
+    plain = overlaps(inputs, lambda pair: 1)
+    agreement = with_variants_as_copies(plain, Counter(voters.values()))
     near = families_of(agreement)
     added = {each: novelties(each, agreement**4, near, sizes) for each in set(voters.values())}
     votes = {pair: sum(added[voters[pair]].values()) for pair in pairs}
@@ -106,12 +108,22 @@ def features(inputs):
             whole[pair] += weight
             left[pair] += weight / (1 + own + passed_over)
     usual = max(sum(guess[pair] * whole[pair] for pair in pairs) / true_pairs, 0.5)
-    rows = {p: (1, math.log(left[p] / usual), recall[[*voters[p]]].max()) for p in pairs}
+    shared = [pair for pair in pairs if len(set(family[[*voters[pair]]])) > 1]
+    dissent = sum(max(0, 1 - whole[pair] / usual) for pair in shared) / true_pairs
+    share = 1 / np.bincount(family)[family]
+    apart = np.outer(share, share) * (family[:, None] != family)
+    doubt = (apart * plain).sum() / max(apart.sum(), 1e-9) * dissent / math.sqrt(true_pairs)
+    rows = {p: (math.log(left[p] / usual), recall[[*voters[p]]].max(), doubt) for p in pairs}
     return rows, family
 
 
+def log_odds(rows, coefficients):
+    (support, recall, doubt), (base, a, b, centre, weight) = np.transpose(rows), coefficients
+    return centre + (base + a * support + b * recall - centre) / (1 + weight * doubt)
+
+
 def probabilities(rows, coefficients=COEFFICIENTS):
-    odds = np.exp(np.array(list(rows.values())) @ coefficients)
+    odds = np.exp(log_odds(list(rows.values()), coefficients))
     return dict(zip(rows, np.clip(odds / (1 + odds), 1e-4, 1 - 1e-4)))
 
 

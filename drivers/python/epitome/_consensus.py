@@ -21,7 +21,8 @@ COLUMNS = ["source", "target", "probability", "votes", "proposers", "rivals", "k
 @dataclass(frozen=True, eq=False)
 class Consensus:
     pairs: pd.DataFrame = field(repr=False)
-    """Columns source, target, probability, votes, proposers and rivals; with `all`, also kept."""
+    """Columns source, target, probability, votes, proposers and rivals; with `all`, also kept.
+    Any labels are in source_label and target_label."""
     queue: pd.DataFrame = field(repr=False)
     """The pairs to review, with an empty column verdict. Filled in, it serves as `verdicts`."""
     inputs: pd.DataFrame = field(repr=False)
@@ -44,6 +45,7 @@ def consensus(
     reference: Any = None,
     family: Mapping[str, Any] | Sequence[str] | str | None = None,
     verdicts: Any = None,
+    labels: Any = None,
     queue: str | os.PathLike[str] | None = None,
     swap: Sequence[Any] = (),
     threads: int | None = None,
@@ -57,9 +59,12 @@ def consensus(
     `verdicts` is a DataFrame with the columns source, target and verdict, a dict from
     (source, target) to a verdict, the path of a sheet, or a list of these. A verdict is True or
     "yes", False or "no", or "unsure".
+
+    `labels` is a dict or Series from elements to what people call them, a DataFrame of both, the
+    path of such a table, or a list of these.
     """
     convert = Converter(options, swap)
-    data: dict[str, Any] = {"inputs": convert.inputs(inputs), "verdicts": []}
+    data: dict[str, Any] = {"inputs": convert.inputs(inputs), "verdicts": [], "labels": []}
     if reference is not None:
         data["reference"] = convert.one(reference, "reference")
     sheets = []
@@ -68,7 +73,14 @@ def consensus(
             sheets.append(os.fsencode(each))
         elif each is not None:
             data["verdicts"] += _verdict_rows(as_pandas(each), convert)
+    label_files = []
+    for each in labels if isinstance(labels, (list, tuple)) else [labels]:
+        if isinstance(each, (str, os.PathLike)):
+            label_files.append(os.fsencode(each))
+        elif each is not None:
+            data["labels"].append(_label_table(as_pandas(each)))
     options.update(
+        labels=label_files or None,
         family=_declarations(family),
         verdicts=sheets or None,
         queue=queue and os.fsencode(queue),
@@ -82,6 +94,9 @@ def consensus(
 
     def frame_of(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
         frame = pd.DataFrame(rows, columns=COLUMNS)
+        for place, (side, texts) in enumerate(zip(COLUMNS, answer["labels"]), 2):
+            if texts:
+                frame.insert(place, f"{side}_label", [texts[i] or None for i in frame[side]])
         return frame.assign(
             source=sources[frame["source"].to_numpy(int)],
             target=targets[frame["target"].to_numpy(int)],
@@ -112,6 +127,20 @@ def _declarations(family: Mapping[str, Any] | Sequence[str] | str | None) -> Seq
     return [family] if isinstance(family, str) else family
 
 
+def _label_table(labels: Any) -> tuple[list[str], list[list[str]]]:
+    """The headings and the columns, as text."""
+    if isinstance(labels, (Mapping, pd.Series)):
+        labels = pd.DataFrame(labels.items(), columns=["id", "label"], dtype=object)
+    if not isinstance(labels, pd.DataFrame):
+        raise ValueError(
+            f"labels must be a dict, a Series, a DataFrame or a path, not {labels!r:.60}"
+        )
+    return list(map(str, labels)), [
+        ["" if is_missing(cell) else name_of(cell) for cell in column]
+        for _, column in labels.items()
+    ]
+
+
 def _verdict_rows(verdicts: Any, convert: Converter) -> list[tuple[str, ...]]:
     """For each verdict: its source, its target, its text, its pair's id and its place."""
     if isinstance(verdicts, Mapping) and all(
@@ -119,6 +148,8 @@ def _verdict_rows(verdicts: Any, convert: Converter) -> list[tuple[str, ...]]:
     ):
         rows = [(*pair, verdict, None) for pair, verdict in verdicts.items()]
     elif isinstance(verdicts, pd.DataFrame) and {"source", "target", "verdict"} <= {*verdicts}:
+        if [*verdicts].count("verdict") > 1:
+            raise ValueError("verdicts has two columns called verdict. Give a frame for each")
         wanted = verdicts.reindex(columns=["source", "target", "verdict", "pair_id"])
         rows = list(wanted.itertuples(index=False))
     else:

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "consensus/job/pair_describer.hpp"
 #include "core/text.hpp"
 #include "correspondences.hpp"
 #include "epitome/jobs/consensus_job.hpp"
@@ -40,15 +41,20 @@ py::dict estimates_of(ExpectedAccuracy const& expected, std::optional<Accuracy> 
 }
 
 /// A tuple for each of the pairs with these indices, with its elements as numbers.
-py::list described_rows(ConsensusReport const& report, PairDescriber const& describe,
-                        std::vector<std::size_t> const& indices) {
+py::list described_rows(ConsensusReport const& report, detail::PairDescriber const& describer,
+                        std::span<std::size_t const> indices) {
     py::list rows;
+    std::vector<std::string_view> proposers;
     for (auto const i : indices) {
         auto const& pair = report.result.pairs[i];
-        auto const described = describe(i);
-        rows.append(py::make_tuple(pair.source, pair.target, pair.probability,
-                                   described.proposers.size(), described.proposers,
-                                   described.rivals, pair.kept));
+        auto const rivals = describer.rivals_of({&i, 1}).front();
+        std::vector<std::string> entries(rivals.entries());
+        for (std::size_t entry = 0; entry < entries.size(); ++entry) {
+            describer.append_entry(entries[entry], rivals, entry);
+        }
+        describer.list_proposers(i, proposers);
+        rows.append(py::make_tuple(pair.source, pair.target, pair.probability, proposers.size(),
+                                   proposers, entries, pair.kept));
     }
     return rows;
 }
@@ -69,13 +75,13 @@ py::dict consensus_answer(ConsensusReport const& report, bool all) {
             shown.push_back(i);
         }
     }
-    PairDescriber const describe(report);
+    detail::PairDescriber const describe(report, {.threads = 1});
     return py::dict("sources"_a = names_of(report.sources), "targets"_a = names_of(report.targets),
                     "pairs"_a = described_rows(report, describe, shown),
                     "queue"_a = described_rows(report, describe, result.queue),
                     "kept"_a = estimates_of(result.kept, report.accuracy), "inputs"_a = inputs,
                     "agreement"_a = array_of<double>(result.agreement.values()),
-                    "warnings"_a = report.warnings);
+                    "labels"_a = report.labels, "warnings"_a = report.warnings);
 }
 
 py::dict find_consensus(py::dict const& data, py::dict const& given) {
@@ -88,6 +94,12 @@ py::dict find_consensus(py::dict const& data, py::dict const& given) {
     std::vector<Message> warnings;
     request.verdicts = io::read_verdicts(files.verdicts, warnings);
     add_verdicts(data["verdicts"], request.verdicts);
+    io::read_labels(files.labels, {}, request.labels, warnings);
+    for (auto const table : data["labels"]) {
+        using Texts = std::vector<std::string>;
+        auto [header, columns] = table.cast<std::pair<Texts, std::vector<Texts>>>();
+        io::add_labels({"labels", std::move(header), std::move(columns)}, {}, request.labels);
+    }
     io::check_output(files.queue,
                      std::vector<io::Path>(files.verdicts.begin(), files.verdicts.end()));
     io::check_queue(files.queue, request.verdicts);

@@ -1,13 +1,17 @@
 #include "epitome/consensus/consensus.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "consensus/candidates.hpp"
 #include "consensus/evidence.hpp"
 #include "consensus/learning.hpp"
 #include "consensus/selection.hpp"
+#include "core/huge_pages.hpp"
+#include "core/in_order.hpp"
 #include "core/parallel.hpp"
 
 namespace epitome {
@@ -34,20 +38,45 @@ void describe_inputs(detail::Candidates const& candidates, detail::Evidence cons
 }
 
 void list_proposers(detail::Candidates const& candidates, Consensus& result) {
-    std::vector<std::vector<std::uint32_t>> copies(candidates.voters());
-    for (std::uint32_t k = 0; k < candidates.voter_of_input.size(); ++k) {
-        copies[candidates.voter_of_input[k]].push_back(k);
-    }
-    auto& list = result.proposer_list;
-    list.reserve(candidates.all_votes.size());
-    result.proposer_starts = {0};
-    for (std::size_t pair = 0; pair < candidates.size(); ++pair) {
-        for (auto const& vote : candidates.votes(pair)) {
-            list.insert(list.end(), copies[vote.voter].begin(), copies[vote.voter].end());
+    // Going through the inputs in their order leaves each list sorted.
+    std::vector<std::vector<std::uint32_t>> coalitions_of(candidates.voters());
+    result.coalitions.resize(candidates.coalitions.size());
+    for (std::uint32_t c = 0; c < candidates.coalitions.size(); ++c) {
+        result.coalitions[c].reserve(candidates.coalitions[c].voters.size());
+        for (auto const voter : candidates.coalitions[c].voters) {
+            coalitions_of[voter].push_back(c);
         }
-        std::sort(list.begin() + result.proposer_starts.back(), list.end());
-        result.proposer_starts.push_back(list.size());
     }
+    for (std::uint32_t k = 0; k < candidates.voter_of_input.size(); ++k) {
+        for (auto const c : coalitions_of[candidates.voter_of_input[k]]) {
+            result.coalitions[c].push_back(k);
+        }
+    }
+}
+
+/// Exactly 1 after a `yes` and 0 after a `no`, and otherwise strictly between.
+detail::LargeVector<double> probabilities_of(detail::Candidates const& candidates,
+                                             detail::Evidence const& evidence,
+                                             std::optional<detail::Learner> const& learner,
+                                             Execution const& execution) {
+    // An estimate must not pass for a verdict, even when it is printed with four decimals.
+    constexpr double least = 1e-4;
+    detail::LargeVector<double> result(candidates.size());
+    auto const estimate = [&](std::size_t first, std::size_t last, int) {
+        std::vector<detail::Learner::Term> terms;
+        for (auto pair = first; pair < last; ++pair) {
+            Verdict const verdict = candidates.verdicts[pair];
+            if (verdict == Verdict::yes || verdict == Verdict::no) {
+                result[pair] = verdict == Verdict::yes ? 1 : 0;
+                continue;
+            }
+            double const log_odds =
+                evidence.log_odds[pair] + (learner ? learner->correction(pair, terms) : 0);
+            result[pair] = std::min(std::max(detail::probability_of(log_odds), least), 1 - least);
+        }
+    };
+    detail::for_each_chunk(result.size(), detail::pairs_in_chunk, execution, estimate);
+    return result;
 }
 
 /// The pairs on which a verdict could still change the consensus.
@@ -56,7 +85,7 @@ std::vector<std::size_t> open_pairs(detail::Candidates const& candidates, bool o
         one_to_one ? detail::rivals_of_confirmed(candidates) : std::vector<bool>(candidates.size());
     std::vector<std::size_t> open;
     for (std::size_t pair = 0; pair < candidates.size(); ++pair) {
-        if (candidates.pairs[pair].verdict == Verdict::none && !barred[pair]) {
+        if (candidates.verdicts[pair] == Verdict::none && !barred[pair]) {
             open.push_back(pair);
         }
     }
@@ -65,31 +94,67 @@ std::vector<std::size_t> open_pairs(detail::Candidates const& candidates, bool o
 
 }  // namespace
 
-Consensus consensus(std::span<Alignment const> inputs, ConsensusOptions const& options) {
+Consensus detail::consensus_of_lists(std::vector<NumberedPairs> inputs,
+                                     std::array<std::size_t, 2> counts,
+                                     ConsensusOptions const& options) {
     auto const& execution = options.execution;
-    detail::Candidates const candidates(inputs, options);
-    report_progress(execution, 0.4);
-    auto const evidence = detail::weigh_evidence(candidates);
-    report_progress(execution, 0.7);
-    detail::Learner const learner(candidates, evidence);
-    auto const probabilities = learner.probabilities();
-    auto const selection = detail::select_pairs(candidates, probabilities, options.one_to_one,
-                                                stage_of(execution, 0.8, 0.8));
+    Candidates const candidates(std::move(inputs), counts, options);
+    auto const evidence = weigh_evidence(candidates, options);
+    std::optional<Learner> learner;
+    if (!evidence.features.empty()) {
+        learner.emplace(candidates, evidence);
+    }
+    auto const probabilities =
+        probabilities_of(candidates, evidence, learner, stage_of(execution, 0.7, 0.8));
+    auto const selection =
+        select_pairs(candidates, probabilities, options.one_to_one, stage_of(execution, 0.8, 0.8));
+
     Consensus result;
     result.kept = selection.accuracy;
-    result.pairs.reserve(candidates.size());
-    for (std::size_t i = 0; i < candidates.size(); ++i) {
-        auto const& pair = candidates.pairs[i];
-        result.pairs.push_back(
-            {pair.ends[0], pair.ends[1], probabilities[i], selection.kept[i], pair.verdict});
-    }
-    describe_inputs(candidates, evidence, probabilities, result);
-    list_proposers(candidates, result);
-    if (options.review > 0) {
-        result.queue = learner.queue(open_pairs(candidates, options.one_to_one), options.review,
-                                     result.kept.f1 / 2);
+    parallel_for(2, stage_of(execution, 0.8, 0.9), [&](std::size_t task, int) {
+        if (task == 1) {
+            describe_inputs(candidates, evidence, probabilities, result);
+            list_proposers(candidates, result);
+            return;
+        }
+        reserve_large(result.pairs, candidates.size());
+        for (std::size_t i = 0; i < candidates.size(); ++i) {
+            auto const& pair = candidates.pairs[i];
+            result.pairs.push_back({pair.ends[0], pair.ends[1], probabilities[i],
+                                    selection.kept[i] != 0, candidates.verdicts[i],
+                                    pair.coalition});
+        }
+    });
+    if (learner && options.review > 0) {
+        result.queue = learner->queue(open_pairs(candidates, options.one_to_one), options.review,
+                                      probabilities, result.kept.f1 / 2);
     }
     return result;
+}
+
+Consensus consensus(std::span<Alignment const> inputs, ConsensusOptions const& options) {
+    std::array<std::size_t, 2> counts = {};
+    auto const count = [&](auto const& pair) {
+        if (pair.source < 0 || pair.target < 0) {
+            throw InputError("the elements of a consensus are counted from 0");
+        }
+        counts[0] = std::max(counts[0], static_cast<std::size_t>(pair.source) + 1);
+        counts[1] = std::max(counts[1], static_cast<std::size_t>(pair.target) + 1);
+    };
+    std::ranges::for_each(options.verdicts, count);
+    std::vector<detail::NumberedPairs> lists(inputs.size());
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        for (auto const& pair : inputs[k]) {
+            if (std::isnan(pair.confidence)) {
+                throw InputError("a confidence must be a number");
+            }
+            count(pair);
+            lists[k].sources.push_back(pair.source);
+            lists[k].targets.push_back(pair.target);
+            lists[k].confidences.push_back(pair.confidence);
+        }
+    }
+    return detail::consensus_of_lists(std::move(lists), counts, options);
 }
 
 Alignment alignment_of(CorrespondenceView images) {

@@ -1,7 +1,8 @@
 /// The odds of each pair, from the inputs alone.
 ///
 /// A first guess trusts only pairs that unlike voters share. It rates the voters and shows which
-/// make the same mistakes. The odds then come from the votes, weighted by those ratings. The two
+/// make the same mistakes. The odds then come from the votes, weighted by those ratings, and are
+/// tempered where few pairs and much dissent make those ratings doubtful. The two
 /// steps are not repeated: a large, poor input would come to vouch for itself, and good inputs that
 /// agree on hard pairs would become one family.
 #pragma once
@@ -14,11 +15,9 @@
 
 namespace epitome::detail {
 
-/// All zero for a pair without votes.
-struct PairEvidence {
-    double log_odds = 0;
-
-    // What verdicts may give another weight. Means are over the votes, by their weights.
+/// What verdicts may give another weight. Means are over the votes, by their weights. All are zero
+/// for a pair without votes.
+struct PairFeatures {
     float support = 0;        ///< The logarithm of its support over that of a usual true pair.
     float division = 0;       ///< The logarithm of the share of its votes that rivals leave it.
     float contradiction = 0;  ///< How much better a pair seems that its voters passed over.
@@ -28,13 +27,15 @@ struct PairEvidence {
 };
 
 struct Evidence {
-    std::vector<PairEvidence> pairs;
-    std::vector<double> merits;   ///< Each voter's F1 against the first guess.
-    std::vector<Voter> families;  ///< For each voter, the first of its family.
-    Matrix<double> agreement;     ///< The overlaps of the voters' pairs.
+    LargeVector<double> log_odds;
+    std::vector<PairFeatures> features;  ///< Empty unless there are verdicts to use or ask for.
+    std::vector<double> merits;          ///< Each voter's F1 against the first guess.
+    std::vector<Voter> families;         ///< For each voter, the first of its family.
+    Matrix<double> agreement;            ///< The overlaps of the voters' pairs.
 };
 
-[[nodiscard]] Evidence weigh_evidence(Candidates const& candidates);
+[[nodiscard]] Evidence weigh_evidence(Candidates const& candidates,
+                                      ConsensusOptions const& options);
 
 [[nodiscard]] inline double probability_of(double log_odds) {
     return 1 / (1 + std::exp(-log_odds));

@@ -1,11 +1,13 @@
 #include "consensus/kinship.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "core/disjoint_sets.hpp"
+#include "core/in_order.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -68,18 +70,120 @@ Kinship settled(Kinship kinship, Candidates const& candidates) {
     return kinship;
 }
 
-}  // namespace
-
-Matrix<double> overlaps(Candidates const& candidates, std::span<double const> weights) {
-    Matrix<double> result(candidates.voters(), candidates.voters());
-    for (std::size_t c = 0; c < weights.size(); ++c) {
-        auto const& voters = candidates.coalitions[c].voters;
-        for (std::size_t i = 0; i < voters.size(); ++i) {
-            for (std::size_t j = 0; j < i; ++j) {
-                result(voters[i], voters[j]) += weights[c];
-            }
+/// The voters by falling merit.
+struct Seniority {
+    Seniority(Kinship const& kinship, std::span<double const> merit)
+        : places(merit.size()), seniors(merit.size()) {
+        std::vector<Voter> order(merit.size());
+        std::iota(order.begin(), order.end(), Voter{0});
+        std::ranges::stable_sort(order, std::greater(), [&](Voter voter) { return merit[voter]; });
+        for (std::size_t place = 0; place < order.size(); ++place) {
+            auto const similarities = kinship.similarity.row(order[place]);
+            auto& own = seniors[order[place]];
+            places[order[place]] = place;
+            own.assign(order.begin(), order.begin() + place);
+            std::ranges::sort(own, std::greater(), [&](Voter each) { return similarities[each]; });
         }
     }
+
+    std::vector<std::size_t> places;
+    std::vector<std::vector<Voter>> seniors;  ///< Those of more merit, the most similar first.
+};
+
+/// Gives the novelties of one coalition after another.
+class NoveltyFinder {
+public:
+    NoveltyFinder(Kinship const& kinship, Seniority const& seniority)
+        : kinship_(kinship),
+          seniority_(seniority),
+          is_present_(kinship.families.size()),
+          families_(kinship.families.size()) {}
+
+    std::vector<double> operator()(std::span<Voter const> voters) {
+        for (Voter const voter : voters) {
+            is_present_[voter] = 1;
+            auto& first = families_[kinship_.families[voter]].first_place;
+            first = std::min(first, seniority_.places[voter]);
+        }
+        std::vector<double> added(voters.size());
+        for (std::size_t i = 0; i < voters.size(); ++i) {
+            added[i] = 1 - closest_senior(voters[i], voters);
+            if (auto* const family = family_followed_by(voters[i])) {
+                family->largest = std::max(family->largest, added[i]);
+                family->sum += added[i];
+            }
+        }
+        for (std::size_t i = 0; i < voters.size(); ++i) {
+            if (auto const* const family = family_followed_by(voters[i])) {
+                added[i] *= family->sum > 0 ? family->largest / family->sum : 0;
+            }
+        }
+        for (Voter const voter : voters) {
+            is_present_[voter] = 0;
+            families_[kinship_.families[voter]] = {};
+        }
+        return added;
+    }
+
+private:
+    /// Of a family's voters in the coalition: the place of the best, and what the others add.
+    struct Family {
+        std::size_t first_place = max_consensus_inputs;
+        double largest = 0;
+        double sum = 0;
+    };
+
+    Family* family_followed_by(Voter voter) {
+        Family& family = families_[kinship_.families[voter]];
+        return family.first_place == seniority_.places[voter] ? nullptr : &family;
+    }
+
+    /// In a large coalition, one of the first few seniors is nearly always present.
+    [[nodiscard]] double closest_senior(Voter voter, std::span<Voter const> voters) const {
+        auto const similarities = kinship_.similarity.row(voter);
+        std::span const seniors = seniority_.seniors[voter];
+        for (Voter const senior : seniors.first(std::min(seniors.size(), voters.size()))) {
+            if (is_present_[senior] != 0) {
+                return similarities[senior];
+            }
+        }
+        double closest = 0;
+        for (Voter const other : voters) {
+            bool const is_senior = seniority_.places[other] < seniority_.places[voter];
+            closest = std::max(closest, is_senior ? similarities[other] : 0);
+        }
+        return closest;
+    }
+
+    Kinship const& kinship_;
+    Seniority const& seniority_;
+    std::vector<std::uint8_t> is_present_;
+    std::vector<Family> families_;
+};
+
+}  // namespace
+
+Matrix<double> overlaps(Candidates const& candidates, std::span<double const> weights,
+                        Execution const& execution) {
+    Matrix<double> result(candidates.voters(), candidates.voters());
+    // Each thread has rows of its own, so every sum is taken in the order of the coalitions.
+    std::size_t const shares = std::min<std::size_t>(thread_count(execution), result.rows());
+    parallel_for(shares, execution, [&](std::size_t share, int) {
+        std::vector<std::uint8_t> is_own(result.rows());
+        for (auto row = share; row < result.rows(); row += shares) {
+            is_own[row] = 1;
+        }
+        for (std::size_t c = 0; c < weights.size(); ++c) {
+            std::span const voters = candidates.coalitions[c].voters;
+            double const weight = weights[c];
+            for (std::size_t i = 1; i < voters.size(); ++i) {
+                auto const row = result.row(voters[i]);
+                for (Voter const other : voters.first(is_own[voters[i]] * i)) {
+                    row[other] += weight;
+                }
+            }
+        }
+    });
     auto const own = candidates.by_voter(weights);
     for (Voter a = 0; a < own.size(); ++a) {
         result(a, a) = 1;
@@ -123,38 +227,19 @@ Kinship kinship_by_mistakes(Candidates const& candidates, Matrix<double> const& 
     return settled(std::move(kinship), candidates);
 }
 
-std::vector<double> novelties(std::span<Voter const> voters, Kinship const& kinship,
-                              std::span<double const> merit) {
-    std::vector<std::size_t> order(voters.size());
-    std::iota(order.begin(), order.end(), std::size_t{0});
-    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-merit[voters[i]], i); });
-    std::vector<double> added(voters.size());
-    for (std::size_t place = 0; place < order.size(); ++place) {
-        auto const similarities = kinship.similarity.row(voters[order[place]]);
-        double closest = 0;
-        for (std::size_t before = 0; before < place; ++before) {
-            closest = std::max(closest, similarities[voters[order[before]]]);
-        }
-        added[order[place]] = 1 - closest;
-    }
-
-    auto const family_of = [&](std::size_t i) { return kinship.families[voters[i]]; };
-    std::ranges::stable_sort(order, {}, family_of);
-    for (auto first = order.begin(); first != order.end();) {
-        auto const last =
-            std::ranges::upper_bound(first, order.end(), family_of(*first), {}, family_of);
-        std::span const followers(first + 1, last);
-        double largest = 0;
-        double sum = 0;
-        for (std::size_t const i : followers) {
-            largest = std::max(largest, added[i]);
-            sum += added[i];
-        }
-        for (std::size_t const i : followers) {
-            added[i] *= sum > 0 ? largest / sum : 0;
-        }
-        first = last;
-    }
+std::vector<std::vector<double>> novelties(Candidates const& candidates, Kinship const& kinship,
+                                           std::span<double const> merit,
+                                           Execution const& execution) {
+    constexpr std::size_t coalitions_in_chunk = 1024;
+    Seniority const seniority(kinship, merit);
+    std::vector<std::vector<double>> added(candidates.coalitions.size());
+    for_each_chunk(added.size(), coalitions_in_chunk, execution,
+                   [&](std::size_t first, std::size_t last, int) {
+                       NoveltyFinder find(kinship, seniority);
+                       for (auto c = first; c < last; ++c) {
+                           added[c] = find(candidates.coalitions[c].voters);
+                       }
+                   });
     return added;
 }
 

@@ -11,8 +11,8 @@ namespace epitome::detail {
 
 /// For two voters, the weight of the pairs that both propose over that of the pairs that either
 /// does. `weights` has the sum for each coalition.
-[[nodiscard]] Matrix<double> overlaps(Candidates const& candidates,
-                                      std::span<double const> weights);
+[[nodiscard]] Matrix<double> overlaps(Candidates const& candidates, std::span<double const> weights,
+                                      Execution const& execution);
 
 /// Two voters that share this much of their pairs are near copies.
 constexpr double near_copy_overlap = 0.9;
@@ -38,9 +38,12 @@ struct Kinship {
                                           Matrix<double> const& agreement,
                                           Matrix<double> shared_mistakes);
 
-/// What each of `voters` adds to those of more `merit`: 1 less its greatest similarity to one of
-/// them. After a family's first vote, its others together add only as much as the largest of them.
-[[nodiscard]] std::vector<double> novelties(std::span<Voter const> voters, Kinship const& kinship,
-                                            std::span<double const> merit);
+/// For each coalition, what each of its voters adds to those of more `merit`: 1 less its greatest
+/// similarity to one of them. After a family's first vote, its others together add only as much as
+/// the largest of them.
+[[nodiscard]] std::vector<std::vector<double>> novelties(Candidates const& candidates,
+                                                         Kinship const& kinship,
+                                                         std::span<double const> merit,
+                                                         Execution const& execution);
 
 }  // namespace epitome::detail

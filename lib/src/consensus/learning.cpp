@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "epitome/core/random.hpp"
+#include "geometry/cholesky.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -64,25 +65,6 @@ std::vector<double> times(Matrix<double> const& matrix, Terms const& terms) {
     return product;
 }
 
-/// By Gauss–Jordan elimination, which needs no pivoting for a positive definite matrix.
-Matrix<double> inverse_of_definite(Matrix<double> matrix) {
-    for (std::size_t k = 0; k < matrix.rows(); ++k) {
-        double const pivot = std::exchange(matrix(k, k), 1);
-        for (double& value : matrix.row(k)) {
-            value /= pivot;
-        }
-        for (std::size_t i = 0; i < matrix.rows(); ++i) {
-            if (i != k) {
-                double const factor = std::exchange(matrix(i, k), 0);
-                for (std::size_t j = 0; j < matrix.columns(); ++j) {
-                    matrix(i, j) -= factor * matrix(k, j);
-                }
-            }
-        }
-    }
-    return matrix;
-}
-
 struct Example {
     Terms terms;
     double log_odds;
@@ -118,7 +100,7 @@ std::pair<std::vector<double>, Matrix<double>> newton_step(std::span<Example con
             }
         }
     }
-    auto inverse = inverse_of_definite(std::move(hessian));
+    auto inverse = Cholesky(hessian.rows(), hessian).inverse();
     auto step = times(inverse, descent);
     return {std::move(step), std::move(inverse)};
 }
@@ -161,7 +143,7 @@ Learner::Learner(Candidates const& candidates, Evidence const& evidence)
     std::vector<double> doubts;
     doubts.reserve(candidates.size());
     for (std::size_t pair = 0; pair < candidates.size(); ++pair) {
-        double const p = probability_of(evidence.pairs[pair].log_odds);
+        double const p = probability_of(evidence.log_odds[pair]);
         doubts.push_back(candidates.votes(pair).empty() ? 0 : p * (1 - p));
     }
     std::size_t count = shared_terms;
@@ -175,7 +157,7 @@ Learner::Learner(Candidates const& candidates, Evidence const& evidence)
 void Learner::terms_of(std::size_t pair, std::vector<Term>& terms) const {
     // The support is measured from half the usual, near which disputed pairs lie.
     constexpr double disputed_support = -0.7;
-    auto const& seen = evidence_.pairs[pair];
+    auto const& seen = evidence_.features[pair];
     std::array<double, shared_terms> const shared{1.0,
                                                   seen.support - disputed_support,
                                                   seen.division,
@@ -190,17 +172,17 @@ void Learner::terms_of(std::size_t pair, std::vector<Term>& terms) const {
     // The scale keeps what is learnt from pairs of few votes from overturning those of many.
     auto const votes = candidates_.votes(pair);
     double const scale = 1 / std::sqrt(votes.size());
-    for (auto const& vote : votes) {
-        if (auto const index = voter_terms_[vote.voter]) {
+    for (std::size_t i = 0; i < votes.size(); ++i) {
+        if (auto const index = voter_terms_[candidates_.voters_of(pair)[i]]) {
             terms.push_back({*index, scale});
-            terms.push_back({*index + 1, scale * vote.rank});
+            terms.push_back({*index + 1, scale * votes[i].rank});
         }
     }
     if (auto const index = coalition_terms_[candidates_.pairs[pair].coalition]) {
         terms.push_back({*index, coalition_prior});
     }
     // Verdicts are asked on disputed pairs, and tell little about those that were nearly certain.
-    double const p = probability_of(seen.log_odds);
+    double const p = probability_of(evidence_.log_odds[pair]);
     double const openness = 2 * std::sqrt(p * (1 - p));
     for (Term& term : terms) {
         term.value *= openness;
@@ -210,10 +192,10 @@ void Learner::terms_of(std::size_t pair, std::vector<Term>& terms) const {
 void Learner::fit() {
     std::vector<Example> examples;
     for (std::size_t pair = 0; pair < candidates_.size(); ++pair) {
-        Verdict const verdict = candidates_.pairs[pair].verdict;
+        Verdict const verdict = candidates_.verdicts[pair];
         if ((verdict == Verdict::yes || verdict == Verdict::no) &&
             !candidates_.votes(pair).empty()) {
-            examples.push_back({{}, evidence_.pairs[pair].log_odds, verdict == Verdict::yes});
+            examples.push_back({{}, evidence_.log_odds[pair], verdict == Verdict::yes});
             terms_of(pair, examples.back().terms);
         }
     }
@@ -239,27 +221,13 @@ void Learner::fit() {
     }
 }
 
-std::vector<double> Learner::probabilities() const {
-    // An estimate must not pass for a verdict, even when it is printed with four decimals.
-    constexpr double least = 1e-4;
-    std::vector<double> result(candidates_.size());
-    Terms terms;
-    for (std::size_t pair = 0; pair < result.size(); ++pair) {
-        if (Verdict const verdict = candidates_.pairs[pair].verdict; verdict == Verdict::yes) {
-            result[pair] = 1;
-        } else if (verdict != Verdict::no) {
-            terms_of(pair, terms);
-            double const log_odds =
-                evidence_.pairs[pair].log_odds + weighted_sum(terms, coefficients_);
-            result[pair] = std::clamp(probability_of(log_odds), least, 1 - least);
-        }
-    }
-    return result;
+double Learner::correction(std::size_t pair, std::vector<Term>& terms) const {
+    terms_of(pair, terms);
+    return weighted_sum(terms, coefficients_);
 }
 
 std::vector<std::size_t> Learner::queue(std::vector<std::size_t> open, std::size_t count,
-                                        double cut) const {
-    auto const p = probabilities();
+                                        std::span<double const> p, double cut) const {
     count = std::min(count, open.size());
     auto const listed = std::min(std::max(count, shortlist_size), open.size());
     // Ties are scattered, lest the queue hold only the first elements of the alphabet.

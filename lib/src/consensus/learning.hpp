@@ -21,20 +21,20 @@ public:
     /// Fits the verdicts of `candidates`. Both arguments must outlive it.
     Learner(Candidates const& candidates, Evidence const& evidence);
 
-    /// Exactly 1 after a `yes` and 0 after a `no`, and otherwise strictly between.
-    [[nodiscard]] std::vector<double> probabilities() const;
-
-    /// Up to `count` of the `open` pairs. A pair is worth more, the nearer its probability is to
-    /// even, and the less that the verdicts and the pairs before it in the queue tell about it.
+    /// Up to `count` of the `open` pairs. A pair is worth more, the nearer its probability `p` is
+    /// to even, and the less that the verdicts and the pairs before it in the queue tell about it.
     /// Those that are furthest from `cut`, above which pairs are kept, are not considered.
     [[nodiscard]] std::vector<std::size_t> queue(std::vector<std::size_t> open, std::size_t count,
-                                                 double cut) const;
+                                                 std::span<double const> p, double cut) const;
 
     /// A nonzero feature, scaled so that its coefficient's prior has a variance of 1.
     struct Term {
         std::size_t index;
         double value;
     };
+
+    /// What the verdicts add to the pair's log odds. `terms` is scratch space.
+    [[nodiscard]] double correction(std::size_t pair, std::vector<Term>& terms) const;
 
 private:
     void terms_of(std::size_t pair, std::vector<Term>& terms) const;

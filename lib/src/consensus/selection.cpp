@@ -12,18 +12,16 @@
 namespace epitome::detail {
 namespace {
 
-std::vector<bool> pairs_above(std::span<double const> probabilities, double cut) {
-    std::vector<bool> kept(probabilities.size());
-    for (std::size_t pair = 0; pair < kept.size(); ++pair) {
-        kept[pair] = probabilities[pair] > cut;
-    }
+using Flags = std::vector<std::uint8_t>;
+
+Flags pairs_above(std::span<double const> probabilities, double cut) {
+    Flags kept(probabilities.size());
+    std::ranges::transform(probabilities, kept.begin(), [cut](double p) { return p > cut; });
     return kept;
 }
 
-std::vector<bool> matching_above(Candidates const& candidates,
-                                 std::span<double const> probabilities,
-                                 std::vector<bool> const& barred, double cut,
-                                 Execution const& execution) {
+Flags matching_above(Candidates const& candidates, std::span<double const> probabilities,
+                     std::vector<bool> const& barred, double cut, Execution const& execution) {
     constexpr int gain_bits = 21;
     constexpr double gain_scale = 1 << (gain_bits - 1);
     GainGraph<std::uint64_t> graph{candidates.elements[1],
@@ -40,10 +38,10 @@ std::vector<bool> matching_above(Candidates const& candidates,
     }
     std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
     auto const lots = auction(graph, execution);
-    std::vector<bool> kept(candidates.size());
+    Flags kept(candidates.size());
     for (std::size_t pair = 0; pair < kept.size(); ++pair) {
         auto const [source, target] = candidates.pairs[pair].ends;
-        kept[pair] = lots[target].holder == source;
+        kept[pair] = lots[target].holder == source ? 1 : 0;
     }
     return kept;
 }
@@ -62,10 +60,11 @@ std::vector<bool> rivals_of_confirmed(Candidates const& candidates) {
     std::vector<bool> barred(candidates.size());
     for (int const side : {0, 1}) {
         std::vector<bool> taken(candidates.elements[side]);
-        for (auto const& pair : candidates.pairs) {
-            if (pair.verdict != Verdict::yes) {
+        for (std::size_t i = 0; i < barred.size(); ++i) {
+            if (candidates.verdicts[i] != Verdict::yes) {
                 continue;
             }
+            auto const& pair = candidates.pairs[i];
             if (taken[pair.ends[side]]) {
                 throw InputError(fmt::format("two pairs of the {} {} have the verdict yes, which ",
                                              side == 0 ? "source" : "target", pair.ends[side]) +
@@ -75,7 +74,8 @@ std::vector<bool> rivals_of_confirmed(Candidates const& candidates) {
         }
         for (std::size_t i = 0; i < barred.size(); ++i) {
             auto const& pair = candidates.pairs[i];
-            barred[i] = barred[i] || (taken[pair.ends[side]] && pair.verdict != Verdict::yes);
+            barred[i] =
+                barred[i] || (taken[pair.ends[side]] && candidates.verdicts[i] != Verdict::yes);
         }
     }
     return barred;
@@ -91,8 +91,8 @@ KeptPairs select_pairs(Candidates const& candidates, std::span<double const> pro
         std::size_t pairs = 0;
         double hits = 0;
         for (std::size_t pair = 0; pair < kept.size(); ++pair) {
-            pairs += kept[pair] ? 1 : 0;
-            hits += kept[pair] ? probabilities[pair] : 0;
+            pairs += kept[pair];
+            hits += kept[pair] * probabilities[pair];
         }
         return KeptPairs{std::move(kept), expected_accuracy(pairs, hits, true_pairs)};
     };

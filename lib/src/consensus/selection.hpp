@@ -24,7 +24,7 @@ namespace epitome::detail {
 [[nodiscard]] std::vector<bool> rivals_of_confirmed(Candidates const& candidates);
 
 struct KeptPairs {
-    std::vector<bool> kept;
+    std::vector<std::uint8_t> kept;
     ExpectedAccuracy accuracy;
 };
 

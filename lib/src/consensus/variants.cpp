@@ -79,12 +79,18 @@ std::vector<GroupProfile> profiles_of(Candidates const& candidates, std::span<Vo
 }  // namespace
 
 Matrix<double> with_variants_as_copies(Candidates const& candidates, Matrix<double> agreement) {
+    std::vector<Voter> judged;
     for (int twentieths = tightest_twentieths; twentieths >= loosest_twentieths; --twentieths) {
         auto const groups = chains_of_voters(candidates, agreement, twentieths / 20.0);
+        // To judge the same groups again could only repeat the finding, unless that joined some.
+        if (groups == std::exchange(judged, groups)) {
+            continue;
+        }
         auto const profiles = profiles_of(
             candidates, groups, chains_of_voters(candidates, agreement, near_copy_overlap));
         for (Voter a = 0; a < groups.size(); ++a) {
             if (!candidates.declared_families[a] && profiles[groups[a]].shows_variants()) {
+                judged.clear();
                 for (Voter b = 0; b < groups.size(); ++b) {
                     agreement(a, b) = groups[a] == groups[b] ? 1 : agreement(a, b);
                 }

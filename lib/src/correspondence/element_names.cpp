@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/huge_pages.hpp"
+#include "core/key_sort.hpp"
 #include "correspondence/name_order.hpp"
 
 namespace epitome {
@@ -43,16 +44,21 @@ std::vector<double> values_of_names(std::span<std::string_view const> names) {
 /// Sorts `values`, equal ones by their spelling, and returns where each came from.
 std::vector<Element> sort_by_value(std::span<std::string_view const> names,
                                    std::vector<double>& values) {
-    std::vector<std::pair<double, Element>> keyed(names.size());
-    for (Element i = 0; i < std::ssize(names); ++i) {
-        keyed[i] = {values[i], i};
+    using detail::Keyed;
+    std::vector<Keyed> keyed(names.size());
+    std::vector<Keyed> room(names.size());
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        keyed[i] = {detail::key_of_number(values[i]), i};
     }
-    std::ranges::sort(keyed, [&](auto const& a, auto const& b) {
-        return a.first != b.first ? a.first < b.first : names[a.second] < names[b.second];
+    detail::sort_by_key(keyed, room);
+    detail::for_each_run(keyed, [&](std::span<Keyed> run) {
+        std::ranges::sort(run, {}, [&](Keyed each) { return names[each.value]; });
     });
+    auto const unsorted = values;
     std::vector<Element> order(names.size());
     for (std::size_t i = 0; i < keyed.size(); ++i) {
-        std::tie(values[i], order[i]) = keyed[i];
+        order[i] = static_cast<Element>(keyed[i].value);
+        values[i] = unsorted[order[i]];
     }
     return order;
 }
@@ -154,7 +160,10 @@ Element ElementNames::find(std::int64_t number) const {
 std::vector<Element> ElementNames::found_in(ElementNames const& other) const {
     std::vector<Element> found(size_, unmatched);
     if (!are_numbers() && !other.are_numbers()) {  // Both are in the order of their bytes.
-        for (Element i = 0, j = 0; std::cmp_less(i, size_) && std::cmp_less(j, other.size_);) {
+        bool const are_apart = view(static_cast<Element>(size_ - 1)) < other.view(0) ||
+                               other.view(static_cast<Element>(other.size_ - 1)) < view(0);
+        for (Element i = 0, j = 0;
+             !are_apart && std::cmp_less(i, size_) && std::cmp_less(j, other.size_);) {
             int const order = view(i).compare(other.view(j));
             found[i] = order == 0 ? j : unmatched;
             i += order <= 0 ? 1 : 0;

@@ -74,16 +74,18 @@ std::string ending_of(std::string_view name) {
 
 }  // namespace
 
-std::optional<Message> warning_of_letter_case(ElementNames const& names, std::string_view side,
-                                              std::span<InputOrigin const> origins,
-                                              ForEachEnd const& for_each_end) {
+std::optional<Message> warning_of_letter_case(ListedInputs const& inputs, std::size_t side,
+                                              std::span<InputOrigin const> origins) {
+    auto const& names = side == 0 ? inputs.sources : inputs.targets;
     auto const firsts = names.are_numbers() ? std::vector<Element>() : first_spellings(names);
     if (firsts.empty()) {
         return std::nullopt;
     }
     std::vector<SpellingsOfName> spellings(names.size());
     for (std::size_t k = 0; k < origins.size(); ++k) {
-        for_each_end(k, [&](Element end) { spellings[firsts[end]].add({end, k}); });
+        for (Element const end : inputs.lists[k].ends(side)) {
+            spellings[firsts[end]].add({end, k});
+        }
     }
     auto const count = std::ranges::count_if(spellings, &SpellingsOfName::is_slip);
     if (count == 0) {
@@ -95,7 +97,8 @@ std::optional<Message> warning_of_letter_case(ElementNames const& names, std::st
         "{} in {} and {} in {} differ only in letter case, and count as two {}s{}. If they are "
         "one, spell them alike",
         ending_of(names.view(other.element)), origins[other.input].name,
-        ending_of(names.view(last.element)), origins[last.input].name, side,
+        ending_of(names.view(last.element)), origins[last.input].name,
+        side == 0 ? "source" : "target",
         count > 1 ? fmt::format(" ({} such names in all)", count) : "");
 }
 

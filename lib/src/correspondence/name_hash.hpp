@@ -6,6 +6,12 @@
 
 namespace epitome::detail {
 
+[[nodiscard]] inline std::uint64_t word_at(char const* bytes) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 /// A hash that takes eight bytes at a time. The bits of `ignored` count as set in every byte, so
 /// 0x20 gives one hash to a name in any letter case. No result depends on its values.
 [[nodiscard]] inline std::uint32_t hash_of_name(std::string_view name, std::uint8_t ignored = 0) {
@@ -22,10 +28,9 @@ namespace epitome::detail {
         }
     } else {
         for (std::size_t at = 0; at + sizeof word < name.size(); at += sizeof word) {
-            std::memcpy(&word, name.data() + at, sizeof word);
-            mix(word);
+            mix(word_at(name.data() + at));
         }
-        std::memcpy(&word, name.data() + name.size() - sizeof word, sizeof word);
+        word = word_at(name.data() + name.size() - sizeof word);
     }
     mix(word);
     mix(0);

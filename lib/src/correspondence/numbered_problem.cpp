@@ -23,25 +23,21 @@ NumberedProblem number_inputs(NamedProblem& named, Layout layout, Execution cons
     auto origins = origins_of(named.inputs);
 
     auto stacked = stack_as_numbers(named.inputs);
-    bool const has_names = !stacked;
-    if (has_names) {
-        stacked = stack_by_name(named.inputs, origins, layout, execution);
+    if (!stacked) {
+        auto listed = list_by_name(std::move(named.inputs), execution);
+        warn_of_misplaced_names(listed, origins, warnings, execution);
+        stacked = stack_by_name(std::move(listed), origins, layout, execution);
     }
     named.inputs.clear();
     auto const targets = stacked->lists.empty() ? stacked->targets.size() : 0;
-    NumberedProblem problem{
-        .inputs = {std::move(stacked->images), targets, std::move(whole.weights)},
-        .sources = std::move(stacked->sources),
-        .targets = std::move(stacked->targets),
-        .origins = std::move(origins),
-        .weight_scale = whole.scale,
-        .base = base,
-        .warnings = std::move(warnings),
-        .lists = std::move(stacked->lists)};
-    if (has_names) {
-        warn_of_misplaced_names(problem, execution);
-    }
-    return problem;
+    return {.inputs = {std::move(stacked->images), targets, std::move(whole.weights)},
+            .sources = std::move(stacked->sources),
+            .targets = std::move(stacked->targets),
+            .origins = std::move(origins),
+            .weight_scale = whole.scale,
+            .base = base,
+            .warnings = std::move(warnings),
+            .lists = std::move(stacked->lists)};
 }
 
 }  // namespace

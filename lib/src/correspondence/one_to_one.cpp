@@ -1,73 +1,117 @@
 #include "correspondence/one_to_one.hpp"
 
 #include <algorithm>
-#include <tuple>
-#include <utility>
+#include <string>
+#include <string_view>
+
+#include "correspondence/name_order.hpp"
 
 namespace epitome::detail {
+namespace {
 
-void OneToOneRule::apply(PairList const& named, std::span<std::size_t const> lines,
-                         std::vector<ElementPair>& numbered, InputOrigin& origin) {
-    bool has_conflict = false;
-    for (auto const& [source, target] : numbered) {
-        has_conflict |= (sources_[source] | targets_[target]) != none;
-        sources_[source] = sources_[source] == none ? once : often;
-        targets_[target] = targets_[target] == none ? once : often;
+/// The states of an element. A use makes `once` of `unused`, and `often` of the other two.
+constexpr std::uint8_t unused = 0;
+constexpr std::uint8_t used_once = 1;
+constexpr std::uint8_t used_often = 3;
+constexpr std::uint8_t taken = 4;
+
+std::vector<Element> places_by_bytes(ElementNames const& names) {
+    std::vector<std::string> spelt;
+    for (Element i = 0; names.are_numbers() && std::cmp_less(i, names.size()); ++i) {
+        spelt.push_back(names[i]);
     }
-    std::vector<std::size_t> contested;
-    for (std::size_t i = 0; has_conflict && i < numbered.size(); ++i) {
-        if (sources_[numbered[i].first] == often || targets_[numbered[i].second] == often) {
-            contested.push_back(i);
+    auto const order = order_by_bytes(std::vector<std::string_view>(spelt.begin(), spelt.end()));
+    std::vector<Element> places(order.size());
+    for (Element place = 0; place < std::ssize(order); ++place) {
+        places[order[place]] = place;
+    }
+    return places;
+}
+
+/// `dropped` has the positions in the list of the pairs that were not kept.
+void note_dropped(NumberedPairs const& list, std::span<Keyed> dropped, std::span<Keyed> room,
+                  CorrespondenceView images, InputOrigin& origin) {
+    sort_by_key(dropped, room);
+    origin.conflicting.reserve(dropped.size());
+    origin.conflict_lines.reserve(dropped.size());
+    for_each_run(dropped, [&](std::span<Keyed const> run) {
+        ElementPair const pair(run[0].key >> 32, static_cast<Element>(run[0].key));
+        if (images[pair.first] != pair.second) {
+            origin.conflicting.push_back(pair);
+            origin.conflict_lines.push_back(list.lines.empty() ? 0 : list.lines[run.back().value]);
+        }
+    });
+    origin.repeated += dropped.size() - origin.conflicting.size();
+}
+
+}  // namespace
+
+void OneToOneRule::apply(NumberedPairs const& list, std::span<Element> images, InputOrigin& origin,
+                         Scratch& scratch) {
+    for (std::size_t const side : {0, 1}) {
+        scratch.uses[side].resize(names_[side]->size(), unused);
+        auto* const uses = scratch.uses[side].data();
+        for (Element const end : list.ends(side)) {
+            uses[end] = (2 * uses[end] + used_once) & used_often;
         }
     }
-    auto const dropped = settle(named, numbered, contested, origin);
-
-    auto const& lost = origin.conflicting;
-    origin.conflict_lines.resize(lost.size());
-    for (std::size_t const i : contested) {
-        if (auto const found = std::ranges::equal_range(lost, numbered[i]);
-            !lines.empty() && !found.empty()) {
-            origin.conflict_lines[found.begin() - lost.begin()] = lines[i];
+    std::span const of_source = scratch.uses[0];
+    std::span const of_target = scratch.uses[1];
+    auto& contested = scratch.contested;
+    contested.resize(list.size() + 1);
+    std::size_t count = 0;
+    // Without a branch, as the contested pairs may lie anywhere.
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        Element const source = list.sources[i];
+        bool const is_alone = (of_source[source] | of_target[list.targets[i]]) == used_once;
+        images[source] = list.targets[i] | (static_cast<Element>(is_alone) - 1);
+        contested[count].value = i;
+        count += is_alone ? 0 : 1;
+    }
+    contested.resize(count);
+    sort_contested(list, scratch);
+    std::size_t dropped = 0;
+    for (Keyed const each : contested) {
+        Element const source = list.sources[each.value];
+        Element const target = list.targets[each.value];
+        if (((of_source[source] | of_target[target]) & taken) == 0) {
+            of_source[source] = of_target[target] = taken;
+            images[source] = target;
+        } else {
+            contested[dropped++] = {key_of_pair(source, target), each.value};
         }
     }
-    for (auto const& [source, target] : numbered) {
-        sources_[source] = targets_[target] = none;
-    }
-    for (std::size_t const i : dropped) {
-        numbered[i].first = unmatched;
-    }
-    if (!dropped.empty()) {
-        std::erase_if(numbered, [](ElementPair pair) { return pair.first == unmatched; });
+    note_dropped(list, std::span(contested).first(dropped), scratch.room, images, origin);
+    for (std::size_t const side : {0, 1}) {
+        auto* const uses = scratch.uses[side].data();
+        for (Element const end : list.ends(side)) {
+            uses[end] = unused;
+        }
     }
 }
 
-std::vector<std::size_t> OneToOneRule::settle(PairList const& named,
-                                              std::span<ElementPair const> numbered,
-                                              std::vector<std::size_t> contested,
-                                              InputOrigin& origin) {
-    std::ranges::sort(contested, {}, [&](std::size_t i) {
-        auto const pair = named[i];
-        return std::tuple(-pair.confidence, pair.source, pair.target);
-    });
-    std::vector<std::size_t> dropped;
-    std::vector<ElementPair> kept;
-    auto& lost = origin.conflicting;
-    for (auto const i : contested) {
-        auto const [source, target] = numbered[i];
-        if (sources_[source] != taken && targets_[target] != taken) {
-            sources_[source] = targets_[target] = taken;
-            kept.push_back(numbered[i]);
-        } else {
-            dropped.push_back(i);
-            lost.push_back(numbered[i]);
-        }
+void OneToOneRule::sort_contested(NumberedPairs const& list, Scratch& scratch) {
+    if (scratch.contested.empty()) {
+        return;
     }
-    std::ranges::sort(kept);
-    std::ranges::sort(lost);
-    lost.erase(std::ranges::unique(lost).begin(), lost.end());
-    std::erase_if(lost, [&](ElementPair pair) { return std::ranges::binary_search(kept, pair); });
-    origin.repeated += dropped.size() - lost.size();
-    return dropped;
+    std::call_once(has_places_, [&] {
+        places_ = {places_by_bytes(*names_[0]), places_by_bytes(*names_[1])};
+    });
+    auto const place_of = [&](std::size_t side, std::size_t pair) {
+        Element const end = list.ends(side)[pair];
+        return places_[side].empty() ? end : places_[side][end];
+    };
+    for (Keyed& each : scratch.contested) {
+        each.key = list.confidences.empty() ? 0 : key_of_number(-list.confidences[each.value]);
+    }
+    scratch.room.resize(scratch.contested.size());
+    sort_by_key(scratch.contested, scratch.room);
+    for_each_run(scratch.contested, [&](std::span<Keyed> run) {
+        for (Keyed& each : run) {
+            each.key = key_of_pair(place_of(0, each.value), place_of(1, each.value));
+        }
+        sort_by_key(run, scratch.room);
+    });
 }
 
 }  // namespace epitome::detail

@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "correspondence/letter_case.hpp"
+#include "correspondence/numbering.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -38,110 +39,90 @@ struct Namesakes {
 
 /// How often the other inputs use one input's names on the same side, and on the other.
 struct SharedNames {
-    bool has_pairs = false;
     std::size_t same = 0;
     std::size_t crossed = 0;
 };
 
-/// Counts the uses of one side's elements. `for_each_end(k, visit)` goes through those of input k,
-/// and `for_each_namesake` through the namesakes, on this side, of its elements on the other.
-template <class Ends, class Others>
-std::vector<SharedNames> shared_on_side(std::size_t inputs, std::size_t elements,
-                                        Ends const& for_each_end, Others const& for_each_namesake) {
+/// Adds the counts for the elements of one side. `twins` has the namesake among them of each
+/// element of the other side.
+void count_shared(std::span<NumberedPairs const> lists, std::size_t side, std::size_t elements,
+                  std::span<Element const> twins, std::span<SharedNames> shared) {
     std::vector<std::uint32_t> uses(elements);
-    for (std::size_t k = 0; k < inputs; ++k) {
-        for_each_end(k, [&](Element end) { ++uses[end]; });
+    auto const add_uses = [&](NumberedPairs const& list, int change) {
+        for (Element const end : list.ends(side)) {
+            uses[end] += change;
+        }
+    };
+    for (auto const& list : lists) {
+        add_uses(list, 1);
     }
-    std::vector<SharedNames> shared(inputs);
-    for (std::size_t k = 0; k < inputs; ++k) {
-        SharedNames own;
-        for_each_end(k, [&](Element end) {
-            --uses[end];
-            own.has_pairs = true;
-        });
-        for_each_end(k, [&](Element end) { own.same += uses[end]; });
-        for_each_namesake(k, [&](Element twin) { own.crossed += uses[twin]; });
-        for_each_end(k, [&](Element end) { ++uses[end]; });
-        shared[k] = own;
+    for (std::size_t k = 0; k < lists.size(); ++k) {
+        add_uses(lists[k], -1);
+        for (std::size_t i = 0; i < lists[k].size(); ++i) {
+            Element const twin = twins[lists[k].ends(1 - side)[i]];
+            shared[k].same += uses[lists[k].ends(side)[i]];
+            shared[k].crossed += twin == unmatched ? 0 : uses[twin];
+        }
+        add_uses(lists[k], 1);
     }
-    return shared;
 }
 
-/// `for_each_pair(k, visit)` calls `visit(source, target)` for each pair of input k.
-template <class Pairs>
-void warn_of_misplaced(Pairs const& for_each_pair, ElementNames const& sources,
-                       ElementNames const& targets, std::span<InputOrigin> origins,
-                       std::vector<Message>& warnings, Execution const& execution) {
-    if (origins.size() < 2) {
-        return;
+/// The usual case, which is quick to see: each input shares a source with the first.
+bool all_meet_the_first(ListedInputs const& inputs) {
+    std::vector<bool> is_in_first(inputs.sources.size());
+    for (Element const source : inputs.lists.front().sources) {
+        is_in_first[source] = true;
     }
-    Namesakes const namesakes(sources, targets);
-    std::array<std::vector<SharedNames>, 2> shared;
-    std::array<std::optional<Message>, 2> of_case;
-    parallel_for(2, execution, [&](std::size_t side, int) {
-        auto const& names = side == 0 ? sources : targets;
-        auto const for_each_end = [&](std::size_t k, auto const& visit) {
-            for_each_pair(
-                k, [&](Element source, Element target) { visit(side == 0 ? source : target); });
-        };
-        auto const for_each_namesake = [&](std::size_t k, auto const& visit) {
-            if (namesakes.are_any) {
-                for_each_pair(k, [&](Element source, Element target) {
-                    Element const twin =
-                        side == 0 ? namesakes.of_target[target] : namesakes.of_source[source];
-                    if (twin != unmatched) {
-                        visit(twin);
-                    }
-                });
-            }
-        };
-        shared[side] =
-            shared_on_side(origins.size(), names.size(), for_each_end, for_each_namesake);
-        of_case[side] =
-            warning_of_letter_case(names, side == 0 ? "source" : "target", origins, for_each_end);
+    return std::ranges::all_of(inputs.lists, [&](NumberedPairs const& list) {
+        return std::ranges::any_of(list.sources, [&](Element each) { return is_in_first[each]; });
     });
-    if (std::ranges::count(shared[0], true, &SharedNames::has_pairs) < 2) {
+}
+
+void warn_of_strangers(ListedInputs const& inputs, std::span<InputOrigin> origins,
+                       std::vector<Message>& warnings) {
+    Namesakes const namesakes(inputs.sources, inputs.targets);
+    if (!namesakes.are_any && all_meet_the_first(inputs)) {
         return;
     }
+    std::vector<SharedNames> shared(origins.size());
+    count_shared(inputs.lists, 0, inputs.sources.size(), namesakes.of_target, shared);
+    count_shared(inputs.lists, 1, inputs.targets.size(), namesakes.of_source, shared);
     for (std::size_t k = 0; k < origins.size(); ++k) {
         auto& origin = origins[k];
-        if (origin.is_one_of_many || !shared[0][k].has_pairs) {
+        if (origin.is_one_of_many || inputs.lists[k].size() == 0) {
             continue;
         }
-        std::size_t const same = shared[0][k].same + shared[1][k].same;
-        origin.looks_swapped = shared[0][k].crossed + shared[1][k].crossed > 2 * same;
+        origin.looks_swapped = shared[k].crossed > 2 * shared[k].same;
         if (origin.looks_swapped) {
             warnings.emplace_back(swapped_warning(origin));
-        } else if (same == 0) {
+        } else if (shared[k].same == 0) {
             warnings.emplace_back(fmt::format(
                 "{} shares no element with the other inputs. Are its names spelt another way?",
                 origin.name));
-        }
-    }
-    for (auto const& warning : of_case) {
-        if (warning) {
-            warnings.push_back(*warning);
         }
     }
 }
 
 }  // namespace
 
-void warn_of_misplaced_names(NumberedProblem& problem, Execution const& execution) {
-    warn_of_misplaced(
-        [&](std::size_t k, auto const& visit) { for_each_pair_of(problem, k, visit); },
-        problem.sources, problem.targets, problem.origins, problem.warnings, execution);
-}
-
 void warn_of_misplaced_names(ListedInputs const& inputs, std::span<InputOrigin> origins,
-                             std::vector<Message>& warnings) {
-    auto const for_each_pair = [&](std::size_t k, auto const& visit) {
-        for (auto const& pair : inputs.alignments[k]) {
-            visit(pair.source, pair.target);
+                             std::vector<Message>& warnings, Execution const& execution) {
+    if (std::ranges::count_if(inputs.lists, [](auto const& list) { return list.size() > 0; }) < 2) {
+        return;
+    }
+    std::array<std::optional<Message>, 2> of_case;
+    parallel_for(of_case.size() + 1, execution, [&](std::size_t task, int) {
+        if (task < of_case.size()) {
+            of_case[task] = warning_of_letter_case(inputs, task, origins);
+        } else {
+            warn_of_strangers(inputs, origins, warnings);
         }
-    };
-    warn_of_misplaced(for_each_pair, inputs.sources, inputs.targets, origins, warnings,
-                      {.threads = 1});
+    });
+    for (auto const& warning : of_case) {
+        if (warning) {
+            warnings.push_back(*warning);
+        }
+    }
 }
 
 std::vector<Message> warnings_of_inverses(NumberedProblem const& problem,

@@ -1,25 +1,107 @@
+#include "epitome/jobs/pair_list.hpp"
+
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include <fmt/format.h>
 
 #include "core/huge_pages.hpp"
-#include "epitome/jobs/named_problem.hpp"
+#include "correspondence/name_collector.hpp"
 
 namespace epitome {
+namespace {
 
-void PairList::add(NamedPair const& pair) {
-    if (std::isnan(pair.confidence)) {
-        throw InputError(fmt::format("the confidence of the pair ('{}', '{}') is not a number",
-                                     pair.source, pair.target));
+/// So many names go to a pool at a time. Their text stays in the processor's cache until then.
+constexpr std::size_t names_pooled_at_once = 1024;
+
+/// Appends to `ends` the numbers of `name_at(0)` to `name_at(count - 1)`.
+template <class NameAt>
+void append_numbers(std::size_t count, NameAt const& name_at, detail::NameCollector& names,
+                    std::vector<Element>& ends) {
+    std::vector<std::string_view> batch;
+    for (std::size_t first = 0; first < count; first += batch.size()) {
+        batch.resize(std::min(names_pooled_at_once, count - first));
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            batch[i] = name_at(first + i);
+        }
+        ends.resize(ends.size() + batch.size());
+        names.add(batch, std::span(ends).last(batch.size()));
     }
-    text_ += pair.source;
-    text_ += pair.target;
-    entries_.push_back({text_.size() - pair.target.size(), text_.size(), pair.confidence});
 }
 
-void PairList::reserve(std::size_t pairs, std::size_t bytes) {
-    reserve_large(entries_, pairs);
-    reserve_large(text_, bytes);
+}  // namespace
+
+void PairList::add(NamedPair const& pair) {
+    if (pair.confidence != 1 || !confidences_.empty()) {
+        if (std::isnan(pair.confidence)) {
+            throw InputError(fmt::format("the confidence of the pair ('{}', '{}') is not a number",
+                                         pair.source, pair.target));
+        }
+        if (confidences_.empty()) {
+            reserve_large(confidences_, ends_[0].capacity());
+            confidences_.resize(size(), 1);
+        }
+        confidences_.push_back(pair.confidence);
+    }
+    auto const start = text_ends_.empty() ? 0 : text_ends_.back();
+    auto const middle = start + pair.source.size();
+    auto const end = middle + pair.target.size();
+    if (end > text_.size()) {
+        text_.resize(2 * end);
+    }
+    pair.source.copy(text_.data() + start, pair.source.size());
+    pair.target.copy(text_.data() + middle, pair.target.size());
+    text_ends_.push_back(middle);
+    text_ends_.push_back(end);
+    if (pools_[0] && text_ends_.size() == 2 * names_pooled_at_once) {
+        pool_text(0, *pools_[0]);
+        pool_text(1, *pools_[1]);
+        pooled_ += names_pooled_at_once;
+        text_ends_.clear();
+    }
+}
+
+void PairList::reserve(std::size_t pairs) {
+    reserve_large(ends_[0], pairs);
+    reserve_large(ends_[1], pairs);
+}
+
+NamedPair PairList::operator[](std::size_t i) const {
+    auto const name = [&](std::size_t side) {
+        return i < pooled_ ? pools_[side]->name_of(ends_[side][i])
+                           : text_at(2 * (i - pooled_) + side);
+    };
+    return {name(0), name(1), confidences_.empty() ? 1 : confidences_[i]};
+}
+
+std::vector<Element> PairList::take_ends(std::size_t side, detail::NameCollector& names) {
+    auto const pool = std::move(pools_[side]);
+    if (pooled_ > 0 && pool.get() != &names) {
+        auto const old = std::exchange(ends_[side], {});
+        append_numbers(
+            old.size(), [&](std::size_t i) { return pool->name_of(old[i]); }, names, ends_[side]);
+    }
+    reserve_large(ends_[side], size());
+    pool_text(side, names);
+    return std::move(ends_[side]);
+}
+
+std::string_view PairList::text_at(std::size_t index) const {
+    auto const start = index == 0 ? 0 : text_ends_[index - 1];
+    return {text_.data() + start, text_ends_[index] - start};
+}
+
+void PairList::pool_text(std::size_t side, detail::NameCollector& names) {
+    append_numbers(
+        text_ends_.size() / 2, [&](std::size_t i) { return text_at(2 * i + side); }, names,
+        ends_[side]);
+}
+
+std::size_t LineNumbers::operator[](std::size_t pair) const {
+    auto const& [first, line] =
+        *(std::ranges::upper_bound(jumps_, pair, {}, [](auto jump) { return jump.first; }) - 1);
+    return line + (pair - first);
 }
 
 }  // namespace epitome

@@ -1,28 +1,19 @@
-/// Numbers the inputs' elements, and lists their pairs or stacks them into one matrix of images.
-/// Rows must have had their base settled.
+/// Makes the inputs one-to-one, and stacks them into one matrix of images. Rows must have had their
+/// base settled.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "correspondence/listed_inputs.hpp"
 #include "correspondence/numbering.hpp"
-#include "epitome/consensus/consensus.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::detail {
 
 /// One for each correspondence in `inputs`, with nothing dropped yet.
 [[nodiscard]] std::vector<InputOrigin> origins_of(std::span<NamedInput const> inputs);
-
-/// Every pair of each correspondence, with its confidence.
-struct ListedInputs {
-    std::vector<Alignment> alignments;
-    ElementNames sources;
-    ElementNames targets;
-};
-
-[[nodiscard]] ListedInputs list_by_name(std::span<NamedInput const> inputs);
 
 struct StackedInputs {
     Matrix<Element> images;  ///< Without columns if there are `lists`.
@@ -37,8 +28,7 @@ struct StackedInputs {
 
 /// For any inputs. `origins`, one for each correspondence, receive the pairs that are dropped.
 /// Throws InputError if the matrix would have more than 10⁹ cells.
-[[nodiscard]] StackedInputs stack_by_name(std::span<NamedInput const> inputs,
-                                          std::span<InputOrigin> origins, Layout layout,
-                                          Execution const& execution);
+[[nodiscard]] StackedInputs stack_by_name(ListedInputs inputs, std::span<InputOrigin> origins,
+                                          Layout layout, Execution const& execution);
 
 }  // namespace epitome::detail

@@ -6,9 +6,12 @@
 /// the elements of all inputs are numbered.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <forward_list>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,8 +26,9 @@ namespace epitome::io {
 class CellTable {
 public:
     /// Reads delimited text, which must outlive the table. Doubts are appended to `warnings`.
+    /// With `piece_rows`, it holds only so many rows at a time.
     CellTable(Passage text, std::string file, ReadOptions const& options, NameHints const& hints,
-              std::vector<Message>& warnings);
+              std::vector<Message>& warnings, std::size_t piece_rows = SIZE_MAX);
 
     /// Takes a frame's columns, which are of one length. A missing cell is empty, and all others
     /// count as quoted. Messages give a row's number in place of its line.
@@ -34,6 +38,14 @@ public:
     CellTable(CellTable&&) = default;
     CellTable& operator=(CellTable&&) = default;
     ~CellTable() = default;
+
+    /// Replaces the rows by those that follow, or returns false if there are none. The cells that
+    /// were given out stay valid.
+    bool next_piece(std::vector<Message>& warnings);
+    /// The text from which the present rows were read.
+    [[nodiscard]] std::string_view piece_text() const { return piece_text_; }
+    /// An estimate for all the pieces together.
+    [[nodiscard]] std::size_t expected_rows() const { return std::max(expected_rows_, rows()); }
 
     [[nodiscard]] std::string const& name() const { return name_; }
     [[nodiscard]] std::size_t rows() const { return lines_.size(); }
@@ -62,7 +74,12 @@ public:
         return {found.start, found.size};
     }
     /// The same cell. Throws InputError unless it is UTF-8.
-    [[nodiscard]] std::string_view name_at(std::size_t row, std::size_t column) const;
+    [[nodiscard]] std::string_view name_at(std::size_t row, std::size_t column) const {
+        if (!is_all_utf8_) {
+            check_utf8(row, column);
+        }
+        return cell(row, column);
+    }
 
     /// Quotes make a name of a word such as NA.
     [[nodiscard]] bool is_quoted(std::size_t row, std::size_t column) const {
@@ -77,6 +94,12 @@ public:
     /// Throws InputError at a word, an infinite value or an ambiguous decimal mark.
     [[nodiscard]] std::vector<double> numbers(std::size_t column, std::span<std::size_t const> rows,
                                               std::vector<Message>& warnings) const;
+
+    /// Whether a cell such as 0.25 in this column means that, whatever the other cells hold.
+    [[nodiscard]] bool may_have_plain_numbers(std::size_t column) const {
+        return spelling_.decimal != ',' && spelling_.missing.empty() &&
+               !doubtful_points_.contains(column);
+    }
 
     /// The columns' names without their cells, for looking up what a user typed.
     [[nodiscard]] Table named_columns() const;
@@ -98,9 +121,16 @@ private:
         bool is_quoted : 1;
     };
 
+    struct UnreadRows;
+
     void add_row(Record const& record);
+    void check_utf8(std::size_t row, std::size_t column) const;
 
     std::string name_;
+    std::shared_ptr<UnreadRows> unread_;  ///< Null once the text is at its end.
+    std::string_view piece_text_;
+    std::size_t expected_rows_ = 0;
+    bool is_all_utf8_ = false;
     bool is_frame_ = false;
     bool is_header_stated_ = false;
     CellOptions spelling_;

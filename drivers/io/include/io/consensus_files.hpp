@@ -16,6 +16,7 @@ struct ConsensusFiles {
     bool all = false;  ///< Whether the rejected pairs are written too.
     Path queue = {};   ///< Empty means none.
     std::vector<std::string> verdicts = {};
+    std::vector<std::string> labels = {};
 };
 
 [[nodiscard]] Options options_of(ConsensusFiles& files);
@@ -25,8 +26,16 @@ struct ConsensusFiles {
 [[nodiscard]] std::vector<NamedVerdict> read_verdicts(std::span<std::string const> paths,
                                                       std::vector<Message>& warnings);
 
+/// Adds the labels in a table. They are in the column headed label, or else in the second. The IDs
+/// are in the column headed id, iri or curie, or else in the first other one; under source or
+/// target they are only that side's. An ID may have a prefix of the `vocabulary`.
+void add_labels(CellTable const& table, Vocabulary const& vocabulary, ElementLabels& labels);
+void read_labels(std::span<std::string const> paths, Vocabulary const& vocabulary,
+                 ElementLabels& labels, std::vector<Message>& warnings);
+
 /// Call before any work. Throws InputError if the queue is not to be a table, or if it would
-/// replace a sheet that holds verdicts other than those `in_use`.
+/// replace a sheet that holds verdicts other than those `in_use`, or anything in a column that was
+/// added.
 void check_queue(Path const& path, std::span<NamedVerdict const> in_use);
 
 /// The second of those checks, for any output.
@@ -44,6 +53,7 @@ void check_consensus_format(std::string_view format, bool all, bool one_to_one);
 /// expect. The caller commits the file.
 [[nodiscard]] std::vector<Message> write_consensus(OutputFile& file, std::string_view format,
                                                    ConsensusReport const& report,
-                                                   Vocabulary const& vocabulary, bool all);
+                                                   Vocabulary const& vocabulary, bool all,
+                                                   int threads);
 
 }  // namespace epitome::io

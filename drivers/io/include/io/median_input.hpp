@@ -38,7 +38,11 @@ struct ReadingNotes {
     std::vector<Message> warnings;
     /// By the IRIs of the subject's and the object's prefix.
     std::map<std::pair<std::string, std::string>, Mappings> mappings;
+    /// For each prefix that SSSOM rows use, the IRIs that it stands for, and a file for each.
+    std::map<std::string, std::map<std::string, std::string>> prefixes_in_use;
     bool swaps_sides = false;  ///< Whether the file being read is to be turned round.
+    bool keeps_labels = true;  ///< Whether to fill `NamedInput::labels`.
+    detail::NamePools names;   ///< Where long lists keep their names, if they share them.
 };
 
 /// `paths` with each folder replaced by its correspondence files, in the order of their names.
@@ -96,6 +100,7 @@ struct MedianFiles {
     ReadOptions text = {};
     TableMeaning meaning = {};
     std::vector<std::string> swap = {};  ///< The files whose sides are to be exchanged.
+    bool keeps_labels = false;           ///< Whether to fill `NamedInput::labels`.
 };
 
 /// The side files, and whatever says how to read the inputs.

@@ -26,6 +26,7 @@ struct WrittenMedian {
     MedianResult const& result;
     Vocabulary const& vocabulary;
     std::span<RankedItem const> ranking = {};  ///< As in `MedianReport`.
+    int threads = 1;                           ///< That spell the lines; 0 means one for each core.
 };
 
 /// What a reader of the written file would not expect.

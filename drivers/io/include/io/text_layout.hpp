@@ -32,6 +32,8 @@ struct NameHints {
     std::function<bool(std::string_view)> is_element = {};
     /// Whether the user's options apply to this file, so that a warning may suggest them.
     bool takes_options = false;
+    /// Whether a line below the header is a row if it starts with a name such as #Book.
+    bool names_may_start_with_hash = false;
 };
 
 /// A piece of a text, and the line on which it starts.

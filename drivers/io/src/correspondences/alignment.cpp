@@ -7,7 +7,6 @@
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/cells/words.hpp"
 #include "correspondences/curies.hpp"
-#include "correspondences/earlier_results.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/mappings.hpp"
 #include "correspondences/xml.hpp"
@@ -144,10 +143,6 @@ Inputs read_alignment(InputFile& file, ReadingNotes& notes) {
         if (votes || relation == "?") {
             auto const source = entity_of(xml, cell, "entity1");
             auto const target = entity_of(xml, cell, "entity2");
-            if (cell == cells.front()) {
-                auto const bytes = cells.size() * (source.size() + target.size()) * 5 / 4;
-                pairs.reserve(cells.size(), std::min(bytes, file.bytes.size()));
-            }
             if (!source.empty() && !target.empty()) {
                 (votes ? pairs : undecided)
                     .add({source, target, votes ? confidence_of(xml, cell) : 1});
@@ -162,10 +157,11 @@ void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings)
     file.write(fmt::format(head,
                            commonest(mappings.vocabulary.source_ontologies, "urn:epitome:source"),
                            commonest(mappings.vocabulary.target_ontologies, "urn:epitome:target")));
-    if (mappings.job == "consensus") {
-        file.write(fmt::format("    {}\n", mark_of_consensus));
-    }
+    file.write(fmt::format("    <!-- urn:epitome:{} -->\n", mappings.job));
     mappings.for_each([&](WrittenMapping const& pair) {
+        if (pair.is_negated) {
+            return;
+        }
         file.write(fmt::format(cell_layout, xml_escaped(reference_for_name(pair.source)),
                                xml_escaped(reference_for_name(pair.target)), pair.confidence));
     });

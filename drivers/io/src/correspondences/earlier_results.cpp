@@ -40,15 +40,17 @@ EarlierResult earlier_result_in(Path const& path) {
         return std::ranges::includes(headings, words);
     };
     auto const says = [&](std::string_view mark) { return start.find(mark) != std::string::npos; };
+    auto const is_marked = [&](std::string const& job) {
+        return says("<!-- urn:epitome:" + job + " -->") ||
+               says("mapping_set_id: urn:epitome:" + job + ':');
+    };
     if (has({"verdict"})) {
         return has({"pairid"}) ? EarlierResult::queue : EarlierResult::typed_sheet;
     }
-    if (has({"probability", "proposers", "rivals"}) || says(mark_of_consensus) ||
-        says("mapping_set_id: urn:epitome:consensus:")) {
+    if (has({"probability", "proposers", "rivals"}) || is_marked("consensus")) {
         return EarlierResult::consensus;
     }
-    return has({"source", "target", "votes", "certain"}) ||
-                   says("mapping_set_id: urn:epitome:median:")
+    return has({"source", "target", "votes", "certain"}) || is_marked("median")
                ? EarlierResult::median
                : EarlierResult::none;
 }

@@ -16,7 +16,4 @@ enum class EarlierResult {
 /// By the first bytes. Pipes and packed files are not looked into.
 [[nodiscard]] EarlierResult earlier_result_in(Path const& path);
 
-/// What a consensus in the Alignment format has near its start.
-constexpr std::string_view mark_of_consensus = "<!-- urn:epitome:consensus -->";
-
 }  // namespace epitome::io

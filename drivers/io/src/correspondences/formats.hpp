@@ -8,7 +8,9 @@
 #include <string_view>
 #include <utility>
 
+#include "correspondences/sssom_header.hpp"
 #include "correspondences/table_kinds.hpp"
+#include "io/file_bytes.hpp"
 #include "io/median_input.hpp"
 #include "io/median_output.hpp"
 
@@ -19,8 +21,9 @@ struct InputFile {
     Path const& path;
     ReadOptions const& text_options;
     TableMeaning const& meaning;
-    std::string_view bytes = {};  ///< Empty for an array, which is read in pieces.
-    std::string_view text = {};   ///< The bytes without a byte-order mark. Empty for XML too.
+    std::string_view bytes = {};      ///< Empty for an array, which is read in pieces.
+    std::string_view text = {};       ///< The bytes without a byte-order mark. Empty for XML too.
+    FileBytes const* held = nullptr;  ///< What holds the bytes, and can give back their memory.
 };
 
 /// One entry of the registry in formats.cpp.
@@ -50,12 +53,12 @@ struct Format {
 [[nodiscard]] Inputs read_delimited(InputFile& file, ReadingNotes& notes);
 /// Rows of images if it starts with numbers, and else a table.
 [[nodiscard]] Inputs read_plain_text(InputFile& file, ReadingNotes& notes);
-[[nodiscard]] NamedInput read_text_rows(std::string_view text, Path const& path);
+/// Reads a long text that is plainly one list of pairs in pieces, which stay in the processor's
+/// cache. Gives nothing for any other, which is then read as a whole table.
+[[nodiscard]] std::optional<Inputs> read_long_list(InputFile const& file,
+                                                   ReadOptions const& options, ReadingNotes& notes);
 
-struct SssomMetadata {
-    std::string yaml;
-    std::string file;  ///< Where the YAML stands: above the table, or in a file beside it.
-};
+[[nodiscard]] NamedInput read_text_rows(std::string_view text, Path const& path);
 
 [[nodiscard]] bool is_sssom(std::string_view text);
 [[nodiscard]] bool has_sssom_header(CellTable const& table);
@@ -66,11 +69,8 @@ void add_mappings(Mappings& all, Mappings const& more);
 /// Warns where some SSSOM rows map one ontology to another, and others map it back.
 void warn_of_opposite_mappings(ReadingNotes& notes);
 
-/// The column's numbers in the given rows. A missing cell or column counts as 1.
-[[nodiscard]] std::vector<double> confidences_in(CellTable const& table,
-                                                 std::optional<std::size_t> column,
-                                                 std::span<std::size_t const> rows,
-                                                 ReadingNotes& notes);
+/// Warns where inputs give one prefix different IRIs.
+void warn_of_prefix_clashes(ReadingNotes& notes);
 
 void write_alignment(OutputFile& file, WrittenMedian const& median);
 void write_sssom(OutputFile& file, WrittenMedian const& median);
@@ -83,26 +83,5 @@ void write_npy_row(OutputFile& file, WrittenMedian const& median);
 
 void check_fits_preflib(NumberedProblem const& problem);
 void check_fits_row(NumberedProblem const& problem);
-
-struct WrittenPair {
-    std::string source;
-    std::string target;
-    double votes;  ///< In the user's weights.
-    double vote_share;
-    bool certain;
-};
-
-/// The source must be matched.
-[[nodiscard]] WrittenPair pair_of(WrittenMedian const& median, Element source);
-
-template <class Visit>
-void for_each_pair(WrittenMedian const& median, Visit visit) {
-    auto const& images = median.result.correspondence;
-    for (Element source = 0; std::cmp_less(source, images.size()); ++source) {
-        if (images[source] != unmatched) {
-            visit(pair_of(median, source));
-        }
-    }
-}
 
 }  // namespace epitome::io

@@ -9,11 +9,18 @@
 namespace epitome::io {
 
 WrittenMappings mappings_of(WrittenMedian const& median) {
-    return {"median", median.vocabulary, [&median](WrittenMappings::Visit const& visit) {
-                for_each_pair(median, [&](WrittenPair const& pair) {
-                    visit({pair.source, pair.target, pair.vote_share});
-                });
-            }};
+    auto const for_each = [&median](WrittenMappings::Visit const& visit) {
+        auto const& problem = median.problem;
+        auto const& images = median.result.correspondence;
+        for (Element source = 0; source < std::ssize(images); ++source) {
+            if (images[source] != unmatched) {
+                visit({problem.sources[source], problem.targets[images[source]],
+                       static_cast<double>(median.result.votes[source]) /
+                           static_cast<double>(problem.inputs.total_weight())});
+            }
+        }
+    };
+    return {"median", median.vocabulary, for_each};
 }
 
 std::vector<Message> warnings_of_prefixes(WrittenMappings const& mappings) {

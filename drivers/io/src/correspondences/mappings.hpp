@@ -1,6 +1,7 @@
 /// Pairs with confidences, as the formats of ontology alignments hold them.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,9 @@ struct WrittenMapping {
     std::string source;
     std::string target;
     double confidence;
+    std::array<std::string_view, 2> labels = {};
+    bool is_curated = false;  ///< Whether a person has decided it.
+    bool is_negated = false;  ///< Whether it says that the two do not match. Only SSSOM has those.
 };
 
 struct WrittenMappings {
@@ -24,6 +28,8 @@ struct WrittenMappings {
     std::string_view job;  ///< What made them, such as "median".
     Vocabulary const& vocabulary;
     std::function<void(Visit const&)> for_each;
+    bool has_labels = false;
+    bool has_negations = false;
 };
 
 /// A median's confidences are its pairs' shares of the votes.

@@ -7,6 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "correspondence/name_collector.hpp"
 #include "correspondences/earlier_results.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/side_files.hpp"
@@ -80,7 +81,8 @@ Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& 
     InputFile file{path, text, meaning};
     std::optional<FileBytes> bytes;
     if (read != read_npy_rows) {
-        file.bytes = bytes.emplace(path).view();
+        file.held = &bytes.emplace(path);
+        file.bytes = bytes->view();
     }
     if (read != read_npy_rows && read != read_alignment) {
         file.text = as_text(file.bytes, path);
@@ -106,6 +108,7 @@ Inputs read_inputs(Path const& path, MedianFiles const& files, ReadOptions const
                    TableMeaning const& meaning, ReadingNotes& notes) {
     notes.swaps_sides =
         std::ranges::any_of(files.swap, [&](auto const& name) { return is_called(path, name); });
+    notes.keeps_labels = files.keeps_labels;
     auto inputs = read_file(path, text, meaning, notes);
     return notes.swaps_sides ? with_sides_swapped(std::move(inputs)) : std::move(inputs);
 }
@@ -139,11 +142,17 @@ void add_notes(ReadingNotes& all, ReadingNotes const& more) {
     for (auto const& [sides, mappings] : more.mappings) {
         add_mappings(all.mappings[sides], mappings);
     }
+    for (auto const& [prefix, meanings] : more.prefixes_in_use) {
+        all.prefixes_in_use[prefix].insert(meanings.begin(), meanings.end());
+    }
 }
 
 void add_inputs(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes, int threads) {
     std::vector<ReadFile> read(files.inputs.size());
+    detail::NamePools const names = {std::make_shared<detail::NameCollector>(),
+                                     std::make_shared<detail::NameCollector>()};
     parallel_for(read.size(), {threads}, [&](std::size_t i, int) {
+        read[i].notes.names = names;
         if (auto const& path = files.inputs[i]; !needs_earlier_files(path)) {
             read[i].inputs = read_inputs(path, files, files.text, files.meaning, read[i].notes);
         }
@@ -296,6 +305,7 @@ void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes&
     if (!files.reference.empty()) {
         problem.reference = read_reference(files, notes);
     }
+    warn_of_prefix_clashes(notes);
     if (files.meaning.wanted == Wanted::rankings && files.meaning.kind.empty() && !problem.base) {
         warn_of_bare_numbers(problem.inputs, notes);
     }

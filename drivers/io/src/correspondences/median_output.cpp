@@ -26,15 +26,6 @@ Format written_format(std::string_view name) {
 
 }  // namespace
 
-WrittenPair pair_of(WrittenMedian const& median, Element source) {
-    auto const& problem = median.problem;
-    auto const votes = static_cast<double>(median.result.votes[source]);
-    return {problem.sources[source], problem.targets[median.result.correspondence[source]],
-            votes / static_cast<double>(problem.weight_scale),
-            votes / static_cast<double>(problem.inputs.total_weight()),
-            median.result.certain[source]};
-}
-
 std::vector<std::string> median_format_names() {
     return names_of(written_formats());
 }

@@ -29,6 +29,7 @@ public:
         if (!find_headed_sides()) {
             choose_sides();
         }
+        layout_.labels = {label_column(Heading::source), label_column(Heading::target)};
         layout_.confidence = roles_.confidence;
         if (!roles_.confidence) {
             find_confidence();
@@ -119,6 +120,18 @@ private:
             refuse_open_sides();
         }
         return false;
+    }
+
+    /// A further column for that side, such as source_label beside source_id.
+    [[nodiscard]] std::optional<std::size_t> label_column(Heading side) const {
+        for (auto const [column, ending] : columns_headed(header_, side)) {
+            auto const word = lower_case(header_[column]);
+            if (column != layout_.source && column != layout_.target &&
+                (word.ends_with("label") || word.ends_with("name"))) {
+                return column;
+            }
+        }
+        return std::nullopt;
     }
 
     [[noreturn]] void refuse_open_sides() const {

@@ -1,6 +1,7 @@
 /// Which columns of a list of pairs hold what.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 
@@ -14,6 +15,7 @@ struct PairLayout {
     std::optional<std::size_t> confidence = {};
     bool is_cost = false;  ///< Whether the least confidence is the best.
     std::optional<std::size_t> relation = {};
+    std::array<std::optional<std::size_t>, 2> labels = {};  ///< Of the source and of the target.
 };
 
 /// The user's roles decide first, then the headings, and then the columns' order and cells. Each

@@ -1,6 +1,5 @@
 /// Lists of pairs in TSV and CSV: source, target and an optional confidence.
 #include <algorithm>
-#include <cmath>
 #include <string>
 
 #include <fmt/format.h>
@@ -11,6 +10,7 @@
 #include "correspondences/cells/words.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/pair_layout.hpp"
+#include "correspondences/pair_rows.hpp"
 #include "delimited/written_cells.hpp"
 #include "table/text_index.hpp"
 
@@ -25,15 +25,17 @@ std::string_view unguarded(std::string_view cell) {
 class NameColumn {
 public:
     NameColumn(CellTable const& table, std::size_t column)
-        : table_(table), column_(column), is_csv_(extension_of(table.name()) == ".csv") {
-        for (std::size_t row = 0; row < table.rows(); ++row) {
-            if (auto const cell = table.cell(row, column); parse_whole(cell)) {
-                holds_whole_numbers_ = true;
-            } else if (!table.is_missing_number(cell)) {
-                holds_whole_numbers_ = false;
-                break;
-            }
-        }
+        : table_(table),
+          column_(column),
+          is_csv_(extension_of(table.name()) == ".csv"),
+          content_(content_of_rows()) {}
+
+    [[nodiscard]] bool holds_whole_numbers() const { return content_ == Content::whole_numbers; }
+
+    /// Whether the table's present piece is read as it would be in the whole table.
+    [[nodiscard]] bool fits_piece() const {
+        return content_ == Content::words ||
+               (holds_whole_numbers() && content_of_rows() != Content::words);
     }
 
     /// Empty where the row leaves its other element unmatched. Valid until the next call.
@@ -42,8 +44,12 @@ public:
         if (cell.empty() || cell == "-1" || table_.is_marked_missing(cell)) {
             return "";
         }
-        if (!holds_whole_numbers_ && is_no_name(cell) && !table_.is_quoted(row, column_)) {
-            first_mark_ = first_mark_.value_or(row);
+        constexpr std::size_t longest_mark = 10;
+        if (!holds_whole_numbers() && cell.size() <= longest_mark && is_no_name(cell) &&
+            !table_.is_quoted(row, column_)) {
+            if (!first_mark_) {
+                first_mark_.emplace(table_.location_of(row), cell);
+            }
             return "";
         }
         return known_name_in(row);
@@ -52,7 +58,7 @@ public:
     /// The same without the checks, for a row in which `name_in` has found a name.
     [[nodiscard]] std::string_view known_name_in(std::size_t row) {
         auto const cell = table_.cell(row, column_);
-        if (holds_whole_numbers_ && !whole_number(cell)) {
+        if (holds_whole_numbers() && !whole_number(cell)) {
             auto const number = parse_whole(cell).value_or(unmatched);
             digits_ = number == unmatched ? "" : std::to_string(number);
             return digits_;
@@ -64,20 +70,34 @@ public:
     void warn_of_marks(ReadingNotes& notes) const {
         if (first_mark_) {
             notes.warnings.emplace_back(
-                table_.location_of(*first_mark_),
+                first_mark_->first,
                 fmt::format(
                     "'{}' is read as unmatched in column {}. If it is a name, put it in quotes",
-                    table_.cell(*first_mark_, column_), column_ + 1));
+                    first_mark_->second, column_ + 1));
         }
     }
 
 private:
+    enum class Content : std::uint8_t { nothing, whole_numbers, words };
+
+    [[nodiscard]] Content content_of_rows() const {
+        auto content = Content::nothing;
+        for (std::size_t row = 0; row < table_.rows(); ++row) {
+            if (auto const cell = table_.cell(row, column_); parse_whole(cell)) {
+                content = Content::whole_numbers;
+            } else if (!table_.is_missing_number(cell)) {
+                return Content::words;
+            }
+        }
+        return content;
+    }
+
     CellTable const& table_;
     std::size_t column_;
     bool is_csv_;
-    bool holds_whole_numbers_ = false;
+    Content content_;
     std::string digits_;
-    std::optional<std::size_t> first_mark_;
+    std::optional<std::pair<Location, std::string>> first_mark_;
 };
 
 /// Whose each row of a long table is. Both members are empty if the table is one input.
@@ -133,148 +153,128 @@ Judges find_judges(CellTable const& table, Roles const& roles, PairLayout const&
     return is_long ? std::move(judges) : Judges();
 }
 
-/// The rows that state an equivalence between two elements.
-struct VotingRows {
-    std::vector<std::size_t> rows;
-    std::size_t bytes = 0;  ///< Of their names.
-};
-
-VotingRows voting_rows(CellTable const& table, PairLayout const& layout, NameColumn& sources,
-                       NameColumn& targets) {
-    VotingRows voting;
-    reserve_large(voting.rows, table.rows());
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        if (table.size_of(row) <= std::max(layout.source, layout.target)) {
-            table.refuse(
-                row,
-                fmt::format("expected a source and a target, but found only {}. Is a separator "
-                            "missing, or another than in the other rows?",
-                            excerpt(table.cell(row, 0))));
-        }
-        auto const source = sources.name_in(row);
-        auto const target = targets.name_in(row);
-        if (!source.empty() && !target.empty() &&
-            (!layout.relation || states_equivalence(unguarded(table.cell(row, layout.relation))))) {
-            voting.rows.push_back(row);
-            voting.bytes += source.size() + target.size();
-        }
-    }
-    return voting;
-}
-
-/// Appends the cells of a pair to a line.
-class PairSpeller {
+/// Turns the rows of a table, or of one piece of it after another, into inputs.
+class PairReader {
 public:
-    PairSpeller(WrittenMedian const& median, char separator)
-        : median_(median), separator_(separator) {}
-
-    void add_name(std::string& line, std::string_view name) const {
-        if (separator_ == ',' && is_formula(name)) {
-            line += quoted_if_needed(guarded(std::string(name)), separator_);
-        } else if (needs_quotes(name, separator_)) {
-            line += quoted_if_needed(name, separator_);
-        } else {
-            line += name;
+    PairReader(CellTable const& table, Roles const& roles, ReadingNotes& notes)
+        : table_(table),
+          notes_(notes),
+          layout_(find_pair_layout(table, roles, notes)),
+          judges_(find_judges(table, roles, layout_, notes)),
+          sources_(table, layout_.source),
+          targets_(table, layout_.target) {
+        for (auto const& judge : judges_.names) {
+            inputs_.push_back({fmt::format("{}, {}", table.name(), judge)});
+        }
+        if (inputs_.empty()) {
+            inputs_.push_back({table.name()});
+            std::get<PairList>(inputs_.front().content).reserve(table.expected_rows());
+        }
+        for (auto& input : inputs_) {
+            std::get<PairList>(input.content).share_names(notes.names);
         }
     }
 
-    /// The source must be matched.
-    void add_pair(std::string& line, Element source) const {
-        auto const& problem = median_.problem;
-        auto const& result = median_.result;
-        add_element(line, problem.sources, source);
-        add_element(line, problem.targets, result.correspondence[source]);
-        if (problem.weight_scale == 1) {
-            line += fmt::format_int(result.votes[source]).c_str();
-        } else {
-            line += fmt::format("{}", static_cast<double>(result.votes[source]) /
-                                          static_cast<double>(problem.weight_scale));
+    /// Whether other readers might claim the table, as columns of numbers may hold rankings.
+    [[nodiscard]] bool may_be_ranks() const {
+        auto const& header = table_.header();
+        bool const is_named = is_headed(header, layout_.target, Heading::target) &&
+                              !is_headed(header, layout_.target, Heading::position);
+        return !is_named &&
+               (parse_decimal(table_.cell(0, layout_.target)) || targets_.holds_whole_numbers()) &&
+               (!header.empty() || table_.columns() > 2);
+    }
+
+    /// Returns false if the rows are a piece that cannot be read without the others.
+    bool add_rows(bool is_piece) {
+        auto const rows = voting_rows();
+        auto const confidences = confidences_in(table_, layout_.confidence, rows, is_piece, notes_);
+        if (!confidences || (is_piece && !(sources_.fits_piece() && targets_.fits_piece()))) {
+            return false;
         }
-        line += separator_;
-        line += result.certain[source] ? "true" : "false";
+        auto const [source_label, target_label] = layout_.labels;
+        bool const has_labels = notes_.keeps_labels && (source_label || target_label);
+        for (std::size_t row = 0, vote = 0; row < table_.rows(); ++row) {
+            auto& input = inputs_[judges_.of_row.empty() ? 0 : judges_.of_row[row]];
+            if (vote == rows.size() || rows[vote] != row) {
+                ++input.other_relations;
+                if (table_.cell(row, layout_.relation) == "?") {
+                    input.undecided.add({sources_.name_in(row), targets_.name_in(row)});
+                }
+                continue;
+            }
+            double const confidence = (*confidences)[vote++];
+            std::get<PairList>(input.content)
+                .add({sources_.known_name_in(row), targets_.known_name_in(row),
+                      layout_.is_cost ? -confidence : confidence});
+            input.pair_lines.push_back(table_.line_of(row));
+            if (has_labels) {
+                input.labels.add(
+                    {label_in(table_, row, source_label), label_in(table_, row, target_label)});
+            }
+        }
+        return true;
+    }
+
+    Inputs finish() && {
+        sources_.warn_of_marks(notes_);
+        targets_.warn_of_marks(notes_);
+        return std::move(inputs_);
     }
 
 private:
-    void add_element(std::string& line, ElementNames const& names, Element element) const {
-        names.are_counted() ? add_name(line, names[element]) : add_name(line, names.view(element));
-        line += separator_;
-    }
-
-    WrittenMedian const& median_;
-    char separator_;
-};
-
-void write_matched_pairs(OutputFile& file, WrittenMedian const& median,
-                         PairSpeller const& speller) {
-    // The targets' names lie all over memory. A short loop that fetches many waits for all at once.
-    constexpr Element batch = 64;
-    auto const& images = median.result.correspondence;
-    auto const& targets = median.problem.targets;
-    auto const count = static_cast<Element>(images.size());
-    std::string lines;
-    for (Element first = 0, last = 0; first < count; first = last) {
-        last = first + std::min(batch, count - first);
-        for (Element source = first; !targets.are_counted() && source < last; ++source) {
-            auto const name = targets.view(std::max(images[source], 0));
-            __builtin_prefetch(name.data());
-            __builtin_prefetch(name.data() + name.size());
-        }
-        lines.clear();
-        for (Element source = first; source < last; ++source) {
-            if (images[source] != unmatched) {
-                speller.add_pair(lines, source);
-                lines += '\n';
+    /// The rows that state an equivalence between two elements.
+    std::vector<std::size_t> voting_rows() {
+        std::vector<std::size_t> rows;
+        reserve_large(rows, table_.rows());
+        for (std::size_t row = 0; row < table_.rows(); ++row) {
+            if (table_.size_of(row) <= std::max(layout_.source, layout_.target)) {
+                table_.refuse(
+                    row,
+                    fmt::format("expected a source and a target, but found only {}. Is a separator "
+                                "missing, or another than in the other rows?",
+                                excerpt(table_.cell(row, 0))));
+            }
+            auto const source = sources_.name_in(row);
+            auto const target = targets_.name_in(row);
+            if (!source.empty() && !target.empty() &&
+                (!layout_.relation ||
+                 states_equivalence(unguarded(table_.cell(row, layout_.relation))))) {
+                rows.push_back(row);
             }
         }
-        file.write(lines);
+        return rows;
     }
-}
 
-void write_pairs(OutputFile& file, WrittenMedian const& median, char separator) {
-    PairSpeller const speller(median, separator);
-    file.write(fmt::format("source{0}target{0}votes{0}certain", separator));
-    if (median.ranking.empty()) {
-        file.write("\n");
-        write_matched_pairs(file, median, speller);
-        return;
+    CellTable const& table_;
+    ReadingNotes& notes_;
+    PairLayout layout_;
+    Judges judges_;
+    NameColumn sources_;
+    NameColumn targets_;
+    Inputs inputs_;
+};
+
+/// Reads the first piece as one list of pairs, and so all others, if nothing speaks against it.
+std::optional<Inputs> read_pieces(CellTable& table, InputFile const& file, ReadingNotes& notes) {
+    if (table.rows() == 0 || table.columns() < 2 || has_sssom_header(table) ||
+        has_words_of_rankings(std::span(table.header()).first(table.header().empty() ? 0 : 2)) ||
+        column_headed(table.header(), Heading::voter)) {
+        return std::nullopt;
     }
-    auto const& labels = median.vocabulary.labels;
-    file.write(fmt::format("{}margin{}\n", separator,
-                           labels.empty() ? "" : fmt::format("{}name", separator)));
-    // The elements of bare permutations are known by their rows, and so keep them.
-    std::vector rows(median.ranking.begin(), median.ranking.end());
-    auto const& problem = median.problem;
-    if (problem.base && !problem.rankings && problem.sources.are_counted() && labels.empty()) {
-        std::ranges::sort(rows, {}, &RankedItem::item);
+    PairReader reader(table, select_columns(table, file.meaning), notes);
+    auto const add_rows = [&] {
+        table.refuse_long_rows();
+        return reader.add_rows(true);
+    };
+    if ((file.meaning.kind.empty() && reader.may_be_ranks()) ||
+        !add_pieces(table, file, notes, add_rows)) {
+        return std::nullopt;
     }
-    for (auto const& ranked : rows) {
-        std::string line;
-        speller.add_pair(line, ranked.item);
-        line += separator;
-        if (ranked.item != median.ranking.back().item) {
-            line += fmt::format("{}", ranked.margin);
-        }
-        if (!labels.empty()) {
-            auto const name = problem.sources[ranked.item];
-            auto const label = labels.find(name);
-            line += separator;
-            speller.add_name(line, label == labels.end() ? name : label->second);
-        }
-        file.write(line + '\n');
-    }
+    return std::move(reader).finish();
 }
 
 }  // namespace
-
-std::vector<double> confidences_in(CellTable const& table, std::optional<std::size_t> column,
-                                   std::span<std::size_t const> rows, ReadingNotes& notes) {
-    auto confidences = column && *column < table.columns()
-                           ? table.numbers(*column, rows, notes.warnings)
-                           : std::vector<double>(rows.size(), 1);
-    std::ranges::replace_if(
-        confidences, [](double value) { return std::isnan(value); }, 1);
-    return confidences;
-}
 
 Inputs read_pairs(CellTable const& table, Roles const& roles, ReadingNotes& notes) {
     if (roles.count || roles.by) {
@@ -283,52 +283,32 @@ Inputs read_pairs(CellTable const& table, Roles const& roles, ReadingNotes& note
             mention(roles.count ? "count" : "by") +
                 " applies to a wide table of rankings, but this is read as a list of pairs");
     }
-    auto const layout = find_pair_layout(table, roles, notes);
-    auto const judges = find_judges(table, roles, layout, notes);
-    Inputs inputs;
-    for (auto const& judge : judges.names) {
-        inputs.push_back({fmt::format("{}, {}", table.name(), judge)});
+    PairReader reader(table, roles, notes);
+    reader.add_rows(false);
+    return std::move(reader).finish();
+}
+
+std::optional<Inputs> read_long_list(InputFile const& file, ReadOptions const& options,
+                                     ReadingNotes& notes) {
+    auto const& meaning = file.meaning;
+    if (file.text.size() < fewest_bytes_in_pieces || meaning.wanted == Wanted::rankings ||
+        !(meaning.kind.empty() || meaning.kind == "pairs") ||
+        !(meaning.by + meaning.count + meaning.judge).empty() || !meaning.columns.empty() ||
+        !meaning.ignore.empty()) {
+        return std::nullopt;
     }
-    if (inputs.empty()) {
-        inputs.push_back({table.name()});
-    }
-    auto const input_of = [&](std::size_t row) -> NamedInput& {
-        return inputs[judges.of_row.empty() ? 0 : judges.of_row[row]];
-    };
-    NameColumn sources(table, layout.source);
-    NameColumn targets(table, layout.target);
-    auto const [rows, bytes] = voting_rows(table, layout, sources, targets);
-    if (inputs.size() == 1) {
-        std::get<PairList>(inputs.front().content).reserve(rows.size(), bytes);
-        reserve_large(inputs.front().pair_lines, rows.size());
-    }
-    auto const confidences = confidences_in(table, layout.confidence, rows, notes);
-    for (std::size_t row = 0, vote = 0; row < table.rows(); ++row) {
-        auto& input = input_of(row);
-        if (vote == rows.size() || rows[vote] != row) {
-            ++input.other_relations;
-            if (table.cell(row, layout.relation) == "?") {
-                input.undecided.add({sources.name_in(row), targets.name_in(row)});
-            }
-            continue;
+    auto own_notes = notes;
+    try {
+        CellTable table({file.text}, file.path.string(), options, hints_for(meaning),
+                        own_notes.warnings, rows_in_piece);
+        auto inputs = read_pieces(table, file, own_notes);
+        if (inputs) {
+            notes = std::move(own_notes);
         }
-        double const confidence = confidences[vote++];
-        std::get<PairList>(input.content)
-            .add({sources.known_name_in(row), targets.known_name_in(row),
-                  layout.is_cost ? -confidence : confidence});
-        input.pair_lines.push_back(table.line_of(row));
+        return inputs;
+    } catch (InputError const&) {
+        return std::nullopt;  // The whole table may be of another kind, or else says what is wrong.
     }
-    sources.warn_of_marks(notes);
-    targets.warn_of_marks(notes);
-    return inputs;
-}
-
-void write_tsv(OutputFile& file, WrittenMedian const& median) {
-    write_pairs(file, median, '\t');
-}
-
-void write_csv(OutputFile& file, WrittenMedian const& median) {
-    write_pairs(file, median, ',');
 }
 
 }  // namespace epitome::io

@@ -85,7 +85,7 @@ RowShape shape_of_row(NumberedProblem const& problem) {
 }
 
 std::vector<Element> row_of(WrittenMedian const& median) {
-    auto const& [problem, result, vocabulary, ranking] = median;
+    auto const& [problem, result, vocabulary, ranking, threads] = median;
     auto const [base, length] = shape_of_row(problem);
     std::vector<Element> row(length, unmatched);
     for (Element source = 0; std::cmp_less(source, result.correspondence.size()); ++source) {

@@ -188,7 +188,7 @@ Ranking ranking_of(WrittenMedian const& median) {
 }
 
 void write_order(OutputFile& file, WrittenMedian const& median, std::string_view type) {
-    auto const& [problem, result, vocabulary, ranking] = median;
+    auto const& [problem, result, vocabulary, ranking, threads] = median;
     auto const& positions = result.correspondence;
     if (positions.empty() || std::ranges::count(positions, unmatched) > 0) {
         throw InputError(fmt::format(

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <yaml-cpp/yaml.h>
 
 #include "core/huge_pages.hpp"
 #include "core/names.hpp"
@@ -14,8 +13,7 @@
 #include "correspondences/cells/words.hpp"
 #include "correspondences/curies.hpp"
 #include "correspondences/formats.hpp"
-#include "correspondences/mappings.hpp"
-#include "epitome/core/random.hpp"
+#include "correspondences/pair_rows.hpp"
 
 namespace epitome::io {
 namespace {
@@ -31,113 +29,28 @@ constexpr std::array<std::string_view, 10> other_skos_terms = {
 constexpr std::string_view no_term = "https://w3id.org/sssom/NoTermFound";
 constexpr std::size_t most_rows_named = 5;
 
-struct Blocks {
-    std::string metadata;  ///< Without the comment marks, and line for line.
-    std::string_view table;
-    std::size_t table_line = 1;
-};
-
-Blocks split_blocks(std::string_view text) {
-    Blocks blocks{.table = text};
-    std::string_view const padding = text.find('\t') == std::string_view::npos ? ",;" : "";
-    for (LineReader lines(text); auto const line = lines.next();) {
-        // Spreadsheets pad these lines with empty cells, and quote some.
-        auto content = trimmed(line->substr(0, line->find_last_not_of(padding) + 1));
-        bool const is_quoted = content.starts_with("\"#") && content.ends_with('"');
-        content = is_quoted ? content.substr(1, content.size() - 2) : content;
-        if (!content.empty() && !content.starts_with('#')) {
-            break;
-        }
-        for (std::size_t i = 1; i < content.size(); i += is_quoted && content[i] == '"' ? 2 : 1) {
-            blocks.metadata += content[i];
-        }
-        blocks.metadata += '\n';
-        blocks.table = lines.rest();
-        blocks.table_line = lines.number() + 1;
-    }
-    return blocks;
-}
-
-/// The lines of the key `curie_map`, with all others blanked. Free comments, which many files
-/// have and which are not YAML, then do no harm.
-std::string only_curie_map(std::string_view metadata) {
-    std::string yaml;
-    std::optional<std::size_t> key_indent;
-    for (LineReader lines(metadata); auto const line = lines.next();) {
-        auto const indent = line->find_first_not_of(' ');
-        if (trimmed(*line).starts_with("curie_map:")) {
-            key_indent = indent;
-        } else if (key_indent && indent <= *key_indent) {
-            break;
-        }
-        yaml += key_indent ? *line : "";
-        yaml += '\n';
-    }
-    return yaml;
-}
-
-CurieMap prefixes_in(std::string_view metadata, std::string const& file) {
-    auto prefixes = built_in_prefixes();
-    try {
-        for (auto const& entry : YAML::Load(only_curie_map(metadata))["curie_map"]) {
-            prefixes.emplace(entry.first.as<std::string>(), entry.second.as<std::string>());
-        }
-    } catch (YAML::Exception const& error) {
-        throw InputError({file, static_cast<std::size_t>(error.mark.line + 1)},
-                         fmt::format("the curie_map is not a YAML map of prefixes: {}", error.msg));
-    }
-    return prefixes;
-}
-
-/// The value of a key of one line, without its quotes; empty if there is none.
-std::string_view metadata_value(std::string_view metadata, std::string const& key) {
-    for (LineReader lines(metadata); auto const line = lines.next();) {
-        if (auto const entry = trimmed(*line); entry.starts_with(key + ':')) {
-            auto const value = trimmed(entry.substr(key.size() + 1));
-            return value.find_first_of("\"'") == 0 ? value.substr(1, value.size() - 2) : value;
-        }
-    }
-    return {};
-}
-
-/// A table without a curie_map of its own takes the YAML file beside it: e.sssom.yml for e.tsv or
-/// e.sssom.tsv, or else e.yml.
-SssomMetadata metadata_of(Blocks const& blocks, Path const& path) {
-    for (auto const* const ending : {".sssom.yml", ".sssom.yaml", ".yml", ".yaml"}) {
-        auto const beside = Path(path).replace_extension(ending);
-        if (std::error_code ignored; blocks.metadata.find("curie_map:") == std::string::npos &&
-                                     std::filesystem::is_regular_file(beside, ignored)) {
-            return {read_text(beside) + '\n' + blocks.metadata, beside.string()};
-        }
-    }
-    return {blocks.metadata, path.string()};
-}
-
-std::optional<std::size_t> column_called(std::span<std::string const> header,
-                                         std::string_view name) {
-    auto const found =
-        std::ranges::find_if(header, [&](auto const& cell) { return same_name(cell, name); });
-    return found == header.end() ? std::nullopt
-                                 : std::optional<std::size_t>(found - header.begin());
-}
-
 class MappingReader {
 public:
     MappingReader(CellTable const& table, SssomMetadata const& metadata, ReadingNotes& notes)
         : table_(table),
           notes_(notes),
-          prefixes_(prefixes_in(metadata.yaml, metadata.file)),
-          subject_(side("subject", metadata)),
+          prefixes_(metadata.prefixes),
+          subject_(side("subject", metadata.subject_type)),
           predicate_(required("predicate_id")),
-          object_(side("object", metadata)) {
+          object_(side("object", metadata.object_type)),
+          modifier_(column_called(table.header(), "predicate_modifier")),
+          confidence_(column_called(table.header(), "confidence")),
+          input_{table.name()} {
+        pairs().share_names(notes.names);
+        pairs().reserve(table.expected_rows());
         for (auto const& [name, iri] : prefixes_) {
             auto& kept = notes.vocabulary.prefix_names.emplace(iri, name).first->second;
             kept = std::min(kept, name);
         }
     }
 
-    NamedInput read() && {
-        auto const modifier = column_called(table_.header(), "predicate_modifier");
+    /// Returns false if the rows are a piece that cannot be read without the others.
+    bool add_rows(bool is_piece) {
         std::vector<std::size_t> rows;
         reserve_large(rows, table_.rows());
         for (std::size_t row = 0; row < table_.rows(); ++row) {
@@ -151,38 +64,40 @@ public:
                     "there. Is the file cut short?");
             }
             if (is_equivalence(row) &&
-                !(modifier && same_name(table_.cell(row, modifier), "Not"))) {
+                !(modifier_ && same_name(table_.cell(row, modifier_), "Not"))) {
                 rows.push_back(row);
             }
         }
-        auto const confidences =
-            confidences_in(table_, column_called(table_.header(), "confidence"), rows, notes_);
-        PairList pairs;
-        LastName last_subject;
-        LastName last_object;
+        auto const confidences = confidences_in(table_, confidence_, rows, is_piece, notes_);
+        if (!confidences) {
+            return false;
+        }
+        auto const before = pairs().size();
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            auto const subject = iri_after(last_subject, rows[i], subject_.id);
-            auto const object = iri_after(last_object, rows[i], object_.id);
-            if (i == 0) {
-                constexpr std::size_t usual_most = 200;  // One odd row must not ask for too much.
-                pairs.reserve(
-                    rows.size(),
-                    rows.size() * std::min(subject.size() + object.size(), usual_most) * 5 / 4);
+            auto const subject = iri_after(last_subject_, rows[i], subject_.id);
+            auto const object = iri_after(last_object_, rows[i], object_.id);
+            if (subject == no_term || object == no_term) {
+                continue;
             }
-            if (subject != no_term && object != no_term) {
-                pairs.add({subject, object, confidences[i]});
-                note_direction(rows[i]);
+            pairs().add({subject, object, (*confidences)[i]});
+            note_direction(rows[i]);
+            if (notes_.keeps_labels && (subject_.label || object_.label)) {
+                input_.labels.add({label_in(table_, rows[i], subject_.label),
+                                   label_in(table_, rows[i], object_.label)});
             }
         }
-        auto const other_relations = table_.rows() - pairs.size();
-        return {table_.name(), std::move(pairs), other_relations};
+        input_.other_relations += table_.rows() - (pairs().size() - before);
+        return true;
     }
+
+    NamedInput finish() && { return std::move(input_); }
 
 private:
     struct Side {
         std::size_t id;
         std::optional<std::size_t> type;
-        std::string_view usual_type;  ///< From the metadata, for rows that state none.
+        std::optional<std::size_t> label;
+        std::string usual_type;  ///< From the metadata, for rows that state none.
     };
 
     /// The latest name of a column. The next one mostly has the same prefix.
@@ -191,6 +106,8 @@ private:
         std::string_view prefix;  ///< With its colon. Empty unless `iri` is its plain expansion.
         std::size_t expansion_size = 0;
     };
+
+    PairList& pairs() { return std::get<PairList>(input_.content); }
 
     static bool is_literal_type(std::string_view type) {
         return !type.empty() &&
@@ -210,9 +127,9 @@ private:
     }
 
     /// A set of nothing but literal mappings need have no column of IDs for that side.
-    [[nodiscard]] Side side(std::string const& name, SssomMetadata const& metadata) const {
+    [[nodiscard]] Side side(std::string const& name, std::string const& usual_type) const {
         Side side{0, column_called(table_.header(), name + "_type"),
-                  metadata_value(metadata.yaml, name + "_type")};
+                  column_called(table_.header(), name + "_label"), usual_type};
         bool const may_lack_ids = side.type || is_literal_type(side.usual_type);
         side.id = may_lack_ids
                       ? column_called(table_.header(), name + "_id").value_or(table_.columns())
@@ -223,7 +140,7 @@ private:
     /// A literal is a piece of text, and so no element of an ontology.
     [[nodiscard]] bool is_literal(std::size_t row, Side const& side) const {
         auto const type = table_.cell(row, side.type);
-        return is_literal_type(type.empty() ? side.usual_type : type);
+        return is_literal_type(type.empty() ? std::string_view(side.usual_type) : type);
     }
 
     void warn_once(bool& has_warned, std::size_t row, std::string const& message) {
@@ -263,6 +180,7 @@ private:
             return last.iri += cell.substr(last.prefix.size());
         }
         last = {iri_in(row, column)};
+        last_mappings_ = nullptr;
         auto const colon = cell.find(':');
         auto const known = prefixes_.find(cell.substr(0, colon));
         if (colon != cell.npos && known != prefixes_.end() &&
@@ -275,7 +193,11 @@ private:
 
     bool is_equivalence(std::size_t row) {
         auto const cell = table_.cell(row, predicate_);
+        if (!cell.empty() && cell == last_predicate_.first) {
+            return last_predicate_.second;
+        }
         if (auto const known = is_equivalence_.find(cell); known != is_equivalence_.end()) {
+            last_predicate_ = *known;
             return known->second;
         }
         auto const iri = iri_in(row, predicate_);
@@ -297,13 +219,24 @@ private:
     }
 
     void note_direction(std::size_t row) {
+        last_mappings_ = last_mappings_ != nullptr ? last_mappings_ : mappings_of_row(row);
+        if (++last_mappings_->count <= most_rows_named) {
+            last_mappings_->first_rows.push_back(table_.location_of(row));
+        }
+    }
+
+    Mappings* mappings_of_row(std::size_t row) {
         auto const prefix_in = [&](std::size_t column) {
             auto const cell = table_.cell(row, column);
             return trimmed(cell.substr(0, cell.find(':')));
         };
         auto const iri_of = [&](std::string_view prefix) {
             auto const found = prefixes_.find(prefix);
-            return found == prefixes_.end() ? std::string(prefix) : found->second;
+            if (found == prefixes_.end()) {
+                return std::string(prefix);
+            }
+            notes_.prefixes_in_use[found->first].emplace(found->second, table_.name());
+            return found->second;
         };
         auto const from = prefix_in(notes_.swaps_sides ? object_.id : subject_.id);
         auto const to = prefix_in(notes_.swaps_sides ? subject_.id : object_.id);
@@ -312,9 +245,7 @@ private:
             mappings = &notes_.mappings[{iri_of(from), iri_of(to)}];
             mappings->prefixes = fmt::format("{} to {}", from, to);
         }
-        if (++mappings->count <= most_rows_named) {
-            mappings->first_rows.push_back(table_.location_of(row));
-        }
+        return mappings;
     }
 
     CellTable const& table_;
@@ -323,24 +254,19 @@ private:
     Side subject_;
     std::size_t predicate_;
     Side object_;
+    std::optional<std::size_t> modifier_;
+    std::optional<std::size_t> confidence_;
+    NamedInput input_;
+    LastName last_subject_;
+    LastName last_object_;
+    std::pair<std::string_view, bool> last_predicate_;
+    Mappings* last_mappings_ =
+        nullptr;  ///< Null once a row has other prefixes than the one before.
     std::map<std::string_view, bool> is_equivalence_;  ///< By the predicate as it is written.
     std::map<std::pair<std::string_view, std::string_view>, Mappings*> mappings_;
     bool has_warned_of_blank_ = false;
     bool has_warned_of_prefix_ = false;
 };
-
-/// In quotes wherever YAML would take it for something other than text, such as no, null or 3.
-std::string yaml_scalar(std::string const& text) {
-    constexpr std::array<std::string_view, 9> words = {"y",   "n",    "yes",   "no",  "on",
-                                                       "off", "true", "false", "null"};
-    YAML::Emitter emitter;
-    if (text.find_first_of("0123456789+-.") == 0 ||
-        std::ranges::count(words, lower_case(text)) > 0) {
-        emitter << YAML::DoubleQuoted;
-    }
-    emitter << text;
-    return emitter.c_str();
-}
 
 bool are_sssom_headings(NameHints::Row row) {
     return column_called(row, "subject_id") || column_called(row, "predicate_id");
@@ -375,7 +301,9 @@ bool has_sssom_header(CellTable const& table) {
 
 NamedInput read_sssom_rows(CellTable const& table, SssomMetadata const& metadata,
                            ReadingNotes& notes) {
-    return MappingReader(table, metadata, notes).read();
+    MappingReader reader(table, metadata, notes);
+    reader.add_rows(false);
+    return std::move(reader).finish();
 }
 
 Inputs read_sssom(InputFile& file, ReadingNotes& notes) {
@@ -387,9 +315,19 @@ Inputs read_sssom(InputFile& file, ReadingNotes& notes) {
     // The standard fixes where the table starts.
     ReadOptions const options{.header = true, .skip_lines = 0, .cells = file.text_options.cells};
     NameHints const hints{are_sssom_headings, [](NameHints::Row /*row*/) { return true; }};
-    CellTable const table({blocks.table, blocks.table_line}, file.path.string(), options, hints,
-                          notes.warnings);
-    return only(read_sssom_rows(table, metadata_of(blocks, file.path), notes));
+    auto const metadata = metadata_of(blocks, file.path);
+    Passage const text{blocks.table, blocks.table_line};
+    if (text.text.size() >= fewest_bytes_in_pieces) {
+        auto own = notes;
+        CellTable piece(text, file.path.string(), options, hints, own.warnings, rows_in_piece);
+        MappingReader reader(piece, metadata, own);
+        if (add_pieces(piece, file, own, [&] { return reader.add_rows(true); })) {
+            notes = std::move(own);
+            return only(std::move(reader).finish());
+        }
+    }
+    CellTable const table(text, file.path.string(), options, hints, notes.warnings);
+    return only(read_sssom_rows(table, metadata, notes));
 }
 
 void add_mappings(Mappings& all, Mappings const& more) {
@@ -423,28 +361,19 @@ void warn_of_opposite_mappings(ReadingNotes& notes) {
     }
 }
 
-void write_sssom_mappings(OutputFile& file, WrittenMappings const& mappings) {
-    CurieWriter curies(mappings.vocabulary.prefix_names);
-    std::string table = "subject_id\tpredicate_id\tobject_id\tmapping_justification\tconfidence\n";
-    mappings.for_each([&](WrittenMapping const& pair) {
-        auto const subject = quoted_if_needed(curies.shorten(pair.source), '\t');
-        auto const object = quoted_if_needed(curies.shorten(pair.target), '\t');
-        table += fmt::format("{}\tskos:exactMatch\t{}\tsemapv:CompositeMatching\t{}\n", subject,
-                             object, pair.confidence);
-    });
-    auto const declared = curies.declared();
-    file.write(declared.empty() ? "#curie_map: {}\n" : "#curie_map:\n");
-    for (auto const& [name, iri] : declared) {
-        file.write(fmt::format("#  {}: {}\n", yaml_scalar(name), yaml_scalar(iri)));
+void warn_of_prefix_clashes(ReadingNotes& notes) {
+    for (auto const& [prefix, meanings] : notes.prefixes_in_use) {
+        if (meanings.size() > 1) {
+            std::vector<std::string> listed;
+            for (auto const& [iri, file] : meanings) {
+                listed.push_back(fmt::format("{} in {}", iri, file));
+            }
+            notes.warnings.emplace_back(
+                fmt::format("the prefix {} stands for {}. So one ID names different elements, "
+                            "whose votes do not add up. Make the curie_maps agree",
+                            excerpt(prefix), fmt::join(listed, ", but for ")));
+        }
     }
-    file.write(fmt::format("#mapping_set_id: urn:epitome:{}:{:016x}\n", mappings.job,
-                           derive_key(0, table)));
-    file.write("#license: https://w3id.org/sssom/license/unspecified\n#mapping_tool: epitome\n");
-    file.write(table);
-}
-
-void write_sssom(OutputFile& file, WrittenMedian const& median) {
-    write_sssom_mappings(file, mappings_of(median));
 }
 
 }  // namespace epitome::io

@@ -56,6 +56,7 @@ Inputs with_sides_swapped(Inputs inputs) {
         }
         input.content = reversed(std::get<PairList>(input.content));
         input.undecided = reversed(input.undecided);
+        input.labels = reversed(input.labels);
         swapped.push_back(std::move(input));
     }
     return swapped;

@@ -27,6 +27,9 @@ Inputs read_text_table(InputFile const& file, ReadingNotes& notes) {
                                    (meaning.kind.empty() && meaning.wanted == Wanted::rankings))) {
         options.separator = separator_of_orderings(file.text, file.path.string(), meaning);
     }
+    if (auto list = read_long_list(file, options, notes)) {
+        return std::move(*list);
+    }
     CellTable table({file.text}, file.path.string(), options, hints_for(file.meaning),
                     notes.warnings);
     return interpret_table(std::move(table), file.meaning, notes);

@@ -52,8 +52,18 @@ bool is_word_cell(std::string_view cell) {
 
 }  // namespace
 
+struct CellTable::UnreadRows {
+    DelimitedReader reader;
+    std::size_t piece_rows;
+    std::size_t body_line;
+    std::vector<std::string> written_header;
+    bool names_may_start_with_hash;
+    bool warns_of_comments;
+    CommentedRows comments = {};
+};
+
 CellTable::CellTable(Passage text, std::string file, ReadOptions const& options,
-                     NameHints const& hints, std::vector<Message>& warnings)
+                     NameHints const& hints, std::vector<Message>& warnings, std::size_t piece_rows)
     : name_(std::move(file)),
       is_header_stated_(options.header.has_value()),
       spelling_(options.cells) {
@@ -70,34 +80,60 @@ CellTable::CellTable(Passage text, std::string file, ReadOptions const& options,
             std::ranges::find_if_not(header_.rbegin(), header_.rend(), &std::string::empty).base() -
             header_.begin();
     }
-    auto const expected_rows = layout.expected_rows * 9 / 8;
+    expected_rows_ = layout.expected_rows * 9 / 8;
+    auto const expected_rows = std::min(expected_rows_, piece_rows);
     reserve_large(cells_, std::min(expected_rows * layout.names.size(), layout.body.text.size()));
     reserve_large(starts_, expected_rows + 1);
     reserve_large(lines_, expected_rows);
 
-    CommentedRows comments;
     auto const above = layout.above.text;
     DelimitedReader reader({above.data(), above.size() + layout.body.text.size()}, layout.separator,
                            name_, layout.above.line);
-    for (Record record; reader.next(record);) {
+    unread_ = std::make_shared<UnreadRows>(UnreadRows{
+        std::move(reader), piece_rows, layout.body.line, header_, hints.names_may_start_with_hash,
+        hints.takes_options || hints.names_may_start_with_hash});
+    piece_text_ = above.substr(0, 0);
+    next_piece(warnings);
+}
+
+bool CellTable::next_piece(std::vector<Message>& warnings) {
+    cells_.clear();
+    starts_.resize(1);
+    lines_.clear();
+    if (!unread_) {
+        return false;
+    }
+    auto& [reader, piece_rows, body_line, header, takes_hashes, warns, comments] = *unread_;
+    char const* const start = piece_text_.data() + piece_text_.size();
+    Record record{.bytes = {start, 0}};
+    while (rows() < piece_rows && reader.next(record)) {
         if (record.is_blank()) {
             continue;
         }
-        bool const is_comment = is_commented_out(record);
+        bool const looks_commented = is_commented_out(record);
+        bool const is_hashed_name = looks_commented && takes_hashes && record.line > header_line_ &&
+                                    record.cells.size() > 1 && !record.cells[0].starts_with("# ");
+        bool const is_comment = looks_commented && !is_hashed_name;
         comments.note(record, is_comment);
         // Files that were joined end to end repeat their header.
-        bool const repeats_header = header_size_ > 1 && std::ranges::equal(record.cells, header_);
-        if (!is_comment && !repeats_header && record.line >= layout.body.line) {
+        bool const repeats_header = header_size_ > 1 && std::ranges::equal(record.cells, header);
+        if (!is_comment && !repeats_header && (record.line >= body_line || is_hashed_name)) {
             add_row(record);
         } else if (!is_comment && header_line_ > 0 && record.line > header_line_ &&
-                   record.line < layout.body.line && subheadings_.empty()) {
+                   record.line < body_line && subheadings_.empty()) {
             subheadings_.assign(record.cells.begin(), record.cells.end());
         }
     }
+    piece_text_ = {start, record.bytes.data() + record.bytes.size()};
+    is_all_utf8_ = is_utf8(piece_text_);
     header_.resize(header_.empty() ? 0 : columns_);
-    if (hints.takes_options) {
-        comments.warn(name_, warnings);
+    if (rows() < piece_rows) {
+        if (warns) {
+            comments.warn(name_, warnings);
+        }
+        unread_.reset();
     }
+    return rows() > 0;
 }
 
 CellTable::CellTable(std::string name, std::vector<std::string> header,
@@ -147,12 +183,10 @@ std::size_t CellTable::extent_of(std::size_t row) const {
     return extent;
 }
 
-std::string_view CellTable::name_at(std::size_t row, std::size_t column) const {
-    auto const name = cell(row, column);
-    if (!is_utf8(name)) {
+void CellTable::check_utf8(std::size_t row, std::size_t column) const {
+    if (!is_utf8(cell(row, column))) {
         refuse(row, fmt::format("column {} is not UTF-8 text. Save the file as UTF-8", column + 1));
     }
-    return name;
 }
 
 bool CellTable::is_marked_missing(std::string_view cell) const {

@@ -18,7 +18,12 @@ from .page import Page
 
 MOST_INPUTS_DRAWN = 30
 MOST_DISPUTED = 50
-HEADER = re.compile(r"([\t,])".join(COLUMNS[:-1]).encode())
+# A queue may have labels after its names, and is known so that it can be refused.
+HEADER = re.compile(
+    r"([\t,])".join(COLUMNS[:-1])
+    .replace("target", r"target(?:.source_label.target_label)?")
+    .encode()
+)
 
 
 def separator_of_consensus(name: str) -> str | None:
@@ -129,6 +134,10 @@ def _add_disputed(page: Page, pairs: pd.DataFrame) -> None:
         f"The {len(disputed)} pairs whose probability is nearest to one half. To settle such pairs,"
         " use --review."
     )
+    for side in ("source", "target"):
+        if f"{side}_label" in disputed:
+            labels = disputed[f"{side}_label"].str.replace(r"^'(?='*[=+@-])", "", regex=True)
+            disputed[side] += (" [" + labels + "]").where(labels != "", "")
     page.table(
         ["pair", "probability", "kept", "proposers", "rivals"],
         [

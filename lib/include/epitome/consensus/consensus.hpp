@@ -65,6 +65,7 @@ struct ConsensusPair {
     double probability = 0;  ///< Exactly 0 or 1 only after a verdict.
     bool kept = false;
     Verdict verdict = Verdict::none;
+    std::uint32_t coalition = 0;  ///< An index into `Consensus::coalitions`.
 };
 
 /// What the probabilities imply for a set of pairs. True pairs that no input proposes are unknown,
@@ -87,13 +88,12 @@ struct Consensus {
     /// Indices into `pairs` of those whose verdicts would help most, the most useful first.
     std::vector<std::size_t> queue;
 
-    std::vector<std::size_t> proposer_starts;  ///< Of each pair in `proposer_list`, and its end.
-    std::vector<std::uint32_t> proposer_list;
+    /// Each set of inputs that are the proposers of some pair.
+    std::vector<std::vector<std::uint32_t>> coalitions;
 
     /// The inputs that propose `pairs[pair]`, in rising order.
     [[nodiscard]] std::span<std::uint32_t const> proposers(std::size_t pair) const {
-        return {proposer_list.data() + proposer_starts[pair],
-                proposer_list.data() + proposer_starts[pair + 1]};
+        return coalitions[pairs[pair].coalition];
     }
 };
 

@@ -5,9 +5,12 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "epitome/consensus/consensus.hpp"
@@ -36,9 +39,13 @@ struct NamedVerdict {
     Location location = {};
 };
 
+/// What people call the sources and the targets, by their names.
+using ElementLabels = std::array<std::unordered_map<std::string, std::string>, 2>;
+
 struct ConsensusRequest {
     NamedProblem problem = {};  ///< Only its inputs, base and reference are used.
     std::vector<NamedVerdict> verdicts = {};
+    ElementLabels labels = {};  ///< These go before the inputs' own.
 
     bool one_to_one = false;
     /// Each is NAME=GLOB, or a further GLOB for the family before it. A glob is matched against an
@@ -57,19 +64,6 @@ struct ConsensusInput {
     std::optional<Accuracy> accuracy = {};  ///< Against the reference, if there is one.
 };
 
-/// A pair as a curator sees it.
-struct DescribedPair {
-    std::string source;
-    std::string target;
-    double probability = 0;
-    bool kept = false;
-    Verdict verdict = Verdict::none;
-    std::vector<std::string> proposers = {};  ///< The inputs' labels, sorted.
-    /// The likeliest pairs with the same source or target, such as "a -> y (0.31)". Where there are
-    /// many, the last entry counts the rest.
-    std::vector<std::string> rivals = {};
-};
-
 struct ConsensusReport {
     ElementNames sources;
     ElementNames targets;
@@ -79,6 +73,12 @@ struct ConsensusReport {
     std::vector<ConsensusInput> inputs = {};  ///< A table of rows gives one for each row.
     std::optional<Accuracy> accuracy = {};    ///< Of the kept pairs, if there is a reference.
     std::vector<Message> warnings = {};
+    /// For each source and for each target, its label or nothing. Both are empty if none has one.
+    std::array<std::vector<std::string>, 2> labels = {};
+    /// The pairs that have a `no`, but are not among the result's, as no input proposes them.
+    std::set<std::pair<std::string, std::string>> other_rejections = {};
+
+    [[nodiscard]] bool has_labels() const { return !labels[0].empty(); }
 };
 
 /// Throws InputError where the families or the verdicts do not fit the inputs.
@@ -90,21 +90,5 @@ struct ConsensusReport {
 
 /// Of the kept pairs.
 [[nodiscard]] Accuracy accuracy_of(Consensus const& result, Reference const& truth);
-
-/// Puts the pairs of a report into words. The report must outlive it.
-class PairDescriber {
-public:
-    explicit PairDescriber(ConsensusReport const& report);
-
-    /// `pair` is an index into the result's `pairs`.
-    [[nodiscard]] DescribedPair operator()(std::size_t pair) const;
-
-private:
-    ConsensusReport const& report_;
-    /// For the sources and for the targets: the pairs by element, the likeliest first, and where
-    /// those of each element start.
-    std::array<std::vector<std::size_t>, 2> ranked_;
-    std::array<std::vector<std::size_t>, 2> starts_;
-};
 
 }  // namespace epitome

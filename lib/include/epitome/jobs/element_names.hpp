@@ -33,6 +33,17 @@ public:
         return {text_.data() + starts_[element], starts_[element + 1] - starts_[element]};
     }
 
+    void append_to(std::string& text, Element element) const {
+        are_counted() ? text += (*this)[element] : text += view(element);
+    }
+    /// Starts to bring the name into the processor's cache.
+    void prefetch(Element element) const {
+        if (!are_counted()) {
+            __builtin_prefetch(text_.data() + starts_[element]);
+            __builtin_prefetch(text_.data() + starts_[element + 1]);
+        }
+    }
+
     /// The element of that name, or `unmatched`.
     [[nodiscard]] Element find(std::string_view name) const;
     [[nodiscard]] Element find(std::int64_t number) const;

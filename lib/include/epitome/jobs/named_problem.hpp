@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,50 +13,10 @@
 
 #include "epitome/core/matrix.hpp"
 #include "epitome/core/message.hpp"
+#include "epitome/jobs/pair_list.hpp"
 #include "epitome/median/correspondence.hpp"
 
 namespace epitome {
-
-struct NamedPair {
-    std::string_view source;
-    std::string_view target;
-    double confidence = 1;
-};
-
-/// Pairs of names, whose text shares one buffer.
-class PairList {
-public:
-    PairList() = default;
-    PairList(std::initializer_list<NamedPair> pairs) {
-        for (auto const& pair : pairs) {
-            add(pair);
-        }
-    }
-
-    /// Throws InputError if the confidence is NaN.
-    void add(NamedPair const& pair);
-    /// Makes room for so many pairs, whose names have so many bytes together.
-    void reserve(std::size_t pairs, std::size_t bytes);
-
-    [[nodiscard]] std::size_t size() const { return entries_.size(); }
-    /// The names are valid until the next `add`.
-    [[nodiscard]] NamedPair operator[](std::size_t i) const {
-        auto const start = i == 0 ? 0 : entries_[i - 1].target_end;
-        auto const& [source_end, target_end, confidence] = entries_[i];
-        return {{text_.data() + start, source_end - start},
-                {text_.data() + source_end, target_end - source_end},
-                confidence};
-    }
-
-private:
-    struct Entry {
-        std::size_t source_end;
-        std::size_t target_end;
-        double confidence;
-    };
-    std::string text_;
-    std::vector<Entry> entries_;
-};
 
 /// One correspondence a row. Column i holds the image of element i, or a negative number.
 struct ImageRows {
@@ -90,9 +49,13 @@ struct NamedInput {
     std::string name;  ///< For messages, such as the file's path.
     std::variant<PairList, ImageRows, RankingRows> content = {};
     std::size_t other_relations = 0;  ///< Entries left out because they state no equivalence.
-    std::vector<std::size_t> pair_lines = {};  ///< Each pair's line, if it comes from a table.
+    LineNumbers pair_lines = {};      ///< Each pair's line, if it comes from a table.
     /// The entries whose relation is `?`. In a reference they count neither as true nor as false.
     PairList undecided = {};
+    /// Empty, or for each pair what people call its source and its target, which may be nothing.
+    PairList labels = {};
+    /// Whether its pairs or rows give items their ranks, so that kendall is the usual distance.
+    bool holds_rankings = false;
 };
 
 /// Turns any `RankingRows` into `ImageRows`. Throws InputError at a tie.

@@ -5,23 +5,24 @@
 
 #include <fmt/format.h>
 
+#include "consensus/candidates.hpp"
 #include "consensus/job/families.hpp"
+#include "consensus/job/labels.hpp"
 #include "consensus/job/verdicts.hpp"
+#include "core/parallel.hpp"
 #include "correspondence/accuracy.hpp"
 #include "correspondence/image_rows.hpp"
 #include "correspondence/orientation.hpp"
 #include "correspondence/side_data.hpp"
 #include "correspondence/stacking.hpp"
+#include "correspondence/weights.hpp"
 #include "epitome/jobs/median_job.hpp"
 
 namespace epitome {
 namespace {
 
 std::vector<ConsensusInput> labelled_inputs(std::span<InputOrigin const> origins) {
-    if (origins.empty() || origins.size() > max_consensus_inputs) {
-        throw InputError(fmt::format("a consensus takes from 1 to {} inputs, not {}",
-                                     max_consensus_inputs, origins.size()));
-    }
+    detail::check_input_count(origins.size());
     std::string_view shared = origins.front().name;
     for (auto const& origin : origins) {
         shared = {shared.begin(), std::ranges::mismatch(shared, origin.name).in1};
@@ -31,6 +32,18 @@ std::vector<ConsensusInput> labelled_inputs(std::span<InputOrigin const> origins
         inputs.push_back({origin.name, origin.name.substr(shared.rfind('/') + 1)});
     }
     return inputs;
+}
+
+/// For each correspondence in the inputs.
+std::vector<PairList> take_labels(std::span<NamedInput> inputs) {
+    std::vector<PairList> labels;
+    for (auto& input : inputs) {
+        labels.resize(labels.size() + detail::counts_of(input).size());
+        if (input.labels.size() > 0) {
+            labels.back() = std::move(input.labels);
+        }
+    }
+    return labels;
 }
 
 void score_consensus(ConsensusReport& report, Reference const& truth) {
@@ -116,21 +129,21 @@ ConsensusReport run_consensus(ConsensusRequest request) {
     report.inputs = labelled_inputs(origins);
     auto families = detail::declare_families(request.families, report.inputs);
 
-    auto listed = detail::list_by_name(problem.inputs);
+    auto const labels = take_labels(problem.inputs);
+    problem.inputs.push_back({"", detail::pairs_to_add(verdicts)});
+    auto const numbering = stage_of(request.execution, 0, 0);
+    auto listed = detail::list_by_name(std::move(problem.inputs), numbering);
+    listed.lists.pop_back();
     detail::restore_names(verdicts, listed, warnings);
     detail::check_verdicts_agree(verdicts, request.one_to_one);
-    if (auto added = detail::pairs_of_new_elements(verdicts, listed); added.size() > 0) {
-        // Elements are numbered in the order of their names, so new ones change all the numbers.
-        problem.inputs.push_back({"", std::move(added)});
-        listed = detail::list_by_name(problem.inputs);
-        listed.alignments.pop_back();
-    }
-    problem.inputs.clear();
-    detail::warn_of_misplaced_names(listed, origins, warnings);
+    detail::warn_of_misplaced_names(listed, origins, warnings, numbering);
+    report.labels = detail::labels_of_elements(listed, labels, request.labels, warnings);
 
-    report.result = consensus(listed.alignments, {request.one_to_one, std::move(families),
-                                                  detail::number_verdicts(verdicts, listed),
-                                                  request.review, std::move(request.execution)});
+    ConsensusOptions const options{request.one_to_one, std::move(families),
+                                   detail::number_verdicts(verdicts, listed), request.review,
+                                   request.execution};
+    report.result = detail::consensus_of_lists(
+        std::move(listed.lists), {listed.sources.size(), listed.targets.size()}, options);
     report.sources = std::move(listed.sources);
     report.targets = std::move(listed.targets);
     if (problem.reference) {
@@ -139,7 +152,7 @@ ConsensusReport run_consensus(ConsensusRequest request) {
                                                  report.targets, report.base, warnings));
     }
     detail::name_found_families(report);
-    detail::warn_of_unproposed_pairs(verdicts, report);
+    detail::note_unproposed_pairs(verdicts, report);
     warn_of_thin_evidence(report);
     return report;
 }

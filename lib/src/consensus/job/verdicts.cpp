@@ -69,8 +69,9 @@ void restore_names(std::span<NamedVerdict> verdicts, ListedInputs const& inputs,
     if (changed.empty()) {
         return;
     }
-    for (auto const& alignment : inputs.alignments) {
-        for (auto const& pair : alignment) {
+    for (auto const& list : inputs.lists) {
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            Proposal const pair{list.sources[i], list.targets[i]};
             auto const id = pair_id(inputs.sources[pair.source], inputs.targets[pair.target]);
             if (auto const found = pair_by_id.find(id); found != pair_by_id.end()) {
                 found->second = pair;
@@ -135,11 +136,11 @@ void check_verdicts_agree(std::span<NamedVerdict const> verdicts, bool one_to_on
     }
 }
 
-PairList pairs_of_new_elements(std::span<NamedVerdict const> verdicts, ListedInputs const& inputs) {
+PairList pairs_to_add(std::span<NamedVerdict const> verdicts) {
     PairList pairs;
     for (auto const& each : verdicts) {
-        if (each.verdict == Verdict::yes && (inputs.sources.find(each.source) == unmatched ||
-                                             inputs.targets.find(each.target) == unmatched)) {
+        if (each.verdict == Verdict::yes &&
+            (each.id.empty() || lower_case(each.id) == pair_id(each.source, each.target))) {
             pairs.add({each.source, each.target});
         }
     }
@@ -159,7 +160,7 @@ std::vector<PairVerdict> number_verdicts(std::span<NamedVerdict const> verdicts,
     return numbered;
 }
 
-void warn_of_unproposed_pairs(std::span<NamedVerdict const> verdicts, ConsensusReport& report) {
+void note_unproposed_pairs(std::span<NamedVerdict const> verdicts, ConsensusReport& report) {
     auto const& pairs = report.result.pairs;
     auto const is_unproposed = [&](NamedVerdict const& each) {
         auto const found = std::ranges::equal_range(
@@ -167,6 +168,11 @@ void warn_of_unproposed_pairs(std::span<NamedVerdict const> verdicts, ConsensusR
             {}, [](ConsensusPair const& pair) { return ElementPair(pair.source, pair.target); });
         return found.empty() || report.result.proposers(found.begin() - pairs.begin()).empty();
     };
+    for (auto const& each : verdicts) {
+        if (each.verdict == Verdict::no && is_unproposed(each)) {
+            report.other_rejections.emplace(each.source, each.target);
+        }
+    }
     if (auto const first = std::ranges::find_if(verdicts, is_unproposed); first != verdicts.end()) {
         report.warnings.emplace_back(
             first->location,

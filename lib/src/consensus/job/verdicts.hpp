@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "correspondence/stacking.hpp"
+#include "correspondence/listed_inputs.hpp"
 #include "epitome/jobs/consensus_job.hpp"
 
 namespace epitome::detail {
@@ -17,14 +17,14 @@ void restore_names(std::span<NamedVerdict> verdicts, ListedInputs const& inputs,
 /// Throws InputError, with both places, at two verdicts that cannot both hold.
 void check_verdicts_agree(std::span<NamedVerdict const> verdicts, bool one_to_one);
 
-/// The confirmed pairs with an element that is in no input.
-[[nodiscard]] PairList pairs_of_new_elements(std::span<NamedVerdict const> verdicts,
-                                             ListedInputs const& inputs);
+/// The confirmed pairs that are meant as they are written, and so may have elements of their own.
+[[nodiscard]] PairList pairs_to_add(std::span<NamedVerdict const> verdicts);
 
 /// Leaves out those with an unknown element.
 [[nodiscard]] std::vector<PairVerdict> number_verdicts(std::span<NamedVerdict const> verdicts,
                                                        ListedInputs const& inputs);
 
-void warn_of_unproposed_pairs(std::span<NamedVerdict const> verdicts, ConsensusReport& report);
+/// Warns of the verdicts on pairs that no input has, and lists the rejections among them.
+void note_unproposed_pairs(std::span<NamedVerdict const> verdicts, ConsensusReport& report);
 
 }  // namespace epitome::detail

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "delimited/footer.hpp"
 #include "epitome/jobs/element_names.hpp"
 #include "epitome/table/spelling.hpp"
 
@@ -54,25 +53,6 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
 
 bool is_no_name(std::string_view cell) {
     return is_missing_mark(cell) || cell == "None";
-}
-
-bool needs_quotes(std::string_view cell, char separator) {
-    unsigned char is_special = 0;  // Without an early exit, the loop runs on vectors.
-    for (char const letter : cell) {
-        is_special |= (letter == separator) | (letter == '"') | (letter == '\n') | (letter == '\r');
-    }
-    return is_special != 0 || cell.starts_with('#') || is_no_name(cell) || is_summary_label(cell);
-}
-
-std::string quoted_if_needed(std::string_view cell, char separator) {
-    if (!needs_quotes(cell, separator)) {
-        return std::string(cell);
-    }
-    std::string quoted = "\"";
-    for (char const letter : cell) {
-        quoted.append(letter == '"' ? 2 : 1, letter);
-    }
-    return quoted + '"';
 }
 
 }  // namespace epitome::io

@@ -41,10 +41,4 @@ private:
 /// all tables, or it is Python's None.
 [[nodiscard]] bool is_no_name(std::string_view cell);
 
-/// Whether the cell would not be read back as it is, between `separator`s.
-[[nodiscard]] bool needs_quotes(std::string_view cell, char separator);
-
-/// The cell as it must be written between `separator`s to be read back.
-[[nodiscard]] std::string quoted_if_needed(std::string_view cell, char separator);
-
 }  // namespace epitome::io

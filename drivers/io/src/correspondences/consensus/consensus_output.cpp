@@ -4,14 +4,11 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "core/names.hpp"
-#include "correspondences/cells/cells.hpp"
-#include "correspondences/consensus/sheet_cells.hpp"
+#include "correspondences/consensus/pair_table.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/mappings.hpp"
-#include "delimited/written_cells.hpp"
 #include "io/consensus_files.hpp"
 
 namespace epitome::io {
@@ -21,6 +18,7 @@ struct WrittenConsensus {
     ConsensusReport const& report;
     Vocabulary const& vocabulary;
     bool all;
+    int threads;
 };
 
 /// So that a probability is the same number in every format.
@@ -29,36 +27,40 @@ double to_six_decimals(double probability) {
 }
 
 template <char Separator>
-void write_pair_table(OutputFile& file, WrittenConsensus const& written) {
-    auto const& pairs = written.report.result.pairs;
-    PairDescriber const describe(written.report);
-    write_cells(file, pair_headings(written.all ? Cells{"kept"} : Cells()), Separator);
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (!pairs[i].kept && !written.all) {
-            continue;
-        }
-        auto cells = cells_of(describe(i));
-        if constexpr (Separator == ',') {
-            cells[0] = guarded(cells[0]);
-            cells[1] = guarded(cells[1]);
-        }
-        if (written.all) {
-            cells.emplace_back(pairs[i].kept ? "true" : "false");
-        }
-        write_cells(file, cells, Separator);
-    }
+void write_as_table(OutputFile& file, WrittenConsensus const& written) {
+    write_pair_table(file, written.report, written.all ? PairTable::all : PairTable::kept,
+                     Separator, written.threads);
 }
 
+/// A negated mapping has the confidence that the pair is false.
 WrittenMappings mappings_of(WrittenConsensus const& written) {
     auto const& report = written.report;
-    return {"consensus", written.vocabulary, [&report](WrittenMappings::Visit const& visit) {
-                for (auto const& pair : report.result.pairs) {
-                    if (pair.kept) {
-                        visit({report.sources[pair.source], report.targets[pair.target],
-                               to_six_decimals(pair.probability)});
-                    }
-                }
-            }};
+    auto const is_negated = [all = written.all](ConsensusPair const& pair) {
+        return !pair.kept && (all || pair.verdict == Verdict::no);
+    };
+    auto const for_each = [&report, is_negated](WrittenMappings::Visit const& visit) {
+        for (auto const& pair : report.result.pairs) {
+            if (!pair.kept && !is_negated(pair)) {
+                continue;
+            }
+            WrittenMapping mapping{
+                .source = report.sources[pair.source],
+                .target = report.targets[pair.target],
+                .confidence = to_six_decimals(pair.kept ? pair.probability : 1 - pair.probability),
+                .is_curated = pair.verdict == Verdict::yes || pair.verdict == Verdict::no,
+                .is_negated = !pair.kept};
+            if (report.has_labels()) {
+                mapping.labels = {report.labels[0][pair.source], report.labels[1][pair.target]};
+            }
+            visit(mapping);
+        }
+        for (auto const& [source, target] : report.other_rejections) {
+            visit({source, target, 1, {}, true, true});
+        }
+    };
+    return {
+        "consensus", written.vocabulary, for_each, report.has_labels(),
+        !report.other_rejections.empty() || std::ranges::any_of(report.result.pairs, is_negated)};
 }
 
 template <void (*Write)(OutputFile&, WrittenMappings const&)>
@@ -92,8 +94,8 @@ struct ConsensusFormat {
 using FormatKind = ConsensusFormat::Kind;
 
 constexpr std::array consensus_formats = {
-    ConsensusFormat{"tsv", FormatKind::table, write_pair_table<'\t'>},
-    ConsensusFormat{"csv", FormatKind::table, write_pair_table<','>},
+    ConsensusFormat{"tsv", FormatKind::table, write_as_table<'\t'>},
+    ConsensusFormat{"csv", FormatKind::table, write_as_table<','>},
     ConsensusFormat{"sssom", FormatKind::mappings, write_as_mappings<write_sssom_mappings>},
     ConsensusFormat{"rdf", FormatKind::mappings, write_as_mappings<write_alignment_mappings>},
     ConsensusFormat{"xml", FormatKind::mappings, write_as_mappings<write_alignment_mappings>},
@@ -103,35 +105,9 @@ constexpr std::array consensus_formats = {
 
 }  // namespace
 
-Cells pair_headings(Cells const& more) {
-    Cells headings = {"source", "target", "probability", "votes", "proposers", "rivals"};
-    headings.insert(headings.end(), more.begin(), more.end());
-    return headings;
-}
-
-Cells cells_of(DescribedPair pair) {
-    // Spreadsheets that open a text file split it at commas and semicolons too, but not at bars.
-    auto const listed = [](Cells const& items) {
-        return guarded(fmt::format("{}", fmt::join(items, "|")));
-    };
-    return {std::move(pair.source),
-            std::move(pair.target),
-            fmt::format("{:.6f}", to_six_decimals(pair.probability)),
-            std::to_string(pair.proposers.size()),
-            listed(pair.proposers),
-            listed(pair.rivals)};
-}
-
-void write_cells(OutputFile& file, Cells const& cells, char separator) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        file.write(cells[i].empty() ? "" : quoted_if_needed(cells[i], separator));
-        file.write({i + 1 < cells.size() ? &separator : "\n", 1});
-    }
-}
-
 Options options_of(ConsensusFiles& files) {
     return {
-        {"all", files.all, "Write the rejected pairs too, with a column kept"},
+        {"all", files.all, "Write the rejected pairs too: with a column kept, or in SSSOM as Not"},
         {.name = "queue",
          .field =
              OptionField::taking<std::string>([&files](auto const& word) { files.queue = word; }),
@@ -143,6 +119,11 @@ Options options_of(ConsensusFiles& files) {
          .help = "A queue with yes, no or unsure filled in",
          .placeholder = "FILE",
          .names_files = true},
+        {.name = "labels",
+         .field = files.labels,
+         .help = "A table of IDs and their labels, for the queue and the output",
+         .placeholder = "FILE",
+         .names_files = true},
     };
 }
 
@@ -152,11 +133,10 @@ std::vector<std::string> consensus_format_names() {
 
 void check_consensus_format(std::string_view format, bool all, bool one_to_one) {
     auto const kind = find_by_name(consensus_formats, "format of a consensus", format).kind;
-    if (all && kind != FormatKind::table) {
-        throw InputError(mention("all") +
-                         fmt::format(" needs a .tsv or a .csv, as in {} a rejected pair would pass "
-                                     "for a kept one",
-                                     format));
+    if (all && kind != FormatKind::table && format != "sssom") {
+        throw InputError(mention("all") + fmt::format(" needs a .tsv, a .csv or SSSOM, as in {} a "
+                                                      "rejected pair would pass for a kept one",
+                                                      format));
     }
     if (!one_to_one && kind == FormatKind::row) {
         throw InputError(
@@ -167,9 +147,9 @@ void check_consensus_format(std::string_view format, bool all, bool one_to_one) 
 
 std::vector<Message> write_consensus(OutputFile& file, std::string_view format,
                                      ConsensusReport const& report, Vocabulary const& vocabulary,
-                                     bool all) {
+                                     bool all, int threads) {
     auto const& found = find_by_name(consensus_formats, "format", format);
-    WrittenConsensus const written{report, vocabulary, all};
+    WrittenConsensus const written{report, vocabulary, all, threads};
     found.write(file, written);
     return found.kind == FormatKind::mappings ? warnings_of_prefixes(mappings_of(written))
                                               : std::vector<Message>();

@@ -8,48 +8,88 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells/cells.hpp"
 #include "correspondences/cells/words.hpp"
-#include "correspondences/consensus/sheet_cells.hpp"
+#include "correspondences/consensus/pair_table.hpp"
 #include "correspondences/earlier_results.hpp"
-#include "delimited/written_cells.hpp"
+#include "correspondences/pair_rows.hpp"
 #include "io/cell_table.hpp"
 #include "io/consensus_files.hpp"
 
 namespace epitome::io {
 namespace {
 
-/// A spreadsheet drops the quotes that keep a name with '#' in front from being a comment.
-bool needs_apostrophe(std::string_view name) {
-    auto const first = name.find_first_not_of('\'');
-    return is_formula(name) || (first != name.npos && name[first] == '#');
-}
-
 std::string name_on_sheet(std::string_view cell) {
     return std::string(cell.substr(cell.starts_with('\'') && needs_apostrophe(cell) ? 1 : 0));
 }
 
-std::optional<std::size_t> sheet_column(std::span<std::string const> header,
-                                        std::string_view name) {
-    auto const found = std::ranges::find_if(header, [&](std::string cell) {
-        std::ranges::replace(cell, ' ', '_');
-        return same_name(cell, name);
-    });
-    return found == header.end() ? std::nullopt
-                                 : std::optional<std::size_t>(found - header.begin());
+/// `text` must outlive the table.
+CellTable table_of_sheet(std::string const& text, std::string const& path,
+                         std::vector<Message>& warnings) {
+    NameHints const hints{.are_headings =
+                              [](NameHints::Row row) {
+                                  return column_called(row, "verdict") ||
+                                         column_called(row, "source");
+                              },
+                          .could_be_data = [](NameHints::Row row) { return row.size() > 2; },
+                          .names_may_start_with_hash = true};
+    return {{text}, path, {.skip_footer = 0}, hints, warnings};
 }
 
-std::vector<NamedVerdict> read_sheet(std::string const& path, std::vector<Message>& warnings) {
-    auto const text = read_text(path);
-    NameHints const hints{[](NameHints::Row row) {
-                              return sheet_column(row, "verdict") || sheet_column(row, "source");
-                          },
-                          [](NameHints::Row /*row*/) { return false; }};
-    CellTable const table({text}, path, {.skip_footer = 0}, hints, warnings);
+/// The columns that a person has added and written in. A heading that recurs is such a column.
+std::vector<std::size_t> added_columns(CellTable const& table) {
+    auto const& header = table.header();
+    std::vector<std::size_t> added;
+    for (std::size_t column = 0; column < header.size(); ++column) {
+        auto name = header[column];
+        std::ranges::replace(name, ' ', '_');
+        bool const is_own = is_own_heading(name) && column_called(header, name) == column;
+        for (std::size_t row = 0; !is_own && row < table.rows(); ++row) {
+            if (!table.cell(row, column).empty()) {
+                added.push_back(column);
+                break;
+            }
+        }
+    }
+    return added;
+}
+
+/// Only one column is read, so answers in another must not go unnoticed.
+void check_other_answers(CellTable const& table, std::size_t verdict,
+                         std::vector<Message>& warnings) {
+    for (auto const column : added_columns(table)) {
+        auto const& heading = table.header()[column];
+        bool has_only_answers = true;
+        bool differs = false;
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            auto const answer = parse_verdict(table.cell(row, column));
+            has_only_answers = has_only_answers && answer;
+            differs = differs || (answer != Verdict::none &&
+                                  answer != parse_verdict(table.cell(row, verdict)));
+        }
+        if (same_name(heading, "verdict") ||
+            (has_only_answers && differs &&
+             lower_case(heading).find("verdict") != std::string::npos)) {
+            throw InputError(
+                table.header_location(),
+                fmt::format("columns {} and {} both hold verdicts. Keep one, or save "
+                            "each curator's as a sheet of its own",
+                            std::min(verdict, column) + 1, std::max(verdict, column) + 1));
+        }
+        if (has_only_answers && differs) {
+            warnings.emplace_back(
+                table.header_location(),
+                fmt::format("column {} ({}) seems to hold answers, but only those "
+                            "under verdict are read",
+                            column + 1, excerpt(heading)));
+        }
+    }
+}
+
+std::vector<NamedVerdict> verdicts_in(CellTable const& table, std::vector<Message>& warnings) {
     auto const source = column_headed(table.header(), Heading::source);
     auto const target = column_headed(table.header(), Heading::target);
-    auto const verdict = sheet_column(table.header(), "verdict");
-    auto const id = sheet_column(table.header(), "pair_id");
+    auto const verdict = column_called(table.header(), "verdict");
+    auto const id = column_called(table.header(), "pair_id");
     if (!source || !target || !verdict) {
         throw InputError(table.header_location(),
                          "verdicts need a header with the columns source, target and verdict, as " +
@@ -83,6 +123,7 @@ std::vector<NamedVerdict> read_sheet(std::string const& path, std::vector<Messag
             table.refuse(row, "a verdict needs a source and a target");
         }
     }
+    check_other_answers(table, *verdict, warnings);
     return verdicts;
 }
 
@@ -92,7 +133,8 @@ std::vector<NamedVerdict> read_verdicts(std::span<std::string const> paths,
                                         std::vector<Message>& warnings) {
     std::vector<NamedVerdict> verdicts;
     for (auto const& path : paths) {
-        auto own = read_sheet(path, warnings);
+        auto const text = read_text(path);
+        auto own = verdicts_in(table_of_sheet(text, path, warnings), warnings);
         if (own.empty()) {
             warnings.emplace_back(Location{path}, "no verdict is filled in. Has it been saved?");
         }
@@ -121,17 +163,30 @@ void check_no_verdict_is_lost(Path const& output, std::span<NamedVerdict const> 
                              mention("verdicts"));
     };
     Peek const peek;
+    auto const kind = earlier_result_in(output);
     std::vector<NamedVerdict> held;
+    std::optional<std::size_t> added;
     try {
         std::vector<Message> ignored;
-        held = read_sheet(output.string(), ignored);
+        auto const text = read_text(output);
+        auto const table = table_of_sheet(text, output.string(), ignored);
+        if (auto const columns = added_columns(table);
+            !columns.empty() && column_called(table.header(), "proposers")) {
+            added = columns.front();
+        }
+        held = verdicts_in(table, ignored);
     } catch (InputError const&) {
         // A sheet with a misspelt verdict is still someone's work. Any other file may be replaced.
-        auto const kind = earlier_result_in(output);
         if (kind == EarlierResult::queue || kind == EarlierResult::typed_sheet ||
             read_bytes(output).find("pair_id") != std::string::npos) {
             refuse({output.string()});
         }
+    }
+    if (added) {
+        throw InputError({output.string()},
+                         fmt::format("the output would replace this table and what was written in "
+                                     "its column {}. Name another file",
+                                     *added + 1));
     }
     std::set<std::tuple<std::string, std::string, Verdict>> used;
     for (auto const& each : in_use) {
@@ -145,17 +200,7 @@ void check_no_verdict_is_lost(Path const& output, std::span<NamedVerdict const> 
 }
 
 void write_queue(OutputFile& file, Path const& path, ConsensusReport const& report) {
-    char const separator = extension_of(path) == ".csv" ? ',' : '\t';
-    PairDescriber const describe(report);
-    write_cells(file, pair_headings({"pair_id", "verdict"}), separator);
-    for (auto const pair : report.result.queue) {
-        auto cells = cells_of(describe(pair));
-        cells.insert(cells.end(), {pair_id(cells[0], cells[1]), ""});
-        for (auto& name : std::span(cells).first(2)) {
-            name = fmt::format("{}{}", needs_apostrophe(name) ? "'" : "", name);
-        }
-        write_cells(file, cells, separator);
-    }
+    write_pair_table(file, report, PairTable::queue, extension_of(path) == ".csv" ? ',' : '\t', 1);
 }
 
 }  // namespace epitome::io

@@ -1,0 +1,145 @@
+#include "correspondences/consensus/pair_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "consensus/job/pair_describer.hpp"
+#include "correspondences/cells/written_rows.hpp"
+#include "correspondences/pair_rows.hpp"
+#include "delimited/written_cells.hpp"
+
+namespace epitome::io {
+namespace {
+
+/// A queue has the labels beside the names. Elsewhere they come last, where they move no column.
+std::vector<std::string> headings_of(PairTable kind, bool has_labels) {
+    std::vector<std::string> headings = {"source", "target",    "probability",
+                                         "votes",  "proposers", "rivals"};
+    if (kind == PairTable::queue) {
+        headings.insert(headings.end(), {"pair_id", "verdict"});
+    } else if (kind == PairTable::all) {
+        headings.emplace_back("kept");
+    }
+    if (has_labels) {
+        headings.insert(kind == PairTable::queue ? headings.begin() + 2 : headings.end(),
+                        {"source_label", "target_label"});
+    }
+    return headings;
+}
+
+class PairSpeller {
+public:
+    PairSpeller(ConsensusReport const& report, PairTable kind, int threads)
+        : report_(report), kind_(kind), describer_(report, {threads}) {}
+
+    /// `first` and `last` are places in the queue, or else among all the pairs.
+    void add_rows(WrittenRows& rows, std::size_t first, std::size_t last) const {
+        auto const& result = report_.result;
+        std::vector<std::size_t> pairs;
+        pairs.reserve(last - first);
+        for (auto i = first; i < last; ++i) {
+            if (kind_ != PairTable::kept || result.pairs[i].kept) {
+                pairs.push_back(kind_ == PairTable::queue ? result.queue[i] : i);
+            }
+        }
+        auto const rivals = describer_.rivals_of(pairs);
+        std::vector<std::string_view> proposers;
+        for (std::size_t i = 0; i < pairs.size(); ++i) {
+            describer_.list_proposers(pairs[i], proposers);
+            add_row(rows, result.pairs[pairs[i]], proposers, rivals[i]);
+        }
+    }
+
+private:
+    void add_row(WrittenRows& rows, ConsensusPair const& pair,
+                 std::span<std::string_view const> proposers, detail::Rivals const& rivals) const {
+        add_name(rows, report_.sources, pair.source);
+        add_name(rows, report_.targets, pair.target);
+        if (kind_ == PairTable::queue) {
+            add_labels(rows, pair);
+        }
+        detail::append_probability(rows.text, pair.probability, 6);
+        rows.end_plain_cell();
+        rows.text += fmt::format_int(proposers.size()).c_str();
+        rows.end_plain_cell();
+        add_list(rows, proposers.size(), [&](std::size_t i) { rows.text += proposers[i]; });
+        add_list(rows, rivals.entries(),
+                 [&](std::size_t i) { describer_.append_entry(rows.text, rivals, i); });
+        if (kind_ == PairTable::queue) {
+            rows.add(pair_id(report_.sources[pair.source], report_.targets[pair.target]));
+            rows.add("");
+        } else {
+            if (kind_ == PairTable::all) {
+                rows.add(pair.kept ? "true" : "false");
+            }
+            add_labels(rows, pair);
+        }
+        rows.end_row();
+    }
+
+    void add_name(WrittenRows& rows, ElementNames const& names, Element element) const {
+        if (kind_ == PairTable::queue && needs_apostrophe(names[element])) {
+            rows.text += '\'';
+        }
+        names.append_to(rows.text, element);
+        rows.end_cell(kind_ != PairTable::queue && rows.separator == ',');
+    }
+
+    void add_labels(WrittenRows& rows, ConsensusPair const& pair) const {
+        if (report_.has_labels()) {
+            rows.add(report_.labels[0][pair.source], true);
+            rows.add(report_.labels[1][pair.target], true);
+        }
+    }
+
+    /// Spreadsheets that open a text file split it at commas and semicolons too, but not at bars.
+    template <class Append>
+    static void add_list(WrittenRows& rows, std::size_t count, Append const& append) {
+        for (std::size_t i = 0; i < count; ++i) {
+            if (i > 0) {
+                rows.text += '|';
+            }
+            append(i);
+        }
+        rows.end_cell(true);
+    }
+
+    ConsensusReport const& report_;
+    PairTable kind_;
+    detail::PairDescriber describer_;
+};
+
+}  // namespace
+
+void write_pair_table(OutputFile& file, ConsensusReport const& report, PairTable kind,
+                      char separator, int threads) {
+    file.write(fmt::format(
+        "{}\n", fmt::join(headings_of(kind, report.has_labels()), std::string(1, separator))));
+    PairSpeller const speller(report, kind, threads);
+    auto const& result = report.result;
+    write_rows(file, separator,
+               kind == PairTable::queue ? result.queue.size() : result.pairs.size(), threads,
+               [&](WrittenRows& rows, std::size_t first, std::size_t last) {
+                   speller.add_rows(rows, first, last);
+               });
+}
+
+bool is_own_heading(std::string_view heading) {
+    std::array const cells = {std::string(heading)};
+    auto own = headings_of(PairTable::queue, true);
+    own.emplace_back("kept");
+    return std::ranges::any_of(
+        own, [&](auto const& each) { return column_called(cells, each).has_value(); });
+}
+
+bool needs_apostrophe(std::string_view name) {
+    auto const first = name.find_first_not_of('\'');
+    return is_formula(name) || (first != name.npos && name[first] == '#');
+}
+
+}  // namespace epitome::io
