@@ -22,7 +22,7 @@ constexpr double confidence_spread = 0.3;
 /// Where the voters hardly agree, even a usual pair is doubtful.
 constexpr double least_usual_support = 0.5;
 
-/// Round values amid the regressions that tests/bench/bench_consensus.py fits.
+/// Round values near the regressions that tests/bench/bench_consensus.py fits.
 constexpr double per_log_support = 3.2;
 constexpr double per_best_recall = 3.6;
 constexpr double log_odds_in_doubt = -0.85;
