@@ -94,26 +94,12 @@ def compare_input_counts():
     print_table("Inputs of 40 pairs each", ["inputs", "s", "times the first", "peak, MB"], rows)
 
 
-def time_dense_distances(size):
-    random, rows = np.random.default_rng(1), []
-    attributes = pd.DataFrame(random.normal(size=(size, 4))).add_prefix("x")
-    attributes.to_csv("attributes.csv", index_label="target")
-    for noise in (0.3, 1):
-        truth = random.permutation(size)
-        np.save("rows.npy", [noisy_copy(truth, noise, random) for _ in range(10)])
-        for distance in (["footrule"], ["attribute", "--attributes", "attributes.csv"]):
-            run = median("rows.npy", "--distance", *distance, repeats=1)
-            rows.append([distance[0], f"{noise:.0%}", run.wall, run.peak_mb])
-    print_table(f"Ten inputs of {size:,} items", ["distance", "noise", "s", "peak, MB"], rows)
-
-
 def main():
     full = wants_full_run(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         compare_formats(10**6 if full else 10**5)
         compare_input_counts()
-        time_dense_distances(10_000 if full else 2000)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Medians of real rankings beside an integer programme and BioConsert, and at scale."""
+"""Medians of rankings beside an integer programme, BioConsert and SciPy, and at scale."""
 
 import csv
 import json
@@ -8,8 +8,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from bench_named import noisy_copy
 from harness import PROGRAM, SHARED, call
-from measure import print_table, usage_of, wants_full_run
+from measure import cpu_seconds, print_table, usage_of, wants_full_run
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 FOLDER = SHARED / "data" / "rankings"
 COLUMNS = {
@@ -94,8 +97,39 @@ def at_scale(folder):
     print(f"\n194,530 voters take {ratio:.2f} times as long as their distinct rows once each.")
 
 
+def against_scipy(folder, items):
+    """The whole command, beside SciPy's assignment on costs that are ready."""
+    random, rows = np.random.default_rng(1), []
+    attributes = random.normal(size=(items, 4))
+    np.save(folder / "attributes.npy", attributes)
+    for distance, points, options in [
+        ("footrule", np.arange(items)[:, None], []),
+        ("attribute", attributes, ["--attributes", folder / "attributes.npy"]),
+    ]:
+        for noise in (0.1, 0.3, 1):
+            truth = random.permutation(items)
+            inputs = [noisy_copy(truth, noise, random) for _ in range(10)]
+            np.save(folder / "rows.npy", inputs)
+            found, seconds = ours(folder / "rows.npy", "--distance", distance, *options, repeats=2)
+            costs, best = np.zeros((items, items)), []
+
+            def add_costs():
+                for images in inputs:
+                    np.add(costs, cdist(points[images], points), out=costs)
+
+            building = cpu_seconds(add_costs, 1)
+            peer = cpu_seconds(lambda: best.append(linear_sum_assignment(costs)), 1)
+            assert found["optimal"] and np.isclose(found["sod"], costs[best[0]].sum(), rtol=1e-10)
+            ratios = [peer / seconds, (peer + building) / seconds]
+            rows.append([distance, f"{noise:.0%}", seconds, peer, *ratios])
+    header = ["distance", "noise", "ours, s", "SciPy, s", "ratio", "with its costs"]
+    print_table(f"Ten inputs of {items:,} items", header, rows)
+
+
 def main():
     full = wants_full_run(__doc__)
+    with tempfile.TemporaryDirectory() as folder:
+        against_scipy(Path(folder), 10_000 if full else 2000)
     if not FOLDER.is_dir():
         print(f"Skipped: no real rankings in {FOLDER} (set EPITOME_SHARED)")
         return

@@ -13,30 +13,25 @@ namespace {
 
 constexpr double relative_rounding = 1e-12;
 
-struct Magnitude {
-    double largest = 0;
-    bool integral = true;
-
-    void add(std::span<double const> values) {
-        auto const summary = detail::summarise_row(values);
-        largest = std::max(largest, summary.largest);
-        integral = integral && summary.is_whole;
-    }
-};
-
-/// The slack that rounding can explain.
+/// The slack that rounding can explain. Whole numbers have none, or less than a half, which is the
+/// same for them.
 double tolerance_of(MatrixView<double> costs, Assignment const& assignment) {
-    Magnitude of_costs;
-    Magnitude of_duals;
-    of_costs.add(costs.values());
-    of_duals.add(assignment.row_duals);
-    of_duals.add(assignment.column_duals);
-    if (of_costs.integral && of_duals.integral && of_duals.largest < 0x1p52) {
-        return 0;
-    }
+    auto const of_rows = detail::summarise_row(assignment.row_duals);
+    auto const of_columns = detail::summarise_row(assignment.column_duals);
+    double const largest_dual = std::max(of_rows.largest, of_columns.largest);
     // No optimum needs duals beyond the cost of a path, so larger ones earn no more tolerance.
     double const longest_path = static_cast<double>(costs.rows() + costs.columns());
-    return relative_rounding * std::min(of_duals.largest, longest_path * of_costs.largest);
+    bool is_whole = of_rows.is_whole && of_columns.is_whole && largest_dual < 0x1p52;
+    double earned = 0;
+    for (std::size_t row = 0;
+         row < costs.rows() &&
+         (earned < largest_dual || (is_whole && relative_rounding * earned >= 0.5));
+         ++row) {
+        auto const summary = detail::summarise_row(costs.row(row));
+        is_whole = is_whole && summary.is_whole;
+        earned = std::clamp(longest_path * summary.largest, earned, largest_dual);
+    }
+    return is_whole && relative_rounding * earned >= 0.5 ? 0 : relative_rounding * earned;
 }
 
 double slack(MatrixView<double> costs, Assignment const& assignment, std::size_t row,
@@ -96,8 +91,11 @@ bool verify_assignment(MatrixView<double> costs, Assignment const& assignment) {
     double const tolerance = tolerance_of(costs, assignment);
     double total = 0;
     double total_size = 0;
+    std::vector<std::int32_t> tight;
     for (std::size_t row = 0; row < costs.rows(); ++row) {
-        for (std::size_t column = 0; column < costs.columns(); ++column) {
+        detail::find_tight_columns(costs.row(row), assignment.row_duals[row],
+                                   assignment.column_duals.data(), -tolerance, tight);
+        for (std::int32_t const column : tight) {
             if (!(slack(costs, assignment, row, column) >= -tolerance)) {
                 return false;
             }
@@ -122,12 +120,8 @@ std::vector<bool> certain_pairs(MatrixView<double> costs, Assignment const& opti
     detail::ExchangeGraph graph(optimum.column_of_row, costs.columns());
     std::vector<std::int32_t> tight;
     for (std::size_t row = 0; row < costs.rows(); ++row) {
-        tight.clear();
-        for (std::size_t column = 0; column < costs.columns(); ++column) {
-            if (slack(costs, optimum, row, column) <= tolerance) {
-                tight.push_back(static_cast<std::int32_t>(column));
-            }
-        }
+        detail::find_tight_columns(costs.row(row), optimum.row_duals[row],
+                                   optimum.column_duals.data(), tolerance, tight);
         graph.add_row(tight, costs.rows() > costs.columns() && optimum.row_duals[row] >= -tolerance,
                       costs.columns() > costs.rows() &&
                           optimum.column_duals[optimum.column_of_row[row]] >= -tolerance);

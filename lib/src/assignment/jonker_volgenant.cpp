@@ -52,7 +52,9 @@ public:
         for (std::int32_t row = 0; row < std::ssize(column_of_row_); ++row) {
             std::ranges::fill(distance_, forbidden);
             if (auto const column = start.column_of_row[row];
-                column != no_partner && scan(row, 0).distance == distance_[column]) {
+                column != no_partner &&
+                !is_dearer(costs_(row, column) - duals_[column], scan(row, 0).distance,
+                           duals_[column], start.is_exact)) {
                 column_of_row_[row] = column;
                 row_of_column_[column] = row;
                 taken_[column] = forbidden;
@@ -64,8 +66,8 @@ public:
     [[nodiscard]] bool has_column(std::int32_t row) const {
         return column_of_row_[row] != no_partner;
     }
-    /// How many rows the last search went through.
-    [[nodiscard]] std::size_t last_search() const { return scanned_.size() + 1; }
+    /// How many other rows the last search went through.
+    [[nodiscard]] std::size_t last_search() const { return scanned_.size(); }
 
     /// Returns false if `root` and the rows before it cannot all have a column.
     bool add_row(std::int32_t root) {
@@ -199,29 +201,28 @@ private:
 };
 
 std::optional<Assignment> solve(MatrixView<double> costs, Execution const& execution) {
-    // A warm start takes some passes over the matrix, so it waits until as many have been spent.
-    // Its sparse searches weigh more beside a small matrix.
+    // A warm start takes some passes over the matrix, so it waits until the paths grow long. Its
+    // sparse searches weigh more beside a small matrix.
     constexpr std::int32_t fewest_rows_for_start = 512;
-    std::size_t const passes_before_start = 3 + 20'000 / costs.rows();
+    std::size_t const detours_before_start = costs.rows() / 4 + 10'000'000 / costs.rows();
     auto const rows = static_cast<std::int32_t>(costs.rows());
     bool may_start = rows >= fewest_rows_for_start && costs.rows() == costs.columns();
     JonkerVolgenant solver(costs);
-    std::size_t scans = 0;
+    std::size_t detours = 0;
     double done = 0;
     for (std::int32_t row = 0; row < rows; ++row) {
         if (!solver.has_column(row) && !solver.add_row(row)) {
             return std::nullopt;
         }
-        scans += solver.last_search();
+        detours += solver.last_search();
         done = std::max(done, (may_start ? 0.1 : 1) * (row + 1) / rows);
         report_progress(execution, done);
-        if (may_start && scans > passes_before_start * costs.rows()) {
+        if (may_start && detours > detours_before_start) {
             may_start = false;
-            if (auto const start = warm_start(costs, stage_of(execution, done, 0.9))) {
-                done = 0.95;
-                solver.restart(*start, stage_of(execution, 0.9, done));
-                row = -1;
-            }
+            solver.restart(warm_start(costs, stage_of(execution, done, 0.9)),
+                           stage_of(execution, 0.9, 0.95));
+            done = 0.95;
+            row = -1;
         }
     }
     return solver.take_solution();

@@ -78,6 +78,28 @@ RowSummary summarise(std::span<double const> costs) {
     return summary;
 }
 
+void find_tight(std::span<double const> costs, double row_dual, double const* column_duals,
+                double tolerance, std::vector<std::int32_t>& columns) {
+    hn::ScalableTag<double> const tag;
+    auto const is_loose = [&](std::size_t j) HWY_ATTR {
+        auto const duals = hn::Add(hn::Set(tag, row_dual), hn::LoadU(tag, column_duals + j));
+        return hn::AllTrue(
+            tag, hn::Gt(hn::Sub(hn::LoadU(tag, &costs[j]), duals), hn::Set(tag, tolerance)));
+    };
+    columns.clear();
+    for (std::size_t first = 0; first < costs.size(); first += hn::Lanes(tag)) {
+        std::size_t const end = first + hn::Lanes(tag);
+        if (end <= costs.size() && is_loose(first)) {
+            continue;
+        }
+        for (std::size_t j = first; j < std::min(end, costs.size()); ++j) {
+            if (!(costs[j] - (row_dual + column_duals[j]) > tolerance)) {
+                columns.push_back(static_cast<std::int32_t>(j));
+            }
+        }
+    }
+}
+
 std::array<std::int32_t, column_groups> cheapest_of_groups(std::span<double const> costs,
                                                            double const* duals,
                                                            double const* jitter) {
@@ -123,6 +145,12 @@ namespace epitome::detail {
 
 HWY_EXPORT(summarise);
 HWY_EXPORT(cheapest_of_groups);
+HWY_EXPORT(find_tight);
+
+void find_tight_columns(std::span<double const> costs, double row_dual, double const* column_duals,
+                        double tolerance, std::vector<std::int32_t>& columns) {
+    HWY_DYNAMIC_DISPATCH(find_tight)(costs, row_dual, column_duals, tolerance, columns);
+}
 
 RowSummary summarise_row(std::span<double const> costs) {
     return HWY_DYNAMIC_DISPATCH(summarise)(costs);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace epitome::detail {
 
@@ -15,6 +16,11 @@ struct RowSummary {
 };
 
 [[nodiscard]] RowSummary summarise_row(std::span<double const> costs);
+
+/// Sets `columns` to those whose cost is not above the sum of the two duals by more than
+/// `tolerance`.
+void find_tight_columns(std::span<double const> costs, double row_dual, double const* column_duals,
+                        double tolerance, std::vector<std::int32_t>& columns);
 
 /// A column belongs to the group of its number modulo this.
 inline constexpr std::size_t column_groups = 16;

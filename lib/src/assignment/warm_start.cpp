@@ -15,8 +15,9 @@ namespace {
 /// Shortest augmenting paths over each row's candidates.
 class CandidateSolver {
 public:
-    CandidateSolver(MatrixView<double> costs, std::vector<double> duals)
+    CandidateSolver(MatrixView<double> costs, std::vector<double> duals, bool is_exact)
         : costs_(costs),
+          is_exact_(is_exact),
           duals_(std::move(duals)),
           candidates_(costs.rows()),
           column_of_row_(costs.rows(), no_partner),
@@ -25,7 +26,7 @@ public:
           parent_(costs.rows()),
           jitter_(2 * costs.rows()) {
         for (double& each : jitter_) {
-            each = random_.uniform() / 2;
+            each = is_exact ? random_.uniform() / 2 : 0;
         }
     }
 
@@ -36,7 +37,10 @@ public:
         for (std::int32_t row = 0; std::cmp_less(row, costs_.rows()); ++row) {
             auto const own = column_of_row_[row];
             double const held = own == no_partner ? forbidden : reduced(row, own);
-            bool const is_content = held <= least_reduced_[row] || !add_cheaper_columns(row, held);
+            bool const is_content = held <= least_reduced_[row] ||
+                                    !add_cheaper_columns(row, held) ||
+                                    (own != no_partner &&
+                                     !is_dearer(held, least_reduced_[row], duals_[own], is_exact_));
             if (!is_content) {
                 if (own != no_partner) {
                     column_of_row_[row] = row_of_column_[own] = no_partner;
@@ -57,7 +61,11 @@ public:
 
     /// Leaves `root` free if no path is found.
     void add_row(std::int32_t root) {
-        offer_free_column(root);
+        auto const reduced_cost = [&](Candidate each) { return each.cost - duals_[each.column]; };
+        auto const best = std::ranges::min_element(candidates_[root], {}, reduced_cost);
+        if (best == candidates_[root].end() || row_of_column_[best->column] != no_partner) {
+            offer_free_column(root);
+        }
         Reached end = relax(root, 0, -forbidden);
         while (end.column == no_partner && !(level_.size() == next_ && heap_.empty())) {
             auto const [distance, column] = pop();
@@ -93,7 +101,9 @@ public:
         next_ = 0;
     }
 
-    [[nodiscard]] WarmStart take() && { return {std::move(duals_), std::move(column_of_row_)}; }
+    [[nodiscard]] WarmStart take() && {
+        return {std::move(duals_), std::move(column_of_row_), is_exact_};
+    }
 
 private:
     struct Candidate {
@@ -149,7 +159,8 @@ private:
     /// Returns a free column if one lies at `nearest`, the least distance that is still open.
     Reached relax(std::int32_t row, double offset, double nearest) {
         for (auto const [cost, column] : candidates_[row]) {
-            double const distance = cost - duals_[column] + offset;
+            // Rounding must not bring a column nearer than those that are settled.
+            double const distance = std::max(cost - duals_[column] + offset, nearest);
             if (distance >= distance_[column]) {
                 continue;
             }
@@ -181,6 +192,7 @@ private:
     }
 
     MatrixView<double> costs_;
+    bool is_exact_;
     std::vector<double> duals_;
     std::vector<std::vector<Candidate>> candidates_;
     std::vector<std::int32_t> column_of_row_;
@@ -209,7 +221,12 @@ std::vector<double> duals_from_sample(MatrixView<double> costs, std::span<RowSum
     constexpr std::size_t step = 4;
     constexpr std::size_t fewest_rows = 64;
     std::size_t const size = costs.rows() / step;
-    if (size < fewest_rows || std::ranges::any_of(rows, &RowSummary::has_forbidden)) {
+    std::vector<bool> is_wanted(costs.rows());
+    std::ranges::for_each(rows, [&](RowSummary const& row) { is_wanted[row.cheapest] = true; });
+    // Where few rows vie for a column, the duals are near 0, and a sample would only blur them.
+    bool const are_few_rivals = 5 * std::ranges::count(is_wanted, true) > 4 * std::ssize(rows);
+    if (size < fewest_rows || are_few_rivals ||
+        std::ranges::any_of(rows, &RowSummary::has_forbidden)) {
         return std::vector<double>(costs.rows());
     }
     std::vector<std::size_t> order(costs.rows());
@@ -222,7 +239,7 @@ std::vector<double> duals_from_sample(MatrixView<double> costs, std::span<RowSum
             sample(i, j) = costs(order[line(i)], line(j));
         }
     }
-    auto const start = *warm_start(sample, execution);
+    auto const start = warm_start(sample, execution);
     std::vector<double> duals(costs.rows(), forbidden);
     for (std::size_t i = 0; i < size; ++i) {
         double row_dual = forbidden;
@@ -238,18 +255,18 @@ std::vector<double> duals_from_sample(MatrixView<double> costs, std::span<RowSum
 
 }  // namespace
 
-std::optional<WarmStart> warm_start(MatrixView<double> costs, Execution const& execution) {
+WarmStart warm_start(MatrixView<double> costs, Execution const& execution) {
     constexpr int most_passes = 100;
     double const largest_exact = 0x1p50 / static_cast<double>(costs.rows());
     std::vector<RowSummary> rows;
+    bool is_exact = true;
     for (std::size_t row = 0; row < costs.rows(); ++row) {
         rows.push_back(summarise_row(costs.row(row)));
-        if (!rows.back().is_whole || rows.back().largest > largest_exact) {
-            return std::nullopt;
-        }
+        is_exact = is_exact && rows.back().is_whole && rows.back().largest <= largest_exact;
     }
     double done = 0.1;
-    CandidateSolver solver(costs, duals_from_sample(costs, rows, stage_of(execution, 0, done)));
+    CandidateSolver solver(costs, duals_from_sample(costs, rows, stage_of(execution, 0, done)),
+                           is_exact);
     for (int pass = 0; pass < most_passes; ++pass) {
         // The number of passes is unknown, so each takes a share of the progress that is left.
         double const next = done + (1 - done) / 8;

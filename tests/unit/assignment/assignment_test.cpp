@@ -100,16 +100,18 @@ TEST_CASE("a matrix with long augmenting paths is solved alike from a sample's d
     Random random(7);
     int const forbidden_in_100 = GENERATE(0, 30);
     auto const wishes = integer_costs(n, GENERATE(1, 2, 9), n, random);
+    double const unit = GENERATE(1.0, 0.1);  // Tenths are rounded, and so are their ties.
     auto const costs = matrix_of(n, n, [&](double i, double j) {
         double cost = 0;
         for (double const wish : wishes.row(static_cast<std::size_t>(i))) {
-            cost += std::abs(wish - j);
+            cost += unit * std::abs(wish - j);
         }
         return std::cmp_less(random.below(100), forbidden_in_100) ? forbidden : cost;
     });
     Assignment const found = solve_assignment(costs);
     CHECK(verify_assignment(costs, found));
-    CHECK(found.cost == solve_assignment(costs, {AssignmentSolver::hungarian}).cost);
+    CHECK(std::abs(found.cost - solve_assignment(costs, {AssignmentSolver::hungarian}).cost) <
+          1e-7);
     test::on_every_vector_target(
         [&] { REQUIRE(solve_assignment(costs).column_of_row == found.column_of_row); });
 }

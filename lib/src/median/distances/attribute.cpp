@@ -115,6 +115,39 @@ double unmatched_cost(Binding const& binding) {
     return cost;
 }
 
+/// Measures to many targets at once, with the bits of `euclidean`, in loops that run on vectors.
+class AttributeObjective final : public SeparableObjective {
+public:
+    AttributeObjective(Binding const& binding, SeparableDistance const& distance)
+        : SeparableObjective(binding.inputs, distance, binding.execution),
+          columns_(binding.options.attributes.columns(), binding.inputs.targets()) {
+        for (std::size_t target = 0; target < columns_.columns(); ++target) {
+            for (std::size_t j = 0; j < columns_.rows(); ++j) {
+                columns_(j, target) = binding.options.attributes(target, j);
+            }
+        }
+    }
+
+private:
+    void measure(Element image, std::size_t first, std::span<double> distances) const override {
+        if (image == unmatched) {
+            SeparableObjective::measure(image, first, distances);
+            return;
+        }
+        std::ranges::fill(distances, 0);
+        for (std::size_t j = 0; j < columns_.rows(); ++j) {
+            double const own = columns_(j, image);
+            double const* const others = &columns_(j, first);
+            for (std::size_t i = 0; i < distances.size(); ++i) {
+                distances[i] += (own - others[i]) * (own - others[i]);
+            }
+        }
+        std::ranges::for_each(distances, [](double& sum) { sum = std::sqrt(sum); });
+    }
+
+    Matrix<double> columns_;  ///< One row an attribute.
+};
+
 }  // namespace
 
 ObjectivePointer bind_attribute(Binding const& binding) {
@@ -127,7 +160,8 @@ ObjectivePointer bind_attribute(Binding const& binding) {
         return a == unmatched || b == unmatched ? cost
                                                 : euclidean(attributes.row(a), attributes.row(b));
     };
-    return std::make_unique<SeparableObjective>(binding.inputs, between_images, binding.execution);
+    return std::make_unique<AttributeObjective>(
+        binding, SeparableDistance{between_images, !binding.inputs.all_permutations()});
 }
 
 }  // namespace epitome::detail

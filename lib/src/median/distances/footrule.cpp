@@ -12,8 +12,9 @@ namespace {
 class FootruleObjective final : public OnRankings<SeparableObjective> {
 public:
     FootruleObjective(HeldRankings held, FootruleCosts costs, Execution const& execution)
-        : OnRankings(
-              std::move(held), [](Element a, Element b) { return std::abs(a - b); }, execution),
+        : OnRankings(std::move(held),
+                     SeparableDistance{[](Element a, Element b) { return std::abs(a - b); }, false},
+                     execution),
           costs_(std::move(costs)) {}
 
     double cost(std::size_t source, Element image) const override {
@@ -29,12 +30,10 @@ public:
     }
 
 private:
-    ImageCosts all_costs(Execution const& execution) const override {
-        ImageCosts costs(inputs().sources(), inputs().targets());
-        parallel_for(inputs().sources(), execution, [&](std::size_t item, int) {
-            costs_.fill(static_cast<Element>(item), costs.matched.row(item));
+    void fill_costs(Matrix<double>& costs, Execution const& execution) const override {
+        parallel_for(costs.rows(), execution, [&](std::size_t item, int) {
+            costs_.fill(static_cast<Element>(item), costs.row(item));
         });
-        return costs;
     }
 
     FootruleCosts costs_;

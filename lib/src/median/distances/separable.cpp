@@ -1,6 +1,8 @@
+/// The exact median of a `SeparableObjective`, by one dense assignment.
 #include "epitome/median/separable.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
@@ -8,189 +10,164 @@
 #include <fmt/format.h>
 
 #include "core/huge_pages.hpp"
-#include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
-#include "epitome/assignment/assignment.hpp"
+#include "correspondence/inverse.hpp"
 #include "median/distances/separable_objective.hpp"
 #include "median/exact/dense.hpp"
 
 namespace epitome::detail {
-namespace {
 
 /// Costs that differ by less than this share are tied.
 constexpr double tie_tolerance = 1e-12;
 
-struct Vote {
-    std::size_t source;
-    Weight weight;
-};
-
-/// Entry y + 1 lists the sources that some input maps to y; entry 0 is for `unmatched`.
-std::vector<std::vector<Vote>> votes_by_image(CorrespondenceSet const& inputs) {
-    std::vector<std::vector<Vote>> votes(inputs.targets() + 1);
-    for (std::size_t source = 0; source < inputs.sources(); ++source) {
-        for (std::size_t k = 0; k < inputs.size(); ++k) {
-            auto& list = votes[inputs[k][source] + 1];
-            if (list.empty() || list.back().source != source) {
-                list.push_back({source, 0});
-            }
-            list.back().weight += inputs.weights()[k];
+void SeparableObjective::measure(Element image, std::size_t first,
+                                 std::span<double> distances) const {
+    for (auto target = static_cast<Element>(first); double& value : distances) {
+        value = distance_.between_images(image, target++);
+        if (!std::isfinite(value)) {
+            throw InputError(fmt::format("the distance between images {} and {} is {}", image,
+                                         target - 1, value));
         }
     }
-    return votes;
 }
 
-double finite_distance(SeparableDistance const& distance, Element a, Element b) {
-    double const value = distance.between_images(a, b);
-    if (!std::isfinite(value)) {
-        throw InputError(fmt::format("the distance between images {} and {} is {}", a, b, value));
+// A few targets at a time, so that their distances from all voted images stay in the cache.
+void SeparableObjective::fill_costs(Matrix<double>& costs, Execution const& execution) const {
+    constexpr std::size_t width = 32;
+    std::vector<Element> voted;
+    std::vector<Element> slots(costs.columns() + 1, unmatched);  // Shifted by one for `unmatched`.
+    for (Element const image : inputs().images().values()) {
+        if (slots[image + 1] == unmatched) {
+            slots[image + 1] = static_cast<Element>(voted.size());
+            voted.push_back(image);
+        }
     }
-    return value;
+    std::vector<Matrix<double>> tables(thread_count(execution), {voted.size(), width});
+    parallel_for((costs.columns() + width - 1) / width, execution,
+                 [&](std::size_t block, int thread) {
+                     std::size_t const count = std::min(width, costs.columns() - block * width);
+                     Matrix<double>& table = tables[thread];
+                     for (std::size_t slot = 0; slot < voted.size(); ++slot) {
+                         measure(voted[slot], block * width, table.row(slot).first(count));
+                     }
+                     for (std::size_t source = 0; source < costs.rows(); ++source) {
+                         std::array<double, width> sums = {};
+                         for (auto const [answer, votes] : poll_[source]) {
+                             double const* const distances = table.row(slots[answer + 1]).data();
+                             for (std::size_t j = 0; j < width; ++j) {
+                                 sums[j] += votes * distances[j];
+                             }
+                         }
+                         std::copy_n(sums.begin(), count, &costs(source, block * width));
+                     }
+                 });
 }
 
-/// Turns each pair's cost into its change to the SOD, or 0 if it is no better than staying
-/// unmatched. The best partial matching is then the negative part of a best assignment.
-void subtract_staying_unmatched(ImageCosts& costs) {
+double SeparableObjective::change(double cost, double staying) {
     constexpr double rounding = 0x1p-46;
-    for (std::size_t source = 0; source < costs.left_unmatched.size(); ++source) {
-        double const staying = costs.left_unmatched[source];
-        for (double& cost : costs.matched.row(source)) {
-            cost = staying - cost > rounding * std::abs(staying) ? cost - staying : 0;
-        }
-    }
+    return staying - cost > rounding * std::abs(staying) ? cost - staying : 0;
 }
 
-/// Replaces the costs by some whose best assignments are the optima with the most votes.
-///
-/// The optima are the assignments of pairs that cost just their two duals, which leave no line of
-/// the longer side spare whose dual is negative. A reward above all votes keeps such lines in use.
-void price_optima_by_votes(Matrix<double>& costs, Assignment const& optimum,
-                           CorrespondenceSet const& inputs, std::vector<bool> const& is_useless) {
+bool SeparableObjective::is_useful(std::size_t source, Element image) const {
+    return image != unmatched && (!distance_.allows_unmatched ||
+                                  change(cost(source, image), cost(source, unmatched)) < 0);
+}
+
+// The optima are the assignments of pairs that cost just their two duals, which leave no line of
+// the longer side spare whose dual is negative. A reward above all votes keeps such lines in use.
+// The certain pairs take no part, so the rest fits into the start of the matrix.
+Correspondence SeparableObjective::most_voted(Matrix<double>& costs, Assignment const& optimum,
+                                              std::vector<bool> const& certain,
+                                              Execution const& execution) const {
+    Correspondence images = optimum.column_of_row;
+    Correspondence const owners = inverse(images, costs.columns());
+    std::vector<Element> sources;
+    std::vector<Element> targets;
     double largest_dual = 0;
-    for (auto const* const duals : {&optimum.row_duals, &optimum.column_duals}) {
-        for (double const dual : *duals) {
-            largest_dual = std::max(largest_dual, std::abs(dual));
-        }
+    for (Element source = 0; source < std::ssize(images); ++source) {
+        sources.resize(sources.size() + (certain[source] ? 0 : 1), source);
+        largest_dual = std::max(largest_dual, std::abs(optimum.row_duals[source]));
+    }
+    for (Element target = 0; target < std::ssize(owners); ++target) {
+        targets.resize(
+            targets.size() + (owners[target] != unmatched && certain[owners[target]] ? 0 : 1),
+            target);
+        largest_dual = std::max(largest_dual, std::abs(optimum.column_duals[target]));
     }
     double const tolerance = std::min(tie_tolerance * largest_dual, 0.5);  // Exact if whole.
     double const reward =
-        static_cast<double>(inputs.total_weight()) * static_cast<double>(costs.rows()) + 1;
-    for (std::size_t source = 0; source < costs.rows(); ++source) {
-        auto const row = costs.row(source);
-        for (std::size_t target = 0; target < row.size(); ++target) {
-            double const of_source = optimum.row_duals[source];
-            double const of_target = optimum.column_duals[target];
-            bool const is_tight = row[target] - (of_source + of_target) <= tolerance ||
-                                  std::cmp_equal(target, optimum.column_of_row[source]);
+        static_cast<double>(inputs().total_weight()) * static_cast<double>(costs.rows()) + 1;
+    Correspondence const places = inverse(targets, costs.columns());
+    double* row = costs.values().data();
+    for (Element const source : sources) {
+        double const of_source = optimum.row_duals[source];
+        for (std::size_t j = 0; j < targets.size(); ++j) {
+            double const of_target = optimum.column_duals[targets[j]];
+            bool const is_tight =
+                costs(source, targets[j]) - (of_source + of_target) <= tolerance ||
+                targets[j] == images[source];
             bool const is_needed =
                 costs.rows() != costs.columns() &&
                 (costs.rows() > costs.columns() ? of_source : of_target) < -tolerance;
-            row[target] = !is_tight ? forbidden : is_needed ? -reward : 0;
+            row[j] = !is_tight ? forbidden : is_needed ? -reward : 0;
         }
-        for (std::size_t k = 0; k < inputs.size(); ++k) {
-            Element const image = inputs[k][source];
-            if (image != unmatched && !is_useless[source * row.size() + image]) {
-                row[image] -= static_cast<double>(inputs.weights()[k]);
+        for (auto const [answer, votes] : poll_[source]) {
+            if (is_useful(source, answer) && places[answer] != unmatched) {
+                row[places[answer]] -= votes;
             }
         }
+        row += targets.size();
     }
-}
-
-/// Per pair, row after row, whether it is no better than staying unmatched.
-std::vector<bool> useless_pairs(ImageCosts const& costs) {
-    auto const values = costs.matched.values();
-    std::vector<bool> is_useless(values.size());
-    for (std::size_t pair = 0; !costs.left_unmatched.empty() && pair < values.size(); ++pair) {
-        is_useless[pair] = values[pair] == 0;
-    }
-    return is_useless;
-}
-
-Correspondence useful_part(Assignment const& assignment, std::vector<bool> const& is_useless) {
-    Correspondence images = assignment.column_of_row;
-    std::size_t const targets = assignment.column_duals.size();
-    for (std::size_t source = 0; source < images.size(); ++source) {
-        if (images[source] != unmatched && is_useless[source * targets + images[source]]) {
-            images[source] = unmatched;
-        }
+    auto const chosen = solve_assignment({costs.values().data(), sources.size(), targets.size()},
+                                         {.execution = execution})
+                            .column_of_row;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        images[sources[i]] = chosen[i] == no_partner ? unmatched : targets[chosen[i]];
     }
     return images;
 }
 
-}  // namespace
-
-ImageCosts::ImageCosts(std::size_t sources, std::size_t targets) {
-    std::vector<double> cells;
-    reserve_large(cells, sources * targets);
-    cells.resize(sources * targets);
-    matched = {std::move(cells), sources, targets};
-}
-
-// Sums in the order of the images, so that rounding does not depend on that of the inputs.
-ImageCosts image_costs(CorrespondenceSet const& inputs, SeparableDistance const& distance,
-                       Execution const& execution) {
-    ImageCosts costs(inputs.sources(), inputs.targets());
-    costs.left_unmatched.resize(distance.allows_unmatched ? inputs.sources() : 0);
-    auto const votes = votes_by_image(inputs);
-    std::vector<double> to_target(inputs.targets());
-    for (std::size_t slot = 0; slot < votes.size(); ++slot) {
-        if (votes[slot].empty()) {
-            continue;
-        }
-        Element const image = static_cast<Element>(slot) - 1;
-        for (std::size_t target = 0; target < to_target.size(); ++target) {
-            to_target[target] = finite_distance(distance, image, static_cast<Element>(target));
-        }
-        double const to_unmatched =
-            distance.allows_unmatched ? finite_distance(distance, image, unmatched) : 0;
-        for (auto const& [source, weight] : votes[slot]) {
-            auto const row = costs.matched.row(source);
-            auto const factor = static_cast<double>(weight);
-            for (std::size_t target = 0; target < row.size(); ++target) {
-                row[target] += factor * to_target[target];
-            }
-            if (distance.allows_unmatched) {
-                costs.left_unmatched[source] += factor * to_unmatched;
-            }
-        }
-        report_progress(execution,
-                        static_cast<double>(slot + 1) / static_cast<double>(votes.size()));
-    }
-    return costs;
-}
-
-SeparableMedian median_by_assignment(ImageCosts costs, CorrespondenceSet const& inputs,
-                                     std::function<double(CorrespondenceView)> const& sod_of,
-                                     Execution const& execution) {
+// Where sources may stay unmatched, the best matching is the negative part of a best assignment.
+MedianResult SeparableObjective::exact_median(Execution const& execution) const {
     Stopwatch const stopwatch;
-    subtract_staying_unmatched(costs);
-    Assignment const assignment =
-        solve_assignment(costs.matched, {.execution = stage_of(execution, 0, 0.8)});
-    auto const is_useless = useless_pairs(costs);
-    SeparableMedian median{.correspondence = useful_part(assignment, is_useless),
+    std::vector<double> cells;
+    reserve_large(cells, inputs().sources() * inputs().targets());
+    cells.resize(inputs().sources() * inputs().targets());
+    Matrix<double> costs(std::move(cells), inputs().sources(), inputs().targets());
+    fill_costs(costs, stage_of(execution, 0, 0.3));
+    for (std::size_t source = 0; distance_.allows_unmatched && source < costs.rows(); ++source) {
+        double const staying = cost(source, unmatched);
+        std::ranges::for_each(costs.row(source),
+                              [&](double& each) { each = change(each, staying); });
+    }
+    auto const useful_part = [&](Correspondence images) {
+        for (std::size_t source = 0; source < images.size(); ++source) {
+            images[source] = is_useful(source, images[source]) ? images[source] : unmatched;
+        }
+        return images;
+    };
+    Assignment const optimum =
+        solve_assignment(costs, {.execution = stage_of(execution, 0.3, 0.8)});
+    MedianResult median = {.correspondence = useful_part(optimum.column_of_row),
                            .seconds = stopwatch.seconds()};
-    median.optimal = verify_assignment(costs.matched, assignment);
-    median.certain = certain_pairs(costs.matched, assignment);
-    median.sod = sod_of(median.correspondence);
-    if (std::ranges::count(median.certain, false) > 0) {
-        Stopwatch const tie_break;
-        price_optima_by_votes(costs.matched, assignment, inputs, is_useless);
-        auto most_voted =
-            useful_part(solve_assignment(costs.matched, {.execution = stage_of(execution, 0.8, 1)}),
-                        is_useless);
-        // Beside a huge cost, small ones only seem to be tied.
-        if (double const sod = sod_of(most_voted);
-            sod <= median.sod + tie_tolerance * std::abs(median.sod)) {
-            median.correspondence = std::move(most_voted);
-            median.sod = sod;
-        }
-        median.seconds += tie_break.seconds();
+    median.optimal = verify_assignment(costs, optimum);
+    median.certain = certain_pairs(costs, optimum);
+    median.sod = sod(median.correspondence);
+
+    Stopwatch const tie_break;
+    auto voted =
+        useful_part(most_voted(costs, optimum, median.certain, stage_of(execution, 0.8, 1)));
+    // Beside a huge cost, small ones only seem to be tied.
+    if (double const own = sod(voted); own <= median.sod + tie_tolerance * std::abs(median.sod)) {
+        median.correspondence = std::move(voted);
+        median.sod = own;
     }
-    for (std::size_t source = 0; source < inputs.sources(); ++source) {
-        if (median.correspondence[source] != assignment.column_of_row[source]) {
-            median.certain[source] = false;
-        }
+    median.seconds += tie_break.seconds();
+    for (std::size_t source = 0; source < costs.rows(); ++source) {
+        median.certain[source] =
+            median.certain[source] && median.correspondence[source] != unmatched;
     }
+    median.lower_bound = median.optimal ? median.sod : 0;
     report_progress(execution, 1);
     return median;
 }
@@ -205,15 +182,11 @@ SeparableMedian separable_median(CorrespondenceSet const& inputs, SeparableDista
         throw InputError("this distance needs inputs that are permutations of the same elements");
     }
     detail::check_dense_size(inputs);
-    Stopwatch const stopwatch;
-    auto costs = detail::image_costs(inputs, distance, stage_of(execution, 0, 0.3));
-    double const seconds = stopwatch.seconds();
-    detail::SeparableObjective const objective(inputs, distance.between_images, {});
-    auto median = detail::median_by_assignment(
-        std::move(costs), inputs, [&](CorrespondenceView images) { return objective.sod(images); },
-        stage_of(execution, 0.3, 1));
-    median.seconds += seconds;
-    return median;
+    // The caller's function need not be safe on several threads.
+    auto median =
+        detail::SeparableObjective(inputs, distance, {}).exact_median({1, execution.on_progress});
+    return {std::move(median.correspondence), median.sod, median.optimal, std::move(median.certain),
+            median.seconds};
 }
 
 SeparableMedian footrule_median(CorrespondenceSet const& inputs, Execution const& execution) {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/stopwatch.hpp"
 #include "median/search/blocks.hpp"
 #include "median/search/ejection_chains.hpp"
 
@@ -58,14 +57,14 @@ private:
 
 }  // namespace
 
-SeparableObjective::SeparableObjective(CorrespondenceSet const& inputs,
-                                       BetweenImages between_images, Execution const& execution)
-    : Objective(inputs), between_images_(std::move(between_images)), poll_(*this, execution) {}
+SeparableObjective::SeparableObjective(CorrespondenceSet const& inputs, SeparableDistance distance,
+                                       Execution const& execution)
+    : Objective(inputs), distance_(std::move(distance)), poll_(*this, execution) {}
 
 double SeparableObjective::cost(std::size_t source, Element image) const {
     double sum = 0;
     for (auto const [answer, votes] : poll_[source]) {
-        sum += votes * between_images_(answer, image);
+        sum += votes * distance_.between_images(answer, image);
     }
     return sum;
 }
@@ -73,7 +72,7 @@ double SeparableObjective::cost(std::size_t source, Element image) const {
 double SeparableObjective::distance(CorrespondenceView a, CorrespondenceView b) const {
     double sum = 0;
     for (std::size_t source = 0; source < a.size(); ++source) {
-        sum += between_images_(a[source], b[source]);
+        sum += distance_.between_images(a[source], b[source]);
     }
     return sum;
 }
@@ -106,32 +105,13 @@ std::vector<Correspondence> SeparableObjective::weighted_means(CorrespondenceVie
                                                                Random& random) const {
     std::vector<double> lengths(a.size());
     for (std::size_t source = 0; source < a.size(); ++source) {
-        lengths[source] = between_images_(a[source], b[source]);
+        lengths[source] = distance_.between_images(a[source], b[source]);
     }
     return block_means(a, b, differing_blocks(a, b, inputs().targets()), lengths, count, random);
 }
 
 std::unique_ptr<LocalSearch> SeparableObjective::local_search(Execution const& execution) const {
     return ejection_chains(*this, std::make_unique<SeparableGains>(*this, poll_, execution));
-}
-
-ImageCosts SeparableObjective::all_costs(Execution const& execution) const {
-    return image_costs(inputs(), {between_images_, !inputs().all_permutations()}, execution);
-}
-
-MedianResult SeparableObjective::exact_median(Execution const& execution) const {
-    Stopwatch const stopwatch;
-    ImageCosts costs = all_costs(stage_of(execution, 0, 0.3));
-    double const seconds = stopwatch.seconds();
-    SeparableMedian median = median_by_assignment(
-        std::move(costs), inputs(), [&](CorrespondenceView images) { return sod(images); },
-        stage_of(execution, 0.3, 1));
-    return {.correspondence = std::move(median.correspondence),
-            .sod = median.sod,
-            .lower_bound = median.optimal ? median.sod : 0,
-            .optimal = median.optimal,
-            .certain = std::move(median.certain),
-            .seconds = seconds + median.seconds};
 }
 
 }  // namespace epitome::detail

@@ -2,36 +2,17 @@
 
 #include <functional>
 
+#include "epitome/assignment/assignment.hpp"
 #include "epitome/median/separable.hpp"
 #include "median/distances/poll.hpp"
 #include "median/search/objective.hpp"
 
 namespace epitome::detail {
 
-/// What each source adds to the SOD with each image, or a multiple of it.
-struct ImageCosts {
-    ImageCosts(std::size_t sources, std::size_t targets);
-
-    Matrix<double> matched;
-    std::vector<double> left_unmatched;  ///< Empty if the median is a permutation.
-};
-
-[[nodiscard]] ImageCosts image_costs(CorrespondenceSet const& inputs,
-                                     SeparableDistance const& distance, Execution const& execution);
-
-/// `separable_median` from its costs. `sod_of` gives a correspondence's SOD by the definition,
-/// since a difference from staying unmatched may have lost digits.
-[[nodiscard]] SeparableMedian median_by_assignment(
-    ImageCosts costs, CorrespondenceSet const& inputs,
-    std::function<double(CorrespondenceView)> const& sod_of, Execution const& execution);
-
 /// A distance that is a sum over the sources, of a metric between their two images.
 class SeparableObjective : public Objective {
 public:
-    using BetweenImages = std::function<double(Element, Element)>;
-
-    /// `between_images` meets `unmatched` only if some input is not a permutation.
-    SeparableObjective(CorrespondenceSet const& inputs, BetweenImages between_images,
+    SeparableObjective(CorrespondenceSet const& inputs, SeparableDistance distance,
                        Execution const& execution);
 
     /// What the source adds to the SOD if it has this image.
@@ -46,10 +27,21 @@ public:
     MedianResult exact_median(Execution const& execution) const override;
 
 protected:
-    [[nodiscard]] virtual ImageCosts all_costs(Execution const& execution) const;
+    /// Sets each pair's `cost`. For permutations, any positive multiple will do.
+    virtual void fill_costs(Matrix<double>& costs, Execution const& execution) const;
+    /// The distances from `image` to the targets from `first` on.
+    virtual void measure(Element image, std::size_t first, std::span<double> distances) const;
 
 private:
-    BetweenImages between_images_;
+    /// What a pair of this cost changes in the SOD, or 0 if it is no better than staying unmatched.
+    [[nodiscard]] static double change(double cost, double staying);
+    [[nodiscard]] bool is_useful(std::size_t source, Element image) const;
+    /// Of the optima, one with the most votes. It overwrites the costs.
+    [[nodiscard]] Correspondence most_voted(Matrix<double>& costs, Assignment const& optimum,
+                                            std::vector<bool> const& certain,
+                                            Execution const& execution) const;
+
+    SeparableDistance distance_;
     Poll poll_;
 };
 
