@@ -36,7 +36,8 @@ def test_pip_finds_the_project_at_a_git_url_and_installs_it_from_its_folder(git_
     assert "Would install epitome-" in call(*install, "--dry-run", f"git+{git_url}").stdout
     # Beside the other builds, a compiler cache knows the objects.
     with tempfile.TemporaryDirectory(dir=BUILD.parent) as folder:
-        call(*install, f"--config-settings=build-dir={folder}", ROOT, timeout=1700)
+        options = {"env": {"CXX": "c++"} | dict(os.environ), "timeout": 1700}
+        call(*install, f"--config-settings=build-dir={folder}", ROOT, **options)
     check_installation()
 
 
