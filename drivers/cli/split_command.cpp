@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
+#include "epitome/jobs/streamed_split.hpp"
 #include "io/scratch_file.hpp"
 #include "memory.hpp"
 #include "split_outputs.hpp"
@@ -142,6 +143,7 @@ private:
                 team_.leads() ? bar.execution(threads_) : Execution{threads_};
             split = run_streamed_split(file_->pieces({streaming.team.rank, streaming.team.size}),
                                        request, streaming);
+            split.gather_labels();
             std::vector<Message> warnings;
             io::spell_out(gather_remarks(streaming.team, file_->remarks()),
                           split.report.table.notes, warnings);

@@ -57,11 +57,13 @@ void SplitOutputs::write(SplitReport const& report, io::RowParts const& parts,
         table_->write_parts(parts, parts_->open());
     }
     if (!arguments_.labelled_table.empty()) {
-        table_->write_with_column(
-            files.emplace_back(arguments_.labelled_table), part_heading, [&](std::size_t row) {
-                Part const part = parts.part_of(row);
-                return part_names_.empty() ? std::to_string(part) : part_names_[part];
-            });
+        table_->write_with_column(files.emplace_back(arguments_.labelled_table), part_heading,
+                                  [&](std::size_t row) {
+                                      Part const part = parts.part_of(row);
+                                      return part == unassigned    ? ""
+                                             : part_names_.empty() ? std::to_string(part)
+                                                                   : part_names_[part];
+                                  });
     }
     if (!arguments_.record.empty()) {
         files.emplace_back(arguments_.record)

@@ -54,7 +54,7 @@ int main(int argc, char** argv) try {
     io::Path const path = argv[1];
     auto const text = io::read_text(path);
     auto const separator = io::detect_separator(text);
-    auto const table = io::TextTable(path, {}).read_columns();
+    auto const table = std::get<Table>(io::TextTable(path, {}).read({}, {}).content);
 
     fmt::print(R"({{"rows": {}, "tokenise": {}, )", table.front().rows(),
                seconds_of([&] { return count_cells(text, separator); }));
@@ -63,8 +63,9 @@ int main(int argc, char** argv) try {
                seconds_of([&] { return count_cells_with_libcsv(text, separator); }),
                count_cells_with_libcsv(text, separator) == count_cells(text, separator));
 #endif
-    fmt::print("\"read\": {}, \"encode\": {}}}\n",
-               seconds_of([&] { return io::TextTable(path, {}).read_columns(); }),
+    fmt::print("\"read\": {}, \"encode\": {}}}\n", seconds_of([&] {
+                   return std::get<Table>(io::TextTable(path, {}).read({}, {}).content);
+               }),
                seconds_of([&] { return encode(table); }));
 } catch (std::exception const& error) {
     std::fputs(error.what(), stderr);

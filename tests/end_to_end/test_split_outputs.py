@@ -145,3 +145,18 @@ def test_a_measurement_is_stratified_by_its_quantiles():
             list(np.histogram(price[labels == 1], np.quantile(price, np.linspace(0, 1, 6)))[0])
             == [8] * 5
         )
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("odd", [None, "", ",", "# a note", '7,"two\nlines"'])
+def test_the_parts_hold_the_rows_as_they_came_whatever_stands_between(tmp_path, end, odd):
+    lines = [f"{row},{'ab'[row % 2]}" for row in range(60)]
+    lines[30:30] = [] if odd is None else [odd]
+    (tmp_path / "t.csv").write_bytes(end.join(["x,y", *lines]).encode())
+    done = epitome("split", "t.csv", "--folds", 2, "--write-parts", "parts", cwd=tmp_path)
+    parts = [line[-1] for line in done.stdout.split()[1:]]
+    rows = [line for line in lines if line[:1].isdigit()]
+    for part in "01":
+        own = [row for row, label in zip(rows, parts, strict=True) if label == part]
+        written = (tmp_path / "parts" / f"part-{part}.csv").read_bytes().decode()
+        assert written == end.join(["x,y", *own, ""])

@@ -329,7 +329,9 @@ private:
             RowBuffer const buffer(set_, first, count, type_);
             std::vector<std::string> dealt(targets.size());
             for (std::size_t i = 0; i < count; ++i) {
-                dealt[parts.part_of(first + i)] += buffer.row(i);
+                if (Part const part = parts.part_of(first + i); part != unassigned) {
+                    dealt[part] += buffer.row(i);
+                }
             }
             for (std::size_t part = 0; part < targets.size(); ++part) {
                 auto const rows = dealt[part].size() / row_size;

@@ -66,7 +66,8 @@ std::shared_ptr<arrow::ChunkedArray> built(std::size_t first, std::size_t count,
                                            ValueOf const& value_of) {
     Builder builder;
     for (std::size_t row = first; row < first + count; ++row) {
-        written(builder.Append(value_of(row)));
+        std::optional const value = value_of(row);
+        written(value ? builder.Append(*value) : builder.AppendNull());
     }
     return std::make_shared<arrow::ChunkedArray>(written(builder.Finish()));
 }
@@ -75,7 +76,9 @@ std::shared_ptr<arrow::ChunkedArray> built(std::size_t first, std::size_t count,
 arrow::ArrayVector rows_by_part(RowParts const& parts, std::size_t first, std::int64_t count) {
     std::vector<arrow::Int64Builder> builders(parts.sizes.size());
     for (std::int64_t row = 0; row < count; ++row) {
-        written(builders[parts.part_of(first + row)].Append(row));
+        if (Part const part = parts.part_of(first + row); part != unassigned) {
+            written(builders[part].Append(row));
+        }
     }
     arrow::ArrayVector positions;
     for (auto& builder : builders) {
@@ -210,12 +213,19 @@ void write_parquet_labels(OutputFile& file, RowParts const& parts,
         fields.push_back(arrow::field(rows.id_heading, arrow::utf8()));
     }
     ParquetWriter writer(file, arrow::schema(fields));
-    auto const name_of = [&](std::size_t row) { return part_names[parts.part_of(row)]; };
+    auto const number_of = [&](std::size_t row) {
+        Part const part = parts.part_of(row);
+        return part == unassigned ? std::nullopt : std::optional(part);
+    };
+    auto const name_of = [&](std::size_t row) {
+        auto const part = number_of(row);
+        return part ? std::optional(part_names[*part]) : std::nullopt;
+    };
     for (std::size_t first = 0; first < parts.rows(); first += rows_per_group) {
         std::size_t const count = std::min(rows_per_group, parts.rows() - first);
         arrow::ChunkedArrayVector columns = {
             built<arrow::Int64Builder>(first, count, std::identity()),
-            part_names.empty() ? built<arrow::Int32Builder>(first, count, parts.part_of)
+            part_names.empty() ? built<arrow::Int32Builder>(first, count, number_of)
                                : built<arrow::StringBuilder>(first, count, name_of)};
         if (!rows.id_heading.empty()) {
             columns.push_back(built<arrow::StringBuilder>(

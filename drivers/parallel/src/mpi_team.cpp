@@ -20,6 +20,7 @@
 #include "boost_mpi.hpp"
 #include "core/parallel.hpp"
 #include "epitome/core/error.hpp"
+#include "epitome/jobs/streamed_split.hpp"
 #include "parallel/launch.hpp"
 
 namespace epitome::parallel {

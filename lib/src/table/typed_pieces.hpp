@@ -33,6 +33,10 @@ public:
     void for_each(std::function<void(Piece)> const& visit,
                   Execution const& execution) const override;
 
+    [[nodiscard]] auto const& places() const { return pieces_.places; }
+    /// By place, for all ranks' pieces.
+    [[nodiscard]] auto const& first_rows() const { return first_rows_; }
+
 private:
     /// What the first pass gathers.
     struct Census;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "epitome/jobs/streamed_split.hpp"
+#include "epitome/core/streaming.hpp"
 #include "io/files.hpp"
 
 namespace epitome::io {

@@ -33,9 +33,23 @@ struct PieceShare {
 /// A split as writers take it, which need not be in memory.
 struct RowParts {
     std::span<std::size_t const> sizes;
-    std::function<Part(std::size_t row)> part_of;  ///< Fast for rows in order.
+    /// Fast for rows in order. A row that is `unassigned` gets an empty label, and is in no part.
+    std::function<Part(std::size_t row)> part_of;
+    std::size_t unassigned_rows = 0;
 
-    [[nodiscard]] std::size_t rows() const { return std::reduce(sizes.begin(), sizes.end()); }
+    [[nodiscard]] std::size_t rows() const {
+        return std::reduce(sizes.begin(), sizes.end(), unassigned_rows);
+    }
+};
+
+using RowVisitor = std::function<void(std::string_view bytes)>;
+
+/// The rows of a format whose parts are a head and then their rows' bytes, one after another.
+struct StoredRows {
+    std::function<std::string(std::size_t rows)> head = {};
+    /// Shows the rows of a piece from the last call of `TableFile::pieces`, given their range.
+    std::function<void(std::size_t piece, std::size_t first, std::size_t count, RowVisitor const&)>
+        for_each = {};
 };
 
 class TableFile {
@@ -59,6 +73,9 @@ public:
     virtual void check_parts() {}
     /// Writes each row, as it is stored, to the file of its part. The caller commits the files.
     virtual void write_parts(RowParts const& parts, std::deque<OutputFile>& files) = 0;
+
+    /// Nothing if the format's parts must be written by one process.
+    [[nodiscard]] virtual std::optional<StoredRows> stored_rows() { return std::nullopt; }
 
     using CellOfRow = std::function<std::string(std::size_t row)>;
 
@@ -111,6 +128,10 @@ using IntegerSpeller = std::function<std::vector<std::string>(std::size_t first,
 /// A column of a piece, from cells in text.
 [[nodiscard]] Column column_as_spelt(std::span<std::string_view const> cells,
                                      CellOptions const& options);
+
+/// Writes the rows that it is shown, from row 0 on, to their parts. Refers to both arguments.
+[[nodiscard]] RowVisitor dealer(std::function<Part(std::size_t)> const& part_of,
+                                std::deque<OutputFile>& files);
 
 /// Throws InputError if the table has a column with this heading already.
 void refuse_second_column(std::string const& table, std::span<std::string const> headings,

@@ -22,19 +22,16 @@ public:
     [[nodiscard]] char separator() const { return layout_.separator; }
     [[nodiscard]] char decimal() const { return layout_.decimal; }
 
-    /// Types the cells. Throws InputError at a row of the wrong length.
-    [[nodiscard]] Table read_columns();
-
     NamedTable read(Selection const& selection, Execution const& execution) override;
     /// A piece that is read throws NeedsWholeTable if it turns out to end inside a quoted cell.
     TablePieces pieces(PieceShare share) override;
     [[nodiscard]] std::vector<Remark> remarks() const override;
 
     void write_parts(RowParts const& parts, std::deque<OutputFile>& files) override;
-    /// The same without the header.
-    void append_rows(std::function<Part(std::size_t row)> const& part_of,
-                     std::deque<OutputFile>& files);
-    [[nodiscard]] std::size_t rows_written() const { return rows_written_; }
+    std::optional<StoredRows> stored_rows() override;
+
+    /// Shows each row as it is stored, but always with a line end.
+    void for_each_stored_row(RowVisitor const& visit) const { copy_rows(layout_.body.text, visit); }
 
     void check_new_column(std::string const& heading) override;
     void write_with_column(OutputFile& file, std::string const& heading,
@@ -54,9 +51,13 @@ private:
         Tally comments;
         Tally padded_rows;
         Tally joined_rows;  ///< Lines that each look like a row, but are joined by quotes.
+        /// Up to here each line is one row and ends in LF, so it can be copied without being cut.
+        char const* plain_end = nullptr;
     };
 
     Oddities for_each_row(Passage rows, std::function<void(Record const&)> const& visit) const;
+    void copy_rows(std::string_view rows, RowVisitor const& visit) const;
+
     /// `rows` is a stretch of the body. Its columns are as from `ColumnBuilder::finish_as_spelt`.
     [[nodiscard]] Table read_rows(Passage rows, std::span<CellOptions const> options,
                                   Execution const& execution);
@@ -77,7 +78,7 @@ private:
     CellOptions cell_options_;
     /// By where the stretch starts that was read. Lines count from there.
     std::map<char const*, Oddities> oddities_;
-    std::size_t rows_written_ = 0;
+    std::vector<std::uint64_t> places_;  ///< Of the last call of `pieces`.
 };
 
 }  // namespace epitome::io

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "bytes/unpacking.hpp"
+#include "epitome/core/error.hpp"
 #include "io/scratch_file.hpp"
 
 namespace epitome::io {

@@ -151,12 +151,11 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-    while (!bytes.empty()) {
-        auto const piece = bytes.substr(0, buffer_bytes - buffer_.size());
-        buffer_ += piece;
-        bytes.remove_prefix(piece.size());
-        if (buffer_.size() == buffer_bytes) {
-            flush();
+    buffer_ += bytes.substr(0, buffer_bytes);
+    if (buffer_.size() >= buffer_bytes) {
+        flush();
+        if (bytes.size() > buffer_bytes && !write_all(descriptor_, bytes.substr(buffer_bytes))) {
+            fail();
         }
     }
 }
@@ -166,6 +165,8 @@ void OutputFile::flush() {
         fail();
     }
     buffer_.clear();
+    // The disk starts now, so that `sync` has little to wait for. A pipe refuses, which is as well.
+    sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void OutputFile::sync() {

@@ -1,4 +1,5 @@
 #include "io/scratch_file.hpp"
+#include "epitome/core/error.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

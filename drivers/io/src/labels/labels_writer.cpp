@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <iterator>
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "delimited/written_cells.hpp"
+#include "io/label_rows.hpp"
 #include "io/labels_file.hpp"
 #include "io/npy.hpp"
 #include "io/parquet.hpp"
@@ -27,37 +28,63 @@ void check_labels_format(Path const& destination) {
     }
 }
 
+LabelRows::LabelRows(Path const& destination, RowParts const& parts,
+                     std::vector<std::string> const& part_names, TableRows const& rows)
+    : parts_(parts),
+      rows_(rows),
+      is_array_(extension_of(destination) == ".npy"),
+      separator_(extension_of(destination) == ".tsv" ? '\t' : ','),
+      cells_{{separator_}} {
+    for (std::size_t part = 0; part < parts.sizes.size(); ++part) {
+        cells_.push_back(separator_ +
+                         (part_names.empty() ? std::to_string(part) : part_names[part]));
+    }
+}
+
+std::string LabelRows::head() const {
+    if (is_array_) {
+        return npy_header(std::endian::native == std::endian::little ? "<i4" : ">i4",
+                          std::array{parts_.rows()});
+    }
+    auto const& id = rows_.id_heading;
+    return fmt::format("row{}part{}\n", separator_,
+                       id.empty() ? "" : separator_ + as_cell(guarded(id), separator_));
+}
+
+void LabelRows::append(std::size_t first, std::size_t count, std::string& bytes) const {
+    fmt::memory_buffer lines;
+    for (std::size_t row = first; row < first + count; ++row) {
+        std::int32_t const part = parts_.part_of(row);
+        if (is_array_) {
+            lines.append(std::string_view(reinterpret_cast<char const*>(&part), sizeof part));
+            continue;
+        }
+        fmt::format_int const number(row);
+        lines.append(std::string_view(number.data(), number.size()));
+        lines.append(cells_[part - unassigned]);
+        if (!rows_.id_heading.empty()) {
+            lines.push_back(separator_);
+            lines.append(as_cell(guarded(rows_.ids[row]), separator_));
+        }
+        lines.push_back('\n');
+    }
+    bytes.append(lines.data(), lines.size());
+}
+
 void write_labels(OutputFile& file, Path const& destination, RowParts const& parts,
                   std::vector<std::string> const& part_names, TableRows const& rows) {
-    if (extension_of(destination) == ".npy") {
-        write_npy(file, parts.rows(), parts.part_of);
-        return;
-    }
     if (is_parquet(destination)) {
         write_parquet_labels(file, parts, part_names, rows);
         return;
     }
-    char const separator = extension_of(destination) == ".tsv" ? '\t' : ',';
-    auto const after_part = [&](std::string const& text) {
-        return separator + as_cell(guarded(text), separator);
-    };
-    bool const has_ids = !rows.id_heading.empty();
-    file.write(fmt::format("row{}part{}\n", separator, has_ids ? after_part(rows.id_heading) : ""));
-    fmt::memory_buffer line;
-    for (std::size_t row = 0, count = parts.rows(); row < count; ++row) {
-        line.clear();
-        if (part_names.empty()) {
-            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}{}{}"), row, separator,
-                           parts.part_of(row));
-        } else {
-            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}{}{}"), row, separator,
-                           part_names[parts.part_of(row)]);
-        }
-        if (has_ids) {
-            line.append(after_part(rows.ids[row]));
-        }
-        line.push_back('\n');
-        file.write({line.data(), line.size()});
+    constexpr std::size_t rows_per_block = 1 << 12;
+    LabelRows const labels(destination, parts, part_names, rows);
+    file.write(labels.head());
+    std::string bytes;
+    for (std::size_t first = 0, count = parts.rows(); first < count; first += rows_per_block) {
+        bytes.clear();
+        labels.append(first, std::min(rows_per_block, count - first), bytes);
+        file.write(bytes);
     }
 }
 

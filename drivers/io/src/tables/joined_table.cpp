@@ -51,6 +51,7 @@ public:
         auto all = file(0).pieces(share);
         all.places.clear();
         own_.clear();
+        own_files_.clear();
         sources_.clear();
         // With files enough, each is opened by one process only.
         bool const deals_files = names_.size() >= 2 * share.count;
@@ -60,6 +61,7 @@ public:
         for (auto const f : (deals_files ? share : PieceShare()).places(names_.size())) {
             auto const& own = own_.emplace_back(
                 file(f).pieces(deals_files ? PieceShare{.is_cut = share.is_cut} : share));
+            own_files_.push_back(f);
             check_same_columns(all, own);
             // The first file that shows a mark is the same for every process.
             while (own.cells.decimal != 0 && marked.cells.decimal == 0) {
@@ -104,12 +106,22 @@ public:
     }
 
     void write_parts(RowParts const& parts, std::deque<OutputFile>& files) override {
-        text(0).write_parts(parts, files);
-        std::size_t row = text(0).rows_written();
-        for (std::size_t f = 1; f < names_.size(); ++f) {
-            text(f).append_rows([&](std::size_t i) { return parts.part_of(row + i); }, files);
-            row += text(f).rows_written();
+        for (auto& part : files) {
+            part.write(text(0).stored_rows()->head(0));
         }
+        auto const deal = dealer(parts.part_of, files);
+        for (std::size_t f = 0; f < names_.size(); ++f) {
+            text(f).for_each_stored_row(deal);
+        }
+    }
+
+    std::optional<StoredRows> stored_rows() override {
+        auto const for_each = [this](std::size_t piece, std::size_t first, std::size_t count,
+                                     RowVisitor const& visit) {
+            auto const [own, its_piece] = sources_[piece];
+            text(own_files_[own]).stored_rows()->for_each(its_piece, first, count, visit);
+        };
+        return StoredRows{text(0).stored_rows()->head, for_each};
     }
 
     void check_new_column(std::string const& /*heading*/) override {
@@ -136,6 +148,7 @@ private:
     TableOpener open_;
     std::vector<std::unique_ptr<TableFile>> files_;
     std::vector<TablePieces> own_;
+    std::vector<std::size_t> own_files_;                        ///< Whence each of `own_` is.
     std::vector<std::pair<std::size_t, std::size_t>> sources_;  ///< An entry of `own_`, its piece.
 };
 

@@ -36,20 +36,31 @@ public:
     }
 
     void write_parts(RowParts const& parts, std::deque<OutputFile>& files) override {
-        auto shape = reader_.shape();
+        auto const stored = *stored_rows();
         for (std::size_t part = 0; part < files.size(); ++part) {
-            shape.front() = parts.sizes[part];
-            files[part].write(npy_header(reader_.dtype(), shape));
+            files[part].write(stored.head(parts.sizes[part]));
         }
-        auto const row_size = reader_.row_bytes(0, 1).size();
-        auto const block = rows_per_copy(row_size);
-        for (std::size_t first = 0; first < reader_.rows(); first += block) {
-            auto const count = std::min(block, reader_.rows() - first);
-            auto const bytes = reader_.row_bytes(first, count);
-            for (std::size_t i = 0; i < count; ++i) {
-                files[parts.part_of(first + i)].write(bytes.substr(i * row_size, row_size));
+        stored.for_each(0, 0, reader_.rows(), dealer(parts.part_of, files));
+    }
+
+    std::optional<StoredRows> stored_rows() override {
+        auto const head = [this](std::size_t rows) {
+            auto shape = reader_.shape();
+            shape.front() = rows;
+            return npy_header(reader_.dtype(), shape);
+        };
+        auto const for_each = [this](std::size_t /*piece*/, std::size_t first, std::size_t count,
+                                     RowVisitor const& visit) {
+            auto const row_size = reader_.row_bytes(0, 1).size();
+            for (std::size_t done = 0; done < count; done += rows_per_copy(row_size)) {
+                auto bytes = reader_.row_bytes(first + done,
+                                               std::min(rows_per_copy(row_size), count - done));
+                for (; !bytes.empty(); bytes.remove_prefix(row_size)) {
+                    visit(bytes.substr(0, row_size));
+                }
             }
-        }
+        };
+        return StoredRows{head, for_each};
     }
 
 private:
@@ -118,6 +129,15 @@ std::unique_ptr<TableFile> open_table(Path const& path, ReadOptions const& optio
     }
     return is_parquet(path) ? open_parquet(path, options.cells)
                             : std::make_unique<NpyTable>(path, options.cells);
+}
+
+RowVisitor dealer(std::function<Part(std::size_t)> const& part_of, std::deque<OutputFile>& files) {
+    auto const row = std::make_shared<std::size_t>(0);
+    return [&part_of, &files, row](std::string_view bytes) {
+        if (Part const part = part_of((*row)++); part != unassigned) {
+            files[part].write(bytes);
+        }
+    };
 }
 
 void refuse_second_column(std::string const& table, std::span<std::string const> headings,

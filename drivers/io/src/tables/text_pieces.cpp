@@ -95,7 +95,7 @@ TablePieces TextTable::pieces(PieceShare share) {
             fmt::format("column {} is read with decimal points, but ", excerpt(heading.name));
         heading.cure = doubt_about_point(cell);
     }
-    auto const places = pieces.places =
+    auto const places = places_ = pieces.places =
         share.places(share.is_cut ? layout_.body.text.size() / bytes_per_piece + 1 : 1);
     pieces.read = [=, this](std::size_t piece, std::span<CellOptions const> options) {
         return share.is_cut ? read_piece(places[piece], options)

@@ -16,6 +16,7 @@ namespace epitome::io {
 namespace {
 
 constexpr std::size_t rows_per_progress_report = 4096;
+constexpr std::ptrdiff_t bytes_per_release = 1 << 22;
 
 std::string_view line_end_of(std::string_view record) {
     return record.substr(record.find_last_not_of("\r\n") + 1);
@@ -60,8 +61,7 @@ bool TextTable::joins_rows(Record const& record) const {
 
 TextTable::Oddities TextTable::for_each_row(Passage rows,
                                             std::function<void(Record const&)> const& visit) const {
-    constexpr std::ptrdiff_t bytes_per_release = 1 << 22;
-    Oddities oddities;
+    Oddities oddities{.plain_end = rows.text.data()};
     auto const width = layout_.names.size();
     DelimitedReader reader(rows.text, layout_.separator, name_, rows.line);
     char const* released = rows.text.data();
@@ -98,6 +98,10 @@ TextTable::Oddities TextTable::for_each_row(Passage rows,
         }
         if (record.last_line > record.line && joins_rows(record)) {
             oddities.joined_rows.add(record.line - rows.line);
+        }
+        if (record.bytes.data() == oddities.plain_end && record.last_line == record.line &&
+            record.bytes.ends_with('\n')) {
+            oddities.plain_end = record.bytes.end();
         }
         record.cells.resize(width);
         visit(record);
@@ -142,10 +146,6 @@ Table TextTable::read_rows(Passage rows, std::span<CellOptions const> options,
     return table;
 }
 
-Table TextTable::read_columns() {
-    return std::get<Table>(read({}, {}).content);
-}
-
 std::size_t TextTable::line_at(char const* position) const {
     std::size_t line = layout_.body.line;
     for (std::string_view rest(layout_.body.text.data(), position); !rest.empty();) {
@@ -178,30 +178,55 @@ NamedTable TextTable::read(Selection const& selection, Execution const& executio
 }
 
 void TextTable::write_parts(RowParts const& parts, std::deque<OutputFile>& files) {
-    std::string_view const byte_order_mark(bytes_.view().data(), text_.data());
     for (auto& file : files) {
-        file.write(byte_order_mark);
-        file.write(layout_.header.text);
-        if (!layout_.header.text.empty() && line_end_of(layout_.header.text).empty()) {
-            file.write("\n");
-        }
+        file.write(stored_rows()->head(0));
     }
-    append_rows(parts.part_of, files);
+    for_each_stored_row(dealer(parts.part_of, files));
 }
 
-void TextTable::append_rows(std::function<Part(std::size_t)> const& part_of,
-                            std::deque<OutputFile>& files) {
-    rows_written_ = 0;
-    std::string_view line_end = "\n";
-    for_each_row(layout_.body, [&](Record const& record) {
-        auto& file = files[part_of(rows_written_++)];
-        file.write(record.bytes);
-        if (line_end_of(record.bytes).empty()) {
-            file.write(line_end);
-        } else {
-            line_end = line_end_of(record.bytes);
+std::optional<StoredRows> TextTable::stored_rows() {
+    auto const head = [this](std::size_t /*rows*/) {
+        std::string const byte_order_mark(bytes_.view().data(), text_.data());
+        auto const header = layout_.header.text;
+        bool const lacks_end = !header.empty() && line_end_of(header).empty();
+        return byte_order_mark + std::string(header) + (lacks_end ? "\n" : "");
+    };
+    return StoredRows{head, [this](std::size_t piece, std::size_t, std::size_t, auto const& visit) {
+                          copy_rows(text_of_piece(places_[piece]), visit);
+                      }};
+}
+
+void TextTable::copy_rows(std::string_view rows, RowVisitor const& visit) const {
+    auto const visit_with_end = [&](Record const& record) {
+        if (!line_end_of(record.bytes).empty()) {
+            visit(record.bytes);
+            return;
         }
-    });
+        // The last row ends as the line before it does.
+        std::string_view const before(text_.data(), record.bytes.data());
+        visit(std::string(record.bytes) + (before.ends_with("\r\n") ? "\r\n"
+                                           : before.ends_with('\r') ? "\r"
+                                                                    : "\n"));
+    };
+    for (char const* at = rows.begin(); at < rows.end();) {
+        auto const read = oddities_.find(at);
+        char const* const plain_end = read != oddities_.end() ? read->second.plain_end : at;
+        auto const next_read = oddities_.upper_bound(at);
+        char const* const end =
+            next_read != oddities_.end() ? std::min(next_read->first, rows.end()) : rows.end();
+        while (at < plain_end) {
+            char const* const start = at;
+            while (at < plain_end && at - start < bytes_per_release) {
+                std::string_view const rest(at, plain_end);
+                auto const line = rest.substr(0, rest.find('\n') + 1);
+                visit(line);
+                at = line.end();
+            }
+            bytes_.release({start, at});
+        }
+        for_each_row({{at, end}}, visit_with_end);
+        at = end;
+    }
 }
 
 std::vector<Remark> TextTable::remarks() const {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "epitome/jobs/streamed_split.hpp"
+#include "epitome/core/streaming.hpp"
 
 namespace boost::mpi {
 class environment;

@@ -23,12 +23,21 @@ public:
     explicit NeedsWholeTable(Message const& reason) : std::runtime_error(reason.worded()) {}
 };
 
+struct RowRange {
+    std::size_t first = 0;
+    std::size_t count = 0;
+};
+
 struct StreamedSplit {
     /// Without labels and points.
     SplitReport report = {};
-    /// On rank 0, a row's part. It is fast if the rows are asked for in order, and each can be
-    /// asked for again.
+    /// The rows of each piece that this rank has read.
+    std::vector<RowRange> own_pieces = {};
+    /// The part of one of those rows. It is fast if the rows are asked for in order, and each can
+    /// be asked for again.
     std::function<Part(std::size_t row)> part_of = {};
+    /// After this, `part_of` serves rank 0 alone, for all rows. Collective.
+    std::function<void()> gather_labels = {};
 };
 
 /// Throws NeedsWholeTable if the options rule out `run_streamed_split`, whatever the table.

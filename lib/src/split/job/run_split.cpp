@@ -88,7 +88,7 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
         throw NeedsWholeTable(route.reason);
     }
     Findings findings(plan);
-    LabelBins bins(rows);
+    LabelBins bins(plan.table);
     auto split = draw_split(rows, options, route, [&](RowBatch const& batch, LabelsView labels) {
         findings.add(batch, labels);
         bins.add(batch, labels);
@@ -97,7 +97,7 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
     if (rows.held() != nullptr) {
         findings.add(*rows.held(), split.labels);
     } else {
-        result.part_of = std::move(bins).deliver();
+        std::move(bins).deliver(result);
     }
 
     auto& warnings = report.warnings;
