@@ -66,10 +66,8 @@ ExitStatus median_command(MedianArguments const& arguments) {
         pass_on(io::warnings_of_format(format, written));
         io::write_median(common.output, format, written);
     }
-    MedianSummary const summary{report.problem,         options,
-                                report.result,          report,
-                                worded(warnings),       read_seconds + report.seconds_to_number,
-                                notes.vocabulary.labels};
+    MedianSummary const summary{report, options, worded(warnings),
+                                read_seconds + report.seconds_to_number, notes.vocabulary.labels};
     if (common.json) {
         print_json(summary_as_json(summary));
     } else {

@@ -71,20 +71,20 @@ Row with_accuracy(Row row, std::optional<Accuracy> const& accuracy) {
 }
 
 void say_table(MedianSummary const& summary) {
-    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, labels] = summary;
     std::vector<Row> rows = {{"input", "weight", "pairs", "dropped", "not =", "distance"}};
-    if (problem.reference) {
+    if (report.problem.reference) {
         rows.front().insert(rows.front().end(), {"precision", "recall", "F1"});
     }
-    auto const shown = inputs_to_show(result);
-    auto const folder = shared_folder_length(problem.origins);
+    auto const shown = inputs_to_show(report.result);
+    auto const folder = shared_folder_length(report.problem.origins);
     for (auto const k : shown) {
-        auto const& origin = problem.origins[k];
-        rows.push_back(
-            with_accuracy({origin.name.substr(folder), figure(weight_of(problem, k)),
-                           std::to_string(report.inputs[k].pairs), std::to_string(origin.dropped()),
-                           std::to_string(origin.other_relations), figure(result.distances[k])},
-                          report.inputs[k].accuracy));
+        auto const& origin = report.problem.origins[k];
+        rows.push_back(with_accuracy(
+            {origin.name.substr(folder), figure(weight_of(report.problem, k)),
+             std::to_string(report.inputs[k].pairs), std::to_string(origin.dropped()),
+             std::to_string(origin.other_relations), figure(report.result.distances[k])},
+            report.inputs[k].accuracy));
     }
     rows.push_back(with_accuracy({"median", "", std::to_string(report.median.pairs), "", "", ""},
                                  report.median.accuracy));
@@ -94,9 +94,9 @@ void say_table(MedianSummary const& summary) {
             row.erase(row.begin() + 3, row.begin() + 5);
         }
     }
-    if (shown.size() < problem.origins.size()) {
+    if (shown.size() < report.problem.origins.size()) {
         say(fmt::format("The {} of {} inputs that lie farthest from the median (--json lists all):",
-                        shown.size(), problem.origins.size()));
+                        shown.size(), report.problem.origins.size()));
     }
     for (auto const& line : aligned(rows)) {
         say(line);
@@ -104,21 +104,21 @@ void say_table(MedianSummary const& summary) {
 }
 
 std::string name_of_item(MedianSummary const& summary, Element item) {
-    auto const name = summary.problem.sources[item];
+    auto const name = summary.report.problem.sources[item];
     auto const label = summary.labels.find(name);
     return label == summary.labels.end() ? name : label->second;
 }
 
 void say_ranking(MedianSummary const& summary) {
     constexpr std::size_t most_shown = 25;
-    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, labels] = summary;
     std::vector<Row> rows = {{"position", "item", "margin", "certain"}};
     for (auto const& ranked :
          std::span(report.ranking).first(std::min(most_shown, report.ranking.size()))) {
-        rows.push_back({problem.targets[result.correspondence[ranked.item]],
+        rows.push_back({report.problem.targets[report.result.correspondence[ranked.item]],
                         shortened(name_of_item(summary, ranked.item)),
                         &ranked == &report.ranking.back() ? "" : figure(ranked.margin),
-                        result.certain[ranked.item] ? "yes" : "no"});
+                        report.result.certain[ranked.item] ? "yes" : "no"});
     }
     say(fmt::format(
         "The median of {} inputs, best first{}:", report.input_count,
@@ -130,8 +130,8 @@ void say_ranking(MedianSummary const& summary) {
     }
     say("The margin is the votes for an item over the next, less those against.");
     say(fmt::format("{} of the {} positions are certain: proved the same in every optimal ranking.",
-                    certain_pairs_of(result), report.ranking.size()));
-    if (problem.rankings &&
+                    certain_pairs_of(report.result), report.ranking.size()));
+    if (report.problem.rankings &&
         std::ranges::min(report.inputs, {}, &CorrespondenceReport::pairs).pairs <
             report.ranking.size()) {
         say(options.unranked == Unranked::last
@@ -142,27 +142,28 @@ void say_ranking(MedianSummary const& summary) {
 }
 
 Json ranking_as_json(MedianSummary const& summary) {
-    auto const& problem = summary.problem;
+    auto const& problem = summary.report.problem;
     auto items = Json::array();
     for (auto const [item, margin] : summary.report.ranking) {
-        items.push_back(
-            {{"item", problem.sources[item]},
-             {"name", name_of_item(summary, item)},
-             {"position", json_figure(problem.targets.value(summary.result.correspondence[item]))},
-             {"margin", json_figure(margin)},
-             {"certain", static_cast<bool>(summary.result.certain[item])}});
+        items.push_back({{"item", problem.sources[item]},
+                         {"name", name_of_item(summary, item)},
+                         {"position", json_figure(problem.targets.value(
+                                          summary.report.result.correspondence[item]))},
+                         {"margin", json_figure(margin)},
+                         {"certain", static_cast<bool>(summary.report.result.certain[item])}});
     }
     items.back()["margin"] = nullptr;
     return items;
 }
 
 void say_pair_counts(MedianSummary const& summary) {
-    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
-    say(fmt::format("{} inputs, {} pairs dropped to make them one-to-one.{}", report.input_count,
-                    report.dropped_pairs,
-                    problem.base ? fmt::format(" Elements count from {}.", *problem.base) : ""));
+    auto const& [report, options, warnings, read_seconds, labels] = summary;
+    say(fmt::format(
+        "{} inputs, {} pairs dropped to make them one-to-one.{}", report.input_count,
+        report.dropped_pairs,
+        report.problem.base ? fmt::format(" Elements count from {}.", *report.problem.base) : ""));
     say(fmt::format("The median has {} pairs, {} of them certain.", report.median.pairs,
-                    certain_pairs_of(result)));
+                    certain_pairs_of(report.result)));
 }
 
 std::string verdict(MedianOptions const& options, MedianResult const& result) {
@@ -186,14 +187,14 @@ void add_accuracy(Json& json, std::optional<Accuracy> const& accuracy) {
 }
 
 Json input_as_json(MedianSummary const& summary, std::size_t k) {
-    auto const& origin = summary.problem.origins[k];
+    auto const& origin = summary.report.problem.origins[k];
     Json json = {{"name", origin.name},
-                 {"weight", json_figure(weight_of(summary.problem, k))},
+                 {"weight", json_figure(weight_of(summary.report.problem, k))},
                  {"pairs", summary.report.inputs[k].pairs},
                  {"dropped_pairs", origin.dropped()},
                  {"repeated_pairs", origin.repeated},
                  {"other_relations", origin.other_relations},
-                 {"distance", json_figure(summary.result.distances[k])}};
+                 {"distance", json_figure(summary.report.result.distances[k])}};
     add_accuracy(json, summary.report.inputs[k].accuracy);
     return json;
 }
@@ -201,35 +202,35 @@ Json input_as_json(MedianSummary const& summary, std::size_t k) {
 }  // namespace
 
 void say_summary(MedianSummary const& summary) {
-    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, labels] = summary;
     say_table(summary);
     report.ranking.empty() ? say_pair_counts(summary) : say_ranking(summary);
-    say(fmt::format("SOD {} under {} by {}, {}. The best input has {}.", figure(result.sod),
-                    report.distance, result.method, verdict(options, result),
-                    figure(result.set_median_sod)));
-    say(fmt::format("Read in {:.3f} s, solved in {:.3f} s.", read_seconds, result.seconds));
+    say(fmt::format("SOD {} under {} by {}, {}. The best input has {}.", figure(report.result.sod),
+                    report.distance, report.result.method, verdict(options, report.result),
+                    figure(report.result.set_median_sod)));
+    say(fmt::format("Read in {:.3f} s, solved in {:.3f} s.", read_seconds, report.result.seconds));
 }
 
 Json summary_as_json(MedianSummary const& summary) {
-    auto const& [problem, options, result, report, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, labels] = summary;
     Json json = {{"inputs", report.input_count},
                  {"pairs", report.median.pairs},
-                 {"certain_pairs", certain_pairs_of(result)},
-                 {"sod", json_figure(result.sod)},
-                 {"lower_bound", json_figure(result.lower_bound)},
-                 {"optimal", result.optimal},
-                 {"set_median_sod", json_figure(result.set_median_sod)},
+                 {"certain_pairs", certain_pairs_of(report.result)},
+                 {"sod", json_figure(report.result.sod)},
+                 {"lower_bound", json_figure(report.result.lower_bound)},
+                 {"optimal", report.result.optimal},
+                 {"set_median_sod", json_figure(report.result.set_median_sod)},
                  {"dropped_pairs", report.dropped_pairs},
-                 {"method", result.method},
+                 {"method", report.result.method},
                  {"distance", report.distance},
-                 {"seconds", {{"read", read_seconds}, {"solve", result.seconds}}}};
+                 {"seconds", {{"read", read_seconds}, {"solve", report.result.seconds}}}};
     add_accuracy(json, report.median.accuracy);
     if (!report.ranking.empty()) {
         json["ranking"] = ranking_as_json(summary);
     }
     json["warnings"] = warnings;
     auto& inputs = json["per_input"] = Json::array();
-    for (std::size_t k = 0; k < problem.origins.size(); ++k) {
+    for (std::size_t k = 0; k < report.problem.origins.size(); ++k) {
         inputs.push_back(input_as_json(summary, k));
     }
     return json;

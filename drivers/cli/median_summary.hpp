@@ -10,10 +10,8 @@
 namespace epitome::cli {
 
 struct MedianSummary {
-    NumberedProblem const& problem;
-    MedianOptions const& options;
-    MedianResult const& result;
     MedianReport const& report;
+    MedianOptions const& options;
     std::vector<std::string> warnings;
     double read_seconds;
     std::map<std::string, std::string> const& labels;  ///< What some sources stand for.

@@ -6,11 +6,21 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "correspondence/inverse.hpp"
 #include "epitome/jobs/element_names.hpp"
+#include "epitome/ranking/ranking.hpp"
 
 namespace epitome::detail {
 namespace {
+
+/// 0 if it is not known.
+std::size_t line_of_row(NamedInput const& input, std::size_t row) {
+    auto const* const rows = std::get_if<ImageRows>(&input.content);
+    return rows == nullptr       ? std::get<RankingRows>(input.content).rankings[row].line
+           : rows->lines.empty() ? 0
+                                 : rows->lines[row];
+}
 
 /// What the images of some rows say of their base.
 struct Evidence {
@@ -18,14 +28,6 @@ struct Evidence {
     Element largest = unmatched;
     std::optional<int> permutation_base = {};  ///< Set if each row is a full permutation from it.
 };
-
-[[noreturn]] void refuse_row(NamedInput const& input, std::size_t row, Message const& cause) {
-    auto const& lines = std::get<ImageRows>(input.content).lines;
-    if (lines.empty()) {
-        throw InputError({input.name}, fmt::format("row {}: ", row + 1) + cause);
-    }
-    throw InputError({input.name, lines[row]}, cause);
-}
 
 Evidence check_row(NamedInput const& input, std::size_t index) {
     auto const row = std::get<ImageRows>(input.content).images.row(index);
@@ -226,19 +228,69 @@ void warn_of_other_base(NamedInput const& input, int base, std::size_t row_lengt
     }
 }
 
+void refuse_row(NamedInput const& input, std::size_t row, Message const& cause) {
+    if (std::size_t const line = line_of_row(input, row); line > 0) {
+        throw InputError({input.name, line}, cause);
+    }
+    throw InputError({input.name}, fmt::format("row {}: ", row + 1) + cause);
+}
+
+void check_ranking(NamedInput const& input, std::size_t row) {
+    auto const& rows = std::get<RankingRows>(input.content);
+    auto const& given = rows.rankings[row];
+    auto const is_known = [&](Element item) { return item >= 0 && item < std::ssize(rows.items); };
+    if (given.count < 1 || given.items.size() != given.ranks.size() ||
+        !std::ranges::all_of(given.items, is_known)) {
+        refuse_row(input, row, "its count or one of its items is out of range");
+    }
+}
+
 std::string name_of_row(NamedInput const& input, std::size_t row) {
-    if (auto const* const rows = std::get_if<RankingRows>(&input.content)) {
-        auto const& ranking = rows->rankings[row];
-        return !ranking.name.empty() ? fmt::format("{}, {}", input.name, ranking.name)
-               : ranking.line == 0   ? fmt::format("{}, row {}", input.name, row + 1)
-                                     : fmt::format("{}:{}", input.name, ranking.line);
-    }
-    auto const& rows = std::get<ImageRows>(input.content);
-    if (!rows.row_names.empty()) {
-        return fmt::format("{}, {}", input.name, rows.row_names[row]);
-    }
-    return rows.lines.empty() ? fmt::format("{}, row {}", input.name, row + 1)
-                              : fmt::format("{}:{}", input.name, rows.lines[row]);
+    auto const* const rows = std::get_if<ImageRows>(&input.content);
+    auto const name = rows == nullptr ? std::get<RankingRows>(input.content).rankings[row].name
+                      : rows->row_names.empty() ? ""
+                                                : rows->row_names[row];
+    std::size_t const line = line_of_row(input, row);
+    return !name.empty() ? fmt::format("{}, {}", input.name, name)
+           : line == 0   ? fmt::format("{}, row {}", input.name, row + 1)
+                         : fmt::format("{}:{}", input.name, line);
 }
 
 }  // namespace epitome::detail
+
+namespace epitome {
+
+void rankings_to_images(NamedInput& input) {
+    auto* const given = std::get_if<RankingRows>(&input.content);
+    if (given == nullptr) {
+        return;
+    }
+    constexpr std::size_t most_images = 1'000'000'000;
+    if (given->rankings.size() * given->items.size() > most_images) {
+        throw InputError({input.name},
+                         "so many rankings of so many items need the distance kendall");
+    }
+    ImageRows rows = {{given->rankings.size(), given->items.size(), unmatched}, 1, given->items};
+    for (std::size_t row = 0; row < given->rankings.size(); ++row) {
+        detail::check_ranking(input, row);
+        auto const& named = given->rankings[row];
+        if (auto const twice = detail::repeated_image(named.items)) {
+            detail::refuse_row(input, row, excerpt(given->items[*twice]) + " is ranked twice");
+        }
+        Ranking const ranking = Ranking::from_ranks(named.items, named.ranks);
+        if (ranking.has_ties()) {
+            detail::refuse_row(input, row,
+                               "this ranking has a tie, which no correspondence can hold. A median "
+                               "under the distance kendall takes it");
+        }
+        for (auto const [item, position] : ranking.entries()) {
+            rows.images(row, item) = position + 1;
+        }
+        rows.counts.push_back(named.count);
+        rows.lines.push_back(named.line);
+        rows.row_names.push_back(named.name);
+    }
+    input.content = std::move(rows);
+}
+
+}  // namespace epitome

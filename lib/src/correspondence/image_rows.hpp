@@ -31,6 +31,12 @@ void settle_reference_base(NamedInput& reference, std::optional<int> base);
 void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
                         std::vector<Message>& warnings);
 
+/// Throws InputError at a row of images or a ranking.
+[[noreturn]] void refuse_row(NamedInput const& input, std::size_t row, Message const& cause);
+
+/// Throws InputError unless the ranking has a count, and a rank for each of some known items.
+void check_ranking(NamedInput const& input, std::size_t row);
+
 /// "file:line" for a row of text, and "name, row 3" for another.
 [[nodiscard]] std::string name_of_row(NamedInput const& input, std::size_t row);
 
