@@ -149,6 +149,7 @@ Json report_json(ScoreReport const& report, Cells const& part_names, double read
     for (auto const& entry : report.balance) {
         by_column.push_back(balance_json(table.encoded, entry));
     }
+    json["leaked_rows"] = report.leaked_rows;
     json["crossing_copies"] = report.crossing_copies;
     if (report.crossing_groups) {
         json["crossing_groups"] = *report.crossing_groups;

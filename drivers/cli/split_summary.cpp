@@ -1,6 +1,7 @@
 #include "split_summary.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -20,10 +21,13 @@ void print_summary(SplitOptions const& options, std::vector<std::string> const& 
         summary["parts"] = names;
     }
     summary["method"] = report.method;
-    summary["route"] = report.route.in_regions ? "regions" : "whole";
+    summary["route"] = report.route.in_order     ? "order"
+                       : report.route.in_regions ? "regions"
+                                                 : "whole";
     summary["effort"] = options.effort;
     summary["seed"] = options.seed;
     summary["mean_gap"] = report.mean_gap;
+    summary["copies"] = report.copies;
     summary["crossing_copies"] = report.crossing_copies;
     summary["warnings"] = worded(report.warnings);
     summary["seconds"] = {{"read", read_seconds + report.table.seconds}, {"split", report.seconds}};
@@ -42,11 +46,22 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
     };
     say_how_read(report.table);
     auto const& route = report.route;
-    say(fmt::format("{} parts of {} rows, by {} {} in {:.2f} s", sizes.size(), listed(sizes),
-                    report.method, route.in_regions ? "region by region" : "on the whole table",
+    auto const way =
+        route.in_order ? "in the order of " + arguments.request.selection.order
+                       : fmt::format("by {} {}", report.method,
+                                     route.in_regions ? "region by region" : "on the whole table");
+    say(fmt::format("{} parts of {} rows, {} in {:.2f} s", sizes.size(), listed(sizes), way,
                     report.seconds));
-    if (!route.in_regions && !route.is_short) {
+    if (!route.is_short && !route.reason.empty()) {
         say("the table is not cut into regions, as " + route.reason.worded());
+    }
+    if (auto const in_gaps = report.table.rows() - std::reduce(sizes.begin(), sizes.end());
+        in_gaps > 0) {
+        say(fmt::format("{} rows lie in a gap, and have no part", in_gaps));
+    }
+    if (report.copies > 0) {
+        say(fmt::format("{} rows are copies or near copies, in {} sets that each stay in one part",
+                        report.copies, report.sets_of_copies));
     }
     if (!report.groups.empty()) {
         say(fmt::format("they hold {} groups", listed(report.groups)));
@@ -65,7 +80,7 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
     }
     say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations", report.mean_gap));
     bool const is_trial = !arguments.record.empty() || !arguments.request.selection.apart.empty();
-    if (!report.has_target && !is_trial &&
+    if (!report.has_target && !is_trial && !route.in_order &&
         std::ranges::min(report.shares) < std::ranges::max(report.shares)) {
         say("for a test set, name what the model predicts with --target: its error is then "
             "estimated more closely");

@@ -17,7 +17,7 @@ NORMAL = np.random.default_rng(1).normal(size=(200, 3))
 def test_json_alone_takes_standard_output_and_the_labels_go_to_the_file(tmp_path):
     result = summary("split", PATIENTS, "--parts", "80,20", "-o", tmp_path / "labels.csv")
     assert (result["rows"], result["columns"], result["sizes"]) == (240, 14, [192, 48])
-    assert result["method"] == "fair" and set(result["seconds"]) == {"read", "split"}
+    assert result["method"] == "holdout" and set(result["seconds"]) == {"read", "split"}
     labels = labels_of(PATIENTS, "--parts", "80,20")
     assert (pd.read_csv(tmp_path / "labels.csv").part == labels).all()
     epitome("split", PATIENTS, "--parts", "80,20", "-o", tmp_path / "labels.npy")
@@ -81,15 +81,18 @@ def test_options_that_cannot_be_met_are_refused(options, message):
 )
 def test_degenerate_tables_get_exact_sizes_and_a_finite_gap(values, tmp_path):
     result = summary("split", save(tmp_path / "t.npy", values), "--parts", "70,30")
-    assert result["sizes"] == [140, 60] and 0 <= result["mean_gap"] < 0.2
+    assert result["sizes"] == [140, 60] and 0 <= result["mean_gap"] < 0.3
 
 
-def test_shuffling_the_file_changes_no_rows_part(tmp_path):
-    frame = sample_table(300)
+@pytest.mark.parametrize("way", ["--folds 3 --method fair", "--parts 2,1 --id name"])
+def test_shuffling_the_file_changes_no_rows_part(tmp_path, way):
+    frame = sample_table(300).assign(name=[f"n{row}" for row in range(300)])
     shuffled = frame.sample(frac=1, random_state=1)
-    task = ("--folds", 3, "--stratify", "site")
-    before = labels_of(save(tmp_path / "a.csv", frame), *task)
-    assert (labels_of(save(tmp_path / "b.csv", shuffled), *task) == before[shuffled.index]).all()
+    task = (*way.split(), "--stratify", "site", "-o", tmp_path / "labels.npy")
+    epitome("split", save(tmp_path / "a.csv", frame), *task)
+    before = np.load(task[-1])
+    epitome("split", save(tmp_path / "b.csv", shuffled), *task)
+    assert (np.load(task[-1]) == before[shuffled.index]).all()
 
 
 def test_a_seed_gives_another_split_and_threads_do_not():
@@ -100,12 +103,12 @@ def test_a_seed_gives_another_split_and_threads_do_not():
 
 def test_selecting_columns_equals_removing_the_others(tmp_path):
     fewer = save(tmp_path / "t.csv", pd.read_csv(PATIENTS)[["age", "sex"]])
-    expected = labels_of(fewer, "--folds", 2).tolist()
+    expected = labels_of(fewer, "--parts", "1,1").tolist()
     for selection in [
         ["--columns", "age,SEX"],
         ["--ignore", "site,enrolled", "--ignore", "6,7", "--weight", "systolic=0"],
     ]:
-        assert labels_of(PATIENTS, "--folds", 2, *selection).tolist() == expected
+        assert labels_of(PATIENTS, "--parts", "1,1", *selection).tolist() == expected
     assert summary("split", "--ignore", "site", PATIENTS, "--folds", 2)["columns"] == 10
 
 
@@ -114,7 +117,7 @@ def test_a_heavier_column_is_split_more_evenly(tmp_path):
     table = save(tmp_path / "t.npy", values)
 
     def quantile_gap(*options):
-        labels = labels_of(table, "--folds", 2, *options)
+        labels = labels_of(table, "--folds", 2, "--method", "fair", *options)
         return np.abs(np.sort(values[labels == 0, 0]) - np.sort(values[labels == 1, 0])).mean()
 
     assert quantile_gap("--weight", "1=100") < 0.6 * quantile_gap()
@@ -128,11 +131,18 @@ def test_groups_stay_whole_and_classes_get_their_shares():
     assert (counts.max(axis=1) - counts.min(axis=1) <= 1).all()
 
 
-def test_copies_across_parts_get_a_warning_that_names_the_cure(tmp_path):
+def test_copies_stay_together_unless_freed_and_score_leads_with_their_leak(tmp_path):
     frame = pd.DataFrame(NORMAL[np.arange(100) // 2], columns=list("abc")).assign(id=range(100))
     task = ("split", save(tmp_path / "t.csv", frame), "--folds", 2)
-    assert "--keep-duplicates-together" not in epitome(*task).stderr
-    assert "--keep-duplicates-together" in epitome(*task, "--ignore", "id").stderr
+    done = epitome(*task, "-o", tmp_path / "kept.npy")
+    assert "left out: a running number" in done.stderr and "in 50 sets" in done.stderr
+    assert (np.ptp(np.load(tmp_path / "kept.npy").reshape(50, 2), axis=1) == 0).all()
+    assert "leak" not in epitome("score", task[1], tmp_path / "kept.npy").stdout
+    np.save(tmp_path / "free.npy", parts := labels_of(*task[1:], "--copies", "free"))
+    leaked = 2 * (parts[::2] != parts[1::2]).sum()
+    assert epitome("score", task[1], tmp_path / "free.npy").stdout.startswith(
+        f"The split leaks: {leaked} rows"
+    )
     together = (*task, "--ignore", "id", "--keep-duplicates-together")
     labels = labels_of(*together[1:])
     assert (labels[::2] == labels[1::2]).all() and summary(*together)["warnings"] == []
@@ -258,3 +268,23 @@ def test_a_name_may_hold_a_comma_or_be_wrapped(tmp_path):
     assert list(read_as(result).values()) == ["ignored", "ignored", "number"]
     by_name = labels_of(table, "--folds", 2, "--weight", "Age, years=5,x=2")
     assert (by_name == labels_of(table, "--folds", 2, "--weight", "1=5,3=2")).all()
+
+
+def test_a_repeating_id_and_a_fill_value_are_named_with_their_options(tmp_path):
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame({"PatientID": random.integers(0, 60, 200), "valid": np.arange(200) % 30})
+    frame["level"] = np.where(random.random(200) < 0.1, -999, random.normal(100, 25, 200).round())
+    task = ("split", save(tmp_path / "t.csv", frame), "--parts", "4,1")
+    fill, repeated = summary(*task)["warnings"]
+    assert "--missing -999" in fill and "--group PatientID" in repeated
+    assert summary(*task, "--group", "PatientID", "--missing=-999")["warnings"] == []
+
+
+def test_rows_that_share_a_value_of_either_group_stay_together(tmp_path):
+    rows = np.random.default_rng(4).permutation(120)
+    frame = pd.DataFrame(
+        {"drug": rows // 2, "cell": (rows + 1) // 2 + rows // 6 * 100, "x": NORMAL[:120, 0]}
+    )
+    table = save(tmp_path / "t.csv", frame)
+    parts = pd.Series(labels_of(table, "--parts", "4,1", "--group", "drug,cell"))
+    assert (parts.groupby(rows // 6).nunique() == 1).all() and parts.sum() == 24

@@ -50,7 +50,10 @@ def test_names_that_could_not_be_stored_are_refused(parts):
 def test_an_id_is_no_feature_and_keeps_its_spelling():
     labels = labels_of("--folds", 2, "--id", "id")
     assert list(labels) == ["row", "part", "id"] and list(labels.id) == list(TABLE.id)
-    assert list(labels.part) == list(labels_of("--folds", 2, "--ignore", "id").part)
+    even = ("--folds", 2, "--method", "fair")
+    assert list(labels_of(*even, "--id", "id").part) == list(
+        labels_of(*even, "--ignore", "id").part
+    )
 
 
 def test_score_finds_rows_by_id_after_sorting_and_a_spreadsheet():

@@ -69,7 +69,7 @@ def test_a_balanced_target_has_closer_fold_means():
         folds = epitome.HomogeneousKFold(**options).split(X, target)
         return np.ptp([target[test].mean() for _, test in folds])
 
-    assert max(spread(balance_y=True), spread()) < spread(target=False) / 3
+    assert spread(balance_y=True) < spread() / 3
 
 
 def test_cross_val_score_passes_groups_on():
@@ -131,7 +131,9 @@ def test_folds_can_be_stratified_by_a_column():
     "selection", [{"columns": [0, 1]}, {"ignore": [-4, -3, -2, -1]}, {"columns": np.arange(6) < 2}]
 )
 def test_choosing_columns_keeps_the_balanced_target(selection):
-    assert folds_of(X, Y, balance_y=True, **selection) == folds_of(np.c_[X[:, :2], Y])
+    assert folds_of(X, Y, balance_y=True, **selection) == folds_of(
+        np.c_[X[:, :2], Y], method="fair"
+    )
 
 
 def test_images_are_split_as_their_pixels():
@@ -150,10 +152,55 @@ def test_without_a_shuffle_the_rows_are_those_of_scikit_learn(sizes):
     assert all(map(np.array_equal, ours, theirs))
 
 
-def test_strata_without_a_shuffle_are_kept_with_a_warning():
-    with pytest.warns(epitome.EpitomeWarning, match="not the last rows"):
-        test = epitome.train_test_split(X, Y, stratify=Y, shuffle=False, test_size=50)[3]
-    assert np.abs(np.bincount(test) - np.bincount(Y) * 50 / len(Y)).max() < 1
+def test_without_a_shuffle_the_splitters_do_what_scikit_learns_do():
+    with pytest.raises(ValueError, match="shuffle=False .* stratify"):
+        epitome.train_test_split(X, Y, stratify=Y, shuffle=False, test_size=50)
+    for stratify, peer in ((False, model_selection.KFold), (True, model_selection.StratifiedKFold)):
+        ours = epitome.HomogeneousKFold(4, shuffle=False, stratify=stratify).split(X, Y)
+        for (_, test), (_, theirs) in zip(ours, peer(4).split(X, Y), strict=True):
+            assert test.tolist() == theirs.tolist()
+    groups = np.repeat(np.arange(5), [150, 10, 10, 20, len(X) - 190])
+    folds = epitome.HomogeneousGroupKFold(3, shuffle=False).split(X, groups=groups)
+    assert [sorted(set(groups[test])) for _, test in folds] == [[0], [1], [2, 3, 4]]
+
+
+def test_the_class_for_groups_refuses_to_go_without_them():
+    with pytest.raises(ValueError, match="'groups' parameter"):
+        epitome.HomogeneousGroupKFold().split(X, Y)
+
+
+def test_searches_by_halving_take_constant_folds_only():
+    from sklearn.experimental import enable_halving_search_cv  # noqa: F401
+
+    def search(**settings):
+        cv = epitome.HomogeneousKFold(2, **settings)
+        model_selection.HalvingGridSearchCV(LogisticRegression(), {"C": [1, 2]}, cv=cv).fit(X, Y)
+
+    search()
+    search(seed=3)
+    for changing in ("random", np.random.RandomState(0)):
+        with pytest.raises(ValueError, match="consistent folds"):
+            search(random_state=changing)
+
+
+def test_the_latest_rows_are_the_test_set_of_an_order_and_a_gap_is_in_neither_part():
+    days = pd.Series(pd.date_range("2024-01-01", periods=50)).sample(frac=1, random_state=0)
+    frame = pd.DataFrame({"day": days, "x": np.arange(50) % 7})
+    for order in ("day", days):
+        train, test = epitome.train_test_split(frame, test_size=10, order=order, gap=3)
+        assert (len(train), len(test)) == (37, 10)
+        assert (test.day.min() - train.day.max()).days == 4
+
+
+@pytest.mark.parametrize("cell", [np.inf, "unknown", "01/02/2024"])
+def test_a_column_that_cannot_be_read_is_left_out_with_a_warning(cell):
+    odd = [cell] * 100 if "/" in str(cell) else [cell, *range(99)]
+    frame = pd.DataFrame({"x": X[:100, 0], "odd": odd})
+    with pytest.warns(epitome.EpitomeWarning, match="'odd' has no bearing"):
+        test = epitome.train_test_split(frame, Y[:100])[1]
+    assert test.index.equals(epitome.train_test_split(frame[["x"]], Y[:100])[1].index)
+    with pytest.raises(ValueError, match="odd"):
+        epitome.split(frame, folds=2)
 
 
 def test_the_second_array_is_the_target_unless_another_is_given():
@@ -188,7 +235,7 @@ def test_lists_of_tokens_are_split_by_their_lengths():
     texts = [["word"] * (1 + row * row % 17) for row in range(100)]
     with pytest.warns(epitome.EpitomeWarning, match="only their lengths") as caught:
         train, test = epitome.train_test_split(texts, test_size=0.2)
-    assert np.mean([*map(len, test)]) == pytest.approx(np.mean([*map(len, train)]), abs=0.3)
+    assert np.mean([*map(len, test)]) == pytest.approx(np.mean([*map(len, train)]), abs=0.7)
     assert not any("duplicate" in str(warning.message) for warning in caught)
 
 

@@ -67,10 +67,9 @@ def test_extending_moves_no_old_row_and_keeps_the_shares():
     assert new.sizes == [160, 40]
 
 
-def test_copies_that_cross_parts_are_warned_of():
+def test_repeats_of_few_values_are_free_unless_all_duplicates_are_to_stay_together():
     table = np.repeat(np.arange(50), 2)
-    with pytest.warns(epitome.EpitomeWarning, match="keep_duplicates_together"):
-        assert epitome.split(table, folds=2).crossing_copies > 0
+    assert epitome.split(table, folds=2).crossing_copies > 0
     assert epitome.split(table, folds=2, keep_duplicates_together=True).crossing_copies == 0
 
 

@@ -34,7 +34,7 @@ def test_the_target_changes_the_split_and_false_means_none(frame):
     y = frame.pop("y").to_numpy()
     plain = epitome.split(frame, [80, 20], method="holdout").labels
     assert (epitome.split(frame, [80, 20], target=y).labels != plain).any()
-    assert epitome.split(frame, [80, 20], target=False).method == "fair"
+    assert (epitome.split(frame, [80, 20], target=False).labels == plain).all()
 
 
 def test_faulty_targets_are_named(frame):
@@ -90,7 +90,7 @@ def test_the_cosine_metric_sees_the_angles_alone():
     directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     distances = np.linalg.norm(directions[:, None] - directions, axis=2)
     stretched = vectors * 10 ** random.uniform(-3, 3, (300, 1))
-    labels = epitome.split(stretched, [1, 1], metric="cosine").labels
+    labels = epitome.split(stretched, [1, 1], metric="cosine", method="fair").labels
     weights = labels / 150 - 1 / 300
     ratio = -weights @ distances @ weights / (distances.sum() / (300 * 299) / 300)
     assert ratio < 0.2

@@ -19,7 +19,12 @@ from ._generators import (
 )
 from ._median import Median, median, sod
 from ._messages import EpitomeWarning
-from ._model_selection import HomogeneousKFold, RepeatedHomogeneousKFold, train_test_split
+from ._model_selection import (
+    HomogeneousGroupKFold,
+    HomogeneousKFold,
+    RepeatedHomogeneousKFold,
+    train_test_split,
+)
 from ._readers import Correspondences, read_correspondences, read_points
 from ._results import Results, load_results
 from ._score import Measurement, Score, score
@@ -32,6 +37,7 @@ __all__ = [
     "Effect",
     "EpitomeWarning",
     "GraphPair",
+    "HomogeneousGroupKFold",
     "HomogeneousKFold",
     "Measurement",
     "Median",

@@ -12,14 +12,22 @@ from ._columns import Columns
 from ._messages import warn
 from ._sparse import reduced_if_sparse
 from ._split import Split, split
-from ._tables import as_table
+from ._tables import SKIPS_FAULTY_COLUMNS, as_table
 
 
 def split_for_learning(X: Any, y: Any, settings: dict[str, Any]) -> Split:
-    """`split`, by default with the method `holdout` and y as its target."""
+    """`split` with y as its target, by the columns of X that it can read."""
+    token = SKIPS_FAULTY_COLUMNS.set(True)
+    try:
+        return _split_with_target(X, y, settings)
+    finally:
+        SKIPS_FAULTY_COLUMNS.reset(token)
+
+
+def _split_with_target(X: Any, y: Any, settings: dict[str, Any]) -> Split:
     features = _usable_features(X)
-    settings = {**settings, "method": settings.get("method") or "holdout"}
-    if y is None or settings.get("target") is not None or settings["method"] != "holdout":
+    takes_target = settings.get("method") in (None, "holdout") and settings.get("order") is None
+    if y is None or settings.get("target") is not None or not takes_target:
         return split(features, **settings)
     try:
         aimed: dict[str, Any] = {**settings, "target": as_table(y)}
@@ -44,7 +52,7 @@ def with_target_as_column(
     for option, value in settings.items():
         if option in ("columns", "ignore", "categorical") and value is not None:
             settings[option] = own.labels_of(value, option)
-        elif option in ("group", "stratify") and own.is_key(value):
+        elif option in ("group", "stratify", "order") and own.is_key(value):
             settings[option] = own.label_of(value, option)
         elif option == "weights" and hasattr(value, "items"):
             settings[option] = {own.label_of(key, option): w for key, w in value.items()}
@@ -65,6 +73,4 @@ def _usable_features(X: Any) -> Any:
     if len(set(shapes)) <= 1:
         return X
     warn(["the items of the first array differ in length, so only their lengths are balanced"])
-    # The rows' numbers, as text, are no feature. They show that items of one length are no copies.
-    items = [f"item {row}" for row in range(len(shapes))]
-    return pd.DataFrame({"length": [np.prod(shape) for shape in shapes], "item": items})
+    return pd.DataFrame({"length": [np.prod(shape) for shape in shapes]})

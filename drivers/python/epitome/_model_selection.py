@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._columns import is_bool
+from ._consecutive_folds import consecutive_folds
 from ._fold_classes import classes_to_cover, lacking_classes_warning
 from ._frames import take_rows
 from ._learning_split import split_for_learning, with_target_as_column
@@ -20,7 +21,7 @@ from ._split import split
 
 DEFAULT_TEST_SHARE = 0.25
 
-NEED_A_CHOICE = ["stratify", "group", "apart", "method", "extend", "keep_duplicates_together"]
+NEED_A_SHUFFLE = ["stratify", "group", "apart", "method", "extend", "keep_duplicates_together"]
 """The keywords that a cut in the order of the rows cannot honour."""
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -40,9 +41,10 @@ def train_test_split(
 
     The first array holds the features. The second is the target, unless `target` gives another or
     is False. The sizes are scikit-learn's. Without `random_state` the result is always the same.
-    With `shuffle=False` the test set is the last rows. Rows with equal `groups` stay together.
+    With `shuffle=False` the test set is the last rows, and with `order` the latest. Rows with equal
+    `groups` stay together, and so do copies.
     A later array may be None, as weights often are, and then both its parts are None.
-    `options` go to `epitome.split`, whose method is `holdout` here.
+    `options` go to `epitome.split`.
     """
     _check_options(options)
     lengths = {_length_of(array) for array in arrays if array is not None}
@@ -50,8 +52,8 @@ def train_test_split(
         raise ValueError("give one or more arrays with the same number of rows")
     settings = _settings({**options, "stratify": stratify}, random_state, groups)
     sizes = _sizes(lengths.pop(), train_size, test_size)
-    constraints = [name for name in NEED_A_CHOICE if _is_given(settings.get(name))]
-    if not shuffle and not constraints:
+    if not shuffle and settings.get("order") is None:
+        _refuse_unshuffled(settings, NEED_A_SHUFFLE)
         train, test = np.arange(sizes[0]), sizes[0] + np.arange(sizes[1])
     else:
         result = split_for_learning(
@@ -62,10 +64,6 @@ def train_test_split(
             # Unlike Generator, RandomState promises the same stream in every NumPy release.
             generator = np.random.RandomState(result.seed % 2**32)
             train, test = generator.permutation(train), generator.permutation(test)
-        else:
-            warn(
-                [f"with {constraints[0]}, the test set is not the last rows, despite shuffle=False"]
-            )
     return [
         None if array is None else take_rows(array, rows)
         for array in arrays
@@ -74,15 +72,13 @@ def train_test_split(
 
 
 class HomogeneousKFold:
-    """A cross-validator whose folds each look like the whole of X, and are equally hard to predict.
+    """A cross-validator whose folds keep copies together, and each have their share of each class.
 
-    y is the target, unless `target` gives another or is False. With `stratify=True`, each fold has
-    its share of each class of y; a column of X may stand in its place. Rows with equal `groups`
-    stay in one fold. With `balance_y`, y counts as one more column instead of as the target.
-    `shuffle` changes nothing, as folds never follow the order of the rows. `options` go to
-    `epitome.split`, whose method is `holdout` here.
-
-    The folds are alike, so the spread of their scores understates the uncertainty of their mean.
+    y is the target, unless `target` gives another or is False; folds are stratified if it holds
+    classes. `stratify=True` says that it does, and a column of X may stand in its place. Rows with
+    equal `groups` stay in one fold. With `balance_y`, the folds are as even in y and X as the method
+    `fair` can make them, so their spread means little. With `shuffle=False` the folds are consecutive rows, as those of `KFold`. Without
+    `random_state` they are always the same. `options` go to `epitome.split`.
     """
 
     def __init__(
@@ -91,19 +87,23 @@ class HomogeneousKFold:
         *,
         stratify: Any = False,
         balance_y: bool = False,
-        shuffle: bool = False,
+        shuffle: bool = True,
         random_state: Any = None,
         **options: Any,
     ) -> None:
         if not isinstance(n_splits, (int, np.integer)) or n_splits < 2:
             raise ValueError(f"n_splits must be a whole number from 2, not {n_splits!r}")
         _check_options(options)
+        if "seed" in options and random_state is not None:
+            raise ValueError("give either random_state or seed")
         self.n_splits = n_splits
         self.stratify = stratify
         self.balance_y = balance_y
         self.shuffle = shuffle
-        self.random_state = random_state
+        # Searches that need constant folds take only a whole number here for a promise of those.
+        self.random_state = options.pop("seed", 0 if random_state is None else random_state)
         self.options = options
+        self._groups_request: bool | str | None = True
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Fold]:
         """The positions of the training rows and of the test rows, for each fold."""
@@ -115,31 +115,65 @@ class HomogeneousKFold:
             settings["stratify"] = self.stratify
         elif by_class:
             settings["stratify"] = y
+        if not self.shuffle and settings.get("order") is None:
+            yield from self._consecutive(X, settings)
+            return
         classes = classes_to_cover(X, y, settings.get("stratify"))
         if self.balance_y:
-            (X, settings), y = with_target_as_column(X, y, settings), None
+            (X, settings), y = with_target_as_column(X, y, {"method": "fair", **settings}), None
         for _ in range(self.get_n_splits() // self.n_splits):
             result = split_for_learning(X, y, {**settings, "folds": self.n_splits})
             if lacking := lacking_classes_warning(classes, result.labels):
                 warn([lacking])
                 classes = None  # Once is enough for all repeats.
             for fold in range(self.n_splits):
-                yield np.flatnonzero(result.labels != fold), result.rows_of(fold)
+                yield np.flatnonzero(
+                    (result.labels != fold) & (result.labels >= 0)
+                ), result.rows_of(fold)
             settings["seed"] = int(np.random.RandomState(result.seed % 2**32).randint(2**62))
+
+    def _consecutive(self, X: Any, settings: dict[str, Any]) -> Iterator[Fold]:
+        _refuse_unshuffled(settings, NEED_A_SHUFFLE[2:])
+        folds = consecutive_folds(X, _length_of(X), self.n_splits, settings)
+        for fold in list(range(self.n_splits)) * (self.get_n_splits() // self.n_splits):
+            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits
+
+    def set_split_request(self, *, groups: bool | str | None = True) -> HomogeneousKFold:
+        """Says whether metadata routing is to pass `groups`, or under which name."""
+        from sklearn.model_selection import GroupKFold
+
+        GroupKFold().set_split_request(groups=groups)  # It refuses what scikit-learn would.
+        self._groups_request = groups
+        return self
 
     def get_metadata_routing(self) -> Any:
         """Asks for `groups`, where scikit-learn's metadata routing is switched on."""
         from sklearn.model_selection import GroupKFold
 
-        return GroupKFold().get_metadata_routing()
+        routing = GroupKFold().get_metadata_routing()
+        routing.split.add_request(param="groups", alias=self._groups_request)
+        return routing
 
     def __repr__(self) -> str:
         settings = {**vars(self), **self.options}
-        listed = (f"{name}={value!r}" for name, value in settings.items() if name != "options")
+        hidden = ("options", "_groups_request")
+        listed = (f"{name}={value!r}" for name, value in settings.items() if name not in hidden)
         return f"{type(self).__name__}({', '.join(listed)})"
+
+
+class HomogeneousGroupKFold(HomogeneousKFold):
+    """`HomogeneousKFold` that refuses to split without groups, as `GroupKFold` does.
+
+    An outer `groups=` does not reach an inner search by itself, which then would leak unseen.
+    """
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Fold]:
+        if groups is None and self.options.get("group") is None:
+            raise ValueError("The 'groups' parameter should not be None.")
+        return super().split(X, y, groups)
 
 
 class RepeatedHomogeneousKFold(HomogeneousKFold):
@@ -164,8 +198,12 @@ def _length_of(array: Any) -> int:
         ) from None
 
 
-def _is_given(value: Any) -> bool:
-    return value is not None and value is not False
+def _refuse_unshuffled(settings: dict[str, Any], names: list[str]) -> None:
+    for name in names:
+        if settings.get(name) is not None and settings[name] is not False:
+            raise ValueError(
+                f"shuffle=False cuts the rows as they stand, so it cannot go with {name}"
+            )
 
 
 def _check_options(options: dict[str, Any]) -> None:

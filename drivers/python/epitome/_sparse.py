@@ -57,7 +57,10 @@ def _names_columns(options: dict[str, Any]) -> bool:
         value = options.get(option.keyword)
         if value is None or value is False or not option.placeholder.startswith("COL"):
             continue
-        by_row = option.keyword in ("group", "stratify", "apart", "target") and np.ndim(value) > 0
+        by_row = (
+            option.keyword in ("group", "stratify", "apart", "target", "order")
+            and np.ndim(value) > 0
+        )
         if not by_row:
             return True
     return False

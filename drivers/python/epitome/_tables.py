@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,8 @@ COLUMN_OPTIONS = [option for option in declared("columns") if option.placeholder
 
 CODES_BY_OPTION = {"group": "groups", "stratify": "strata", "apart": "apart_codes"}
 """The options that also take a value for each row, and the names under which a job gets those."""
+SKIPS_FAULTY_COLUMNS = ContextVar("SKIPS_FAULTY_COLUMNS", default=False)
+"""Set by the stand-ins for scikit-learn's splitters, which take any frame that those take."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ def job_table(table: Any, options: dict[str, Any]) -> JobTable:
     data = as_table(reduced_if_sparse(table, options))
     own = Columns(data)
     options = _in_library_terms(options, own, len(data))
+    options["skips_faulty_columns"] = SKIPS_FAULTY_COLUMNS.get()
     marks = numbers_in(options["missing"]).dropna().tolist()
     if not isinstance(data, pd.DataFrame):
         if marks:
@@ -116,6 +120,22 @@ def codes_of(values: Any, name: str, rows: int, frees_blanks: bool = False) -> N
     return np.ravel(np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1])
 
 
+def _keys_of(groups: Any, frees_blanks: bool) -> NDArray[np.uint64]:
+    """What each row is shuffled by, which is the same as if the groups were a column."""
+    column = pd.DataFrame(as_pandas(groups)).iloc[:, 0]
+    keys = _native.keys_of(cells_of("group", column))
+    return np.where(column.isna() & frees_blanks, np.arange(len(keys), dtype=np.uint64), keys)
+
+
+def _order_of(values: Any, rows: int) -> NDArray[np.float64]:
+    """Numbers as they are, and dates in days."""
+    frame = pd.DataFrame(as_pandas(values)).infer_objects()
+    cells = cells_of("order", frame.iloc[:, 0]) if frame.shape == (rows, 1) else {}
+    if not cells.keys() & {"numbers", "seconds"}:
+        raise ValueError(f"order takes a column, or a number or date for each of the {rows} rows")
+    return np.asarray(cells["numbers"] if "numbers" in cells else cells["seconds"] / 86_400)
+
+
 def _strata_of(column: dict[str, Any]) -> NDArray[Any]:
     codes, warnings = _native.strata_of(column)
     warn(warnings)
@@ -157,11 +177,15 @@ def _in_library_terms(given: dict[str, Any], own: Columns, rows: int) -> dict[st
             raise ValueError(f"{name} takes a column or a value for each row, not {value}")
         if name == "target" and not own.are_keys(value, rows):
             options["target_table"] = _target_table(value, rows)
-        elif name == "stratify" and not own.is_key(value) and own.are_keys(value, rows):
+        elif name == "order" and not own.is_key(value):
+            options["order_values"] = _order_of(value, rows)
+        elif _lists_columns(name, value, own, rows):
             options[name] = ",".join(own.names_of(value, name))
         elif name in CODES_BY_OPTION and not own.is_key(value):
             frees_blanks = name == "apart" or options.get("blank_groups") == "free"
             options[CODES_BY_OPTION[name]] = codes_of(value, name, rows, frees_blanks)
+            if name == "group":
+                options["keys"] = _keys_of(value, frees_blanks)
             if name == "stratify":
                 options.update(_strata_details(value, options["strata"]))
         elif option.type == "words":
@@ -176,6 +200,12 @@ def _in_library_terms(given: dict[str, Any], own: Columns, rows: int) -> dict[st
         weights = options["weights"].items()
         options["weights"] = [f"{own.name_of(key, 'weights')}={_real(w)}" for key, w in weights]
     return options
+
+
+def _lists_columns(option: str, value: Any, own: Columns, rows: int) -> bool:
+    if option not in ("stratify", "group") or own.is_key(value) or not own.are_keys(value, rows):
+        return False
+    return option == "stratify" or isinstance(value[0], str)
 
 
 def _real(weight: Any) -> float:

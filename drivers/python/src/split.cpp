@@ -58,6 +58,15 @@ struct Design {
         request.options.strata = strata;
         request.options.apart = apart;
         request.options.fixed = fixed;
+        if (has(given, "keys")) {
+            auto const listed = given["keys"].cast<Array<std::uint64_t>>();
+            request.options.keys = keys = {listed.data(), listed.data() + listed.size()};
+        }
+        if (has(given, "order_values")) {
+            auto const listed = given["order_values"].cast<Array<double>>();
+            request.options.order = order = {listed.data(), listed.data() + listed.size()};
+        }
+        take(given, "skips_faulty_columns", request.selection.skips_faulty_columns);
         take(given, "stratum_names", request.stratum_names);
         if (has(given, "target_table")) {
             request.target_table = given["target_table"].cast<NamedTable>();
@@ -77,6 +86,8 @@ struct Design {
     std::vector<std::int32_t> apart;
     Labels fixed;
     std::vector<std::uint8_t> tags;
+    std::vector<std::uint64_t> keys;
+    std::vector<double> order;
     OptionValues values;
 };
 
@@ -178,6 +189,7 @@ py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict cons
     }
     py::dict answer("measurements"_a = measurements, "verdict"_a = texts_of(verdict_on(report)),
                     "balance"_a = balance_of(report), "groups"_a = report.groups,
+                    "leaked_rows"_a = report.leaked_rows,
                     "crowded_values"_a = report.crowded_values,
                     "crossing_groups"_a = report.crossing_groups,
                     "stratum_error"_a = report.stratum_error, "warnings"_a = report.warnings);

@@ -121,6 +121,15 @@ void bind_tables(py::module_& module) {
         std::vector<Message> warnings;
         return py::make_tuple(array_of<std::int32_t>(strata_of(table, warnings)), warnings);
     });
+    module.def("keys_of", [](py::dict const& given) {
+        auto const column = column_from(given, {.keeps_spellings = true});
+        auto const cells = detail::slice_of(column);
+        std::vector<std::uint64_t> keys(cells.rows);
+        for (std::size_t row = 0; row < keys.size(); ++row) {
+            keys[row] = cells.key(row);
+        }
+        return array_of<std::uint64_t>(keys);
+    });
     module.def("codes_of", [](py::dict const& column, bool frees_blanks) {
         auto const found = categories_of(column_from(column, {.keeps_spellings = true}));
         return array_of<std::int32_t>(frees_blanks ? codes_with_free_blanks(found) : found.codes);

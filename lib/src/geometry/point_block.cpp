@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 namespace epitome::detail {
 
@@ -50,6 +51,19 @@ std::vector<float> mean_point(Points points) {
         return static_cast<float>(sum / static_cast<double>(points.rows()));
     });
     return mean;
+}
+
+float mean_variance(Points points, std::span<float const> mean) {
+    constexpr double least = 1e-20;
+    std::vector<double> sums(points.columns());
+    for (std::size_t row = 0; row < points.rows(); ++row) {
+        for (std::size_t j = 0; j < sums.size(); ++j) {
+            sums[j] += double{points(row, j) - mean[j]} * (points(row, j) - mean[j]);
+        }
+    }
+    double const squares = std::accumulate(sums.begin(), sums.end(), 0.0);
+    return static_cast<float>(
+        std::max(least, squares / static_cast<double>(points.values().size())));
 }
 
 }  // namespace epitome::detail

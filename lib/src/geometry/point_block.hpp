@@ -83,4 +83,7 @@ private:
 /// The mean of one row or more, added up in double precision.
 [[nodiscard]] std::vector<float> mean_point(Points points);
 
+/// The columns' mean variance about this point, or a tiny number if they have none.
+[[nodiscard]] float mean_variance(Points points, std::span<float const> mean);
+
 }  // namespace epitome::detail

@@ -61,7 +61,8 @@ Options options_of(Selection& selection) {
          .help = "Make a column count more or less than 1",
          .placeholder = "COL=W",
          .flag = "weight"},
-        {"group", selection.group, "Rows with one value belong in one part", "COL"},
+        {"group", selection.group,
+         "Rows with one value belong in one part; with A,B, those that share either", "COL"},
         {.name = "blank-groups",
          .field = OptionField::taking<std::string>(
              [&](auto const& word) { selection.frees_blank_groups = word == "free"; }, "together"),
@@ -73,13 +74,17 @@ Options options_of(Selection& selection) {
         {"stratify", selection.stratify,
          "Each part is due its share of each class, or with A,B of each combination", "COL"},
         {"target", selection.target,
-         "What a model is to predict. It is no feature, and makes holdout the method", "COL"},
+         "What a model is to predict. It is no feature, and holdout balances how hard the rows are "
+         "to predict",
+         "COL"},
         {.name = "metric",
          .field = OptionField::taking<std::string>(
              [&](auto const& word) { selection.uses_cosine = word == "cosine"; }, "euclidean"),
          .help = "How rows are compared; embeddings go by their angle",
          .placeholder = "NAME",
          .choices = {"euclidean", "cosine"}},
+        {"order", selection.order, "The parts follow one another in this column, such as a date",
+         "COL"},
         {"id", selection.id, "Names the rows, and is no feature. Labels are matched to rows by it",
          "COL"},
     };
@@ -97,6 +102,17 @@ Options options_of(CellOptions& cells) {
          "day-first or month-first, for cells like 01/02/2024", "ORDER"},
         {"missing", cells.missing, "More marks of a missing cell", "WORD"},
     };
+}
+
+Option copies_option(bool& frees_copies) {
+    return {
+        .name = "copies",
+        .field = OptionField::taking<std::string>(
+            [&](auto const& word) { frees_copies = word == "free"; },
+            frees_copies ? "free" : "together"),
+        .help = "Whether copies and near copies that chance does not explain belong in one part",
+        .placeholder = "WORD",
+        .choices = {"together", "free"}};
 }
 
 std::vector<std::int32_t> apart_codes(NamedTable const& table, Selection const& selection) {

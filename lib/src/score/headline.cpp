@@ -64,10 +64,24 @@ std::string on_chance(ScoreReport const& report) {
 }  // namespace
 
 std::vector<std::string> verdict_on(ScoreReport const& report) {
-    if (report.balance.empty()) {
-        return {"No column in use varies, so there is nothing to compare the parts by."};
+    // A leak spoils a test however even the parts are, so it comes first.
+    std::vector<std::string> sentences;
+    if (report.leaked_rows > 0) {
+        sentences.push_back(
+            fmt::format("The split leaks: {} rows have a copy or near copy in another part.",
+                        report.leaked_rows));
     }
-    auto sentences = on_the_means(report);
+    if (report.crossing_groups.value_or(0) > 0) {
+        sentences.push_back(fmt::format("The split divides {} of the {} groups.",
+                                        report.crossing_groups.value_or(0),
+                                        report.distinct_groups));
+    }
+    if (report.balance.empty()) {
+        sentences.emplace_back(
+            "No column in use varies, so there is nothing to compare the parts by.");
+        return sentences;
+    }
+    std::ranges::move(on_the_means(report), std::back_inserter(sentences));
     if (report.chance.draws > 0) {
         sentences.push_back(on_chance(report));
     }
@@ -76,11 +90,6 @@ std::vector<std::string> verdict_on(ScoreReport const& report) {
             "The distributions differ more than by chance: the energy ratio is {:.3g}, and {:.3g} "
             "in random splits.",
             energy->value, energy->random.value_or(1)));
-    }
-    if (report.crossing_groups.value_or(0) > 0) {
-        sentences.push_back(fmt::format("The split divides {} of the {} groups.",
-                                        report.crossing_groups.value_or(0),
-                                        report.distinct_groups));
     }
     if (auto const crowded = report.crowded_values) {
         sentences.push_back(

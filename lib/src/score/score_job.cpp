@@ -1,11 +1,13 @@
 #include "epitome/jobs/score_job.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_set>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "copies/copies.hpp"
 #include "core/stopwatch.hpp"
 #include "score/balance.hpp"
 #include "score/crossing_copies.hpp"
@@ -28,6 +30,44 @@ Codes given_or_named(std::string_view what, Codes given, Codes named, std::size_
     return given.empty() ? named : given;
 }
 
+/// Takes the rows without a part out of a request, which then refers to this.
+class RowLists {
+public:
+    explicit RowLists(ScoreRequest& request) {
+        std::vector<std::size_t> rows;
+        for (std::size_t row = 0; row < request.labels.size(); ++row) {
+            if (request.labels[row] != unassigned) {
+                rows.push_back(row);
+            }
+        }
+        if (rows.size() == request.labels.size() || request.labels.size() != request.table.rows()) {
+            return;
+        }
+        request.table = with_rows(request.table, rows);
+        for (Codes* const list :
+             {&request.labels, &request.strata, &request.apart, &request.options.groups}) {
+            auto& kept = lists_.emplace_back();
+            for (std::size_t i = 0; i < rows.size() && rows[i] < list->size(); ++i) {
+                kept.push_back((*list)[rows[i]]);
+            }
+            *list = kept;
+        }
+    }
+
+private:
+    std::deque<std::vector<std::int32_t>> lists_;
+};
+
+std::size_t count_leaked_rows(detail::PreparedTable& table, LabelsView labels) {
+    auto const copies = detail::find_copies(*table.rows, table.encoder->targets(), labels.size());
+    auto sizes = copies.sizes();
+    std::size_t leaked = 0;
+    for (auto const& [row, leader] : copies.members()) {
+        leaked += labels[row] != labels[leader] ? std::exchange(sizes[leader], 0) : 0;
+    }
+    return leaked;
+}
+
 }  // namespace
 
 Options options_of(ScoreOptions& options) {
@@ -40,12 +80,14 @@ Options options_of(ScoreOptions& options) {
         {"exact", options.exact, "Never estimate, however long it takes"},
         {"random-baseline", options.random_baseline,
          "Also measure random splits with as many rows, or groups, in each part"},
+        copies_option(options.frees_copies),
         {"seed", options.seed, "Of the samples and the random splits", "N"},
     };
 }
 
 ScoreReport run_score(ScoreRequest request) {
     ScoreReport report;
+    RowLists const lists(request);
     auto const names = request.apart.empty() && request.selection.apart.empty()
                            ? detail::ApartNames()
                            : detail::sample_names(request.table, request.selection);
@@ -69,6 +111,10 @@ ScoreReport run_score(ScoreRequest request) {
     detail::CrossingCopies copies(*table.rows);
     copies.add(*table.rows->held(), labels);
     report.crossing_copies = copies.count();
+    // Replicates are copies that were meant to be parted.
+    if (!request.options.frees_copies && apart.empty()) {
+        report.leaked_rows = count_leaked_rows(table, labels);
+    }
     if (!groups.empty()) {
         report.crossing_groups = detail::count_crossing_groups(groups, labels);
         report.groups = shuffler.pieces_by_part();

@@ -16,6 +16,7 @@
 #include "split/methods/design/design.hpp"
 #include "split/methods/registry.hpp"
 #include "split/pieces/batch_options.hpp"
+#include "split/pieces/ordered_split.hpp"
 #include "split/pipeline.hpp"
 
 namespace epitome {
@@ -52,6 +53,12 @@ void check_options(std::size_t rows, SplitOptions const& options) {
     check_codes("the list of strata", options.strata, rows, 0, max_code);
     check_codes("the list of fixed parts", options.fixed, rows, unassigned,
                 std::ssize(options.shares) - 1);
+    if (!options.order.empty() &&
+        (options.order.size() != rows ||
+         !std::ranges::all_of(options.order, [](double x) { return std::isfinite(x); }))) {
+        throw InputError(
+            fmt::format("the order must have a finite value for each of the {} rows", rows));
+    }
     if (!options.keys.empty() && options.keys.size() != rows) {
         throw InputError(fmt::format("there are {} keys for {} rows", options.keys.size(), rows));
     }
@@ -128,8 +135,11 @@ Split split(Points points, SplitOptions const& options) {
     std::iota(all.numbers.begin(), all.numbers.end(), 0);
     EncodedRows rows(std::move(all), {.features = points.columns()});
     auto own = options;
-    take_constraints(rows, own);
+    auto copies = take_constraints(rows, own);
     auto result = draw_split(rows, own, plan_route(rows, own));
+    if (!copies.warning.empty()) {
+        result.warnings.push_back(std::move(copies.warning));
+    }
     if (auto warning = crowding_warning(options.apart, options.groups, result.labels);
         !warning.empty()) {
         result.warnings.push_back(std::move(warning));
@@ -146,13 +156,17 @@ Split detail::draw_split(EncodedRows const& rows, SplitOptions options, RoutePla
         report = [&done, report](double share) { report(done = std::max(done, share)); };
     }
     Split result;
-    if (!route.in_regions) {
+    auto const in_pieces = [&](LabelSink const& take) {
+        return route.in_order ? split_in_order(rows, options, take)
+                              : split_in_regions(rows, options, route, take);
+    };
+    if (!route.in_regions && !route.in_order) {
         result = split_whole(*rows.held(), options);
     } else if (rows.held() == nullptr) {
-        result = split_in_regions(rows, options, route, sink);
+        result = in_pieces(sink);
     } else {
         Labels labels(rows.count());
-        result = split_in_regions(rows, options, route, [&](RowBatch const& batch, LabelsView own) {
+        result = in_pieces([&](RowBatch const& batch, LabelsView own) {
             for (std::size_t i = 0; i < own.size(); ++i) {
                 labels[batch.numbers[i]] = own[i];
             }

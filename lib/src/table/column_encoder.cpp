@@ -41,6 +41,7 @@ ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const
                              std::size_t rows, CellCounts const& counts)
     : index_(index),
       rows_(rows),
+      may_be_faulty_(role.may_be_faulty),
       report_{.name = column.name.empty() ? std::to_string(index + 1) : column.name,
               .kind = role.is_categorical ? Column::Kind::text : column.kind,
               .weight = role.weight} {
@@ -54,7 +55,10 @@ ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const
     } else if (!role.is_feature) {
         report_.use = role.is_group ? Use::group : Use::ignored;
     } else if (column.fault && !role.is_categorical) {
-        throw CellError(*column.fault);
+        if (!may_be_faulty_) {
+            throw CellError(*column.fault);
+        }
+        report_.use = Use::faulty;
     }
     examine_categories(column, role, counts);
 }
@@ -99,6 +103,10 @@ void ColumnEncoder::survey(Slice slice) {
     auto extremes = numbers_.extremes;
     for (std::size_t i = 0; i < slice.rows; ++i) {
         if (std::isinf(slice[i])) {
+            if (may_be_faulty_) {
+                numbers_.has_infinity = true;
+                return;
+            }
             throw CellError(slice.first + i,
                             fmt::format("column {}: the value is infinite. Correct it, make it a "
                                         "missing cell, or give the column to ",
@@ -110,13 +118,32 @@ void ColumnEncoder::survey(Slice slice) {
     }
     numbers_.extremes = extremes;
     numbers_.summary = summary;
-    for (std::size_t i = 0; numbers_.may_be_index && i < slice.rows; ++i) {
-        numbers_.may_be_index = slice[i] == std::floor(slice[i]);
+    for (std::size_t i = 0; numbers_.are_whole && i < slice.rows; ++i) {
+        numbers_.are_whole = slice[i] == std::floor(slice[i]);
+        numbers_.rise = numbers_.rise && (i == 0 || slice[i] > slice[i - 1]);
     }
 }
 
+bool ColumnEncoder::counts_rows() const {
+    constexpr std::size_t fewest_rows = 20;  // Fewer can be consecutive by chance.
+    auto summary = numbers_.summary;
+    auto const rows = static_cast<double>(rows_);
+    if (!takes_numbers() || report_.kind != Column::Kind::number || !numbers_.are_whole ||
+        numbers_.has_infinity || numbers_.may_be_index || rows_ < fewest_rows ||
+        summary.range() < rows - 1 || summary.range() > 2 * rows) {
+        return false;
+    }
+    summary.finish(rows_);
+    // No other list of this range is at all likely to have a permutation's mean and variance.
+    constexpr double rounding = 1e-10;
+    double const variance = 12 * std::pow(summary.deviation(), 2) / (rows * rows - 1);
+    return numbers_.rise ||
+           (summary.range() == rows - 1 && std::abs(summary.mean_position() - 0.5) < rounding &&
+            std::abs(variance - 1) < rounding);
+}
+
 void ColumnEncoder::accumulate(Slice slice) {
-    if (!takes_numbers() || !numbers_.summary.varies()) {
+    if (!takes_numbers() || numbers_.has_infinity || !numbers_.summary.varies()) {
         return;
     }
     auto summary = numbers_.summary;
@@ -134,7 +161,9 @@ std::optional<Extremes::Cell> ColumnEncoder::outlier() const {
 }
 
 void ColumnEncoder::plan(bool as_code) {
-    if (report_.kind == Column::Kind::number && takes_numbers() && numbers_.may_be_index) {
+    report_.use = numbers_.has_infinity ? Use::faulty : report_.use;
+    if (report_.kind == Column::Kind::number && takes_numbers() && numbers_.may_be_index &&
+        numbers_.are_whole) {
         report_.use = Use::index;
     }
     if (report_.use != Use::used) {

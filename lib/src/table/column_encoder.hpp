@@ -28,12 +28,17 @@ struct NumberSurvey {
     NumberSummary summary = {};
     Extremes extremes = {};
     bool may_be_index = false;
+    bool are_whole = true;
+    bool rise = true;  ///< Within each piece.
+    bool has_infinity = false;
 
     /// After the first pass.
     void merge(NumberSurvey const& other) {
         summary.merge_range(other.summary);
         extremes.merge(other.extremes);
-        may_be_index = may_be_index && other.may_be_index;
+        are_whole = are_whole && other.are_whole;
+        rise = rise && other.rise;
+        has_infinity = has_infinity || other.has_infinity;
     }
 };
 
@@ -47,6 +52,10 @@ public:
 
     void survey(Slice slice);
     void accumulate(Slice slice);
+    /// Whether the column holds each of a range of whole numbers once, or most of them in order.
+    [[nodiscard]] bool counts_rows() const;
+    /// Before `plan`.
+    void leave_out(ColumnReport::Use reason) { report_.use = reason; }
     /// With `as_code`, a column of levels becomes one feature.
     void plan(bool as_code);
     /// Fills the column's features from the row `at` on.
@@ -79,6 +88,7 @@ private:
 
     std::size_t index_;
     std::size_t rows_;
+    bool may_be_faulty_;
     ColumnReport report_;
     NumberSurvey numbers_;
     Categories categories_;

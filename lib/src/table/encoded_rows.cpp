@@ -26,7 +26,7 @@ void EncodedRows::for_each(Visit const& visit, Filter const& wanted,
             }
             visit(batch);
         };
-        pass_(show, wanted, execution);
+        pass_(show, wanted, format.texts > 0, execution);
     } else if (!wanted) {
         visit(*held_);
     } else {
@@ -40,6 +40,13 @@ void EncodedRows::for_each(Visit const& visit, Filter const& wanted,
                 visit(format.gather(*held_, std::exchange(rows, {})));
             }
         }
+    }
+}
+
+void EncodedRows::drop_texts() {
+    format.texts = 0;
+    if (held_) {
+        held_->texts = {};
     }
 }
 

@@ -16,7 +16,8 @@ public:
     using Change = std::function<void(RowBatch&)>;
     /// Whether the row with this number is wanted. An empty one wants all.
     using Filter = std::function<bool(Row)>;
-    using Pass = std::function<void(Change const&, Filter const&, Execution const&)>;
+    using Pass =
+        std::function<void(Change const&, Filter const&, bool with_texts, Execution const&)>;
 
     /// Rows in memory.
     EncodedRows(RowBatch all, RowFormat const& its_format);
@@ -36,6 +37,8 @@ public:
                   Execution const& execution = {}) const;
     /// From now on every batch is shown as `change` leaves it. The caller keeps `format` true.
     void amend(Change change);
+    /// Sketches are slow to make, and only the search for copies needs them.
+    void drop_texts();
 
     RowFormat format;
     /// The rows of each stratum. It has one entry if there are no strata.

@@ -28,6 +28,19 @@ std::vector<std::size_t> lay_out(std::span<ColumnEncoder const> encoders, Encode
     return starts;
 }
 
+/// They would make all rows differ, and so hide copies. A table of nothing else keeps them.
+void leave_out_running_numbers(std::span<ColumnEncoder> encoders, std::span<Role const> roles) {
+    auto const is_other_feature = [](ColumnEncoder const& encoder) {
+        return encoder.report().use == ColumnReport::Use::used && !encoder.counts_rows();
+    };
+    for (std::size_t j = 0; j < encoders.size(); ++j) {
+        if (!roles[j].is_named && encoders[j].counts_rows() &&
+            std::ranges::any_of(encoders, is_other_feature)) {
+            encoders[j].leave_out(ColumnReport::Use::running_number);
+        }
+    }
+}
+
 void warn_of_cells(ColumnEncoder const& encoder, Column const& column, Role const& role,
                    std::vector<Message>& warnings) {
     auto const& report = encoder.report();
@@ -35,6 +48,11 @@ void warn_of_cells(ColumnEncoder const& encoder, Column const& column, Role cons
     if (((role.is_feature && !role.is_categorical) || (role.is_group && !is_text)) &&
         !column.warning.empty()) {
         warnings.push_back(column.warning + column.cure);
+    }
+    if (report.use == ColumnReport::Use::faulty) {
+        warnings.push_back(
+            fmt::format("column {} has no bearing on the split: ", excerpt(report.name)) +
+            (column.fault ? column.fault->message() : "a value is infinite"));
     }
     if (is_text) {
         if (auto warning = letter_case_warning(report.name, encoder.categories().names)) {
@@ -61,8 +79,8 @@ void warn_of_outlier(std::span<ColumnEncoder const> encoders, std::vector<Messag
     auto const [value, row] = *first->outlier();
     auto const others = std::count_if(first + 1, encoders.end(), has_outlier);
     warnings.push_back(
-        fmt::format("row {}, column {}: {} lies so far from the other values that their "
-                    "differences hardly count{}. "
+        fmt::format("row {}, column {}: {} lies far from the other values, whose "
+                    "differences then count for little{}. "
                     "If it marks a missing value, give ",
                     row + 1, excerpt(first->report().name), value,
                     others > 0 ? fmt::format(" (likewise in {} more columns)", others) : "") +
@@ -100,6 +118,9 @@ std::vector<bool> columns_worth_coding(std::span<ColumnReport const> columns, st
 std::vector<std::size_t> plan_encoding(std::span<ColumnEncoder> encoders, TypedTable const& table,
                                        Selection const& selection, EncodedTable& encoded,
                                        std::vector<Message>& warnings) {
+    if (!selection.keeps_running_numbers) {
+        leave_out_running_numbers(encoders, table.roles());
+    }
     encoded.columns.resize(encoders.size());
     std::ranges::transform(encoders, encoded.columns.begin(), &ColumnEncoder::report);
     auto const as_codes = columns_worth_coding(encoded.columns, table.rows());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -36,11 +37,13 @@ public:
     }
 
     /// The highest or else the lowest value, if the gap to it is over 100 times the others' range.
+    /// Nines, as in -999, need only a gap of that range.
     [[nodiscard]] std::optional<Cell> outlier() const {
         constexpr double least_ratio = 100;
         double const inner_range = top_.second + bottom_.second;
         auto const is_far = [&](End const& end, double range) {
-            return range > 0 && end.first - end.second > least_ratio * range;
+            bool const is_nines = std::ranges::count(nines, end.first) > 0;
+            return range > 0 && end.first - end.second > (is_nines ? 1 : least_ratio) * range;
         };
         if (zeros_ > others_) {
             return std::nullopt;
@@ -56,6 +59,8 @@ public:
     }
 
 private:
+    static constexpr std::array nines = {99.0, 999.0, 9999.0, 99999.0, 999999.0, 999.9, 9999.9};
+
     /// The two greatest distinct values.
     struct End {
         double first = -std::numeric_limits<double>::infinity();

@@ -37,6 +37,20 @@ std::uint64_t KeySets::leader_of(std::uint64_t key) const {
     return found != members_.end() && found->first == key ? found->second : key;
 }
 
+std::unordered_map<std::uint64_t, std::size_t> KeySets::sizes() const {
+    std::unordered_map<std::uint64_t, std::size_t> sizes;
+    std::ranges::for_each(members_, [&](Pair const& member) { ++sizes[member.second]; });
+    return sizes;
+}
+
+KeySets KeySets::up_to(std::size_t largest) const {
+    auto small = *this;
+    auto const all = sizes();
+    std::erase_if(small.members_,
+                  [&](Pair const& member) { return all.at(member.second) > largest; });
+    return small;
+}
+
 void KeySets::merge(KeySets const& other) {
     members_.insert(members_.end(), other.members_.begin(), other.members_.end());
     *this = KeySets(std::move(members_));

@@ -3,6 +3,7 @@
 /// Every rank learns of every merger, so memory grows with the groups that merge, by 16 bytes each.
 #pragma once
 
+#include <unordered_map>
 #include <utility>
 
 #include "table/encoded_rows.hpp"
@@ -25,6 +26,11 @@ public:
     [[nodiscard]] std::vector<Pair> const& members() const { return members_; }
     /// A key that is in no set stands for itself.
     [[nodiscard]] std::uint64_t leader_of(std::uint64_t key) const;
+
+    /// The members of each set, by its leader.
+    [[nodiscard]] std::unordered_map<std::uint64_t, std::size_t> sizes() const;
+    /// The sets that have no more members than this.
+    [[nodiscard]] KeySets up_to(std::size_t largest) const;
 
     void merge(KeySets const& other);
     auto fields() { return std::tie(members_); }

@@ -52,6 +52,10 @@ Message description_of(ColumnReport const& column) {
                    mention("categorical") + " keeps it)";
         case Use::index:
             return "left out: an unnamed index";
+        case Use::running_number:
+            return "left out: a running number";
+        case Use::faulty:
+            return "left out: a cell cannot be read";
     }
     return describe_feature(column);
 }

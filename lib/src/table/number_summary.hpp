@@ -58,6 +58,7 @@ public:
 
     [[nodiscard]] std::size_t missing() const { return missing_; }
     [[nodiscard]] bool varies() const { return half_range() > 0; }
+    [[nodiscard]] double range() const { return 2 * half_range(); }
     [[nodiscard]] double mean_position() const { return mean_position_; }
     [[nodiscard]] double position_deviation() const { return position_deviation_; }
     [[nodiscard]] double mean() const { return std::lerp(lowest_, highest_, mean_position_); }

@@ -35,7 +35,8 @@ std::vector<std::size_t> columns_in(Table const& table, std::string const& names
 }  // namespace
 
 std::vector<Role> roles_of(Table const& table, Selection const& selection) {
-    std::vector<Role> roles(table.size(), {.is_feature = selection.columns.empty()});
+    std::vector<Role> roles(table.size(), {.is_feature = selection.columns.empty(),
+                                           .may_be_faulty = selection.skips_faulty_columns});
     auto const mark = [&](std::span<std::string const> names, bool Role::*flag, bool value) {
         for (auto const j : find_listed_columns(table, names)) {
             roles[j].*flag = value;
@@ -49,6 +50,10 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
         roles[j].is_stratum = true;
     }
     mark(selection.columns, &Role::is_feature, true);
+    mark(selection.columns, &Role::is_named, true);
+    if (!selection.order.empty()) {
+        roles[find_column(table, selection.order)].is_order = true;
+    }
     mark(selection.ignore, &Role::is_feature, false);
     if (!selection.id.empty()) {
         auto& role = roles[find_column(table, selection.id)];
@@ -74,6 +79,7 @@ std::vector<Role> roles_of(Table const& table, Selection const& selection) {
         }
         for (auto const j : find_columns(table, name)) {
             roles[j].weight = weight;
+            roles[j].is_named = true;
             roles[j].is_feature = roles[j].is_feature && weight > 0;
         }
     }

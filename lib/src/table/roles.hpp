@@ -16,6 +16,9 @@ struct Role {
     bool frees_blanks = false;  ///< Of a group.
     bool is_target = false;
     bool is_id = false;
+    bool is_order = false;
+    bool is_named = false;  ///< As a feature, which it then is whatever it looks like.
+    bool may_be_faulty = false;
     double weight = 1;
 
     /// Whether its distinct values count, beside whatever features it gives.
@@ -23,7 +26,9 @@ struct Role {
     [[nodiscard]] bool needs_distinct_cells() const {
         return sorts_rows() || is_categorical || is_target;
     }
-    [[nodiscard]] bool has_use() const { return is_feature || is_id || needs_distinct_cells(); }
+    [[nodiscard]] bool has_use() const {
+        return is_feature || is_id || is_order || needs_distinct_cells();
+    }
 };
 
 /// Per column of `table`, of which only the names count. Throws InputError at a name or weight

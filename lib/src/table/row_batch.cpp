@@ -35,6 +35,8 @@ std::vector<Field> fields_of(RowFormat const& format, RowBatch const& batch) {
     add(batch.links, format.links);
     add(batch.strata, format.has_strata);
     add(batch.fixed, format.has_fixed);
+    add(batch.order, format.has_order);
+    add(batch.texts.values(), format.texts);
     for (std::size_t t = 0; t < format.targets; ++t) {
         add(batch.targets[t], 1);
     }
@@ -66,6 +68,8 @@ RowBatch RowFormat::batch_of(std::size_t rows) const {
     batch.links.resize(links * rows);
     batch.strata.resize(has_strata ? rows : 0);
     batch.fixed.resize(has_fixed ? rows : 0);
+    batch.order.resize(has_order ? rows : 0);
+    batch.texts = {rows, texts};
     for (std::size_t t = 0; t < targets; ++t) {
         batch.targets.emplace_back(rows);
     }

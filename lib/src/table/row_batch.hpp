@@ -26,6 +26,8 @@ struct RowBatch {
     std::vector<std::int32_t> strata = {};
     Labels fixed = {};
     std::vector<std::vector<double>> targets = {};
+    std::vector<double> order = {};
+    Matrix<float> texts = {};  ///< A sketch of each column of free text.
 
     [[nodiscard]] std::size_t size() const { return numbers.size(); }
     [[nodiscard]] Points points() const {
@@ -40,11 +42,13 @@ struct RowFormat {
     std::size_t features = 0;
     std::size_t targets = 0;
     std::size_t links = 0;
+    std::size_t texts = 0;  ///< The numbers of all sketches of a row.
     bool has_fingerprints = false;
     bool has_keys = false;
     bool has_groups = false;
     bool has_strata = false;
     bool has_fixed = false;
+    bool has_order = false;
 
     [[nodiscard]] RowBatch batch_of(std::size_t rows) const;
     /// A copy of the rows at these places.

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fmt/format.h>
+#include "core/text.hpp"
 #include "sharing/combine.hpp"
 #include "sharing/meeting.hpp"
 #include "table/encoding_plan.hpp"
+#include "table/free_text.hpp"
 #include "table/groups.hpp"
+#include "table/repeated_ids.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -34,29 +38,71 @@ TableEncoder::TableEncoder(TypedTable const& table, Selection const& selection,
     targets_.emplace(table, warnings);
     for (std::size_t j = 0; j < roles.size(); ++j) {
         encoders_.emplace_back(table.cells(j), j, roles[j], table.rows(), table.counts(j));
-        if (roles[j].is_group) {
-            group_columns_.push_back(j);
-        }
-        id_column_ = roles[j].is_id ? j : id_column_;
     }
+    find_columns();
     survey_numbers();
     starts_ = plan_encoding(encoders_, table, selection, outline_, warnings);
+    if (group_columns_.empty()) {
+        warn_of_repeated_ids(table, warnings);
+    }
     strata_.emplace(table, encoders_, warnings);
     format_ = {.features = outline_.features.size(),
                .targets = targets().size(),
                .links = std::max<std::size_t>(group_columns_.size(), 1) - 1,
-               .has_fingerprints = !outline_.features.empty(),
+               .texts = text_columns_.size() * text_sketch_width,
+               .has_fingerprints = !outline_.features.empty() || !text_columns_.empty(),
                .has_keys = id_column_ || !group_columns_.empty(),
                .has_groups = !group_columns_.empty(),
-               .has_strata = !strata_->rows().empty()};
+               .has_strata = !strata_->rows().empty(),
+               .has_order = order_column_.has_value()};
     for (Feature const& feature : outline_.features) {
         spreads_.push_back(outline_.columns[feature.column].weight);
     }
     if (selection.uses_cosine && format_.features > 0) {
         cosine_.emplace(outline_);
-        for_each([&](RowBatch& batch) { cosine_->measure(batch.points()); }, {}, {});
+        for_each([&](RowBatch& batch) { cosine_->measure(batch.points()); }, {}, false, {});
         spreads_ = cosine_->finish(table.rows(), table.streaming().team, outline_);
     }
+}
+
+void TableEncoder::find_columns() {
+    constexpr std::size_t most_texts = 4;
+    for (std::size_t j = 0; j < encoders_.size(); ++j) {
+        auto const& role = table_.roles()[j];
+        auto const& cells = table_.cells(j);
+        auto const& report = encoders_[j].report();
+        if (role.is_group) {
+            group_columns_.push_back(j);
+        }
+        if (role.is_feature && !role.is_categorical && text_columns_.size() < most_texts &&
+            is_free_text(cells, report.levels, table_.rows() - report.missing)) {
+            text_columns_.push_back(j);
+        }
+        id_column_ = role.is_id ? j : id_column_;
+        order_column_ = role.is_order ? j : order_column_;
+        if (role.is_order && cells.kind == Column::Kind::text) {
+            if (cells.fault) {
+                throw CellError(*cells.fault);
+            }
+            throw InputError(mention("order") +
+                             fmt::format(" needs numbers or dates, but column {} is text",
+                                         excerpt(report.name)));
+        }
+    }
+    if (!order_column_) {
+        return;
+    }
+    table_.for_each([&](Piece piece) {
+        Slice const& order = piece[*order_column_];
+        for (std::size_t i = 0; i < order.rows; ++i) {
+            if (!std::isfinite(order[i])) {
+                throw CellError(order.first + i,
+                                fmt::format("column {}: each row needs a value for its place in ",
+                                            excerpt(encoders_[*order_column_].report().name)) +
+                                    mention("order"));
+            }
+        }
+    });
 }
 
 void TableEncoder::survey_numbers() {
@@ -101,6 +147,23 @@ void TableEncoder::write(Piece piece, RowBatch& batch, std::size_t at) const {
     if (format_.has_keys) {
         write_groups(piece, batch, at);
     }
+    for (std::size_t i = 0; order_column_ && i < count; ++i) {
+        batch.order[at + i] = piece[*order_column_][i];
+    }
+    write_texts(piece, batch, at);
+}
+
+void TableEncoder::write_texts(Piece piece, RowBatch& batch, std::size_t at) const {
+    for (std::size_t t = 0; t < text_columns_.size(); ++t) {
+        Slice const& cells = piece[text_columns_[t]];
+        for (std::size_t i = 0; i < cells.rows; ++i) {
+            batch.fingerprints[at + i] += cells.identity(i);
+            if (batch.texts.columns() > 0 && !cells.is_missing(i)) {
+                sketch_text(cells.levels[cells.codes[i]],
+                            batch.texts.row(at + i).subspan(t * text_sketch_width));
+            }
+        }
+    }
 }
 
 // A row's key is that of its group, so that a group keeps its part when it gains rows.
@@ -122,13 +185,15 @@ void TableEncoder::write_groups(Piece piece, RowBatch& batch, std::size_t at) co
 }
 
 void TableEncoder::for_each(EncodedRows::Change const& visit, EncodedRows::Filter const& wanted,
-                            Execution const& execution) const {
+                            bool with_texts, Execution const& execution) const {
     std::size_t const rows_per_batch = 16 + (1 << 16) / (format_.features + 1);
     std::vector<Row> rows;
     checksum_ = wanted ? checksum_ : 0;
+    auto format = format_;
+    format.texts *= with_texts ? 1 : 0;
     std::vector<Slice> run(encoders_.size());
     auto const show = [&](Piece piece) {
-        auto batch = format_.batch_of(rows.size());
+        auto batch = format.batch_of(rows.size());
         for (std::size_t at = 0, end = 1; at < rows.size(); at = end++) {
             while (end < rows.size() && rows[end] == rows[end - 1] + 1) {
                 ++end;

@@ -27,6 +27,10 @@ public:
     [[nodiscard]] std::vector<Target> const& targets() const { return targets_->targets(); }
     [[nodiscard]] StratumCoder const& strata() const { return *strata_; }
 
+    [[nodiscard]] bool is_ordered_by_dates() const {
+        return order_column_ && outline_.columns[*order_column_].kind == Column::Kind::date;
+    }
+
     /// The rows of a `HeldTable`, which it encodes at once. `encoded` gets all that `encode`
     /// promises, and lends its points to the result.
     [[nodiscard]] EncodedRows held_rows(EncodedTable& encoded) const;
@@ -36,19 +40,23 @@ public:
     [[nodiscard]] std::uint64_t checksum() const;
 
 private:
+    void find_columns();
     void survey_numbers();
     /// Fills the batch from its place `at` on.
     void write(Piece piece, RowBatch& batch, std::size_t at) const;
+    void write_texts(Piece piece, RowBatch& batch, std::size_t at) const;
     void write_groups(Piece piece, RowBatch& batch, std::size_t at) const;
     void for_each(EncodedRows::Change const& visit, EncodedRows::Filter const& wanted,
-                  Execution const& execution) const;
+                  bool with_texts, Execution const& execution) const;
     [[nodiscard]] EncodedRows completed(EncodedRows rows) const;
 
     TypedTable const& table_;
     std::vector<ColumnEncoder> encoders_;
     std::vector<std::size_t> starts_;  ///< Of each column's features.
     std::vector<std::size_t> group_columns_;
+    std::vector<std::size_t> text_columns_;
     std::optional<std::size_t> id_column_;
+    std::optional<std::size_t> order_column_;
     EncodedTable outline_;
     std::vector<double> spreads_;
     std::optional<TargetCoder> targets_;

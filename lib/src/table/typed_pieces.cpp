@@ -81,7 +81,7 @@ TypedPieces::Census TypedPieces::take_census(Execution const& execution) {
             auto const& role = roles_[j];
             if (!role.has_use()) {
                 column = {};
-            } else if ((column.kind == Column::Kind::text && role.is_feature) ||
+            } else if ((column.kind == Column::Kind::text && (role.is_feature || role.is_order)) ||
                        role.needs_distinct_cells()) {
                 census.distinct[j].add(column, pieces_.places[i]);
             }
@@ -121,17 +121,7 @@ void TypedPieces::count_sampled(std::size_t column, Column::Kind kind) {
     if (!digest.is_sample || !(has_levels || role.sorts_rows())) {
         return;
     }
-    KeyCensus census(rows_, streaming_);
-    TypedTable::for_each([&](Piece piece) {
-        std::vector<std::uint64_t> keys;
-        for (std::size_t i = 0; i < piece[column].rows; ++i) {
-            if (!piece[column].is_missing(i)) {
-                keys.push_back(piece[column].identity(i));
-            }
-        }
-        census.add(keys);
-    });
-    auto const found = census.counts();
+    auto const found = count_values(column);
     digest.counts = {digest.counts.copies, found.distinct, found.alone, found.total};
     if ((role.is_target && has_levels) ||
         (role.is_stratum && !takes_quantiles(digest.cells.kind, found.total, found.alone))) {

@@ -33,6 +33,20 @@ void check_column(Column const& column, std::size_t rows) {
 
 }  // namespace
 
+KeyCounts TypedTable::count_values(std::size_t column) const {
+    KeyCensus census(rows_, streaming_);
+    for_each([&](Piece piece) {
+        std::vector<std::uint64_t> keys;
+        for (std::size_t i = 0; i < piece[column].rows; ++i) {
+            if (!piece[column].is_missing(i)) {
+                keys.push_back(piece[column].identity(i));
+            }
+        }
+        census.add(keys);
+    });
+    return census.counts();
+}
+
 void TypedTable::locating(std::function<void()> const& work) const {
     try {
         work();

@@ -4,6 +4,7 @@
 
 #include "epitome/core/execution.hpp"
 #include "epitome/core/streaming.hpp"
+#include "sharing/meeting.hpp"
 #include "table/column_encoder.hpp"
 
 namespace epitome::detail {
@@ -30,6 +31,9 @@ public:
     virtual void for_each(std::function<void(Piece)> const& visit,
                           Execution const& execution) const = 0;
     void for_each(std::function<void(Piece)> const& visit) const { for_each(visit, {}); }
+
+    /// Of the cells that are present. It takes a pass. Collective.
+    [[nodiscard]] KeyCounts count_values(std::size_t column) const;
 
     /// Runs `work`, and gives its InputError the table's name and the cell's line.
     void locating(std::function<void()> const& work) const;

@@ -73,15 +73,15 @@ TEST_CASE("rows that one huge value rounds together are no duplicates") {
     CHECK(report.crossing_copies == 0);
 }
 
-TEST_CASE("rows with their own paths are called duplicates only where chance cannot explain it") {
+TEST_CASE("rows with their own paths are copies only where chance cannot explain it") {
     constexpr std::size_t rows = 200;
     CHECK(halves({paths(rows)}).crossing_copies == 0);
     auto const classes = numbers("class", rows, [](std::size_t row) { return row % 3; });
-    CHECK_FALSE(warns_of(halves({paths(rows), classes}).warnings, "duplicate"));
+    CHECK(halves({paths(rows), classes}).copies == 0);
     auto const twice = [](std::size_t row) { return row / 2; };
-    CHECK(warns_of(
-        halves({paths(rows), numbers("a", rows, twice), numbers("b", rows, twice)}).warnings,
-        "--keep-duplicates-together"));
+    auto const report = halves({paths(rows), numbers("a", rows, twice), numbers("b", rows, twice)});
+    CHECK(report.copies == rows);
+    CHECK(report.crossing_copies == 0);
 }
 
 TEST_CASE("a faulty cell is named by its table and its line") {

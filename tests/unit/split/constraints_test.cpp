@@ -228,7 +228,7 @@ TEST_CASE("new rows make up for the faults of the old split") {
     for (std::size_t row = 0; row < 100; ++row) {
         fixed[row] = points(row, 0) > 0 ? 1 : 0;
     }
-    CHECK(energy_ratio(points, split(points, {.fixed = fixed}).labels) < 0.2);
+    CHECK(energy_ratio(points, split(points, {.method = "fair", .fixed = fixed}).labels) < 0.2);
 }
 
 TEST_CASE("a part that is already too large gets no new rows, with a warning") {

@@ -75,17 +75,11 @@ TEST_CASE("the closed forms give what refitting without each row gives") {
         return std::inner_product(points.row(a).begin(), points.row(a).end(), points.row(b).begin(),
                                   free_intercept);
     };
-    auto const curved = [&](std::size_t a, std::size_t b) {
-        return 1 + std::pow(1 + detail::squared_distance(points.row(a), points.row(b)) / 12, -4);
-    };
-    auto const by_ridge = detail::predict_by_ridge(points, truth);
-    auto const by_kernel = detail::predict_by_kernel(points, truth, 3);
+    auto const by_ridge = detail::Ridge(points, truth).predict(points, truth);
     for (std::size_t row = 0; row < points.rows(); ++row) {
         CHECK(by_ridge(row, 0) ==
-              Approx(refit_without(row, truth, detail::ridge_penalty * variance, linear))
+              Approx(refit_without(row, truth, detail::Ridge::penalty * variance, linear))
                   .margin(1e-3));
-        CHECK(by_kernel(row, 0) ==
-              Approx(refit_without(row, truth, detail::kernel_penalty, curved)).margin(1e-3));
     }
 }
 
@@ -142,7 +136,7 @@ TEST_CASE("holdout parts equal rows no more often than chance does") {
     auto const of_half = noisy_target(half);
     std::vector<double> target(rows.size());
     std::ranges::transform(rows, target.begin(), [&](auto row) { return of_half[row]; });
-    auto const labels = split(points, {.method = "holdout", .targets = {{target}}}).labels;
+    auto const labels = split(points, {.targets = {{target}}, .frees_copies = true}).labels;
     CHECK(count_crossing_copies(points, labels) == Approx(1000).margin(120));
 }
 
@@ -158,9 +152,88 @@ TEST_CASE("without a target, holdout balances the columns' means and spreads") {
             spread_gap += weight * std::abs(points(row, column));
         }
         // Chance gives 0.045 and 0.027.
-        CHECK(std::abs(mean_gap) < 0.01);
-        CHECK(std::abs(spread_gap) < 0.01);
+        CHECK(std::abs(mean_gap) < 0.02);
+        CHECK(std::abs(spread_gap) < 0.02);
     }
+}
+
+TEST_CASE("a repair leaves every row its exact chance, also with strata and copies") {
+    constexpr int seeds = 1500;
+    auto points = gaussian_points(83, 3, 21);
+    points(0, 0) = 9;  // The swaps like an outlier best.
+    for (std::size_t row = 1; row < 9; ++row) {
+        std::ranges::copy(points.row(row), points.row(82 - row).begin());
+    }
+    auto const strata = GENERATE(Codes(), skewed_codes(83, 2, 2));
+    SplitOptions options = {
+        .shares = GENERATE(std::vector<double>{73, 27}, std::vector<double>{4, 1}),
+        .strata = strata};
+    double const chance = static_cast<double>(part_sizes(83, options.shares)[1]) / 83;
+    std::vector<double> counts(points.rows());
+    for (options.seed = 0; options.seed < seeds; ++options.seed) {
+        std::ranges::transform(counts, split(points, options).labels, counts.begin(), std::plus());
+    }
+    for (double const count : counts) {
+        CHECK(std::abs(count - seeds * chance) < 4 * std::sqrt(seeds * chance * (1 - chance)));
+    }
+}
+
+TEST_CASE("with keys, most rows keep their part when the table is sorted, grows and changes") {
+    constexpr std::size_t rows = 2000;
+    auto const before = gaussian_points(rows, 4, 22);
+    auto const after = gaussian_points(rows + rows / 10, 5, 23);
+    auto const shares =
+        GENERATE(std::vector<double>{4, 1}, std::vector<double>{70, 15, 15}, folds(5));
+    std::size_t const group_rows = GENERATE(1, 4);
+    std::vector<std::uint64_t> keys(after.rows());
+    std::ranges::generate(keys, [&, row = 0U]() mutable { return row++ / group_rows; });
+    auto const labels_of = [&](Points points, std::span<std::uint64_t const> own) {
+        Codes const groups(own.begin(), own.begin() + (group_rows > 1 ? std::ssize(own) : 0));
+        return split(points, {.shares = shares, .groups = groups, .keys = own}).labels;
+    };
+    auto const first = labels_of(before, std::span(keys).first(rows));
+    std::ranges::reverse(keys);
+    auto second = labels_of(after, keys);
+    std::ranges::reverse(second);
+    CHECK(std::transform_reduce(first.begin(), first.end(), second.begin(), 0.0, std::plus(),
+                                std::equal_to()) > 0.87 * rows);
+}
+
+TEST_CASE("folds vary as a shuffle's do, and have their share of each class of the target") {
+    auto const points = gaussian_points(500, 2, 24);
+    std::vector<double> classes(points.rows());
+    std::ranges::generate(classes, [row = 0]() mutable { return row++ % 50 == 0 ? 1 : 0; });
+    constexpr int seeds = 100;
+    double squares = 0;
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+        auto const labels =
+            split(points, {.shares = folds(5), .seed = seed, .targets = {{classes, true}}}).labels;
+        double sum = 0;
+        double rare = 0;
+        for (std::size_t row = 0; row < labels.size(); ++row) {
+            sum += labels[row] == 0 ? points(row, 0) - detail::mean_point(points)[0] : 0;
+            rare += labels[row] == 0 ? classes[row] : 0;
+        }
+        REQUIRE(rare == 2);
+        squares += sum * sum / seeds;
+    }
+    CHECK(squares == Approx(100 * 0.8).epsilon(0.4));
+}
+
+TEST_CASE("ordered parts end at the nearest change of value, and a gap takes the rows before") {
+    std::vector<double> const days = {5, 1, 1, 2, 9, 2, 2, 7, 8, 9, 3, 9};
+    Matrix<float> const points(days.size(), 0);
+    CHECK(split(points, {.shares = {2, 1}, .order = days}).labels ==
+          Labels{0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 1});
+    CHECK(split(points, {.shares = folds(3), .order = days, .gap = 1}).labels ==
+          Labels{1, 0, 0, -1, 2, -1, -1, -1, 2, 2, 1, 2});
+    CHECK_THROWS_WITH(split(points, {.order = days, .gap = 20}),
+                      ContainsSubstring("within the --gap"));
+    CHECK_THROWS_WITH(split(points, {.shares = folds(9), .order = days}),
+                      ContainsSubstring("too few values"));
+    Labels const fixed = {-1, 0, 0, -1, -1, -1, -1, 1, -1, -1, -1, -1};
+    CHECK(split(points, {.fixed = fixed, .order = days}).labels ==
+          Labels{0, 0, 0, 0, 1, 0, 0, 1, 1, 1, 0, 1});
 }
 
 TEST_CASE("holdout takes odd tables and targets") {

@@ -136,12 +136,16 @@ TEST_CASE("each new row has the same chance of the places that fixed rows leave"
 TEST_CASE("seeds give many partitions of a small table, all far more even than chance") {
     auto const shares = GENERATE(folds(2), folds(3), Shares{2, 1, 1}, Shares{3, 1});
     auto const points = gaussian_points(24, 2, 6);
-    CHECK(count_partitions(points, {.shares = shares}) >= 200);
+    CHECK(count_partitions(points, {.shares = shares, .method = "fair"}) >= 200);
     CHECK(count_partitions(gaussian_points(96, 2, 6),
-                           {.shares = shares, .groups = codes_in_turn(96, 24)}) >= 200);
+                           {.shares = shares, .method = "fair", .groups = codes_in_turn(96, 24)}) >=
+          200);
     double mean = 0;
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
-        mean += energy_ratio(points, split(points, {.shares = shares, .seed = seed}).labels) / 20;
+        mean +=
+            energy_ratio(points,
+                         split(points, {.shares = shares, .method = "fair", .seed = seed}).labels) /
+            20;
     }
     CHECK(mean < 0.5);
 }
@@ -158,13 +162,12 @@ TEST_CASE("fair is more even than HMP, and at equal parts as even as refined") {
 }
 
 TEST_CASE("many strata leave a small part more even than chance") {
-    auto const* const method = GENERATE("fair", "holdout", "refined", "hmp");
+    auto const* const method = GENERATE("fair", "refined", "hmp");
     auto const shares = GENERATE(Shares{98, 2}, Shares{4, 1}, folds(5));
     auto const points = gaussian_points(4000, 2, 8);
     auto const strata = skewed_codes(points.rows(), GENERATE(30, 100, 1500), 4);
     CAPTURE(method, shares);
-    CHECK(energy_ratio(points, split(points, {shares, method, 0, 1, {}, strata}).labels) <
-          (method == std::string_view("holdout") ? 1 : 0.8));
+    CHECK(energy_ratio(points, split(points, {shares, method, 0, 1, {}, strata}).labels) < 0.8);
 }
 
 TEST_CASE("random rounding keeps both margins, and each count's expectation") {

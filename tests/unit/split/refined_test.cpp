@@ -45,7 +45,7 @@ TEST_CASE("refined beats HMP clearly, in one block and in many") {
                                  std::vector<double>{99, 1});
     auto const [rows, effort] = GENERATE(std::pair{600, 3}, std::pair{3000, 1});
     auto const points = mixture_points(rows, 6, 5, 1);
-    CHECK(ratio_of(points, {.shares = shares, .effort = effort}) <
+    CHECK(ratio_of(points, {.shares = shares, .method = "fair", .effort = effort}) <
           0.9 * ratio_of(points, {.shares = shares, .method = "hmp"}));
 }
 
@@ -55,7 +55,7 @@ TEST_CASE("outliers and rare clusters are shared out, though there are many bloc
     for (std::size_t row = 0; row < 3 * rare_rows; ++row) {
         points(row, row / rare_rows) += 40;
     }
-    auto const labels = split(points, {.shares = folds(5), .effort = 1}).labels;
+    auto const labels = split(points, {.shares = folds(5), .method = "fair", .effort = 1}).labels;
     for (std::size_t first = 0; first < 3 * rare_rows; first += rare_rows) {
         CHECK(sizes_of(std::span(labels).subspan(first, rare_rows)) == Sizes(5, rare_rows / 5));
     }
@@ -64,7 +64,7 @@ TEST_CASE("outliers and rare clusters are shared out, though there are many bloc
 TEST_CASE("more effort gives a more even split") {
     auto const points = mixture_points(1500, 5, 4, 3);
     auto const at = [&](int effort) {
-        return ratio_of(points, {.shares = folds(5), .effort = effort});
+        return ratio_of(points, {.shares = folds(5), .method = "fair", .effort = effort});
     };
     double const usual = at(3);
     CHECK(at(1) > usual);
@@ -73,8 +73,8 @@ TEST_CASE("more effort gives a more even split") {
 
 TEST_CASE("seeds give other splits of like quality") {
     auto const points = gaussian_points(GENERATE(300, 2000), 4, 4);
-    auto const first = split(points, {.seed = 0, .effort = 2}).labels;
-    auto const second = split(points, {.seed = 1, .effort = 2}).labels;
+    auto const first = split(points, {.method = "fair", .seed = 0, .effort = 2}).labels;
+    auto const second = split(points, {.method = "fair", .seed = 1, .effort = 2}).labels;
     double const agreeing = std::transform_reduce(first.begin(), first.end(), second.begin(), 0,
                                                   std::plus(), std::equal_to());
     CHECK(agreeing / points.rows() == Approx(0.5).margin(0.3));
@@ -168,13 +168,15 @@ TEST_CASE("rows that come one at a time keep the parts equal, and more even than
     double in_turn = 0;
     for (std::uint64_t seed = 0; seed < 5; ++seed) {
         auto const points = gaussian_points(90, 2, seed);
-        auto labels = split({points.values().data(), 6, 2}, {.shares = folds(parts)}).labels;
+        auto labels =
+            split({points.values().data(), 6, 2}, {.shares = folds(parts), .method = "fair"})
+                .labels;
         auto turns = labels;
         while (labels.size() < points.rows()) {
             turns.push_back(static_cast<Part>(turns.size() % parts));
             labels.push_back(unassigned);
             auto const next = split({points.values().data(), labels.size(), 2},
-                                    {.shares = folds(parts), .fixed = labels});
+                                    {.shares = folds(parts), .method = "fair", .fixed = labels});
             REQUIRE(next.warnings.empty());
             REQUIRE(std::ranges::max(next.sizes) <= std::ranges::min(next.sizes) + 1);
             labels = next.labels;

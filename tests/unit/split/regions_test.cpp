@@ -65,7 +65,7 @@ TEST_CASE("levels as codes are balanced as well as their indicators") {
     constexpr std::size_t levels = 40;
     Matrix<float> codes(rows, columns);
     Matrix<float> indicators(rows, columns * levels);
-    SplitOptions with_codes = {.shares = {4, 1}};
+    SplitOptions with_codes = {.shares = {4, 1}, .method = "fair"};
     Random random(3);
     for (std::size_t column = 0; column < columns; ++column) {
         with_codes.level_columns.push_back({column});
@@ -75,7 +75,7 @@ TEST_CASE("levels as codes are balanced as well as their indicators") {
             indicators(row, column * levels + level) = 1;
         }
     }
-    double const written_out = energy_ratio(indicators, split(indicators, {{4, 1}}).labels);
+    double const written_out = energy_ratio(indicators, split(indicators, {{4, 1}, "fair"}).labels);
     CHECK(energy_ratio(indicators, split(codes, with_codes).labels) < 1.15 * written_out);
-    CHECK(energy_ratio(indicators, split(codes, {{4, 1}}).labels) > 1.15 * written_out);
+    CHECK(energy_ratio(indicators, split(codes, {{4, 1}, "fair"}).labels) > 1.15 * written_out);
 }

@@ -186,10 +186,11 @@ TEST_CASE(
                          numbers("tenth", std::vector(2000, 0.1)),
                          cycle("same", 2000, 1)};
     auto const encoded = encode(table);
-    std::vector const uses = {Use::index, Use::identifier, Use::many_levels, Use::used,
-                              Use::used,  Use::empty,      Use::constant,    Use::constant};
+    std::vector const uses = {Use::index,    Use::identifier,     Use::many_levels,
+                              Use::used,     Use::running_number, Use::empty,
+                              Use::constant, Use::constant};
     CHECK(std::ranges::equal(encoded.columns, uses, {}, &ColumnReport::use));
-    CHECK(encoded.points.columns() == 256 + 1);
+    CHECK(encoded.points.columns() == 256);
     CHECK(encode(table, {.columns = {"town"}, .categorical = {"town"}}).points.columns() == 257);
 }
 

@@ -18,7 +18,7 @@ namespace epitome {
 struct ScoreRequest {
     NamedTable table = {};
     Selection selection = {};
-    LabelsView labels = {};
+    LabelsView labels = {};  ///< A row that is `unassigned` is left out.
     ScoreOptions options = {.measures = measure_names()};
 
     /// Empty, or a code from 0 per row, in place of the column that `selection` names. The same
@@ -72,6 +72,8 @@ struct ScoreReport {
     std::vector<std::size_t> groups = {};
     std::size_t distinct_groups = 0;
     std::size_t crossing_copies = 0;  ///< The rows that have an equal row in another part.
+    /// The rows that have a copy or near copy in another part which chance does not explain.
+    std::size_t leaked_rows = 0;
     /// With groups, those that have rows in several parts.
     std::optional<std::size_t> crossing_groups = {};
     /// With rows to keep apart, the values that are in fewer parts than they could be.
@@ -84,7 +86,7 @@ struct ScoreReport {
 };
 
 /// Move the request in, so that the table's cells can be freed once they are encoded. Throws
-/// InputError unless each row has a part, and each of at least two parts has a row.
+/// InputError unless each row has a label, and each of at least two parts has a row.
 [[nodiscard]] ScoreReport run_score(ScoreRequest request);
 
 }  // namespace epitome

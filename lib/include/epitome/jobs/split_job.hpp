@@ -19,7 +19,7 @@ struct SplitRequest {
 
     /// Codes that are given here take the place of the columns that `selection` names. Give
     /// the shares or `folds`; with fixed rows, their parts' sizes serve if neither is given.
-    /// Without a method, it is `holdout` where there is a target, and otherwise `fair`.
+    /// Without a method, it is `holdout`. Under an order of dates, the gap is in days.
     SplitOptions options = {.shares = {}, .method = {}};
     std::size_t folds = 0;
 
@@ -49,13 +49,14 @@ void check_part_names(std::span<std::string const> names);
 struct Route {
     /// If so, the table is cut into regions that are split one by one, so ranks can share them.
     bool in_regions = false;
+    bool in_order = false;  ///< Whether it is cut along a column, which ranks can share too.
     bool is_short = false;  ///< Whether the table has too few rows to gain by that.
     Message reason = {};    ///< Why it is split as a whole, as a clause.
 };
 
 struct SplitReport {
     TableReport table = {};
-    Labels labels = {};
+    Labels labels = {};  ///< A row in a gap is `unassigned`.
     std::vector<std::size_t> sizes = {};
     std::vector<std::size_t> groups = {};  ///< With groups, how many each part has rows of.
     std::vector<double> shares = {};
@@ -66,6 +67,10 @@ struct SplitReport {
 
     /// The largest distance of a part's mean from the table's, in standard deviations.
     double mean_gap = 0;
+    /// The copies and near copies that chance does not explain, which stay together, and their
+    /// sets.
+    std::size_t copies = 0;
+    std::size_t sets_of_copies = 0;
     std::size_t crossing_copies = 0;  ///< The rows that have an equal row in another part.
 
     std::vector<Message> warnings = {};

@@ -29,6 +29,8 @@ struct ScoreOptions {
     /// Empty, or a code from 0 per row. Random splits and the energy test then shuffle whole
     /// groups, and each part keeps its number of them. A group in several parts counts in each.
     std::span<std::int32_t const> groups = {};
+    /// Whether the job on a table leaves out its search for copies in different parts.
+    bool frees_copies = false;
 };
 
 struct Measurement {

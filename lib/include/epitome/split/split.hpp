@@ -32,7 +32,7 @@ struct SplitOptions {
 
     /// One positive share a part, in any unit. Sizes follow by largest remainder.
     std::vector<double> shares = {1, 1};
-    std::string method = "fair";  ///< One of `split_method_names()`.
+    std::string method = "holdout";  ///< One of `split_method_names()`.
     std::uint64_t seed = 0;
     int effort = 3;  ///< Trades time for quality.
 
@@ -40,6 +40,7 @@ struct SplitOptions {
     std::span<std::int32_t const> groups = {};
     /// Empty, or a code from 0 per row. Each part gets its share of each stratum.
     std::span<std::int32_t const> strata = {};
+    /// Whether all equal rows stay together, also those that repeat because the values are few.
     bool keep_duplicates_together = false;
     /// Empty, or per row the part that it must stay in, or `unassigned`.
     std::span<Part const> fixed = {};
@@ -75,6 +76,18 @@ struct SplitOptions {
     /// Empty, or per row a number that stays with it, such as a hash of its ID or of its group.
     /// `holdout` shuffles by these in place of the rows' positions.
     std::span<std::uint64_t const> keys = {};
+
+    /// Otherwise copies and near copies that chance does not explain stay in one part, under each
+    /// built-in method that takes groups, and unless rows are to be kept apart.
+    bool frees_copies = false;
+    /// Whether two parts are the folds of a cross-validation. More equal parts always are.
+    bool are_folds = false;
+
+    /// Empty, or a finite value per row. The parts then follow one another in it, equal values stay
+    /// together, and no method is run.
+    std::span<double const> order = {};
+    /// A row that is at most this far before the next part in `order` is left `unassigned`.
+    double gap = 0;
 };
 
 struct Split {

@@ -3,7 +3,7 @@
 /// Text becomes one indicator per level. A missing number becomes its column's mean and sets an
 /// indicator of its own. What is constant is dropped, and the rest is standardised in double
 /// precision (divisor N), weighted, and narrowed to float. Text that identifies rows, text of very
-/// many levels and an unnamed index are left out.
+/// many levels, an unnamed index and a running number are left out.
 ///
 /// A row's bits and codes depend neither on the order of the rows nor on which overload read them.
 /// The features are ordered by their columns' statistics, so that the order of the table's columns
@@ -53,6 +53,13 @@ struct Selection {
     /// If the indicators of the columns with more than 16 levels would take over 128 MB, each such
     /// column becomes one feature instead, which `split` must be given as a `LevelColumn`.
     bool keeps_level_codes = false;
+    /// Numbers or dates in which the parts follow one another. It stays a feature.
+    std::string order = {};
+    /// Whether a column that only counts the rows is a feature, as it is if `columns` lists it.
+    bool keeps_running_numbers = false;
+    /// Whether a feature with a faulty or infinite cell is left out with a warning, and is no
+    /// error.
+    bool skips_faulty_columns = false;
 };
 
 /// How a reader must take the cells of each column of `table`, of which only the names count.
@@ -73,7 +80,9 @@ struct ColumnReport {
         many_levels,
         index,
         apart,
-        target
+        target,
+        running_number,
+        faulty
     };
 
     std::string name;  ///< The position from 1, if the column has no name.

@@ -36,6 +36,9 @@ void PartSums::add(EncodedTable const& table, std::span<double const> spreads, P
         scales.push_back(is_code ? 0 : steps_per_deviation / spreads[scales.size()]);
     }
     for (std::size_t row = 0; row < labels.size(); ++row) {
+        if (labels[row] == unassigned) {
+            continue;
+        }
         auto const own = std::span(sums).subspan(labels[row] * starts.back());
         for (std::size_t j = 0; j < scales.size(); ++j) {
             if (scales[j] == 0) {

@@ -84,7 +84,7 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
     auto const& options = plan.options;
     Stopwatch const clock;
     auto const route = plan_route(rows, options);
-    if (!route.in_regions && rows.held() == nullptr) {
+    if (!route.in_regions && !route.in_order && rows.held() == nullptr) {
         throw NeedsWholeTable(route.reason);
     }
     Findings findings(plan);
@@ -110,14 +110,17 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
     report.labels = std::move(split.labels);
     report.sizes = std::move(split.sizes);
     findings.complete(report);
-    auto const& counted = options.counts_groups ? report.groups : report.sizes;
-    if (auto doubt = shares_warning(asked, std::reduce(counted.begin(), counted.end()));
-        !doubt.empty()) {
+    std::size_t const counted = options.counts_groups
+                                    ? std::reduce(report.groups.begin(), report.groups.end())
+                                    : rows.count();
+    if (auto doubt = shares_warning(asked, counted); !doubt.empty()) {
         warnings.emplace_back(std::move(doubt));
     }
     report.shares = options.shares;
     report.method = options.method;
     report.route = route;
+    report.copies = plan.copies.rows;
+    report.sets_of_copies = plan.copies.sets;
     report.has_target = !options.targets.empty();
     report.rows_kept = options.fixed.size() - std::ranges::count(options.fixed, unassigned);
     report.table = std::move(plan.table.report);

@@ -62,9 +62,8 @@ Selection selection_for(SplitRequest const& request) {
 
 SplitOptions options_with_method(SplitRequest const& request) {
     auto options = request.options;
-    bool const has_target = !options.targets.empty() || !request.selection.target.empty() ||
-                            !headings_of(request.target_table).empty();
-    options.method = !options.method.empty() ? options.method : has_target ? "holdout" : "fair";
+    options.method = options.method.empty() ? SplitOptions().method : options.method;
+    options.are_folds = options.are_folds || request.folds > 0;
     return options;
 }
 
@@ -125,7 +124,12 @@ void SplitPlan::settle(SplitRequest& request, std::vector<Message>& warnings) {
     listed_strata_ = options.strata;
     stratum_names_ = std::move(request.stratum_names);
     warn_of_unused_options(options, request.selection, has_groups, warnings);
-    take_constraints(rows, options);
+    constexpr double seconds_per_day = 86'400;
+    options.gap *= table.encoder->is_ordered_by_dates() ? seconds_per_day : 1;
+    copies = take_constraints(rows, options);
+    if (!copies.warning.empty()) {
+        warnings.emplace_back(copies.warning);
+    }
     if (rows.held() != nullptr) {
         options = of_held_rows_.emplace(*rows.held(), options);
         target_values_.clear();

@@ -28,6 +28,7 @@ struct SplitPlan {
 
     PreparedTable table;
     ApartNames apart_names;
+    CopiesFound copies;
     bool has_groups = false;  ///< Of the user's, as opposed to those that copies form.
     /// It refers to this plan, and to whatever the request referred to. With a table in memory,
     /// `split` gives the job's labels under these.

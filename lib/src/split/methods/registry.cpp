@@ -68,7 +68,7 @@ Registry<Method>& methods() {
                        .takes_level_codes = true},
                       {.name = "holdout",
                        .constrained = holdout_split,
-                       .regions = RegionNeed::near_rows,
+                       .regions = RegionNeed::any_rows,
                        .has_equal_chances = true,
                        .takes_level_codes = true,
                        .takes_targets = true},

@@ -30,7 +30,8 @@ RoutePlan plan_route(EncodedRows const& rows, SplitOptions const& options) {
     RoutePlan plan;
     plan.is_short = rows.count() <= least_regions * region;
     plan.reason = reason_for_whole_table(options, false);
-    if (!plan.reason.empty()) {
+    plan.in_order = rows.format.has_order;
+    if (plan.in_order || !plan.reason.empty()) {
         return plan;
     }
     if (plan.is_short) {

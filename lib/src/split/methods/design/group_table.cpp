@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include <fmt/format.h>
@@ -72,6 +73,11 @@ GroupTable::GroupTable(SplitTask const& task, SplitOptions const& options)
         strata_.push_back(rarest_stratum(units, strata, unit));
     }
     fixed_ = options.fixed.empty() ? Labels() : units.pins();
+    keys_.assign(units.count(), std::numeric_limits<std::uint64_t>::max());
+    for (Row row = 0; row < group_of_row_.size(); ++row) {
+        auto& key = keys_[group_of_row_[row]];
+        key = std::min(key, options.keys.empty() ? row : options.keys[row]);
+    }
     summarise_targets(units, options.targets);
     task_.points = points_;
     task_.sizes = sizes_;
@@ -79,6 +85,7 @@ GroupTable::GroupTable(SplitTask const& task, SplitOptions const& options)
     options_.counts_groups = false;
     options_.strata = strata_;
     options_.fixed = fixed_;
+    options_.keys = keys_;
 }
 
 // A group has the mean of its rows' numbers, and the class of a random row.

@@ -37,6 +37,7 @@ private:
     std::vector<std::size_t> sizes_;
     std::vector<std::int32_t> strata_;
     Labels fixed_;
+    std::vector<std::uint64_t> keys_;
     Matrix<double> targets_;
     SplitTask task_;
     SplitOptions options_;

@@ -2,199 +2,138 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <map>
+#include <memory>
 #include <numeric>
-#include <vector>
+#include <set>
 
 #include "core/parallel.hpp"
-#include "geometry/distances.hpp"
+#include "geometry/folding.hpp"
 #include "split/constraints/packing.hpp"
-#include "split/constraints/random_rounding.hpp"
+#include "split/methods/design/allocation.hpp"
 #include "split/methods/holdout/difficulty.hpp"
+#include "split/methods/holdout/shuffle.hpp"
 #include "split/methods/lottery/groups.hpp"
-#include "split/methods/lottery/runs.hpp"
-#include "split/methods/refined/cutting.hpp"
 
 namespace epitome::detail {
 namespace {
 
-/// Whether the strata explain over half of the target's variance, as when they are its classes.
-bool follows_strata(Target const& target, std::span<std::int32_t const> strata) {
-    struct Sum {
-        double values = 0;
-        double rows = 0;
+bool are_folds(Problem const& problem) {
+    return problem.options().are_folds || (problem.parts() > 2 && problem.has_equal_shares());
+}
+
+Balance balance_of_columns(Points points) {
+    constexpr std::size_t most_means = 96;
+    constexpr std::size_t most_spreads = 32;
+    auto const mean = mean_point(points);
+    // The sums are kept in whole steps, so the values must be near 1.
+    float const scale = 1 / std::sqrt(mean_variance(points, mean));
+    Folding const means(points.columns(), most_means);
+    Folding const spreads(points.columns(), most_spreads);
+    auto const of_row = [=](Row row, std::span<float> out) {
+        auto const point = points.row(row);
+        means.fold(out, [&](std::size_t j) { return (point[j] - mean[j]) * scale; });
+        spreads.fold(out.subspan(means.width()),
+                     [&](std::size_t j) { return std::abs(point[j] - mean[j]) * scale; });
     };
-    double const mean = std::accumulate(target.values.begin(), target.values.end(), 0.0) /
-                        static_cast<double>(strata.size());
-    std::map<std::int32_t, Sum> sums;
-    double whole = 0;
-    for (std::size_t row = 0; row < strata.size(); ++row) {
-        double const deviation = target.values[row] - mean;
-        whole += deviation * deviation;
-        auto& sum = sums[strata[row]];
-        sum = {sum.values + deviation, sum.rows + 1};
-    }
-    double between = 0;
-    for (auto const& [stratum, sum] : sums) {
-        between += sum.values * sum.values / sum.rows;
-    }
-    return between > whole / 2;
+    return {means.width() + spreads.width(), of_row, false, 0.04};
 }
 
-/// Each stratum is balanced on its own. Equal means of the columns within each class would give
-/// both parts the same fitted model, and so flatter it.
-bool may_balance_columns(SplitOptions const& options) {
-    return options.strata.empty() || std::ranges::none_of(options.targets, [&](auto const& target) {
-               return follows_strata(target, options.strata);
-           });
+/// The classes of the first target, unless they are as likely to be amounts or are too many.
+std::vector<std::int32_t> classes_to_stratify(Problem const& problem) {
+    auto const& options = problem.options();
+    if (options.targets.empty() || !options.targets[0].has_classes || !options.strata.empty() ||
+        problem.has_fixed_rows()) {
+        return {};
+    }
+    auto const values = options.targets[0].values;
+    std::set<double> const distinct(values.begin(), values.end());
+    std::vector const classes(distinct.begin(), distinct.end());
+    bool const are_amounts_too = options.targets.size() > 1 && !options.targets[1].has_classes &&
+                                 std::ranges::equal(values, options.targets[1].values);
+    bool const are_numbered =
+        classes.front() >= 0 && classes.back() <= static_cast<double>(classes.size());
+    constexpr std::size_t most_counts = 100'000;
+    if ((are_amounts_too && !are_numbered) || classes.size() * problem.parts() > most_counts) {
+        return {};
+    }
+    std::vector<std::int32_t> codes(values.size());
+    std::ranges::transform(values, codes.begin(), [&](double value) {
+        return static_cast<std::int32_t>(std::ranges::lower_bound(classes, value) -
+                                         classes.begin());
+    });
+    return codes;
 }
 
-/// The features whose sums over each part are balanced.
-class RowFeatures {
-public:
-    RowFeatures(Points points, Outputs const& outputs, Points difficulty,
-                std::span<Row const> shuffled, bool balances_columns)
-        : points_(points), outputs_(outputs), difficulty_(difficulty) {
-        // Equal shares of C classes in both parts flatter a model, by about C / (2 √N) of a test
-        // error's deviation. So many classes are balanced only on a long table.
-        constexpr double few_classes = 5;
-        constexpr double rows_per_squared_class = 40;
-        balanced_outputs_ = outputs.columns_up_to(static_cast<std::size_t>(std::max(
-            few_classes, std::sqrt(static_cast<double>(points.rows()) / rows_per_squared_class))));
-        constexpr std::size_t sampled_rows = 4096;
-        auto const sample = gather(points, thin_out(shuffled, sampled_rows));
-        mean_ = mean_point(sample);
-        double variance = 0;
-        for (std::size_t i = 0; i < sample.rows(); ++i) {
-            variance += squared_distance(sample.row(i), mean_) / static_cast<double>(sample.rows());
-        }
-        // All columns together count half as much as one loss. Balancing them harder makes the test
-        // rows resemble the training rows more than new rows would.
-        constexpr double column_variance = 0.5;
-        column_scale_ = balances_columns && variance > 0
-                            ? static_cast<float>(std::sqrt(column_variance / variance))
-                            : 0;
-    }
-
-    void operator()(std::span<Row const> rows, PaddedMatrix& out) const {
-        constexpr std::size_t most_means = 512;
-        constexpr std::size_t most_spreads = 64;
-        std::size_t const means = std::min(points_.columns(), most_means);
-        std::size_t const spreads = std::min(points_.columns(), most_spreads);
-        std::size_t const losses = difficulty_.columns();
-        out.set_to_zeros(rows.size(), std::max<std::size_t>(
-                                          1, means + spreads + losses + balanced_outputs_.size()));
-        auto const truth = outputs_.of(rows);
-        std::vector<float> values(points_.columns());
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            std::ranges::transform(
-                points_.row(rows[i]), mean_, values.begin(),
-                [&](float value, float mean) { return (value - mean) * column_scale_; });
-            fold_into(out[i].first(means), values);
-            for (float& value : values) {
-                value = std::abs(value);
-            }
-            fold_into(out[i].subspan(means, spreads), values);
-            auto const rest = out[i].subspan(means + spreads);
-            if (losses > 0) {
-                std::ranges::copy(difficulty_.row(rows[i]), rest.begin());
-            }
-            std::ranges::transform(balanced_outputs_, rest.subspan(losses).begin(),
-                                   [&](std::size_t column) { return truth(i, column); });
-        }
-    }
-
-private:
-    Points points_;
-    Outputs const& outputs_;
-    Points difficulty_;
-    std::vector<std::size_t> balanced_outputs_;
-    std::vector<float> mean_;
-    float column_scale_ = 0;
-};
-
-/// Sorts the shuffled units into a few grades of difficulty, the hardest first. A full sort would
-/// put equal rows, and near ones, into one run, which then parts them.
-void sort_into_grades(Units const& units, Points difficulty, std::vector<Unit>& order) {
-    constexpr std::size_t most_grades = 16;
-    constexpr std::size_t least_grade = 25;
-    constexpr std::size_t sampled_units = 4096;
-    std::size_t const grades = std::min(most_grades, order.size() / least_grade);
-    if (difficulty.columns() == 0 || grades < 2) {
-        return;
-    }
-    std::vector<float> keys(order.size());
-    for (Unit unit = 0; unit < keys.size(); ++unit) {
-        for (std::size_t i = 0; i < units.size(unit); ++i) {
-            auto const losses = difficulty.row(units.row(unit, i));
-            keys[unit] += std::accumulate(losses.begin(), losses.end(), 0.0F) /
-                          static_cast<float>(units.size(unit));
-        }
-    }
-    std::vector<float> sample;
-    for (Unit const unit : thin_out(order, sampled_units)) {
-        sample.push_back(keys[unit]);
-    }
-    std::ranges::sort(sample, std::greater());
-    std::vector<std::vector<Unit>> graded(grades);
-    for (Unit const unit : order) {
-        std::size_t grade = 0;
-        for (std::size_t edge = 1; edge < grades; ++edge) {
-            grade += keys[unit] < sample[edge * sample.size() / grades] ? 1 : 0;
-        }
-        graded[grade].push_back(unit);
-    }
-    order.clear();
-    for (auto const& grade : graded) {
-        order.insert(order.end(), grade.begin(), grade.end());
-    }
-}
-
-/// An order that depends on the rows' contents and not on their places, with equal rows scattered.
-std::vector<Row> scattered_rows(Problem const& problem, Execution const& execution) {
-    auto const& task = problem.task();
-    Units const rows(task.points, problem.strata(), {.fixed = problem.options().fixed});
-    auto order = rows.shuffled(task.seed, execution);
-    Random(derive_key(task.seed, "scatter")).shuffle(order);
+std::vector<Unit> free_units_by_key(Problem const& problem) {
+    auto order = keyed_order(problem.units(), problem.options().keys, problem.options().seed);
+    std::erase_if(order, [&](Unit unit) { return problem.units().pin(unit) != unassigned; });
     return order;
+}
+
+/// The search for the sizes favours some parts' numbers, so it sees them under names drawn by lot.
+void fit_impartially(Problem const& problem, Labels& labels) {
+    Labels names(problem.parts());
+    std::iota(names.begin(), names.end(), 0);
+    auto parts = names;
+    if (problem.has_equal_shares() && !problem.has_fixed_rows()) {
+        Random(derive_key(problem.task().seed, "names")).shuffle(names);
+    }
+    std::ranges::sort(parts, {}, [&](Part part) { return names[part]; });
+    std::ranges::transform(labels, labels.begin(), [&](Part part) { return names[part]; });
+    fit_to_quotas(problem, labels);
+    std::ranges::transform(labels, labels.begin(), [&](Part name) { return parts[name]; });
+}
+
+Split shuffle_and_repair(Problem const& problem, Balance const& balance) {
+    report_progress(problem.task().execution, 0);
+    auto const order = free_units_by_key(problem);
+    report_progress(problem.task().execution, 0);
+    if (auto labels = deal_exactly(problem, order)) {
+        repair_shuffle(problem, order, balance, *labels);
+        return problem.conclude(*std::move(labels));
+    }
+    auto const draw = [&](bool fits) {
+        return [&balance, fits](Problem const& any) {
+            auto const units = free_units_by_key(any);
+            auto labels = deal_by_count(any, units);
+            if (fits) {
+                fit_impartially(any, labels);
+            }
+            repair_shuffle(any, units, balance, labels);
+            return labels;
+        };
+    };
+    return draw_groups(problem, draw(true), draw(false), SlotOrder::as_filled);
 }
 
 }  // namespace
 
-Split holdout_split(Problem const& problem) {
-    auto const& task = problem.task();
-    auto order = scattered_rows(problem, stage_of(task.execution, 0, 0.05));
-    Outputs const outputs(problem.options().targets);
-    auto const difficulty =
-        outputs.targets() == 0 || task.points.columns() == 0
-            ? Matrix<float>()
-            : measure_difficulty(problem, outputs, order, stage_of(task.execution, 0.05, 0.85));
-    Features const features = RowFeatures(task.points, outputs, difficulty, order,
-                                          may_balance_columns(problem.options()));
-    if (!problem.units().are_rows()) {
-        auto const in_runs = [&](Problem const& any) {
-            auto units = any.units().shuffled(task.seed, task.execution);
-            sort_into_grades(any.units(), difficulty, units);
-            return draw_groups_in_runs(any, std::move(units), features);
-        };
-        auto const balance = [&](Problem const& any) {
-            auto labels = in_runs(any);
-            fit_to_quotas(any, labels);
-            return labels;
-        };
-        return draw_groups(problem, balance, in_runs);
+Balance balance_of(Problem const& problem) {
+    if (are_folds(problem)) {
+        return {};
     }
-    sort_into_grades(problem.units(), difficulty, order);
-    Random random(derive_key(task.seed, "lottery"));
-    auto const quotas = draw_quotas(problem, order, random);
-    order = free_rows_by_stratum(problem, order);
-    auto labels = problem.units().pins();
-    constexpr std::size_t small_table = 20'000;
-    int const passes = order.size() <= small_table ? 4 : 2;
-    draw_in_runs({order, quotas, features, task.seed, passes}, stage_of(task.execution, 0.85, 1),
-                 labels);
-    return problem.conclude(std::move(labels));
+    Outputs const outputs(problem.options().targets);
+    if (outputs.targets() == 0) {
+        return problem.task().points.columns() > 0 ? balance_of_columns(problem.task().points)
+                                                   : Balance();
+    }
+    auto const numbers = std::make_shared<Matrix<float>>(measure_difficulty(problem, outputs));
+    auto const of_row = [numbers](Row row, std::span<float> out) {
+        std::ranges::copy(numbers->row(row), out.begin());
+    };
+    return {numbers->columns(), of_row, true, 0.02};
+}
+
+Split holdout_split(Problem const& problem) {
+    auto const classes =
+        are_folds(problem) ? classes_to_stratify(problem) : std::vector<std::int32_t>();
+    if (classes.empty()) {
+        return shuffle_and_repair(problem, balance_of(problem));
+    }
+    auto options = problem.options();
+    options.strata = classes;
+    auto const folds = shuffle_and_repair(Problem(problem.task(), options), {});
+    return problem.conclude(labels_of_units(problem.units(), folds.labels));
 }
 
 }  // namespace epitome::detail

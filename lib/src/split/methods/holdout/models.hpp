@@ -11,6 +11,8 @@
 
 #include "epitome/core/matrix.hpp"
 #include "epitome/core/random.hpp"
+#include "geometry/cholesky.hpp"
+#include "geometry/padded_matrix.hpp"
 
 namespace epitome::detail {
 
@@ -19,15 +21,24 @@ namespace epitome::detail {
 [[nodiscard]] Matrix<float> predict_by_neighbours(Points points, Points truth,
                                                   std::span<std::int32_t const> groups);
 
-/// Ridge regression with a free intercept, which leaves one row out in closed form. The penalty is
-/// `ridge_penalty` times the columns' mean variance.
-[[nodiscard]] Matrix<float> predict_by_ridge(Points points, Points truth);
-inline constexpr float ridge_penalty = 5;
+/// Ridge regression with a free intercept.
+class Ridge {
+public:
+    static constexpr float penalty = 5;  ///< Times the columns' mean variance.
 
-/// Kernel ridge regression, likewise. Time is cubic in the rows. The kernel is
-/// 1 + (1 + d² / (4 `variance`))⁻⁴, which is near a Gaussian and needs no call of `exp`.
-[[nodiscard]] Matrix<float> predict_by_kernel(Points points, Points truth, float variance);
-inline constexpr float kernel_penalty = 0.3F;
+    Ridge(Points points, Points truth);
+
+    /// With `truth`, these are the points that it was fitted to, and each is left out in closed
+    /// form.
+    [[nodiscard]] Matrix<float> predict(Points points, Points truth = {}) const;
+
+private:
+    std::size_t rows_;
+    std::vector<float> centre_;
+    std::vector<float> means_;  ///< Of the outputs.
+    Cholesky<float> factor_;
+    PaddedMatrix slopes_;  ///< For each output.
+};
 
 /// Takes a point's number and one tree's prediction for it.
 using TreeAnswer = std::function<void(std::size_t, std::span<float const>)>;

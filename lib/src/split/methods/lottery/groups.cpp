@@ -63,14 +63,17 @@ bool slots_are_about_equal(LabelsView slot_of_row, std::size_t slots) {
 }
 
 std::optional<Labels> draw_groups_in_slots(Problem const& problem, UnitMethod const& balance,
-                                           Random& random) {
+                                           SlotOrder slot_order, Random& random) {
     Units const& units = problem.units();
     for (auto const& counts : slot_counts_for_groups(problem)) {
         std::size_t const slots = std::reduce(counts.begin(), counts.end());
         auto const slot_of_row = fill_slots(problem.task(), problem.options(), slots, balance);
         // The lottery comes after this test, so the test cannot bias it.
         if (problem.has_equal_shares() || slots_are_about_equal(slot_of_row, slots)) {
-            auto const part_of_slot = draw_slots(counts, random);
+            auto part_of_slot = draw_slots(counts, random);
+            if (slot_order == SlotOrder::as_filled) {
+                std::ranges::sort(part_of_slot);
+            }
             Labels labels(units.count());
             for (Unit unit = 0; unit < labels.size(); ++unit) {
                 labels[unit] = part_of_slot[slot_of_row[units.row(unit, 0)]];
@@ -143,10 +146,12 @@ void sum_row_features(Problem const& problem, Features const& of_rows, std::span
 
 }  // namespace
 
-Split draw_groups(Problem const& problem, UnitMethod const& balance, UnitMethod const& in_runs) {
+Split draw_groups(Problem const& problem, UnitMethod const& balance, UnitMethod const& in_runs,
+                  SlotOrder slot_order) {
     Random random(derive_key(problem.task().seed, "groups"));
-    auto labels =
-        problem.has_fixed_rows() ? std::nullopt : draw_groups_in_slots(problem, balance, random);
+    auto labels = problem.has_fixed_rows()
+                      ? std::nullopt
+                      : draw_groups_in_slots(problem, balance, slot_order, random);
     if (!labels && has_many_small_groups(problem)) {
         labels = in_runs(problem);
     }

@@ -16,6 +16,9 @@ inline constexpr char const* unequal_chances_warning =
 /// A label for each unit.
 using UnitMethod = std::function<Labels(Problem const&)>;
 
+/// How the slots go to the parts. A method that treats all slots alike needs no lottery.
+enum class SlotOrder : std::uint8_t { by_lot, as_filled };
+
 /// Takes the first of three ways that suits the problem.
 ///
 /// 1. If at most 20 equal slots, or one for each part, give the shares to within 5%, and
@@ -27,7 +30,8 @@ using UnitMethod = std::function<Labels(Problem const&)>;
 /// After the first two, if there are 100 groups or more, a few change parts to meet the sizes and
 /// strata. Fixed rows rule out the first way, and the lot and the warning of the third.
 [[nodiscard]] Split draw_groups(Problem const& problem, UnitMethod const& balance,
-                                UnitMethod const& in_runs);
+                                UnitMethod const& in_runs,
+                                SlotOrder slot_order = SlotOrder::by_lot);
 
 /// Gives each free unit the parts' shares of the open rows as its chances, and balances the sizes,
 /// the strata and the sums of the rows' features. The sizes come out only near. `order` lists all

@@ -1,0 +1,57 @@
+/// The ways in which a row can be a copy of another.
+#pragma once
+
+#include <memory>
+
+#include "table/row_batch.hpp"
+
+namespace epitome::detail {
+
+/// One way. It learns from a sample of the table how alike rows are by chance.
+///
+/// Candidates are found by hashing: each round has some hash functions, under each of which copies
+/// often agree and other rows seldom do.
+class Likeness {
+public:
+    using Traits = std::span<float const>;
+
+    Likeness() = default;
+    Likeness(Likeness const&) = delete;
+    Likeness& operator=(Likeness const&) = delete;
+    virtual ~Likeness() = default;
+
+    /// All of a row that counts, in `width` numbers, or none if it can be no copy. `room` has that
+    /// many, and may be used for them.
+    [[nodiscard]] virtual Traits traits_of(RowBatch const& batch, std::size_t row,
+                                           std::span<float> room) const = 0;
+    /// Prepares the hash functions of a round.
+    virtual void start_round(std::size_t /*round*/) {}
+    virtual void hash(Traits traits, std::span<std::uint64_t> hashes) const = 0;
+    /// Infinite if the two are no copies in this way.
+    [[nodiscard]] virtual float distance(Traits one, Traits other) const = 0;
+    /// How many rows of the table would by chance be as like `one` as `other` is.
+    [[nodiscard]] virtual double chance(Traits one, Traits other) = 0;
+
+    std::size_t width = 0;
+    std::size_t hashes = 1;  ///< In each round.
+    std::size_t least_rounds = 1;
+    std::size_t most_rounds = 1;
+};
+
+// Each of these refers to a sample of a table of so many rows, and is null if it cannot apply.
+
+/// Rows that are equal in every feature.
+[[nodiscard]] std::unique_ptr<Likeness> equal_rows(Points sample, std::size_t rows);
+/// Rows that are equal but for one feature, or a few of many.
+[[nodiscard]] std::unique_ptr<Likeness> edited_rows(Points sample, std::size_t rows);
+/// Rows that lie near each other in the features that have many values.
+[[nodiscard]] std::unique_ptr<Likeness> near_rows(RowBatch const& sample, std::size_t rows);
+/// Rows that have mostly the same words in the `column`-th column of free text.
+[[nodiscard]] std::unique_ptr<Likeness> near_texts(RowBatch const& sample, std::size_t rows,
+                                                   std::size_t column);
+
+/// On a table of no more rows than this, the search can afford to be thorough.
+inline constexpr std::size_t few_rows_to_search = 1 << 15;
+inline constexpr std::size_t most_sampled_for_copies = 1024;
+
+}  // namespace epitome::detail

@@ -1,0 +1,217 @@
+/// Rows that lie near each other, and how often chance puts them so.
+///
+/// Around a point, the rows within a distance r grow as a power of r. The sample's nearest rows
+/// give that power and its factor (Levina and Bickel, 2004), and so the rows to expect at a far
+/// smaller distance. Candidates share a cell of a grid, which each hash function shifts at random.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "copies/likeness.hpp"
+#include "geometry/distances.hpp"
+#include "geometry/folding.hpp"
+#include "table/free_text.hpp"
+
+namespace epitome::detail {
+namespace {
+
+constexpr std::size_t most_near_coordinates = 32;
+
+double median_in(std::vector<double> values) {
+    std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+    return values[values.size() / 2];
+}
+
+class NearPoints final : public Likeness {
+public:
+    using Place = std::function<Traits(RowBatch const&, std::size_t, std::span<float>)>;
+
+    struct Space {
+        std::size_t coordinates = 0;
+        Place place;
+        /// A copy lies within this share of the distance to the sample's nearest rows, or a tight
+        /// cluster would pass for one.
+        double reach = 0;
+        double grain = 0;  ///< Rounding hides any smaller distance.
+    };
+
+    /// Null if the sample has too few points, or too few different ones.
+    static std::unique_ptr<Likeness> of(Space space, RowBatch const& sample, std::size_t rows) {
+        constexpr std::size_t least_points = 16;
+        std::vector<float> values;
+        std::vector<float> room(space.coordinates);
+        for (std::size_t row = 0; row < sample.size(); ++row) {
+            auto const point = space.place(sample, row, room);
+            values.insert(values.end(), point.begin(), point.end());
+        }
+        Points const points(values.data(), values.size() / room.size(), room.size());
+        if (points.rows() < least_points) {
+            return nullptr;
+        }
+        auto near = std::make_unique<NearPoints>(std::move(space), points, sample.size(), rows);
+        return near->radius_ > 0 ? std::move(near) : nullptr;
+    }
+
+    NearPoints(Space space, Points points, std::size_t sampled, std::size_t rows)
+        : space_(std::move(space)),
+          block_(points),
+          squares_(block_.padded_size()),
+          neighbours_(std::min<std::size_t>(32, points.rows() / 8 * 2)),
+          rows_within_(static_cast<double>(neighbours_ * rows) / static_cast<double>(sampled)) {
+        constexpr std::size_t probes = 48;
+        bool const is_short = rows <= few_rows_to_search;
+        width = points.columns();
+        hashes = is_short ? 4 : 2;
+        least_rounds = is_short ? 4 : rows <= 4 * few_rows_to_search ? 2 : 1;
+        most_rounds = 12;
+        std::vector<double> distances;
+        std::vector<double> roots;
+        for (std::size_t i = 0; i < probes; ++i) {
+            auto const [distance, root] = surroundings_of(points.row(i * points.rows() / probes));
+            distances.push_back(distance);
+            roots.push_back(root);
+        }
+        root_ = median_in(roots);
+        // Beyond this radius a usual row would too often have a neighbour by chance.
+        radius_ = median_in(distances) * std::pow((is_short ? 0.1 : 0.02) / rows_within_, root_);
+        cells_per_unit_ = static_cast<float>(std::sqrt(width) / radius_ / (is_short ? 3 : 2));
+        radius_ = radius_ > std::max(space_.grain, 1e-6) ? radius_ : 0;
+    }
+
+    [[nodiscard]] Traits traits_of(RowBatch const& batch, std::size_t row,
+                                   std::span<float> room) const override {
+        return space_.place(batch, row, room);
+    }
+
+    // A grid of more coordinates would part too many copies, so each takes some at random.
+    void start_round(std::size_t round) override {
+        constexpr std::size_t most_axes = 16;
+        Random random(round);
+        grids_.assign(hashes, {});
+        for (Grid& grid : grids_) {
+            for (std::size_t j = 0; j < width; ++j) {
+                grid.shifts[j] = static_cast<float>(random.uniform());
+                grid.factors[j] = j < most_axes ? random.bits() | 1 : 0;
+            }
+            random.shuffle(std::span(grid.factors).first(width));
+        }
+    }
+
+    void hash(Traits traits, std::span<std::uint64_t> out) const override {
+        constexpr float farthest = 1e9F;
+        for (std::size_t g = 0; g < hashes; ++g) {
+            std::uint64_t sum = golden_gamma * (g + 1);
+            for (std::size_t j = 0; j < width; ++j) {
+                float const place = std::clamp(traits[j] * cells_per_unit_ + grids_[g].shifts[j],
+                                               -farthest, farthest);
+                sum +=
+                    grids_[g].factors[j] * (static_cast<std::int64_t>(place) - (place < 0 ? 1 : 0));
+            }
+            out[g] = mix_bits(sum);
+        }
+    }
+
+    [[nodiscard]] float distance(Traits one, Traits other) const override {
+        float const square = squared_distance(one, other);
+        return square < 4 * radius_ * radius_ ? square : std::numeric_limits<float>::infinity();
+    }
+
+    // The power at one point is rough, and the usual power may not hold there, so both count.
+    [[nodiscard]] double chance(Traits one, Traits other) override {
+        auto const [distance, root] = surroundings_of(one);
+        double const gap = std::sqrt(squared_distance(one, other) + space_.grain * space_.grain);
+        return gap >= space_.reach * distance
+                   ? 1
+                   : rows_within_ * std::pow(gap / distance, 2 / (root + root_));
+    }
+
+private:
+    struct Grid {
+        std::array<float, most_near_coordinates> shifts;
+        std::array<std::uint64_t, most_near_coordinates> factors;
+    };
+    struct Surroundings {
+        double distance;  ///< To the last of the sample's nearest rows.
+        double root;      ///< One over the power.
+    };
+
+    // Copies among the nearest rows only make the power seem lower, which errs on the safe side.
+    Surroundings surroundings_of(Traits point) {
+        squared_distances({point.data(), 1, width}, block_, squares_);
+        auto const all = std::span(squares_).first(block_.size());
+        std::ranges::nth_element(all, all.begin() + static_cast<std::ptrdiff_t>(neighbours_));
+        auto const nearest = all.first(neighbours_);
+        std::ranges::nth_element(nearest, nearest.begin() + std::ssize(nearest) / 2);
+        double const far = all[neighbours_];
+        double const near = std::max<double>(nearest[neighbours_ / 2], 1e-30);
+        double const root = std::log2(std::max(far / near, 1.0)) / 2;
+        return {std::sqrt(far), std::clamp(root, 1 / static_cast<double>(width), 2.0)};
+    }
+
+    Space space_;
+    PointBlock block_;
+    AlignedVector<float> squares_;
+    std::size_t neighbours_;
+    double rows_within_;  ///< The table's rows for that many of the sample's.
+    double root_ = 0;
+    double radius_ = 0;
+    float cells_per_unit_ = 0;
+    std::vector<Grid> grids_;
+};
+
+/// The step between a feature's values: 0 if none recurs, and nothing if it has only a few.
+std::optional<double> step_of(Points sample, std::size_t feature) {
+    constexpr std::size_t most_rows = 128;
+    constexpr std::size_t least_values = 10;
+    std::vector<float> values(std::min(sample.rows(), most_rows));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i] = sample(i * sample.rows() / values.size(), feature);
+    }
+    std::ranges::sort(values);
+    std::vector<double> steps;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+        if (values[i] > values[i - 1]) {
+            steps.push_back(values[i] - values[i - 1]);
+        }
+    }
+    if (steps.size() + 1 < least_values) {
+        return std::nullopt;
+    }
+    return steps.size() + 1 == values.size() ? 0 : median_in(steps);
+}
+
+}  // namespace
+
+std::unique_ptr<Likeness> near_rows(RowBatch const& sample, std::size_t rows) {
+    std::vector<std::size_t> features;
+    double grain = 0;
+    for (std::size_t j = 0; j < sample.points().columns(); ++j) {
+        if (auto const step = step_of(sample.points(), j)) {
+            features.push_back(j);
+            grain = std::hypot(grain, *step / 2);
+        }
+    }
+    if (features.size() < 2) {
+        return nullptr;
+    }
+    Folding const folding(features.size(), most_near_coordinates);
+    auto const place = [=](RowBatch const& batch, std::size_t row, std::span<float> room) {
+        auto const point = batch.points().row(row);
+        folding.fold(room, [&](std::size_t i) { return point[features[i]]; });
+        return room;
+    };
+    return NearPoints::of({folding.width(), place, 0.3, grain}, sample, rows);
+}
+
+std::unique_ptr<Likeness> near_texts(RowBatch const& sample, std::size_t rows, std::size_t column) {
+    auto const place = [column](RowBatch const& batch, std::size_t row, std::span<float> /*room*/) {
+        auto const sketch =
+            batch.texts.row(row).subspan(column * text_sketch_width, text_sketch_width);
+        return std::ranges::count(sketch, 0) < std::ssize(sketch) ? sketch : Likeness::Traits();
+    };
+    return NearPoints::of({text_sketch_width, place, 0.55, 0}, sample, rows);
+}
+
+}  // namespace epitome::detail

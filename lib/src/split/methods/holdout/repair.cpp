@@ -1,0 +1,317 @@
+#include "split/methods/holdout/repair.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "epitome/core/random.hpp"
+#include "geometry/cholesky.hpp"
+#include "geometry/padded_matrix.hpp"
+#include "sharing/meeting.hpp"
+
+namespace epitome::detail {
+namespace {
+
+/// The share of its variance under a shuffle that the worst part keeps, from the rows that do not
+/// fit into the slots.
+double variance_left(std::span<std::size_t const> sizes, std::span<std::size_t const> slots) {
+    auto const rows = static_cast<double>(std::reduce(sizes.begin(), sizes.end()));
+    auto const all = static_cast<double>(std::reduce(slots.begin(), slots.end()));
+    double each = rows;
+    for (std::size_t part = 0; part < sizes.size(); ++part) {
+        each = std::min(each, static_cast<double>(sizes[part]) / static_cast<double>(slots[part]));
+    }
+    double worst = 0;
+    for (std::size_t part = 0; part < sizes.size(); ++part) {
+        auto const size = static_cast<double>(sizes[part]);
+        auto const own = static_cast<double>(slots[part]);
+        worst = std::max(worst, 1 - each * own * (1 - own / all) / (size * (1 - size / rows)));
+    }
+    return worst;
+}
+
+/// Each part's slots: as few as leave little variance, since each needs its own swaps.
+std::vector<std::size_t> slots_to_repair(std::span<std::size_t const> sizes) {
+    constexpr std::size_t most_in_part = 16;
+    constexpr double little = 0.05;
+    std::vector<std::size_t> best(sizes.size(), 1);
+    for (std::size_t pieces = 1; pieces <= 4 && variance_left(sizes, best) > little; ++pieces) {
+        double const each =
+            static_cast<double>(std::ranges::min(sizes)) / static_cast<double>(pieces);
+        std::vector<std::size_t> slots(sizes.size());
+        std::ranges::transform(sizes, slots.begin(), [&](std::size_t size) {
+            return std::min<std::size_t>(most_in_part,
+                                         std::lround(static_cast<double>(size) / each));
+        });
+        best = variance_left(sizes, slots) < variance_left(sizes, best) ? slots : best;
+    }
+    return best;
+}
+
+struct Slot {
+    Part part = 0;
+    std::vector<Unit> units = {};
+};
+
+/// Each slot gets equally many units of each kind, and the rest stay outside.
+std::vector<Slot> cut_into_slots(Problem const& problem, std::span<Unit const> order,
+                                 LabelsView labels) {
+    std::vector<std::uint64_t> keys(order.size());
+    std::ranges::transform(order, keys.begin(),
+                           [&](Unit unit) { return problem.units().kind(unit); });
+    bool const are_alike = problem.units().are_rows() && problem.strata().count() == 1;
+    auto const kinds =
+        are_alike ? std::vector<std::int32_t>(keys.size()) : codes_by_appearance(keys);
+    Counts held(std::ranges::max(kinds) + 1, problem.parts());
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        ++held(kinds[i], labels[order[i]]);
+    }
+    auto const open = part_totals(problem.quotas());
+    if (std::ranges::min(open) == 0) {
+        return {};
+    }
+    auto const counts = slots_to_repair(open);
+    std::vector<std::size_t> each(held.rows(), order.size());
+    std::vector<std::size_t> firsts;
+    std::vector<Slot> slots;
+    for (std::size_t part = 0; part < counts.size(); ++part) {
+        firsts.push_back(slots.size());
+        slots.resize(slots.size() + counts[part], {static_cast<Part>(part)});
+        for (std::size_t kind = 0; kind < each.size(); ++kind) {
+            each[kind] = std::min(each[kind], held(kind, part) / counts[part]);
+        }
+    }
+    Matrix<Row> seen(held.rows(), held.columns());
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        Part const part = labels[order[i]];
+        if (Row const place = seen(kinds[i], part)++; place < each[kinds[i]] * counts[part]) {
+            slots[firsts[part] + place / static_cast<Row>(each[kinds[i]])].units.push_back(
+                order[i]);
+        }
+    }
+    return slots;
+}
+
+class Repair {
+public:
+    /// The first `pooled` units of each slot may move.
+    Repair(Problem const& problem, Balance const& balance, std::vector<Slot>& slots,
+           std::size_t pooled)
+        : units_(problem.units()), slots_(slots), pooled_(pooled) {
+        pool_.set_to_zeros(slots.size() * pooled, balance.width);
+        sums_.set_to_zeros(slots.size(), balance.width);
+        gap_.resize(sums_.stride());
+        add_up_slots(balance, problem.task().points.rows());
+        if (balance.is_whitened) {
+            whiten(balance.width);
+        }
+        for (std::size_t i = 0; i < pool_.rows(); ++i) {
+            chance_ += squares_.emplace_back(dot(pool_[i], pool_[i]));
+        }
+        chance_ *= static_cast<double>(slots[0].units.size() * (slots.size() - 1)) /
+                   static_cast<double>(pool_.rows());
+    }
+
+    /// The squared imbalance, as a share of what chance gives.
+    [[nodiscard]] double imbalance() const {
+        double sum = 0;
+        for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+            sum += dot(sums_[slot], sums_[slot]);
+        }
+        return chance_ > 0 ? sum / chance_ : 0;
+    }
+
+    /// Makes the best swap that it finds between the worst slot, or the next after so many
+    /// `failures`, and the slot most unlike it. Returns whether one gains anything.
+    bool swap(std::size_t failures) {
+        std::vector<std::size_t> ranked(slots_.size());
+        std::iota(ranked.begin(), ranked.end(), 0);
+        std::ranges::stable_sort(ranked, std::greater(),
+                                 [&](std::size_t slot) { return dot(sums_[slot], sums_[slot]); });
+        std::size_t const from = ranked[failures % ranked.size()];
+        std::size_t const to = std::ranges::min(ranked, {}, [&](std::size_t slot) {
+            return 2 * dot(sums_[from], sums_[slot]) - dot(sums_[slot], sums_[slot]);
+        });
+        std::ranges::transform(sums_[from], sums_[to], gap_.begin(), std::minus());
+        auto leaving = offers(from, 1);
+        auto const coming = offers(to, -1);
+        constexpr std::size_t most_tried = 4;
+        auto const tried = std::span(leaving).first(std::min(most_tried, leaving.size()));
+        std::ranges::partial_sort(leaving, leaving.begin() + std::ssize(tried), std::greater());
+        float best = 0;
+        std::pair<std::size_t, std::size_t> pair;
+        for (auto const& [gain, i] : tried) {
+            for (auto const& [other_gain, j] : coming) {
+                if (units_.kind(unit_at(i)) != units_.kind(unit_at(j))) {
+                    continue;
+                }
+                if (float const both = gain + other_gain + 2 * dot(pool_[i], pool_[j]);
+                    both > best) {
+                    best = both;
+                    pair = {i, j};
+                }
+            }
+        }
+        window_ += most_offers;
+        if (best > 0) {
+            exchange(pair.first, pair.second);
+        }
+        return best > 0;
+    }
+
+private:
+    static constexpr std::size_t most_offers = 256;
+
+    /// The rows go in the table's order, which is far quicker than slot by slot.
+    void add_up_slots(Balance const& balance, std::size_t rows) {
+        Labels slot_of(rows, unassigned);
+        std::vector<float> values(sums_.stride());
+        for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+            for (std::size_t i = 0; i < slots_[slot].units.size(); ++i) {
+                Unit const unit = slots_[slot].units[i];
+                for (std::size_t r = 0; r < units_.size(unit); ++r) {
+                    slot_of[units_.row(unit, r)] = static_cast<Part>(slot);
+                    if (i < pooled_) {
+                        balance.of_row(units_.row(unit, r), values);
+                        add_scaled(pool_[slot * pooled_ + i], 1, values);
+                    }
+                }
+            }
+        }
+        // Sums of whole numbers do not depend on the order of the rows.
+        constexpr float steps = 0x1p12F;
+        Matrix<std::int64_t> sums(slots_.size(), balance.width);
+        for (Row row = 0; row < rows; ++row) {
+            if (slot_of[row] != unassigned) {
+                balance.of_row(row, values);
+                auto const own = sums.row(slot_of[row]);
+                for (std::size_t j = 0; j < own.size(); ++j) {
+                    own[j] += static_cast<std::int64_t>(values[j] * steps);
+                }
+            }
+        }
+        for (std::size_t j = 0; j < balance.width; ++j) {
+            double mean = 0;
+            for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+                mean += static_cast<double>(sums(slot, j)) / static_cast<double>(slots_.size());
+            }
+            for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+                sums_[slot][j] =
+                    static_cast<float>((static_cast<double>(sums(slot, j)) - mean) / steps);
+            }
+        }
+        centre_pool();
+    }
+
+    /// Units trade only within their kind, so each counts by how it differs from its kind.
+    void centre_pool() {
+        std::vector<std::uint64_t> keys(pool_.rows());
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            keys[i] = units_.kind(unit_at(i));
+        }
+        auto const kinds = codes_by_appearance(keys);
+        std::vector<float> counts(std::ranges::max(kinds) + 1);
+        PaddedMatrix totals;
+        totals.set_to_zeros(counts.size(), pool_.stride());
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            add_scaled(totals[kinds[i]], 1, pool_[i]);
+            ++counts[kinds[i]];
+        }
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            add_scaled(pool_[i], -1 / counts[kinds[i]], totals[kinds[i]]);
+        }
+    }
+
+    /// What is added to each variance keeps the differences between like numbers from counting
+    /// much.
+    void whiten(std::size_t width) {
+        constexpr float shrinkage = 0.15F;
+        PaddedMatrix products;
+        products.set_to_zeros(width, width);
+        for (std::size_t i = 0; i < pool_.rows(); ++i) {
+            for (std::size_t j = 0; j < width; ++j) {
+                add_scaled(products[j], pool_[i][j] / static_cast<float>(pool_.rows()), pool_[i]);
+            }
+        }
+        Cholesky<float> const factor(width, [&](std::size_t i, std::size_t j) {
+            return i == j ? (1 + shrinkage) * products[i][i] + 1e-6F : products[i][j];
+        });
+        for (PaddedMatrix* const matrix : {&pool_, &sums_}) {
+            for (std::size_t i = 0; i < matrix->rows(); ++i) {
+                factor.whiten((*matrix)[i]);
+            }
+        }
+    }
+
+    [[nodiscard]] Unit& unit_at(std::size_t i) { return slots_[i / pooled_].units[i % pooled_]; }
+
+    /// What some of a slot's units would gain by leaving it, but for the term of their partner.
+    [[nodiscard]] std::vector<std::pair<float, std::size_t>> offers(std::size_t slot,
+                                                                    float sign) const {
+        std::vector<std::pair<float, std::size_t>> gains(std::min(most_offers, pooled_));
+        for (std::size_t k = 0; k < gains.size(); ++k) {
+            std::size_t const i = slot * pooled_ + (window_ + k) % pooled_;
+            gains[k] = {sign * dot(pool_[i], gap_) - squares_[i], i};
+        }
+        return gains;
+    }
+
+    void exchange(std::size_t i, std::size_t j) {
+        std::ranges::transform(pool_[j], pool_[i], gap_.begin(), std::minus());
+        add_scaled(sums_[i / pooled_], 1, gap_);
+        add_scaled(sums_[j / pooled_], -1, gap_);
+        std::ranges::swap_ranges(pool_[i], pool_[j]);
+        std::swap(squares_[i], squares_[j]);
+        std::swap(unit_at(i), unit_at(j));
+    }
+
+    Units const& units_;
+    std::vector<Slot>& slots_;
+    std::size_t pooled_;
+    PaddedMatrix pool_;  ///< The numbers of the units that may move, slot after slot.
+    std::vector<float> squares_;
+    PaddedMatrix sums_;  ///< Of each slot, less their mean.
+    AlignedVector<float> gap_;
+    double chance_ = 0;
+    std::size_t window_ = 0;
+};
+
+}  // namespace
+
+void repair_shuffle(Problem const& problem, std::span<Unit const> order, Balance const& balance,
+                    Labels& labels) {
+    constexpr std::size_t most_parts = 32;
+    constexpr std::size_t most_pooled = 512;
+    if (order.empty() || balance.width == 0 || problem.parts() > most_parts) {
+        return;
+    }
+    auto slots = cut_into_slots(problem, order, labels);
+    std::size_t const each = slots.empty() ? 0 : slots[0].units.size();
+    if (each < 2) {
+        return;
+    }
+    // Ties go by the places of slots and units, so those are drawn by lot.
+    Random random(derive_key(problem.task().seed, "slots"));
+    random.shuffle(slots);
+    std::size_t const pooled = std::min(each, most_pooled);
+    for (Slot& slot : slots) {
+        for (std::size_t i = 0; i < pooled; ++i) {
+            std::swap(slot.units[i], slot.units[i + random.below(each - i)]);
+        }
+    }
+    Repair repair(problem, balance, slots, pooled);
+    // However many numbers there are to balance, most units stay where the shuffle put them.
+    std::size_t swaps_left = slots.size() * std::min(1 + each / 13, pooled) / 2;
+    for (std::size_t failures = 0;
+         swaps_left > 0 && failures < slots.size() && repair.imbalance() > balance.enough;) {
+        failures = repair.swap(failures) ? 0 : failures + 1;
+        swaps_left -= failures == 0 ? 1 : 0;
+    }
+    for (Slot const& slot : slots) {
+        for (Unit const unit : std::span(slot.units).first(pooled)) {
+            labels[unit] = slot.part;
+        }
+    }
+}
+
+}  // namespace epitome::detail
