@@ -28,7 +28,7 @@ dependencies:
   - libparquet
   - nlohmann_json
   - openmpi
-  - pugixml
+  - libxml2-devel
   - yaml-cpp
   - zlib
   - zstd

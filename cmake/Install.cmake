@@ -40,5 +40,5 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "coinor-libclp-dev, libfmt-dev, libhwy-dev, 
 # What one that links epitome::experiments needs beside those.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libboost-mpi-dev, libboost-serialization-dev, libhdf5-dev")
-string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libbz2-dev, liblzma-dev, libzstd-dev, libpugixml-dev, libyaml-cpp-dev")
+string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libbz2-dev, liblzma-dev, libzstd-dev, libxml2-dev, libyaml-cpp-dev")
 include(CPack)

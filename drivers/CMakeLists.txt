@@ -5,7 +5,7 @@ find_package(LibLZMA REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
+find_package(LibXml2 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 # yaml-cpp's target has a namespace from version 0.8 on.
@@ -21,7 +21,7 @@ function(epitome_add_layer name)
     target_link_libraries(epitome_${name} PUBLIC epitome::epitome epitome_internals fmt::fmt ${ARGN})
 endfunction()
 
-epitome_add_layer(io PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ${yaml}
+epitome_add_layer(io PRIVATE nlohmann_json::nlohmann_json LibXml2::LibXml2 ${yaml}
                   BZip2::BZip2 LibLZMA::LibLZMA ZLIB::ZLIB ${ZSTD_LIBRARY})
 
 # Debian has no Arrow. A wheel goes without it too, since its users' pyarrow brings another copy.

@@ -49,6 +49,31 @@ def test_entities_expand_and_an_ampersand_stays_text(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "iso-8859-1"])
+def test_names_survive_any_encoding_and_any_form_of_text(tmp_path, encoding):
+    bare = "&amp;" if encoding == "utf-16" else "&"
+    sides = [
+        ("<entity1>&s;é</entity1>", "<entity2><![CDATA[http://t?a&b]]></entity2>"),
+        ('<entity1 rdf:resource="&s;b"/>', f"<entity2>http://t?c{bare}d</entity2>"),
+    ]
+    cells = "".join(f"<map><Cell>{source}{target}</Cell></map>" for source, target in sides)
+    head = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>'
+    text = f'{head}<!DOCTYPE r [<!ENTITY s "http://s#">]><Alignment>{cells}</Alignment>'
+    (tmp_path / "a.rdf").write_text(text if encoding == "utf-16" else "\n" + text, encoding)
+    expected = {"http://s#é": "http://t?a&b", "http://s#b": "http://t?c&d"}
+    assert pairs_in(tmp_path / "a.rdf") == expected
+
+
+def test_a_long_alignment_keeps_each_bare_ampersand_and_counts_its_lines(tmp_path):
+    expected = {f"http://s?{i}&{'x' * (i % 7)}=1": f"http://t?{i}&" for i in range(3000)}
+    cells = [cell(source, target) for source, target in expected.items()]
+    assert pairs_in(write(tmp_path / "a.rdf", alignment(cells))) == expected
+    text = alignment([*cells, cell("a", "x", "high")])
+    line = text[: text.index("high")].count("\n") + 1
+    assert f"b.rdf:{line}: " in refusal("median", write(tmp_path / "b.rdf", text))
+    assert "well-formed" in refusal("median", write(tmp_path / "c.rdf", text[:200_000]))
+
+
 def test_an_outside_entity_is_never_loaded(tmp_path):
     outside = write(tmp_path / "outside.txt", "CONTENT")
     doctype = f'<!DOCTYPE r [<!ENTITY e SYSTEM "{outside}">]>'

@@ -38,7 +38,7 @@ def test_the_installed_headers_can_all_be_included_together(tmp_path):
 
 
 def test_fetch_content_builds_the_library_without_mpi_or_hdf5(git_url):
-    absent = ["MPI", "HDF5", "Boost", "yaml-cpp", "pugixml", "Python"]
+    absent = ["MPI", "HDF5", "Boost", "yaml-cpp", "LibXml2", "Python"]
     check_library(
         f"-DEPITOME_URL={git_url}", *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in absent)
     )

@@ -1,5 +1,6 @@
 /// The Alignment format of the Alignment API and the Ontology Alignment Evaluation Initiative.
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -57,59 +58,81 @@ std::string resolved(std::string_view base, std::string const& reference) {
            reference.substr(path.size());
 }
 
-/// The attribute, resolved against the xml:base around it if there is one.
-std::string iri_attribute(XmlDocument& xml, pugi::xml_node element, std::string_view name) {
-    auto iri = xml.attribute(element, name);
-    for (auto node = element; !node.empty() && !iri.empty() && !has_scheme(iri);
+/// The attribute, resolved against the xml:base around it if there is one. The result may refer to
+/// `room`.
+std::string_view iri_attribute(XmlNode element, std::string_view name, std::string& room) {
+    auto iri = element.attribute(name);
+    for (auto node = element; !iri.empty() && !has_scheme(iri) && !node.empty();
          node = node.parent()) {
-        if (auto const base = xml.attribute(node, "base"); has_scheme(base)) {
-            iri = resolved(base, iri);
+        if (auto const base = node.attribute("base"); has_scheme(base)) {
+            iri = room = resolved(base, std::string(iri));
         }
     }
     return iri;
 }
 
 /// The IRI that a property points to: as a resource, as a node that it holds, or as its text.
-std::string iri_of(XmlDocument& xml, pugi::xml_node property) {
-    auto iri = iri_attribute(xml, property, "resource");
+std::string_view iri_of(XmlNode property, std::string& room) {
+    auto iri = iri_attribute(property, "resource", room);
     if (iri.empty()) {
-        iri = iri_attribute(xml, property.first_child(), "about");
+        iri = iri_attribute(property.first_child(), "about", room);
     }
-    return iri.empty() ? xml.text(property) : iri;
+    return iri.empty() ? property.text() : iri;
 }
 
 /// RDF writes a property as an element or as an attribute.
-std::string property_of(XmlDocument& xml, pugi::xml_node cell, std::string_view name) {
-    auto const element = child_named(cell, name);
-    return element.empty() ? xml.attribute(cell, name) : iri_of(xml, element);
+std::string_view property_of(XmlNode cell, std::string_view name, std::string& room) {
+    auto const element = cell.child(name);
+    return element.empty() ? cell.attribute(name) : iri_of(element, room);
 }
 
 /// Empty for one of EDOAL's compound expressions, which is no single element.
-std::string entity_of(XmlDocument& xml, pugi::xml_node cell, std::string_view side) {
-    auto const entity = child_named(cell, side);
-    auto iri = iri_of(xml, entity);
-    if (iri.empty() && entity.first_child().first_child().empty()) {
-        xml.refuse(cell, fmt::format("this Cell has no {} with an rdf:resource", side));
+std::string_view entity_of(XmlNode cell, std::string_view side, std::string& room) {
+    auto const entity = cell.child(side);
+    auto const iri = iri_of(entity, room);
+    if (iri.empty() && entity.first_child().first_child().empty() &&
+        entity.first_child().text().empty()) {
+        cell.refuse(fmt::format("this Cell has no {} with an rdf:resource", side));
     }
-    return name_for_iri(std::move(iri));
+    return may_begin_local_name(iri) ? room = name_for_iri(std::string(iri)) : iri;
 }
 
-double confidence_of(XmlDocument& xml, pugi::xml_node cell) {
-    auto const text = property_of(xml, cell, "measure");
+double confidence_of(XmlNode cell) {
+    std::string room;
+    auto const text = property_of(cell, "measure", room);
     auto const value = text.empty() ? 1 : parse_decimal(text);
     if (!value) {
-        auto const measure = child_named(cell, "measure");
-        xml.refuse(measure.empty() ? cell : measure,
-                   fmt::format("the measure {} is not a number", excerpt(text)));
+        auto const measure = cell.child("measure");
+        (measure.empty() ? cell : measure)
+            .refuse(fmt::format("the measure {} is not a number", excerpt(text)));
     }
     return *value;
 }
 
-void note_ontology(XmlDocument& xml, pugi::xml_node property, std::map<std::string, int>& counts) {
-    auto const iri = iri_of(xml, property);
+void add_cell(XmlNode cell, NamedInput& input) {
+    std::array<std::string, 3> rooms;
+    auto const relation = property_of(cell, "relation", rooms[0]);
+    bool const votes = states_equivalence(relation);
+    bool const is_needed = votes || relation == "?";
+    auto const source = is_needed ? entity_of(cell, "entity1", rooms[1]) : "";
+    auto const target = is_needed ? entity_of(cell, "entity2", rooms[2]) : "";
+    bool const is_pair = !source.empty() && !target.empty();
+    if (is_pair && votes) {
+        std::get<PairList>(input.content).add({source, target, confidence_of(cell)});
+        return;
+    }
+    ++input.other_relations;
+    if (is_pair) {
+        input.undecided.add({source, target});
+    }
+}
+
+void note_ontology(XmlNode property, std::map<std::string, int>& counts) {
+    std::string room;
+    auto const iri = iri_of(property, room);
     auto const is_blank = [](unsigned char byte) { return byte <= ' '; };
-    if (iri.find(':') != std::string::npos && is_utf8(iri) && std::ranges::none_of(iri, is_blank)) {
-        ++counts[iri];
+    if (iri.find(':') != iri.npos && std::ranges::none_of(iri, is_blank)) {
+        ++counts[std::string(iri)];
     }
 }
 
@@ -122,35 +145,22 @@ std::string commonest(std::map<std::string, int> const& counts, std::string cons
 }  // namespace
 
 Inputs read_alignment(InputFile& file, ReadingNotes& notes) {
-    auto const& path = file.path;
-    XmlDocument xml(file.bytes, path);
+    NamedInput input{file.path.string()};
+    auto& pairs = std::get<PairList>(input.content);
+    pairs.share_names(notes.names);
+    XmlDocument const xml(file.bytes, file.path,
+                          {"Cell", [&](XmlNode cell) { add_cell(cell, input); }, file.held});
     auto const alignments = xml.all("Alignment");
-    auto const cells = xml.all("Cell");
-    if (alignments.empty() && cells.empty()) {
-        throw InputError({path.string()}, "this XML has no Alignment element: it is no alignment");
+    if (alignments.empty() && pairs.size() + input.other_relations == 0) {
+        throw InputError({input.name}, "this XML has no Alignment element: it is no alignment");
     }
     for (auto const alignment : alignments) {
         auto const [first, second] =
             notes.swaps_sides ? std::pair("onto2", "onto1") : std::pair("onto1", "onto2");
-        note_ontology(xml, child_named(alignment, first), notes.vocabulary.source_ontologies);
-        note_ontology(xml, child_named(alignment, second), notes.vocabulary.target_ontologies);
+        note_ontology(alignment.child(first), notes.vocabulary.source_ontologies);
+        note_ontology(alignment.child(second), notes.vocabulary.target_ontologies);
     }
-    PairList pairs;
-    PairList undecided;
-    for (auto const cell : cells) {
-        auto const relation = property_of(xml, cell, "relation");
-        bool const votes = states_equivalence(relation);
-        if (votes || relation == "?") {
-            auto const source = entity_of(xml, cell, "entity1");
-            auto const target = entity_of(xml, cell, "entity2");
-            if (!source.empty() && !target.empty()) {
-                (votes ? pairs : undecided)
-                    .add({source, target, votes ? confidence_of(xml, cell) : 1});
-            }
-        }
-    }
-    auto const other_relations = cells.size() - pairs.size();
-    return only({path.string(), std::move(pairs), other_relations, {}, std::move(undecided)});
+    return only(std::move(input));
 }
 
 void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings) {

@@ -16,14 +16,15 @@ namespace epitome::io {
 namespace {
 
 /// Each node's data under `key`, or nothing unless that tells all the nodes apart.
-std::vector<std::string> node_data(XmlDocument& xml, std::span<pugi::xml_node const> nodes,
-                                   std::string const& key) {
+std::vector<std::string> node_data(std::span<XmlNode const> nodes, std::string_view key) {
     std::vector<std::string> values;
     std::unordered_set<std::string> seen;
     for (auto const node : nodes) {
-        auto const data =
-            node.find_child([&](auto child) { return xml.attribute(child, "key") == key; });
-        values.push_back(xml.text(data));
+        auto data = node.first_child();
+        while (!data.empty() && data.attribute("key") != key) {
+            data = data.next_sibling();
+        }
+        values.emplace_back(data.text());
         if (values.back().empty() || !seen.insert(values.back()).second) {
             return {};
         }
@@ -32,7 +33,7 @@ std::vector<std::string> node_data(XmlDocument& xml, std::span<pugi::xml_node co
 }
 
 /// The nodes' ids, unless their names or labels have more of the known elements, as igraph's do.
-std::vector<std::string> node_names(XmlDocument& xml, std::vector<std::string> ids,
+std::vector<std::string> node_names(XmlDocument const& xml, std::vector<std::string> ids,
                                     KnownElements const& known) {
     auto const count_known = [&](std::vector<std::string> const& names) {
         return std::ranges::count_if(names, [&](auto const& name) { return known.has(name); });
@@ -40,8 +41,8 @@ std::vector<std::string> node_names(XmlDocument& xml, std::vector<std::string> i
     auto const nodes = xml.all("node");
     auto best = std::move(ids);
     for (auto const key : xml.all("key")) {
-        if (heading_has_word(xml.attribute(key, "attr.name"), {"name", "label", "id"})) {
-            auto names = node_data(xml, nodes, xml.attribute(key, "id"));
+        if (heading_has_word(std::string(key.attribute("attr.name")), {"name", "label", "id"})) {
+            auto names = node_data(nodes, key.attribute("id"));
             if (count_known(names) > count_known(best)) {
                 best = std::move(names);
             }
@@ -51,23 +52,23 @@ std::vector<std::string> node_names(XmlDocument& xml, std::vector<std::string> i
 }
 
 NamedGraph read_graphml(std::string_view bytes, Path const& path, KnownElements const& known) {
-    XmlDocument xml(bytes, path);
+    XmlDocument const xml(bytes, path);
     if (xml.all("graph").empty()) {
         throw InputError({path.string()}, "this XML has no graph element: it is not GraphML");
     }
     if (auto const hyperedges = xml.all("hyperedge"); !hyperedges.empty()) {
-        xml.refuse(hyperedges.front(), "a hyperedge: only edges between two nodes can be used");
+        hyperedges.front().refuse("a hyperedge: only edges between two nodes can be used");
     }
-    auto const required = [&](pugi::xml_node element, std::string_view name) {
-        auto value = xml.attribute(element, name);
+    auto const required = [&](XmlNode element, std::string_view name) {
+        auto value = element.attribute(name);
         if (value.empty()) {
-            xml.refuse(element, fmt::format("this {} has no {}", element.name(), name));
+            element.refuse(fmt::format("this {} has no {}", element.name(), name));
         }
         return value;
     };
     std::vector<std::string> ids;
     for (auto const node : xml.all("node")) {
-        ids.push_back(required(node, "id"));
+        ids.emplace_back(required(node, "id"));
     }
     NamedGraph graph{.name = path.string(), .nodes = node_names(xml, ids, known)};
     std::unordered_map<std::string_view, std::string_view> name_of_id;
@@ -76,17 +77,17 @@ NamedGraph read_graphml(std::string_view bytes, Path const& path, KnownElements 
         name = known.spelling_of(name);
         name_of_id.emplace(ids[i], name);
     }
-    auto const end_of = [&](pugi::xml_node edge, std::string_view side) {
+    auto const end_of = [&](XmlNode edge, std::string_view side) {
         auto const id = required(edge, side);
         auto const found = name_of_id.find(id);
         if (found == name_of_id.end()) {
-            xml.refuse(edge, fmt::format("an edge ends at '{}', which is not a node", id));
+            edge.refuse(fmt::format("an edge ends at '{}', which is not a node", id));
         }
         return found->second;
     };
     for (auto const edge : xml.all("edge")) {
         graph.edges.add({end_of(edge, "source"), end_of(edge, "target")});
-        graph.lines.push_back(xml.line_of(edge));
+        graph.lines.push_back(edge.line());
     }
     return graph;
 }

@@ -1,213 +1,413 @@
 #include "correspondences/xml.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
+#include <libxml/SAX2.h>
+#include <libxml/entities.h>
+#include <libxml/parser.h>
 
-#include "core/huge_pages.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells/cells.hpp"
 #include "epitome/core/error.hpp"
+#include "io/delimited.hpp"
 
 namespace epitome::io {
+
+/// The elements in the order of their start tags.
+class XmlTree {
+public:
+    static constexpr std::size_t none = SIZE_MAX;
+
+    struct Stretch {
+        std::size_t start;
+        std::size_t end;
+    };
+    struct Attribute {
+        char const* name;
+        Stretch value;
+    };
+    struct Node {
+        char const* name;
+        std::size_t parent;
+        std::size_t end;  ///< The first element after its end tag, or `none` while it is open.
+        std::size_t line;
+        Stretch attributes;
+        Stretch text;
+        bool had_records;
+    };
+
+    [[nodiscard]] std::string_view value_of(Stretch stretch) const {
+        return trimmed({values.data() + stretch.start, values.data() + stretch.end});
+    }
+
+    std::string file;
+    std::vector<Node> nodes;
+    std::vector<Attribute> attributes;
+    std::string values;
+    /// It owns the names.
+    std::shared_ptr<xmlParserCtxt> parser;
+};
+
 namespace {
 
-constexpr std::size_t longest_value = 10'000;
-constexpr int deepest_entity = 20;
+char const* letters_of(xmlChar const* text) {
+    return reinterpret_cast<char const*>(text);
+}
 
-bool has_local_name(char const* qualified, std::string_view name) {
-    char const* colon = qualified;
-    while (*colon != ':' && *colon != '\0') {
-        ++colon;
+bool is_called(char const* own, std::string_view name) {
+    for (char const letter : name) {
+        if (*own++ != letter) {
+            return false;
+        }
     }
-    char const* const local = *colon == ':' ? colon + 1 : qualified;
-    return name.starts_with(*local) && name == local;
+    return *own == '\0';
 }
 
-/// Removes and returns the text before the first of `ends`.
-std::string_view take_until(std::string_view& text, std::string_view ends) {
-    auto const taken = text.substr(0, text.find_first_of(ends));
-    text.remove_prefix(taken.size());
-    return taken;
-}
+/// Hands the bytes to the parser, with each bare ampersand escaped.
+class XmlFeed {
+public:
+    XmlFeed(std::string_view bytes, FileBytes const* held)
+        : rest_(bytes),
+          unreleased_(bytes.data()),
+          unscanned_(bytes.data()),
+          held_(held),
+          is_wide_(bytes.substr(0, 4).find('\0') != bytes.npos) {}
 
-/// Removes and returns the quoted string that `text` starts with.
-std::string_view take_quoted(std::string_view& text) {
-    auto const quote = text.substr(0, 1);
-    text.remove_prefix(1);
-    auto const taken = take_until(text, quote);
-    text.remove_prefix(text.empty() ? 0 : 1);
-    return taken;
-}
-
-bool starts_with_quote(std::string_view text) {
-    return text.starts_with('"') || text.starts_with('\'');
-}
-
-/// The letter for "#38" or "#x26".
-std::optional<std::string> numbered_letter(std::string_view entity) {
-    constexpr std::uint32_t last_letter = 0x10FFFF;
-    bool const is_hex = entity.starts_with("#x");
-    entity.remove_prefix(is_hex ? 2 : 1);
-    std::uint32_t code = 0;
-    auto const* const end = entity.data() + entity.size();
-    auto const parsed = std::from_chars(entity.data(), end, code, is_hex ? 16 : 10);
-    if (parsed.ptr != end || code == 0 || code > last_letter) {
-        return std::nullopt;
+    int read(char* buffer, std::size_t room) {
+        constexpr std::ptrdiff_t bytes_released_at_once = 4 << 20;
+        if (held_ != nullptr && rest_.data() - unreleased_ > bytes_released_at_once) {
+            held_->release({std::exchange(unreleased_, rest_.data()), rest_.data()});
+        }
+        std::size_t filled = 0;
+        while (filled < room && !(owed_.empty() && rest_.empty())) {
+            auto& from = owed_.empty() ? rest_ : owed_;
+            auto part = from.substr(0, room - filled);
+            auto const ampersand = is_wide_ ? part.npos : part.find('&');
+            part = ampersand == part.npos ? part : part.substr(0, ampersand + 1);
+            filled += part.copy(buffer + filled, part.size());
+            from.remove_prefix(part.size());
+            if (ampersand != part.npos && follows_bare_ampersand()) {
+                owed_ = "amp;";
+            }
+        }
+        return static_cast<int>(filled);
     }
-    return pugi::as_utf8(std::wstring(1, static_cast<wchar_t>(code)));
-}
+
+private:
+    bool follows_bare_ampersand() {
+        auto const end = rest_.find_first_of(";&=<>\"' \t\r\n");
+        if (end != 0 && end != rest_.npos && rest_[end] == ';') {
+            return false;
+        }
+        // In a CDATA section it needs no escape.
+        std::string_view const before(std::exchange(unscanned_, rest_.data()), rest_.data());
+        for (auto at = before.find_first_of("[]"); at != before.npos;
+             at = before.find_first_of("[]", at + 1)) {
+            is_in_cdata_ = is_in_cdata_ ? !before.substr(at).starts_with("]]>")
+                                        : before.substr(at).starts_with("[CDATA[");
+        }
+        return !is_in_cdata_;
+    }
+
+    std::string_view rest_;
+    std::string_view owed_;
+    char const* unreleased_;
+    char const* unscanned_;
+    FileBytes const* held_;
+    bool is_wide_;  ///< Whether the text is UTF-16 or UTF-32, in which bytes are no letters.
+    bool is_in_cdata_ = false;
+};
+
+/// Builds the tree from the parser's events.
+class XmlBuilder {
+public:
+    XmlBuilder(std::string_view bytes, XmlTree& tree, XmlRecords const& records)
+        : tree_(tree),
+          records_(records),
+          feed_(without_first_blanks(bytes), records.held),
+          entity_budget_(most_growth * bytes.size()) {
+        xmlCreateIntSubset(entities_.get(), nullptr, nullptr, nullptr);
+    }
+
+    void parse() {
+        auto handlers = make_handlers();
+        auto const read = [](void* self, char* buffer, int room) {
+            return of(self).failure_ ? 0 : of(self).feed_.read(buffer, room);
+        };
+        tree_.parser.reset(
+            xmlCreateIOParserCtxt(&handlers, this, read, nullptr, this, XML_CHAR_ENCODING_NONE),
+            [](xmlParserCtxt* parser) {
+                xmlFreeDoc(parser == nullptr ? nullptr : parser->myDoc);
+                xmlFreeParserCtxt(parser);
+            });
+        if (!tree_.parser) {
+            throw std::bad_alloc();
+        }
+        xmlCtxtUseOptions(tree_.parser.get(), XML_PARSE_NOENT | XML_PARSE_NONET);
+        int const status = xmlParseDocument(tree_.parser.get());
+        if (failure_) {
+            std::rethrow_exception(failure_);
+        }
+        if (status != 0) {
+            refuse("this is not well-formed XML");
+        }
+    }
+
+private:
+    static constexpr std::size_t most_growth = 100;
+
+    static XmlBuilder& of(void* self) { return *static_cast<XmlBuilder*>(self); }
+
+    /// No exception may pass through the parser, so the first is kept, and the input then ends.
+    template <auto Method, class... Arguments>
+    static void guarded(void* self, Arguments... arguments) {
+        try {
+            if (!of(self).failure_) {
+                (of(self).*Method)(arguments...);
+            }
+        } catch (...) {
+            of(self).failure_ = std::current_exception();
+        }
+    }
+
+    static xmlSAXHandler make_handlers() {
+        using Text = xmlChar const*;
+        xmlSAXHandler handlers = {};
+        handlers.initialized = XML_SAX2_MAGIC;
+        handlers.startElementNs = [](void* self, Text name, Text, Text, int, Text*, int count, int,
+                                     Text* attributes) {
+            guarded<&XmlBuilder::open>(self, name, count, attributes);
+        };
+        handlers.endElementNs = [](void* self, Text, Text, Text) {
+            guarded<&XmlBuilder::close>(self);
+        };
+        handlers.characters = guarded<&XmlBuilder::add_text, Text, int>;
+        handlers.ignorableWhitespace = handlers.characters;
+        handlers.internalSubset = [](void* self, Text, Text, Text) {
+            of(self).is_in_doctype_ = true;
+        };
+        handlers.externalSubset = [](void* self, Text, Text, Text) {
+            of(self).is_in_doctype_ = false;
+        };
+        handlers.entityDecl = [](void* self, Text name, int type, Text, Text, xmlChar* value) {
+            guarded<&XmlBuilder::declare>(self, name, type, value);
+        };
+        handlers.getEntity = [](void* self, Text name) {
+            xmlEntity* entity = nullptr;
+            guarded<&XmlBuilder::find_entity>(self, name, &entity);
+            return entity;
+        };
+        handlers.serror = [](void* self, auto error) { guarded<&XmlBuilder::report>(self, error); };
+        return handlers;
+    }
+
+    /// XML allows nothing before its declaration, but people leave blank lines there.
+    std::string_view without_first_blanks(std::string_view bytes) {
+        auto const start =
+            bytes.find_first_not_of(" \t\r\n", bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+        if (start == bytes.npos || bytes[start] != '<') {
+            return bytes;
+        }
+        skipped_lines_ = count_line_ends(bytes.substr(0, start));
+        return bytes.substr(start);
+    }
+
+    [[nodiscard]] std::size_t line() const {
+        return skipped_lines_ + static_cast<unsigned>(xmlSAX2GetLineNumber(tree_.parser.get()));
+    }
+
+    [[noreturn]] void refuse(std::string const& message) const {
+        throw InputError({tree_.file, line()}, message);
+    }
+
+    [[noreturn]] void refuse_growth() const {
+        refuse("entities refer to themselves, or give a text far longer than the file");
+    }
+
+    XmlTree::Stretch store(xmlChar const* first, xmlChar const* last) {
+        auto const start = tree_.values.size();
+        tree_.values.append(letters_of(first), last - first);
+        return {start, tree_.values.size()};
+    }
+
+    /// Each attribute has its name, its prefix, its namespace, and both ends of its value.
+    void open(xmlChar const* name, int count, xmlChar const** attribute) {
+        auto const first = tree_.attributes.size();
+        for (int i = 0; i < count; ++i, attribute += 5) {
+            tree_.attributes.push_back(
+                {letters_of(attribute[0]), store(attribute[3], attribute[4])});
+        }
+        auto const text = tree_.values.size();
+        tree_.nodes.push_back({letters_of(name),
+                               open_,
+                               XmlTree::none,
+                               line(),
+                               {first, tree_.attributes.size()},
+                               {text, text},
+                               false});
+        open_ = tree_.nodes.size() - 1;
+    }
+
+    void add_text(xmlChar const* text, int size) {
+        if (open_ + 1 == tree_.nodes.size() && !tree_.nodes.empty() &&
+            !tree_.nodes.back().had_records) {
+            tree_.nodes.back().text.end = store(text, text + size).end;
+        }
+    }
+
+    void close() {
+        auto const index = open_;
+        auto& node = tree_.nodes[index];
+        node.end = tree_.nodes.size();
+        open_ = node.parent;
+        bool const is_record = records_.visit && is_called(node.name, records_.name);
+        if (is_record) {
+            records_.visit({&tree_, index});
+        }
+        if (is_record || (node.had_records && node.end == index + 1)) {
+            bool const has_attributes = node.attributes.start < node.attributes.end;
+            tree_.values.resize(has_attributes ? tree_.attributes[node.attributes.start].value.start
+                                               : node.text.start);
+            tree_.attributes.resize(node.attributes.start);
+            tree_.nodes.resize(index);
+            if (open_ != XmlTree::none) {
+                tree_.nodes[open_].had_records = true;
+            }
+        }
+    }
+
+    /// The parser learns of no entity that lies outside the document.
+    void declare(xmlChar const* name, int type, xmlChar const* value) {
+        if (type == XML_INTERNAL_GENERAL_ENTITY) {
+            if (xmlGetDocEntity(entities_.get(), name) == nullptr) {
+                xmlAddDocEntity(entities_.get(), name, type, nullptr, nullptr, value);
+            }
+        } else {
+            outside_.emplace(letters_of(name));
+        }
+    }
+
+    void find_entity(xmlChar const* name, xmlEntity** found) {
+        auto* const entity = xmlGetDocEntity(entities_.get(), name);
+        if (entity == nullptr && !is_in_doctype_) {
+            auto const quoted = excerpt(letters_of(name));
+            refuse(outside_.contains(letters_of(name))
+                       ? fmt::format("the entity {} lies outside this file, and none such is "
+                                     "loaded. Write its value in the DOCTYPE",
+                                     quoted)
+                       : fmt::format("the entity {} is not declared", quoted));
+        }
+        std::size_t const cost = entity == nullptr ? 0 : entity->length + 1;
+        if (cost > entity_budget_) {
+            refuse_growth();
+        }
+        entity_budget_ -= cost;
+        *found = entity;
+    }
+
+    /// Faults of namespaces are not fatal, and do no harm here.
+    void report(xmlError const* error) const {
+        if (error->level != XML_ERR_FATAL) {
+            return;
+        }
+        if (error->code == XML_ERR_ENTITY_LOOP) {
+            refuse_growth();
+        }
+        std::string_view const cause = error->message == nullptr ? "" : error->message;
+        refuse(error->code == XML_ERR_DOCUMENT_END && open_ == XmlTree::none && !tree_.nodes.empty()
+                   ? "more follows the end of the XML document. Keep each in a file of its own"
+                   : fmt::format("this is not well-formed XML: {}",
+                                 cause.substr(0, cause.find('\n'))));
+    }
+
+    XmlTree& tree_;
+    XmlRecords const& records_;
+    std::size_t skipped_lines_ = 0;
+    XmlFeed feed_;
+    std::size_t entity_budget_;  ///< How many more bytes entities may give.
+    std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> entities_{xmlNewDoc(nullptr), xmlFreeDoc};
+    std::set<std::string> outside_;
+    bool is_in_doctype_ = false;
+    std::size_t open_ = XmlTree::none;
+    std::exception_ptr failure_;
+};
 
 }  // namespace
 
-XmlDocument::XmlDocument(std::string_view bytes, Path const& path)
-    : file_(path.string()),
-      bytes_(bytes),
-      entities_{{"amp", {"&", false, true}},
-                {"lt", {"<"}},
-                {"gt", {">"}},
-                {"quot", {"\""}},
-                {"apos", {"'"}}} {
-    reserve_large(buffer_, bytes.size());
-    buffer_ = bytes;
-    auto const parsed = document_.load_buffer_inplace(buffer_.data(), buffer_.size(),
-                                                      pugi::parse_cdata | pugi::parse_doctype);
-    if (parsed.encoding != pugi::encoding_utf8) {
-        bytes_ = {};
-    }
-    if (!parsed) {
-        throw InputError(
-            {file_, line_at(parsed.offset)},
-            fmt::format("this is not well-formed XML: {}", lower_case(parsed.description())));
-    }
-    for (auto const node : document_.children()) {
-        if (node.type() == pugi::node_doctype) {
-            declare_entities(node.value());
-        } else if (node.type() == pugi::node_element && node != document_.document_element()) {
-            refuse(node, "a second XML document starts here. Keep each in a file of its own");
-        }
-    }
+std::string_view XmlNode::name() const {
+    return empty() ? "" : tree_->nodes[index_].name;
 }
 
-void XmlDocument::declare_entities(std::string_view doctype) {
-    constexpr std::string_view declaration = "<!ENTITY";
-    for (take_until(doctype, "<\"'"); !doctype.empty(); take_until(doctype, "<\"'")) {
-        if (starts_with_quote(doctype)) {
-            take_quoted(doctype);
-        } else if (doctype.starts_with("<!--")) {
-            doctype.remove_prefix(std::min(doctype.find("-->"), doctype.size()));
-        } else if (doctype.starts_with(declaration)) {
-            doctype = trimmed(doctype.substr(declaration.size()));
-            auto const name = take_until(doctype, " \t\r\n");
-            doctype = trimmed(doctype);
-            bool const is_inside = starts_with_quote(doctype);
-            entities_.emplace(
-                name, Entity{std::string(is_inside ? take_quoted(doctype) : ""), !is_inside});
-        } else {
-            doctype.remove_prefix(1);
-        }
-    }
+std::size_t XmlNode::line() const {
+    return empty() ? 0 : tree_->nodes[index_].line;
 }
 
-std::string XmlDocument::expanded(std::string_view raw, pugi::xml_node node, int depth) {
-    std::string value(raw.substr(0, raw.find('&')));
-    raw.remove_prefix(value.size());
-    while (!raw.empty() && value.size() <= longest_value) {
-        raw.remove_prefix(1);
-        auto rest = raw;
-        auto const entity = take_until(rest, ";&= ");
-        if (rest.starts_with(';')) {
-            value += value_of(entity, node, depth);
-            raw = rest.substr(1);
-        } else {
-            value += '&';  // Some matchers do not escape the & of an IRI.
-        }
-        value += take_until(raw, "&");
-    }
-    if (value.size() > longest_value) {
-        refuse(node, fmt::format("a name or entity is longer than {} bytes", longest_value));
-    }
-    return value;
+std::string_view XmlNode::text() const {
+    return empty() ? "" : tree_->value_of(tree_->nodes[index_].text);
 }
 
-std::string XmlDocument::value_of(std::string_view entity, pugi::xml_node node, int depth) {
-    if (auto const letter = entity.starts_with('#') ? numbered_letter(entity) : std::nullopt) {
-        return *letter;
-    }
-    auto const found = entities_.find(entity);
-    if (found == entities_.end()) {
-        refuse(node, fmt::format("the entity {} is not declared", excerpt(entity)));
-    }
-    auto& [value, is_outside, is_expanded] = found->second;
-    if (is_outside) {
-        refuse(node, fmt::format("the entity {} lies outside this file, and none such is loaded. "
-                                 "Write its value in the DOCTYPE",
-                                 excerpt(entity)));
-    }
-    if (!is_expanded) {
-        if (depth == deepest_entity) {
-            refuse(node, fmt::format("entities refer to themselves, or nest more than {} deep",
-                                     deepest_entity));
+std::string_view XmlNode::attribute(std::string_view name) const {
+    auto const [start, end] = empty() ? XmlTree::Stretch{} : tree_->nodes[index_].attributes;
+    for (auto i = start; i < end; ++i) {
+        if (is_called(tree_->attributes[i].name, name)) {
+            return tree_->value_of(tree_->attributes[i].value);
         }
-        value = expanded(value, node, depth + 1);
-        is_expanded = true;
     }
-    return value;
+    return {};
 }
 
-std::vector<pugi::xml_node> XmlDocument::all(std::string_view name) const {
-    std::vector<pugi::xml_node> found;
-    document_.find_node([&](pugi::xml_node node) {
-        if (has_local_name(node.name(), name)) {
-            found.push_back(node);
+XmlNode XmlNode::parent() const {
+    auto const index = empty() ? XmlTree::none : tree_->nodes[index_].parent;
+    return index == XmlTree::none ? XmlNode() : XmlNode(tree_, index);
+}
+
+XmlNode XmlNode::first_child() const {
+    bool const has_child =
+        !empty() && index_ + 1 < tree_->nodes.size() && tree_->nodes[index_ + 1].parent == index_;
+    return has_child ? XmlNode(tree_, index_ + 1) : XmlNode();
+}
+
+XmlNode XmlNode::next_sibling() const {
+    auto const next = empty() ? XmlTree::none : tree_->nodes[index_].end;
+    bool const is_sibling = !empty() && next < tree_->nodes.size() &&
+                            tree_->nodes[next].parent == tree_->nodes[index_].parent;
+    return is_sibling ? XmlNode(tree_, next) : XmlNode();
+}
+
+XmlNode XmlNode::child(std::string_view name) const {
+    auto node = first_child();
+    while (!node.empty() && !is_called(tree_->nodes[node.index_].name, name)) {
+        node = node.next_sibling();
+    }
+    return node;
+}
+
+void XmlNode::refuse(std::string const& message) const {
+    throw InputError({tree_->file, line()}, message);
+}
+
+XmlDocument::XmlDocument(std::string_view bytes, Path const& path, XmlRecords const& records)
+    : tree_(std::make_unique<XmlTree>()) {
+    static std::once_flag is_set_up;
+    std::call_once(is_set_up, xmlInitParser);
+    tree_->file = path.string();
+    XmlBuilder(bytes, *tree_, records).parse();
+}
+
+XmlDocument::~XmlDocument() = default;
+
+std::vector<XmlNode> XmlDocument::all(std::string_view name) const {
+    std::vector<XmlNode> found;
+    for (std::size_t index = 0; index < tree_->nodes.size(); ++index) {
+        if (is_called(tree_->nodes[index].name, name)) {
+            found.emplace_back(tree_.get(), index);
         }
-        return false;
-    });
+    }
     return found;
-}
-
-std::string XmlDocument::text(pugi::xml_node element) {
-    auto const content = element.text().data();
-    auto const raw = trimmed(content.value());
-    return content.type() == pugi::node_cdata ? std::string(raw) : expanded(raw, element, 0);
-}
-
-std::string XmlDocument::attribute(pugi::xml_node element, std::string_view name) {
-    auto const found = element.find_attribute(
-        [&](pugi::xml_attribute candidate) { return has_local_name(candidate.name(), name); });
-    if (found.empty()) {
-        return {};
-    }
-    auto value = expanded(trimmed(found.value()), element, 0);
-    if (!is_utf8(value)) {
-        refuse(element, "a name is not UTF-8 text. Save the file as UTF-8");
-    }
-    return value;
-}
-
-std::size_t XmlDocument::line_at(std::ptrdiff_t offset) const {
-    if (line_starts_.empty()) {
-        for (LineReader lines(bytes_); auto const line = lines.next();) {
-            line_starts_.push_back(line->data() - bytes_.data());
-        }
-    }
-    return std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin();
-}
-
-std::size_t XmlDocument::line_of(pugi::xml_node node) const {
-    return line_at(node.offset_debug());
-}
-
-void XmlDocument::refuse(pugi::xml_node node, std::string const& message) const {
-    throw InputError({file_, line_of(node)}, message);
-}
-
-pugi::xml_node child_named(pugi::xml_node parent, std::string_view name) {
-    return parent.find_child(
-        [&](pugi::xml_node node) { return has_local_name(node.name(), name); });
 }
 
 bool looks_like_xml(std::string_view text) {

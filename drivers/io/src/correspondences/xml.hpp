@@ -1,61 +1,73 @@
-/// XML by pugixml, with what it leaves out: line numbers and the entities of a DOCTYPE.
+/// XML, read as a stream by libxml2 into a small tree.
 ///
 /// Elements and attributes are found by their local names, as real alignments declare their
-/// namespace in three ways. Nothing outside the document is ever loaded.
+/// namespace in three ways. Entities of the DOCTYPE are expanded, and nothing outside the document
+/// is ever loaded. An `&` that starts no entity stays as it is, as some matchers do not escape
+/// that of an IRI.
 #pragma once
 
 #include <cstddef>
 #include <functional>
-#include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <pugixml.hpp>
-
-#include "io/files.hpp"
+#include "io/file_bytes.hpp"
 
 namespace epitome::io {
 
-class XmlDocument {
+class XmlTree;
+
+/// An element, or a null node, of which everything is empty. Values come trimmed.
+class XmlNode {
 public:
-    /// Throws InputError unless `bytes` are well formed. They must outlive the document.
-    XmlDocument(std::string_view bytes, Path const& path);
+    XmlNode() = default;
+    XmlNode(XmlTree const* tree, std::size_t index) : tree_(tree), index_(index) {}
 
-    /// The elements of that name, at any depth and in order.
-    [[nodiscard]] std::vector<pugi::xml_node> all(std::string_view name) const;
+    [[nodiscard]] bool empty() const { return tree_ == nullptr; }
+    [[nodiscard]] std::string_view name() const;
+    [[nodiscard]] std::size_t line() const;
+    /// What stands before its first child.
+    [[nodiscard]] std::string_view text() const;
+    [[nodiscard]] std::string_view attribute(std::string_view name) const;
 
-    /// Values come trimmed and with their entities expanded. What is absent is empty.
-    [[nodiscard]] std::string text(pugi::xml_node element);
-    [[nodiscard]] std::string attribute(pugi::xml_node element, std::string_view name);
+    [[nodiscard]] XmlNode parent() const;
+    [[nodiscard]] XmlNode first_child() const;
+    [[nodiscard]] XmlNode next_sibling() const;
+    /// The first child of that name.
+    [[nodiscard]] XmlNode child(std::string_view name) const;
 
-    /// 0 if the file is not in UTF-8.
-    [[nodiscard]] std::size_t line_of(pugi::xml_node node) const;
-    [[noreturn]] void refuse(pugi::xml_node node, std::string const& message) const;
+    /// Throws InputError, with the file and the line. The node must not be null.
+    [[noreturn]] void refuse(std::string const& message) const;
 
 private:
-    struct Entity {
-        std::string value;
-        bool is_outside = false;
-        bool is_expanded = false;
-    };
-
-    void declare_entities(std::string_view doctype);
-    std::string expanded(std::string_view raw, pugi::xml_node node, int depth);
-    std::string value_of(std::string_view entity, pugi::xml_node node, int depth);
-    [[nodiscard]] std::size_t line_at(std::ptrdiff_t offset) const;
-
-    std::string file_;
-    std::string_view bytes_;  ///< Empty if offsets in the document are none in these bytes.
-    std::string buffer_;      ///< A copy for the parser, which writes in it.
-    mutable std::vector<std::ptrdiff_t> line_starts_;  ///< Found when a line is first asked for.
-    pugi::xml_document document_;
-    std::map<std::string, Entity, std::less<>> entities_;
+    XmlTree const* tree_ = nullptr;
+    std::size_t index_ = 0;
 };
 
-/// The first child element with that local name, or a null node.
-[[nodiscard]] pugi::xml_node child_named(pugi::xml_node parent, std::string_view name);
+/// The elements of one name, which are too many to be kept.
+struct XmlRecords {
+    std::string_view name;
+    /// Gets each at its end. It is then dropped, and so is an element that held nothing else.
+    std::function<void(XmlNode)> visit;
+    FileBytes const* held = nullptr;  ///< If set, it gives back the memory of what has been read.
+};
+
+class XmlDocument {
+public:
+    /// Throws InputError unless `bytes` are well formed.
+    XmlDocument(std::string_view bytes, Path const& path, XmlRecords const& records = {});
+    XmlDocument(XmlDocument const&) = delete;
+    XmlDocument& operator=(XmlDocument const&) = delete;
+    ~XmlDocument();
+
+    /// The elements of that name, at any depth and in order.
+    [[nodiscard]] std::vector<XmlNode> all(std::string_view name) const;
+
+private:
+    std::unique_ptr<XmlTree> tree_;
+};
 
 [[nodiscard]] bool looks_like_xml(std::string_view text);
 
