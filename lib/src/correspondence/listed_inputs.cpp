@@ -44,9 +44,16 @@ std::shared_ptr<NameCollector> collector_for(std::span<NamedInput const> inputs,
     return std::make_shared<NameCollector>();
 }
 
-ElementNames number_side(std::span<NamedInput> inputs, std::size_t side, Ends& ends) {
-    auto const collector = collector_for(inputs, side);
-    std::vector<Element> named;
+/// One side of all inputs, in the numbers of its collector.
+struct CollectedSide {
+    std::shared_ptr<NameCollector> collector;
+    Ends ends = {};
+    std::vector<Element> named = {};
+};
+
+CollectedSide collect_side(std::span<NamedInput> inputs, std::size_t side) {
+    CollectedSide collected{collector_for(inputs, side)};
+    auto& [collector, ends, named] = collected;
     for (auto& input : inputs) {
         if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
             add_ends_of_rows(*rows, side, *collector, ends, named);
@@ -57,6 +64,13 @@ ElementNames number_side(std::span<NamedInput> inputs, std::size_t side, Ends& e
     if (collector.use_count() == 1) {
         collector->stop_adding();
     }
+    return collected;
+}
+
+/// Gives the ends their final numbers, and frees the collector.
+ElementNames sort_side(CollectedSide& side) {
+    auto const collector = std::move(side.collector);
+    auto& ends = side.ends;
     // A pool may also hold the names of lists that are no inputs.
     std::vector<std::uint8_t> is_used(collector->size());
     auto const mark = [flags = is_used.data()](std::span<Element const> elements) {
@@ -64,7 +78,7 @@ ElementNames number_side(std::span<NamedInput> inputs, std::size_t side, Ends& e
             flags[element] = 1;
         }
     };
-    mark(named);
+    mark(side.named);
     for (auto const& own : ends) {
         mark(own);
     }
@@ -81,12 +95,14 @@ ElementNames number_side(std::span<NamedInput> inputs, std::size_t side, Ends& e
 
 ListedInputs list_by_name(std::vector<NamedInput> inputs, Execution const& execution) {
     ListedInputs listed;
-    std::array<Ends, 2> ends;
+    std::array<CollectedSide, 2> sides;
+    parallel_for(2, execution,
+                 [&](std::size_t side, int) { sides[side] = collect_side(inputs, side); });
     parallel_for(2, execution, [&](std::size_t side, int) {
-        (side == 0 ? listed.sources : listed.targets) = number_side(inputs, side, ends[side]);
+        (side == 0 ? listed.sources : listed.targets) = sort_side(sides[side]);
     });
-    for (std::size_t k = 0; k < ends[0].size(); ++k) {
-        listed.lists.push_back({std::move(ends[0][k]), std::move(ends[1][k])});
+    for (std::size_t k = 0; k < sides[0].ends.size(); ++k) {
+        listed.lists.push_back({std::move(sides[0].ends[k]), std::move(sides[1].ends[k])});
     }
     for (std::size_t k = 0; auto& input : inputs) {
         if (auto* const list = std::get_if<PairList>(&input.content)) {

@@ -1,12 +1,12 @@
 #include "correspondence/name_collector.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <bit>
 #include <limits>
 #include <mutex>
 
-#include "core/huge_pages.hpp"
 #include "correspondence/name_hash.hpp"
+#include "epitome/core/random.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -27,134 +27,165 @@ inline bool are_one_name(std::string_view a, std::string_view b) {
     return difference == 0;
 }
 
+/// What the names begin with, but for digits at its end, which a sorted list may share by chance.
+std::string_view stem_of(std::span<std::string_view const> names) {
+    auto stem = names.front();
+    for (auto const name : names) {
+        stem = {stem.begin(), std::ranges::mismatch(stem, name).in1};
+    }
+    return stem.substr(0, stem.find_last_not_of("0123456789") + 1);
+}
+
 }  // namespace
 
+inline NameCollector::Slot NameCollector::key_of(std::string_view name) const {
+    constexpr std::size_t bytes_in_word = 8;
+    constexpr std::size_t bytes_in_slot = 11;
+    if (name.size() < stem_.size() || name.size() > stem_.size() + bytes_in_slot ||
+        !are_one_name({name.data(), stem_.size()}, stem_)) {
+        return {hash_of_name(name), Slot::hashed, unmatched};
+    }
+    Slot key{0, static_cast<std::uint32_t>(name.size() - stem_.size() + 1) << 24, unmatched};
+    if (name.size() < bytes_in_word) {
+        for (unsigned char const byte : name) {
+            key.word = key.word << 8 | byte;
+        }
+        return key;
+    }
+    auto const* const bytes = reinterpret_cast<unsigned char const*>(name.data()) + name.size() -
+                              std::min(name.size(), bytes_in_slot);
+    key.word = word_at(name.data() + name.size() - bytes_in_word);
+    key.rest |= bytes[0] | bytes[1] << 8 | bytes[2] << 16;
+    return key;
+}
+
+inline std::size_t NameCollector::home_of(Slot key) const {
+    return mix_bits(key.word + key.rest * golden_gamma) & (slots_.size() - 1);
+}
+
 Element NameCollector::add(std::string_view name) {
+    std::call_once(has_stem_, [] {});
     std::scoped_lock const lock(mutex_);
     make_room(1);
-    return insert(name, hash_of_name(name));
+    return insert(name, key_of(name));
 }
 
 void NameCollector::add(std::span<std::string_view const> names, std::span<Element> numbers) {
-    std::vector<std::uint32_t> hashes(names.size());
-    std::ranges::transform(names, hashes.begin(), [](auto name) { return hash_of_name(name); });
-    find(names, hashes, numbers);
+    if (names.empty()) {
+        return;
+    }
+    std::call_once(has_stem_, [&] { stem_ = stem_of(names); });
+    LargeVector<Slot> keys(names.size());
+    std::ranges::transform(names, keys.begin(), [&](auto name) { return key_of(name); });
+    find(names, keys, numbers);
     if (auto const new_names = std::ranges::count(numbers, unmatched); new_names > 0) {
         std::scoped_lock const lock(mutex_);
         make_room(new_names);
         for (std::size_t i = 0; i < names.size(); ++i) {
-            numbers[i] = numbers[i] == unmatched ? insert(names[i], hashes[i]) : numbers[i];
+            numbers[i] = numbers[i] == unmatched ? insert(names[i], keys[i]) : numbers[i];
         }
     }
 }
 
 std::string_view NameCollector::name_of(Element number) const {
     std::shared_lock const lock(mutex_);
-    return head_at(record_of_[number]).name();
+    return names_[number];
 }
 
 std::pair<ElementNames, std::vector<Element>> NameCollector::sorted(
     std::span<std::uint8_t const> is_used) const {
-    auto const counts = [&](std::size_t number) { return is_used.empty() || is_used[number] != 0; };
-    LargeVector<std::string_view> used;
-    used.reserve(size());
+    std::vector<Element> final_numbers;
+    if (std::ranges::count(is_used, 0) == 0) {
+        ElementNames names(names_, final_numbers);
+        return {std::move(names), std::move(final_numbers)};
+    }
+    std::vector<std::string_view> used;
     for (std::size_t number = 0; number < size(); ++number) {
-        if (counts(number)) {
-            used.push_back(head_at(record_of_[number]).name());
+        if (is_used[number] != 0) {
+            used.push_back(names_[number]);
         }
     }
-    std::vector<Element> final_numbers;
     ElementNames names(used, final_numbers);
     final_numbers.resize(size());
     for (auto number = size(), place = used.size(); number-- > 0;) {
-        final_numbers[number] = counts(number) ? final_numbers[--place] : unmatched;
+        final_numbers[number] = is_used[number] != 0 ? final_numbers[--place] : unmatched;
     }
     return {std::move(names), std::move(final_numbers)};
 }
 
-/// The name's slot, or the free one where it belongs.
-inline std::size_t NameCollector::slot_of(std::string_view name, std::uint32_t hash) const {
-    auto const mask = slots_.size() - 1;
-    for (auto at = hash & mask;; at = (at + 1) & mask) {
-        auto const slot = slots_[at];
-        if (slot.record == 0 ||
-            (slot.hash == hash && are_one_name(head_at(slot.record).name(), name))) {
-            return at;
-        }
-    }
-}
-
-/// Gives `unmatched` to each new name, and to the rare one whose hash another name has too. Each
-/// round of the loop fetches a slot, fetches the record of an earlier slot, and compares a third.
-void NameCollector::find(std::span<std::string_view const> names,
-                         std::span<std::uint32_t const> hashes, std::span<Element> numbers) const {
-    constexpr std::size_t lead = 24;
-    std::array<Head const*, 32> heads = {};
+/// Gives `unmatched` to each new name, and to the rare one whose hash another name has too.
+void NameCollector::find(std::span<std::string_view const> names, std::span<Slot const> keys,
+                         std::span<Element> numbers) const {
+    constexpr std::size_t lead = 32;
     std::shared_lock const lock(mutex_);
     auto const mask = slots_.size() - 1;
-    for (std::size_t i = 0; i < names.size() + 2 * lead; ++i) {
-        if (i < names.size()) {
-            __builtin_prefetch(&slots_[hashes[i] & mask]);
+    std::vector<std::size_t> hashed;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (i + lead < keys.size()) {
+            auto const home = home_of(keys[i + lead]);
+            __builtin_prefetch(&slots_[home]);
+            __builtin_prefetch(&slots_[(home + 1) & mask]);
         }
-        // Both differences wrap round while they are negative.
-        if (auto const j = i - lead; j < names.size()) {
-            auto at = hashes[j] & mask;
-            while (slots_[at].hash != hashes[j] && slots_[at].record != 0) {
-                at = (at + 1) & mask;
-            }
-            auto const* const head = slots_[at].record == 0 ? nullptr : &head_at(slots_[at].record);
-            if (head != nullptr) {
-                __builtin_prefetch(head);
-                __builtin_prefetch(head + (names[j].size() + 7) / 8);
-            }
-            heads[j % heads.size()] = head;
+        auto at = home_of(keys[i]);
+        while (((slots_[at].word ^ keys[i].word) | (slots_[at].rest ^ keys[i].rest)) != 0 &&
+               slots_[at].rest != Slot::free) {
+            at = (at + 1) & mask;
         }
-        if (auto const j = i - 2 * lead; j < names.size()) {
-            auto const* const head = heads[j % heads.size()];
-            numbers[j] =
-                head != nullptr && are_one_name(head->name(), names[j]) ? head->number : unmatched;
+        numbers[i] = slots_[at].rest == Slot::free ? unmatched : slots_[at].number;
+        if (slots_[at].rest == Slot::hashed) {
+            hashed.push_back(i);
+            __builtin_prefetch(&names_[numbers[i]]);
+        }
+    }
+    for (std::size_t k = 0; k < hashed.size(); ++k) {
+        auto const later = names_[numbers[hashed[std::min(k + lead, hashed.size() - 1)]]];
+        __builtin_prefetch(later.data());
+        __builtin_prefetch(later.data() + later.size());
+        if (auto const i = hashed[k]; !are_one_name(names_[numbers[i]], names[i])) {
+            numbers[i] = unmatched;
         }
     }
 }
 
-Element NameCollector::insert(std::string_view name, std::uint32_t hash) {
-    static_assert(sizeof(Head) == 8);
-    Slot& slot = slots_[slot_of(name, hash)];
-    if (slot.record != 0) {
-        return head_at(slot.record).number;
+Element NameCollector::insert(std::string_view name, Slot key) {
+    auto at = home_of(key);
+    for (; slots_[at].rest != Slot::free; at = (at + 1) & (slots_.size() - 1)) {
+        if (auto const slot = slots_[at];
+            slot.word == key.word && slot.rest == key.rest &&
+            (key.rest != Slot::hashed || names_[slot.number] == name)) {
+            return slot.number;
+        }
     }
-    auto const heads = 1 + (name.size() + 7) / 8;
-    auto record = next_record_;
-    while (record + heads > 2 * std::bit_floor(record)) {
-        record = 2 * std::bit_floor(record);
+    if (size() == std::numeric_limits<Element>::max()) {
+        throw InputError("a correspondence has at most 2,147,483,647 elements a side");
     }
-    constexpr std::size_t most = std::numeric_limits<std::uint32_t>::max();
-    if (record > most || name.size() > most) {
-        throw InputError("the distinct names of one side may take at most 32 GB, and each 4 GB");
+    if (blocks_.empty() || blocks_.back().size() + name.size() > blocks_.back().capacity()) {
+        constexpr std::size_t smallest_block = 4096;
+        auto const bytes = blocks_.empty() ? smallest_block : 2 * blocks_.back().capacity();
+        blocks_.emplace_back().reserve(std::max(bytes, name.size()));
     }
-    auto& block = blocks_[std::bit_width(record | 1) - 1];
-    block.resize(std::bit_floor(record));
-    Head& head = block[record - block.size()];
-    head = {static_cast<Element>(size()), static_cast<std::uint32_t>(name.size())};
-    name.copy(reinterpret_cast<char*>(&head + 1), name.size());
-    next_record_ = record + heads;
-    slot = {hash, static_cast<std::uint32_t>(record)};
-    record_of_.push_back(slot.record);
-    return head.number;
+    auto& block = blocks_.back();
+    block.resize(block.size() + name.size());
+    char* const text = block.data() + block.size() - name.size();
+    name.copy(text, name.size());
+    key.number = static_cast<Element>(size());
+    names_.emplace_back(text, name.size());
+    slots_[at] = key;
+    return key.number;
 }
 
+/// At most three slots in five are in use.
 void NameCollector::make_room(std::size_t names) {
-    if (2 * (size() + names) < slots_.size()) {
+    auto const needed = (size() + names) * 5 / 3 + 1;
+    if (needed <= slots_.size()) {
         return;
     }
-    auto const old =
-        std::exchange(slots_, LargeVector<Slot>(std::bit_ceil(2 * (size() + names) + 1), Slot{}));
-    auto const mask = slots_.size() - 1;
+    auto const old = std::exchange(slots_, LargeVector<Slot>(std::bit_ceil(needed), Slot{}));
     for (auto const slot : old) {
-        if (slot.record != 0) {
-            auto at = slot.hash & mask;
-            while (slots_[at].record != 0) {
-                at = (at + 1) & mask;
+        if (slot.rest != Slot::free) {
+            auto at = home_of(slot);
+            while (slots_[at].rest != Slot::free) {
+                at = (at + 1) & (slots_.size() - 1);
             }
             slots_[at] = slot;
         }

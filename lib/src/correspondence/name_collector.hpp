@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <shared_mutex>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -18,8 +18,10 @@ namespace epitome::detail {
 /// Numbers names as they come, and finally in the order of `ElementNames`. Several threads may add
 /// names at once, and only the first numbers depend on their timing.
 ///
-/// A flat hash table whose slots point to records, each with a name's number and bytes. With a
-/// million names a look-up is two cache misses, which those of a batch wait for together.
+/// A flat hash table. Most identifiers are short, or share a stem such as "http://x.org/HP_" and
+/// differ in a few last bytes. Those bytes stand in the slot, so a look-up is one cache miss. Any
+/// other name has its hash there and is compared with its text, which takes two more. The names of
+/// a batch wait for their misses together.
 class NameCollector {
 public:
     Element add(std::string_view name);
@@ -28,7 +30,7 @@ public:
 
     /// The name stays where it is for as long as the collector lives.
     [[nodiscard]] std::string_view name_of(Element number) const;
-    [[nodiscard]] std::size_t size() const { return record_of_.size(); }
+    [[nodiscard]] std::size_t size() const { return names_.size(); }
 
     /// Frees the table. No name may be added afterwards.
     void stop_adding() { slots_ = LargeVector<Slot>(); }
@@ -39,37 +41,29 @@ public:
         std::span<std::uint8_t const> is_used = {}) const;
 
 private:
+    /// The name's last bytes and its size, or else its hash.
     struct Slot {
-        std::uint32_t hash;
-        std::uint32_t record;  ///< 0 in a free slot.
-    };
-    /// A name's bytes follow its head, and fill the room of as many more as they need.
-    struct Head {
+        static constexpr std::uint32_t free = 0;
+        static constexpr std::uint32_t hashed = 0xFFFFFFFF;
+
+        std::uint64_t word;
+        std::uint32_t rest;
         Element number;
-        std::uint32_t size;
-
-        [[nodiscard]] std::string_view name() const {
-            return {reinterpret_cast<char const*>(this + 1), size};
-        }
     };
 
-    [[nodiscard]] Head const& head_at(std::uint32_t record) const {
-        auto const block = std::bit_width(record | 1) - 1;
-        return blocks_[block][record - (std::uint32_t{1} << block)];
-    }
-    [[nodiscard]] std::size_t slot_of(std::string_view name, std::uint32_t hash) const;
-    void find(std::span<std::string_view const> names, std::span<std::uint32_t const> hashes,
+    [[nodiscard]] Slot key_of(std::string_view name) const;
+    [[nodiscard]] std::size_t home_of(Slot key) const;
+    void find(std::span<std::string_view const> names, std::span<Slot const> keys,
               std::span<Element> numbers) const;
-    Element insert(std::string_view name, std::uint32_t hash);
+    Element insert(std::string_view name, Slot key);
     void make_room(std::size_t names);
 
+    std::once_flag has_stem_;
+    std::string stem_;
     mutable std::shared_mutex mutex_;
-    /// Block b holds the records from 2^b up to 2^(b + 1), so that none ever moves.
-    std::array<LargeVector<Head>, 32> blocks_;
-    std::size_t next_record_ = 256;
-    std::vector<std::uint32_t> record_of_;  ///< By number.
-    /// A power of two, at most half in use.
-    LargeVector<Slot> slots_ = LargeVector<Slot>(1, Slot{});
+    std::vector<LargeVector<char>> blocks_;  ///< The text. No block grows, so no name ever moves.
+    LargeVector<std::string_view> names_;    ///< By number.
+    LargeVector<Slot> slots_ = LargeVector<Slot>(1, Slot{});  ///< A power of two.
 };
 
 }  // namespace epitome::detail

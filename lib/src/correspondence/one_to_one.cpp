@@ -83,9 +83,13 @@ void OneToOneRule::apply(NumberedPairs const& list, std::span<Element> images, I
     }
     note_dropped(list, std::span(contested).first(dropped), scratch.room, images, origin);
     for (std::size_t const side : {0, 1}) {
-        auto* const uses = scratch.uses[side].data();
-        for (Element const end : list.ends(side)) {
-            uses[end] = unused;
+        constexpr std::size_t bytes_filled_for_one_write = 32;
+        auto& uses = scratch.uses[side];
+        if (uses.size() < bytes_filled_for_one_write * list.size()) {
+            uses.clear();
+        }
+        for (std::size_t i = 0; !uses.empty() && i < list.size(); ++i) {
+            uses[list.ends(side)[i]] = unused;
         }
     }
 }

@@ -32,7 +32,7 @@ void append_numbers(std::size_t count, NameAt const& name_at, detail::NameCollec
 
 }  // namespace
 
-void PairList::add(NamedPair const& pair) {
+inline void PairList::add_confidence(NamedPair const& pair, std::size_t index) {
     if (pair.confidence != 1 || !confidences_.empty()) {
         if (std::isnan(pair.confidence)) {
             throw InputError(fmt::format("the confidence of the pair ('{}', '{}') is not a number",
@@ -40,10 +40,34 @@ void PairList::add(NamedPair const& pair) {
         }
         if (confidences_.empty()) {
             reserve_large(confidences_, ends_[0].capacity());
-            confidences_.resize(size(), 1);
+            confidences_.resize(index, 1);
         }
         confidences_.push_back(pair.confidence);
     }
+}
+
+void PairList::add(std::span<std::string_view const> sources,
+                   std::span<std::string_view const> targets, std::span<double const> confidences) {
+    constexpr std::size_t fewest_pooled = 64;
+    if (!pools_[0] || !text_ends_.empty() || sources.size() < fewest_pooled) {
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            add({sources[i], targets[i], confidences[i]});
+        }
+        return;
+    }
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        add_confidence({sources[i], targets[i], confidences[i]}, pooled_ + i);
+    }
+    for (std::size_t const side : {0, 1}) {
+        auto const names = side == 0 ? sources : targets;
+        append_numbers(
+            names.size(), [&](std::size_t i) { return names[i]; }, *pools_[side], ends_[side]);
+    }
+    pooled_ += sources.size();
+}
+
+void PairList::add(NamedPair const& pair) {
+    add_confidence(pair, size());
     auto const start = text_ends_.empty() ? 0 : text_ends_.back();
     auto const middle = start + pair.source.size();
     auto const end = middle + pair.target.size();

@@ -87,6 +87,8 @@ public:
     }
     /// Whether the user has named the cell as a mark of missing values.
     [[nodiscard]] bool is_marked_missing(std::string_view cell) const;
+    [[nodiscard]] bool has_marks_of_missing() const { return !spelling_.missing.empty(); }
+
     /// Whether the cell, standing among numbers, is missing by the rules for all tables.
     [[nodiscard]] bool is_missing_number(std::string_view cell) const;
 

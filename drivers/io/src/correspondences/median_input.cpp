@@ -74,6 +74,19 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
     return files;
 }
 
+/// `as_text`, without keeping all of a large file in memory.
+std::string_view text_of(FileBytes const& file, Path const& path) {
+    constexpr std::size_t stride = 4 << 20;
+    auto const bytes = file.view();
+    for (auto start = stride; start < bytes.size(); start += stride) {
+        if (bytes.substr(start, stride).find('\0') != bytes.npos) {
+            return as_text(bytes, path);
+        }
+        file.release(bytes.substr(start, stride));
+    }
+    return {as_text(bytes.substr(0, stride), path).data(), bytes.data() + bytes.size()};
+}
+
 Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& meaning,
                  ReadingNotes& notes) {
     auto const* const format = format_by_ending(path);
@@ -85,7 +98,7 @@ Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& 
         file.bytes = bytes->view();
     }
     if (read != read_npy_rows && read != read_alignment) {
-        file.text = as_text(file.bytes, path);
+        file.text = text_of(*bytes, path);
         bool const has_own_sides = !meaning.source.empty() || !meaning.target.empty();
         if (looks_like_xml(file.text)) {
             read = read_alignment;

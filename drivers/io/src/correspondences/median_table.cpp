@@ -73,7 +73,10 @@ void write_median_table(OutputFile& file, WrittenMedian const& median, char sepa
             }
         }
     };
-    write_rows(file, separator, images.size(), median.threads, add_rows);
+    bool const are_plain = is_plain_text(median.problem.sources.all_text(), separator) &&
+                           is_plain_text(median.problem.targets.all_text(), separator);
+    write_rows(file, {.separator = separator, .has_plain_text = are_plain}, images.size(),
+               median.threads, add_rows);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 /// Lists of pairs in TSV and CSV: source, target and an optional confidence.
 #include <algorithm>
+#include <deque>
+#include <functional>
 #include <string>
 
 #include <fmt/format.h>
@@ -32,38 +34,25 @@ public:
 
     [[nodiscard]] bool holds_whole_numbers() const { return content_ == Content::whole_numbers; }
 
-    /// Whether the table's present piece is read as it would be in the whole table.
-    [[nodiscard]] bool fits_piece() const {
-        return content_ == Content::words ||
-               (holds_whole_numbers() && content_of_rows() != Content::words);
+    /// Whether the rows that `read` has seen are read as they would be in the whole table.
+    [[nodiscard]] bool fits_pieces() const {
+        return content_ != Content::nothing && !has_late_word_;
     }
 
-    /// Empty where the row leaves its other element unmatched. Valid until the next call.
-    [[nodiscard]] std::string_view name_in(std::size_t row) {
-        auto const cell = table_.name_at(row, column_);
-        if (cell.empty() || cell == "-1" || table_.is_marked_missing(cell)) {
-            return "";
-        }
-        constexpr std::size_t longest_mark = 10;
-        if (!holds_whole_numbers() && cell.size() <= longest_mark && is_no_name(cell) &&
-            !table_.is_quoted(row, column_)) {
-            if (!first_mark_) {
-                first_mark_.emplace(table_.location_of(row), cell);
+    /// The name in each of the table's rows, or nothing where the row leaves its other element
+    /// unmatched. They are valid until the next call.
+    std::span<std::string_view> read() {
+        names_.resize(table_.rows());
+        respelt_.clear();
+        bool const has_marks = table_.has_marks_of_missing();
+        for (std::size_t row = 0; row < names_.size(); ++row) {
+            auto const cell = table_.name_at(row, column_);
+            names_[row] = {cell.data(), cell.size()};
+            if (has_marks || !is_plain_name(cell)) {
+                names_[row] = name_in(row, cell);
             }
-            return "";
         }
-        return known_name_in(row);
-    }
-
-    /// The same without the checks, for a row in which `name_in` has found a name.
-    [[nodiscard]] std::string_view known_name_in(std::size_t row) {
-        auto const cell = table_.cell(row, column_);
-        if (holds_whole_numbers() && !whole_number(cell)) {
-            auto const number = parse_whole(cell).value_or(unmatched);
-            digits_ = number == unmatched ? "" : std::to_string(number);
-            return digits_;
-        }
-        return is_csv_ ? unguarded(cell) : cell;
+        return names_;
     }
 
     /// Among names, a mark such as NA could be a name too.
@@ -79,6 +68,42 @@ public:
 
 private:
     enum class Content : std::uint8_t { nothing, whole_numbers, words };
+
+    /// A quick test for the many cells that `name_in` would leave as they are. No word for a
+    /// missing name is long or ends in a digit.
+    [[nodiscard]] bool is_plain_name(std::string_view cell) const {
+        constexpr std::size_t longest_mark = 10;
+        auto const is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+        if (cell.empty() || cell.front() == '\'' || cell.front() == '-') {
+            return false;
+        }
+        if (holds_whole_numbers()) {
+            return cell.size() <= longest_mark && cell.front() != '0' &&
+                   std::ranges::all_of(cell, is_digit);
+        }
+        return cell.size() > longest_mark || is_digit(cell.back());
+    }
+
+    std::string_view name_in(std::size_t row, std::string_view cell) {
+        if (cell.empty() || cell == "-1" || table_.is_marked_missing(cell)) {
+            return "";
+        }
+        if (holds_whole_numbers()) {
+            auto const number = parse_whole(cell);
+            has_late_word_ = has_late_word_ || (!number && !table_.is_missing_number(cell));
+            if (number.value_or(unmatched) == unmatched) {
+                return "";
+            }
+            return whole_number(cell) ? cell : respelt_.emplace_back(std::to_string(*number));
+        }
+        if (is_no_name(cell) && !table_.is_quoted(row, column_)) {
+            if (!first_mark_) {
+                first_mark_.emplace(table_.location_of(row), cell);
+            }
+            return "";
+        }
+        return is_csv_ ? unguarded(cell) : cell;
+    }
 
     [[nodiscard]] Content content_of_rows() const {
         auto content = Content::nothing;
@@ -96,7 +121,9 @@ private:
     std::size_t column_;
     bool is_csv_;
     Content content_;
-    std::string digits_;
+    bool has_late_word_ = false;
+    std::vector<std::string_view> names_;
+    std::deque<std::string> respelt_;
     std::optional<std::pair<Location, std::string>> first_mark_;
 };
 
@@ -187,30 +214,34 @@ public:
 
     /// Returns false if the rows are a piece that cannot be read without the others.
     bool add_rows(bool is_piece) {
-        auto const rows = voting_rows();
-        auto const confidences = confidences_in(table_, layout_.confidence, rows, is_piece, notes_);
-        if (!confidences || (is_piece && !(sources_.fits_piece() && targets_.fits_piece()))) {
+        auto const sources = sources_.read();
+        auto const targets = targets_.read();
+        auto const rows = voting_rows(sources, targets);
+        auto confidences = confidences_in(table_, layout_.confidence, rows, is_piece, notes_);
+        if (!confidences || (is_piece && !(sources_.fits_pieces() && targets_.fits_pieces()))) {
             return false;
         }
-        auto const [source_label, target_label] = layout_.labels;
-        bool const has_labels = notes_.keeps_labels && (source_label || target_label);
-        for (std::size_t row = 0, vote = 0; row < table_.rows(); ++row) {
-            auto& input = inputs_[judges_.of_row.empty() ? 0 : judges_.of_row[row]];
-            if (vote == rows.size() || rows[vote] != row) {
-                ++input.other_relations;
-                if (table_.cell(row, layout_.relation) == "?") {
-                    input.undecided.add({sources_.name_in(row), targets_.name_in(row)});
-                }
-                continue;
+        if (layout_.is_cost) {
+            std::ranges::transform(*confidences, confidences->begin(), std::negate());
+        }
+        // Rows that follow one another and have one judge go to their list together.
+        for (std::size_t first = 0, last = 0; first < rows.size(); first = last) {
+            auto& input = input_of(rows[first]);
+            for (; last < rows.size() && rows[last] - rows[first] == last - first &&
+                   &input_of(rows[last]) == &input;
+                 ++last) {
+                input.pair_lines.push_back(table_.line_of(rows[last]));
             }
-            double const confidence = (*confidences)[vote++];
             std::get<PairList>(input.content)
-                .add({sources_.known_name_in(row), targets_.known_name_in(row),
-                      layout_.is_cost ? -confidence : confidence});
-            input.pair_lines.push_back(table_.line_of(row));
-            if (has_labels) {
-                input.labels.add(
-                    {label_in(table_, row, source_label), label_in(table_, row, target_label)});
+                .add(sources.subspan(rows[first], last - first),
+                     targets.subspan(rows[first], last - first),
+                     std::span(*confidences).subspan(first, last - first));
+        }
+        if (auto const [source, target] = layout_.labels;
+            notes_.keeps_labels && (source || target)) {
+            for (auto const row : rows) {
+                input_of(row).labels.add(
+                    {label_in(table_, row, source), label_in(table_, row, target)});
             }
         }
         return true;
@@ -223,8 +254,13 @@ public:
     }
 
 private:
-    /// The rows that state an equivalence between two elements.
-    std::vector<std::size_t> voting_rows() {
+    NamedInput& input_of(std::size_t row) {
+        return inputs_[judges_.of_row.empty() ? 0 : judges_.of_row[row]];
+    }
+
+    /// The rows that state an equivalence between two elements. The others are noted.
+    std::vector<std::size_t> voting_rows(std::span<std::string_view const> sources,
+                                         std::span<std::string_view const> targets) {
         std::vector<std::size_t> rows;
         reserve_large(rows, table_.rows());
         for (std::size_t row = 0; row < table_.rows(); ++row) {
@@ -235,12 +271,15 @@ private:
                                 "missing, or another than in the other rows?",
                                 excerpt(table_.cell(row, 0))));
             }
-            auto const source = sources_.name_in(row);
-            auto const target = targets_.name_in(row);
-            if (!source.empty() && !target.empty() &&
-                (!layout_.relation ||
-                 states_equivalence(unguarded(table_.cell(row, layout_.relation))))) {
+            auto const relation = table_.cell(row, layout_.relation);
+            if (!sources[row].empty() && !targets[row].empty() &&
+                (relation.empty() || states_equivalence(unguarded(relation)))) {
                 rows.push_back(row);
+                continue;
+            }
+            ++input_of(row).other_relations;
+            if (relation == "?") {
+                input_of(row).undecided.add({sources[row], targets[row]});
             }
         }
         return rows;

@@ -66,7 +66,9 @@ SssomMetadata parse_metadata(std::string const& yaml, Path const& file) {
 
 SssomBlocks split_blocks(std::string_view text) {
     SssomBlocks blocks{.table = text};
-    std::string_view const padding = text.find('\t') == std::string_view::npos ? ",;" : "";
+    constexpr std::size_t bytes_sampled = 1 << 20;
+    std::string_view const padding =
+        text.substr(0, bytes_sampled).find('\t') == std::string_view::npos ? ",;" : "";
     for (LineReader lines(text); auto const line = lines.next();) {
         // Spreadsheets pad these lines with empty cells, and quote some.
         auto content = trimmed(line->substr(0, line->find_last_not_of(padding) + 1));

@@ -33,6 +33,8 @@ public:
         return {text_.data() + starts_[element], starts_[element + 1] - starts_[element]};
     }
 
+    /// All the names end to end. It is empty if they `are_counted()`.
+    [[nodiscard]] std::string_view all_text() const { return text_; }
     void append_to(std::string& text, Element element) const {
         are_counted() ? text += (*this)[element] : text += view(element);
     }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -37,6 +38,9 @@ public:
 
     /// Throws InputError if the confidence is NaN.
     void add(NamedPair const& pair);
+    /// The same for many, from three columns of one length.
+    void add(std::span<std::string_view const> sources, std::span<std::string_view const> targets,
+             std::span<double const> confidences);
     void reserve(std::size_t pairs);
 
     [[nodiscard]] std::size_t size() const { return pooled_ + text_ends_.size() / 2; }
@@ -55,6 +59,7 @@ public:
 
 private:
     [[nodiscard]] std::string_view text_at(std::size_t index) const;
+    void add_confidence(NamedPair const& pair, std::size_t index);
     void pool_text(std::size_t side, detail::NameCollector& names);
 
     detail::NamePools pools_;

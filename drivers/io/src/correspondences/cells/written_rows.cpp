@@ -11,25 +11,29 @@
 namespace epitome::io {
 namespace {
 
-/// Whether the cell would not be read back as it is.
-bool needs_quotes(std::string_view cell, char separator) {
+/// Whether the cell would be read back as a comment, a missing name or a total.
+bool has_other_meaning(std::string_view cell) {
     constexpr std::size_t longest_keyword = 12;
-    unsigned char is_special = 0;  // Without an early exit, the loop runs on vectors.
-    for (char const letter : cell) {
-        is_special |= (letter == separator) | (letter == '"') | (letter == '\n') | (letter == '\r');
-    }
-    return is_special != 0 || cell.starts_with('#') ||
-           (!cell.empty() && cell.size() <= longest_keyword &&
-            (is_no_name(cell) || is_summary_label(cell)));
+    return cell.starts_with('#') || (!cell.empty() && cell.size() <= longest_keyword &&
+                                     (is_no_name(cell) || is_summary_label(cell)));
 }
 
 }  // namespace
+
+bool is_plain_text(std::string_view text, char separator) {
+    unsigned char is_special = 0;  // Without an early exit, the loop runs on vectors.
+    for (char const letter : text) {
+        is_special |= (letter == separator) | (letter == '"') | (letter == '\n') | (letter == '\r');
+    }
+    return is_special == 0;
+}
 
 void WrittenRows::end_cell(bool guards) {
     if (guards && is_formula(std::string_view(text).substr(cell_start))) {
         text.insert(cell_start, 1, '\'');
     }
-    if (needs_quotes(std::string_view(text).substr(cell_start), separator)) {
+    if (auto const written = std::string_view(text).substr(cell_start);
+        has_other_meaning(written) || !(has_plain_text || is_plain_text(written, separator))) {
         auto const cell = text.substr(cell_start);
         text.resize(cell_start);
         text += '"';
@@ -41,12 +45,12 @@ void WrittenRows::end_cell(bool guards) {
     end_plain_cell();
 }
 
-void write_rows(OutputFile& file, char separator, std::size_t count, int threads,
+void write_rows(OutputFile& file, WrittenRows const& style, std::size_t count, int threads,
                 std::function<void(WrittenRows&, std::size_t, std::size_t)> const& add_rows) {
     constexpr std::size_t batch = 64;
     constexpr std::size_t chunk = 64 * batch;
     struct alignas(64) OwnRows : WrittenRows {};
-    std::vector<OwnRows> of_thread(thread_count({threads}), {{separator}});
+    std::vector<OwnRows> of_thread(thread_count({threads}), {style});
     auto const spell = [&](std::size_t index, int thread) {
         auto& rows = of_thread[thread];
         rows.text.clear();

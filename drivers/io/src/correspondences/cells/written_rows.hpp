@@ -15,6 +15,8 @@ struct WrittenRows {
     char separator = '\t';
     std::string text = {};
     std::size_t cell_start = 0;
+    /// May be set where no cell can hold a separator, a quote or a line end, which spares a search.
+    bool has_plain_text = false;
 
     /// Puts the cell in quotes if it needs them. With `guards`, a formula gets an apostrophe.
     void end_cell(bool guards = false);
@@ -30,9 +32,12 @@ struct WrittenRows {
     void end_row() { text.back() = '\n'; }
 };
 
+/// Whether the text is fit for `WrittenRows::has_plain_text`.
+[[nodiscard]] bool is_plain_text(std::string_view text, char separator);
+
 /// `add_rows(rows, first, last)` spells the lines for a few dozen of `count` items. Several threads
-/// call it at once, and the lines reach the file in order.
-void write_rows(OutputFile& file, char separator, std::size_t count, int threads,
+/// call it at once, and the lines reach the file in order. Each starts from a copy of `style`.
+void write_rows(OutputFile& file, WrittenRows const& style, std::size_t count, int threads,
                 std::function<void(WrittenRows&, std::size_t, std::size_t)> const& add_rows);
 
 }  // namespace epitome::io

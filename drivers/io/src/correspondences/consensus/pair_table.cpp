@@ -122,7 +122,11 @@ void write_pair_table(OutputFile& file, ConsensusReport const& report, PairTable
         "{}\n", fmt::join(headings_of(kind, report.has_labels()), std::string(1, separator))));
     PairSpeller const speller(report, kind, threads);
     auto const& result = report.result;
-    write_rows(file, separator,
+    auto const is_plain = [&](std::string_view text) { return is_plain_text(text, separator); };
+    bool const are_plain = !report.has_labels() && is_plain(report.sources.all_text()) &&
+                           is_plain(report.targets.all_text()) &&
+                           std::ranges::all_of(report.inputs, is_plain, &ConsensusInput::label);
+    write_rows(file, {.separator = separator, .has_plain_text = are_plain},
                kind == PairTable::queue ? result.queue.size() : result.pairs.size(), threads,
                [&](WrittenRows& rows, std::size_t first, std::size_t last) {
                    speller.add_rows(rows, first, last);
