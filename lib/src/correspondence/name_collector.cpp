@@ -59,8 +59,9 @@ inline NameCollector::Slot NameCollector::key_of(std::string_view name) const {
     return key;
 }
 
+/// The first slot of a cache line.
 inline std::size_t NameCollector::home_of(Slot key) const {
-    return mix_bits(key.word + key.rest * golden_gamma) & (slots_.size() - 1);
+    return mix_bits(key.word + key.rest * golden_gamma) & (slots_.size() - slots_in_line);
 }
 
 Element NameCollector::add(std::string_view name) {
@@ -113,26 +114,43 @@ std::pair<ElementNames, std::vector<Element>> NameCollector::sorted(
     return {std::move(names), std::move(final_numbers)};
 }
 
-/// Gives `unmatched` to each new name, and to the rare one whose hash another name has too.
+/// Gives `unmatched` to each new name, and to the rare one whose hash another name has too. A round
+/// looks at one cache line for each name that is still open, with no branch that could go wrong.
 void NameCollector::find(std::span<std::string_view const> names, std::span<Slot const> keys,
                          std::span<Element> numbers) const {
     constexpr std::size_t lead = 32;
+    struct Search {
+        std::size_t name;
+        std::size_t line;
+    };
+    LargeVector<Search> open(keys.size());
     std::shared_lock const lock(mutex_);
-    auto const mask = slots_.size() - 1;
+    std::span const slots = slots_;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        open[i] = {i, home_of(keys[i])};
+    }
+    for (std::size_t count = open.size(), left = 0; count > 0; count = std::exchange(left, 0)) {
+        for (std::size_t k = 0; k < std::min(lead, count); ++k) {
+            __builtin_prefetch(&slots[open[k].line]);
+        }
+        for (std::size_t k = 0; k < count; ++k) {
+            __builtin_prefetch(&slots[open[std::min(k + lead, count - 1)].line]);
+            auto const [name, line] = open[k];
+            Element found = unmatched;
+            for (auto const& slot : slots.subspan(line).first<slots_in_line>()) {
+                bool const is_same =
+                    ((slot.word ^ keys[name].word) | (slot.rest ^ keys[name].rest)) == 0;
+                found = std::max(found, slot.number | (static_cast<Element>(is_same) - 1));
+            }
+            numbers[name] = found;
+            open[left] = {name, (line + slots_in_line) & (slots.size() - 1)};
+            left += static_cast<std::size_t>(found == unmatched) &
+                    static_cast<std::size_t>(slots[line + slots_in_line - 1].rest != Slot::free);
+        }
+    }
     std::vector<std::size_t> hashed;
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (i + lead < keys.size()) {
-            auto const home = home_of(keys[i + lead]);
-            __builtin_prefetch(&slots_[home]);
-            __builtin_prefetch(&slots_[(home + 1) & mask]);
-        }
-        auto at = home_of(keys[i]);
-        while (((slots_[at].word ^ keys[i].word) | (slots_[at].rest ^ keys[i].rest)) != 0 &&
-               slots_[at].rest != Slot::free) {
-            at = (at + 1) & mask;
-        }
-        numbers[i] = slots_[at].rest == Slot::free ? unmatched : slots_[at].number;
-        if (slots_[at].rest == Slot::hashed) {
+        if (keys[i].rest == Slot::hashed && numbers[i] != unmatched) {
             hashed.push_back(i);
             __builtin_prefetch(&names_[numbers[i]]);
         }

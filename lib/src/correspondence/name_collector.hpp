@@ -51,6 +51,8 @@ private:
         Element number;
     };
 
+    static constexpr std::size_t slots_in_line = 4;
+
     [[nodiscard]] Slot key_of(std::string_view name) const;
     [[nodiscard]] std::size_t home_of(Slot key) const;
     void find(std::span<std::string_view const> names, std::span<Slot const> keys,
@@ -63,7 +65,7 @@ private:
     mutable std::shared_mutex mutex_;
     std::vector<LargeVector<char>> blocks_;  ///< The text. No block grows, so no name ever moves.
     LargeVector<std::string_view> names_;    ///< By number.
-    LargeVector<Slot> slots_ = LargeVector<Slot>(1, Slot{});  ///< A power of two.
+    LargeVector<Slot> slots_ = LargeVector<Slot>(slots_in_line, Slot{});  ///< A power of two.
 };
 
 }  // namespace epitome::detail

@@ -55,8 +55,15 @@ void PairList::add(std::span<std::string_view const> sources,
         }
         return;
     }
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-        add_confidence({sources[i], targets[i], confidences[i]}, pooled_ + i);
+    auto const is_usual = [&](double each) {
+        return confidences_.empty() ? each == 1 : !std::isnan(each);
+    };
+    if (!std::ranges::all_of(confidences, is_usual)) {
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            add_confidence({sources[i], targets[i], confidences[i]}, pooled_ + i);
+        }
+    } else if (!confidences_.empty()) {
+        confidences_.insert(confidences_.end(), confidences.begin(), confidences.end());
     }
     for (std::size_t const side : {0, 1}) {
         auto const names = side == 0 ? sources : targets;

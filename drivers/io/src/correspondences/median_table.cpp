@@ -19,12 +19,11 @@ void add_median_pair(WrittenRows& rows, WrittenMedian const& median, Element sou
     problem.targets.append_to(rows.text, result.correspondence[source]);
     rows.end_cell(rows.separator == ',');
     if (problem.weight_scale == 1) {
-        rows.text += fmt::format_int(result.votes[source]).c_str();
+        rows.add_count(result.votes[source]);
     } else {
-        rows.text += fmt::format("{}", static_cast<double>(result.votes[source]) /
-                                           static_cast<double>(problem.weight_scale));
+        rows.add(fmt::format("{}", static_cast<double>(result.votes[source]) /
+                                       static_cast<double>(problem.weight_scale)));
     }
-    rows.end_plain_cell();
     rows.text += result.certain[source] ? std::string_view("true") : std::string_view("false");
     rows.end_plain_cell();
 }

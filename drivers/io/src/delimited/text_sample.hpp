@@ -15,7 +15,8 @@ namespace epitome::io {
 /// Whether a line that starts with this cell, and does not fit the table, is a comment or the
 /// fence around a table copied from Markdown.
 [[nodiscard]] inline bool is_comment(std::string_view first_cell) {
-    return first_cell.starts_with('#') || first_cell.starts_with("```");
+    return first_cell.starts_with('#') ||
+           (first_cell.starts_with('`') && first_cell.starts_with("```"));
 }
 
 /// In a table of names, whether the record is a comment. Quotes make a name of its first cell.

@@ -108,9 +108,10 @@ void PairDescriber::append_entry(std::string& text, Rivals const& rivals, std::s
     };
     auto const& rival = rivals.named[entry];
     append_element(0, rival.source);
-    text += " -> ";
+    text.append(" -> ", 4);
     append_element(1, rival.target);
-    text += " (";
+    text += ' ';
+    text += '(';
     append_probability(text, rival.probability, 2);
     text += ')';
 }

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/key_sort.hpp"
 #include "core/text.hpp"
 #include "correspondence/orientation.hpp"
 #include "median/check_options.hpp"
@@ -37,54 +38,55 @@ void warn_of_idle_options(MedianReport& report, MedianOptions const& options) {
     }
 }
 
-/// The weight of the inputs that had a pair as they came, for each pair that one of them lost.
-class DroppedPairs {
-public:
-    struct Entry {
-        ElementPair pair;
-        Weight proposers;
-    };
-
-    explicit DroppedPairs(NumberedProblem const& problem) : starts_(problem.sources.size() + 1) {
+/// For the pairs that some input lost, and for the median's own: the weight of the inputs that had
+/// them as they came.
+struct Proposers {
+    Proposers(NumberedProblem const& problem, MedianResult const& median) : of_kept(median.votes) {
+        auto const& images = median.correspondence;
         auto const weights = problem.inputs.weights();
-        std::vector<Entry> losses;
-        for (std::size_t k = 0; k < problem.origins.size(); ++k) {
-            for (auto const& pair : problem.origins[k].conflicting) {
-                losses.push_back({pair, weights[k]});
+        for (std::size_t k = 0; k < weights.size(); ++k) {
+            for (auto const& [source, target] : problem.origins[k].conflicting) {
+                if (images[source] == target) {
+                    of_kept[source] += weights[k];
+                } else {
+                    of_rivals.push_back(
+                        {key_of_pair(source, target), static_cast<std::uint64_t>(weights[k])});
+                }
             }
         }
-        std::ranges::sort(losses, {}, &Entry::pair);
-        for (auto const& [pair, weight] : losses) {
-            if (entries_.empty() || entries_.back().pair != pair) {
-                entries_.push_back({pair, 0});
-                ++starts_[pair.first + 1];
+        std::vector<Keyed> room(of_rivals.size());
+        sort_by_key(of_rivals, room);
+        std::vector<std::size_t> starts(images.size() + 1);
+        std::size_t distinct = 0;
+        for (Keyed const loss : of_rivals) {
+            if (distinct > 0 && of_rivals[distinct - 1].key == loss.key) {
+                of_rivals[distinct - 1].value += loss.value;
+            } else {
+                of_rivals[distinct++] = loss;
+                ++starts[(loss.key >> 32) + 1];
             }
-            entries_.back().proposers += weight;
         }
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        of_rivals.resize(distinct);
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
         for (std::size_t k = 0; k < weights.size(); ++k) {
             for_each_pair_of(problem, k, [&](Element source, Element target) {
-                if (auto const place = place_of({source, target})) {
-                    entries_[*place].proposers += weights[k];
+                if (images[source] == target) {
+                    return;
+                }
+                auto const key = key_of_pair(source, target);
+                std::span const row(of_rivals.data() + starts[source],
+                                    of_rivals.data() + starts[source + 1]);
+                if (auto const found = std::ranges::lower_bound(row, key, {}, &Keyed::key);
+                    found != row.end() && found->key == key) {
+                    found->value += weights[k];
                 }
             });
         }
     }
 
-    [[nodiscard]] std::span<Entry const> entries() const { return entries_; }
-
-    [[nodiscard]] std::optional<std::size_t> place_of(ElementPair pair) const {
-        auto const last = entries_.begin() + starts_[pair.first + 1];
-        auto const found = std::ranges::lower_bound(entries_.begin() + starts_[pair.first], last,
-                                                    pair, {}, &Entry::pair);
-        return found != last && found->pair == pair
-                   ? std::optional<std::size_t>(found - entries_.begin())
-                   : std::nullopt;
-    }
-
-private:
-    std::vector<Entry> entries_;       ///< Sorted.
-    std::vector<std::size_t> starts_;  ///< Of each source's entries, and their end.
+    std::vector<Weight> of_kept;  ///< By source.
+    std::vector<Keyed>
+        of_rivals;  ///< Sorted. Each key is a `key_of_pair`, and each value a weight.
 };
 
 /// Each input is made one-to-one before it votes, so a pair can win although a rival that shares
@@ -95,7 +97,7 @@ void warn_of_dropped_rivals(MedianReport& report) {
     if (std::ranges::all_of(problem.origins, [](auto& each) { return each.conflicting.empty(); })) {
         return;
     }
-    DroppedPairs const dropped(problem);
+    Proposers const proposers(problem, result);
     std::vector<Element> source_of(problem.targets.size(), unmatched);
     for (Element source = 0; source < std::ssize(result.correspondence); ++source) {
         if (Element const target = result.correspondence[source]; target != unmatched) {
@@ -103,15 +105,11 @@ void warn_of_dropped_rivals(MedianReport& report) {
         }
     }
     std::map<Element, ElementPair> rival_by_source;
-    for (auto const& [rival, weight] : dropped.entries()) {
+    for (auto const [key, weight] : proposers.of_rivals) {
+        ElementPair const rival(key >> 32, static_cast<Element>(key));
         for (Element const source : {rival.first, source_of[rival.second]}) {
-            if (source == unmatched) {
-                continue;
-            }
-            ElementPair const kept(source, result.correspondence[source]);
-            auto const own = dropped.place_of(kept);
-            if (kept.second != unmatched && kept != rival &&
-                weight >= (own ? dropped.entries()[*own].proposers : result.votes[source])) {
+            if (source != unmatched && std::cmp_greater_equal(weight, proposers.of_kept[source]) &&
+                result.correspondence[source] != unmatched) {
                 rival_by_source.emplace(source, rival);
             }
         }

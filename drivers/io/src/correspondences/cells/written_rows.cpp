@@ -1,7 +1,11 @@
 #include "correspondences/cells/written_rows.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "core/in_order.hpp"
 #include "correspondences/cells/cells.hpp"
@@ -21,11 +25,8 @@ bool has_other_meaning(std::string_view cell) {
 }  // namespace
 
 bool is_plain_text(std::string_view text, char separator) {
-    unsigned char is_special = 0;  // Without an early exit, the loop runs on vectors.
-    for (char const letter : text) {
-        is_special |= (letter == separator) | (letter == '"') | (letter == '\n') | (letter == '\r');
-    }
-    return is_special == 0;
+    return std::ranges::none_of(std::array{separator, '"', '\n', '\r'},
+                                [&](char special) { return text.find(special) != text.npos; });
 }
 
 void WrittenRows::end_cell(bool guards) {
@@ -41,6 +42,14 @@ void WrittenRows::end_cell(bool guards) {
             text.append(letter == '"' ? 2 : 1, letter);
         }
         text += '"';
+    }
+    end_plain_cell();
+}
+
+void WrittenRows::add_count(std::int64_t count) {
+    for (fmt::format_int const digits(count);
+         char const digit : std::span(digits.data(), digits.size())) {
+        text += digit;
     }
     end_plain_cell();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,7 @@ struct WrittenRows {
         text += cell;
         end_cell(guards);
     }
+    void add_count(std::int64_t count);
     /// For a cell that cannot need quotes, such as a number.
     void end_plain_cell() {
         text += separator;

@@ -65,8 +65,7 @@ private:
         }
         detail::append_probability(rows.text, pair.probability, 6);
         rows.end_plain_cell();
-        rows.text += fmt::format_int(proposers.size()).c_str();
-        rows.end_plain_cell();
+        rows.add_count(std::ssize(proposers));
         add_list(rows, proposers.size(), [&](std::size_t i) { rows.text += proposers[i]; });
         add_list(rows, rivals.entries(),
                  [&](std::size_t i) { describer_.append_entry(rows.text, rivals, i); });
