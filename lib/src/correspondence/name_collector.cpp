@@ -118,7 +118,7 @@ std::pair<ElementNames, std::vector<Element>> NameCollector::sorted(
 /// looks at one cache line for each name that is still open, with no branch that could go wrong.
 void NameCollector::find(std::span<std::string_view const> names, std::span<Slot const> keys,
                          std::span<Element> numbers) const {
-    constexpr std::size_t lead = 32;
+    constexpr std::size_t lead = 64;
     struct Search {
         std::size_t name;
         std::size_t line;

@@ -15,18 +15,13 @@ namespace {
 /// So many names go to a pool at a time. Their text stays in the processor's cache until then.
 constexpr std::size_t names_pooled_at_once = 1024;
 
-/// Appends to `ends` the numbers of `name_at(0)` to `name_at(count - 1)`.
-template <class NameAt>
-void append_numbers(std::size_t count, NameAt const& name_at, detail::NameCollector& names,
+void append_numbers(std::span<std::string_view const> names, detail::NameCollector& pool,
                     std::vector<Element>& ends) {
-    std::vector<std::string_view> batch;
-    for (std::size_t first = 0; first < count; first += batch.size()) {
-        batch.resize(std::min(names_pooled_at_once, count - first));
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            batch[i] = name_at(first + i);
-        }
-        ends.resize(ends.size() + batch.size());
-        names.add(batch, std::span(ends).last(batch.size()));
+    while (!names.empty()) {
+        auto const count = std::min(names_pooled_at_once, names.size());
+        ends.resize(ends.size() + count);
+        pool.add(names.first(count), std::span(ends).last(count));
+        names = names.subspan(count);
     }
 }
 
@@ -65,11 +60,8 @@ void PairList::add(std::span<std::string_view const> sources,
     } else if (!confidences_.empty()) {
         confidences_.insert(confidences_.end(), confidences.begin(), confidences.end());
     }
-    for (std::size_t const side : {0, 1}) {
-        auto const names = side == 0 ? sources : targets;
-        append_numbers(
-            names.size(), [&](std::size_t i) { return names[i]; }, *pools_[side], ends_[side]);
-    }
+    append_numbers(sources, *pools_[0], ends_[0]);
+    append_numbers(targets, *pools_[1], ends_[1]);
     pooled_ += sources.size();
 }
 
@@ -109,9 +101,11 @@ NamedPair PairList::operator[](std::size_t i) const {
 std::vector<Element> PairList::take_ends(std::size_t side, detail::NameCollector& names) {
     auto const pool = std::move(pools_[side]);
     if (pooled_ > 0 && pool.get() != &names) {
-        auto const old = std::exchange(ends_[side], {});
-        append_numbers(
-            old.size(), [&](std::size_t i) { return pool->name_of(old[i]); }, names, ends_[side]);
+        std::vector<std::string_view> old;
+        for (Element const end : std::exchange(ends_[side], {})) {
+            old.push_back(pool->name_of(end));
+        }
+        append_numbers(old, names, ends_[side]);
     }
     reserve_large(ends_[side], size());
     pool_text(side, names);
@@ -124,9 +118,11 @@ std::string_view PairList::text_at(std::size_t index) const {
 }
 
 void PairList::pool_text(std::size_t side, detail::NameCollector& names) {
-    append_numbers(
-        text_ends_.size() / 2, [&](std::size_t i) { return text_at(2 * i + side); }, names,
-        ends_[side]);
+    std::vector<std::string_view> texts(text_ends_.size() / 2);
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        texts[i] = text_at(2 * i + side);
+    }
+    append_numbers(texts, names, ends_[side]);
 }
 
 std::size_t LineNumbers::operator[](std::size_t pair) const {

@@ -21,7 +21,8 @@ namespace epitome::io {
 
 /// In a table of names, whether the record is a comment. Quotes make a name of its first cell.
 [[nodiscard]] inline bool is_commented_out(Record const& record) {
-    auto const first = record.cells.front();
+    // A copy of the view as a whole would wait for the two stores that have just made it.
+    std::string_view const first(record.cells.front().data(), record.cells.front().size());
     return is_comment(first) && first != "#N/A" &&
            record.bytes[record.bytes.find_first_not_of(" \t")] != '"';
 }
