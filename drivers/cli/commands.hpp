@@ -31,6 +31,7 @@ void add_common_flags(CLI::App& command, CommonArguments& arguments,
                       std::string const& output_help);
 
 void add_median_command(CLI::App& program, std::vector<Command>& commands);
+void add_match_command(CLI::App& program, std::vector<Command>& commands);
 void add_consensus_command(CLI::App& program, std::vector<Command>& commands);
 void add_table_commands(CLI::App& program, std::vector<Command>& commands);
 void add_run_commands(CLI::App& program, std::vector<Command>& commands);

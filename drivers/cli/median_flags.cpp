@@ -17,8 +17,8 @@ constexpr char const* examples = R"(Examples:
     epitome median study1.txt study2.txt study3.txt --as orderings --ties
   Trust the first of three lists twice as much as the others:
     epitome median a.tsv b.tsv c.csv --weights 2,1,1
-  Combine graph matchings, minding the edges that they preserve:
-    epitome median matchings/ --distance structure --source-graph g.graphml --target-graph h.tsv)";
+  Combine graph matchings, minding the graphs' attributes and edges:
+    epitome median matchings/ --source-graph g.graphml --target-graph h.tsv)";
 
 }  // namespace
 

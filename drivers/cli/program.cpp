@@ -80,6 +80,7 @@ ExitStatus parse_and_run(int argc, char** argv) {
     program.footer("Each command has its own --help, with examples.");
     std::vector<Command> commands;
     add_median_command(program, commands);
+    add_match_command(program, commands);
     add_consensus_command(program, commands);
     add_table_commands(program, commands);
     add_run_commands(program, commands);

@@ -72,7 +72,7 @@ def test_files_give_the_commands_figures_on_any_rank(tmp_path):
 @pytest.mark.parametrize(
     "instances, method, cause",
     [
-        ({"n": 5, "m": 3}, {}, "'generator' or 'files'"),
+        ({"n": 5, "m": 3}, {}, "'generator', 'files' or 'pairs'"),
         ({"generator": "uniform", "n": 5, "m": 3, "noise": 0.5}, {}, "no effect"),
         ({"generator": "noisy", "n": 5, "m": 3, "noise": 30}, {}, "from 0 to 1"),
         ({"generator": "uniform", "n": 10**9, "m": 50}, {}, "n times m"),

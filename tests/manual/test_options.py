@@ -16,6 +16,7 @@ COMMANDS = {
     "score": ["score", "columns", "text"],
     "effect": ["effect", "split", "columns", "text"],
     "median": ["median", "inputs", "files"],
+    "match": ["match", "text"],
     "consensus": ["consensus", "sheets", "meaning", "text"],
 }
 

@@ -14,11 +14,11 @@ namespace {
 
 /// The code that the task calls.
 std::vector<Code> code_of_task(Plan const& plan, Coordinates const& at) {
-    auto const* const method = plan.code_of_method(plan.methods().at(at.method));
-    auto const* const generator = plan.code_of_generator(plan.instances().at(at.instance));
+    auto named = plan.code_in(plan.methods().at(at.method));
+    std::ranges::copy(plan.code_in(plan.instances().at(at.instance)), std::back_inserter(named));
     std::vector<Code> used;
     for (auto const& code : plan.code()) {
-        if (&code == method || &code == generator || code.role == Code::Role::measure) {
+        if (std::ranges::count(named, &code) > 0 || code.role == Code::Role::measure) {
             used.push_back(code);
         }
     }
@@ -62,7 +62,7 @@ SharedExperiment load_from(io::Path const& folder, Manifest const& manifest, Tas
     auto stored_code = parse_fingerprints(manifest.code);
     for (auto const& [title, fingerprint] :
          parse_fingerprints(experiment->code.fingerprints(code))) {
-        if (stored_code[title] != fingerprint) {
+        if (stored_code.contains(title) && stored_code[title] != fingerprint) {
             warn(fmt::format("the {} has changed since the run", title));
         }
     }

@@ -12,6 +12,7 @@
 #include "parallel/scheduler.hpp"
 #include "parallel/signals.hpp"
 #include "plan/globs.hpp"
+#include "plan/graph_pairs.hpp"
 #include "plan/inspection.hpp"
 #include "storage/store.hpp"
 #include "storage/survey.hpp"
@@ -29,6 +30,7 @@ int threads_of_rank(parallel::MpiTeam const& team, int requested) {
 std::shared_ptr<Experiment> read_experiment(RunRequest const& request) {
     auto root = config::load(request.config, request.overrides);
     expand_globs(root);
+    expand_graph_pairs(root);
     auto experiment = std::make_shared<Experiment>(std::move(root), request.shard);
     experiment->code =
         CodeFiles::read(experiment->plan.code(), absolute(request.config).parent_path());

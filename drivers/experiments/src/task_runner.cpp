@@ -1,6 +1,7 @@
 #include "task_runner.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,28 @@
 
 namespace epitome::experiments {
 namespace {
+
+class FunctionsOfPlan final : public OwnFunctions {
+public:
+    FunctionsOfPlan(Plan const& plan, UserCode& user_code) : user_code_(user_code) {
+        for (auto const& code : plan.code()) {
+            by_title_.emplace(code.title(), &code);
+        }
+    }
+
+    [[nodiscard]] bool has(std::string const& title) const override {
+        return by_title_.contains(title);
+    }
+
+    [[nodiscard]] OwnReply call(std::string const& title, OwnCall const& given,
+                                Execution const& execution) const override {
+        return user_code_.call(*by_title_.at(title), given, execution);
+    }
+
+private:
+    UserCode& user_code_;
+    std::map<std::string, Code const*> by_title_;
+};
 
 class LocalRunner final : public TaskRunner {
 public:
@@ -108,9 +131,11 @@ private:
             generator_ = plan_.code_of_generator(*settings_);
         }
         timer_.begin(Stage::instance);
-        instance_ = generator_ != nullptr
+        auto made = generator_ != nullptr
                         ? user_code_.generate(*generator_, *settings_, instance_seed_, execution)
                         : plan_.workload().make_instance(*settings_, instance_seed_, data_);
+        made->prepare(*settings_, functions_, execution);
+        instance_ = std::move(made);
         return *instance_;
     }
 
@@ -120,6 +145,7 @@ private:
     StageTimer timer_;
     PeakMeter meter_{"self"};
     UserCode user_code_;
+    FunctionsOfPlan functions_{plan_, user_code_};
     std::vector<Settings> methods_;
     std::vector<Code const*> code_of_methods_;
 

@@ -17,6 +17,8 @@ from ._generators import (
     uniform_correspondences,
     uniform_points,
 )
+from ._graphs import Graph
+from ._match import match, weighted_means
 from ._median import Median, median, sod
 from ._messages import EpitomeWarning
 from ._model_selection import (
@@ -36,6 +38,7 @@ __all__ = [
     "Correspondences",
     "Effect",
     "EpitomeWarning",
+    "Graph",
     "GraphPair",
     "HomogeneousGroupKFold",
     "HomogeneousKFold",
@@ -50,6 +53,7 @@ __all__ = [
     "gaussian_points",
     "load_results",
     "mallows_rankings",
+    "match",
     "median",
     "mixture_points",
     "noisy_correspondences",
@@ -62,4 +66,5 @@ __all__ = [
     "train_test_split",
     "uniform_correspondences",
     "uniform_points",
+    "weighted_means",
 ]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import whole_numbers
 from ._frames import as_pandas
+from ._graphs import graph_from, is_whole_graph
 from ._options import declared
 from ._pair_frames import ReadFrame, Triples, is_missing, name_of
 from ._rankings import RANKING_KINDS, as_told, is_ordering, rankings_from
@@ -195,11 +196,10 @@ class Converter:
             raise ValueError("attributes must hold one row of numbers for each target") from None
 
     def graph(self, given: Any, name: str, names: Names) -> dict[str, Any]:
-        """A list of edges, or an object with `edges` and `nodes`, as NetworkX's graphs have."""
+        """A list of edges, or whatever else `match` takes but for a bare array of points."""
         given = as_pandas(given)
-        if hasattr(given, "edges") and hasattr(given, "nodes") and not hasattr(given, "iloc"):
-            edges = _triples([edge[:2] for edge in given.edges], name, names, names)
-            return {"edges": edges, "nodes": [names.of(node) for node in given.nodes]}
+        if is_whole_graph(given):
+            return {"whole": graph_from(given, name, names.of)}
         if _is_adjacency_matrix(given):
             raise ValueError(
                 f"{name} looks like an adjacency matrix. Give a list of edges, such as"

@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from . import _native
+from ._graphs import Graph
 
 MOST_VALUES = 2 * 10**9
 
@@ -23,6 +24,15 @@ class GraphPair:
     source_attributes: NDArray[Any]
     target_attributes: NDArray[Any]
     """What the distance `attribute` takes."""
+
+    @property
+    def source(self) -> Graph:
+        """With its attributes, as `match` and the distance `graph` take it."""
+        return Graph(self.source_graph, attributes=self.source_attributes)
+
+    @property
+    def target(self) -> Graph:
+        return Graph(self.target_graph, attributes=self.target_attributes)
 
 
 def _check(seed: int, **sizes: int) -> None:

@@ -72,8 +72,8 @@ def median(
     `kind`, lists of numbers are "orderings" too, and dicts or rows hold "ranks" or "scores".
 
     `distance` is a name, or a metric that takes two dicts from source to target. By default it is
-    "hamming", or "kendall" for inputs that are plainly rankings. `attributes` has a row for each
-    target; a graph is a list of edges.
+    "hamming", "kendall" for inputs that are plainly rankings, or "graph" with graphs. `attributes`
+    has a row for each target. A graph is a list of edges, a `Graph`, one of NetworkX's, or a file.
     """
     convert = Converter(
         {**options, "distance": "hamming" if callable(distance) else distance}, swap

@@ -45,9 +45,8 @@ std::optional<NamedGraph> graph_from(py::dict const& data, char const* key) {
         return {};
     }
     py::dict const given = data[key];
-    NamedGraph graph{key, pairs_from(given["edges"])};
-    take(given, "nodes", graph.nodes);
-    return graph;
+    return has(given, "whole") ? given["whole"].cast<NamedGraph>()
+                               : NamedGraph{key, pairs_from(given["edges"])};
 }
 
 }  // namespace

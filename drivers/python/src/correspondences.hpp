@@ -2,13 +2,16 @@
 #pragma once
 
 #include "epitome/jobs/element_names.hpp"
-#include "epitome/jobs/named_problem.hpp"
+#include "epitome/jobs/median_job.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
 
 /// From the plain lists and arrays that _correspondences.py prepares.
 [[nodiscard]] NamedProblem problem_from(py::dict const& data);
+
+/// What _median.py makes a `Median` of.
+[[nodiscard]] py::dict answer_of(MedianReport const& report);
 
 /// A `range` where the names are consecutive numbers, so that millions of them cost nothing.
 [[nodiscard]] py::object names_of(ElementNames const& names);

@@ -1,6 +1,7 @@
 /// `median`, on the plain lists and arrays that _correspondences.py prepares.
 #include "correspondences.hpp"
 #include "epitome/jobs/median_job.hpp"
+#include "epitome/median/registry.hpp"
 #include "support.hpp"
 
 namespace epitome::python {
@@ -17,6 +18,8 @@ py::dict figures_of(CorrespondenceReport const& report) {
     }
     return figures;
 }
+
+}  // namespace
 
 py::dict answer_of(MedianReport const& report) {
     auto const& problem = report.problem;
@@ -45,6 +48,8 @@ py::dict answer_of(MedianReport const& report) {
         "warnings"_a = report.warnings);
 }
 
+namespace {
+
 /// `on_names` gets the sources' and the targets' names in the order of their numbers, before the
 /// work begins and so before `own_distance` is first called.
 py::dict solve(py::dict const& data, py::dict const& given, py::object const& on_names,
@@ -56,6 +61,13 @@ py::dict solve(py::dict const& data, py::dict const& given, py::object const& on
         on_names(names_of(problem.sources), names_of(problem.targets));
     };
     if (has(data, "judges_last_input")) {
+        if (traits_of_distance(request.options.distance.empty() ? "hamming"
+                                                                : request.options.distance)
+                .compares_graphs) {
+            throw InputError(
+                "the distance graph is fitted to the inputs, so sod cannot judge another candidate "
+                "by it");
+        }
         // It is at no distance from itself, so its SOD is that to the other inputs.
         request.options.method = "candidate";
         request.options.with_lower_bound = false;

@@ -32,6 +32,7 @@ PYBIND11_MODULE(_native, module) {
     });
     bind_options(module);
     bind_median(module);
+    bind_match(module);
     bind_consensus(module);
     bind_pair_frames(module);
     bind_tables(module);

@@ -1,6 +1,7 @@
 /// Makes keywords of declared options, and words messages for Python.
 #include "core/text.hpp"
 #include "epitome/jobs/effect_job.hpp"
+#include "epitome/jobs/match_job.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
@@ -51,6 +52,7 @@ Options options_called(std::string const& list) {
     static ScoreRequest score;
     static EffectRequest effect;
     static MedianRequest median;
+    static MatchRequest match;
     static ConsensusRequest consensus;
     static io::ConsensusFiles sheets;
     static io::ReadOptions text;
@@ -61,7 +63,8 @@ Options options_called(std::string const& list) {
         {"cells", options_of(text.cells)},      {"text", options_of(text)},
         {"median", options_of(median.options)}, {"inputs", options_of(median.problem)},
         {"meaning", options_of(files.meaning)}, {"consensus", options_of(consensus)},
-        {"sheets", options_of(sheets)},         {"files", options_of(files)},
+        {"match", options_of(match)},           {"sheets", options_of(sheets)},
+        {"files", options_of(files)},
     };
     for (auto const& [name, options] : lists) {
         if (name == list) {

@@ -27,6 +27,7 @@ using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
 void bind_options(py::module_& module);
 void bind_median(py::module_& module);
+void bind_match(py::module_& module);
 void bind_consensus(py::module_& module);
 void bind_pair_frames(py::module_& module);
 void bind_instances(py::module_& module);

@@ -107,6 +107,11 @@ Registry<Distance>& distances() {
                          .exact = dense,
                          .bound_may_fail = true},
                         {"structure", bind_structure, {.needs_graphs = true}},
+                        {.name = "graph",
+                         .bind = bind_graph,
+                         .traits = {.needs_graphs = true, .compares_graphs = true},
+                         .exact = dense,
+                         .bound_may_fail = true},
                     });
     return registry;
 }
@@ -253,6 +258,22 @@ MedianResult median(CorrespondenceSet const& inputs, MedianOptions const& option
     return solve(inputs, nullptr, distances().at(options.distance), options);
 }
 
+std::vector<Correspondence> weighted_means(CorrespondenceSet const& two, int count,
+                                           MedianOptions const& options) {
+    constexpr int most_means = 1000;
+    if (two.size() != 2 || count < 1 || count > most_means) {
+        throw InputError(fmt::format(
+            "weighted means are of two correspondences, and 1 to {} in number", most_means));
+    }
+    auto const& distance = distances().at(options.distance);
+    if (distance.traits.needs_rankings && !two.all_permutations()) {
+        throw not_rankings(distance, why_not_permutations(two));
+    }
+    Random random(options.evolutionary.seed);
+    return distance.bind({two, options, options.execution})
+        ->weighted_means(two[0], two[1], count, random);
+}
+
 MedianResult median_of_rankings(RankingSet const& inputs, MedianOptions const& options) {
     if (!inputs.all_permutations() && !options.own_method && !options.method.empty() &&
         methods().at(options.method).is_added) {
@@ -294,10 +315,10 @@ bool asks_for_search(EvolutionaryOptions const& options) {
 MedianResult detail::median_under(DistanceFunctions const& functions,
                                   CorrespondenceSet const& inputs, MedianOptions const& options) {
     if (options.attributes.rows() > 0 || options.unmatched_cost || options.source_graph ||
-        options.target_graph || options.lambda != MedianOptions{}.lambda) {
+        options.target_graph || options.graphs || options.lambda != MedianOptions{}.lambda) {
         throw InputError(
-            "attributes, an unmatched cost, graphs and lambda are for the distances attribute and "
-            "structure; a distance of your own holds its own data");
+            "attributes, an unmatched cost, graphs and lambda are for the built-in distances; "
+            "a distance of your own holds its own data");
     }
     auto const bind = [&](Binding const&) { return bind_own(inputs, functions); };
     return solve(inputs, nullptr, {.name = "given", .bind = bind, .bound_may_fail = true}, options);

@@ -41,6 +41,21 @@ template <class T>
     return values.empty() ? Argument() : array_argument<T>(values, {values.size()});
 }
 
+/// A row for each pair of whole numbers.
+template <class Pairs>
+[[nodiscard]] Argument pairs_argument(Pairs const& pairs) {
+    std::vector<std::int64_t> ends;
+    for (auto const& [first, second] : pairs) {
+        ends.insert(ends.end(), {first, second});
+    }
+    return array_argument<std::int64_t>(ends, {pairs.size(), 2});
+}
+
+struct NamedArgument {
+    std::string name;
+    Argument value;
+};
+
 [[nodiscard]] Argument text_argument(std::string const& text);
 [[nodiscard]] Argument integer_argument(std::int64_t number);
 

@@ -70,6 +70,12 @@ public:
     [[nodiscard]] Code const* code_of_method(Settings const& method) const;
     [[nodiscard]] Code const* code_of_generator(Settings const& instance) const;
 
+    /// All the user's code that a setting of an instance or of a method names.
+    [[nodiscard]] std::vector<Code const*> code_in(Settings const& settings) const;
+
+    /// An instance setting as the results show it: without the defaults that have no bearing on it.
+    [[nodiscard]] Settings shown_instance(std::size_t instance) const;
+
     [[nodiscard]] std::size_t row_width() const { return figures_.size() + values_after_figures; }
 
     /// Of all shards together.

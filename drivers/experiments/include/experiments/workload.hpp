@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -45,11 +46,36 @@ struct Attempt {
     Execution const& execution;  ///< Its progress callback throws when the run is stopped.
 };
 
+struct OwnCall {
+    std::vector<NamedArgument> positional = {};
+    std::vector<NamedArgument> offered = {};  ///< Passed only to a function that names them.
+    std::optional<std::uint64_t> seed = {};   ///< If set, it follows the positional arguments.
+};
+
+struct OwnReply {
+    Numbers numbers;
+    double seconds = 0;
+};
+
+/// The users' matchers and distances, by titles such as "matcher mine".
+class OwnFunctions {
+public:
+    virtual ~OwnFunctions() = default;
+    [[nodiscard]] virtual bool has(std::string const& title) const = 0;
+    /// Throws InputError if the function fails.
+    [[nodiscard]] virtual OwnReply call(std::string const& title, OwnCall const& given,
+                                        Execution const& execution) const = 0;
+};
+
 /// One problem. Consecutive tasks share it, so it may keep what they all need, such as the optimum.
 /// An exception from any of these functions fails one task alone.
 class Instance {
 public:
     virtual ~Instance() = default;
+
+    /// Called once before any task, for what needs users' code or threads. `own` outlives it.
+    virtual void prepare(Settings const& /*instance*/, OwnFunctions const& /*own*/,
+                         Execution const& /*execution*/) {}
 
     /// Runs a built-in method. The answer must depend only on the instance, `method` and the seed.
     [[nodiscard]] virtual Answer solve(Settings const& method, Attempt const& attempt) = 0;
@@ -74,6 +100,7 @@ struct Signature {
     std::vector<std::string> positional;   ///< Of a method, with "input" first. None: no such code.
     std::vector<std::string> extras = {};  ///< Passed only to code that names them.
     std::vector<std::string> extras_of_measures = {};  ///< Those that a method must not see.
+    bool takes_graphs = false;  ///< Whether a generator may return two graphs.
 };
 
 class Workload {
@@ -84,6 +111,11 @@ public:
 
     /// Of two axes, the earlier key's changes more slowly in task order.
     [[nodiscard]] virtual std::vector<Key> keys() const = 0;
+
+    /// Whether a key's default bears on such an instance. If not, the results give it no value.
+    [[nodiscard]] virtual bool applies(Key const& /*key*/, Settings const& /*instance*/) const {
+        return true;
+    }
 
     /// The names of the figures, given the keys of scope run.
     [[nodiscard]] virtual std::vector<std::string> figures(Settings const& run) const = 0;

@@ -8,11 +8,6 @@
 
 namespace epitome::experiments {
 
-struct NamedArgument {
-    std::string name;
-    Argument value;
-};
-
 struct Call {
     std::vector<NamedArgument> positional = {};
     std::vector<NamedArgument> keywords = {};

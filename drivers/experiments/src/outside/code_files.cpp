@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "outside/imports.hpp"
 #include "plan/data_sets.hpp"
 #include "system/raw_bytes.hpp"
 
@@ -82,6 +83,11 @@ std::string CodeFiles::fingerprints(std::span<Code const> all) const {
             bytes += word + '\0' + contents_named_by(word, folder);
         }
         lines += fingerprint_line(bytes, code.title());
+        auto const imports =
+            code.command.empty()
+                ? imported_code(sources.at(code.file), (io::Path(folder) / code.file).parent_path())
+                : "";
+        lines += imports.empty() ? "" : fingerprint_line(imports, Code::imports_of(code.title()));
     }
     return lines;
 }

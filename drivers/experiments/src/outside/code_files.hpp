@@ -18,7 +18,8 @@ struct CodeFiles {
     [[nodiscard]] static CodeFiles read(std::span<Code const> all, io::Path const& folder);
 
     /// A `fingerprint_line` for each piece of code, under its title. That of a function covers its
-    /// name and its whole file. That of a command covers its words, and the files that the first
+    /// name and its whole file, and another line covers the modules that it imports from the same
+    /// folder. That of a command covers its words, and the files that the first
     /// two name by relative paths: a program, or an interpreter's script.
     [[nodiscard]] std::string fingerprints(std::span<Code const> all) const;
 

@@ -100,9 +100,33 @@ class Host:
         start = time.perf_counter()
         answer = function(*values[:count], **keywords)
         seconds = time.perf_counter() - start
-        is_pair = isinstance(answer, tuple) and len(answer) == 2 and np.ndim(answer[0]) == 2
-        arrays = [packed(each, name) for each in (answer if is_pair else [answer])]
+        if given[0][0] == "source":
+            answer = images_in(answer, len(values[0]))
+        arrays = [packed(each, name) for each in arrays_in(answer, given[0][0] == "seed")]
         return b"".join([struct.pack("<d", seconds), *arrays])
+
+
+def images_in(answer: Any, sources: int) -> Any:
+    """A matcher may also return a dict, what `epitome.match` does, or a matrix of 0 and 1."""
+    answer = answer.to_dict() if hasattr(answer, "to_dict") else answer
+    if isinstance(answer, dict):
+        if not answer.keys() <= set(range(sources)):
+            raise Refusal(f"the keys of its dict must be the sources, from 0 to {sources - 1}")
+        return [answer.get(source, -1) for source in range(sources)]
+    if isinstance(answer, np.ndarray) and answer.ndim == 2 and np.isin(answer, (0, 1)).all():
+        if answer.sum(axis=1).max() <= 1:
+            return np.where(answer.any(axis=1), answer.argmax(axis=1), -1)
+    return answer
+
+
+def arrays_in(answer: Any, is_generated: bool) -> List[Any]:
+    is_several = isinstance(answer, tuple) and len(answer) in (2, 3)
+    has_graphs = is_several and (hasattr(answer[1], "edges") or np.ndim(answer[1]) == 2)
+    if is_generated and (has_graphs or hasattr(answer, "source_graph")):
+        from epitome._graphs import arrays_of_pair
+
+        return arrays_of_pair(answer)
+    return list(answer) if is_several and len(answer) == 2 and np.ndim(answer[0]) == 2 else [answer]
 
 
 def parameters_of(function: Callable[..., Any]) -> List[str]:

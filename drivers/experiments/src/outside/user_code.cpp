@@ -105,6 +105,23 @@ double UserCode::measure(Code const& code, Instance const& instance, Settings co
     return reply.arrays.front().values.front();
 }
 
+OwnReply UserCode::call(Code const& code, OwnCall const& given, Execution const& execution) {
+    Call call{.positional = given.positional, .seed = seed_of_31_bits(given.seed.value_or(0))};
+    if (given.seed) {
+        call.positional.push_back({"seed", integer_argument(call.seed)});
+    }
+    try {
+        auto const& parameters = python_.load(code, execution);
+        std::ranges::copy_if(
+            given.offered, std::back_inserter(call.keywords),
+            [&](auto const& each) { return std::ranges::count(parameters, each.name) > 0; });
+        auto reply = python_.call(code, call, execution);
+        return {std::move(reply.arrays.front()), reply.seconds};
+    } catch (InputError const& error) {
+        throw InputError(fmt::format("the {} failed: ", code.title()) + error.message());
+    }
+}
+
 std::unique_ptr<Instance> UserCode::generate(Code const& code, Settings const& instance,
                                              std::uint64_t seed, Execution const& execution) {
     Call call{.keywords = options_in(instance), .seed = seed_of_31_bits(seed)};
@@ -120,7 +137,13 @@ std::unique_ptr<Instance> UserCode::generate(Code const& code, Settings const& i
     extras_for(code, {}, call, execution);
     timer_.begin(Stage::instance);
     auto const reply = python_.call(code, call, execution);
-    if (auto const& array = reply.arrays.front(); array.shape.size() != 2 || array.values.empty()) {
+    bool const has_graphs = reply.arrays.size() > 2;
+    if (has_graphs && !signature_.takes_graphs) {
+        throw InputError(
+            fmt::format("the {} returned graphs, which are for medians", code.title()));
+    }
+    if (auto const& array = reply.arrays.front();
+        array.shape.size() != 2 || (array.values.empty() && !has_graphs)) {
         refuse_shape(code, array, "a matrix with rows and columns");
     }
     return workload_.instance_from(reply.arrays, seed);

@@ -31,6 +31,9 @@ public:
                                                      std::uint64_t seed,
                                                      Execution const& execution);
 
+    /// Calls a matcher or a distance. Its time counts towards the stage that is under way.
+    [[nodiscard]] OwnReply call(Code const& code, OwnCall const& given, Execution const& execution);
+
 private:
     /// Loads the code if need be, and returns those of `offered` that it names and `call` lacks.
     std::vector<std::string> extras_for(Code const& code, std::vector<std::string> offered,

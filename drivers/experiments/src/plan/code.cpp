@@ -9,20 +9,13 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "epitome/match/match.hpp"
 
 namespace epitome::experiments {
 namespace {
 
 using config::Node;
 using Role = Code::Role;
-
-std::span<Node> items_under(Node& root, std::string_view key) {
-    auto* const node = root.find(key);
-    if (node == nullptr) {
-        return {};
-    }
-    return node->kind == Node::Kind::list ? std::span(node->children) : std::span(node, 1);
-}
 
 void remove_key(Node& map, std::string_view key) {
     std::erase_if(map.children, [&](Node const& entry) { return same_name(entry.key, key); });
@@ -136,6 +129,37 @@ public:
         unpack_options(entry);
     }
 
+    /// Leaves the matchers' names in their place.
+    void read_matchers(Node& item) {
+        if (item.kind == Node::Kind::list) {
+            std::ranges::for_each(item.children, [this](Node& child) { read_matchers(child); });
+        } else if (item.kind == Node::Kind::map || names_function(item)) {
+            if (item.kind == Node::Kind::map) {
+                item.check_keys(std::array<std::string, 2>{"name", "python"});
+            }
+            auto const name = name_of_function(item);
+            check_column_name(name, item);
+            auto const taken = matcher_names();
+            auto const is_it = [&](std::string const& other) { return same_name(name, other); };
+            if (is_it("all") || std::ranges::any_of(taken, is_it) ||
+                std::ranges::any_of(built_in_, is_it)) {
+                item.reject(fmt::format("a matcher of your own needs a name of its own, not {}",
+                                        excerpt(name)));
+            }
+            add(python_code(Role::matcher, name,
+                            item.kind == Node::Kind::map ? item.at("python") : item));
+            item = {Node::Kind::scalar, item.location, item.key, name};
+        }
+    }
+
+    void read_distances(Node& entry) {
+        for (auto const& distance : items_under(entry, "distance")) {
+            if (names_function(distance)) {
+                add(python_code(Role::distance, distance.scalar, distance));
+            }
+        }
+    }
+
     void read_measures(Node& root) {
         auto* const measures = root.find("measures");
         std::vector<Node> built_in;
@@ -216,8 +240,24 @@ private:
 
 }  // namespace
 
+std::span<Node> items_under(Node& root, std::string_view key) {
+    auto* const node = root.find(key);
+    if (node == nullptr) {
+        return {};
+    }
+    return node->kind == Node::Kind::list ? std::span(node->children) : std::span(node, 1);
+}
+
+std::string name_of_function(Node const& item) {
+    if (item.kind == Node::Kind::map && item.find("name") != nullptr) {
+        return item.at("name").text();
+    }
+    auto const& text = (item.kind == Node::Kind::map ? item.at("python") : item).text();
+    return text.substr(text.rfind(':') + 1);
+}
+
 std::string Code::title() const {
-    constexpr std::array roles = {"method", "measure", "generator"};
+    constexpr std::array roles = {"method", "measure", "generator", "matcher", "distance"};
     return fmt::format("{} {}", roles.at(static_cast<std::size_t>(role)), name);
 }
 
@@ -225,10 +265,15 @@ std::vector<Code> take_code(Node& root, Workload const& workload) {
     CodeReader reader(workload);
     for (auto& entry : items_under(root, "instances")) {
         reader.read_generator(entry);
+        if (auto* const matchers = entry.find("matchers")) {
+            reader.read_matchers(*matchers);
+        }
     }
     for (auto& entry : items_under(root, "methods")) {
         reader.read_method(entry);
+        reader.read_distances(entry);
     }
+    reader.read_distances(root);
     reader.read_measures(root);
     return reader.finish();
 }

@@ -101,8 +101,8 @@ private:
                 throw InputError(at_entry(method, error));
             } else {
                 has_misfit_ = true;
-                add_fault(
-                    fmt::format("{} (on {})", at_entry(method, error), instance.text("files")));
+                add_fault(fmt::format("{} (on {})", at_entry(method, error),
+                                      instance.text(instance.has("files") ? "files" : "pairs")));
             }
         }
     }

@@ -1,6 +1,7 @@
 #include "experiments/plan.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -102,8 +103,7 @@ std::vector<std::string> figures_of(Workload const& workload, Settings const& ru
 }
 
 /// " key=value" for each key that the config gives, but for the method's name.
-std::string given_values(Sweep const& sweep, std::size_t index) {
-    auto const settings = sweep.at(index);
+std::string given_values(Sweep const& sweep, Settings const& settings) {
     std::string text;
     for (auto const position : sweep.given_keys()) {
         auto const& key = sweep.keys()[position];
@@ -210,12 +210,45 @@ Code const* Plan::code_of_generator(Settings const& instance) const {
                : find_code(code_, Code::Role::generator, instance.text("generator"));
 }
 
+std::vector<Code const*> Plan::code_in(Settings const& settings) const {
+    static std::map<std::string_view, Code::Role> const roles = {
+        {"name", Code::Role::method},
+        {"distance", Code::Role::distance},
+        {"generator", Code::Role::generator},
+        {"matchers", Code::Role::matcher}};
+    std::vector<Code const*> used;
+    for (std::size_t k = 0; k < settings.keys().size() && !code_.empty(); ++k) {
+        auto const role = roles.find(settings.keys()[k].name);
+        auto const* const value = settings.values()[k];
+        if (role == roles.end() || value == nullptr) {
+            continue;
+        }
+        for (auto const& name : value->words.empty() ? std::vector{value->text} : value->words) {
+            used.push_back(find_code(code_, role->second, name));
+        }
+    }
+    std::erase(used, nullptr);
+    return used;
+}
+
+Settings Plan::shown_instance(std::size_t instance) const {
+    auto const settings = instances_.at(instance);
+    std::vector<Value const*> values(settings.values().begin(), settings.values().end());
+    for (std::size_t k = 0; k < values.size(); ++k) {
+        bool const is_default = values[k] != nullptr && values[k]->location.file.empty();
+        if (is_default && !workload_->applies(settings.keys()[k], settings)) {
+            values[k] = nullptr;
+        }
+    }
+    return {settings.keys(), std::move(values), settings.location()};
+}
+
 std::string Plan::describe_method(std::size_t method) const {
-    return methods_.at(method).text("name") + given_values(methods_, method);
+    return methods_.at(method).text("name") + given_values(methods_, methods_.at(method));
 }
 
 std::string Plan::describe_instance(std::size_t instance) const {
-    return given_values(instances_, instance).erase(0, 1);
+    return given_values(instances_, shown_instance(instance)).erase(0, 1);
 }
 
 std::string Plan::describe(std::size_t instance, std::size_t method) const {

@@ -40,7 +40,7 @@ void add_choices(std::vector<Key>& keys, std::string_view name, std::span<Code c
                  Code::Role role) {
     auto const key = std::ranges::find(keys, name, &Key::name);
     for (auto const& code : all) {
-        if (code.role == role) {
+        if (code.role == role && key != keys.end()) {
             key->choices.push_back(code.name);
         }
     }
@@ -74,6 +74,25 @@ bool takes(std::string const& method, Key const& key) {
     return key.methods.empty() || std::ranges::count(key.methods, method) > 0;
 }
 
+/// The entries, in which each-input has given way to the names of its matchers. Those become
+/// choices of the key `name`.
+std::vector<Node> with_matchers_as_methods(Node const& methods, Key& name) {
+    std::vector<Node> entries(methods.items().begin(), methods.items().end());
+    for (auto& entry : entries) {
+        auto* const matchers = entry.find("matchers");
+        if (matchers == nullptr || !same_name(entry.at("name").scalar, each_input)) {
+            continue;
+        }
+        for (auto const& matcher : matchers->items()) {
+            name.choices.push_back(matcher.text());
+        }
+        matchers->key = "name";
+        std::erase_if(entry.children,
+                      [](Node const& child) { return same_name(child.scalar, each_input); });
+    }
+    return entries;
+}
+
 /// The axes of one method: its entry's own, then those of the top level that it takes.
 Sweep::Axes method_axes(Sweep const& sweep, Sweep::Axes axes, Node const& entry, Node const& name) {
     auto const& keys = sweep.keys();
@@ -99,6 +118,7 @@ Sweep::Axes method_axes(Sweep const& sweep, Sweep::Axes axes, Node const& entry,
 Sweep read_instances(Node const& root, Workload const& workload, std::span<Code const> code) {
     auto keys = keys_of(workload, {Scope::data, Scope::instance});
     add_choices(keys, "generator", code, Code::Role::generator);
+    add_choices(keys, "matchers", code, Code::Role::matcher);
     add_option_keys(keys, root.at("instances"), Scope::instance);
     Sweep sweep(std::move(keys), max_instance_settings);
     auto known = names_of(sweep.keys());
@@ -117,6 +137,8 @@ Sweep read_methods(Node const& root, Workload const& workload, std::span<Code co
                                .type = Type::text,
                                .choices = workload.methods()});
     add_choices(keys, "name", code, Code::Role::method);
+    add_choices(keys, "distance", code, Code::Role::distance);
+    auto const entries = with_matchers_as_methods(root.at("methods"), keys.front());
     add_option_keys(keys, root.at("methods"), Scope::method);
     std::vector<std::string> known;
     for (auto const& key : keys) {
@@ -128,7 +150,7 @@ Sweep read_methods(Node const& root, Workload const& workload, std::span<Code co
     Sweep sweep(std::move(keys), max_method_settings);
     auto const shared = sweep.axes_in(root);
     std::set<std::shared_ptr<Axis const>> used;
-    for (auto const& entry : root.at("methods").items()) {
+    for (auto const& entry : entries) {
         bool const is_bare_name = entry.kind == Node::Kind::scalar;
         if (!is_bare_name) {
             check_entry(entry, known, workload);

@@ -115,7 +115,7 @@ KeyColumns::KeyColumns(Plan const& plan, Fitness const& fitness)
     instance_fields_ = fields_of(plan.instances(), instance_keys_);
     method_fields_ = fields_of(plan.methods(), method_keys);
     give_distinct_names(plan, {&instance_fields_, &method_fields_});
-    instance_cells_ = cells_of(plan.instances().at(0), instance_keys_, instance_fields_);
+    instance_cells_ = cells_of(plan.shown_instance(0), instance_keys_, instance_fields_);
     for (std::size_t method = 0; method < plan.methods().size(); ++method) {
         auto const settings = plan.methods().at(method);
         put_cell(method_names_.emplace_back(), settings.text("name"), method_field_.bytes);
@@ -158,7 +158,7 @@ void KeyColumns::put_keys(std::string& row, std::size_t instance, std::size_t me
     if (instance != instance_) {
         instance_ = instance;
         instance_cells_ =
-            cells_of(plan_.instances().at(instance), instance_keys_, instance_fields_);
+            cells_of(plan_.shown_instance(instance), instance_keys_, instance_fields_);
     }
     row += instance_cells_;
     row += method_cells_[method];

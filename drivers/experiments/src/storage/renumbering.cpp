@@ -53,10 +53,24 @@ Renumbering::Renumbering(Manifest const& stored, io::Path source, Plan const& pl
 }
 
 bool Renumbering::has_changed(std::string const& code_title) const {
-    auto const stored = stored_code_.find(code_title);
-    auto const now = code_.find(code_title);
-    return (stored == stored_code_.end() ? "" : stored->second) !=
-           (now == code_.end() ? "" : now->second);
+    auto const differs = [&](std::string const& title) {
+        auto const stored = stored_code_.find(title);
+        auto const now = code_.find(title);
+        return (stored == stored_code_.end() ? "" : stored->second) !=
+               (now == code_.end() ? "" : now->second);
+    };
+    // Release 1.1 stored nothing of the imports.
+    auto const imports = Code::imports_of(code_title);
+    return differs(code_title) || (stored_code_.contains(imports) && differs(imports));
+}
+
+void Renumbering::note_changes(Settings const& stored, std::size_t index,
+                               std::map<std::size_t, std::string>& changed) const {
+    for (auto const* const code : stored_plan_.code_in(stored)) {
+        if (has_changed(code->title())) {
+            changed.emplace(index, code->title());
+        }
+    }
 }
 
 void Renumbering::match_figures(Manifest const& stored) {
@@ -86,9 +100,7 @@ void Renumbering::match_methods() {
         auto const method = stored.at(m);
         if (auto const found = indices.find(stored.identity(method)); found != indices.end()) {
             methods_[m] = found->second;
-            if (auto const title = "method " + method.text("name"); has_changed(title)) {
-                changed_methods_.emplace(found->second, title);
-            }
+            note_changes(method, found->second, changed_methods_);
         }
     }
 }
@@ -107,10 +119,7 @@ void Renumbering::match_instances(Manifest const& stored, Manifest const& manife
         if (auto const found = unmatched.extract(before.identity(setting))) {
             auto const identity = data_identity(before, setting);
             instances_[i] = {found.mapped(), stored_data[identity] != data[identity]};
-            auto const* const generator = stored_plan_.code_of_generator(setting);
-            if (generator != nullptr && has_changed(generator->title())) {
-                changed_generators_.emplace(found.mapped(), generator->title());
-            }
+            note_changes(setting, found.mapped(), changed_instances_);
         }
     }
     std::map<std::string, std::set<std::size_t>> by_content;
@@ -128,6 +137,7 @@ void Renumbering::match_instances(Manifest const& stored, Manifest const& manife
                                   before.portable_identity(setting)];
         if (!equals.empty()) {
             instances_[i].index = equals.extract(equals.begin()).value();
+            note_changes(setting, *instances_[i].index, changed_instances_);
         }
     }
 }
@@ -169,10 +179,10 @@ bool Renumbering::carry_row(Task task, std::span<double const> row, std::string_
         }
         return false;
     };
-    if (!changed_methods_.empty() || !changed_generators_.empty()) {
+    if (!changed_methods_.empty() || !changed_instances_.empty()) {
         auto const at = plan_.locate(task);
         for (auto const& [changed, index] : {std::pair(&changed_methods_, at.method),
-                                             std::pair(&changed_generators_, at.instance)}) {
+                                             std::pair(&changed_instances_, at.instance)}) {
             if (changed->contains(index)) {
                 return drop_or_refuse(
                     fmt::format("the {} has changed since its trials ran", changed->at(index)));

@@ -51,6 +51,9 @@ private:
                    std::vector<double>& values) const;
 
     [[nodiscard]] bool has_changed(std::string const& code_title) const;
+    /// Notes under `index` the title of any changed code that a stored setting names.
+    void note_changes(Settings const& stored, std::size_t index,
+                      std::map<std::size_t, std::string>& changed) const;
     [[noreturn]] void refuse(std::string const& reason) const;
 
     struct InstanceMatch {
@@ -78,7 +81,7 @@ private:
 
     /// By the plan's numbers: the title of a setting's code, if that has changed.
     std::map<std::size_t, std::string> changed_methods_;
-    std::map<std::size_t, std::string> changed_generators_;
+    std::map<std::size_t, std::string> changed_instances_;
 
     std::string obstacle_;
 };

@@ -58,15 +58,6 @@ Argument weights_of(NumberedProblem const& problem) {
     return vector_argument(weights);
 }
 
-template <class Pairs>
-Argument two_columns(Pairs const& pairs) {
-    std::vector<std::int64_t> ends;
-    for (auto const& [first, second] : pairs) {
-        ends.insert(ends.end(), {first, second});
-    }
-    return array_argument<std::int64_t>(ends, {pairs.size(), 2});
-}
-
 /// A pair with an end that no input names has no numbers. It gets a target beyond the others, so
 /// that the rows are as many as the true pairs, all differ, and no answer has it.
 Argument whole_reference(NumberedProblem const& problem) {
@@ -75,7 +66,7 @@ Argument whole_reference(NumberedProblem const& problem) {
          pairs.size() < problem.reference->size; ++target) {
         pairs.emplace_back(unmatched, target);
     }
-    return two_columns(pairs);
+    return pairs_argument(pairs);
 }
 
 }  // namespace
@@ -83,7 +74,8 @@ Argument whole_reference(NumberedProblem const& problem) {
 Signature median_signature() {
     return {{"input"},
             {"weights", "targets", "distance", "attributes", "source_graph", "target_graph"},
-            {"reference", "undecided"}};
+            {"reference", "undecided"},
+            true};
 }
 
 Argument median_argument(NumberedProblem const& problem, std::string_view name,
@@ -109,10 +101,10 @@ Argument median_argument(NumberedProblem const& problem, std::string_view name,
         return problem.reference ? whole_reference(problem) : Argument();
     }
     if (name == "undecided") {
-        return problem.reference ? two_columns(problem.reference->undecided) : Argument();
+        return problem.reference ? pairs_argument(problem.reference->undecided) : Argument();
     }
     auto const& graph = name == "source_graph" ? problem.source_graph : problem.target_graph;
-    return graph ? two_columns(*graph) : Argument();
+    return graph ? pairs_argument(*graph) : Argument();
 }
 
 }  // namespace epitome::experiments

@@ -12,7 +12,9 @@
 #include "epitome/jobs/median_job.hpp"
 #include "experiments/bytes.hpp"
 #include "io/median_input.hpp"
+#include "median/job/graph_problem.hpp"
 #include "settings/option_keys.hpp"
+#include "workloads/median_graphs.hpp"
 
 namespace epitome {
 
@@ -58,10 +60,11 @@ struct Supplement {
     bool has_ties_or_gaps = false;
     std::vector<ElementPair> undecided;
     WholeInputs whole;
+    std::string graphs;  ///< With their attributes.
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& has_ties_or_gaps& undecided& whole.names& whole.alignments;
+        archive& has_ties_or_gaps& undecided& whole.names& whole.alignments& graphs;
     }
 };
 
@@ -157,6 +160,26 @@ std::string pack(NumberedProblem const& problem) {
     return to_bytes(shape, packed);
 }
 
+/// The graphs on the inputs' elements, if both have attributes to add to their edges.
+std::unique_ptr<AttributedGraphs> graphs_of(std::optional<NamedGraph> const& source,
+                                            std::optional<NamedGraph> const& target,
+                                            NumberedProblem const& problem) {
+    auto const fits = [](std::optional<NamedGraph> const& graph) {
+        return graph && graph->attributed && graph->attributed->nodes <= max_graph_nodes &&
+               graph->attributed->edges.size() <= max_graph_edges;
+    };
+    if (!fits(source) || !fits(target)) {
+        return {};
+    }
+    auto const part = [&](NamedGraph const& graph, ElementNames const& elements, auto const* side) {
+        auto const whole = detail::completed(graph, problem.base.value_or(0));
+        std::ignore = detail::numbers_among(ElementNames(*whole.nodes), elements, whole, side);
+        return detail::graph_on(whole, elements);
+    };
+    return std::make_unique<AttributedGraphs>(part(*source, problem.sources, "source"),
+                                              part(*target, problem.targets, "target"));
+}
+
 /// The files of this data set that `swap` means. One entry serves all matches of a pattern, so it
 /// may name files of the others too. A name with a folder is relative to the config.
 std::vector<std::string> files_to_swap(Settings const& instance, io::MedianFiles const& files,
@@ -201,6 +224,7 @@ DataSet load_median_data(Settings const& instance) {
     std::ranges::copy_if(named.inputs, std::back_inserter(lists), [](NamedInput const& input) {
         return std::holds_alternative<PairList>(input.content);
     });
+    auto const graphs = std::pair(named.source_graph, named.target_graph);
     auto const problem = numbered(std::move(named));
     if (auto const& first = problem.origins.front();
         problem.inputs.size() == 1 && first.count == 1) {
@@ -210,9 +234,10 @@ DataSet load_median_data(Settings const& instance) {
                                  first.name));
     }
     notes.warnings.insert(notes.warnings.end(), problem.warnings.begin(), problem.warnings.end());
-    auto const supplement = bytes_of_supplement({problem.rankings.has_value(),
-                                                 problem.reference.value_or(Reference()).undecided,
-                                                 whole_inputs(lists, problem)});
+    auto const supplement = bytes_of_supplement(
+        {problem.rankings.has_value(), problem.reference.value_or(Reference()).undecided,
+         whole_inputs(lists, problem),
+         bytes_of_graphs(graphs_of(graphs.first, graphs.second, problem).get())});
     return {pack(problem) + supplement, std::move(notes.warnings), supplement.size()};
 }
 
@@ -259,6 +284,7 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
     if (shape.has_graphs) {
         problem.source_graph = std::move(packed.source_graph);
         problem.target_graph = std::move(packed.target_graph);
+        problem.graphs = graphs_in(supplement_in(bytes).graphs);
     }
     if (packed.has_reference) {
         problem.reference = std::move(packed.reference);

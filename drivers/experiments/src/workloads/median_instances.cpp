@@ -15,6 +15,7 @@
 #include "io/median_input.hpp"
 #include "settings/option_keys.hpp"
 #include "workloads/median_data.hpp"
+#include "workloads/median_graphs.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -49,10 +50,11 @@ NumberedProblem noisy(Settings const& instance, std::uint64_t seed) {
 
 NumberedProblem graphs(Settings const& instance, std::uint64_t seed) {
     auto made = random_graph_pair(
-        instance.integer("n"), instance.integer("m"), seed,
+        instance.integer("n"), instance.has("matchers") ? 1 : instance.integer("m"), seed,
         {instance.real("noise"), instance.real("edge_noise"), instance.real("degree"),
          static_cast<std::size_t>(instance.integer("dimension"))});
     auto problem = problem_of(std::move(made.inputs), made.truth);
+    problem.graphs = std::make_shared<AttributedGraphs const>(graphs_of(made));
     problem.attributes = std::move(made.target_attributes);
     problem.source_graph = std::move(made.source_graph);
     problem.target_graph = std::move(made.target_graph);
@@ -104,7 +106,7 @@ std::array<Generator, 4> const& generators() {
           100'000},
          {"graphs",
           graphs,
-          {"generator", "n", "m", "noise", "edge_noise", "degree", "dimension"},
+          {"generator", "n", "m", "noise", "edge_noise", "degree", "dimension", "matchers"},
           max_graph_pair_nodes,
           std::numeric_limits<double>::max(),
           true}}};
@@ -127,9 +129,44 @@ void reject_unused_keys(Settings const& instance, std::string_view user, Takes t
     }
 }
 
+bool is_key_of_pairs(Key const& key) {
+    io::ReadOptions text;
+    auto names = names_of(keys_of(options_of(text), Scope::data));
+    names.insert(names.end(), {"pairs", "matchers", "ignore", "base"});
+    return std::ranges::count(names, key.name) > 0;
+}
+
+/// The arrays are any inputs, any truth, and those of the graphs.
+NumberedProblem problem_on_graphs(std::span<Numbers const> arrays) {
+    auto const graphs = std::make_shared<AttributedGraphs const>(graphs_from(arrays.subspan(2)));
+    auto const& [source, target] = *graphs;
+    auto const truth = whole_numbers(arrays[1], "the generator");
+    if (!truth.empty() && truth.size() != source.nodes) {
+        throw InputError(fmt::format("the generator returned a truth of {} images for {} sources",
+                                     truth.size(), source.nodes));
+    }
+    bool const has_inputs = !arrays[0].values.empty();
+    auto images = has_inputs ? Matrix(whole_numbers(arrays[0], "the generator"), arrays[0].shape[0],
+                                      source.nodes)
+                             : Matrix<Element>(1, source.nodes, unmatched);
+    auto problem = problem_of({std::move(images), target.nodes}, truth);
+    for (std::size_t k = 0; has_inputs && k < problem.inputs.size(); ++k) {
+        problem.origins.push_back({fmt::format("input {}", k + 1)});
+    }
+    // The targets' numbers are what the distance attribute takes.
+    auto const& numbers = arrays[2 + (arrays.size() - 2) / 2 + 1];
+    if (!numbers.values.empty()) {
+        problem.attributes = {numbers.values, target.nodes, numbers.shape.back()};
+    }
+    problem.source_graph = source.edges;
+    problem.target_graph = target.edges;
+    problem.graphs = graphs;
+    return problem;
+}
+
 MedianShape shape_of_generated(Settings const& instance) {
     if (!instance.has("generator")) {
-        instance.reject("generator", "instances need a 'generator' or 'files'");
+        instance.reject("generator", "instances need a 'generator', 'files' or 'pairs'");
     }
     auto const& generator = generator_of(instance);
     reject_unused_keys(
@@ -140,7 +177,11 @@ MedianShape shape_of_generated(Settings const& instance) {
         instance.reject("n", fmt::format("the generator {} takes an n of at most {}",
                                          generator.name, generator.most_elements));
     }
-    if (static_cast<double>(n) * static_cast<double>(instance.integer("m")) > most_images) {
+    if (instance.has("matchers") && instance.has("m")) {
+        instance.reject("m", "each of 'matchers' gives one input, so 'm' has no effect");
+    }
+    if (!instance.has("matchers") &&
+        static_cast<double>(n) * static_cast<double>(instance.integer("m")) > most_images) {
         instance.reject("m", fmt::format("n times m may be at most {:.0f}", most_images));
     }
     if (instance.real("noise") > generator.most_noise) {
@@ -158,7 +199,10 @@ std::vector<Key> median_instance_keys() {
     NamedProblem problem;
     io::MedianFiles files;
     auto keys = keys_of(options_of(problem) + options_of(files), Scope::data);
-    keys.insert(keys.begin(), {"files", Scope::data, Type::paths});
+    keys.insert(keys.begin(),
+                {{"files", Scope::data, Type::paths}, {"pairs", Scope::data, Type::paths}});
+    auto matchers = matcher_names();
+    matchers.insert(matchers.begin(), "all");
     keys.insert(
         keys.end(),
         {
@@ -176,11 +220,22 @@ std::vector<Key> median_instance_keys() {
             {"dispersion", Scope::instance, Type::real, "0.8", 0, 1},
             {"top", Scope::instance, Type::integer, "0", 0, most_images},
             {"tied", Scope::instance, Type::real, "0", 0, 1},
+            {.name = "matchers",
+             .scope = Scope::instance,
+             .type = Type::names,
+             .choices = matchers},
         });
     return keys;
 }
 
 MedianShape shape_of_instances(Settings const& instance, std::string_view data) {
+    if (instance.has("pairs")) {
+        reject_unused_keys(instance, "pairs", is_key_of_pairs);
+        auto const problem = unpack_graph_pair(data);
+        return {.sources = problem.sources.size(),
+                .targets = problem.targets.size(),
+                .has_graphs = true};
+    }
     if (!instance.has("files")) {
         return shape_of_generated(instance);
     }
@@ -190,11 +245,17 @@ MedianShape shape_of_instances(Settings const& instance, std::string_view data) 
 
 NumberedProblem make_median_problem(Settings const& instance, std::uint64_t seed,
                                     std::string_view data) {
+    if (instance.has("pairs")) {
+        return unpack_graph_pair(data);
+    }
     return instance.has("files") ? unpack_median_data(data)
                                  : generator_of(instance).make(instance, seed);
 }
 
 NumberedProblem median_problem_from(std::span<Numbers const> arrays) {
+    if (arrays.size() > 2) {
+        return problem_on_graphs(arrays);
+    }
     auto images = whole_numbers(arrays.front(), "the generator");
     auto const rows = arrays.front().shape.front();
     auto const sources = arrays.front().shape.back();

@@ -31,7 +31,8 @@ struct MedianShape {
 [[nodiscard]] NumberedProblem make_median_problem(Settings const& instance, std::uint64_t seed,
                                                   std::string_view data);
 
-/// From a user's generator: the inputs as rows of images, and perhaps the true correspondence.
+/// From a user's generator: the inputs as rows of images, and perhaps the true correspondence. Two
+/// graphs may follow. Without inputs, such a problem has no origins.
 [[nodiscard]] NumberedProblem median_problem_from(std::span<Numbers const> arrays);
 
 }  // namespace epitome::experiments

@@ -8,18 +8,21 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "core/names.hpp"
 #include "core/stopwatch.hpp"
 #include "epitome/jobs/consensus_job.hpp"
 #include "epitome/jobs/median_job.hpp"
+#include "epitome/median/graph_pairs.hpp"
 #include "epitome/median/registry.hpp"
 #include "median/check_options.hpp"
 #include "median/job/named_median.hpp"
 #include "settings/option_keys.hpp"
 #include "workloads/median_arguments.hpp"
 #include "workloads/median_data.hpp"
+#include "workloads/median_graphs.hpp"
 #include "workloads/median_instances.hpp"
 
 namespace epitome::experiments {
@@ -81,8 +84,18 @@ std::vector<std::string> measures_in(Settings const& settings) {
     return settings.has("measures") ? settings.names("measures") : std::vector<std::string>();
 }
 
+bool has_own_distance(Settings const& method) {
+    return method.text("distance").find(".py:") != std::string::npos;
+}
+
+/// A distance of the user's is not among them.
 MedianOptions median_options_of(Settings const& method) {
-    auto options = request_from<MedianOptions>(method);
+    MedianOptions options;
+    auto declared = options_of(options);
+    std::erase_if(declared, [&](Option const& option) {
+        return option.name == "distance" && has_own_distance(method);
+    });
+    set_options(method, declared);
     options.method = method.text("name");
     return options;
 }
@@ -102,22 +115,47 @@ std::string objective_of(Settings const& method) {
 
 class MedianInstance : public Instance {
 public:
-    explicit MedianInstance(NumberedProblem problem, WholeInputs whole = {})
-        : problem_(std::move(problem)), whole_(std::move(whole)) {}
+    MedianInstance(NumberedProblem problem, std::uint64_t seed, WholeInputs whole = {})
+        : problem_(std::move(problem)), seed_(seed), whole_(std::move(whole)) {}
+
+    /// Lets the matchers give the inputs, if some are named or the graphs came without inputs.
+    void prepare(Settings const& instance, OwnFunctions const& own,
+                 Execution const& execution) override {
+        own_ = &own;
+        bool const is_built_in =
+            instance.has("generator") && !own.has("generator " + instance.text("generator"));
+        if (!instance.has("matchers") && (is_built_in || !problem_.origins.empty())) {
+            return;
+        }
+        if (!problem_.graphs) {
+            instance.reject("matchers", "matchers need a generator that returns graphs");
+        }
+        matched_ = outputs_of(
+            instance.has("matchers") ? instance.names("matchers") : MatchOptions().matchers,
+            *problem_.graphs, seed_, own, execution);
+        problem_.inputs = correspondences_of(matched_, problem_.targets.size());
+        problem_.origins.clear();
+        for (auto const& output : matched_) {
+            problem_.origins.push_back({output.name});
+        }
+    }
 
     Answer solve(Settings const& method, Attempt const& attempt) override {
         if (method.text("name") == consensus_method) {
             return solve_consensus(method, attempt.execution);
         }
+        if (std::ranges::count(median_method_names(), method.text("name")) == 0) {
+            return answer_of_matcher(method, attempt.execution);
+        }
         Answer answer;
         auto options = median_options_of(method);
         options.evolutionary.seed = attempt.seed;
         options.execution = attempt.execution;
-        options.with_lower_bound = options.method == "set-median" && !has_exact_median(options);
+        options.with_lower_bound = options.method == "set-median" && !has_exact_median(method);
         if (attempt.wants_history) {
             options.evolutionary.on_iteration = [&](double sod) { answer.history.push_back(sod); };
         }
-        auto result = median_of(problem_, options);
+        auto result = median_for(method, options);
         // These are the very runs from which `baseline` would take it.
         if (options.with_lower_bound || (options.method == "minimisation" && !options.min_votes)) {
             baselines_.try_emplace(objective_of(method), baseline_in(result));
@@ -137,7 +175,7 @@ public:
         options.execution = execution;
         options.with_lower_bound = false;
         options.own_method = [&](CorrespondenceSet const&, MedianOptions const&) { return values; };
-        double const sod = median_of(problem_, options).sod;
+        double const sod = median_for(method, options).sod;
         return {.values = std::move(values), .objective = sod, .is_optimal = has_min_votes};
     }
 
@@ -160,6 +198,42 @@ public:
     }
 
 private:
+    [[nodiscard]] MedianResult median_for(Settings const& method, MedianOptions options) const {
+        if (!has_own_distance(method)) {
+            return median_of(problem_, std::move(options));
+        }
+        auto const title = "distance " + method.text("distance");
+        Execution const execution = options.execution;
+        options.execution.threads = 1;  // There is one Python.
+        auto const measure = [&](CorrespondenceView a, CorrespondenceView b) {
+            OwnCall const call{
+                {{"a", array_argument(a, {a.size()})}, {"b", array_argument(b, {b.size()})}}};
+            auto const values = own_->call(title, call, execution).numbers.values;
+            if (values.size() != 1) {
+                throw InputError("the " + title + " must return one number");
+            }
+            return values.front();
+        };
+        return median_of(problem_, {measure}, std::move(options));
+    }
+
+    /// A row of each-input. The generator graphs keeps no times, so there the matcher runs again.
+    Answer answer_of_matcher(Settings const& method, Execution const& execution) {
+        auto const& name = method.text("name");
+        std::size_t const k =
+            matched_.empty()
+                ? std::ranges::find(graph_pair_matchers, name) - graph_pair_matchers.begin()
+                : std::ranges::find(matched_, name, &MatcherOutput::name) - matched_.begin();
+        if (!problem_.graphs || k >= problem_.inputs.size()) {
+            throw InputError("the matcher " + name + " is not among this instance's inputs");
+        }
+        auto answer =
+            accept(method, {problem_.inputs[k].begin(), problem_.inputs[k].end()}, execution);
+        answer.seconds = matched_.empty() ? run_matchers(*problem_.graphs, {{name}}).front().seconds
+                                          : matched_[k].seconds;
+        return answer;
+    }
+
     /// An answer is a correspondence, so it is the one-to-one consensus.
     Answer solve_consensus(Settings const& method, Execution const& execution) {
         Stopwatch const clock;
@@ -184,8 +258,9 @@ private:
         return accuracy_of(answer.values, *problem_.reference);
     }
 
-    [[nodiscard]] bool has_exact_median(MedianOptions const& options) const {
-        return has_exact_method(options.distance, problem_.inputs.sources(),
+    [[nodiscard]] bool has_exact_median(Settings const& method) const {
+        return !has_own_distance(method) &&
+               has_exact_method(method.text("distance"), problem_.inputs.sources(),
                                 problem_.inputs.targets());
     }
 
@@ -201,15 +276,18 @@ private:
             return known->second;
         }
         auto options = median_options_of(method);
-        options.method = has_exact_median(options) ? "minimisation" : "set-median";
+        options.method = has_exact_median(method) ? "minimisation" : "set-median";
         options.min_votes.reset();
         options.evolutionary = {};
         options.execution = execution;
-        return baselines_[objective] = baseline_in(median_of(problem_, options));
+        return baselines_[objective] = baseline_in(median_for(method, options));
     }
 
     NumberedProblem problem_;
+    std::uint64_t seed_;
     WholeInputs whole_;
+    OwnFunctions const* own_ = nullptr;
+    std::vector<MatcherOutput> matched_;  ///< Empty unless named matchers gave the inputs.
     std::map<std::string, Baseline> baselines_;
 };
 
@@ -223,6 +301,29 @@ std::vector<Key> method_keys() {
                     .choices = names_of(measures),
                     .only_selects_figures = true});
     return keys;
+}
+
+/// For all the matchers of a generator, it is at most so many.
+std::int64_t inputs_of(Settings const& instance, std::string_view data) {
+    if (instance.has("files")) {
+        return inputs_in_median_data(data);
+    }
+    if (!instance.has("pairs") && !instance.has("matchers")) {
+        return instance.integer("m");
+    }
+    std::set<std::string> names;
+    for (auto const& name :
+         instance.has("matchers") ? instance.names("matchers") : MatchOptions().matchers) {
+        auto const meant = name != "all"  ? std::vector{name}
+                           : data.empty() ? matcher_names()
+                                          : matchers_that_suit(*unpack_graph_pair(data).graphs);
+        names.insert(meant.begin(), meant.end());
+    }
+    return std::ssize(names);
+}
+
+WholeInputs whole_inputs_of(Settings const& instance, std::string_view data) {
+    return instance.has("files") ? whole_inputs_in_median_data(data) : WholeInputs();
 }
 
 class MedianWorkload : public Workload {
@@ -253,14 +354,18 @@ public:
 
     [[nodiscard]] DataSet load(Settings const& instance,
                                Execution const& /*execution*/) const override {
-        return load_median_data(instance);
+        return instance.has("pairs") ? load_graph_pair(instance) : load_median_data(instance);
+    }
+
+    [[nodiscard]] bool applies(Key const& key, Settings const& instance) const override {
+        return key.scope == Scope::data || instance.has("generator");
     }
 
     [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& instance,
                                                   std::string_view data) const override {
         auto const shape = shape_of_instances(instance, data);
         return {static_cast<std::int64_t>(shape.sources), static_cast<std::int64_t>(shape.targets),
-                data.empty() ? instance.integer("m") : inputs_in_median_data(data)};
+                inputs_of(instance, data)};
     }
 
     /// The inputs, their votes and a search's population take a few times the inputs' own bytes.
@@ -285,11 +390,13 @@ public:
         auto const shape = shape_of_instances(instance, data);
         auto options = median_options_of(method);
         if (options.method == consensus_method) {
-            check_consensus(method, sizes(instance, data).back(),
-                            whole_inputs_in_median_data(data));
+            check_consensus(method, sizes(instance, data).back(), whole_inputs_of(instance, data));
         }
         if (std::ranges::count(names_, options.method) == 0) {
             options.method = "set-median";  // It takes whatever the distance can measure.
+        }
+        if (has_own_distance(method) && options.method.starts_with("minimisation")) {
+            method.reject("name", "a distance of your own has no exact median; use evolutionary");
         }
         auto const traits = traits_of_distance(options.distance);
         if (traits.needs_attributes && !shape.has_attributes) {
@@ -317,13 +424,13 @@ public:
     [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
                                                           std::uint64_t seed,
                                                           std::string_view data) const override {
-        return std::make_unique<MedianInstance>(make_median_problem(instance, seed, data),
-                                                whole_inputs_in_median_data(data));
+        return std::make_unique<MedianInstance>(make_median_problem(instance, seed, data), seed,
+                                                whole_inputs_of(instance, data));
     }
 
     [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,
-                                                          std::uint64_t /*seed*/) const override {
-        return std::make_unique<MedianInstance>(median_problem_from(arrays));
+                                                          std::uint64_t seed) const override {
+        return std::make_unique<MedianInstance>(median_problem_from(arrays), seed);
     }
 
 private:

@@ -8,9 +8,12 @@
 
 namespace epitome::io {
 
-/// GraphML, or else a list of edges. Directions, weights and other data are left out.
+/// GraphML, GXL, a table with the columns x and y, or else a list of edges without its other data.
 [[nodiscard]] NamedGraph read_graph(Path const& path, KnownElements const& nodes,
                                     ReadingNotes& notes);
+
+[[nodiscard]] NamedGraph read_xml_graph(std::string_view bytes, Path const& path,
+                                        KnownElements const& nodes);
 
 [[nodiscard]] NamedGraph read_edge_list(std::string_view text, Path const& path,
                                         KnownElements const& nodes, ReadingNotes& notes);

@@ -14,6 +14,7 @@
 #include "epitome/core/matrix.hpp"
 #include "epitome/core/message.hpp"
 #include "epitome/jobs/pair_list.hpp"
+#include "epitome/median/attributed_graph.hpp"
 #include "epitome/median/correspondence.hpp"
 
 namespace epitome {
@@ -67,6 +68,9 @@ struct NamedGraph {
     std::vector<std::size_t> lines = {};  ///< Each edge's line, if it comes from text.
     /// Every node, where the format declares them. No input need match a declared node.
     std::optional<std::vector<std::string>> nodes = {};
+    /// The same graph with its attributes, numbered in the order of `nodes`. Without `nodes`, as in
+    /// a bare table of points, the numbers are the names.
+    std::optional<AttributedGraph> attributed = {};
 };
 
 struct NamedAttributes {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -78,6 +79,9 @@ struct NumberedProblem {
     /// Each input's pairs, sorted, where `run_median` has found that the inputs each match few of
     /// the sources. `inputs` then has only their weights. Otherwise this is empty.
     std::vector<std::vector<ElementPair>> lists = {};
+
+    /// With their attributes, where the problem is for the distance `graph` or for matchers.
+    std::shared_ptr<AttributedGraphs const> graphs = {};
 };
 
 /// Throws InputError, with the input's name and line, for rows that are ragged or repeat an image,

@@ -2,15 +2,15 @@
 ///
 /// The source graph has uniformly random edges and standard normal attributes. The target graph is
 /// a renumbered copy with some edges moved and noise on the attributes. Each matcher measures the
-/// targets' attributes with fresh noise of its own, and returns a permutation. Four kinds take
-/// turns: the best assignment by attributes; the nearest free target, source by source; the best
-/// assignment by own and neighbours' attributes; and one that also rewards preserved edges.
+/// targets' attributes with fresh noise of its own, and returns a permutation.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "epitome/core/matrix.hpp"
+#include "epitome/median/attributed_graph.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/graph.hpp"
 
@@ -18,6 +18,9 @@ namespace epitome {
 
 /// The matchers solve dense assignments.
 inline constexpr std::size_t max_graph_pair_nodes = 5'000;
+
+/// Those of match.hpp that take turns.
+inline constexpr std::array graph_pair_matchers = {"attributes", "greedy", "neighbours", "edges"};
 
 struct GraphPairOptions {
     double noise = 0.3;         ///< The standard deviation of each noise on an attribute.
@@ -39,5 +42,8 @@ struct GraphPair {
 /// Throws InputError if n is above `max_graph_pair_nodes` or an option is out of range.
 [[nodiscard]] GraphPair random_graph_pair(std::size_t n, std::size_t m, std::uint64_t seed,
                                           GraphPairOptions const& options = {});
+
+/// The two graphs as `match` and the distance `graph` take them.
+[[nodiscard]] AttributedGraphs graphs_of(GraphPair const& pair);
 
 }  // namespace epitome

@@ -5,12 +5,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
+#include "epitome/median/attributed_graph.hpp"
 #include "epitome/median/correspondence.hpp"
 #include "epitome/median/evolutionary_options.hpp"
 #include "epitome/median/graph.hpp"
@@ -44,7 +46,7 @@ struct MedianOptions {
 
     std::optional<EdgeList> source_graph = {};  ///< For `structure`.
     std::optional<EdgeList> target_graph = {};  ///< For `structure`.
-    double lambda = 1;                          ///< For `structure`: the weight of the edges.
+    double lambda = 1;  ///< For `structure` and `graph`: the graphs' weight.
 
     EvolutionaryOptions evolutionary = {};
     Execution execution = {};
@@ -58,6 +60,9 @@ struct MedianOptions {
     /// For footrule and kendall: what it means that a ranking leaves an item out.
     Unranked unranked = Unranked::last;
     bool ties = false;  ///< For kendall: whether items may tie, and so share a position.
+
+    /// For `graph`. Without them it takes the bare `source_graph` and `target_graph`.
+    std::shared_ptr<AttributedGraphs const> graphs = {};
 };
 
 struct MedianResult {
@@ -83,6 +88,12 @@ struct MedianResult {
 /// Throws InputError where the options do not fit each other or the inputs.
 [[nodiscard]] MedianResult median(CorrespondenceSet const& inputs,
                                   MedianOptions const& options = {});
+
+/// `count` weighted means of two correspondences a and b: each m has d(a, m) + d(m, b) = d(a, b)
+/// under the options' distance, and the i-th lies as near as can be to i / (count + 1) of the way.
+/// Under `graph` that holds for its Hamming part. Throws InputError as `median` does.
+[[nodiscard]] std::vector<Correspondence> weighted_means(CorrespondenceSet const& two, int count,
+                                                         MedianOptions const& options = {});
 
 [[nodiscard]] std::vector<std::string> median_method_names();
 [[nodiscard]] std::vector<std::string> distance_names();

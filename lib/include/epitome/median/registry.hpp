@@ -24,6 +24,8 @@ struct DistanceTraits {
     bool needs_graphs = false;      ///< It reads the graphs and `lambda` of `MedianOptions`.
     /// `ranking_median` has it too, for rankings with ties and unranked items.
     bool takes_any_rankings = false;
+    /// It reads `MedianOptions::graphs`, with their attributes and the nodes that no input matches.
+    bool compares_graphs = false;
 };
 
 /// Makes a distance for one median. It may keep references to both arguments, and throws InputError

@@ -29,6 +29,7 @@ using ObjectivePointer = std::unique_ptr<Objective const>;
 [[nodiscard]] ObjectivePointer bind_attribute(Binding const& binding);
 [[nodiscard]] ObjectivePointer bind_structure(Binding const& binding);
 
+[[nodiscard]] ObjectivePointer bind_graph(Binding const& binding);
 [[nodiscard]] ObjectivePointer bind_own(CorrespondenceSet const& inputs,
                                         DistanceFunctions const& functions);
 

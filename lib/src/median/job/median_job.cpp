@@ -11,6 +11,7 @@
 #include "correspondence/numbering.hpp"
 #include "epitome/median/registry.hpp"
 #include "median/exact/listed.hpp"
+#include "median/job/graph_problem.hpp"
 #include "median/job/median_warnings.hpp"
 #include "median/job/named_median.hpp"
 
@@ -40,6 +41,9 @@ CorrespondenceReport report_on(CorrespondenceView kept, std::span<ElementPair co
 }
 
 std::string usual_distance(MedianRequest const& request) {
+    if ((request.problem.source_graph || request.problem.target_graph) && !request.own_distance) {
+        return "graph";
+    }
     auto const holds_rankings = [](NamedInput const& input) {
         return std::holds_alternative<RankingRows>(input.content);
     };
@@ -117,8 +121,10 @@ MedianReport run_median(MedianRequest request) {
     auto const layout = layout_for(request);
     MedianReport report{
         .problem = ranks ? number_rankings(std::move(named))
-                         : detail::number_in_layout(std::move(named), layout,
-                                                    stage_of(options.execution, 0, 0)),
+                   : traits_of_distance(options.distance).compares_graphs
+                       ? detail::number_on_graphs(std::move(named))
+                       : detail::number_in_layout(std::move(named), layout,
+                                                  stage_of(options.execution, 0, 0)),
         .distance = options.distance};
     report.seconds_to_number = clock.seconds();
     auto const& problem = report.problem;

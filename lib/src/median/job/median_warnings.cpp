@@ -28,7 +28,7 @@ void warn_of_idle_options(MedianReport& report, MedianOptions const& options) {
     MedianOptions const usual;
     if (options.lambda != usual.lambda && !problem.source_graph) {
         report.warnings.push_back(mention("lambda") +
-                                  " has an effect only on the distance structure");
+                                  " has an effect only on the distances graph and structure");
     }
     auto const& search = options.evolutionary;
     if ((asks_for_search(search) || (search.time_limit && report.ranking.empty())) &&

@@ -102,7 +102,7 @@ MedianResult in_users_weights(MedianResult result, Weight scale) {
 
 }  // namespace
 
-MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
+MedianOptions with_side_data(MedianOptions options, NumberedProblem const& problem) {
     auto const traits = traits_of_distance(options.distance);
     if (traits.needs_attributes) {
         options.attributes = problem.attributes;
@@ -110,7 +110,14 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
     if (traits.needs_graphs) {
         options.source_graph = problem.source_graph;
         options.target_graph = problem.target_graph;
+        options.graphs = problem.graphs;
     }
+    return options;
+}
+
+MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
+    auto const traits = traits_of_distance(options.distance);
+    options = with_side_data(std::move(options), problem);
     scale_to_whole_weights(options, problem.weight_scale);
     if (!problem.lists.empty()) {
         ListedSet const inputs{problem.lists, problem.inputs.weights(), problem.sources.size(),

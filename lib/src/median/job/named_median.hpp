@@ -10,6 +10,9 @@
 
 namespace epitome {
 
+/// The options, with those of the problem's attributes and graphs that their distance takes.
+[[nodiscard]] MedianOptions with_side_data(MedianOptions options, NumberedProblem const& problem);
+
 /// `median`, with the problem's attributes or graphs where the distance takes them. Under a
 /// distance of rankings the targets' names are the positions, which may have gaps. Tied items
 /// share a target.

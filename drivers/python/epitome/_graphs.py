@@ -1,0 +1,204 @@
+"""Turns users' graphs and sets of points into the library's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from . import _native
+from ._frames import as_pandas
+from ._messages import warn
+from ._tables import job_table
+
+Namer = Callable[[Any], str]
+"""Gives a node's name, and remembers the node by it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A graph for `match` and `median`. Each part may be left out."""
+
+    edges: Any = ()
+    """Pairs of nodes."""
+    positions: Any = None
+    """A row of one to three coordinates for each node."""
+    attributes: Any = None
+    """An array or DataFrame with a row for each node, or a dict of columns. Text is a label."""
+    edge_attributes: Any = None
+    """The same for the edges."""
+    nodes: Sequence[Any] | None = None
+    """In the order of the rows. By default they count from 0."""
+    directed: bool = False
+
+
+def is_whole_graph(given: Any) -> bool:
+    """Whether `given` is more than a list of edges."""
+    if isinstance(frame := as_pandas(given), pd.DataFrame):
+        return {"x", "y"} <= {str(label).lower() for label in frame.columns}
+    return isinstance(given, (str, os.PathLike)) or hasattr(given, "edges")
+
+
+def graph_from(given: Any, name: str, namer: Namer) -> _native.Graph:
+    """From a file, a `Graph`, one of NetworkX's, or an array or DataFrame of points."""
+    given = as_pandas(given)
+    if isinstance(given, (str, os.PathLike)):
+        read, warnings = _native.graph_of_file(os.fsencode(given))
+        warn(warnings)
+        for node in read.names():
+            namer(node)
+        return read
+    if isinstance(given, pd.DataFrame):
+        return _of_frame(given, name, namer)
+    graph = _as_graph(given, name)
+    own = _parts_of(graph, name)
+    names = [namer(node) for node in own.places] if own.has_names else None
+    return _native.graph_of_parts(
+        name,
+        len(own.places),
+        names,
+        own.edges,
+        own.positions,
+        own.attributes,
+        own.edge_attributes,
+        graph.directed,
+    )
+
+
+def _as_graph(given: Any, name: str) -> Graph:
+    if isinstance(given, Graph):
+        return given
+    if hasattr(given, "nodes") and hasattr(given, "edges"):
+        return _of_networkx(given)
+    points = _matrix(given, name)
+    return Graph(positions=points) if points.shape[1] <= 3 else Graph(attributes=points)
+
+
+def _matrix(values: Any, name: str) -> Any:
+    try:
+        matrix = np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        matrix = np.empty(())
+    if matrix.ndim not in (1, 2):
+        raise ValueError(f"{name} must be a graph, or have a row of numbers for each point")
+    return matrix if matrix.ndim == 2 else matrix[:, None]
+
+
+def _of_frame(frame: pd.DataFrame, name: str, namer: Namer) -> _native.Graph:
+    """A column may name the points, as in a file. Otherwise an index of the user's own does."""
+    if isinstance(frame.columns, pd.RangeIndex):
+        frame = frame.rename(columns=lambda place: f"column {place:04}")
+    graph, names = _native.graph_of_table(job_table(frame, {}).table, name)
+    if names is None and not frame.index.equals(pd.RangeIndex(len(frame))):
+        frame, names = frame.assign(id=frame.index), frame.shape[1]
+    if names is not None:  # Once more, so that a name such as 007 keeps its spelling.
+        table = job_table(frame, {"id": frame.columns[names]}).table
+        graph, names = _native.graph_of_table(table, name)
+    for node in [] if names is None else frame.iloc[:, names].tolist():
+        namer(node)
+    return graph
+
+
+def _of_networkx(graph: Any) -> Graph:
+    if not callable(graph.nodes):
+        return Graph([edge[:2] for edge in graph.edges], nodes=list(graph.nodes))
+    edges = list(graph.edges(data=True))
+    columns = pd.DataFrame([data for _, data in graph.nodes(data=True)])
+    return Graph(
+        edges=[edge[:2] for edge in edges],
+        positions=columns.pop("pos").tolist() if "pos" in columns else None,
+        attributes=columns,
+        edge_attributes=pd.DataFrame([data for *_, data in edges]),
+        nodes=list(graph.nodes),
+        directed=graph.is_directed(),
+    )
+
+
+def _columns(table: Any, name: str) -> dict[str, Any]:
+    """An array of numbers or a list of labels for each attribute. A vector becomes several."""
+    table = as_pandas(table)
+    if table is None:
+        return {}
+    if not isinstance(table, (pd.DataFrame, Mapping)):
+        return {str(j + 1): column for j, column in enumerate(_matrix(table, name).T)}
+    columns: dict[str, Any] = {}
+    for key, values in table.items():
+        cells = pd.Series(list(values)).infer_objects()
+        if pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells):
+            columns[str(key)] = cells.to_numpy(float, na_value=np.nan)
+        elif len(cells) and isinstance(cells[0], (list, tuple, np.ndarray)):
+            vectors = _matrix(cells.tolist(), f"{name}: {key}")
+            columns |= {f"{key} {j + 1}": column for j, column in enumerate(vectors.T)}
+        else:
+            columns[str(key)] = [str(cell) for cell in cells]
+    return columns
+
+
+class _Parts(NamedTuple):
+    places: dict[Any, int]
+    """Each node's number."""
+    has_names: bool
+    edges: list[tuple[int, int]]
+    positions: Any
+    attributes: dict[str, Any]
+    edge_attributes: dict[str, Any]
+
+
+def _parts_of(graph: Graph, name: str) -> _Parts:
+    positions = np.empty((0, 0)) if graph.positions is None else _matrix(graph.positions, name)
+    attributes = _columns(graph.attributes, f"the attributes of {name}")
+    try:
+        ends = [(first, second) for first, second, *_ in graph.edges]
+    except (TypeError, ValueError):
+        raise ValueError(f"the edges of {name} must each be a pair of nodes") from None
+    rows = max([len(positions), *map(len, attributes.values())])
+    nodes = graph.nodes
+    if nodes is None and rows == 0:
+        nodes = list(dict.fromkeys(end for edge in ends for end in edge))
+    places = {node: k for k, node in enumerate(range(rows) if nodes is None else nodes)}
+    try:
+        edges = [(places[first], places[second]) for first, second in ends]
+    except KeyError as error:
+        raise ValueError(f"an edge of {name} ends at {error}, which is not a node") from None
+    if nodes is not None and len(places) < len(nodes):
+        raise ValueError(f"{name} lists a node twice")
+    of_edges = _columns(graph.edge_attributes, f"the edges' attributes of {name}")
+    return _Parts(places, nodes is not None, edges, positions, attributes, of_edges)
+
+
+def arrays_of_pair(made: Any) -> list[Any]:
+    """What a generator of `epitome run` has returned, as the arrays that the program takes.
+
+    `made` is a `GraphPair`, or a source, a target and perhaps the truth. The arrays are the inputs,
+    the truth, and seven for each graph, in the order in which median_graphs.cpp reads them.
+    """
+    source, target, *truths = (
+        made if isinstance(made, tuple) else (made.source, made.target, made.truth)
+    )
+    graphs = [_as_graph(source, "the source"), _as_graph(target, "the target")]
+    parts = [_parts_of(graph, name) for graph, name in zip(graphs, ("the source", "the target"))]
+    truth = truths[0] if truths else []
+    if isinstance(truth, Mapping):
+        truth = [parts[1].places.get(truth.get(node), -1) for node in parts[0].places]
+    of_nodes = _matrices([each.attributes for each in parts], [len(each.places) for each in parts])
+    of_edges = _matrices([p.edge_attributes for p in parts], [len(p.edges) for p in parts])
+    arrays = [getattr(made, "inputs", np.empty((0, 0))), truth]
+    for graph, own, nodes, edges in zip(graphs, parts, of_nodes, of_edges):
+        positions = own.positions if own.positions.size else np.empty((len(own.places), 0))
+        arrays += [positions, *nodes, own.edges, *edges, [graph.directed]]
+    return arrays
+
+
+def _matrices(tables: list[dict[str, Any]], rows: list[int]) -> list[tuple[Any, Any]]:
+    """For each of two tables, the numbers and the labels' codes that both have, as matrices."""
+    numbers, labels = [np.empty(sum(rows))], [np.empty(sum(rows))]
+    for name in sorted(tables[0].keys() & tables[1].keys()):
+        cells = pd.Series([*tables[0][name], *tables[1][name]])
+        is_text = any(isinstance(table[name], list) for table in tables)
+        (labels if is_text else numbers).append(pd.factorize(cells)[0] if is_text else cells)
+    halves = (np.split(np.column_stack(kind)[:, 1:], rows[:1]) for kind in (numbers, labels))
+    return list(zip(*halves))

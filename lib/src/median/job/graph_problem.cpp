@@ -1,0 +1,245 @@
+#include "median/job/graph_problem.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "correspondence/side_data.hpp"
+#include "graph/comparison.hpp"
+
+namespace epitome::detail {
+namespace {
+
+void number_ends_of_edges(NamedGraph& graph) {
+    auto& nodes = graph.nodes ? *graph.nodes : graph.nodes.emplace();
+    std::map<std::string, Element, std::less<>> numbers;
+    for (auto const& name : nodes) {
+        numbers.emplace(name, numbers.size());
+    }
+    auto const number_of = [&](std::string_view name) {
+        auto const [entry, is_new] = numbers.emplace(name, numbers.size());
+        if (is_new) {
+            nodes.emplace_back(name);
+        }
+        return entry->second;
+    };
+    auto& numbered = graph.attributed.emplace();
+    for (std::size_t i = 0; i < graph.edges.size(); ++i) {
+        Element const from = number_of(graph.edges[i].source);
+        numbered.edges.emplace_back(from, number_of(graph.edges[i].target));
+    }
+    numbered.nodes = nodes.size();
+}
+
+void take_positions(AttributedGraph& graph) {
+    auto& attributes = graph.node_attributes;
+    std::vector<std::size_t> places;
+    for (auto const* const axis : {"x", "y", "z"}) {
+        auto const found = std::ranges::find_if(attributes, [&](Attribute const& attribute) {
+            return same_name(attribute.name, axis) && attribute.numbers.size() == graph.nodes;
+        });
+        if (found == attributes.end()) {
+            break;
+        }
+        places.push_back(found - attributes.begin());
+    }
+    if (places.size() < 2 || graph.positions.columns() > 0) {
+        return;
+    }
+    graph.positions = {graph.nodes, places.size()};
+    for (std::size_t d = 0; d < places.size(); ++d) {
+        for (std::size_t node = 0; node < graph.nodes; ++node) {
+            graph.positions(node, d) = attributes[places[d]].numbers[node];
+        }
+    }
+    std::ranges::sort(places, std::greater{});
+    for (auto const place : places) {
+        attributes.erase(attributes.begin() + static_cast<std::ptrdiff_t>(place));
+    }
+}
+
+std::vector<Attribute> with_entries(std::vector<Attribute> const& attributes,
+                                    std::span<std::size_t const> entries) {
+    std::vector<Attribute> kept;
+    for (auto const& [name, numbers, labels] : attributes) {
+        auto& own = kept.emplace_back(Attribute{name});
+        for (auto const entry : entries) {
+            labels.empty() ? own.numbers.push_back(numbers[entry])
+                           : own.labels.push_back(labels[entry]);
+        }
+    }
+    return kept;
+}
+
+/// Takes a graph that declares its nodes out of the problem. A list of edges stays, so that its
+/// names are checked against those of the inputs.
+std::optional<NamedGraph> take_declared(std::optional<NamedGraph>& graph) {
+    return graph && (graph->attributed || graph->nodes) ? std::exchange(graph, {}) : std::nullopt;
+}
+
+NamedGraph graph_of_side(std::optional<NamedGraph> declared, std::optional<EdgeList> edges,
+                         ElementNames const& elements, std::optional<int> base,
+                         std::string const& side) {
+    if (declared) {
+        return completed(std::move(*declared), base.value_or(0));
+    }
+    if (!edges) {
+        throw InputError("the distance graph needs both graphs, so give " +
+                         mention(side + "-graph"));
+    }
+    NamedGraph graph{.name = "the " + side + " graph", .nodes = std::vector<std::string>()};
+    for (Element element = 0; std::cmp_less(element, elements.size()); ++element) {
+        graph.nodes->push_back(elements[element]);
+    }
+    graph.attributed = {.nodes = elements.size(), .edges = std::move(*edges)};
+    return graph;
+}
+
+}  // namespace
+
+Correspondence numbers_among(ElementNames const& nodes, ElementNames const& elements,
+                             NamedGraph const& graph, std::string_view side) {
+    auto numbers = elements.found_in(nodes);
+    if (auto const stray = std::ranges::find(numbers, unmatched); stray != numbers.end()) {
+        throw InputError(
+            {graph.name},
+            fmt::format("the inputs have the {0} {1}, which is none of this graph's "
+                        "nodes (such as {2}). Is it the {0} graph, and does it name "
+                        "its nodes as the inputs do?",
+                        side, excerpt(elements[stray - numbers.begin()]), excerpt(nodes[0])));
+    }
+    return numbers;
+}
+
+NamedGraph completed(NamedGraph graph, int base) {
+    if (!graph.attributed) {
+        number_ends_of_edges(graph);
+    }
+    take_positions(*graph.attributed);
+    check_graph(*graph.attributed, graph.name);
+    if (!graph.nodes) {
+        graph.nodes.emplace();
+        for (std::size_t node = 0; node < graph.attributed->nodes; ++node) {
+            graph.nodes->push_back(std::to_string(node + base));
+        }
+    }
+    std::set<std::string_view> seen;
+    for (auto const& name : *graph.nodes) {
+        if (!seen.insert(name).second) {
+            throw InputError({graph.name}, "two nodes are called " + excerpt(name));
+        }
+    }
+    if (seen.size() != graph.attributed->nodes) {
+        throw InputError({graph.name}, "the graph needs one name for each node");
+    }
+    return graph;
+}
+
+AttributedGraph graph_on(NamedGraph const& graph, ElementNames const& elements) {
+    auto const& whole = *graph.attributed;
+    Correspondence numbers(whole.nodes);
+    std::vector<std::size_t> nodes(elements.size());
+    for (std::size_t node = 0; node < whole.nodes; ++node) {
+        if (numbers[node] = elements.find((*graph.nodes)[node]); numbers[node] != unmatched) {
+            nodes[numbers[node]] = node;
+        }
+    }
+    AttributedGraph part{.nodes = nodes.size(),
+                         .positions = {nodes.size(), whole.positions.columns()},
+                         .node_attributes = with_entries(whole.node_attributes, nodes),
+                         .directed = whole.directed};
+    for (std::size_t node = 0; node < nodes.size() && whole.positions.columns() > 0; ++node) {
+        std::ranges::copy(whole.positions.row(nodes[node]), part.positions.row(node).begin());
+    }
+    std::vector<std::size_t> edges;
+    for (std::size_t edge = 0; edge < whole.edges.size(); ++edge) {
+        if (auto const [a, b] = whole.edges[edge]; std::min(numbers[a], numbers[b]) != unmatched) {
+            part.edges.emplace_back(numbers[a], numbers[b]);
+            edges.push_back(edge);
+        }
+    }
+    part.edge_attributes = with_entries(whole.edge_attributes, edges);
+    return part;
+}
+
+std::vector<Message> warnings_of_unshared(NamedGraph const& source, NamedGraph const& target) {
+    auto const contents = [](AttributedGraph const& graph) {
+        std::set<std::string> parts;
+        for (auto const& attribute : graph.node_attributes) {
+            parts.insert("the nodes' attribute " + excerpt(attribute.name));
+        }
+        for (auto const& attribute : graph.edge_attributes) {
+            parts.insert("the edges' attribute " + excerpt(attribute.name));
+        }
+        if (graph.positions.columns() > 0) {
+            parts.insert("positions");
+        }
+        if (!graph.edges.empty()) {
+            parts.insert("edges");
+        }
+        return parts;
+    };
+    std::vector<Message> warnings;
+    for (auto const& [one, other] : {std::pair(&source, &target), {&target, &source}}) {
+        std::vector<std::string> own;
+        std::ranges::set_difference(contents(*one->attributed), contents(*other->attributed),
+                                    std::back_inserter(own));
+        if (!own.empty()) {
+            own.resize(std::min<std::size_t>(own.size(), 5));
+            warnings.emplace_back(
+                Location{one->name},
+                fmt::format("left out, as the other graph has none: {}", fmt::join(own, ", ")));
+        }
+    }
+    return warnings;
+}
+
+NumberedProblem number_on_graphs(NamedProblem problem) {
+    auto declared_source = take_declared(problem.source_graph);
+    auto declared_target = take_declared(problem.target_graph);
+    auto reference = std::exchange(problem.reference, {});
+    auto const given_base = problem.base;
+    auto numbered = number_elements(std::move(problem));
+    auto const base = given_base ? given_base : numbered.base;
+    auto const source = graph_of_side(std::move(declared_source), numbered.source_graph,
+                                      numbered.sources, base, "source");
+    auto const target = graph_of_side(std::move(declared_target), numbered.target_graph,
+                                      numbered.targets, base, "target");
+    ElementNames sources(*source.nodes);
+    ElementNames targets(*target.nodes);
+    auto const source_numbers = numbers_among(sources, numbered.sources, source, "source");
+    auto const target_numbers = numbers_among(targets, numbered.targets, target, "target");
+
+    auto const& inputs = numbered.inputs;
+    Matrix<Element> images(inputs.size(), sources.size(), unmatched);
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        for (std::size_t i = 0; i < inputs.sources(); ++i) {
+            images(k, source_numbers[i]) =
+                inputs[k][i] == unmatched ? unmatched : target_numbers[inputs[k][i]];
+        }
+        for (auto& [from, to] : numbered.origins[k].conflicting) {
+            from = source_numbers[from];
+            to = target_numbers[to];
+        }
+    }
+    numbered.inputs = {
+        std::move(images), targets.size(), {inputs.weights().begin(), inputs.weights().end()}};
+    numbered.graphs = std::make_shared<AttributedGraphs const>(
+        AttributedGraphs{graph_on(source, sources), graph_on(target, targets)});
+    numbered.source_graph = numbered.graphs->source.edges;
+    numbered.target_graph = numbered.graphs->target.edges;
+    numbered.sources = std::move(sources);
+    numbered.targets = std::move(targets);
+    std::ranges::move(warnings_of_unshared(source, target), std::back_inserter(numbered.warnings));
+    if (reference) {
+        numbered.reference = number_reference(std::move(*reference), numbered.sources,
+                                              numbered.targets, numbered.base, numbered.warnings);
+    }
+    return numbered;
+}
+
+}  // namespace epitome::detail
