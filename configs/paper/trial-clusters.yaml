@@ -2,17 +2,15 @@
 # The table is Chem97 of the R package mlmRev. Point the path at your copy.
 workload: trial
 seed: 1
-repeats: 80
+repeats: 60
 instances:
   - files: ../../../shared/data/tables/chem97.csv
     outcome: score
     ignore: [lea, student]
     group: school
     clusters: 20
-parts: [[1, 1], [2, 1, 1]]
+parts: [[1, 1], [1, 1, 1], [2, 1, 1]]
+draws: 199
 methods:
-  - name: fair
-  - name: rerandomisation
-  - name: t-test
+  - name: allocate
   - name: regression
-  - name: fair-then-t-test

@@ -15,7 +15,41 @@ Json json_of_contrast(Contrast const& contrast) {
     return {{"estimate", contrast.estimate},
             {"p_value", contrast.p_value},
             {"low", contrast.low},
-            {"high", contrast.high}};
+            {"high", contrast.high},
+            {"p_adjusted", contrast.p_adjusted}};
+}
+
+std::string how_analysed(EffectReport const& report) {
+    constexpr std::size_t most_named = 12;
+    auto const& columns = report.adjusted_for;
+    std::vector<std::string> names;
+    for (auto const& name : std::span(columns).first(std::min(most_named, columns.size()))) {
+        names.push_back(shortened(name));
+    }
+    auto text =
+        columns.empty()
+            ? "The differences are not adjusted.\n"
+            : fmt::format("The differences are adjusted for {}{}.\n", fmt::join(names, ", "),
+                          columns.size() > names.size()
+                              ? fmt::format(" and {} more", columns.size() - names.size())
+                              : "");
+    if (report.effect.draws == 0) {
+        text += "The allocation cannot be drawn again, so the errors are robust ones (HC2).\n";
+    } else if (!report.seed) {
+        text += fmt::format("The labels were compared with {} shuffles.\n", report.effect.draws);
+    } else if (report.steps > 1) {
+        text += fmt::format("The enrolment, of {} steps, was replayed {} times.\n", report.steps,
+                            report.effect.draws);
+    } else {
+        text += fmt::format(
+            "The method {} with the seed {} gives these labels, and was drawn {} more times.\n",
+            report.method, *report.seed, report.effect.draws);
+    }
+    if (report.effect.contrasts.size() > 1) {
+        text +=
+            "Holm's p-values are corrected for the number of comparisons; the intervals are not.\n";
+    }
+    return text;
 }
 
 }  // namespace
@@ -27,6 +61,10 @@ std::string effect_text(EffectSummary const& summary) {
     std::vector<std::vector<std::string>> rows = {{"part", "outcomes", "missing",
                                                    effect.is_yes_no ? "share of yes" : "mean",
                                                    "difference", "95% interval", "p-value"}};
+    bool const has_several = effect.contrasts.size() > 1;
+    if (has_several) {
+        rows.front().emplace_back("by Holm");
+    }
     for (std::size_t arm = 0; arm < effect.arms.size(); ++arm) {
         auto const& own = effect.arms[arm];
         auto& row = rows.emplace_back(std::vector{shortened(report.arm_names[arm]),
@@ -37,16 +75,17 @@ std::string effect_text(EffectSummary const& summary) {
             row.insert(row.end(), {figure(contrast.estimate),
                                    figure(contrast.low) + " to " + figure(contrast.high),
                                    fmt::format("{:.3g}", contrast.p_value)});
+            if (has_several) {
+                row.push_back(fmt::format("{:.3g}", contrast.p_adjusted));
+            }
         }
     }
     return fmt::format(
-        "The effect on {}, against part {}:\n\n{}\n\n"
-        "The method {} with the seed {} gives these labels, and was drawn {} more times.\n{}",
-        shortened(summary.outcome), shortened(report.arm_names.front()),
-        fmt::join(aligned(rows), "\n"), report.method, summary.seed, summary.draws,
-        effect.contrasts.size() > 1
-            ? "Each comparison stands alone: none is corrected for the others.\n"
-            : "");
+        "The effect on {}{}, against part {}:\n\n{}\n\n{}", shortened(summary.outcome),
+        effect.horizon
+            ? fmt::format(", as the mean time without an event up to {:g}", *effect.horizon)
+            : "",
+        shortened(report.arm_names.front()), fmt::join(aligned(rows), "\n"), how_analysed(report));
 }
 
 Json effect_json(EffectSummary const& summary) {
@@ -70,9 +109,11 @@ Json effect_json(EffectSummary const& summary) {
                  {"arms", arms},
                  {"outcome", summary.outcome},
                  {"yes_no", effect.is_yes_no},
-                 {"method", report.method},
-                 {"seed", summary.seed},
-                 {"draws", summary.draws},
+                 {"horizon", effect.horizon ? Json(*effect.horizon) : Json()},
+                 {"adjusted_for", report.adjusted_for},
+                 {"method", effect.draws > 0 ? Json(report.method) : Json()},
+                 {"seed", report.seed ? Json(*report.seed) : Json()},
+                 {"draws", effect.draws},
                  {"warnings", worded(report.warnings)},
                  {"seconds", {{"draws", report.seconds}}}});
     return json;

@@ -12,8 +12,6 @@ namespace epitome::cli {
 
 struct EffectSummary {
     std::string outcome;
-    std::uint64_t seed;
-    std::size_t draws;
     EffectReport report = {};
 };
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/record_file.hpp"
 #include "score_report.hpp"
 #include "table_commands.hpp"
 
@@ -14,6 +15,32 @@ ScoreReport score_with_progress(ScoreRequest request, int threads) {
     return run_score(std::move(request));
 }
 
+/// Takes the columns and the constraints from the labels' record, as far as the table has them.
+LabelledTable read_by_design(ScoreArguments const& arguments, ScoreRequest& request) {
+    auto& selection = request.selection;
+    auto table = arguments.table;
+    auto labels = arguments.labels;
+    labels.may_have_lost_rows = true;
+    std::vector<Message> warnings;
+    auto record = io::find_record(labels.file, labels.column, warnings);
+    if (record) {
+        restore(*record, options_of(table.reading.cells), arguments.given);
+    }
+    auto file = open_table(table);
+    if (record) {
+        forget_absent_columns(*record, file->pieces({}).headings);
+        request.options.frees_copies |=
+            record->is_allocation && !arguments.given.contains("copies");
+        restore(*record,
+                options_of(selection) + Options{copies_option(request.options.frees_copies)},
+                arguments.given);
+    }
+    labels.may_have_gaps = !selection.order.empty() || (record && record->options.contains("gap"));
+    auto input = read_labelled_table(table, labels, selection, std::move(file));
+    input.split.warnings.insert(input.split.warnings.end(), warnings.begin(), warnings.end());
+    return input;
+}
+
 }  // namespace
 
 ExitStatus score_command(ScoreArguments const& arguments) {
@@ -21,7 +48,7 @@ ExitStatus score_command(ScoreArguments const& arguments) {
     io::check_output(common.output);
 
     auto request = arguments.request;
-    auto input = read_labelled_table(arguments.table, arguments.labels, request.selection);
+    auto input = read_by_design(arguments, request);
     auto const& split = input.split;
     request.table = std::move(input.table);
     request.labels = split.labels;

@@ -9,8 +9,11 @@
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
+#include "epitome/jobs/allocation.hpp"
 #include "epitome/jobs/streamed_split.hpp"
+#include "io/record_file.hpp"
 #include "io/scratch_file.hpp"
+#include "io/turn.hpp"
 #include "memory.hpp"
 #include "split_outputs.hpp"
 #include "split_summary.hpp"
@@ -24,11 +27,54 @@ SplitReport split_with_progress(SplitRequest request, int threads) {
     return run_split(std::move(request));
 }
 
-/// Fixes the rows that the labels to extend have placed. `earlier` must outlive the request.
-void fix_earlier_rows(SplitArguments const& arguments, io::NamedLabels const& earlier,
+io::RowParts row_parts(SplitReport const& report, std::function<Part(std::size_t)> part_of) {
+    return {report.sizes, std::move(part_of),
+            report.table.rows() - std::reduce(report.sizes.begin(), report.sizes.end())};
+}
+
+/// Finds the record of the labels to extend, and goes on with its design.
+void take_earlier_design(SplitArguments& arguments) {
+    arguments.earlier =
+        io::find_record(arguments.extend, arguments.label_column, arguments.warnings,
+                        {arguments.record, io::record_beside(arguments.common.output)});
+    if (arguments.earlier) {
+        carry_over(*arguments.earlier, arguments.request, arguments.table.reading.cells,
+                   arguments.given);
+    } else if (arguments.request.options.is_allocation && !arguments.warnings.empty()) {
+        throw InputError(
+            {arguments.extend.string()},
+            fmt::format("these labels have changed since {} was written. Restore them, or else "
+                        "remove that record and give the design again",
+                        io::record_beside(arguments.extend).string()));
+    }
+}
+
+io::NamedLabels read_earlier(SplitArguments const& arguments, io::TableRows rows) {
+    std::optional<io::Peek> peek;
+    if (arguments.enrols_in_place()) {
+        peek.emplace();
+    }
+    // Where the labels are replaced, a row that the table lacks would be lost for good.
+    rows.may_have_lost_rows = !peek;
+    bool const is_own = holds_own_labels(arguments.table, arguments.extend);
+    auto earlier = io::read_earlier_labels(arguments.extend, rows, arguments.request.part_names,
+                                           arguments.label_column,
+                                           is_own ? arguments.table.reading : io::ReadOptions());
+    earlier.warnings.insert(earlier.warnings.end(), arguments.warnings.begin(),
+                            arguments.warnings.end());
+    return earlier;
+}
+
+/// Fixes the rows that the labels to extend have placed. `earlier` must outlive the request. Only
+/// an allocation needs more of the table than its headings.
+void fix_earlier_rows(SplitArguments& arguments, io::NamedLabels& earlier, NamedTable const& table,
                       SplitRequest& request) {
     request.options.fixed = earlier.labels;
     request.fixed_name = arguments.extend.string();
+    if (arguments.earlier) {
+        check_earlier_rows(*arguments.earlier, request, arguments.given, earlier.warnings);
+        leave_out_later_columns(*arguments.earlier, table, request, arguments.given);
+    }
     if (holds_own_labels(arguments.table, arguments.extend)) {
         request.selection.ignore.push_back(earlier.column);
     }
@@ -70,7 +116,7 @@ bool is_pipe(io::Path const& file) {
 /// One command, from its arguments to its files. Only the team's leader writes and speaks.
 class SplitJob {
 public:
-    SplitJob(SplitArguments const& arguments, parallel::MpiTeam const& team, int threads)
+    SplitJob(SplitArguments& arguments, parallel::MpiTeam const& team, int threads)
         : arguments_(arguments), team_(team), threads_(threads) {
         char const* const usual = std::getenv("TMPDIR");
         scratch_ = !arguments.scratch.empty()        ? arguments.scratch
@@ -84,6 +130,8 @@ public:
         std::string reason;
         if (has_ranks && std::ranges::any_of(arguments_.table.files(), is_pipe)) {
             reason = "a pipe has only one reader";
+        } else if (arguments_.request.options.is_allocation && !arguments_.extend.empty()) {
+            reason = "an enrolment needs the whole table";
         } else if (has_ranks || arguments_.memory > 0) {
             try {
                 split_in_pieces();
@@ -107,8 +155,12 @@ public:
 private:
     void check_arguments() {
         auto const& request = arguments_.request;
-        if (request.options.shares.empty() && request.folds == 0 && arguments_.extend.empty()) {
-            throw InputError("say how to split: --parts 80,20 or --folds 5, for example");
+        if (request.options.shares.empty() && request.folds == 0 && arguments_.extend.empty() &&
+            request.capacities.empty()) {
+            throw InputError(
+                request.options.is_allocation
+                    ? "name the parts: --parts control=1,drug=1 or --capacity 96, for example"
+                    : "say how to split: --parts 80,20 or --folds 5, for example");
         }
         if (!arguments_.scratch.empty()) {
             io::ScratchFile const trial(scratch_);
@@ -121,6 +173,9 @@ private:
     void split_in_pieces() {
         auto request = arguments_.request;
         check_streamable(request);
+        if (!request.capacities.empty() && !arguments_.parts_folder.empty()) {
+            throw NeedsWholeTable("the capacities need the number of rows");
+        }
         Streaming const streaming{team_.team(), arguments_.memory,
                                   [&] { return std::make_unique<io::ScratchFile>(scratch_); }};
         StreamedSplit split;
@@ -130,10 +185,9 @@ private:
             table.reading.scratch = scratch_;
             file_ = open_table(table);
             if (!arguments_.extend.empty()) {
-                earlier = io::read_earlier_labels(arguments_.extend,
-                                                  io::rows_of(*file_, request.selection.id),
-                                                  request.part_names);
-                fix_earlier_rows(arguments_, earlier, request);
+                earlier = read_earlier(arguments_, io::rows_of(*file_, request.selection.id));
+                fix_earlier_rows(arguments_, earlier, {.content = file_->pieces({}).headings},
+                                 request);
             }
             if (outputs_) {
                 outputs_->prepare(request, std::numeric_limits<std::size_t>::max(), file_);
@@ -156,10 +210,10 @@ private:
                                    earlier.warnings.end());
             auto const& id = request.selection.id;
             outputs_->write(
-                report, {report.sizes, split.part_of},
-                id.empty() ? io::TableRows{report.table.rows()} : io::rows_of(*file_, id));
-            show_split(arguments_, request.part_names, report, 0,
-                       outputs_->parts_written(report.sizes.size()));
+                report, row_parts(report, split.part_of),
+                id.empty() ? io::TableRows{report.table.rows()} : io::rows_of(*file_, id),
+                earlier.labels);
+            show_split(arguments_, report, 0, outputs_->parts_written(report.sizes.size()));
         }
     }
 
@@ -171,22 +225,21 @@ private:
         auto const rows = io::rows_of(request.table, request.selection.id);
         io::NamedLabels earlier;
         if (!arguments_.extend.empty()) {
-            earlier = io::read_earlier_labels(arguments_.extend, rows, request.part_names);
-            fix_earlier_rows(arguments_, earlier, request);
+            earlier = read_earlier(arguments_, rows);
+            fix_earlier_rows(arguments_, earlier, request.table, request);
         }
         outputs_->prepare(request, rows.count, std::move(input.file));
 
-        auto const names = request.part_names;
         auto report = split_with_progress(std::move(request), threads_);
         report.warnings.insert(report.warnings.end(), earlier.warnings.begin(),
                                earlier.warnings.end());
-        outputs_->write(report, {report.sizes, [&](std::size_t row) { return report.labels[row]; }},
-                        rows);
-        show_split(arguments_, names, report, input.seconds,
-                   outputs_->parts_written(report.sizes.size()));
+        outputs_->write(report,
+                        row_parts(report, [&](std::size_t row) { return report.labels[row]; }),
+                        rows, earlier.labels);
+        show_split(arguments_, report, input.seconds, outputs_->parts_written(report.sizes.size()));
     }
 
-    SplitArguments const& arguments_;
+    SplitArguments& arguments_;
     parallel::MpiTeam const& team_;
     int threads_;
     io::Path scratch_;
@@ -198,7 +251,24 @@ private:
 
 ExitStatus split_command(SplitArguments const& arguments, parallel::MpiTeam const& team) {
     auto shared = arguments;
-    // With --seed random, each rank has drawn its own.
+    bool const is_allocation = arguments.request.options.is_allocation;
+    std::optional<io::Turn> turn;
+    team.together([&] {
+        if (is_allocation && team.leads()) {
+            auto const& labels = arguments.common.output;
+            turn.emplace(io::record_beside(labels).empty() ? arguments.record_file() : labels,
+                         arguments.enrols_in_place());
+        }
+    });
+    team.together([&] {
+        if (!arguments.extend.empty()) {
+            take_earlier_design(shared);
+        }
+    });
+    if (is_allocation && !arguments.given.contains("seed")) {
+        shared.request.options.seed = secret_seed();
+    }
+    // Each rank may have drawn a seed of its own.
     auto seed = std::to_string(shared.request.options.seed);
     team.broadcast(seed);
     shared.request.options.seed = std::stoull(seed);

@@ -20,15 +20,21 @@ public:
     void prepare(SplitRequest const& request, std::size_t rows,
                  std::shared_ptr<io::TableFile> file);
 
-    void write(SplitReport const& report, io::RowParts const& parts, io::TableRows const& rows);
+    /// `fixed` has the earlier labels of an extension.
+    void write(SplitReport const& report, io::RowParts const& parts, io::TableRows const& rows,
+               LabelsView fixed);
 
     /// The parts' files, as a line for the summary. Empty if there are none.
     [[nodiscard]] std::string parts_written(std::size_t parts) const;
 
 private:
+    void protect_allocations() const;
+    [[nodiscard]] std::string record_text(SplitReport const& report, io::RowParts const& parts,
+                                          io::TableRows const& rows, LabelsView fixed) const;
+
     SplitArguments const& arguments_;
     std::optional<io::PartsFolder> parts_;
-    std::vector<std::string> part_names_;
+    std::vector<io::Path> records_;  ///< The copies of the record.
     std::shared_ptr<io::TableFile> table_;
 };
 

@@ -69,7 +69,10 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
     if (!names.empty() && lists_all) {
         say(fmt::format("the parts are {}", fmt::join(names, ", ")));
     }
-    if (arguments.given.contains("seed")) {
+    if (report.is_allocation && !arguments.record_file().empty()) {
+        say(fmt::format("the design and the seed are in {}", arguments.record_file().string()));
+    } else if (report.is_allocation ||
+               (arguments.given.contains("seed") && arguments.request.options.seed != 0)) {
         say(fmt::format("the seed is {}", arguments.request.options.seed));
     }
     if (!arguments.extend.empty()) {
@@ -79,7 +82,8 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
             lists_all ? fmt::format("; the shares are {}", fmt::join(report.shares, ":")) : ""));
     }
     say(fmt::format("largest gap in a column's mean: {:.2g} standard deviations", report.mean_gap));
-    bool const is_trial = !arguments.record.empty() || !arguments.request.selection.apart.empty();
+    bool const is_trial = report.is_allocation || !arguments.record.empty() ||
+                          !arguments.request.selection.apart.empty();
     if (!report.has_target && !is_trial && !route.in_order &&
         std::ranges::min(report.shares) < std::ranges::max(report.shares)) {
         say("for a test set, name what the model predicts with --target: its error is then "
@@ -89,8 +93,9 @@ void say_summary(SplitArguments const& arguments, std::vector<std::string> const
 
 }  // namespace
 
-void show_split(SplitArguments const& arguments, std::vector<std::string> const& part_names,
-                SplitReport const& report, double read_seconds, std::string const& files) {
+void show_split(SplitArguments const& arguments, SplitReport const& report, double read_seconds,
+                std::string const& files) {
+    auto const& part_names = report.part_names;
     if (arguments.common.json) {
         print_summary(arguments.request.options, part_names, report, read_seconds);
     } else {
@@ -100,6 +105,10 @@ void show_split(SplitArguments const& arguments, std::vector<std::string> const&
         }
     }
     warn_of(report.warnings);
+    if (report.is_allocation && arguments.record_file().empty()) {
+        warn_of(std::vector{"no record of this allocation is kept. Name a file with " +
+                            mention("output") + " or " + mention("record")});
+    }
 }
 
 }  // namespace epitome::cli

@@ -1,4 +1,4 @@
-/// `epitome split`, `score` and `effect`.
+/// `epitome split`, `allocate`, `score` and `effect`.
 #pragma once
 
 #include <string>
@@ -16,12 +16,21 @@ struct SplitArguments {
     TableArguments table;
     SplitRequest request;  ///< With the options alone, as the table is not yet read.
     io::Path extend;
+    std::string label_column;  ///< In the file to extend.
     io::Path parts_folder;
     io::Path labelled_table;
     io::Path record;
     OptionValues given;      ///< For the record.
     std::size_t memory = 0;  ///< 0 is no limit.
     io::Path scratch;
+    bool has_drawn_seed = false;
+    std::optional<DesignRecord> earlier;  ///< The record of the labels to extend, once it is found.
+    std::vector<Message> warnings;        ///< From the search for it.
+
+    /// Empty if no record is kept.
+    [[nodiscard]] io::Path record_file() const;
+    /// Whether an allocation's labels are to be replaced by their own extension.
+    [[nodiscard]] bool enrols_in_place() const;
 };
 
 struct ScoreArguments {
@@ -29,6 +38,7 @@ struct ScoreArguments {
     TableArguments table;
     LabelsArguments labels;
     ScoreRequest request = {.options = {.measures = measure_names(), .random_baseline = true}};
+    OptionValues given;  ///< These take precedence over the record.
 };
 
 struct EffectArguments {

@@ -1,6 +1,8 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "core/names.hpp"
+#include "epitome/jobs/allocation.hpp"
 #include "memory.hpp"
 #include "option_flags.hpp"
 #include "table_commands.hpp"
@@ -41,18 +43,24 @@ void add_table_flags(CLI::App& command, Options const& columns, Options const& t
 /// The flags that decide a split. `given` gets their values.
 void add_design_flags(CLI::App& command, TableArguments& table, SplitRequest& design,
                       OptionValues& given) {
-    add_flags(command, logged(options_of(design), given), "The design");
+    auto const own = design.options.is_allocation ? allocation_options(design) : options_of(design);
+    add_flags(command, logged(own, given), "The design");
     add_table_flags(command, logged(options_of(design.selection), given),
                     logged(options_of(table.reading), given));
 }
 
-Command declare_split(CLI::App& program) {
+/// The flags that `split` and `allocate` share.
+Command declare_split_job(CLI::App& command, bool is_allocation) {
     auto const arguments = std::make_shared<SplitArguments>();
-    auto& command = *program.add_subcommand("split", "Split a table into parts that look alike");
+    arguments->request.options.is_allocation = is_allocation;
     add_table_name(command, arguments->table);
     command
         .add_option("--extend", arguments->extend, "Keep these labels, and place the other rows")
         ->type_name("LABELS");
+    command
+        .add_option("--label-column", arguments->label_column, "Where in that file the parts are")
+        ->type_name("COL")
+        ->needs("--extend");
     add_common_flags(command, arguments->common, "The labels, as row,part lines, .npy or Parquet");
     command.add_option("--write-parts", arguments->parts_folder, "Also write one file a part")
         ->type_name("DIR");
@@ -60,7 +68,9 @@ Command declare_split(CLI::App& program) {
         .add_option("--write-table", arguments->labelled_table,
                     "Also write the table with a column part")
         ->type_name("FILE");
-    command.add_option("--record", arguments->record, "Also write the design, for epitome effect")
+    command
+        .add_option("--record", arguments->record,
+                    "Where the design is kept (default: beside the labels, as NAME.record.json)")
         ->type_name("FILE");
     command
         .add_option_function<std::string>(
@@ -72,14 +82,34 @@ Command declare_split(CLI::App& program) {
                     "The folder for those files (default: $TMPDIR, or else /tmp)")
         ->type_name("DIR");
     add_design_flags(command, arguments->table, arguments->request, arguments->given);
+    command.callback([&command, arguments] {
+        auto const& typed = command.get_option("--seed")->results();
+        arguments->has_drawn_seed = !typed.empty() && same_name(typed.back(), "random");
+    });
+    return {.flags = &command,
+            .run_together = [arguments](auto& team) { return split_command(*arguments, team); }};
+}
+
+Command declare_split(CLI::App& program) {
+    auto& command = *program.add_subcommand("split", "Split a table into parts that look alike");
     command.footer(
         "Examples:\n"
         "  epitome split patients.csv --parts 80,20 -o labels.csv\n"
         "  epitome split visits.csv --folds 5 --group patient --stratify outcome --write-parts cv\n"
         "  epitome split grown.csv --extend labels.csv -o new-labels.csv\n"
         "  mpirun -n 8 epitome split logs-*.csv.gz --parts 0.1,99.9 --memory 2G -o labels.npy");
-    return {.flags = &command,
-            .run_together = [arguments](auto& team) { return split_command(*arguments, team); }};
+    return declare_split_job(command, false);
+}
+
+Command declare_allocate(CLI::App& program) {
+    auto& command = *program.add_subcommand(
+        "allocate", "Allocate rows to a trial's arms, or to plates, by lot");
+    command.footer(
+        "Examples:\n"
+        "  epitome allocate patients.csv --parts control=1,drug=1 --id id -o arms.csv\n"
+        "  epitome allocate patients.csv --extend arms.csv -o arms.csv\n"
+        "  epitome allocate samples.csv --capacity 96 --method fair -o plates.csv");
+    return declare_split_job(command, true);
 }
 
 Command declare_score(CLI::App& program) {
@@ -89,9 +119,9 @@ Command declare_score(CLI::App& program) {
     add_table_name(command, arguments->table);
     add_labels(command, arguments->table, arguments->labels);
     add_common_flags(command, arguments->common, "The report (default: standard output)");
-    add_flags(command, options_of(arguments->request.options));
-    add_table_flags(command, options_of(arguments->request.selection),
-                    options_of(arguments->table.reading));
+    add_flags(command, logged(options_of(arguments->request.options), arguments->given));
+    add_table_flags(command, logged(options_of(arguments->request.selection), arguments->given),
+                    logged(options_of(arguments->table.reading), arguments->given));
     command.footer(
         "Examples:\n"
         "  epitome score patients.csv labels.csv\n"
@@ -101,20 +131,21 @@ Command declare_score(CLI::App& program) {
 
 Command declare_effect(CLI::App& program) {
     auto const arguments = std::make_shared<EffectArguments>();
-    auto& command = *program.add_subcommand(
-        "effect", "Test and estimate the effect of a trial's arms, by drawing its split again");
+    auto& command =
+        *program.add_subcommand("effect", "Test and estimate the effect of a trial's arms");
     add_table_name(command, arguments->table);
     add_labels(command, arguments->table, arguments->labels);
     add_flags(command, options_of(arguments->request));
     command
-        .add_option("--record", arguments->record, "The split's record, in place of its options")
+        .add_option("--record", arguments->record,
+                    "The allocation's record (default: the one beside LABELS)")
         ->type_name("FILE");
     add_common_flags(command, arguments->common, "The report (default: standard output)");
     add_design_flags(command, arguments->table, arguments->request.design, arguments->given);
     command.footer(
         "Examples:\n"
-        "  epitome effect results.csv arms.csv --outcome pain --record design.json\n"
-        "  mpirun -n 8 epitome effect results.csv arms.csv --outcome pain --parts 1,1 --seed 7");
+        "  epitome effect results.csv arms.csv --outcome pain\n"
+        "  epitome effect results.csv arms.csv --outcome days --censored alive --horizon 365");
     return {.flags = &command,
             .run_together = [arguments](auto& team) { return effect_command(*arguments, team); }};
 }
@@ -123,6 +154,7 @@ Command declare_effect(CLI::App& program) {
 
 void add_table_commands(CLI::App& program, std::vector<Command>& commands) {
     commands.push_back(declare_split(program));
+    commands.push_back(declare_allocate(program));
     commands.push_back(declare_score(program));
     commands.push_back(declare_effect(program));
 }

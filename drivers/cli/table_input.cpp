@@ -52,14 +52,18 @@ bool holds_own_labels(TableArguments const& table, io::Path const& labels) {
 }
 
 LabelledTable read_labelled_table(TableArguments const& table, LabelsArguments const& labels,
-                                  Selection& selection) {
-    auto input = read_table(open_table(table), selection);
+                                  Selection& selection, std::shared_ptr<io::TableFile> file) {
+    auto input = read_table(file ? std::move(file) : open_table(table), selection);
     io::NamedLabels split;
     if (holds_own_labels(table, labels.file)) {
-        split = io::read_own_labels(labels.file, table.reading, labels.column);
+        split =
+            io::read_own_labels(labels.file, table.reading, labels.column, labels.may_have_gaps);
         selection.ignore.push_back(split.column);
     } else {
-        split = io::read_labels(labels.file, io::rows_of(input.table, selection.id), labels.column);
+        auto rows = io::rows_of(input.table, selection.id);
+        rows.may_have_lost_rows = labels.may_have_lost_rows;
+        rows.may_have_gaps = labels.may_have_gaps;
+        split = io::read_labels(labels.file, rows, labels.column);
     }
     return {std::move(input.table), std::move(split), input.seconds};
 }

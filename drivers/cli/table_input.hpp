@@ -24,6 +24,8 @@ struct TableArguments {
 struct LabelsArguments {
     io::Path file;
     std::string column;
+    bool may_have_lost_rows = false;
+    bool may_have_gaps = false;
 };
 
 struct TableInput {
@@ -49,10 +51,11 @@ struct LabelledTable {
     double seconds = 0;
 };
 
-/// If the table holds its own labels, `selection` is made to ignore their column.
+/// If the table holds its own labels, `selection` is made to ignore their column. `file` is the
+/// table, if it is open already.
 [[nodiscard]] LabelledTable read_labelled_table(TableArguments const& table,
-                                                LabelsArguments const& labels,
-                                                Selection& selection);
+                                                LabelsArguments const& labels, Selection& selection,
+                                                std::shared_ptr<io::TableFile> file = {});
 
 /// The table's size and layout, then a line per column.
 void say_how_read(TableReport const& table);

@@ -1,47 +1,69 @@
-"""How often the next arm is guessed when rows enrol one by one, and how even the arms end."""
+"""Enrolment one by one, beside Pocock and Simon's minimisation with a coin of 0.8."""
 
 import numpy as np
+import pandas as pd
 from measure import print_table, wants_full_run
 
 import epitome
 
-ROWS, COLUMNS = 100, 4
+ROWS, LEVELS = 100, (2, 3, 4)
 
 
-def arm_that_a_row_evens_out(points, labels):
-    """The guess of someone who knows the rule and every row so far, but not the seed."""
-    old = points[:-1]
-    scaled = (points - old.mean(axis=0)) / points.std(axis=0)
-    return int(scaled[-1] @ scaled[:-1][labels == 0].sum(axis=0) > 0)
+def cohort(random, kind):
+    """A table, and the categories by which minimisation balances it."""
+    if kind == "numbers":
+        numbers = random.normal(size=(ROWS, 4))
+        return pd.DataFrame(numbers).add_prefix("x"), np.digitize(numbers, [-0.43, 0.43])
+    codes = np.column_stack([random.integers(0, count, ROWS) for count in LEVELS])
+    return pd.DataFrame(np.array(list("abcd"))[codes]).add_prefix("x"), codes
 
 
-def enrol(seed, slack, method):
-    """The shares of right guesses by the counts and by the rule, and the last mean gap."""
-    random = np.random.default_rng(seed)
-    points, labels, hits = random.normal(size=(ROWS, COLUMNS)), np.array([0, 1]), []
-    for rows in range(3, ROWS + 1):
-        lead = 2 * labels.sum() - len(labels)
-        by_count = int(lead < 0) if lead else random.integers(2)
-        uses_columns = method == "fair" and abs(lead) <= 2 * slack
-        by_rule = arm_that_a_row_evens_out(points[:rows], labels) if uses_columns else by_count
-        design = {"extend": labels, "seed": seed, "slack": slack, "method": method}
-        split = epitome.split(points[:rows], [1, 1], threads=1, **design)
-        labels = split.labels
-        hits.append([by_count == labels[-1], by_rule == labels[-1]])
-    return [*100 * np.mean(hits, axis=0), split.mean_gap]
+def by_minimisation(random, codes):
+    """The arms, and the mean chance of the likelier one."""
+    leads, arms, likelier = np.zeros((codes.shape[1], 4)), [], []
+    for row in codes:
+        cells = np.arange(len(row)), row
+        chance = 0.5 - 0.3 * np.sign(leads[cells].sum())
+        arms.append(int(random.random() < chance))
+        leads[cells] += 2 * arms[-1] - 1
+        likelier.append(max(chance, 1 - chance))
+    return np.array(arms), np.mean(likelier)
+
+
+def by_allocate(random, table):
+    """The guesser runs the program: at some steps, each of 42 seeds is guessed from the rest."""
+    arms, hits = epitome.allocate(table[:1], [1, 1], seed=int(random.integers(2**32))), []
+    offset = random.integers(14)
+    for rows in range(2, ROWS + 1):
+        seeds = random.integers(2**32, size=42 if rows % 14 == offset else 1)
+        draws = [epitome.allocate(table[:rows], extend=arms, seed=int(seed)) for seed in seeds]
+        arms, last = draws[0], np.array([each.labels[-1] for each in draws])
+        hits += list((last.sum() - last > 20) == last) if len(last) > 1 else []
+    return arms.labels, np.mean(hits)
+
+
+def figures(table, arms, guessed):
+    points = pd.get_dummies(table).astype(float)
+    differences = (points[arms == 1].mean() - points[arms == 0].mean()).abs() / points.std()
+    return 100 * guessed, differences.mean(), differences.max()
 
 
 def main():
-    trials = 100 if wants_full_run(__doc__) else 10
+    trials = 40 if wants_full_run(__doc__) else 3
     lines = []
-    for method in ("fair", "random"):
-        for slack in (0, 1, 2):
-            found = np.array([enrol(seed, slack, method) for seed in range(trials)])
-            errors = found.std(axis=0, ddof=1) / trials**0.5
-            lines.append([method, slack, *map("{:.3g} ± {:.1g}".format, found.mean(0), errors)])
+    for kind in "numbers", "categories":
+        found = {"allocate": [], "minimisation": []}
+        for seed in range(trials):
+            random = np.random.default_rng(seed)
+            table, codes = cohort(random, kind)
+            found["allocate"].append(figures(table, *by_allocate(random, table)))
+            found["minimisation"].append(figures(table, *by_minimisation(random, codes)))
+        for name, rows in found.items():
+            errors = np.std(rows, axis=0, ddof=1) / trials**0.5
+            lines.append([kind, name, *map("{:.3g} ± {:.1g}".format, np.mean(rows, 0), errors)])
     print_table(
-        f"{trials} trials of {ROWS} rows and {COLUMNS} columns, with standard errors",
-        ["method", "slack", "guessed by the counts, %", "by the rule, %", "mean gap"],
+        f"{trials} trials of {ROWS} rows, with standard errors",
+        ["columns", "rule", "guessed, %", "mean SMD", "largest SMD"],
         lines,
     )
 

@@ -64,6 +64,8 @@ def test_score_finds_rows_by_id_after_sorting_and_a_spreadsheet():
     assert summary("score", "sorted.csv", "labels.csv", "--id", "id")["mean_gap"] == pytest.approx(
         expected
     )
+    assert summary("score", "sorted.csv", "labels.csv")["mean_gap"] == pytest.approx(expected)
+    Path("labels.csv.record.json").unlink()
     assert "--id id" in epitome("score", "sorted.csv", "labels.csv").stderr
 
 

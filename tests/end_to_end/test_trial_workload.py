@@ -38,21 +38,24 @@ def simulate(folder, instances, methods, **keys):
 )
 def test_valid_analyses_reject_about_one_true_null_in_twenty(tmp_path, instances, parts):
     means = simulate(
-        tmp_path, instances, ["fair", "rerandomisation", "t-test", "regression"], parts=parts
+        tmp_path,
+        instances,
+        ["allocate", "enrolment", "rerandomisation", "t-test", "regression"],
+        parts=parts,
     )
-    # 400 trials, with 99 draws shared by each hundred, give a standard error of 0.016.
+    # 400 trials, of which a hundred may share their 99 draws, give a standard error of 0.016.
     assert means.rejects.between(0.005, 0.1).all()
     assert means.covers.between(0.9, 0.995).all()
 
 
 def test_balance_and_adjustment_leave_only_the_noise_and_a_t_test_wastes_the_balance(tmp_path):
-    means = simulate(tmp_path, {"n": 120}, ["fair", "t-test", "regression", "fair-then-t-test"])
+    means = simulate(tmp_path, {"n": 120}, ["allocate", "t-test", "regression", "fair-then-t-test"])
     unexplained = NOISE / np.hypot(1, NOISE)
     assert means.width["t-test"] == pytest.approx(
         2 * 1.98 * np.hypot(1, NOISE) * np.sqrt(4 / 120), rel=0.15
     )
     assert means.width_ratio["regression"] == pytest.approx(unexplained, rel=0.2)
-    assert means.width_ratio["fair"] == pytest.approx(unexplained, rel=0.2)
+    assert means.width_ratio["allocate"] == pytest.approx(unexplained, rel=0.2)
     assert means.rejects["fair-then-t-test"] < 0.005
 
 

@@ -30,7 +30,7 @@ from ._model_selection import (
 from ._readers import Correspondences, read_correspondences, read_points
 from ._results import Results, load_results
 from ._score import Measurement, Score, score
-from ._split import Split, split
+from ._split import Split, allocate, split
 
 __version__: str = _native.version
 __all__ = [
@@ -48,6 +48,7 @@ __all__ = [
     "Results",
     "Score",
     "Split",
+    "allocate",
     "consensus",
     "effect",
     "gaussian_points",

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,11 @@ from . import _native
 from ._columns import Columns, one_or_many
 from ._frames import as_pandas
 from ._messages import warn
-from ._options import declared, takes_options
+from ._options import takes_options
+from ._records import lists_by_row, spelling_options
 from ._score import numbered_parts
 from ._split import Split, shares_and_names
 from ._tables import as_table, job_table
-
-ADDED_OUTCOME = "(outcome)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +28,14 @@ class Effect:
     low: float
     high: float
     contrasts: pd.DataFrame
-    """The same four figures for each part after the first."""
+    """The same four figures for each part after the first. With several, `p_adjusted` is corrected
+    for their number, by Holm's method."""
     arms: pd.DataFrame
-    """Each part's number of outcomes and of missing ones, and its mean."""
+    """Each part's number of outcomes and of missing ones, and its plain mean."""
+    adjusted_for: list[str] = field(default_factory=list)
+    draws: int = 0
+    """0 if the allocation could not be drawn again, so that the errors are robust ones."""
+    horizon: float | None = None
 
 
 @takes_options("effect", "split", "columns", "cells")
@@ -40,76 +44,77 @@ def effect(
     labels: Any,
     *,
     outcome: Any,
+    censored: Any = None,
     parts: Any = None,
     record: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     **options: Any,
 ) -> Effect:
-    """Test and estimate the effect of a trial's arms, by drawing its split again.
+    """Test and estimate the effect of a trial's arms, adjusted for the baseline columns.
 
-    `outcome` is a column, or a value for each row. A pandas Series is matched to the rows by its
-    index, or by their IDs if its index is named as the column `id`.
+    `outcome` and `censored` are each a column, or a value for each row. A pandas Series is matched
+    to the rows by its index, or by their IDs if its index is named as the column `id`.
 
-    `labels` is the `Split` that allocated the rows, which knows its own options. Or it is each
-    row's part, and then give the split's options or the path of its `record`. Raises ValueError
-    unless the design gives just these labels.
+    `labels` is the `Split` that allocated the rows, which knows its own design. Or it is each
+    row's part, with the path of its `record`, with the options that made it, or alone. Raises
+    ValueError if the baseline has changed since the allocation.
     """
     data = as_table(table)
+    options = {name: value for name, value in options.items() if value is not None}
+    overriding = list(options)
+    marks = [str(mark) for mark in one_or_many(options.get("missing"))]
+    text = "" if record is None else _native.read_record(os.fsencode(record))
     if isinstance(labels, Split):
-        options = {**_design_of(labels, data), **options}
-        parts = options.pop("parts") if parts is None else parts
-    if record is not None:
-        options = {**_spelling_options(record), **options}
-    if not Columns(data).is_key(outcome):
-        values = _outcomes_by_row(outcome, table, data, options.get("id"))
-        data, outcome = pd.DataFrame(data).assign(**{ADDED_OUTCOME: values.array}), ADDED_OUTCOME
+        options = {**lists_by_row(labels.record, labels.design), **options}
+        text = text or labels.record
+    if text:
+        options.pop("missing", None)
+        options = {**spelling_options(text), **options}
+        marks = _native.missing_outcomes(text, marks)
+    measured = {"outcome": outcome} | ({} if censored is None else {"censored": censored})
+    for role, values in measured.items():
+        if not Columns(data).is_key(values):
+            values = _outcomes_by_row(values, table, data, options.get("id"))
+            if isinstance(Columns(data).labels, pd.RangeIndex):
+                data = pd.DataFrame(data).set_axis(Columns(data).names, axis=1)
+            data = pd.DataFrame(data).assign(**{f"({role})": values.array})
+            measured[role] = f"({role})"
     given = job_table(data, options)
-    native = given.table
+    tables = [given.table]
+    if marks != given.options["missing"]:
+        tables.append(job_table(data, {**options, "missing": marks}).table)
     if isinstance(labels, Split):
         # Among equal rows, the draw goes by their order.
         positions = labels.positions_in(given)
-        if positions is not None and len(positions) == native.rows():
-            native = _native.with_rows(native, positions)
+        if positions is not None and (positions < 0).any():
+            lost = (labels.ids or [])[positions.argmin()]
+            raise ValueError(f"the table has no row with the ID {lost!r}")
+        if positions is not None and len(positions) == given.table.rows():
+            tables = [_native.with_rows(each, positions) for each in tables]
         labels = np.array(labels.names)[labels.labels] if labels.names else labels.labels
-    codes, names = numbered_parts(as_pandas(labels), native.rows())
+    codes, names = numbered_parts(as_pandas(labels), given.table.rows())
     settings = {
         **given.options,
         **shares_and_names(parts),
-        "outcome": Columns(data).name_of(outcome, "outcome"),
+        **{role: Columns(data).name_of(column, role) for role, column in measured.items()},
         "event": None if options.get("event") is None else str(options["event"]),
         "label_names": list(map(str, names)),
-        "record": None if record is None else os.fsencode(record),
+        "record": text or None,
+        "overriding": overriding,
+        "outcome_table": tables[1] if len(tables) > 1 else None,
         "threads": threads,
     }
-    answer = _native.effect(native, codes, settings)
-    warn(answer["warnings"])
+    answer = _native.effect(tables[0], codes, settings)
+    warn(answer.pop("warnings"))
     as_given = dict(zip(map(str, names), names))
-    index = pd.Index([as_given.get(name, name) for name in answer["names"]], name="part")
+    index = pd.Index([as_given.get(name, name) for name in answer.pop("names")], name="part")
+    contrasts = answer.pop("contrasts")
     return Effect(
-        **answer["contrasts"][0],
-        contrasts=pd.DataFrame(answer["contrasts"], index[1:]),
-        arms=pd.DataFrame(answer["arms"], index),
+        **{name: contrasts[0][name] for name in ("estimate", "p_value", "low", "high")},
+        contrasts=pd.DataFrame(contrasts, index[1:]),
+        arms=pd.DataFrame(answer.pop("arms"), index),
+        **answer,
     )
-
-
-def _design_of(split: Split, data: Any) -> dict[str, Any]:
-    """The split's keywords, made to leave out the columns that the table has gained since."""
-    design = dict(split.design)
-    if design.pop("extend") is not None:
-        design["fixed"] = split.labels
-    then = Columns(pd.DataFrame(columns=split.columns.index))
-    for option in ("columns", "ignore", "categorical"):
-        if design.get(option) is not None:
-            design[option] = then.labels_of(design[option], option)
-    later = [label for label in Columns(data).labels if label not in then.labels]
-    return {**design, "ignore": one_or_many(design.get("ignore")) + later}
-
-
-def _spelling_options(record: str | os.PathLike[str]) -> dict[str, Any]:
-    """The recorded options that are needed already to read the cells."""
-    recorded = _native.recorded_options(os.fsencode(record))
-    needed = {"group", "id", "categorical", *(option.keyword for option in declared("cells"))}
-    return {name: value for name, value in recorded.items() if name in needed}
 
 
 def _outcomes_by_row(outcome: Any, table: Any, data: Any, id_column: Any) -> pd.Series:

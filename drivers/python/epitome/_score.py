@@ -13,8 +13,9 @@ from ._columns import one_or_many
 from ._frames import as_pandas
 from ._messages import warn
 from ._options import takes_options
+from ._records import scoring_options
 from ._split import Split
-from ._tables import codes_of, job_table
+from ._tables import JobTable, codes_of, job_table
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Score(Mapping[str, float]):
     """With `group`, the groups in each part."""
     crowded_values: int | None = None
     """With `apart`, the values that are in fewer parts than they could be."""
+    leaked_rows: int = 0
+    """The rows with a copy or a near copy in another part, unless copies are free."""
 
     def __getitem__(self, name: str) -> float:
         return self.details[name].value
@@ -70,18 +73,18 @@ def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any
     """Measure how closely the parts of any split resemble the whole table.
 
     `labels` is a `Split`, or each row's part as a number or a word. The table and its columns are
-    given as for `split`.
+    given as for `split`; a `Split` brings its own, as far as the table has them.
     """
     if options.get("measures") is not None:
         options["measures"] = one_or_many(options["measures"])
+    if isinstance(labels, Split):
+        given_anew = {name: value for name, value in options.items() if value is not None}
+        options = {**scoring_options(labels.record, labels.design, table), **given_anew}
     given = job_table(table, options)
-    names = labels.names if isinstance(labels, Split) else []
-    if isinstance(labels, Split) and labels.positions_in(given) is not None:
-        labels = labels.labels_in(given)
-        if labels.min() < 0:
-            raise ValueError(f"the split has no part for the ID of row {labels.argmin() + 1}")
-    codes, parts = numbered_parts(as_pandas(labels), given.table.rows())
-    parts = [names[part] for part in parts] if names else parts
+    if isinstance(labels, Split):
+        codes, parts = _parts_of_split(labels, given)
+    else:
+        codes, parts = numbered_parts(as_pandas(labels), given.table.rows())
     answer = _native.score(given.table, codes, {**given.options, "threads": threads})
     warn(answer["warnings"])
     details = {each["name"]: Measurement(**each) for each in answer["measurements"]}
@@ -97,7 +100,21 @@ def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any
         .astype(float),
         groups=answer["groups"],
         crowded_values=answer["crowded_values"],
+        leaked_rows=answer["leaked_rows"],
     )
+
+
+def _parts_of_split(split: Split, given: JobTable) -> tuple[NDArray[Any], list[Any]]:
+    """As `numbered_parts`, but a row in a gap stays at -1."""
+    rows, positions = given.table.rows(), split.positions_in(given)
+    if positions is not None and len(new := np.setdiff1d(np.arange(rows), positions)):
+        raise ValueError(f"the split has no part for the ID of row {new[0] + 1}")
+    labels = split.labels_in(given)
+    if len(labels) != rows:
+        raise ValueError(f"labels has {len(labels)} values, but the table has {rows} rows")
+    present = np.unique(labels[labels >= 0])
+    codes = np.where(labels < 0, -1, np.searchsorted(present, labels)).astype(np.int32)
+    return codes, [split.names[part] if split.names else part for part in present.tolist()]
 
 
 def _balance(entries: list[dict[str, Any]], parts: list[Any]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 /// Makes keywords of declared options, and words messages for Python.
 #include "core/text.hpp"
+#include "epitome/jobs/allocation.hpp"
 #include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/match_job.hpp"
 #include "epitome/jobs/median_job.hpp"
@@ -58,12 +59,19 @@ Options options_called(std::string const& list) {
     static io::ReadOptions text;
     static io::MedianFiles files;
     std::pair<std::string_view, Options> const lists[] = {
-        {"split", options_of(split)},           {"score", options_of(score.options)},
-        {"effect", options_of(effect)},         {"columns", options_of(split.selection)},
-        {"cells", options_of(text.cells)},      {"text", options_of(text)},
-        {"median", options_of(median.options)}, {"inputs", options_of(median.problem)},
-        {"meaning", options_of(files.meaning)}, {"consensus", options_of(consensus)},
-        {"match", options_of(match)},           {"sheets", options_of(sheets)},
+        {"allocate", allocation_options(split)},
+        {"split", options_of(split)},
+        {"score", options_of(score.options)},
+        {"effect", options_of(effect)},
+        {"columns", options_of(split.selection)},
+        {"cells", options_of(text.cells)},
+        {"text", options_of(text)},
+        {"median", options_of(median.options)},
+        {"inputs", options_of(median.problem)},
+        {"meaning", options_of(files.meaning)},
+        {"consensus", options_of(consensus)},
+        {"match", options_of(match)},
+        {"sheets", options_of(sheets)},
         {"files", options_of(files)},
     };
     for (auto const& [name, options] : lists) {

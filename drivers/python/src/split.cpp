@@ -1,8 +1,12 @@
 /// The jobs `split`, `score` and `effect`. Each uses up the table that it is given.
+#include <fmt/format.h>
+
+#include "epitome/jobs/allocation.hpp"
 #include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "io/record_file.hpp"
+#include "io/turn.hpp"
 #include "score/score_summary.hpp"
 #include "support.hpp"
 
@@ -48,11 +52,12 @@ struct Design {
           strata(codes_from(given, "strata")),
           apart(codes_from(given, "apart_codes")),
           fixed(codes_from(given, "fixed")) {
-        CellOptions cells;  // The table has used them already, but a record holds them too.
         request.table = std::move(table);
-        set_options(given,
-                    logged(options_of(request) + options_of(request.selection) + options_of(cells),
-                           values));
+        take(given, "is_allocation", request.options.is_allocation);
+        auto const own =
+            request.options.is_allocation ? allocation_options(request) : options_of(request);
+        set_options(given, logged(own + options_of(request.selection) + options_of(cells), values));
+        take(given, "capacity_names", request.capacity_names);
         take(given, "part_names", request.part_names);
         request.options.groups = groups;
         request.options.strata = strata;
@@ -88,24 +93,52 @@ struct Design {
     std::vector<std::uint8_t> tags;
     std::vector<std::uint64_t> keys;
     std::vector<double> order;
+    CellOptions cells;  ///< The table has used them already, but a record holds them too.
     OptionValues values;
 };
 
+std::optional<DesignRecord> record_in(py::dict const& given, char const* key) {
+    return has(given, key) ? std::optional(io::parse_record(given[key].cast<std::string>(), key))
+                           : std::nullopt;
+}
+
 py::dict split_table(NamedTable& table, py::dict const& given) {
     SplitRequest request;
-    Design const design(request, table, given);
+    Design design(request, table, given);
+    bool const is_allocation = request.options.is_allocation;
+    auto earlier = record_in(given, "earlier");
+    std::vector<Message> doubts;
+    if (earlier) {
+        carry_over(*earlier, request, design.cells, design.values);
+        check_earlier_rows(*earlier, request, design.values, doubts);
+        leave_out_later_columns(*earlier, request.table, request, design.values);
+    }
+    if (is_allocation && !design.values.contains("seed")) {
+        request.options.seed = secret_seed();
+    }
     auto const seed = request.options.seed;
-    auto const names = request.part_names;
-    auto const report = without_gil([&] { return run_split(std::move(request)); });
+    auto const& id = request.selection.id;
+    auto const ids = id.empty() ? std::vector<std::string>() : ids_of(request.table, id);
+    auto report = without_gil([&] { return run_split(std::move(request)); });
+    report.warnings.insert(report.warnings.end(), doubts.begin(), doubts.end());
+    auto record = record_of(report, seed, design.values);
+    record.labels = checksums_of(report.labels, ids);
+    if (earlier) {
+        continue_record(record, *earlier, design.fixed, ids);
+    }
+    auto const text = io::record_text(record);
     if (has(given, "record")) {
-        io::write_file(given["record"].cast<std::string>(),
-                       io::record_text(record_of(report, seed, names, design.values)));
+        io::Path const path = given["record"].cast<std::string>();
+        io::Turn const turn(is_allocation ? path : io::Path(), false);
+        io::protect_record(path, is_allocation, earlier ? &*earlier : nullptr);
+        io::write_file(path, text);
     }
     return py::dict("labels"_a = array_of<Part>(report.labels), "sizes"_a = report.sizes,
                     "groups"_a = report.groups, "mean_gap"_a = report.mean_gap,
                     "crossing_copies"_a = report.crossing_copies,
                     "columns"_a = columns_of(report.table.encoded), "method"_a = report.method,
-                    "seed"_a = seed, "names"_a = names, "warnings"_a = report.warnings);
+                    "seed"_a = seed, "names"_a = report.part_names, "record"_a = text,
+                    "copies"_a = report.copies, "warnings"_a = report.warnings);
 }
 
 py::dict effect_in_table(NamedTable& table, Array<Part> const& labels, py::dict const& given) {
@@ -113,10 +146,17 @@ py::dict effect_in_table(NamedTable& table, Array<Part> const& labels, py::dict 
     Design const design(request.design, table, given);
     set_options(given, options_of(request));
     take(given, "label_names", request.label_names);
-    if (has(given, "record")) {
-        request.record = io::read_record(given["record"].cast<std::string>());
-        restore(*request.record, options_of(request.design) + options_of(request.design.selection),
-                design.values);
+    if (has(given, "outcome_table")) {
+        request.outcome_table = given["outcome_table"].cast<NamedTable>();
+    }
+    for (auto const& name : given["overriding"].cast<std::vector<std::string>>()) {
+        if (auto const value = design.values.find(name); value != design.values.end()) {
+            request.given.insert(*value);
+        }
+    }
+    request.record = record_in(given, "record");
+    if (request.record) {
+        restore(*request.record, request.design, design.values);
     }
     auto const report = without_gil([&] { return run_effect(std::move(request)); });
     py::list arms;
@@ -128,9 +168,13 @@ py::dict effect_in_table(NamedTable& table, Array<Part> const& labels, py::dict 
     for (auto const& each : report.effect.contrasts) {
         contrasts.append(py::dict("estimate"_a = each.estimate, "p_value"_a = each.p_value,
                                   "low"_a = each.low, "high"_a = each.high));
+        if (report.effect.contrasts.size() > 1) {
+            contrasts[contrasts.size() - 1]["p_adjusted"] = each.p_adjusted;
+        }
     }
     return py::dict("names"_a = report.arm_names, "arms"_a = arms, "contrasts"_a = contrasts,
-                    "warnings"_a = report.warnings);
+                    "adjusted_for"_a = report.adjusted_for, "draws"_a = report.effect.draws,
+                    "horizon"_a = report.effect.horizon, "warnings"_a = report.warnings);
 }
 
 py::list balance_of(ScoreReport const& report) {
@@ -196,7 +240,8 @@ py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict cons
     if (has(given, "part_names")) {
         answer["baseline_table"] =
             baseline_table_of(report, given["part_names"].cast<std::vector<std::string>>());
-        answer["checksum"] = checksum_of(report.table.encoded);
+        answer["checksums"] = std::vector{fmt::format("{:016x}", report.table.checksum),
+                                          checksum_of(report.table.encoded)};
         answer["random_labels"] = array_of<Part>(report.chance.example);
     }
     answer["table"] = std::move(report.table.encoded);
@@ -216,8 +261,15 @@ void bind_split(py::module_& module) {
         .def("features", &features_of);
     module.def("split", &split_table);
     module.def("effect", &effect_in_table);
-    module.def("recorded_options",
-               [](std::string const& path) { return io::read_record(path).options; });
+    module.def("read_record",
+               [](std::string const& path) { return io::record_text(io::read_record(path)); });
+    module.def("is_record_of", [](std::string const& record, Array<Part> const& labels) {
+        return std::ranges::count(io::parse_record(record, "record").labels,
+                                  checksums_of(span_of(labels)).front()) > 0;
+    });
+    module.def("missing_outcomes", [](std::string const& record, std::vector<std::string> given) {
+        return missing_outcomes(io::parse_record(record, "record"), std::move(given));
+    });
     module.def("score", &score_table);
     module.attr("negligible_difference") = negligible_difference;
     module.def("measure_description", &measure_description);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,14 +10,19 @@
 
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "effect/mismatch.hpp"
 #include "effect/outcomes.hpp"
+#include "effect/provenance.hpp"
 #include "table/categories.hpp"
 
 namespace epitome {
 namespace {
 
 void check_labels(EffectRequest const& request) {
+    if (request.label_names.size() > EffectOptions::max_arms) {
+        throw InputError({request.labels_name},
+                         fmt::format("a trial has at most {} arms, not {}", EffectOptions::max_arms,
+                                     request.label_names.size()));
+    }
     auto const is_named = [&](Part label) {
         return label >= 0 && label < std::ssize(request.label_names);
     };
@@ -26,23 +32,29 @@ void check_labels(EffectRequest const& request) {
             {request.labels_name},
             fmt::format("each of the table's {} rows needs a label", request.design.table.rows()));
     }
-    if (request.record && request.record->is_extension) {
-        Labels const some_fixed = {0};
-        check_design({.fixed = some_fixed});
-    }
 }
 
-/// Leaves out the columns that a record does not know, and last of all the outcome.
-void ignore_later_columns(EffectRequest& request) {
-    auto const headings = headings_of(request.design.table);
-    auto& ignore = request.design.selection.ignore;
-    for (std::size_t j = 0; request.record && j < headings.size(); ++j) {
-        auto const name = headings[j].name.empty() ? std::to_string(j + 1) : headings[j].name;
-        if (std::ranges::count(request.record->columns, name) == 0) {
-            ignore.push_back(name);
+/// Leaves out the columns that a record did not balance, and last of all the outcome.
+void keep_to_baseline(EffectRequest& request) {
+    auto& selection = request.design.selection;
+    if (auto const& record = request.record; record && !request.given.contains("columns")) {
+        std::unordered_set<std::string> known(record->columns.begin(), record->columns.end());
+        if (record->baseline) {
+            std::erase_if(known,
+                          [&](auto const& name) { return !record->baseline->contains(name); });
+            // The columns that were ignored need not be in the table any more.
+            selection.ignore.resize(request.given.contains("ignore") ? selection.ignore.size() : 0);
+        }
+        for (auto const& name : names_of_columns(headings_of(request.design.table))) {
+            if (!known.contains(name)) {
+                selection.ignore.push_back(name);
+            }
         }
     }
-    ignore.push_back(request.outcome);
+    if (!request.censored.empty()) {
+        selection.ignore.push_back(request.censored);
+    }
+    selection.ignore.push_back(request.outcome);
 }
 
 /// Refuses an outcome that steers the allocation, as a group, a stratum or in any other role.
@@ -85,14 +97,15 @@ std::vector<std::string> arm_names(EffectRequest const& request, LabelsView labe
                         fmt::join(names, ", ")) +
                 mention("parts") + " and " + mention("seed"));
     }
-    return are_numbers && !asked.empty() ? asked : names;
+    return are_numbers && asked.size() == names.size() ? asked : names;
 }
 
 /// Few draws are the user's choice. Only repeats show that the design itself has few allocations.
-void warn_of_repeated_draws(EffectReport& report, std::size_t draws) {
+void warn_of_repeated_draws(EffectReport& report) {
     constexpr std::size_t enough_allocations = 100;
     auto const distinct = report.effect.distinct_draws;
-    if (distinct < enough_allocations && 2 * distinct <= draws) {
+    auto const draws = report.effect.draws;
+    if (draws > 0 && distinct < enough_allocations && 2 * distinct <= draws) {
         report.warnings.emplace_back(fmt::format(
             "the {} draws gave only {} different allocation{}, so the p-value moves in large steps "
             "and the test has little power. More draws will not help",
@@ -111,17 +124,24 @@ void add_effect_warnings(EffectReport& report) {
     }
     if (missing > 0) {
         report.warnings.emplace_back(fmt::format(
-            "outcomes are missing: {}. Those rows are allocated in every draw, but count in no "
-            "mean. The result holds only if a row's arm has no bearing on whether its outcome is "
-            "missing",
-            fmt::join(gaps, ", ")));
+            "outcomes are missing: {}. Those rows count in no mean. The result holds only if "
+            "whether an outcome is missing depends on nothing but {}",
+            fmt::join(gaps, ", "),
+            report.adjusted_for.empty() ? "chance" : "the arm and the baseline"));
     }
     auto const& contrasts = report.effect.contrasts;
     if (std::ranges::any_of(
             contrasts, [](Contrast const& each) { return std::isinf(each.high - each.low); })) {
         report.warnings.emplace_back(
-            "the design allows too few different allocations to rule out any effect at 5%, so the "
-            "interval has no end");
+            "the trial has too few units or different allocations to rule out any effect at 5%, so "
+            "the interval has no end");
+    }
+    if (std::ranges::any_of(contrasts, &Contrast::is_confounded)) {
+        report.warnings.push_back(
+            "the columns tell two arms apart, so their difference is not adjusted. If one holds "
+            "the "
+            "treatment, leave it out with " +
+            mention("ignore"));
     }
     if (std::ranges::any_of(contrasts, &Contrast::is_widened)) {
         report.warnings.emplace_back(
@@ -135,7 +155,12 @@ void add_effect_warnings(EffectReport& report) {
 Options options_of(EffectRequest& request) {
     return {
         {"outcome", request.outcome, "Numbers, or yes and no. It is never a feature", "COL"},
-        {"event", request.event, "Which of the outcome's two values counts as yes", "WORD"},
+        {"event", request.event,
+         "The value that stands for an event, in the outcome or in censored", "WORD"},
+        {"censored", request.censored,
+         "Yes where the outcome is only the time at which observation stopped", "COL"},
+        {"horizon", request.options.horizon, "The time up to which the mean is taken", "T"},
+        {"unadjusted", request.options.is_unadjusted, "The plain difference of means"},
         {"draws", request.options.draws, "Other allocations to compare with", "N",
          EffectOptions::min_draws, EffectOptions::max_draws},
     };
@@ -145,37 +170,55 @@ EffectReport run_effect(EffectRequest request) {
     if (request.outcome.empty()) {
         throw InputError("name the outcome's column with " + mention("outcome"));
     }
-    auto const& given = request.design;
-    if (given.options.shares.empty() && given.folds == 0) {
-        throw InputError("give the split's own " + mention("parts") + " or " + mention("folds") +
-                         " and its other options, or its " + mention("record"));
-    }
     check_labels(request);
-    auto const outcomes = detail::outcomes_in(given.table, request.outcome, request.event);
-    check_outcome_has_no_role(request);
-    ignore_later_columns(request);
-
     EffectReport report;
-    detail::SplitPlan plan(request.design, report.warnings);
-    check_design(plan.options);
-    auto const& points = plan.table.report.encoded.points;
-    auto once = plan.options;
-    once.execution.on_progress = {};
-    auto const drawn = split(points, once);
-    auto const label_of_part = detail::labels_of_parts(drawn.labels, request.labels);
-    if (!label_of_part) {
-        throw InputError({request.labels_name}, "the design does not give these labels. " +
-                                                    detail::explain_mismatch(request, plan, drawn));
-    }
-    report.arm_names = arm_names(request, *label_of_part);
-    report.warnings.insert(report.warnings.end(), drawn.warnings.begin(), drawn.warnings.end());
+    auto const outcomes = detail::outcomes_of(request, report.warnings);
+    check_outcome_has_no_role(request);
+    keep_to_baseline(request);
+
+    auto const source = detail::trace_labels(request);
+    report.warnings.insert(report.warnings.end(), source.warnings.begin(), source.warnings.end());
+    report.arm_names = arm_names(request, source.label_of_part);
+    Labels parts(request.labels.size());
+    std::ranges::transform(request.labels, parts.begin(), [&](Part label) {
+        return static_cast<Part>(std::ranges::find(source.label_of_part, label) -
+                                 source.label_of_part.begin());
+    });
 
     Stopwatch const clock;
-    report.effect = effect(points, plan.options, drawn.labels, outcomes, request.options);
+    auto& plan = *source.plan;
+    auto options = request.options;
+    options.censored = outcomes.censored;
+    options.steps = source.steps;
+    options.is_drawn = source.is_drawn;
+    report.effect =
+        effect(plan.table.report.encoded.points, plan.options, parts, outcomes.values, options);
     report.seconds = clock.seconds();
-    report.method = plan.options.method;
+
     report.table = std::move(plan.table.report);
-    warn_of_repeated_draws(report, request.options.draws);
+    for (auto const& column : report.table.encoded.columns) {
+        if (column.features > 0 && !options.is_unadjusted) {
+            report.adjusted_for.push_back(column.name);
+        }
+    }
+    if (report.effect.draws > 0) {
+        report.method = plan.options.method;
+        report.seed = source.is_assumed ? std::nullopt : std::optional(plan.options.seed);
+        report.steps = source.steps.empty() ? 1 : request.record->steps.size();
+    } else {
+        report.warnings.emplace_back(
+            "the allocation cannot be drawn again, so the p-value and the interval come from least "
+            "squares with robust errors");
+    }
+    if (report.effect.horizon && !options.horizon) {
+        report.warnings.push_back(
+            fmt::format(
+                "the means are taken up to {:g}, as far as every arm was followed. A trial's "
+                "plan should fix that time: give it with ",
+                *report.effect.horizon) +
+            mention("horizon"));
+    }
+    warn_of_repeated_draws(report);
     add_effect_warnings(report);
     return report;
 }

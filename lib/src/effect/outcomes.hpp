@@ -1,15 +1,17 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "epitome/table/named_table.hpp"
+#include "epitome/jobs/effect_job.hpp"
 
 namespace epitome::detail {
 
-/// The column's numbers or, for yes and no or where `event` is given, 1 and 0. NaN is a missing
-/// cell. Throws InputError for other words.
-[[nodiscard]] std::vector<double> outcomes_in(NamedTable const& table, std::string const& name,
-                                              std::string const& event);
+struct Outcomes {
+    std::vector<double> values;    ///< Numbers, or 1 and 0 for yes and no. NaN is a missing cell.
+    std::vector<double> censored;  ///< Empty, or 1 and 0.
+};
+
+/// Throws InputError, with the line, for a cell that is none of these.
+[[nodiscard]] Outcomes outcomes_of(EffectRequest const& request, std::vector<Message>& warnings);
 
 }  // namespace epitome::detail

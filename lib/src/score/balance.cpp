@@ -47,22 +47,26 @@ FeatureSummary summary_of(EncodedTable const& table, std::size_t j, std::span<Po
             present > 1 ? unit * std::sqrt(variance) : unknown};
 }
 
-/// Parts without a mean or a deviation are passed over.
+/// The largest difference of two parts' means over the root mean square of their own deviations.
+/// Parts without a mean are passed over. Of very many, only the lowest and the highest are paired.
 double standardised_difference(FeatureBalance const& entry, double scale) {
-    double least = unknown;
-    double most = unknown;
-    double variances = 0;
-    double counted = 0;
-    for (auto const& part : entry.parts) {
-        least = std::fmin(least, part.mean);
-        most = std::fmax(most, part.mean);
-        if (!std::isnan(part.deviation)) {
-            variances += (part.deviation / scale) * (part.deviation / scale);
-            ++counted;
+    constexpr std::size_t most_paired = 32;
+    auto parts = entry.parts;
+    std::erase_if(parts, [](auto const& part) { return std::isnan(part.mean); });
+    std::ranges::sort(parts, {}, [](auto const& part) { return part.mean; });
+    std::size_t const paired = std::min(most_paired, parts.size());
+    double largest = unknown;
+    for (auto const& low : std::span(parts).first(paired)) {
+        for (auto const& high : std::span(parts).last(paired)) {
+            double const one = std::isnan(low.deviation) ? high.deviation : low.deviation;
+            double const other = std::isnan(high.deviation) ? one : high.deviation;
+            double const variance = (std::pow(one / scale, 2) + std::pow(other / scale, 2)) / 2;
+            largest = std::fmax(
+                largest, (high.mean - low.mean) /
+                             (variance > 0 ? scale * std::sqrt(variance) : entry.whole.deviation));
         }
     }
-    return (most - least) /
-           (variances > 0 ? scale * std::sqrt(variances / counted) : entry.whole.deviation);
+    return largest;
 }
 
 double sum_of_squared_differences(std::span<FeatureBalance const> balance) {

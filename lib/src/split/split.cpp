@@ -13,6 +13,8 @@
 #include "geometry/point_checks.hpp"
 #include "geometry/row_order.hpp"
 #include "split/constraints/apart.hpp"
+#include "split/constraints/sizes.hpp"
+#include "split/methods/design/biased_coin.hpp"
 #include "split/methods/design/design.hpp"
 #include "split/methods/registry.hpp"
 #include "split/pieces/batch_options.hpp"
@@ -89,13 +91,17 @@ bool has_constraints(SplitOptions const& options) {
 Split split_whole(RowBatch const& rows, SplitOptions const& options) {
     BatchOptions own(rows, options);
     check_split(rows.size(), own);
+    if (is_by_coin(rows.size(), own)) {
+        return enrol_by_coin(rows.points(), own);
+    }
     auto const method = method_of(options);
     if (method.added) {
         // A caller's method may know the caller's codes.
         own.groups = options.groups.empty() ? own.groups : options.groups;
         own.strata = options.strata.empty() ? own.strata : options.strata;
     }
-    auto const sizes = part_sizes(rows.size(), options.shares);
+    auto const sizes = options.is_allocation ? apportion_by_lot(rows.size(), own.shares, own.seed)
+                                             : part_sizes(rows.size(), own.shares);
     return run_method(
         method, {rows.points(), sizes, own.seed, own.effort, own.execution, own.level_columns},
         own);
@@ -105,6 +111,10 @@ Split split_whole(RowBatch const& rows, SplitOptions const& options) {
 
 void detail::check_lists(std::size_t rows, SplitOptions const& options) {
     auto const method = method_of(options);
+    if (is_by_coin(rows, options)) {
+        check_options(rows, options);
+        return;
+    }
     check_limits(method.name, method.limits, part_sizes(rows, options.shares));
     check_options(rows, options);
     if (method.constrained == nullptr && !method.added_takes_constraints &&

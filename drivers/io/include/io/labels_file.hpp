@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "epitome/jobs/design_record.hpp"
 #include "epitome/split/labels.hpp"
 #include "io/table_file.hpp"
 
@@ -15,6 +16,9 @@ struct TableRows {
     std::size_t count = 0;
     std::string id_heading = {};        ///< Empty if the rows go by their positions.
     std::vector<std::string> ids = {};  ///< Otherwise one for each row.
+    /// Whether a label whose ID no row has is passed over, with a warning, instead of refused.
+    bool may_have_lost_rows = false;
+    bool may_have_gaps = false;  ///< Whether a part that is missing or -1 is `unassigned`.
 };
 
 /// The table's rows, by the IDs in the column `id` unless that is empty. Throws InputError.
@@ -29,6 +33,7 @@ struct NamedLabels {
     std::vector<Message> warnings = {};
     /// If IDs show that the table was sorted since the split: its rows in the order of that time.
     std::vector<std::size_t> earlier_order = {};
+    std::size_t lost_rows = 0;  ///< The labels that were passed over.
 };
 
 /// Reads the labels of all the rows as any tool writes them: a .npy vector, or text with one
@@ -41,13 +46,20 @@ struct NamedLabels {
 
 /// Reads the labels that a table in text holds in one of its own columns.
 [[nodiscard]] NamedLabels read_own_labels(Path const& table, ReadOptions const& options,
-                                          std::string const& column = {});
+                                          std::string const& column = {},
+                                          bool may_have_gaps = false);
 
 /// Reads the labels of a split that is to be extended. A row that is not listed, or has a missing
 /// part or -1, is `unassigned`. Parts are numbers from 0, and the result has no names; or they are
 /// words, which are numbered as in `part_names` or, if that is empty, in sorted order.
 [[nodiscard]] NamedLabels read_earlier_labels(Path const& path, TableRows const& rows,
-                                              std::vector<std::string> const& part_names = {});
+                                              std::vector<std::string> const& part_names = {},
+                                              std::string const& column = {},
+                                              ReadOptions const& options = {});
+
+/// Whether the file holds the labels that the record was written for, in any order.
+[[nodiscard]] bool has_labels_of(Path const& path, std::string const& column,
+                                 DesignRecord const& record);
 
 /// Throws InputError if the name promises a format that `write_labels` does not write.
 void check_labels_format(Path const& destination);

@@ -86,7 +86,30 @@ public:
         }
         auto const own = file_->read({.id = rows.id_heading}, {});
         rows_by_id_ = rows_with_ids(own, rows);
+        pass_over_lost_rows(own, rows, warnings);
         return true;
+    }
+
+    [[nodiscard]] std::size_t lost_rows() const { return lost_rows_; }
+
+    /// Whether these parts, one for each entry, are the record's by position or by ID.
+    [[nodiscard]] bool has_checksum_of(DesignRecord const& record, LabelsView parts) const {
+        LabelsChecksum sum;
+        auto const row = column_called("row");
+        bool const has_numbers = row && columns_[*row].kind == Column::Kind::number;
+        for (std::size_t entry = 0; entry < parts.size(); ++entry) {
+            double const number = has_numbers ? columns_[*row].numbers[entry] : -1;
+            sum.add(is_whole_below(number, record.rows) ? static_cast<std::size_t>(number) : entry,
+                    parts[entry]);
+        }
+        auto const id = record.options.find("id");
+        if (record.labels.size() < 2 || sum.text() == record.labels.front() || !file_ ||
+            id == record.options.end() || !std::holds_alternative<std::string>(id->second)) {
+            return std::ranges::count(record.labels, sum.text()) > 0;
+        }
+        auto const& heading = std::get<std::string>(id->second);
+        auto const ids = ids_of(file_->read({.id = heading}, {}), heading);
+        return checksums_of(parts, ids).back() == record.labels.back();
     }
 
     /// The table's rows in the order of the column `row`, or else of the entries.
@@ -143,12 +166,15 @@ public:
     }
 
     /// The parts in the table's order.
-    [[nodiscard]] NamedLabels labels() const {
+    [[nodiscard]] NamedLabels labels(bool may_have_gaps) const {
         if (auto const& fault = parts().fault) {
             refuse(fault->row(), "this part is a word, but the others are numbers");
         }
         auto categories = categories_of(parts());
-        if (categories.has_missing) {
+        if (may_have_gaps && (categories.has_missing || categories.names.front() == "-1")) {
+            categories.names.erase(categories.names.begin());
+            std::ranges::for_each(categories.codes, [](auto& code) { --code; });
+        } else if (categories.has_missing) {
             refuse(std::ranges::find(categories.codes, 0) - categories.codes.begin(),
                    "the part is missing");
         }
@@ -212,6 +238,33 @@ public:
     }
 
 private:
+    void pass_over_lost_rows(NamedTable const& own, TableRows const& rows,
+                             std::vector<Message>& warnings) {
+        auto& row_of = *rows_by_id_;
+        lost_rows_ = std::ranges::count(row_of, no_row);
+        if (lost_rows_ == 0) {
+            return;
+        }
+        auto const example = excerpt(
+            ids_of(own, rows.id_heading)[std::ranges::find(row_of, no_row) - row_of.begin()]);
+        if (lost_rows_ == row_of.size()) {
+            refuse("the table has no row with the ID " + example + ", nor with any other of these");
+        }
+        warnings.emplace_back(Location{name_},
+                              fmt::format("{} of these rows {} no longer in the table, such as {}",
+                                          lost_rows_, lost_rows_ == 1 ? "is" : "are", example));
+        std::vector<std::size_t> kept;
+        for (std::size_t entry = 0; entry < row_of.size(); ++entry) {
+            if (row_of[entry] != no_row) {
+                kept.push_back(entry);
+            }
+        }
+        auto rest = with_rows({name_, std::move(columns_), location_of_}, kept);
+        columns_ = std::get<Table>(std::move(rest.content));
+        location_of_ = std::move(rest.location_of);
+        std::erase(row_of, no_row);
+    }
+
     void read_vector(Path const& path) {
         NpyReader reader(path);
         if (reader.columns() != 1) {
@@ -275,6 +328,7 @@ private:
     Table columns_;
     std::size_t parts_ = 0;
     bool are_parts_named_ = false;
+    std::size_t lost_rows_ = 0;
     std::size_t dropped_ = 0;  ///< Rows of the text above the first entry.
     std::optional<std::size_t> row_numbers_;
     std::optional<std::vector<std::size_t>> rows_by_id_;  ///< For each entry.
@@ -357,8 +411,9 @@ NamedLabels read_labels(Path const& path, TableRows const& table, std::string co
                 fmt::format("the row with the ID {} has no label",
                             excerpt(first_id_left_out(file.rows_of_entries(rows, 0), table))));
         }
-        auto labels = file.labels();
+        auto labels = file.labels(table.may_have_gaps);
         labels.earlier_order = file.earlier_order();
+        labels.warnings.insert(labels.warnings.end(), warnings.begin(), warnings.end());
         return labels;
     }
     bool const has_series_name = file.entries() == rows + 1 && file.drop_series_name();
@@ -371,7 +426,7 @@ NamedLabels read_labels(Path const& path, TableRows const& table, std::string co
                                 : "Give each row's part, not the numbers of one part's rows"));
     }
     file.use_row_numbers();
-    auto labels = file.labels();
+    auto labels = file.labels(table.may_have_gaps);
     labels.warnings.insert(labels.warnings.end(), warnings.begin(), warnings.end());
     if (has_series_name) {
         labels.warnings.emplace_back(
@@ -382,23 +437,26 @@ NamedLabels read_labels(Path const& path, TableRows const& table, std::string co
 }
 
 NamedLabels read_own_labels(Path const& table, ReadOptions const& options,
-                            std::string const& column) {
-    return LabelsFile(table, column, options).labels();
+                            std::string const& column, bool may_have_gaps) {
+    return LabelsFile(table, column, options).labels(may_have_gaps);
 }
 
 NamedLabels read_earlier_labels(Path const& path, TableRows const& table,
-                                std::vector<std::string> const& part_names) {
-    LabelsFile file(path, {});
+                                std::vector<std::string> const& part_names,
+                                std::string const& column, ReadOptions const& options) {
+    LabelsFile file(path, column, options);
     auto const rows = table.count;
     NamedLabels result{Labels(rows, unassigned), {}, file.parts_name()};
     if (!file.use_ids(table, result.warnings)) {
         file.use_row_numbers();
     }
+    result.lost_rows = file.lost_rows();
     if (file.entries() > rows) {
         file.refuse(
             fmt::format("{} labels for a table of {} rows. To extend a split, give the "
-                        "whole table: the old rows, then the new",
-                        file.entries(), rows));
+                        "whole table: the old rows, then the new. Rows may be deleted only with ",
+                        file.entries(), rows) +
+            mention("id"));
     }
     if (file.counts_rows_from_one()) {
         file.refuse("the rows are counted from 1. Count them from 0, or list row 0 with no part");
@@ -415,6 +473,24 @@ NamedLabels read_earlier_labels(Path const& path, TableRows const& table,
         }
     }
     return result;
+}
+
+bool has_labels_of(Path const& path, std::string const& column, DesignRecord const& record) {
+    Peek const peek;
+    try {
+        LabelsFile const file(path, column);
+        std::vector<std::string> names;
+        auto const numbers = numbered_parts(file, record.part_names, names);
+        Labels parts(numbers.size());
+        std::ranges::transform(numbers, parts.begin(), [](double number) {
+            return is_whole_below(number, std::numeric_limits<Part>::max())
+                       ? static_cast<Part>(number)
+                       : unassigned;
+        });
+        return file.has_checksum_of(record, parts);
+    } catch (InputError const&) {
+        return false;
+    }
 }
 
 }  // namespace epitome::io

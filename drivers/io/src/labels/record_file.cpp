@@ -1,5 +1,9 @@
 #include "io/record_file.hpp"
 
+#include <fmt/format.h>
+
+#include "io/labels_file.hpp"
+
 #include <nlohmann/json.hpp>
 
 namespace epitome::io {
@@ -9,7 +13,7 @@ using RecordJson = nlohmann::ordered_json;
 
 constexpr char const* record_format = "epitome-design";
 
-OptionValue option_value_of(RecordJson const& json) {
+OptionValue option_value_of(nlohmann::json const& json) {
     if (json.is_boolean()) {
         return json.get<bool>();
     }
@@ -33,32 +37,41 @@ std::string record_text(DesignRecord const& record) {
     for (auto const& [name, value] : record.options) {
         options[name] = std::visit([](auto const& plain) { return RecordJson(plain); }, value);
     }
-    RecordJson const json = {{"format", record_format},
-                             {"version", record.version},
-                             {"method", record.method},
-                             {"seed", record.seed},
-                             {"options", options},
-                             {"part_names", record.part_names},
-                             {"extended", record.is_extension},
-                             {"rows", record.rows},
-                             {"columns", record.columns},
-                             {"checksum", record.checksum}};
+    RecordJson json = {{"format", record_format},
+                       {"version", record.version},
+                       {"method", record.method},
+                       {"seed", record.seed},
+                       {"options", options},
+                       {"part_names", record.part_names},
+                       {"extended", record.is_extension},
+                       {"rows", record.rows},
+                       {"columns", record.columns},
+                       {"checksum", record.checksum}};
+    if (record.baseline) {
+        // This kind of object searches its keys at each insertion, unless it is made at once.
+        json["baseline"] = RecordJson::object_t(record.baseline->begin(), record.baseline->end());
+        json["blank"] = record.blank;
+        json["labels"] = record.labels;
+        json["allocation"] = record.is_allocation;
+    }
+    for (auto const& step : record.steps) {
+        json["steps"].push_back(
+            {{"seed", step.seed}, {"rows", step.rows}, {"arrivals", step.arrivals}});
+    }
     return json.dump(2, ' ', false, RecordJson::error_handler_t::replace) + "\n";
 }
 
-DesignRecord read_record(Path const& path) {
-    auto const text = read_text(path);
+DesignRecord parse_record(std::string_view text, std::string const& name) {
     auto const refusal = [&](std::string const& cause) {
-        return InputError({path.string()},
-                          "this is not a record of a design, as a split writes with " +
-                              mention("record") + ": " + cause);
+        return InputError({name}, "this is not a record of a design, as a split writes with " +
+                                      mention("record") + ": " + cause);
     };
-    auto const stay_shallow = [&](int depth, RecordJson::parse_event_t, RecordJson&) {
+    auto const stay_shallow = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
         constexpr int deepest = 8;
         return depth <= deepest ? true : throw refusal("it is nested too deeply");
     };
     try {
-        auto const json = RecordJson::parse(text, stay_shallow);
+        auto const json = nlohmann::json::parse(text, stay_shallow);
         if (json.at("format") != record_format) {
             throw refusal("its format has another name");
         }
@@ -74,9 +87,91 @@ DesignRecord read_record(Path const& path) {
         for (auto const& option : json.at("options").items()) {
             record.options[option.key()] = option_value_of(option.value());
         }
+        if (json.contains("baseline")) {
+            json.at("baseline").get_to(record.baseline.emplace());
+            json.at("blank").get_to(record.blank);
+            json.at("labels").get_to(record.labels);
+            json.at("allocation").get_to(record.is_allocation);
+        }
+        for (auto const& step : json.value("steps", nlohmann::json::array())) {
+            record.steps.push_back({step.at("seed"), step.at("rows"), step.at("arrivals")});
+        }
         return record;
-    } catch (RecordJson::exception const& error) {
+    } catch (nlohmann::json::exception const& error) {
         throw refusal(error.what());
+    }
+}
+
+DesignRecord read_record(Path const& path) {
+    return parse_record(read_text(path), path.string());
+}
+
+Path record_beside(Path const& file) {
+    std::error_code ignored;
+    bool const is_stream = file.empty() || file == "-" || is_other(file, ignored) ||
+                           file.native().starts_with("/dev/fd/") ||
+                           file.native().starts_with("/dev/std") ||
+                           file.native().starts_with("/proc/");
+    return is_stream ? Path() : Path(file.native() + ".record.json");
+}
+
+bool has_contents(Path const& file) {
+    std::error_code ignored;
+    return !record_beside(file).empty() && is_regular_file(file, ignored) &&
+           file_size(file, ignored) > 0;
+}
+
+std::optional<DesignRecord> peek_at_record(Path const& path) {
+    if (!has_contents(path)) {
+        return std::nullopt;
+    }
+    Peek const peek;
+    try {
+        return read_record(path);
+    } catch (InputError const&) {
+        return std::nullopt;
+    }
+}
+
+std::optional<DesignRecord> find_record(Path const& labels, std::string const& column,
+                                        std::vector<Message>& warnings,
+                                        std::vector<Path> other_places) {
+    if (!has_contents(labels)) {
+        return std::nullopt;
+    }
+    auto const beside = record_beside(labels);
+    other_places.insert(other_places.begin(), beside);
+    for (auto const& place : other_places) {
+        if (auto record = peek_at_record(place); record && has_labels_of(labels, column, *record)) {
+            return record;
+        }
+    }
+    if (has_contents(beside)) {
+        warnings.emplace_back(
+            Location{beside.string()},
+            fmt::format(
+                "this is not the record of {} as that file is now, so its design is not used",
+                labels.string()));
+    }
+    return std::nullopt;
+}
+
+bool are_of_one_split(DesignRecord const& one, DesignRecord const& other) {
+    return one.seed == other.seed && one.checksum == other.checksum && one.labels == other.labels;
+}
+
+void refuse_to_replace_allocation(Path const& file) {
+    throw InputError(
+        {file.string()},
+        "this file exists, and an allocation is never replaced. To add rows to it, give " +
+            mention("extend") + "; to start another, name another file");
+}
+
+void protect_record(Path const& path, bool is_allocation, DesignRecord const* earlier) {
+    auto const stored = peek_at_record(path);
+    bool const is_extended = stored && earlier != nullptr && are_of_one_split(*stored, *earlier);
+    if (!is_extended && (is_allocation ? has_contents(path) : stored && stored->is_allocation)) {
+        refuse_to_replace_allocation(path);
     }
 }
 

@@ -7,20 +7,9 @@
 
 #include "core/text.hpp"
 #include "delimited/written_cells.hpp"
+#include "epitome/jobs/design_record.hpp"
 
 namespace epitome::io {
-namespace {
-
-/// A whole number in its usual spelling, and any other ID as it is.
-std::string id_by_value(std::string const& id) {
-    std::string_view digits = id;
-    digits.remove_suffix(digits.ends_with(".0") ? 2 : 0);
-    auto const value = parse_integer(digits);
-    return value ? std::to_string(*value) : id;
-}
-
-}  // namespace
-
 std::vector<std::size_t> rows_with_ids(NamedTable const& entries, TableRows const& rows) {
     std::unordered_map<std::string, std::size_t> row_of;
     for (auto const spell : {+[](std::string const& id) { return id; }, +guarded, +id_by_value}) {
@@ -33,6 +22,10 @@ std::vector<std::size_t> rows_with_ids(NamedTable const& entries, TableRows cons
     for (auto const& id : ids_of(entries, rows.id_heading)) {
         auto match = row_of.find(id);
         match = match == row_of.end() ? row_of.find(id_by_value(id)) : match;
+        if (match == row_of.end() && rows.may_have_lost_rows) {
+            found.push_back(no_row);
+            continue;
+        }
         if (match == row_of.end() || is_taken[match->second]) {
             throw InputError(entries.location_of(found.size()),
                              fmt::format("the table has no row with the ID {}. Keep every row that "

@@ -10,8 +10,11 @@
 
 namespace epitome::io {
 
+inline constexpr std::size_t no_row = -1;
+
 /// For each entry, the row with its ID. An ID that no row has as it is spelt goes by its value, as
-/// a spreadsheet turns 007 into 7. Throws InputError, with the line, if an entry has no row.
+/// a spreadsheet turns 007 into 7. Throws InputError, with the line, if an entry has no row,
+/// unless the table may have lost rows.
 [[nodiscard]] std::vector<std::size_t> rows_with_ids(NamedTable const& entries,
                                                      TableRows const& rows);
 

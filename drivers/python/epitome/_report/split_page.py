@@ -54,7 +54,7 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
     page.verdict(found["verdict"][0], " ".join(found["verdict"][1:]))
     if record:
         page.paragraph(record.describe())
-    if record and record.checksum != found["checksum"]:
+    if record and record.checksum not in found["checksums"]:
         page.notice(
             "The columns in use are not those that the record was made from. The table may have"
             " been edited, or the record may be another split's."

@@ -1,5 +1,5 @@
-/// The analysis of a trial that `run_split` allocated: what `epitome effect` and Python's `effect`
-/// do, but for reading and writing.
+/// The analysis of a trial: what `epitome effect` and Python's `effect` do, but for reading and
+/// writing.
 #pragma once
 
 #include <optional>
@@ -13,9 +13,10 @@
 namespace epitome {
 
 struct EffectRequest {
-    /// The request that made the split, with the table as it is now.
+    /// The request that made the allocation, with the table as it is now. For another tool's, the
+    /// table and the selection are enough.
     SplitRequest design = {};
-    /// If set, columns that came after the split are left out, and the rest are checked against it.
+    /// If set, only the columns that it balanced are used, and they are checked against it.
     /// `restore` gives its options to the design.
     std::optional<DesignRecord> record = {};
 
@@ -25,23 +26,40 @@ struct EffectRequest {
     std::string labels_name = {};  ///< Where the labels come from, for messages.
 
     std::string outcome = {};  ///< A column of numbers, or of yes and no. It is never a feature.
-    std::string event = {};    ///< The value that counts as yes, if it is another word.
+    std::string event = {};    ///< The value that stands for the event, if it is another word.
     EffectOptions options = {};
+    std::string censored =
+        {};  ///< A column that is yes where observation stopped before the event.
+
+    /// If it has rows, those two columns are taken from it. It is the same table, read with
+    /// `missing_outcomes`.
+    NamedTable outcome_table = {};
+    /// The options of the design that override the record.
+    OptionValues given = {};
 };
 
-/// The outcome and the draws. The design has the lists of a split.
+/// The outcome and the analysis. The design has the lists of a split.
 [[nodiscard]] Options options_of(EffectRequest& request);
+
+/// The marks of a missing outcome: those `given`, and the record's that are no numbers. A number
+/// such as 0 may mean "not measured" at baseline, and be a real outcome.
+[[nodiscard]] std::vector<std::string> missing_outcomes(DesignRecord const& record,
+                                                        std::vector<std::string> given);
 
 struct EffectReport {
     TableReport table = {};
     std::vector<std::string> arm_names = {};  ///< As in the labels, in the order of the design.
     Effect effect = {};
-    std::string method = {};
+    std::vector<std::string> adjusted_for = {};  ///< The columns.
+    std::string method = {};                     ///< Empty if the design was not drawn again.
+    std::optional<std::uint64_t> seed = {};      ///< That gives the labels, if one is known.
+    std::size_t steps = 0;                       ///< Of an enrolment.
     std::vector<Message> warnings = {};
     double seconds = 0;  ///< Of the draws and the test.
 };
 
-/// Throws InputError, with the likely cause, unless the design gives just these labels.
+/// Labels that the design does not give are analysed without draws, and a warning says why. Throws
+/// InputError if the baseline has changed since the record, or if the design balanced the outcome.
 [[nodiscard]] EffectReport run_effect(EffectRequest request);
 
 }  // namespace epitome

@@ -46,8 +46,9 @@ struct FeatureBalance {
 
     /// The farthest part's mean from the whole's, in standard deviations, as in `mean_gap`.
     double gap = 0;
-    /// The standardised difference: the greatest of the parts' means less the least, over the root
-    /// of their mean variance (Austin, 2009). Where no part varies, the whole's variance serves.
+    /// The standardised difference: the largest for two parts, of their means' distance over the
+    /// root of their mean variance (Austin, 2009). Where neither varies, the whole's variance
+    /// serves.
     double difference = 0;
     /// Its mean over the random splits, if the options ask for a random baseline.
     std::optional<double> random_difference = {};

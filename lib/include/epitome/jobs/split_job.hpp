@@ -33,6 +33,9 @@ struct SplitRequest {
     NamedTable target_table = {};
     /// For messages: the name of each code of `options.strata`.
     std::vector<std::string> stratum_names = {};
+    /// For an allocation: empty, or the most rows in every part, in each, or in those named.
+    std::vector<double> capacities = {};
+    std::vector<std::string> capacity_names = {};
 };
 
 /// The parts and the method. The selection has its own list.
@@ -63,7 +66,10 @@ struct SplitReport {
     std::string method = {};
     Route route = {};
     bool has_target = false;
-    std::size_t rows_kept = 0;  ///< The fixed rows.
+    bool is_allocation = false;
+    std::vector<std::string> part_names = {};  ///< The request's, or those of its capacities.
+    std::vector<double> capacities = {};       ///< Empty, or one for each part.
+    std::size_t rows_kept = 0;                 ///< The fixed rows.
 
     /// The largest distance of a part's mean from the table's, in standard deviations.
     double mean_gap = 0;

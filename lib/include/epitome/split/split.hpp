@@ -88,6 +88,10 @@ struct SplitOptions {
     std::span<double const> order = {};
     /// A row that is at most this far before the next part in `order` is left `unassigned`.
     double gap = 0;
+
+    /// Whether the parts are a trial's arms. Copies are then free, odd rows go by lot, and a table
+    /// may have too few rows to fill every part.
+    bool is_allocation = false;
 };
 
 struct Split {

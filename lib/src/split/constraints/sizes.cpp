@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/random.hpp"
 #include "epitome/split/split.hpp"
 
 namespace epitome {
@@ -32,6 +33,24 @@ std::vector<std::size_t> detail::apportion(std::size_t rows, std::span<double co
     std::ranges::stable_sort(parts, std::greater(), [&](auto part) { return remainders[part]; });
     for (std::size_t i = 0; i < left; ++i) {
         ++sizes[parts[i % parts.size()]];
+    }
+    return sizes;
+}
+
+std::vector<std::size_t> detail::apportion_by_lot(std::size_t rows, std::span<double const> shares,
+                                                  std::uint64_t seed) {
+    constexpr double rounding = 1e-6;
+    Random random(derive_key(seed, "sizes"));
+    std::vector<std::size_t> parts(shares.size());
+    std::iota(parts.begin(), parts.end(), 0);
+    random.shuffle(parts);
+    double const total = std::accumulate(shares.begin(), shares.end(), 0.0);
+    double reached = std::clamp(random.uniform(), rounding, 1 - rounding);
+    std::vector<std::size_t> sizes(shares.size());
+    for (std::size_t const part : parts) {
+        reached += shares[part] / total * static_cast<double>(rows);
+        sizes[part] = static_cast<std::size_t>(reached);
+        reached -= std::floor(reached);
     }
     return sizes;
 }

@@ -8,6 +8,7 @@
 #include "epitome/jobs/streamed_split.hpp"
 #include "score/crossing_copies.hpp"
 #include "sharing/combine.hpp"
+#include "split/job/allocation_rules.hpp"
 #include "split/job/label_bins.hpp"
 #include "split/job/part_sums.hpp"
 #include "split/job/shares.hpp"
@@ -25,7 +26,7 @@ class Findings {
 public:
     explicit Findings(SplitPlan const& plan)
         : plan_(plan),
-          training_(training_part(plan.options.shares)),
+          training_(plan.options.is_allocation ? std::nullopt : training_part(plan.options.shares)),
           sums_(plan.table.report.encoded, plan.options.shares.size()),
           copies_(*plan.table.rows),
           groups_(plan.has_groups ? plan.options.shares.size() : 0),
@@ -113,7 +114,7 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
     std::size_t const counted = options.counts_groups
                                     ? std::reduce(report.groups.begin(), report.groups.end())
                                     : rows.count();
-    if (auto doubt = shares_warning(asked, counted); !doubt.empty()) {
+    if (auto doubt = shares_warning(asked, counted); !doubt.empty() && plan.capacities.empty()) {
         warnings.emplace_back(std::move(doubt));
     }
     report.shares = options.shares;
@@ -123,6 +124,12 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
     report.sets_of_copies = plan.copies.sets;
     report.has_target = !options.targets.empty();
     report.rows_kept = options.fixed.size() - std::ranges::count(options.fixed, unassigned);
+    report.is_allocation = options.is_allocation;
+    report.part_names = plan.part_names;
+    report.capacities = plan.capacities;
+    if (options.is_allocation) {
+        check_allocation(plan, report);
+    }
     report.table = std::move(plan.table.report);
     report.table.checksum = plan.table.encoder->checksum();
 }

@@ -89,6 +89,15 @@ std::string shares_warning(std::span<double const> shares, std::size_t rows) {
     auto const is_near = [&](double whole) { return std::abs(total - whole) <= 0.011 * whole; };
     bool const are_fractions = most < 1;
     bool const are_counts_or_percent = least >= 10;
+    // Equal numbers that nearly count the rows are more likely the sizes of plates than shares.
+    if (auto const count = static_cast<double>(rows);
+        are_counts_or_percent && !is_near(100) && total < count && count < 1.5 * total) {
+        return fmt::format(
+            "the shares add up to {:g}, but there are {} rows. They are taken as proportions, so "
+            "each part gets more rows than its number. To set a limit, use allocate with a "
+            "capacity",
+            total, rows);
+    }
     if (least == most || !(are_fractions || are_counts_or_percent) || is_near(1) || is_near(100) ||
         total == static_cast<double>(rows)) {
         return "";

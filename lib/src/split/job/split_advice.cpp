@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "split/methods/design/biased_coin.hpp"
 #include "split/methods/registry.hpp"
 
 namespace epitome::detail {
@@ -33,7 +34,7 @@ void warn_of_few_groups(SplitOptions const& options, std::vector<Message>& warni
     constexpr std::size_t enough_groups = 14;
     constexpr double about_equal = 1.1;
     if (options.counts_groups || !options.fixed.empty() || options.groups.empty() ||
-        !method_of(options).has_equal_chances) {
+        !method_of(options).has_equal_chances || options.method == nearly_random_name) {
         return;
     }
     std::map<std::int32_t, double> sizes;

@@ -96,7 +96,7 @@ std::vector<double> shares_of(SplitRequest const& request, std::size_t rows) {
     if (options.counts_groups && options.groups.empty() && !has_folds && options.shares.empty()) {
         throw InputError("to extend a split of groups, give its " + mention("parts"));
     }
-    if (request.folds > rows) {
+    if (request.folds > (options.is_allocation ? std::max<std::size_t>(rows, 100) : rows)) {
         throw InputError(fmt::format("cannot make {} folds of {} rows", request.folds, rows));
     }
     auto shares = has_folds ? std::vector<double>(request.folds, 1) : options.shares;

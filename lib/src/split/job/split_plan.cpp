@@ -9,7 +9,9 @@
 #include "core/text.hpp"
 #include "epitome/table/spelling.hpp"
 #include "score/sample_names.hpp"
+#include "split/job/allocation_rules.hpp"
 #include "split/job/split_advice.hpp"
+#include "split/methods/design/biased_coin.hpp"
 #include "split/methods/registry.hpp"
 #include "split/pipeline.hpp"
 
@@ -62,13 +64,18 @@ Selection selection_for(SplitRequest const& request) {
 
 SplitOptions options_with_method(SplitRequest const& request) {
     auto options = request.options;
-    options.method = options.method.empty() ? SplitOptions().method : options.method;
+    if (options.method.empty()) {
+        options.method = options.is_allocation ? nearly_random_name : SplitOptions().method;
+    }
     options.are_folds = options.are_folds || request.folds > 0;
     return options;
 }
 
 SplitPlan::SplitPlan(SplitRequest request, std::vector<Message>& warnings)
     : options(options_with_method(request)) {
+    if (options.is_allocation) {
+        refuse_repeated_participants(request);
+    }
     if (!options.apart.empty() || !request.selection.apart.empty()) {
         apart_names = sample_names(request.table, request.selection);
     }
@@ -104,6 +111,9 @@ void SplitPlan::settle(SplitRequest& request, std::vector<Message>& warnings) {
     auto& rows = *table.rows;
     auto const& encoded = table.report.encoded;
     request.options.groups = options.groups.empty() ? std::span(encoded.groups) : options.groups;
+    fit_to_capacities(request, rows.count());
+    capacities = request.capacities;
+    part_names = request.part_names;
     options.shares = shares_of(request, rows.count());
     check_part_names(request.part_names);
     if (auto const& names = request.part_names;

@@ -12,6 +12,7 @@
 #include "split/methods/holdout/holdout.hpp"
 #include "split/methods/lottery/fair.hpp"
 #include "split/methods/lottery/groups.hpp"
+#include "split/methods/nearly_random.hpp"
 #include "split/methods/refined/refined.hpp"
 #include "split/methods/rivals/rivals.hpp"
 
@@ -72,6 +73,10 @@ Registry<Method>& methods() {
                        .has_equal_chances = true,
                        .takes_level_codes = true,
                        .takes_targets = true},
+                      {.name = nearly_random_name,
+                       .constrained = nearly_random_split,
+                       .regions = RegionNeed::any_rows,
+                       .has_equal_chances = true},
                       {.name = "refined",
                        .constrained = refined_split,
                        .balances = true,

@@ -137,7 +137,8 @@ CopiesFound take_constraints(EncodedRows& rows, SplitOptions& options) {
     take_lists(rows, options);
     check_order(rows.format, options);
     bool const keeps_copies = !std::exchange(options.frees_copies, true) && options.apart.empty() &&
-                              !rows.format.has_order && method_of(options).constrained != nullptr;
+                              !options.is_allocation && !rows.format.has_order &&
+                              method_of(options).constrained != nullptr;
     auto copies = keeps_copies ? keep_copies_together(rows, options) : CopiesFound();
     rows.drop_texts();
     if (std::exchange(options.keep_duplicates_together, false)) {

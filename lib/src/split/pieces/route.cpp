@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "split/methods/design/biased_coin.hpp"
 #include "split/methods/registry.hpp"
 #include "split/pieces/regions.hpp"
 
@@ -12,6 +13,9 @@ namespace epitome::detail {
 Message reason_for_whole_table(SplitOptions const& options, bool keeps_rows_apart) {
     if (method_of(options).regions == RegionNeed::whole_table) {
         return mention("method", options.method) + " needs the whole table";
+    }
+    if (options.method == nearly_random_name && !options.fixed.empty()) {
+        return "an enrolment needs the whole table";
     }
     if (keeps_rows_apart || !options.apart.empty()) {
         return mention("apart") + " needs the whole table";

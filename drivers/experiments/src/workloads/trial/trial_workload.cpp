@@ -9,7 +9,8 @@
 #include "core/names.hpp"
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
-#include "epitome/effect/effect.hpp"
+#include "effect/comparison.hpp"
+#include "split/job/pair_design.hpp"
 #include "workloads/trial/usual_practice.hpp"
 
 namespace epitome::experiments {
@@ -17,15 +18,17 @@ namespace {
 
 /// A way to allocate, with the analysis that goes with it.
 struct TrialMethod {
-    enum class Design { fair, shuffle, best_of_shuffles };
+    enum class Design { nearly_random, enrolment, fair, shuffle, best_of_shuffles };
     using Analysis = Contrast (UsualPractice::*)(std::span<double const>, LabelsView, Part) const;
 
     std::string_view name;
     Design design;
-    Analysis analysis = nullptr;  ///< Null for the randomisation test.
+    Analysis analysis = nullptr;  ///< Null for that of `effect`.
 };
 
 constexpr std::array trial_methods = {
+    TrialMethod{"allocate", TrialMethod::Design::nearly_random},
+    TrialMethod{"enrolment", TrialMethod::Design::enrolment},
     TrialMethod{"fair", TrialMethod::Design::fair},
     TrialMethod{"rerandomisation", TrialMethod::Design::best_of_shuffles},
     TrialMethod{"t-test", TrialMethod::Design::shuffle, &UsualPractice::t_test},
@@ -40,34 +43,43 @@ public:
         : cohort_(cohort),
           settings_(settings),
           method_(find_by_name(trial_methods, "method", settings.text("name"))),
-          practice_(cohort, settings.numbers("parts")) {}
+          practice_(cohort, settings.numbers("parts")),
+          design_{.shares = settings.numbers("parts"),
+                  .method = method_.design == TrialMethod::Design::fair
+                                ? "fair"
+                                : detail::nearly_random_name,
+                  .groups = cohort.groups,
+                  .strata = cohort.strata,
+                  .execution = {1}} {
+        design_.counts_groups = !cohort.groups.empty();  // As the rivals' shares do.
+        design_.is_allocation = true;
+        if (method_.design == TrialMethod::Design::enrolment) {
+            steps_.resize(cohort.outcomes.size());
+            std::iota(steps_.begin(), steps_.end(), 0);
+            coin_.emplace(cohort.covariates, design_);
+        }
+    }
 
     [[nodiscard]] Labels allocate(std::uint64_t seed) const {
-        if (method_.design == TrialMethod::Design::fair) {
-            SplitOptions design{.shares = settings_.numbers("parts"),
-                                .method = "fair",
-                                .seed = seed,
-                                .groups = cohort_.groups,
-                                .strata = cohort_.strata,
-                                .execution = {1}};
-            design.counts_groups = !cohort_.groups.empty();  // As the rivals' shares do.
-            return split(cohort_.covariates, design).labels;
-        }
         Random random(seed);
-        return method_.design == TrialMethod::Design::shuffle ? practice_.randomise(random)
-                                                              : practice_.rerandomise(random);
+        if (method_.design == TrialMethod::Design::shuffle) {
+            return practice_.randomise(random);
+        }
+        if (method_.design == TrialMethod::Design::best_of_shuffles) {
+            return practice_.rerandomise(random);
+        }
+        if (coin_) {
+            return coin_->draw(Labels(steps_.size(), unassigned), seed, steps_);
+        }
+        auto design = design_;
+        design.seed = seed;
+        return split(cohort_.covariates, design).labels;
     }
 
     /// The share of true nulls rejected, the share of intervals that hold the effect, their median
     /// width, and that over the median width of a t-interval after a shuffle.
     [[nodiscard]] std::vector<double> figures(std::uint64_t seed, Execution const& execution) {
-        // Every trial is compared with the same further draws, none of which is a trial itself.
-        drawn_.resize(method_.analysis != nullptr ? 0 : settings_.integer("draws"));
-        parallel_for(drawn_.size(), stage_of(execution, 0, 0.8),
-                     [&](std::size_t draw, int /*thread*/) {
-                         drawn_[draw] = allocate(derive_key(derive_key(seed, "draw"), draw));
-                     });
-
+        design_.seed = seed;
         auto const [least, most] = std::ranges::minmax(cohort_.outcomes);
         double const step = (most - least) / 10;  // Arm k adds k steps, where there is an effect.
         auto const trials = static_cast<std::size_t>(settings_.integer("allocations"));
@@ -76,19 +88,18 @@ public:
         std::vector<double> widths;
         std::vector<double> t_widths;
         for (std::size_t trial = 0; trial < trials; ++trial) {
-            report_progress(execution,
-                            0.8 + 0.2 * static_cast<double>(trial) / static_cast<double>(trials));
+            double const done = static_cast<double>(trial) / static_cast<double>(trials);
+            report_progress(execution, done);
             auto const labels = allocate(derive_key(derive_key(seed, "trial"), trial));
             auto treated = cohort_.outcomes;
             std::ranges::transform(treated, labels, treated.begin(),
                                    [&](double outcome, Part arm) { return outcome + arm * step; });
-            auto const without_effect = analyse(cohort_.outcomes, labels);
-            auto const with_effect = analyse(treated, labels);
             Random random(derive_key(derive_key(seed, "shuffle"), trial));
             auto const shuffled = practice_.randomise(random);
-            for (Part arm = 1; arm <= std::ssize(with_effect); ++arm) {
-                auto const& found = with_effect[arm - 1];
-                rejections += without_effect[arm - 1].p_value <= 0.05 ? 1 : 0;
+            for (Part arm = 1; arm < std::ssize(design_.shares); ++arm) {
+                auto const [without_effect, found] = analyse({cohort_.outcomes, treated}, labels,
+                                                             arm, stage_of(execution, done, done));
+                rejections += without_effect.p_value <= 0.05 ? 1 : 0;
                 hits += found.low <= arm * step && arm * step <= found.high ? 1 : 0;
                 widths.push_back(found.high - found.low);
                 auto const usual = practice_.t_test(cohort_.outcomes, shuffled, arm);
@@ -107,26 +118,65 @@ private:
         return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
     }
 
-    [[nodiscard]] std::vector<Contrast> analyse(std::span<double const> outcomes,
-                                                LabelsView labels) const {
-        RandomisationTest const test(outcomes, labels);
-        Matrix<double> tallies(drawn_.size(), test.tally_size());
-        for (std::size_t draw = 0; draw < drawn_.size(); ++draw) {
-            test.tally(drawn_[draw], tallies.row(draw));
+    void draw_again(detail::PairDesign const& pair, Part arm, Execution const& execution) {
+        std::optional<UsualPractice> practice;
+        Cohort own;
+        if (method_.design == TrialMethod::Design::best_of_shuffles) {
+            auto const values = pair.points().values();
+            own = {{{values.begin(), values.end()}, pair.points().rows(), pair.points().columns()},
+                   pair.entries_of<double>(cohort_.outcomes),
+                   pair.groups().empty() ? Labels() : detail::dense_codes(pair.groups()),
+                   {}};
+            practice.emplace(own, std::array{design_.shares.front(), design_.shares[arm]});
         }
-        std::vector<Contrast> contrasts;
-        for (Part arm = 1; arm < std::ssize(test.arms()); ++arm) {
-            contrasts.push_back(method_.analysis != nullptr
-                                    ? (practice_.*method_.analysis)(outcomes, labels, arm)
-                                    : test.contrast(arm, tallies));
+        drawn_.resize(settings_.integer("draws"));
+        parallel_for(drawn_.size(), execution, [&](std::size_t draw, int /*thread*/) {
+            Random random(derive_key(derive_key(design_.seed, "draw"), draw));
+            drawn_[draw] = practice ? practice->rerandomise(random) : pair.draw(draw);
+        });
+    }
+
+    /// An arm against the first, for each of two outcomes.
+    std::array<Contrast, 2> analyse(std::array<std::span<double const>, 2> outcomes,
+                                    LabelsView labels, Part arm, Execution const& execution) {
+        std::array<Contrast, 2> found;
+        if (std::ranges::count(labels, 0) < 2 || std::ranges::count(labels, arm) < 2) {
+            constexpr double endless = std::numeric_limits<double>::infinity();
+            found.fill({0, 1, -endless, endless});
+            return found;
         }
-        return contrasts;
+        if (method_.analysis != nullptr) {
+            std::ranges::transform(outcomes, found.begin(), [&](auto own) {
+                return (practice_.*method_.analysis)(own, labels, arm);
+            });
+            return found;
+        }
+        // Two arms always have the same rows, so their trials share one set of further draws.
+        bool const needs_draws = drawn_.empty() || design_.shares.size() > 2;
+        detail::PairDesign const pair(cohort_.covariates, design_, labels, arm, steps_,
+                                      needs_draws);
+        if (needs_draws) {
+            draw_again(pair, arm, execution);
+        }
+        std::ranges::transform(outcomes, found.begin(), [&](auto own) {
+            detail::Comparison const comparison(pair.points(), pair.groups(), pair.arms(),
+                                                pair.entries_of(own), detail::Adjustment::curved);
+            std::vector<detail::DrawTally> tallies(drawn_.size());
+            parallel_for(drawn_.size(), execution, [&](std::size_t draw, int /*thread*/) {
+                tallies[draw] = comparison.tally(drawn_[draw]);
+            });
+            return comparison.by_draws(tallies);
+        });
+        return found;
     }
 
     Cohort const& cohort_;
     Settings const& settings_;
     TrialMethod const& method_;
     UsualPractice practice_;
+    SplitOptions design_;
+    std::vector<std::int32_t> steps_;
+    std::optional<detail::BiasedCoin> coin_;
     std::vector<Labels> drawn_;
 };
 

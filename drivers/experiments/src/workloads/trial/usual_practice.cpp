@@ -7,8 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include <boost/math/distributions/students_t.hpp>
-
+#include "core/student.hpp"
 #include "epitome/split/split.hpp"
 
 namespace epitome::experiments {
@@ -72,11 +71,10 @@ Contrast by_student(double estimate, double variance, double freedom) {
         constexpr double endless = std::numeric_limits<double>::infinity();
         return {estimate, 1, -endless, endless};
     }
-    boost::math::students_t const student(freedom);
     double const error = std::sqrt(variance);
-    double const margin = quantile(student, 0.975) * error;
-    return {estimate, 2 * cdf(student, -std::abs(estimate) / error), estimate - margin,
-            estimate + margin};
+    double const margin = detail::student_quantile(0.975, freedom) * error;
+    return {estimate, 2 * detail::student_tail(std::abs(estimate) / error, freedom),
+            estimate - margin, estimate + margin};
 }
 
 }  // namespace

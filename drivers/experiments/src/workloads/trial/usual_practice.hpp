@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "epitome/core/random.hpp"
-#include "epitome/effect/randomisation_test.hpp"
+#include "epitome/effect/effect.hpp"
 #include "workloads/trial/cohort.hpp"
 
 namespace epitome::experiments {

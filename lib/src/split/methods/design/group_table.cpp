@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -57,11 +58,15 @@ Stratum rarest_stratum(Units const& units, Strata const& strata, Unit unit) {
 
 }  // namespace
 
-GroupTable::GroupTable(SplitTask const& task, SplitOptions const& options)
-    : task_(task), options_(options) {
+GroupTable::GroupTable(SplitTask const& task, SplitOptions const& options,
+                       std::vector<std::size_t> counts)
+    : sizes_(std::move(counts)), task_(task), options_(options) {
     Strata const strata(task.points, options.strata);
     Units const units(task.points, strata, options);
-    sizes_ = apportion(units.count(), options.shares);
+    if (std::reduce(sizes_.begin(), sizes_.end()) != units.count()) {
+        sizes_ = options.is_allocation ? apportion_by_lot(units.count(), options.shares, task.seed)
+                                       : apportion(units.count(), options.shares);
+    }
     if (auto const empty = std::ranges::find(sizes_, 0); empty != sizes_.end()) {
         throw InputError(fmt::format("part {} would have no groups: its share is too small for {}",
                                      empty - sizes_.begin(), units.count()));

@@ -15,8 +15,9 @@ namespace epitome::detail {
 class GroupTable {
 public:
     /// Rows that copies bind together count as one group. Throws InputError if a part's share comes
-    /// to no group.
-    GroupTable(SplitTask const& task, SplitOptions const& options);
+    /// to no group. `counts` are the parts' numbers of groups, if those are known.
+    GroupTable(SplitTask const& task, SplitOptions const& options,
+               std::vector<std::size_t> counts = {});
     GroupTable(GroupTable const&) = delete;
     GroupTable& operator=(GroupTable const&) = delete;
 

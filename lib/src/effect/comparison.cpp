@@ -1,0 +1,209 @@
+#include "effect/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "core/student.hpp"
+#include "geometry/smoother.hpp"
+
+namespace epitome::detail {
+namespace {
+
+constexpr double endless = std::numeric_limits<double>::infinity();
+constexpr double test_level = 0.05;
+
+double p_value_at(double delta, DrawTally const& real, std::span<DrawTally const> drawn) {
+    constexpr double tie_tolerance = 1e-9;
+    double const observed = real.squared_statistic(delta) * (1 - tie_tolerance) - tie_tolerance;
+    auto const as_extreme = std::ranges::count_if(
+        drawn, [&](DrawTally const& each) { return each.squared_statistic(delta) >= observed; });
+    return static_cast<double>(1 + as_extreme) / static_cast<double>(1 + drawn.size());
+}
+
+/// How far from 0 the δ that `accepts` reach. `known` is tried first, so that the interval holds
+/// the effect of no change just if the p-value says so.
+template <class Accepts>
+double reach(Accepts const& accepts, double known) {
+    constexpr double farthest = 1e4;  // In units of the outcomes' range.
+    constexpr int halvings = 50;
+    double inside = 0;
+    double outside = known > 0 ? known : 1;
+    while (accepts(outside)) {
+        if (outside > farthest) {
+            return endless;
+        }
+        inside = std::exchange(outside, std::max(2 * outside, 1.0));
+    }
+    for (int step = 0; step < halvings; ++step) {
+        double const middle = (inside + outside) / 2;
+        (accepts(middle) ? inside : outside) = middle;
+    }
+    return inside;
+}
+
+/// The rows with an outcome, by unit. A group that the arms divide is a unit in each.
+std::vector<std::vector<Row>> observed_units(std::span<std::int32_t const> groups, LabelsView arms,
+                                             std::span<double const> outcomes) {
+    std::vector<std::vector<Row>> units;
+    std::map<std::pair<std::int32_t, Part>, std::size_t> known;
+    for (Row row = 0; row < outcomes.size(); ++row) {
+        if (!std::isnan(outcomes[row])) {
+            auto const unit =
+                groups.empty()
+                    ? units.size()
+                    : known.try_emplace({groups[row], arms[row]}, units.size()).first->second;
+            units.resize(std::max(units.size(), unit + 1));
+            units[unit].push_back(row);
+        }
+    }
+    return units;
+}
+
+Matrix<float> means_of_units(Points points, std::span<std::vector<Row> const> units) {
+    Matrix<float> means(units.size(), points.columns());
+    for (std::size_t unit = 0; unit < units.size(); ++unit) {
+        std::ranges::copy(mean_point(gather(points, units[unit])), means.row(unit).begin());
+    }
+    return means;
+}
+
+}  // namespace
+
+double DrawTally::squared_statistic(double delta) const {
+    // Outcomes are scaled to a range of 1, so anything smaller than this is rounding error.
+    constexpr double least_variance = 1e-20;
+    double const difference = estimate + delta * slope;
+    return difference * difference /
+           std::max(square + delta * (2 * product + delta * slope_square), least_variance);
+}
+
+Comparison::Comparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
+                       std::span<double const> outcomes, Adjustment adjustment) {
+    constexpr std::size_t landmarks = 128;
+    auto const units = observed_units(groups, arms, outcomes);
+    double least = endless;
+    double most = -endless;
+    double rows = 0;
+    for (double const outcome : outcomes) {
+        least = std::fmin(least, outcome);
+        most = std::fmax(most, outcome);
+        rows += std::isnan(outcome) ? 0 : 1;
+    }
+    range_ = most > least ? most - least : 1;
+    std::vector<double> values;
+    for (auto const& unit : units) {
+        auto const size = static_cast<double>(unit.size());
+        double sum = 0;
+        for (Row const row : unit) {
+            sum += (outcomes[row] - least) / range_;
+        }
+        leaders_.push_back(unit.front());
+        scales_.push_back(std::sqrt(size * static_cast<double>(units.size()) / rows));
+        values.push_back(scales_.back() * sum / size);
+    }
+    if (adjustment != Adjustment::none) {
+        smoother_ = smoother_of(
+            means_of_units(points, units),
+            {.landmarks = adjustment == Adjustment::curved ? landmarks : 0, .scales = scales_});
+        real_ = fit(arms);
+        is_confounded_ = real_.information == 0;
+    }
+    if (real_.information == 0) {
+        smoother_ = smoother_of({nullptr, units.size(), 0}, {.scales = scales_});
+        real_ = fit(arms);
+    }
+    leverages_.resize(units.size());
+    for (std::size_t j = 0; j < smoother_.rows(); ++j) {
+        std::ranges::transform(smoother_.row(j), leverages_, leverages_.begin(),
+                               [](double value, double sum) { return sum + value * value; });
+    }
+    estimate_ = inner(real_.weights, values) / real_.information;
+    residuals_ = left_by(smoother_, values);
+    add_multiple(residuals_, -estimate_, real_.weights);
+    observed_ = tally(arms);
+}
+
+Comparison::Fit Comparison::fit(LabelsView arms) const {
+    constexpr double rounding = 1e-9;
+    std::vector<double> indicator(leaders_.size());
+    for (std::size_t unit = 0; unit < indicator.size(); ++unit) {
+        indicator[unit] = arms[leaders_[unit]] * scales_[unit];
+    }
+    auto weights = left_by(smoother_, indicator);
+    double const information = inner(weights, indicator);
+    bool const is_left = information > rounding * static_cast<double>(indicator.size());
+    return {std::move(weights), is_left ? information : 0};
+}
+
+double Comparison::unexplained(Fit const& fit, std::size_t unit) const {
+    constexpr double rounding = 1e-9;
+    double const weight = fit.weights[unit];
+    return std::max(rounding, 1 - leverages_[unit] - weight * weight / fit.information);
+}
+
+DrawTally Comparison::tally(LabelsView drawn) const {
+    auto const own = fit(drawn);
+    DrawTally tally;
+    if (own.information == 0) {
+        return tally;  // It has no estimate, and so shows no effect.
+    }
+    for (std::size_t unit = 0; unit < leaders_.size(); ++unit) {
+        double const indicator = drawn[leaders_[unit]] * scales_[unit];
+        tally.estimate += indicator * residuals_[unit];
+        tally.slope += indicator * real_.weights[unit];
+    }
+    tally.estimate /= own.information;
+    tally.slope /= own.information;
+    for (std::size_t unit = 0; unit < leaders_.size(); ++unit) {
+        double const weight = own.weights[unit];
+        double const residual = residuals_[unit] - tally.estimate * weight;
+        double const loading = real_.weights[unit] - tally.slope * weight;
+        double const factor =
+            weight * weight / (own.information * own.information * unexplained(own, unit));
+        tally.square += factor * residual * residual;
+        tally.product += factor * residual * loading;
+        tally.slope_square += factor * loading * loading;
+    }
+    return tally;
+}
+
+Contrast Comparison::by_draws(std::span<DrawTally const> drawn) const {
+    // An outcome of few values makes draws tie at no effect, where the search can only come near.
+    constexpr double dust = 1e-7;
+    auto const end_towards = [&](double sign) {
+        auto const accepts = [&](double delta) {
+            return p_value_at(-sign * delta, observed_, drawn) > test_level;
+        };
+        double const end = estimate_ + sign * reach(accepts, -sign * estimate_);
+        return std::abs(end) < dust ? 0 : range_ * end;
+    };
+    return {.estimate = std::abs(estimate_) < dust * dust ? 0 : range_ * estimate_,
+            .p_value = p_value_at(estimate_, observed_, drawn),
+            .low = end_towards(-1),
+            .high = end_towards(1),
+            .is_confounded = is_confounded_};
+}
+
+Contrast Comparison::by_student() const {
+    double spread = 0;
+    for (std::size_t unit = 0; unit < leaders_.size(); ++unit) {
+        spread += std::pow(real_.weights[unit], 4) / unexplained(real_, unit);
+    }
+    double const freedom = std::pow(inner(real_.weights, real_.weights), 2) / spread;
+    Contrast contrast{range_ * estimate_, 1, -endless, endless};
+    contrast.is_confounded = is_confounded_;
+    if (freedom >= 0.5) {
+        double const margin =
+            range_ * std::sqrt(observed_.square) * student_quantile(0.975, freedom);
+        contrast.p_value =
+            2 * student_tail(std::sqrt(observed_.squared_statistic(estimate_)), freedom);
+        contrast.low = contrast.estimate - margin;
+        contrast.high = contrast.estimate + margin;
+    }
+    return contrast;
+}
+
+}  // namespace epitome::detail

@@ -1,0 +1,72 @@
+/// Two arms of a trial compared by a regression, whose statistic is cheap for any other allocation.
+///
+/// The estimate is the arm's coefficient beside a smoother of the columns (geometry/smoother.hpp),
+/// and the statistic divides it by its robust (HC2) standard error. Without columns, that is
+/// Welch's statistic. The smoother does not depend on the outcomes or the arms, so the
+/// randomisation test is exact if the arm adds one amount to every row's outcome. Studentising
+/// keeps it near its level where effects vary (Zhao and Ding, 2021).
+///
+/// A group is one unit, with its rows' means, weighted by their number. A row without an outcome is
+/// allocated like any other, and counts in no mean.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "epitome/effect/effect.hpp"
+#include "geometry/point_block.hpp"
+
+namespace epitome::detail {
+
+enum class Adjustment { none, linear, curved };
+
+/// All that is needed of an allocation to find its statistic if the true effect is the estimate
+/// less δ. So the allocations need not be kept, and may be drawn anywhere.
+struct DrawTally {
+    double estimate = 0;  ///< It is `estimate + δ slope`.
+    double slope = 0;
+    double square = 0;  ///< Its variance is `square + 2 δ product + δ² slope_square`.
+    double product = 0;
+    double slope_square = 0;
+
+    [[nodiscard]] double squared_statistic(double delta) const;
+};
+
+class Comparison {
+public:
+    /// `arms` has 0 or 1 for each row, and each arm has a finite outcome. `groups` may be empty.
+    Comparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
+               std::span<double const> outcomes, Adjustment adjustment);
+
+    /// For another allocation of the same rows, which keeps the groups whole.
+    [[nodiscard]] DrawTally tally(LabelsView drawn) const;
+
+    /// The randomisation test against these allocations, and the effects that it does not reject.
+    [[nodiscard]] Contrast by_draws(std::span<DrawTally const> drawn) const;
+
+    /// By Student's t, with Satterthwaite's degrees of freedom.
+    [[nodiscard]] Contrast by_student() const;
+
+private:
+    struct Fit {
+        std::vector<double> weights;  ///< Of the units in the estimate, times `information`.
+        double information = 0;       ///< 0 if the columns tell the arms apart.
+    };
+
+    [[nodiscard]] Fit fit(LabelsView arms) const;
+    /// The share of a unit's noise that stays in its residual.
+    [[nodiscard]] double unexplained(Fit const& fit, std::size_t unit) const;
+
+    std::vector<Row> leaders_;    ///< A row of each unit.
+    std::vector<double> scales_;  ///< The square roots of the units' weights.
+    Matrix<double> smoother_;
+    std::vector<double> leverages_;
+    Fit real_;
+    std::vector<double> residuals_;
+    DrawTally observed_;
+    double estimate_ = 0;
+    double range_ = 1;  ///< Outcomes are divided by it, so that no square overflows.
+    bool is_confounded_ = false;
+};
+
+}  // namespace epitome::detail
