@@ -2,6 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 include(../cmake/epitomeLibraries.cmake)
+find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(NANOFLANN_INCLUDE_DIR nanoflann.hpp REQUIRED)
 find_path(LEMON_INCLUDE_DIR lemon/matching.h REQUIRED)
@@ -17,7 +18,8 @@ target_include_directories(epitome
 add_library(epitome_internals INTERFACE)
 target_include_directories(epitome_internals INTERFACE src)
 target_include_directories(epitome SYSTEM
-    PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
+    PRIVATE ${BOOST_MATH_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR}
+            ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
 target_link_libraries(epitome PRIVATE OpenMP::OpenMP_CXX fmt::fmt hwy::hwy epitome::clp epitome::utf8proc)
 target_compile_definitions(epitome PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3 LEMON_ONLY_TEMPLATES)
 target_compile_options(epitome PRIVATE -fno-math-errno -fno-semantic-interposition)

@@ -13,6 +13,7 @@ PAGE = ROOT / "docs" / "reference" / "options.md"
 TABLE = re.compile(r"(<!-- options: (\w+) -->\n)(?:\|.*\n)*")
 COMMANDS = {
     "split": ["split", "columns", "text"],
+    "allocate": ["allocate", "columns", "text"],
     "score": ["score", "columns", "text"],
     "effect": ["effect", "split", "columns", "text"],
     "median": ["median", "inputs", "files"],
