@@ -55,7 +55,7 @@ def test_each_match_has_its_own_reference_and_sizes(tmp_path, files, reference):
 
 
 def test_tables_have_their_rows_and_features_and_extend_needs_no_parts(tmp_path):
-    (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{i},{i * i % 7}\n" for i in range(20)))
+    (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{i / 2},{i * i % 7}\n" for i in range(20)))
     (tmp_path / "old.csv").write_text(
         "row,part\n" + "".join(f"{i},{i % 4 // 3}\n" for i in range(8))
     )

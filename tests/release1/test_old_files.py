@@ -32,13 +32,22 @@ def assert_is_finished(results, release, name):
     assert attributes(results)["complete"] and len(found) == len(old)
     figures = attributes(SAMPLES / release / f"{name}.complete.h5")["figures"].split(",")
     assert_holds(results, old, without=[*figures, "seconds", "rank", "peak_mb"])
+    if name == "split-files":
+        return  # Its rows are scaled as the command would; the next test holds which are drawn.
     # These two figures follow from the instance alone: an optimum, and a rule without choices.
     method, figure = (b"minimisation", "sod") if "median" in name else (b"hmp", "energy_ratio")
     rows = old["method"] == method
-    if name == "split-files":
-        rows &= (old["stratify"] == b"") & (old["group"] == b"")
     assert rows.any()
     np.testing.assert_allclose(found[figure][rows], old[figure][rows], rtol=1e-6)
+
+
+def test_the_rows_drawn_from_a_file_are_those_of_release_1_1():
+    Path("drawn.yaml").write_text(
+        "{workload: split, seed: 6, repeats: 2, folds: 3, methods: [random],"
+        " instances: {files: [examples/patients.csv], n: 150, ignore: [enrolled]}}"
+    )
+    epitome("run", "drawn.yaml", "-o", "drawn.h5")
+    np.testing.assert_allclose(table("drawn.h5")["energy_ratio"], [1.1559406, 1.2075059], rtol=1e-6)
 
 
 @for_each_config

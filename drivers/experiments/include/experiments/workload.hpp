@@ -16,6 +16,7 @@
 
 #include "epitome/core/execution.hpp"
 #include "experiments/arguments.hpp"
+#include "experiments/fingerprint.hpp"
 #include "experiments/settings.hpp"
 
 namespace epitome::experiments {
@@ -28,6 +29,8 @@ struct DataSet {
     /// The checksum leaves out so many of the last bytes. They hold what a later release added, so
     /// that the runs of an earlier one still resume.
     std::size_t unchecked_bytes = 0;
+    /// Stands for the checksum where the bytes are no longer those that an earlier release sent.
+    std::optional<Fingerprint> fingerprint = {};
 };
 
 /// What a method found.

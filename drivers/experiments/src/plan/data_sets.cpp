@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "system/checksum.hpp"
-
 namespace epitome::experiments {
 
 DataSets::DataSets(Plan const& plan) : plan_(plan) {
@@ -20,14 +18,18 @@ DataSets::DataSets(Plan const& plan) : plan_(plan) {
 
 void DataSets::load(Settings const& instance, Execution const& execution, Messenger const& warn) {
     auto const identity = data_identity(plan_.instances(), instance);
-    if (identity.empty() || checked_sizes_.contains(identity)) {
+    if (identity.empty() || fingerprints_.contains(identity)) {
         return;
     }
     auto data = plan_.workload().load(instance, execution);
     for (auto const& warning : data.warnings) {
         warn(warning.worded(as_key));
     }
-    checked_sizes_[identity] = data.bytes.size() - data.unchecked_bytes;
+    if (!data.fingerprint) {
+        data.fingerprint.emplace().add(
+            std::string_view(data.bytes).substr(0, data.bytes.size() - data.unchecked_bytes));
+    }
+    fingerprints_[identity] = *data.fingerprint;
     bytes_.at(identity) = std::move(data.bytes);
 }
 
@@ -58,9 +60,9 @@ std::string_view DataSets::of(Settings const& instance) const {
 std::string DataSets::fingerprints() const {
     std::string lines;
     for (auto const& [identity, bytes] : bytes_) {
-        auto const checked = checked_sizes_.find(identity);
-        auto const size = checked == checked_sizes_.end() ? bytes.size() : checked->second;
-        lines += fingerprint_line(std::string_view(bytes).substr(0, size), identity);
+        auto const known = fingerprints_.find(identity);
+        lines += known == fingerprints_.end() ? fingerprint_line(bytes, identity)
+                                              : known->second.line(identity);
     }
     return lines;
 }
@@ -75,7 +77,9 @@ std::string data_identity(Sweep const& instances, Settings const& instance) {
 }
 
 std::string fingerprint_line(std::string_view bytes, std::string_view name) {
-    return fmt::format("{:08x}:{} {}\n", checksum(bytes), bytes.size(), name);
+    Fingerprint fingerprint;
+    fingerprint.add(bytes);
+    return fingerprint.line(name);
 }
 
 std::map<std::string, std::string> parse_fingerprints(std::string const& lines) {

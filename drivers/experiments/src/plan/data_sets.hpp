@@ -36,13 +36,13 @@ public:
 private:
     Plan const& plan_;
     std::map<std::string, std::string> bytes_;
-    std::map<std::string, std::size_t> checked_sizes_;  ///< Of those that have been loaded.
+    std::map<std::string, Fingerprint> fingerprints_;  ///< Of those that have been loaded.
 };
 
 /// Empty unless the setting names a file.
 [[nodiscard]] std::string data_identity(Sweep const& instances, Settings const& instance);
 
-/// The CRC-32 of the bytes, a colon, their number, a space, the name, and a line break.
+/// The line of the bytes' `Fingerprint`.
 [[nodiscard]] std::string fingerprint_line(std::string_view bytes, std::string_view name);
 
 /// The checksum and size by name, from such lines.

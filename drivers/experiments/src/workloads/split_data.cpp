@@ -14,6 +14,9 @@
 #include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
 #include "settings/option_keys.hpp"
+#include "sharing/packing.hpp"
+#include "table/table_encoder.hpp"
+#include "workloads/stored_cells.hpp"
 
 namespace epitome::experiments {
 
@@ -47,18 +50,14 @@ struct TableSettings {
     }
 };
 
-NamedTable load_table(Settings const& instance, TableSettings const& settings) {
-    return hdf5::read_table(one_path(instance, "files").string(), settings.reading,
-                            settings.selection);
-}
-
-/// Fills in the targets, which are standardised if they are numbers, and returns their column.
-std::size_t read_targets(Settings const& instance, TableSettings settings, RowFacts& facts) {
+/// Fills in the targets, which are standardised if they are numbers.
+void read_targets(Settings const& instance, NamedTable const& cells, Selection const& selection,
+                  RowFacts& facts) {
     auto const& name = instance.text("target");
-    settings.selection = {
-        .columns = {name}, .categorical = settings.selection.categorical, .stratify = name};
     std::vector<Message> said_before;
-    auto const target = encode(load_table(instance, settings), settings.selection, said_before);
+    auto const target =
+        encode(cells, {.columns = {name}, .categorical = selection.categorical, .stratify = name},
+               said_before);
     if (target.features.empty() || target.columns[target.features.front().column].missing > 0) {
         instance.reject("target",
                         fmt::format("the target '{}' must hold numbers or classes that vary, with "
@@ -71,7 +70,49 @@ std::size_t read_targets(Settings const& instance, TableSettings settings, RowFa
     } else {
         facts.targets.assign(target.points.values().begin(), target.points.values().end());
     }
-    return target.features.front().column;
+}
+
+/// The features that are not the target's. Empty without a target.
+std::vector<std::size_t> predictors_in(Settings const& instance, NamedTable const& cells,
+                                       EncodedTable const& table) {
+    std::vector<std::size_t> predictors;
+    if (instance.has("target")) {
+        std::size_t const target = find_column(headings_of(cells), instance.text("target"));
+        for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
+            if (table.features[feature].column != target) {
+                predictors.push_back(feature);
+            }
+        }
+    }
+    return predictors;
+}
+
+/// A run resumes only on the same data, as every release judges that: by the facts and by the
+/// points with all indicators and running numbers, which are made here a batch at a time.
+Fingerprint fingerprint_of(Settings const& instance, NamedTable const& cells, Selection selection,
+                           RowFacts const& facts) {
+    selection.keeps_running_numbers = true;
+    std::vector<Message> said_before;
+    detail::HeldTable const table(cells, selection);
+    detail::TableEncoder const encoder(table, selection, said_before);
+    std::size_t const columns = encoder.outline().features.size();
+    Fingerprint fingerprint;
+    fingerprint.add(to_bytes(facts, predictors_in(instance, cells, encoder.outline()), columns,
+                             facts.rows * columns));
+    auto rows = encoder.streamed_rows();
+    rows.drop_texts();
+    rows.for_each([&](detail::RowBatch const& batch) {
+        auto const values = batch.points().values();
+        fingerprint.add({reinterpret_cast<char const*>(values.data()), values.size_bytes()});
+    });
+    return fingerprint;
+}
+
+/// A data set starts with the length of its facts, and ends with its cells.
+std::pair<std::string_view, std::string_view> facts_and_cells(std::string_view data) {
+    std::size_t length = 0;
+    detail::unpack(data, length);
+    return {data.substr(0, length), data.substr(length)};
 }
 
 }  // namespace
@@ -88,49 +129,57 @@ DataSet load_split_data(Settings const& instance) {
     TableSettings settings;
     set_options(instance, settings.options());
     std::vector<Message> warnings;
-    auto cells = load_table(instance, settings);
-    auto table = encode(cells, settings.selection, warnings);
-    RowFacts facts{table.points.rows(), std::move(table.groups), std::move(table.strata)};
+    auto const cells = hdf5::read_table(one_path(instance, "files").string(), settings.reading,
+                                        settings.selection);
+    auto with_codes = settings.selection;
+    with_codes.keeps_level_codes = true;
+    auto table = encode(cells, with_codes, warnings);
+    RowFacts facts{cells.rows(), std::move(table.groups), std::move(table.strata)};
     facts.apart = apart_codes(cells, settings.selection);
-    cells = {};
     if (instance.has("extend")) {
         facts.fixed = io::read_earlier_labels(one_path(instance, "extend"), {facts.rows}).labels;
     }
-    std::vector<std::size_t> predictors;
     if (instance.has("target")) {
-        auto const target = read_targets(instance, settings, facts);
-        for (std::size_t feature = 0; feature < table.features.size(); ++feature) {
-            if (table.features[feature].column != target) {
-                predictors.push_back(feature);
-            }
-        }
+        read_targets(instance, cells, settings.selection, facts);
     }
-    auto const columns = table.points.columns();
-    std::vector const values(table.points.values().begin(), table.points.values().end());
-    table.points = {};
-    return {to_bytes(facts, predictors, columns, values), std::move(warnings)};
+    std::size_t features = table.features.size();
+    for (auto const [feature, weight] : level_columns_of(table)) {
+        auto const& column = table.columns[table.features[feature].column];
+        features += column.levels - (column.missing > 0 ? 0 : 1);
+    }
+    table = {};
+    DataSet data{.warnings = std::move(warnings),
+                 .fingerprint = fingerprint_of(instance, cells, settings.selection, facts)};
+    auto const head = to_bytes(facts, features);
+    detail::pack(head, data.bytes);
+    store_cells(cells, data.bytes);
+    return data;
 }
 
-SplitTable table_in(std::string_view data) {
-    SplitTable table;
-    std::size_t columns = 0;
-    std::vector<float> values;
-    from_bytes(data, table.facts, table.predictors, columns, values);
-    table.points = {std::move(values), table.facts.rows, columns};
-    return table;
+SplitRequest request_in(Settings const& instance, std::string_view data) {
+    TableSettings settings;
+    set_options(instance, settings.options());
+    return {stored_cells(facts_and_cells(data).second), std::move(settings.selection)};
+}
+
+SplitTable table_in(Settings const& instance, std::string_view data) {
+    auto const request = request_in(instance, data);
+    std::vector<Message> said_before;
+    auto table = encode(request.table, request.selection, said_before);
+    return {facts_in(data), std::move(table.points), predictors_in(instance, request.table, table)};
 }
 
 RowFacts facts_in(std::string_view data) {
     RowFacts facts;
-    from_bytes(data, facts);
+    from_bytes(facts_and_cells(data).first, facts);
     return facts;
 }
 
 std::int64_t features_in(std::string_view data) {
-    SplitTable table;
-    std::size_t columns = 0;
-    from_bytes(data, table.facts, table.predictors, columns);
-    return static_cast<std::int64_t>(columns);
+    RowFacts facts;
+    std::size_t features = 0;
+    from_bytes(facts_and_cells(data).first, facts, features);
+    return static_cast<std::int64_t>(features);
 }
 
 }  // namespace epitome::experiments

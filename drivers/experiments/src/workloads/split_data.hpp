@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "epitome/core/matrix.hpp"
+#include "epitome/jobs/split_job.hpp"
 #include "epitome/split/labels.hpp"
 #include "experiments/workload.hpp"
 
@@ -40,9 +41,13 @@ struct SplitTable {
 
 [[nodiscard]] DataSet load_split_data(Settings const& instance);
 
-[[nodiscard]] SplitTable table_in(std::string_view data);
+/// The table's cells, which refer to `data`, and the selection that the instance makes of them.
+[[nodiscard]] SplitRequest request_in(Settings const& instance, std::string_view data);
 
-/// The same without copying the points.
+/// The table as `epitome score` would encode it.
+[[nodiscard]] SplitTable table_in(Settings const& instance, std::string_view data);
+
+/// The same without the points.
 [[nodiscard]] RowFacts facts_in(std::string_view data);
 
 /// The number of the points' columns, likewise.

@@ -26,6 +26,8 @@ std::vector<std::string> scored_measures(Settings const& settings) {
     return names;
 }
 
+}  // namespace
+
 double largest_difference(std::span<std::size_t const> a, std::span<std::size_t const> b) {
     std::size_t largest = 0;
     for (std::size_t i = 0; i < a.size(); ++i) {
@@ -33,8 +35,6 @@ double largest_difference(std::span<std::size_t const> a, std::span<std::size_t 
     }
     return static_cast<double>(largest);
 }
-
-}  // namespace
 
 std::vector<Key> split_figure_keys() {
     auto choices = measure_names();

@@ -20,6 +20,9 @@ namespace epitome::experiments {
 void check_split_figures(Settings const& method, RowFacts const& facts,
                          std::vector<std::size_t> const& sizes);
 
+[[nodiscard]] double largest_difference(std::span<std::size_t const> a,
+                                        std::span<std::size_t const> b);
+
 /// Measures the splits of one table, which must outlive it.
 class SplitJudge {
 public:

@@ -210,7 +210,7 @@ SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::s
         }
         return table;
     }
-    auto table = table_in(data);
+    auto table = table_in(instance, data);
     if (!instance.has("n")) {
         return table;
     }
@@ -218,6 +218,18 @@ SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::s
     return {facts_of_rows(table.facts, rows.instance), points_of_rows(table.points, rows.instance),
             std::move(table.predictors), points_of_rows(table.points, rows.fresh),
             facts_of_rows(table.facts, rows.fresh).targets};
+}
+
+SplitRequest make_split_request(Settings const& instance, std::uint64_t seed, std::string_view data,
+                                RowFacts& facts) {
+    auto request = request_in(instance, data);
+    facts = facts_in(data);
+    if (instance.has("n")) {
+        auto const rows = draw_rows(instance, facts.rows, seed).instance;
+        request.table = with_rows(request.table, rows);
+        facts = facts_of_rows(facts, rows);
+    }
+    return request;
 }
 
 SplitTable split_table_from(std::span<Numbers const> arrays) {

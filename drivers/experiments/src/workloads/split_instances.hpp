@@ -22,4 +22,9 @@ namespace epitome::experiments {
 /// From a user's generator: the points, and perhaps each row's stratum.
 [[nodiscard]] SplitTable split_table_from(std::span<Numbers const> arrays);
 
+/// The cells and the selection of an instance from a file, whose facts go to `facts`. The result
+/// refers to `data`.
+[[nodiscard]] SplitRequest make_split_request(Settings const& instance, std::uint64_t seed,
+                                              std::string_view data, RowFacts& facts);
+
 }  // namespace epitome::experiments

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <map>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -12,6 +14,7 @@
 #include "core/stopwatch.hpp"
 #include "epitome/jobs/split_job.hpp"
 #include "settings/option_keys.hpp"
+#include "split/methods/registry.hpp"
 #include "workloads/split_figures.hpp"
 #include "workloads/split_instances.hpp"
 
@@ -31,6 +34,11 @@ SplitOptions split_options_of(Settings const& method, RowFacts const& facts) {
     auto request = request_from<SplitRequest>(method);
     auto& options = request.options;
     options.method = method.text("name");
+    options.are_folds = request.folds > 0;
+    if (options.gap > 0) {
+        method.reject("gap",
+                      "a run measures splits in which every row has a part, so it takes no gap");
+    }
     options.groups = facts.groups;
     options.strata = facts.strata;
     options.apart = facts.apart;
@@ -55,8 +63,8 @@ void check_sizes(std::vector<std::size_t> const& made, std::size_t rows,
                           return std::abs(static_cast<double>(size) -
                                           static_cast<double>(rows) * share / whole) < 1 - rounding;
                       });
-    if (!fits && options.groups.empty() && options.fixed.empty() &&
-        !options.keep_duplicates_together) {
+    if (!fits && detail::method_of(options).added && options.groups.empty() &&
+        options.fixed.empty() && !options.keep_duplicates_together) {
         throw InputError(fmt::format("the method {} made parts of {} rows instead of {}",
                                      options.method, fmt::join(made, ", "),
                                      fmt::join(asked, ", ")));
@@ -70,19 +78,28 @@ SplitMethod giving(Labels const& labels) {
 
 class SplitInstance : public Instance {
 public:
-    SplitInstance(SplitTable table, std::uint64_t seed)
-        : table_(std::move(table)), judge_(table_, seed) {}
+    SplitInstance(SplitTable table, std::uint64_t seed) : seed_(seed), table_(std::move(table)) {}
+    /// Of a file. It refers to both, and is encoded only once a measure or a user's method asks.
+    SplitInstance(Settings const& instance, std::uint64_t seed, std::string_view data)
+        : seed_(seed), instance_(&instance), data_(data) {}
 
     Answer solve(Settings const& method, Attempt const& attempt) override {
-        auto options = split_options_of(method, table_.facts);
-        options.seed = method.has("split_seed") ? method.integer("split_seed") : attempt.seed;
+        auto const seed = method.has("split_seed") ? method.integer("split_seed") : attempt.seed;
+        if (instance_ != nullptr) {
+            return solve_as_the_command(method, seed, attempt.execution);
+        }
+        auto options = split_options_of(method, table_->facts);
+        options.seed = seed;
         options.execution = attempt.execution;
+        if (detail::method_of(options).takes_targets && !table_->facts.targets.empty()) {
+            options.targets = {{table_->facts.targets, table_->facts.targets_are_classes}};
+        }
         return answer_under(options);
     }
 
     Answer accept(Settings const& method, std::vector<std::int32_t> values,
                   Execution const& execution) override {
-        auto options = split_options_of(method, table_.facts);
+        auto options = split_options_of(method, table().facts);
         options.own_method = giving(values);
         options.execution = execution;
         return answer_under(options);
@@ -90,13 +107,27 @@ public:
 
     std::vector<double> figures(Settings const& method, Answer const& answer,
                                 Execution const& execution) override {
-        return judge_.figures(method, answer.values, asked_sizes(method), execution);
+        auto const known = std::exchange(known_figures_, {});
+        auto const names = split_figure_names(method);
+        std::vector<double> figures;
+        for (auto const& name : names) {
+            if (auto const found = known.find(name); found != known.end()) {
+                figures.push_back(found->second);
+            }
+        }
+        if (figures.size() == names.size()) {
+            return figures;
+        }
+        if (!judge_) {
+            judge_.emplace(table(), seed_);
+        }
+        return judge_->figures(method, answer.values, asked_sizes(method), execution);
     }
 
     [[nodiscard]] Argument argument(std::string_view name, Settings const& method,
                                     std::span<std::string const> /*extras*/) const override {
-        auto const& facts = table_.facts;
-        auto const& points = table_.points;
+        auto const& facts = table().facts;
+        auto const& points = table().points;
         if (name == "input") {
             return array_argument(points.values(), {points.rows(), points.columns()});
         }
@@ -113,26 +144,55 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<std::size_t> asked_sizes(Settings const& method) const {
-        return part_sizes(table_.points.rows(), split_options_of(method, table_.facts).shares);
+    [[nodiscard]] SplitTable const& table() const {
+        if (!table_) {
+            table_ = make_split_table(*instance_, seed_, data_);
+        }
+        return *table_;
     }
 
-    [[nodiscard]] Answer answer_under(SplitOptions options) const {
-        bool const takes_target = options.method == "holdout" && !table_.facts.targets.empty();
-        Matrix<float> predictors;
-        if (takes_target) {
-            predictors = predictors_of(table_, table_.points);
-            options.targets = {{table_.facts.targets, table_.facts.targets_are_classes}};
-        }
+    [[nodiscard]] std::vector<std::size_t> asked_sizes(Settings const& method) const {
+        return part_sizes(table().facts.rows, split_options_of(method, table().facts).shares);
+    }
+
+    [[nodiscard]] Answer answer_under(SplitOptions const& options) const {
         Stopwatch const clock;
-        auto result = split(takes_target ? predictors : table_.points, options);
+        auto result = split(table().points, options);
         double const seconds = clock.seconds();
-        check_sizes(result.sizes, table_.points.rows(), options);
+        check_sizes(result.sizes, table().facts.rows, options);
         return {std::move(result.labels), seconds};
     }
 
-    SplitTable table_;
-    SplitJudge judge_;
+    Answer solve_as_the_command(Settings const& method, std::uint64_t seed,
+                                Execution const& execution) {
+        RowFacts facts;
+        auto request = make_split_request(*instance_, seed_, data_, facts);
+        auto const options = split_options_of(method, facts);
+        request.options = options;
+        request.options.groups = request.options.strata = request.options.apart = {};
+        request.options.seed = seed;
+        request.options.execution = execution;
+        if (detail::method_of(options).takes_targets && instance_->has("target")) {
+            request.selection.target = {instance_->text("target")};
+        }
+        bool const has_all_columns = request.selection.target.empty();
+        auto report = run_split(std::move(request));
+        check_sizes(report.sizes, facts.rows, options);
+        known_figures_ = {
+            {"size_error",
+             largest_difference(report.sizes, part_sizes(facts.rows, options.shares))}};
+        if (has_all_columns) {
+            known_figures_["mean_gap"] = report.mean_gap;
+        }
+        return {std::move(report.labels), report.seconds};
+    }
+
+    std::uint64_t seed_;
+    Settings const* instance_ = nullptr;
+    std::string_view data_;
+    mutable std::optional<SplitTable> table_;
+    std::optional<SplitJudge> judge_;
+    std::map<std::string, double> known_figures_;  ///< Of the last answer, from its report.
 };
 
 class SplitWorkload : public Workload {
@@ -190,7 +250,9 @@ public:
     [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
                                                           std::uint64_t seed,
                                                           std::string_view data) const override {
-        return std::make_unique<SplitInstance>(make_split_table(instance, seed, data), seed);
+        return instance.has("generator")
+                   ? std::make_unique<SplitInstance>(make_split_table(instance, seed, data), seed)
+                   : std::make_unique<SplitInstance>(instance, seed, data);
     }
 
     [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,

@@ -94,7 +94,7 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
         findings.add(batch, labels);
         bins.add(batch, labels);
     });
-    report.seconds = clock.seconds();
+    report.seconds = plan.seconds_on_copies + clock.seconds();
     if (rows.held() != nullptr) {
         findings.add(*rows.held(), split.labels);
     } else {

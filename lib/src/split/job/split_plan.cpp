@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "epitome/table/spelling.hpp"
 #include "score/sample_names.hpp"
@@ -136,7 +137,9 @@ void SplitPlan::settle(SplitRequest& request, std::vector<Message>& warnings) {
     warn_of_unused_options(options, request.selection, has_groups, warnings);
     constexpr double seconds_per_day = 86'400;
     options.gap *= table.encoder->is_ordered_by_dates() ? seconds_per_day : 1;
+    Stopwatch const clock;
     copies = take_constraints(rows, options);
+    seconds_on_copies = clock.seconds();
     if (!copies.warning.empty()) {
         warnings.emplace_back(copies.warning);
     }

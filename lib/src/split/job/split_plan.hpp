@@ -31,6 +31,7 @@ struct SplitPlan {
     CopiesFound copies;
     std::vector<std::string> part_names;
     std::vector<double> capacities;
+    double seconds_on_copies = 0;
     bool has_groups = false;  ///< Of the user's, as opposed to those that copies form.
     /// It refers to this plan, and to whatever the request referred to. With a table in memory,
     /// `split` gives the job's labels under these.
