@@ -1,11 +1,9 @@
-"""fair and holdout: time beside refined, and what they do to cross-validation and model choice."""
+"""holdout: its time beside scikit-learn's shuffle, and what it does to cross-validation and model choice."""
 
-import tempfile
 import time
 
 import numpy as np
-from harness import PROGRAM
-from measure import print_table, usage_of, wants_full_run
+from measure import print_table, wants_full_run
 from sklearn import datasets, linear_model, model_selection, neighbors, tree
 
 import epitome
@@ -18,11 +16,11 @@ MODELS = {
 }
 
 
-def cpu_seconds(table, parts, **options):
+def cpu_seconds(splitter, *arrays, **options):
     times = []
-    for _ in range(3 if len(table) < 10**6 else 1):
+    for _ in range(3):
         start = time.process_time()
-        epitome.split(table, parts, threads=1, **options)
+        splitter(*arrays, test_size=0.2, **options)
         times.append(time.process_time() - start)
     return min(times)
 
@@ -31,32 +29,41 @@ def compare_times(sizes):
     lines = []
     for rows in sizes:
         random = np.random.default_rng(1)
-        table = random.standard_normal((rows, 8), np.float32)
-        target = table[:, 0] * table[:, 1] + random.normal(size=rows)
-        shares = ([80, 20], [70, 15, 15], [999, 1])
-        refined = [cpu_seconds(table, parts, method="refined") for parts in shares]
-        fair = [cpu_seconds(table, parts) / base for parts, base in zip(shares, refined)]
-        lines.append([f"{rows:,}", *fair, cpu_seconds(table, [80, 20], target=target) / refined[0]])
+        x = random.standard_normal((rows, 10))
+        y = x[:, 0] * x[:, 1] + random.normal(size=rows)
+        peer = cpu_seconds(model_selection.train_test_split, x, y)
+        ours, free = (
+            cpu_seconds(epitome.train_test_split, x, y, threads=1, copies=copies)
+            for copies in ("together", "free")
+        )
+        lines.append([f"{rows:,}", 1e3 * ours, peer / ours, peer / free])
     print_table(
-        "CPU time as a multiple of refined's, on 8 Gaussian columns",
-        ["rows", "fair, 80/20", "70/15/15", "0.1%", "holdout, 80/20"],
+        "train_test_split on 10 Gaussian columns, and its speed as a multiple of scikit-learn's",
+        ["rows", "CPU ms", "speed", "with copies free"],
         lines,
     )
 
 
-def compare_commands(rows):
-    random = np.random.default_rng(1)
-    table = random.standard_normal((rows, 9), np.float32)
-    table[:, 8] += table[:, 0] * table[:, 1]
-    methods = {"refined": ["--ignore", 9], "fair": ["--ignore", 9], "holdout": ["--target", 9]}
+def compare_standard_errors(repeats):
+    """How often 1.96 standard errors reach the error on fresh rows, and how many a shuffle needs."""
     lines = []
-    with tempfile.TemporaryDirectory() as folder:
-        np.save(f"{folder}/t.npy", table)
-        command = [PROGRAM, "split", f"{folder}/t.npy", "-o", f"{folder}/labels.npy"]
-        for method, role in methods.items():
-            used = usage_of(*command, "--parts", "80,20", "--threads", 1, "--method", method, *role)
-            lines.append([method, used.cpu, used.peak_mb])
-    print_table(f"The command on {rows:,} rows, 80/20", ["method", "CPU s", "peak MB"], lines)
+    for peer in (epitome, model_selection):
+        found = []
+        for seed in range(repeats):
+            x, y = datasets.make_friedman1(1000 + 5 * FRESH, noise=1, random_state=seed)
+            arrays = peer.train_test_split(x[:1000], y[:1000], test_size=0.2, random_state=seed)
+            for model in (linear_model.Ridge(), neighbors.KNeighborsRegressor(algorithm="brute")):
+                model.fit(arrays[0], arrays[2])
+                losses = np.abs(model.predict(arrays[1]) - arrays[3])
+                miss = losses.mean() - np.abs(model.predict(x[1000:]) - y[1000:]).mean()
+                error = epitome.standard_error(losses, *arrays, threads=1)
+                found.append((abs(miss) < 1.96 * error, error * 200**0.5 / losses.std(ddof=1)))
+        lines.append([peer.__name__, *map(with_standard_error, np.transpose(found))])
+    print_table(
+        "standard_error on 200 of 1,000 rows, in per cent",
+        ["split by", "covered", "of the plain formula"],
+        lines,
+    )
 
 
 def classes_for(seed):
@@ -68,9 +75,8 @@ def classes_for(seed):
 
 
 def folds_by(splitter, x, y, seed):
-    if splitter.startswith("holdout"):
-        roles = {"target": y.astype(str), "stratify": None if splitter == "holdout" else y}
-        return epitome.split(x, folds=5, seed=seed, threads=1, **roles).labels
+    if splitter == "holdout":
+        return epitome.split(x, folds=5, seed=seed, threads=1, target=y).labels
     kind = getattr(model_selection, splitter)
     labels = np.empty(len(y), int)
     for fold, (_, test) in enumerate(kind(5, shuffle=True, random_state=seed).split(x, y)):
@@ -95,7 +101,7 @@ def with_standard_error(values):
 def compare_cross_validation(repeats):
     lines = []
     rival = neighbors.KNeighborsClassifier(3, algorithm="brute")
-    for splitter in ("holdout", "holdout, stratified", "StratifiedKFold", "KFold"):
+    for splitter in ("holdout", "StratifiedKFold", "KFold"):
         biases, noise_errors, choices = [], [], []
         for seed in range(repeats):
             x, y, *fresh = classes_for(seed)
@@ -120,7 +126,7 @@ def compare_cross_validation(repeats):
 def main():
     full = wants_full_run(__doc__)
     compare_times([10**power for power in range(3, 7 if full else 6)])
-    compare_commands(10**7 if full else 10**5)
+    compare_standard_errors(200 if full else 40)
     compare_cross_validation(200 if full else 40)
 
 

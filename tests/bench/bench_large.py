@@ -12,6 +12,7 @@ from measure import bench, print_table, two_at_once, usage_of, wants_full_run
 
 COLUMNS = 8
 HOLD_OUT = ["--parts", "80,20"]
+FAIR = ["--method", "fair"]
 
 
 def gaussian_file(path, rows, columns=COLUMNS):
@@ -40,7 +41,7 @@ def compare_ranks(folder, rows, repeats):
     text = folder / "table.csv"
     pd.DataFrame(np.load(matrix)).add_prefix("x").to_csv(text, index=False, float_format="%.4f")
     lines = []
-    for table, options in ((matrix, []), (text, []), (matrix, ["--target", COLUMNS])):
+    for table, options in ((matrix, FAIR), (text, []), (matrix, ["--target", COLUMNS])):
         ways = [([], 1), ([], 2), (["--memory", "200M"], 1)]
         turns, answers = [], set()
         for _ in range(repeats):
@@ -103,7 +104,7 @@ def model_many_ranks(folder, rows, stages, whole):
 
 def compare_with_one_region(folder, shapes):
     def energy(table, *options):
-        split(table, *options)
+        split(table, *FAIR, *options)
         exactly = ["--exact", "--measures", "energy_ratio"]
         return summary("score", table, folder / "labels.npy", *exactly)["energy_ratio"]
 

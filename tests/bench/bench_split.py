@@ -22,7 +22,8 @@ def compare_with_chain(shapes, longest_chain):
         table, labels = Path(folder, "table.npy"), Path(folder, "labels.npy")
         for rows, columns in shapes:
             np.save(table, np.random.default_rng(1).standard_normal((rows, columns), np.float32))
-            command = [PROGRAM, "split", table, "--threads", 1, "-o", labels, "--parts"]
+            command = [PROGRAM, "split", table, "--method", "fair", "--threads", 1]
+            command += ["-o", labels, "--parts"]
             chains, turns = [], []
             for _ in range(3):
                 chains.append(bench("split", "peer", rows, columns, longest_chain))
@@ -68,7 +69,9 @@ def compare_memory(shapes):
         table, labels = Path(folder, "table.npy"), Path(folder, "labels.csv")
         for rows, columns in shapes:
             np.save(table, np.random.default_rng(1).standard_normal((rows, columns), np.float32))
-            peak = usage_of(PROGRAM, "split", table, "--parts", "80,20", "-o", labels).peak_mb
+            peak = usage_of(
+                PROGRAM, "split", table, "--parts", "80,20", "--method", "fair", "-o", labels
+            ).peak_mb
             matrix = 4e-6 * rows * columns
             lines.append([f"{rows:,}", columns, matrix, peak, peak / (2 * matrix + 200)])
     print_table(

@@ -74,11 +74,12 @@ void time_cuts(std::size_t rows, std::size_t columns) {
     }
     std::size_t count = 0;
     auto const seconds = bench::best_of(1, [&] {
-        detail::Regions const regions(sample, columns, std::vector{rows});
+        detail::Regions const regions(sample, columns, detail::region_rows(columns),
+                                      std::vector{rows});
         count = regions.count();
         std::vector<std::size_t> lengths(count, rows / count);
         lengths.back() += rows % count;
-        bench::keep(regions.draw_sizes(lengths, {.shares = {80, 20}}, 1));
+        bench::keep(regions.draw_sizes(lengths, std::vector{80.0, 20.0}, 1, 1));
     });
     fmt::print("{{\"cpu\": {}, \"regions\": {}, \"sample_bytes\": {}}}\n", seconds.cpu, count,
                taken.size() * (columns + 3) * sizeof(float));

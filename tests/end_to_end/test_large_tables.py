@@ -64,8 +64,8 @@ def split(output, *arguments, **options):
 @pytest.mark.parametrize(
     "table, options, ranks",
     [
-        ("table.csv", "--parts 70,15,15 --ignore visit --stratify kind,grade", 3),
-        ("table.csv", "--folds 3 --group visit --stratify kind --columns x,day", 2),
+        ("table.csv", "--parts 70,15,15 --method fair --ignore visit --stratify kind,grade", 3),
+        ("table.csv", "--folds 3 --method fair --group visit --stratify kind --columns x,day", 2),
         ("table.csv", "--parts 80,20 --target grade,kind --columns x,price", 2),
         ("table.npy", "--parts 0.1,99.9 --categorical 3 --seed 5", 2),
         ("table.h5:/matrix", "--folds 2 --group 2 --blank-groups free --columns 1", 2),
@@ -116,6 +116,38 @@ def test_ids_records_and_extensions_are_the_same_on_ranks_and_in_little_memory(f
         pd.read_csv(tmp_path / f"{n}.csv", index_col="name") for n in ("first", "alone")
     )
     assert after.part[before.index].equals(before.part) and after.part.sum() == ROWS // 4
+
+
+@pytest.mark.parametrize("options", ["--parts 4,1 --target y", "--folds 3 --group a,b"])
+def test_copies_and_linked_groups_stay_together_on_ranks_and_in_little_memory(tmp_path, options):
+    random = np.random.default_rng(2)
+    table = pd.DataFrame(random.normal(size=(ROWS, 4)), columns=list("uvwy")).round(5)
+    table["note"] = [f"note on case {number}" for number in random.permutation(ROWS)]
+    table["a"], table["b"] = np.arange(ROWS) // 2, (np.arange(ROWS) + 1) // 2 + np.arange(ROWS) // 4
+    pairs = random.permutation(ROWS)[:1200].reshape(3, 2, 200)
+    table.iloc[pairs[0, 0], :4] = table.iloc[pairs[0, 1], :4]
+    table.iloc[pairs[1, 0], :4] = table.iloc[pairs[1, 1], :4] + 1e-5
+    table.iloc[pairs[2, 0], 4] = table.note[pairs[2, 1]].str.upper()
+    table.drop(columns=[] if "group" in options else ["a", "b"]).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    arguments = [tmp_path / "labels.npy", tmp_path / "t.csv", *options.split()]
+    whole = split(*arguments)
+    labels = np.array(whole[0])
+    assert (labels[pairs[:, 0]] != labels[pairs[:, 1]]).sum() <= 2 and whole[1][
+        "route"
+    ] == "regions"
+    assert "group" not in options or np.ptp(labels.reshape(-1, 4), axis=1).max() == 0
+    assert split(*arguments, *LITTLE, ranks=2) == whole
+
+
+def test_an_order_with_a_gap_is_the_same_on_ranks(folder, frame, tmp_path):
+    arguments = [tmp_path / "labels.npy", folder / "table.csv", "--parts", "4,1", "--order", "day"]
+    whole = split(*arguments, "--gap", 30)
+    days = pd.to_datetime(frame.day, dayfirst=True).groupby(np.array(whole[0]))
+    assert (days.min()[1] - days.max()[0]).days == 31 and whole[1]["route"] == "order"
+    assert abs(whole[1]["sizes"][1] - ROWS / 5) < 30
+    assert split(*arguments, "--gap", 30, *LITTLE, ranks=2) == whole
 
 
 def test_an_id_that_another_rank_has_too_is_named_with_its_line(tmp_path):
@@ -243,7 +275,7 @@ def test_a_full_scratch_disk_ends_the_job_and_leaves_nothing(frame, tmp_path, ra
 def test_a_lost_rank_ends_the_job_and_leaves_nothing(folder, tmp_path):
     (tmp_path / "scratch").mkdir()
     line = f"echo $$ > ../pid$OMPI_COMM_WORLD_RANK; exec {PROGRAM} split {folder}/table.csv"
-    line += " --folds 5 --effort 9 --scratch . -o labels.csv --write-parts parts"
+    line += " --folds 5 --method fair --effort 9 --scratch . -o labels.csv --write-parts parts"
     command = ["mpirun", "--oversubscribe", "-n", "2", "sh", "-c", line]
     with subprocess.Popen(command, cwd=tmp_path / "scratch", stderr=subprocess.PIPE) as job:
         while not (tmp_path / "scratch" / "parts").exists() and job.poll() is None:

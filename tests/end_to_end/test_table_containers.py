@@ -16,6 +16,7 @@ ROWS = [
     for _ in range(60)
 ]
 TEXT = HEADER + "".join(ROWS)
+EVEN = ["--folds", 3, "--method", "fair"]  # Its labels depend on every cell.
 
 
 def zstd(data):
@@ -30,14 +31,14 @@ PACKERS = {".gz": gzip.compress, ".xz": lzma.compress, ".bz2": bz2.compress, ".z
 def labels(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "plain.csv").write_text(TEXT)
-    return epitome("split", "plain.csv", "--folds", 3).stdout
+    return epitome("split", "plain.csv", *EVEN).stdout
 
 
 @pytest.mark.parametrize("ending", PACKERS)
 @pytest.mark.parametrize("memory", [[], ["--memory", "1G"]])
 def test_a_compressed_table_is_split_as_the_plain_one(tmp_path, labels, ending, memory):
     (tmp_path / f"t.csv{ending}").write_bytes(PACKERS[ending](TEXT.encode()))
-    done = epitome("split", f"t.csv{ending}", "--folds", 3, "--write-parts", "out", *memory)
+    done = epitome("split", f"t.csv{ending}", *EVEN, "--write-parts", "out", *memory)
     assert done.stdout == labels
     assert (tmp_path / "out" / "part-2.csv").read_text().count("\n") == 21
 
@@ -45,7 +46,7 @@ def test_a_compressed_table_is_split_as_the_plain_one(tmp_path, labels, ending, 
 @pytest.mark.parametrize("ending", PACKERS)
 def test_a_compressed_table_that_is_cut_short_is_refused(tmp_path, labels, ending):
     (tmp_path / f"t.csv{ending}").write_bytes(PACKERS[ending](TEXT.encode())[:-30])
-    assert "cut short" in refusal("split", f"t.csv{ending}", "--folds", 3)
+    assert "cut short" in refusal("split", f"t.csv{ending}", *EVEN)
 
 
 def test_compressed_inputs_of_a_median_keep_their_format(tmp_path, labels):
@@ -55,21 +56,21 @@ def test_compressed_inputs_of_a_median_keep_their_format(tmp_path, labels):
 
 
 def test_a_dash_is_standard_input(tmp_path, labels):
-    done = epitome("split", "-", "--folds", 3, input=TEXT)
+    done = epitome("split", "-", *EVEN, input=TEXT)
     assert done.stdout == labels and "standard input: 60 rows" in done.stderr
-    assert epitome("split", "-", "--folds", 3, "--memory", "1G", input=TEXT).stdout == labels
-    assert epitome("split", "-", "--folds", 3, input=TEXT, ranks=2).stdout == labels
-    assert "standard input: the file is empty" in refusal("split", "-", "--folds", 3, input="")
+    assert epitome("split", "-", *EVEN, "--memory", "1G", input=TEXT).stdout == labels
+    assert epitome("split", "-", *EVEN, input=TEXT, ranks=2).stdout == labels
+    assert "standard input: the file is empty" in refusal("split", "-", *EVEN, input="")
     (tmp_path / "packed").write_bytes(gzip.compress(TEXT.encode()))
     with open("packed", "rb") as packed:
-        assert epitome("split", "-", "--folds", 3, stdin=packed).stdout == labels
+        assert epitome("split", "-", *EVEN, stdin=packed).stdout == labels
 
 
 def test_several_files_are_one_table(tmp_path, labels):
     (tmp_path / "a.csv").write_text(HEADER + "".join(ROWS[:25]).rstrip())
     (tmp_path / "b.csv").write_text("Second half\n\n" + HEADER.upper() + "".join(ROWS[25:]))
-    assert epitome("split", "a.csv", "b.csv", "--folds", 3, "--write-parts", "2").stdout == labels
-    epitome("split", "plain.csv", "--folds", 3, "--write-parts", "1", "-o", "labels.csv")
+    assert epitome("split", "a.csv", "b.csv", *EVEN, "--write-parts", "2").stdout == labels
+    epitome("split", "plain.csv", *EVEN, "--write-parts", "1", "-o", "labels.csv")
     call("diff", "-r", "1", "2")
     scores = [
         epitome("score", *files, "labels.csv") for files in (["a.csv", "b.csv"], ["plain.csv"])
@@ -87,7 +88,7 @@ def test_several_files_are_one_table(tmp_path, labels):
 )
 def test_a_file_that_does_not_fit_the_first_is_named(tmp_path, labels, text, message):
     (tmp_path / "b.csv").write_text(text)
-    assert message in refusal("split", "plain.csv", "b.csv", "--folds", 3)
+    assert message in refusal("split", "plain.csv", "b.csv", *EVEN)
 
 
 def test_a_workbook_is_named_with_the_way_out(tmp_path, labels):
@@ -108,15 +109,15 @@ def test_members_are_read_in_turn_and_a_broken_one_is_refused(tmp_path, labels, 
     first, second = (PACKERS[ending](each.encode()) for each in (TEXT[:400], TEXT[400:]))
     table = tmp_path / f"t.csv{ending}"
     table.write_bytes(first + second)
-    assert epitome("split", table, "--folds", 3).stdout == labels
+    assert epitome("split", table, *EVEN).stdout == labels
     table.write_bytes(first + second[1:])
-    assert "may be damaged" in refusal("split", table, "--folds", 3)
+    assert "may be damaged" in refusal("split", table, *EVEN)
 
 
 def test_a_gzip_file_with_a_changed_digit_is_refused(tmp_path, labels):
     stored = gzip.compress(TEXT.encode(), compresslevel=0)
     (tmp_path / "t.csv.gz").write_bytes(stored.replace(b",0.", b",1.", 1))
-    assert "checksum" in refusal("split", "t.csv.gz", "--folds", 3)
+    assert "checksum" in refusal("split", "t.csv.gz", *EVEN)
 
 
 @pytest.mark.parametrize("place", [0, 1, 2])
@@ -125,7 +126,7 @@ def test_one_of_several_files_may_have_no_rows(tmp_path, labels, place):
     texts.insert(place, HEADER.strip())
     for k, text in enumerate(texts):
         (tmp_path / f"{k}.csv").write_text(text)
-    found = epitome("split", "0.csv", "1.csv", "2.csv", "--folds", 3, "--write-parts", "out")
+    found = epitome("split", "0.csv", "1.csv", "2.csv", *EVEN, "--write-parts", "out")
     assert found.stdout == labels
     assert (tmp_path / "out" / "part-1.csv").read_text().count("\n") == 21
 

@@ -36,7 +36,7 @@ def test_a_file_that_cannot_be_read_is_named_as_parquet(frame, tmp_path):
 @pytest.mark.parametrize("memory", [[], ["--memory", "1G"]])
 def test_a_table_in_parquet_is_split_as_in_text(frame, memory):
     frame.to_parquet("t.parquet", row_group_size=40)
-    options = ["--folds", 3, "--group", "family", *memory]
+    options = ["--folds", 3, "--method", "fair", "--group", "family", *memory]
     assert (
         epitome("split", "t.parquet", *options).stdout == epitome("split", "t.csv", *options).stdout
     )

@@ -22,9 +22,9 @@ def labels_of_command(folder, table, *flags):
         (PATIENTS, "--folds 3 --method hmp", {"folds": 3, "method": "hmp"}),
         (PATIENTS, "--folds 3 --seed 4 --effort 1", {"folds": 3, "seed": 4, "effort": 1}),
         (PATIENTS, "--folds 4 --stratify site", {"folds": 4, "stratify": "site"}),
-        (PATIENTS, "--folds 2 --ignore age", {"folds": 2, "ignore": "age"}),
-        (PATIENTS, "--folds 2 --columns 2,5", {"folds": 2, "columns": [1, 4]}),
-        (PATIENTS, "--folds 2 --weight age=3", {"folds": 2, "weights": {"age": 3}}),
+        (PATIENTS, "--parts 1,1 --ignore age", {"parts": [1, 1], "ignore": "age"}),
+        (PATIENTS, "--parts 1,1 --columns 2,5", {"parts": [1, 1], "columns": [1, 4]}),
+        (PATIENTS, "--parts 1,1 --weight age=3", {"parts": [1, 1], "weights": {"age": 3}}),
         (VISITS, "--folds 3 --group patient", {"folds": 3, "group": "patient"}),
     ],
 )
@@ -36,9 +36,9 @@ def test_a_frame_gives_the_labels_of_the_command(tmp_path, table, flags, options
 def test_the_dtypes_of_a_frame_do_not_matter():
     plain = pd.read_csv(PATIENTS)
     typed = pd.read_csv(PATIENTS, parse_dates=["enrolled"], dtype={"site": "category"})
-    expected = epitome.split(plain, folds=3).labels
+    expected = epitome.split(plain, folds=3, method="fair").labels
     for frame in (typed, plain.convert_dtypes(), pd.read_csv(PATIENTS, dtype=str)):
-        assert (epitome.split(frame, folds=3).labels == expected).all()
+        assert (epitome.split(frame, folds=3, method="fair").labels == expected).all()
 
 
 @pytest.mark.parametrize("form", [np.array, np.asfortranarray, np.ndarray.tolist, pd.DataFrame])
@@ -114,8 +114,12 @@ def test_labels_that_are_no_split_are_a_value_error(labels):
 def test_a_mask_selects_the_columns_that_it_marks(option, form):
     frame = pd.read_csv(PATIENTS)
     mask = pd.Series(frame.columns.isin(["sex", "age"]), frame.columns)
-    masked = epitome.split(frame, folds=2, keep_duplicates_together=True, **{option: form(mask)})
-    named = epitome.split(frame, folds=2, keep_duplicates_together=True, **{option: ["sex", "age"]})
+    masked = epitome.split(
+        frame, folds=2, method="fair", keep_duplicates_together=True, **{option: form(mask)}
+    )
+    named = epitome.split(
+        frame, folds=2, method="fair", keep_duplicates_together=True, **{option: ["sex", "age"]}
+    )
     assert masked.columns.equals(named.columns)
 
 
@@ -126,9 +130,9 @@ def test_a_missing_mark_is_compared_by_value(form, dtype, mark):
     gaps = np.random.default_rng(3).normal(size=(60, 2)).astype(dtype)
     marked = gaps.copy()
     gaps[:7, 1], marked[:7, 1] = np.nan, -99.9
-    result = epitome.split(form(marked), folds=2, missing=mark)
+    result = epitome.split(form(marked), folds=2, method="fair", missing=mark)
     assert "7 missing" in result.columns[1]
-    assert (result.labels == epitome.split(form(gaps), folds=2).labels).all()
+    assert (result.labels == epitome.split(form(gaps), folds=2, method="fair").labels).all()
     assert not pd.isna(marked).any()
 
 
@@ -136,9 +140,11 @@ def test_a_missing_mark_is_compared_by_value(form, dtype, mark):
 def test_a_category_of_numbers_is_categorical(spelling):
     frame = pd.DataFrame({"ward": np.arange(60) % 4, "x": np.arange(60)})
     typed = frame.assign(ward=frame.ward.map(spelling).astype("category"))
-    result = epitome.split(typed, folds=3)
+    result = epitome.split(typed, folds=3, method="fair")
     assert "4 levels" in result.columns["ward"]
-    assert (result.labels == epitome.split(frame, folds=3, categorical="ward").labels).all()
+    assert (
+        result.labels == epitome.split(frame, folds=3, method="fair", categorical="ward").labels
+    ).all()
 
 
 def test_a_category_of_many_numbers_can_be_the_group_or_be_ignored():

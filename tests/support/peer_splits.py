@@ -25,6 +25,7 @@ class PeerResult:
         """Do the same task, and return the command's summary."""
         count, _, folds = self.task.partition(" ")
         task = ["--folds" if folds else "--parts", count]
+        options += () if "--method" in options else ("--method", "fair")
         return summary("split", self.table, *task, "-o", labels, *options)
 
 

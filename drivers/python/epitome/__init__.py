@@ -31,6 +31,7 @@ from ._readers import Correspondences, read_correspondences, read_points
 from ._results import Results, load_results
 from ._score import Measurement, Score, score
 from ._split import Split, allocate, split
+from ._standard_error import standard_error
 
 __version__: str = _native.version
 __all__ = [
@@ -64,6 +65,7 @@ __all__ = [
     "score",
     "sod",
     "split",
+    "standard_error",
     "train_test_split",
     "uniform_correspondences",
     "uniform_points",

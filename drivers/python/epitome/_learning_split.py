@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sized
+from collections.abc import Iterator, Mapping, Sized
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -17,15 +18,21 @@ from ._tables import SKIPS_FAULTY_COLUMNS, as_table
 
 def split_for_learning(X: Any, y: Any, settings: dict[str, Any]) -> Split:
     """`split` with y as its target, by the columns of X that it can read."""
+    with skipping_faulty_columns():
+        return _split_with_target(X, y, settings)
+
+
+@contextmanager
+def skipping_faulty_columns() -> Iterator[None]:
     token = SKIPS_FAULTY_COLUMNS.set(True)
     try:
-        return _split_with_target(X, y, settings)
+        yield
     finally:
         SKIPS_FAULTY_COLUMNS.reset(token)
 
 
 def _split_with_target(X: Any, y: Any, settings: dict[str, Any]) -> Split:
-    features = _usable_features(X)
+    features = usable_features(X)
     takes_target = settings.get("method") in (None, "holdout") and settings.get("order") is None
     if y is None or settings.get("target") is not None or not takes_target:
         return split(features, **settings)
@@ -43,7 +50,7 @@ def with_target_as_column(
     X: Any, y: Any, settings: dict[str, Any]
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """X with y beside it, and settings whose masks and positions still mean the columns of X."""
-    features = pd.DataFrame(as_table(reduced_if_sparse(_usable_features(X), settings)))
+    features = pd.DataFrame(as_table(reduced_if_sparse(usable_features(X), settings)))
     target = pd.DataFrame(as_table(y))
     if len(features) != len(target):
         raise ValueError(f"y has {len(target)} values, but X has {len(features)} rows")
@@ -62,7 +69,7 @@ def with_target_as_column(
     return pd.concat(frames, axis=1), settings
 
 
-def _usable_features(X: Any) -> Any:
+def usable_features(X: Any) -> Any:
     """X, unless its items are lists or arrays of different shapes. Then only their sizes."""
     is_list = isinstance(X, (list, tuple)) or (getattr(X, "ndim", 0) == 1 and X.dtype == object)
     if not is_list or not all(

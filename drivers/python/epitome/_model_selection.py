@@ -76,9 +76,11 @@ class HomogeneousKFold:
 
     y is the target, unless `target` gives another or is False; folds are stratified if it holds
     classes. `stratify=True` says that it does, and a column of X may stand in its place. Rows with
-    equal `groups` stay in one fold. With `balance_y`, the folds are as even in y and X as the method
-    `fair` can make them, so their spread means little. With `shuffle=False` the folds are consecutive rows, as those of `KFold`. Without
-    `random_state` they are always the same. `options` go to `epitome.split`.
+    equal `groups` stay in one fold. With `shuffle=False` the folds are consecutive rows, as those
+    of `KFold`. Without `random_state` they are always the same. `options` go to `epitome.split`.
+
+    With `balance_y`, the folds are as even in y and X as the method `fair` can make them, so the
+    spread of their scores understates the uncertainty.
     """
 
     def __init__(

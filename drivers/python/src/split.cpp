@@ -5,6 +5,7 @@
 #include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
+#include "epitome/jobs/standard_error.hpp"
 #include "io/record_file.hpp"
 #include "io/turn.hpp"
 #include "score/score_summary.hpp"
@@ -177,6 +178,14 @@ py::dict effect_in_table(NamedTable& table, Array<Part> const& labels, py::dict 
                     "horizon"_a = report.effect.horizon, "warnings"_a = report.warnings);
 }
 
+double standard_error_of(NamedTable& table, std::vector<std::size_t> const& test_rows,
+                         Array<double> const& losses, py::dict const& given) {
+    SplitRequest request;
+    Design const design(request, table, given);
+    return without_gil(
+        [&] { return standard_error(std::move(request), test_rows, span_of(losses)); });
+}
+
 py::list balance_of(ScoreReport const& report) {
     auto const& table = report.table.encoded;
     py::list balance;
@@ -260,6 +269,7 @@ void bind_split(py::module_& module) {
         .def("columns", &columns_of)
         .def("features", &features_of);
     module.def("split", &split_table);
+    module.def("standard_error", &standard_error_of);
     module.def("effect", &effect_in_table);
     module.def("read_record",
                [](std::string const& path) { return io::record_text(io::read_record(path)); });

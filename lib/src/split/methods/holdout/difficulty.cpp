@@ -102,7 +102,7 @@ private:
             cut_into_blocks(rows, order, order.size() <= budget_ / 8 ? 4096 : 1024, task_.seed,
                             stage_of(task_.execution, 0, 0.1), [](Execution const&) {});
         std::size_t const trees =
-            std::clamp<std::size_t>(budget_ / 4 / order.size(), 2, 3 * task_.effort);
+            std::clamp<std::size_t>(budget_ / 2 / order.size(), 2, 4 * task_.effort);
         parallel_for(blocks.size(), stage_of(task_.execution, 0.1, 1), [&](std::size_t block, int) {
             add_local_models(blocks[block], groups, trees);
         });

@@ -121,7 +121,7 @@ Balance balance_of(Problem const& problem) {
     auto const of_row = [numbers](Row row, std::span<float> out) {
         std::ranges::copy(numbers->row(row), out.begin());
     };
-    return {numbers->columns(), of_row, true, 0.02};
+    return {numbers->columns(), of_row, true, 0.01};
 }
 
 Split holdout_split(Problem const& problem) {
