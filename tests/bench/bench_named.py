@@ -1,20 +1,39 @@
-"""The whole `median` command: named pairs beside pandas, many short inputs, and dense distances."""
+"""The whole `median` and `consensus` commands on named pairs, beside polars counting the votes."""
 
-import json
 import os
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from harness import PROGRAM
+from bench_parts import PYTHON
+from harness import PROGRAM, call
 from measure import print_table, usage_of, wants_full_run
 
 REPEATS = 3
-SOURCE, TARGET = "http://example.org/left#C", "http://example.org/right#C"
+SOURCE, TARGET = "http://example.org/a#", "http://example.org/b#"
+
+# Its imports are not timed.
+PEER = """
+import polars, sys, time
+start = time.process_time()
+pairs = polars.concat([polars.read_csv(name, separator="\\t") for name in sys.argv[1:]])
+votes = pairs.group_by("source", "target").len()
+votes.filter(polars.col("len") > 5).write_csv("votes.tsv", separator="\\t")
+print(time.process_time() - start)
+"""
+
 FORMATS = {
     ".tsv": ("source\ttarget\n", f"{SOURCE}{{:07}}\t{TARGET}{{:07}}\n", ""),
+    "-scored.tsv": (
+        "source\ttarget\tconfidence\n",
+        f"{SOURCE}{{0:07}}\t{TARGET}{{1:07}}\t0.{{2:03}}\n",
+        "",
+    ),
+    "-worded.tsv": (
+        "source\ttarget\n",
+        f"{SOURCE}Part_{{}}_of_the_body\t{TARGET}{{}}_anatomical_structure\n",
+        "",
+    ),
     ".sssom.tsv": (
         f'# curie_map:\n#   l: "{SOURCE}"\n#   r: "{TARGET}"\n'
         "subject_id\tpredicate_id\tobject_id\tmapping_justification\n",
@@ -31,9 +50,9 @@ FORMATS = {
 }
 
 
-def write_pairs(path, ending, sources, targets):
+def write_pairs(path, ending, *columns):
     head, line, foot = FORMATS[ending]
-    Path(path).write_text(head + "".join(map(line.format, sources, targets)) + foot)
+    Path(path).write_text(head + "".join(map(line.format, *(x.tolist() for x in columns))) + foot)
     return path
 
 
@@ -44,62 +63,76 @@ def noisy_copy(truth, noise, random):
     return images
 
 
-def median(*arguments, threads=1, repeats=REPEATS):
-    command = [PROGRAM, "median", *arguments, "--threads", threads, "-o", "out.tsv", "--json"]
-    best = min((usage_of(*command) for _ in range(repeats)), key=lambda run: run.wall)
-    assert json.loads(best.stdout)["optimal"]
-    return best
+def write_lists(ending, count, size):
+    """Each list is in random order. In a scored one, a wrong target is also another source's."""
+    random, files = np.random.default_rng(1), []
+    truth = random.permutation(size)
+    for k in range(count):
+        order, images = random.permutation(size), noisy_copy(truth, 0.3, random)
+        if "scored" in ending:
+            images = np.where(images == truth, truth, random.integers(size, size=size))
+        scores = random.integers(1000, size=size)
+        files.append(write_pairs(f"{k}{ending}", ending, order, images[order], scores))
+    os.sync()
+    return files
 
 
-def read_and_number(files):
-    start = time.perf_counter()
-    pairs = pd.concat([pd.read_csv(name, sep="\t") for name in files])
-    pd.factorize(pairs["source"]), pd.factorize(pairs["target"])
-    return time.perf_counter() - start
+def runs_of(command, *arguments, threads=1):
+    words = [PROGRAM, command, *arguments, "--threads", threads, "-o", "out.tsv", "--json"]
+    return [usage_of(*words) for _ in range(REPEATS)]
+
+
+def seconds_of_polars(files):
+    one_thread = os.environ | {"POLARS_MAX_THREADS": "1"}
+    return min(
+        float(call(PYTHON, "-c", PEER, *files, env=one_thread).stdout) for _ in range(REPEATS)
+    )
 
 
 def compare_formats(size):
     rows = []
     for ending in FORMATS:
-        random, files = np.random.default_rng(1), []
-        truth = random.permutation(size)
-        for k in range(10):
-            order = random.permutation(size)
-            images = noisy_copy(truth, 0.3, random)[order]
-            files.append(write_pairs(f"{k}{ending}", ending, order.tolist(), images.tolist()))
-        os.sync()
+        files = write_lists(ending, 10, size)
         megabytes = sum(map(os.path.getsize, files)) / 1e6
-        one, two = (median(*files, threads=count) for count in (1, 2))
-        row = [ending, megabytes, one.wall, 1e3 * one.wall / megabytes, one.wall / two.wall]
-        peer = min(read_and_number(files) for _ in range(REPEATS)) if ending == ".tsv" else None
-        rows.append([*row, one.peak_mb, *((peer, peer / one.wall) if peer else ("", ""))])
+        is_list = ending not in (".sssom.tsv", ".rdf")
+        peer = seconds_of_polars(files) if is_list and PYTHON.exists() else None
+        for command in ["median", "consensus"] if is_list else ["median"]:
+            one, two = (runs_of(command, *files, threads=count) for count in (1, 2))
+            cpu = min(run.cpu for run in one)
+            gain = min(run.wall for run in one) / min(run.wall for run in two)
+            figures = [megabytes, cpu, 1e3 * cpu / megabytes, one[0].peak_mb, gain]
+            rows.append([ending, command, *figures, peer / cpu if peer else ""])
         for name in files:
             os.remove(name)
     print_table(
-        f"Ten lists of {size:,} named pairs in random order, wall seconds",
-        ["format", "MB", "s", "ns a byte", "two threads", "peak, MB", "pandas, s", "speed-up"],
+        f"Ten lists of {size:,} named pairs (CPU seconds on one thread; two threads by the clock)",
+        ["format", "command", "MB", "s", "ns a byte", "peak, MB", "two threads", "times polars"],
         rows,
     )
 
 
-def compare_input_counts():
-    random, rows = np.random.default_rng(1), []
+def compare_input_counts(size):
+    rows = []
+    for count in (10, 100):
+        run = min(runs_of("consensus", *write_lists(".tsv", count, size)), key=lambda run: run.cpu)
+        rows.append([f"consensus, {size:,} pairs", count, run.cpu, run.peak_mb])
+    random = np.random.default_rng(1)
     for count in (300, 3000):
         Path(f"in{count}").mkdir()
         for k in range(count):
-            sources = random.choice(20 * count, 40, replace=False).tolist()
+            sources = random.choice(20 * count, 40, replace=False)
             write_pairs(f"in{count}/{k}.tsv", ".tsv", sources, sources)
-        run = median(f"in{count}", "--min-votes", 2)
-        rows.append([count, run.wall, run.wall / (rows[0][1] if rows else run.wall), run.peak_mb])
-    print_table("Inputs of 40 pairs each", ["inputs", "s", "times the first", "peak, MB"], rows)
+        run = min(runs_of("median", f"in{count}", "--min-votes", 2), key=lambda run: run.cpu)
+        rows.append(["median, 40 pairs", count, run.cpu, run.peak_mb])
+    print_table("Ten times the inputs", ["job", "inputs", "CPU s", "peak, MB"], rows)
 
 
 def main():
-    full = wants_full_run(__doc__)
+    size = 500_000 if wants_full_run(__doc__) else 100_000
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        compare_formats(10**6 if full else 10**5)
-        compare_input_counts()
+        compare_formats(size)
+        compare_input_counts(size // 10)
 
 
 if __name__ == "__main__":

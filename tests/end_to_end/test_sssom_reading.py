@@ -112,6 +112,12 @@ def test_the_header_is_yaml_in_any_style(tmp_path, metadata):
     assert read(path) == ({"http://s/1": "http://t/1"}, [])
 
 
+def test_a_fence_of_markdown_hides_no_prefix(tmp_path):
+    path = sssom(tmp_path / "m.sssom.tsv", [("s:1", EXACT, "t:1")])
+    write(path, f"```tsv\n{path.read_text()}```\n")
+    assert read(path)[0] == {"http://s/1": "http://t/1"}
+
+
 def test_a_prefix_in_use_that_has_two_meanings_is_named(tmp_path):
     rows = [("s:1", EXACT, "t:1")]
     first = sssom(tmp_path / "a.tsv", rows)

@@ -1,5 +1,6 @@
 #include "correspondence/listed_inputs.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -81,6 +82,9 @@ ElementNames sort_side(CollectedSide& side) {
     mark(side.named);
     for (auto const& own : ends) {
         mark(own);
+        if (own.size() >= is_used.size() / 2 && std::ranges::find(is_used, 0) == is_used.end()) {
+            break;
+        }
     }
     auto [names, final_numbers] = collector->sorted(is_used);
     for (auto& own : ends) {

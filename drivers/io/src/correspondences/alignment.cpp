@@ -62,7 +62,7 @@ std::string resolved(std::string_view base, std::string const& reference) {
 /// `room`.
 std::string_view iri_attribute(XmlNode element, std::string_view name, std::string& room) {
     auto iri = element.attribute(name);
-    for (auto node = element; !iri.empty() && !has_scheme(iri) && !node.empty();
+    for (auto node = element; node.may_have_base() && !iri.empty() && !has_scheme(iri);
          node = node.parent()) {
         if (auto const base = node.attribute("base"); has_scheme(base)) {
             iri = room = resolved(base, std::string(iri));

@@ -91,7 +91,8 @@ std::string name_for_iri(std::string iri) {
 }
 
 bool may_begin_local_name(std::string_view start) {
-    return start.starts_with(local_names) || local_names.starts_with(start);
+    auto const [own, local] = std::ranges::mismatch(start, local_names);
+    return own == start.end() || local == local_names.end();
 }
 
 CurieMap const& built_in_prefixes() {

@@ -74,6 +74,7 @@ SssomBlocks split_blocks(std::string_view text) {
         auto content = trimmed(line->substr(0, line->find_last_not_of(padding) + 1));
         bool const is_quoted = content.starts_with("\"#") && content.ends_with('"');
         content = is_quoted ? content.substr(1, content.size() - 2) : content;
+        content = content.starts_with("```") ? "" : content;  // As text copied from Markdown has.
         if (!content.empty() && !content.starts_with('#')) {
             break;
         }

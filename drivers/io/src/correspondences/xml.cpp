@@ -45,6 +45,7 @@ public:
     }
 
     std::string file;
+    bool has_bases = false;
     std::vector<Node> nodes;
     std::vector<Attribute> attributes;
     std::string values;
@@ -238,6 +239,7 @@ private:
     void open(xmlChar const* name, int count, xmlChar const** attribute) {
         auto const first = tree_.attributes.size();
         for (int i = 0; i < count; ++i, attribute += 5) {
+            tree_.has_bases = tree_.has_bases || is_called(letters_of(attribute[0]), "base");
             tree_.attributes.push_back(
                 {letters_of(attribute[0]), store(attribute[3], attribute[4])});
         }
@@ -253,9 +255,15 @@ private:
     }
 
     void add_text(xmlChar const* text, int size) {
-        if (open_ + 1 == tree_.nodes.size() && !tree_.nodes.empty() &&
-            !tree_.nodes.back().had_records) {
-            tree_.nodes.back().text.end = store(text, text + size).end;
+        if (tree_.nodes.empty() || open_ + 1 != tree_.nodes.size()) {
+            return;
+        }
+        auto& node = tree_.nodes.back();
+        bool const is_indent =
+            node.text.start == node.text.end &&
+            std::all_of(text, text + size, [](xmlChar byte) { return byte <= ' '; });
+        if (!node.had_records && !is_indent) {
+            node.text.end = store(text, text + size).end;
         }
     }
 
@@ -360,6 +368,10 @@ std::string_view XmlNode::attribute(std::string_view name) const {
     return {};
 }
 
+bool XmlNode::may_have_base() const {
+    return !empty() && tree_->has_bases;
+}
+
 XmlNode XmlNode::parent() const {
     auto const index = empty() ? XmlTree::none : tree_->nodes[index_].parent;
     return index == XmlTree::none ? XmlNode() : XmlNode(tree_, index);
@@ -379,11 +391,16 @@ XmlNode XmlNode::next_sibling() const {
 }
 
 XmlNode XmlNode::child(std::string_view name) const {
-    auto node = first_child();
-    while (!node.empty() && !is_called(tree_->nodes[node.index_].name, name)) {
-        node = node.next_sibling();
+    if (empty()) {
+        return {};
     }
-    return node;
+    auto const& nodes = tree_->nodes;
+    for (auto i = index_ + 1; i < nodes.size() && nodes[i].parent == index_; i = nodes[i].end) {
+        if (is_called(nodes[i].name, name)) {
+            return {tree_, i};
+        }
+    }
+    return {};
 }
 
 void XmlNode::refuse(std::string const& message) const {

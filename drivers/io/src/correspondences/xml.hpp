@@ -32,6 +32,9 @@ public:
     [[nodiscard]] std::string_view text() const;
     [[nodiscard]] std::string_view attribute(std::string_view name) const;
 
+    /// False if no element so far has an xml:base, which spares the search for one.
+    [[nodiscard]] bool may_have_base() const;
+
     [[nodiscard]] XmlNode parent() const;
     [[nodiscard]] XmlNode first_child() const;
     [[nodiscard]] XmlNode next_sibling() const;
