@@ -151,17 +151,14 @@ void gather_pairs(std::vector<VoterPairs> lists, ConsensusOptions const& options
 
     std::size_t const blocks = 1 + votes / std::max<std::size_t>(8192, 64 * lists.size());
     std::size_t const width = candidates.elements[0] / blocks + 1;
-    auto const execution = stage_of(options.execution, 0.2, 0.4);
-    std::vector<PairBlock> of_thread(thread_count(execution));
     NameCollector coalitions;
     std::vector<Element> renumbered;
     parallel_in_order(
-        candidates.elements[0] / width + 1, execution,
-        [&](std::size_t block, int thread) {
-            of_thread[thread].merge(lists, block * width, (block + 1) * width, coalitions,
-                                    candidates);
+        candidates.elements[0] / width + 1, stage_of(options.execution, 0.2, 0.4), PairBlock(),
+        [&](std::size_t index, PairBlock& block) {
+            block.merge(lists, index * width, (index + 1) * width, coalitions, candidates);
         },
-        [&](int thread) { of_thread[thread].append_to(candidates, renumbered); });
+        [&](PairBlock& block) { block.append_to(candidates, renumbered); });
 }
 
 void record_verdicts(std::span<PairVerdict const> verdicts, Candidates& candidates) {

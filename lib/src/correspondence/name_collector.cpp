@@ -14,8 +14,11 @@ namespace {
 /// `a == b`, without a call for so few bytes.
 inline bool are_one_name(std::string_view a, std::string_view b) {
     constexpr std::size_t step = sizeof(std::uint64_t);
-    if (a.size() != b.size() || a.size() < step) {
-        return a == b;
+    if (a.size() != b.size()) {
+        return false;
+    }
+    if (a.size() < step) {
+        return std::ranges::mismatch(a, b).in1 == a.end();
     }
     auto const difference_at = [&](std::size_t at) {
         return word_at(a.data() + at) ^ word_at(b.data() + at);
@@ -90,26 +93,24 @@ void NameCollector::add(std::span<std::string_view const> names, std::span<Eleme
 
 std::string_view NameCollector::name_of(Element number) const {
     std::shared_lock const lock(mutex_);
-    return names_[number];
+    return names_[number].view();
 }
 
 std::pair<ElementNames, std::vector<Element>> NameCollector::sorted(
     std::span<std::uint8_t const> is_used) const {
-    std::vector<Element> final_numbers;
-    if (std::ranges::count(is_used, 0) == 0) {
-        ElementNames names(names_, final_numbers);
-        return {std::move(names), std::move(final_numbers)};
-    }
-    std::vector<std::string_view> used;
+    auto const counts = [&](std::size_t number) { return is_used.empty() || is_used[number] != 0; };
+    LargeVector<std::string_view> used;
+    used.reserve(size());
     for (std::size_t number = 0; number < size(); ++number) {
-        if (is_used[number] != 0) {
-            used.push_back(names_[number]);
+        if (counts(number)) {
+            used.push_back(names_[number].view());
         }
     }
+    std::vector<Element> final_numbers;
     ElementNames names(used, final_numbers);
     final_numbers.resize(size());
     for (auto number = size(), place = used.size(); number-- > 0;) {
-        final_numbers[number] = is_used[number] != 0 ? final_numbers[--place] : unmatched;
+        final_numbers[number] = counts(number) ? final_numbers[--place] : unmatched;
     }
     return {std::move(names), std::move(final_numbers)};
 }
@@ -156,10 +157,10 @@ void NameCollector::find(std::span<std::string_view const> names, std::span<Slot
         }
     }
     for (std::size_t k = 0; k < hashed.size(); ++k) {
-        auto const later = names_[numbers[hashed[std::min(k + lead, hashed.size() - 1)]]];
+        auto const later = names_[numbers[hashed[std::min(k + lead, hashed.size() - 1)]]].view();
         __builtin_prefetch(later.data());
         __builtin_prefetch(later.data() + later.size());
-        if (auto const i = hashed[k]; !are_one_name(names_[numbers[i]], names[i])) {
+        if (auto const i = hashed[k]; !are_one_name(names_[numbers[i]].view(), names[i])) {
             numbers[i] = unmatched;
         }
     }
@@ -170,12 +171,12 @@ Element NameCollector::insert(std::string_view name, Slot key) {
     for (; slots_[at].rest != Slot::free; at = (at + 1) & (slots_.size() - 1)) {
         if (auto const slot = slots_[at];
             slot.word == key.word && slot.rest == key.rest &&
-            (key.rest != Slot::hashed || names_[slot.number] == name)) {
+            (key.rest != Slot::hashed || names_[slot.number].view() == name)) {
             return slot.number;
         }
     }
-    if (size() == std::numeric_limits<Element>::max()) {
-        throw InputError("a correspondence has at most 2,147,483,647 elements a side");
+    if (std::max(size(), name.size()) >= std::numeric_limits<Element>::max()) {
+        throw InputError("a side has at most 2,147,483,647 elements, and a name as many bytes");
     }
     if (blocks_.empty() || blocks_.back().size() + name.size() > blocks_.back().capacity()) {
         constexpr std::size_t smallest_block = 4096;
@@ -187,7 +188,7 @@ Element NameCollector::insert(std::string_view name, Slot key) {
     char* const text = block.data() + block.size() - name.size();
     name.copy(text, name.size());
     key.number = static_cast<Element>(size());
-    names_.emplace_back(text, name.size());
+    names_.push_back({text, static_cast<std::uint32_t>(name.size())});
     slots_[at] = key;
     return key.number;
 }

@@ -51,6 +51,13 @@ private:
         Element number;
     };
 
+    struct [[gnu::packed]] Text {
+        char const* start;
+        std::uint32_t size;
+
+        [[nodiscard]] std::string_view view() const { return {start, size}; }
+    };
+
     static constexpr std::size_t slots_in_line = 4;
 
     [[nodiscard]] Slot key_of(std::string_view name) const;
@@ -64,7 +71,7 @@ private:
     std::string stem_;
     mutable std::shared_mutex mutex_;
     std::vector<LargeVector<char>> blocks_;  ///< The text. No block grows, so no name ever moves.
-    LargeVector<std::string_view> names_;    ///< By number.
+    LargeVector<Text> names_;                ///< By number.
     LargeVector<Slot> slots_ = LargeVector<Slot>(slots_in_line, Slot{});  ///< A power of two.
 };
 

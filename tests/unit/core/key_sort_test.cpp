@@ -39,21 +39,20 @@ TEST_CASE("the keys of numbers have their order") {
 }
 
 TEST_CASE("work is finished in order, and a failure leaves no thread waiting") {
-    std::vector<std::size_t> held(4);
     std::vector<std::size_t> finished;
     auto const run = [&](std::size_t failing) {
         detail::parallel_in_order(
-            50, {.threads = 4},
-            [&](std::size_t index, int thread) {
+            500, {.threads = 4}, std::size_t{0},
+            [&](std::size_t index, std::size_t& held) {
                 if (index == failing) {
                     throw std::runtime_error("failed");
                 }
-                held[thread] = index;
+                held = index;
             },
-            [&](int thread) { finished.push_back(held[thread]); });
+            [&](std::size_t held) { finished.push_back(held); });
     };
-    run(50);
-    std::vector<std::size_t> expected(50);
+    run(500);
+    std::vector<std::size_t> expected(500);
     std::iota(expected.begin(), expected.end(), 0);
     CHECK(finished == expected);
     CHECK_THROWS_AS(run(20), std::runtime_error);

@@ -76,7 +76,7 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
 
 /// `as_text`, without keeping all of a large file in memory.
 std::string_view text_of(FileBytes const& file, Path const& path) {
-    constexpr std::size_t stride = 4 << 20;
+    constexpr std::size_t stride = 2 << 20;
     auto const bytes = file.view();
     for (auto start = stride; start < bytes.size(); start += stride) {
         if (bytes.substr(start, stride).find('\0') != bytes.npos) {

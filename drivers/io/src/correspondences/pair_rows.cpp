@@ -55,7 +55,7 @@ std::string_view label_in(CellTable const& table, std::size_t row,
 
 bool add_pieces(CellTable& table, InputFile const& file, ReadingNotes& notes,
                 std::function<bool()> const& add_rows) {
-    constexpr std::ptrdiff_t bytes_released_at_once = 4 << 20;
+    constexpr std::ptrdiff_t bytes_released_at_once = 1 << 20;
     auto const columns = table.columns();
     char const* released = table.piece_text().data();
     do {

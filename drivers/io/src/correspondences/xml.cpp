@@ -79,7 +79,7 @@ public:
           is_wide_(bytes.substr(0, 4).find('\0') != bytes.npos) {}
 
     int read(char* buffer, std::size_t room) {
-        constexpr std::ptrdiff_t bytes_released_at_once = 4 << 20;
+        constexpr std::ptrdiff_t bytes_released_at_once = 1 << 20;
         if (held_ != nullptr && rest_.data() - unreleased_ > bytes_released_at_once) {
             held_->release({std::exchange(unreleased_, rest_.data()), rest_.data()});
         }

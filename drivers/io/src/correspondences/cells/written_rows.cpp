@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <span>
-#include <vector>
 
 #include <fmt/format.h>
 
@@ -58,10 +57,7 @@ void write_rows(OutputFile& file, WrittenRows const& style, std::size_t count, i
                 std::function<void(WrittenRows&, std::size_t, std::size_t)> const& add_rows) {
     constexpr std::size_t batch = 64;
     constexpr std::size_t chunk = 64 * batch;
-    struct alignas(64) OwnRows : WrittenRows {};
-    std::vector<OwnRows> of_thread(thread_count({threads}), {style});
-    auto const spell = [&](std::size_t index, int thread) {
-        auto& rows = of_thread[thread];
+    auto const spell = [&](std::size_t index, WrittenRows& rows) {
         rows.text.clear();
         rows.cell_start = 0;
         auto const end = std::min(count, (index + 1) * chunk);
@@ -69,8 +65,8 @@ void write_rows(OutputFile& file, WrittenRows const& style, std::size_t count, i
             add_rows(rows, first, std::min(end, first + batch));
         }
     };
-    detail::parallel_in_order((count + chunk - 1) / chunk, {threads}, spell,
-                              [&](int thread) { file.write(of_thread[thread].text); });
+    detail::parallel_in_order((count + chunk - 1) / chunk, {threads}, style, spell,
+                              [&](WrittenRows const& rows) { file.write(rows.text); });
 }
 
 }  // namespace epitome::io

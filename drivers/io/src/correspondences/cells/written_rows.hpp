@@ -11,8 +11,9 @@
 
 namespace epitome::io {
 
-/// Lines under construction. Append a cell's content to `text`, and then end the cell.
-struct WrittenRows {
+/// Lines under construction. Append a cell's content to `text`, and then end the cell. Each
+/// thread's has a cache line of its own.
+struct alignas(64) WrittenRows {
     char separator = '\t';
     std::string text = {};
     std::size_t cell_start = 0;
