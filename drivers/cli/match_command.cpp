@@ -117,7 +117,7 @@ ExitStatus match_command(MatchArguments const& arguments) {
         return ExitStatus::done;
     }
     auto json = summary_as_json({report, MedianOptions(), worded(warnings),
-                                 read_seconds + report.seconds_to_number, notes.vocabulary.labels});
+                                 read_seconds + report.seconds_to_number, notes});
     if (auto const best = best_matcher(report)) {
         json["best_matcher"] = report.problem.origins[*best].name;
     }

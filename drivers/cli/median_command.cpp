@@ -67,7 +67,7 @@ ExitStatus median_command(MedianArguments const& arguments) {
         io::write_median(common.output, format, written);
     }
     MedianSummary const summary{report, options, worded(warnings),
-                                read_seconds + report.seconds_to_number, notes.vocabulary.labels};
+                                read_seconds + report.seconds_to_number, notes};
     if (common.json) {
         print_json(summary_as_json(summary));
     } else {

@@ -12,7 +12,7 @@ constexpr char const* examples = R"(Examples:
   Merge ontology alignments, keep what two of them propose, and score the result:
     epitome median systems/ --min-votes 2 --reference truth.rdf -o merged.rdf
   Find the consensus of rankings:
-    epitome median ballots.soc --distance kendall -o consensus.soc
+    epitome median ballots.soc -o consensus.soc
   Merge lists of the top genes, each best first, and allow ties:
     epitome median study1.txt study2.txt study3.txt --as orderings --ties
   Trust the first of three lists twice as much as the others:

@@ -62,7 +62,11 @@ std::size_t shared_folder_length(std::vector<InputOrigin> const& origins) {
 }
 
 Row with_accuracy(Row row, std::optional<Accuracy> const& accuracy) {
-    if (accuracy) {
+    if (accuracy && accuracy->kendall_tau) {
+        row.push_back(std::isnan(*accuracy->kendall_tau)
+                          ? ""
+                          : fmt::format("{:.4f}", *accuracy->kendall_tau));
+    } else if (accuracy) {
         for (double const score : {accuracy->precision, accuracy->recall, accuracy->f1}) {
             row.push_back(fmt::format("{:.4f}", score));
         }
@@ -71,9 +75,11 @@ Row with_accuracy(Row row, std::optional<Accuracy> const& accuracy) {
 }
 
 void say_table(MedianSummary const& summary) {
-    auto const& [report, options, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, notes] = summary;
     std::vector<Row> rows = {{"input", "weight", "pairs", "dropped", "not =", "distance"}};
-    if (report.problem.reference) {
+    if (report.median.accuracy && report.median.accuracy->kendall_tau) {
+        rows.front().emplace_back("Kendall's tau");
+    } else if (report.median.accuracy) {
         rows.front().insert(rows.front().end(), {"precision", "recall", "F1"});
     }
     auto const shown = inputs_to_show(report.result);
@@ -105,13 +111,13 @@ void say_table(MedianSummary const& summary) {
 
 std::string name_of_item(MedianSummary const& summary, Element item) {
     auto const name = summary.report.problem.sources[item];
-    auto const label = summary.labels.find(name);
-    return label == summary.labels.end() ? name : label->second;
+    auto const label = summary.notes.vocabulary.labels.find(name);
+    return label == summary.notes.vocabulary.labels.end() ? name : label->second;
 }
 
 void say_ranking(MedianSummary const& summary) {
     constexpr std::size_t most_shown = 25;
-    auto const& [report, options, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, notes] = summary;
     std::vector<Row> rows = {{"position", "item", "margin", "certain"}};
     for (auto const& ranked :
          std::span(report.ranking).first(std::min(most_shown, report.ranking.size()))) {
@@ -157,7 +163,7 @@ Json ranking_as_json(MedianSummary const& summary) {
 }
 
 void say_pair_counts(MedianSummary const& summary) {
-    auto const& [report, options, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, notes] = summary;
     say(fmt::format(
         "{} inputs, {} pairs dropped to make them one-to-one.{}", report.input_count,
         report.dropped_pairs,
@@ -184,6 +190,9 @@ void add_accuracy(Json& json, std::optional<Accuracy> const& accuracy) {
         json["recall"] = accuracy->recall;
         json["f1"] = accuracy->f1;
     }
+    if (accuracy && accuracy->kendall_tau) {
+        json["kendall_tau"] = *accuracy->kendall_tau;
+    }
 }
 
 Json input_as_json(MedianSummary const& summary, std::size_t k) {
@@ -202,7 +211,8 @@ Json input_as_json(MedianSummary const& summary, std::size_t k) {
 }  // namespace
 
 void say_summary(MedianSummary const& summary) {
-    auto const& [report, options, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, notes] = summary;
+    std::ranges::for_each(io::readings_in(notes), [](auto const& line) { say(line); });
     say_table(summary);
     report.ranking.empty() ? say_pair_counts(summary) : say_ranking(summary);
     say(fmt::format("SOD {} under {} by {}, {}. The best input has {}.", figure(report.result.sod),
@@ -212,7 +222,7 @@ void say_summary(MedianSummary const& summary) {
 }
 
 Json summary_as_json(MedianSummary const& summary) {
-    auto const& [report, options, warnings, read_seconds, labels] = summary;
+    auto const& [report, options, warnings, read_seconds, notes] = summary;
     Json json = {{"inputs", report.input_count},
                  {"pairs", report.median.pairs},
                  {"certain_pairs", certain_pairs_of(report.result)},
@@ -228,6 +238,7 @@ Json summary_as_json(MedianSummary const& summary) {
     if (!report.ranking.empty()) {
         json["ranking"] = ranking_as_json(summary);
     }
+    json["readings"] = io::readings_in(notes);
     json["warnings"] = warnings;
     auto& inputs = json["per_input"] = Json::array();
     for (std::size_t k = 0; k < report.problem.origins.size(); ++k) {

@@ -1,11 +1,11 @@
 /// What `epitome median` says of its result, to people and as JSON.
 #pragma once
 
-#include <map>
 #include <string>
 
 #include "console.hpp"
 #include "epitome/jobs/median_job.hpp"
+#include "io/median_input.hpp"
 
 namespace epitome::cli {
 
@@ -14,7 +14,7 @@ struct MedianSummary {
     MedianOptions const& options;
     std::vector<std::string> warnings;
     double read_seconds;
-    std::map<std::string, std::string> const& labels;  ///< What some sources stand for.
+    io::ReadingNotes const& notes;
 };
 
 /// A table of the inputs and the median, then the figures, on standard error.

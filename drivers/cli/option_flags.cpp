@@ -26,7 +26,9 @@ CLI::Option* add_list(CLI::App& command, Option const& option, std::string const
     };
     return command
         .add_option_function<std::vector<std::string>>("--" + name, take, option.description())
-        ->allow_extra_args(false);
+        ->allow_extra_args(false)
+        ->expected(1)
+        ->take_all();
 }
 
 CLI::Option* add_flag(CLI::App& command, Option const& option) {

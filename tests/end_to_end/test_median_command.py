@@ -39,8 +39,8 @@ def test_one_input_is_its_own_median_and_two_are_their_distance_apart(tmp_path):
 
 
 def test_an_input_with_no_pairs_leaves_all_unmatched(tmp_path):
-    full, empty = lists(tmp_path, "ax by", "")
-    found = summary("median", full, empty, empty)
+    full, empty, other = lists(tmp_path, "ax by", "", "")
+    found = summary("median", full, empty, other)
     assert (found["inputs"], found["pairs"], found["sod"]) == (3, 0, 2)
     assert epitome("median", empty).stdout == "source\ttarget\tvotes\tcertain\n"
 

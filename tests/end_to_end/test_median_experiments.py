@@ -105,7 +105,10 @@ def test_mallows_rankings_with_ties_and_gaps_are_solved_and_judged(tmp_path):
     exact = trials.method == "minimisation"
     assert len(trials) == 24 and not trials[exact].gap.any() and (trials[~exact].gap > 0).all()
     assert "no rankings with ties" in refusal(
-        "run", config(tmp_path, instances, [EXACT]), "-o", tmp_path / "refused.h5"
+        "run",
+        config(tmp_path, instances, [EXACT], distance="hamming"),
+        "-o",
+        tmp_path / "refused.h5",
     )
 
 

@@ -269,7 +269,7 @@ def test_preflib_counts_are_weights_and_an_alternative_maps_to_its_position(tmp_
     text = "# ALTERNATIVE NAME 2: two\n3: 2,3,1\n0: 3,2,1\n1: 1,2,3\n1: 1, 2, 3\n"
     path = write(tmp_path / "a.soc", text)
     found = summary("median", path, "-o", tmp_path / "out.soc")
-    assert (found["inputs"], found["sod"]) == (5, 6)
+    assert (found["inputs"], found["sod"]) == (5, 4)
     assert pairs_in(path) == {"1": "3", "2": "1", "3": "2"}
     written = (tmp_path / "out.soc").read_text()
     assert written.endswith("\n1: 2,3,1\n") and "# ALTERNATIVE NAME 2: two\n" in written

@@ -220,5 +220,5 @@ def test_a_long_table_under_an_unknown_word_does_not_pass_in_silence(read, tmp_p
     assert "has several positions" in message and "judge" in message
 
 
-def test_scores_in_place_of_positions_get_a_warning(read):
-    assert "the least comes first" in read("item,score\ntea,9\ncoffee,8\nmilk,7\n")[1]
+def test_a_list_of_scores_is_a_ranking_with_the_greatest_first(read):
+    assert read("item,score\ntea,9\ncoffee,8\nmilk,7\n")[0] == TEA_FIRST

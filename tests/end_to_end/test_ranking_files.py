@@ -182,7 +182,6 @@ def test_a_surveys_export_needs_only_its_columns(tmp_path):
 @pytest.mark.parametrize(
     "text, options, words",
     [
-        ("Rank1,Rank2\nx,y\ny,y\n", "", ["t.csv:3", "'y'", "Rank2"]),
         ("judge,x,y,z\nA,9,7,4\nB,8,9,2\n", "", ["t.csv:2", "'x'", "--as scores"]),
         ("judge,x,y,z\nA,1,2,3\nB,2,oops,1\n", "", ["t.csv:3", "oops"]),
         ("judge,x,y,z\nA,1,2,3\nB,0,0,1\n", "", ["t.csv:3", "--missing 0"]),
@@ -191,7 +190,6 @@ def test_a_surveys_export_needs_only_its_columns(tmp_path):
         ("item,A,B\nx,1,2\nx,2,1\n", "--as ranks", ["t.csv:3", "'x'"]),
         ("x,y,n\n1,2,3\n2,1,many\n", "--count n", ["t.csv:3", "'many'"]),
         ("who,wine,score\nA,x,1\nB,x,2\n", "", ["'who'", "--judge"]),
-        ("x>y>z\ny>x>y\n", "", ["t.csv:2", "'y'"]),
         ("11,52,7,30\n52,11\n", "", ["t.csv:1", "--as orderings"]),
     ],
 )

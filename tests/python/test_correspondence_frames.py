@@ -36,7 +36,7 @@ def test_a_long_frame_holds_an_input_for_each_judge():
     long = RANKS.rename_axis("item").reset_index().melt("item", var_name="who", value_name="rank")
     result = epitome.median(long, judge="who")
     assert result.to_dict() == TEA_FIRST
-    assert result.inputs["distance"].to_dict() == {"ann": 0, "bob": 0, "cy": 3}
+    assert result.inputs["distance"].to_dict() == {"ann": 0, "bob": 0, "cy": 2}
     weighted = epitome.median(long, judge="who", weights={"cy": 5, "ann": 1, "bob": 1})
     assert weighted.to_dict() == RANKS["cy"].to_dict()
 

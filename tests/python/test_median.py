@@ -43,7 +43,7 @@ def test_rows_give_the_result_of_the_command(tmp_path, options, base):
     ]
     command = summary("median", tmp_path / "rows.txt", "-o", tmp_path / "out.tsv", *flags)
     written = pd.read_csv(tmp_path / "out.tsv", sep="\t")
-    result = epitome.median(rows, **options)
+    result = epitome.median(rows, base=base, **options)
     for key in ("sod", "lower_bound", "optimal", "set_median_sod"):
         assert getattr(result, key) == command[key]
     assert (result.pairs.to_numpy(float) == written[result.pairs.columns].to_numpy(float)).all()
@@ -175,3 +175,32 @@ def test_weights_go_by_the_names_of_the_inputs(form):
 def test_whole_floats_of_any_width_name_the_same_element():
     pairs = [(0, 1), (1, 0)]
     assert epitome.median([pairs, np.array([*pairs, (2, np.nan), (3, -1)], np.float32)]).sod == 0
+
+
+def test_arrays_count_from_0_even_if_no_input_has_that_target():
+    inputs, values = np.array([[2, 3, 1], [2, 3, 1], [2, 1, 3]]), np.arange(4.0)
+    assert epitome.median(inputs).to_dict() == {0: 2, 1: 3, 2: 1}
+    assert epitome.median(inputs, base=1).to_dict() == {1: 2, 2: 3, 3: 1}
+    for given in (inputs, [dict(enumerate(row)) for row in inputs.tolist()]):
+        options = {"distance": "attribute", "attributes": values**2, "allow_unknown": True}
+        assert epitome.median(given, **options).sod == 16
+
+
+@pytest.mark.parametrize("size", [2, 3, 5])
+@pytest.mark.parametrize("form", ["matrix", "booleans", "sparse", "stack", "indices"])
+def test_matchings_may_be_matrices_or_rows_and_columns(size, form):
+    rows = [np.roll(np.arange(size), shift) for shift in (1, 1, 0)]
+    matrices = np.eye(size)[np.array(rows)]
+    inputs = {
+        "matrix": list(matrices),
+        "booleans": dict(zip("abc", matrices > 0)),
+        "sparse": [*map(pytest.importorskip("scipy.sparse").csr_matrix, matrices)],
+        "stack": matrices,
+        "indices": [(np.arange(size), row) for row in rows],
+    }[form]
+    assert epitome.median(inputs).to_dict() == dict(enumerate(rows[0]))
+
+
+def test_a_matrix_of_scores_is_no_matching():
+    with pytest.raises(ValueError, match="linear_sum_assignment"):
+        epitome.median([np.full((3, 3), 0.25)] * 2)

@@ -73,9 +73,39 @@ def test_rows_of_ranks_may_tie_and_have_gaps():
     assert found.sod == 1.5
 
 
-def test_an_item_that_recurs_is_named():
-    with pytest.raises(ValueError, match="row 2: 'x' is ranked twice"):
-        epitome.median([["x", "y"], ["x", {"x", "y"}]])
+def test_an_item_that_recurs_counts_at_its_best_rank():
+    with pytest.warns(UserWarning, match="row 2 ranks 'x' more than once"):
+        assert epitome.median([["x", "y"], ["x", "y", "x"]]).sod == 0
+
+
+@pytest.mark.parametrize("options", [{}, {"distance": "kendall"}])
+@pytest.mark.parametrize("nested", [False, True])
+def test_scores_and_dicts_do_not_become_names(options, nested):
+    runs = [{"p": 0.8, "q": 0.3}, {"p": 7.25, "q": 1.5}]
+    with pytest.raises(ValueError, match='kind="scores"'):
+        epitome.median([{"query": run} for run in runs] if nested else runs, **options)
+
+
+def test_scores_may_be_costs_and_a_reference_gives_kendalls_tau():
+    board = {"recall": {"a": 0.9, "b": 0.5, "c": 0.1}, "loss": {"a": 0.2, "b": 0.4, "c": 0.7}}
+    with pytest.raises(ValueError, match="less_is_better"):
+        epitome.median(board, kind="scores")
+    truth = {"a": 2, "b": 2, "c": 1}
+    found = epitome.median(board, kind="scores", less_is_better=["loss"], reference=truth)
+    assert (found.ranking["item"].tolist(), found.sod) == (["a", "b", "c"], 0)
+    assert found.kendall_tau == pytest.approx(2 / np.sqrt(3 * 2))
+
+
+@pytest.mark.parametrize("frames", [WIDE.dropna(), LONG, [f for _, f in LONG.groupby("judge")]])
+def test_frames_of_ranks_default_to_kendall(frames):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        assert epitome.median(frames).distance == "kendall"
+
+
+def test_sod_judges_a_candidate_against_rankings_with_gaps():
+    assert epitome.sod(BALLOTS, BALLOTS[0]) == 4
+    assert epitome.sod(BALLOTS, BALLOTS[0][::-1]) == 10
 
 
 @pytest.mark.parametrize("form", [np.array, list, pd.DataFrame])

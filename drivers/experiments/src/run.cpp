@@ -14,6 +14,7 @@
 #include "plan/globs.hpp"
 #include "plan/graph_pairs.hpp"
 #include "plan/inspection.hpp"
+#include "plan/usual_distance.hpp"
 #include "storage/store.hpp"
 #include "storage/survey.hpp"
 #include "task_runner.hpp"
@@ -31,6 +32,7 @@ std::shared_ptr<Experiment> read_experiment(RunRequest const& request) {
     auto root = config::load(request.config, request.overrides);
     expand_globs(root);
     expand_graph_pairs(root);
+    name_usual_distance(root);
     auto experiment = std::make_shared<Experiment>(std::move(root), request.shard);
     experiment->code =
         CodeFiles::read(experiment->plan.code(), absolute(request.config).parent_path());

@@ -14,11 +14,12 @@ from . import _native
 from ._arrays import whole_numbers
 from ._frames import as_pandas
 from ._graphs import graph_from, is_whole_graph
+from ._matchings import as_correspondence
 from ._options import declared
 from ._pair_frames import ReadFrame, Triples, is_missing, name_of
 from ._rankings import RANKING_KINDS, as_told, is_ordering, rankings_from
 
-UNMATCHED = {"", "-1"}
+UNMATCHED = {"", "-1", "UnMatched", "Unmatched", "unmatched", "UNMATCHED"}
 
 
 class Names:
@@ -51,6 +52,7 @@ class Converter:
         self.sources = Names()
         self.targets = Names()
         self.warnings: list[str] = []
+        self.readings: list[str] = []
         self._options = dict(options or {})
         self._swap = _listed(swap, "swap")
         self._is_meaning_given = any(self._options.get(o.keyword) for o in declared("meaning"))
@@ -69,9 +71,17 @@ class Converter:
             columns = inputs.columns
             counted = isinstance(columns, pd.RangeIndex)
             names = None if counted else [self.sources.of(name) for name in columns]
-            return [{**_rows(inputs, "inputs"), "columns": names}]
-        if not isinstance(inputs, (Mapping, np.ndarray)):
-            inputs = _listed(inputs, "inputs")
+            rows = {**self._rows(inputs, "inputs"), "columns": names}
+            # Named items on the positions from 1 are ranked, as they are in a file.
+            positions = np.arange(1, len(columns) + 1)
+            if not counted and len(columns) > 2 and (np.sort(rows["images"]) == positions).all():
+                rows["holds_rankings"] = True
+            return [rows]
+        if isinstance(inputs, Mapping):
+            inputs = {key: self._matching(each, str(key)) for key, each in inputs.items()}
+        elif not isinstance(inputs, np.ndarray) or inputs.ndim == 3:
+            given = enumerate(_listed(inputs, "inputs"))
+            inputs = [self._matching(each, f"inputs[{k}]") for k, each in given]
         if isinstance(inputs, np.ndarray) or not any(
             isinstance(as_pandas(each), pd.DataFrame)
             for each in (inputs.values() if isinstance(inputs, Mapping) else inputs)
@@ -86,7 +96,7 @@ class Converter:
             return [self._rankings(listed, "inputs")]
         if is_matrix or (listed and all(_is_row(each) for each in listed)):
             self._check_swap([])
-            return [_rows(listed, "inputs")]
+            return [self._rows(listed, "inputs")]
         return self._several({k: (f"inputs[{k}]", each) for k, each in enumerate(listed)})
 
     def named(self, inputs: Any) -> Any:
@@ -95,9 +105,11 @@ class Converter:
 
     def one(self, correspondence: Any, name: str) -> dict[str, Any]:
         """A reference. It is read like the inputs if it is a frame with the columns they name."""
-        correspondence = as_pandas(correspondence)
+        correspondence = self._matching(as_pandas(correspondence), name)
         if is_ordering(correspondence) or (self._kind == "orderings" and _is_row(correspondence)):
             return rankings_from([correspondence], name, "orderings", self.sources.of)
+        if self._kind in ("ranks", "scores") and not isinstance(correspondence, pd.DataFrame):
+            return self._rankings([correspondence], name)
         roles = {role: self._options.get(role) for role in ("source", "target")}
         labels = [None, *getattr(correspondence, "columns", [])]
         options = roles if all(label in labels for label in roles.values()) else {}
@@ -106,10 +118,23 @@ class Converter:
             raise ValueError(f"{name} holds the pairs of {len(found)} judges, but needs one's")
         return found[0]
 
+    def _matching(self, given: Any, name: str) -> Any:
+        return given if self._options.get("kind") else as_correspondence(given, name)
+
+    def _rows(self, rows: Any, name: str) -> dict[str, Any]:
+        """Arrays count from 0, unless `base` says otherwise."""
+        base = 0 if self._options.get("base") is None else None
+        return {"name": name, "images": whole_numbers(rows, name, dimensions=2), "base": base}
+
+    def _shows_rankings(self, frame: pd.DataFrame) -> bool:
+        """Whether the headings may decide the distance, and have words such as rank or score."""
+        is_open = "distance" in self._options and self._options["distance"] is None
+        return is_open and _native.has_words_of_rankings([*map(str, frame.columns)])
+
     def _is_table_of_rankings(self, frame: pd.DataFrame) -> bool:
         """Whether a frame of numbers is more than rows of images can say."""
         if not self._wants_rankings:
-            return False
+            return self._shows_rankings(frame)
         has_fractions = (frame.select_dtypes("number").fillna(0) % 1 != 0).any(axis=None)
         has_marks = self._options.get("missing") is not None
         return (
@@ -153,7 +178,7 @@ class Converter:
         if options is self._options and self._is_ranking(given):
             return [self._rankings([given], name)]
         if _is_row(given):
-            return [_rows([given], name)]
+            return [self._rows([given], name)]
         if isinstance(given, pd.DataFrame):
             if given.shape[1] < 2 and not options.get("kind") and not self._wants_rankings:
                 raise ValueError(f"{name} needs a column of sources and a column of targets")
@@ -161,11 +186,19 @@ class Converter:
                 is_wide = (
                     options.get("by") or options.get("count") or _native.wants_rankings({**options})
                 )
-                kind = options.get("kind") or (None if is_wide else "pairs")
+                kind = options.get("kind") or (
+                    None if is_wide or self._shows_rankings(given) else "pairs"
+                )
                 return self._frame(given, name, {**options, "kind": kind}, swaps_sides)
             given = given.itertuples(index=False)
         elif isinstance(given, (Mapping, pd.Series)):
             given = list(given.items())
+            if given and isinstance(given[0][1], (Mapping, list, set, np.ndarray, pd.Series)):
+                raise ValueError(
+                    f"{name} has a {type(given[0][1]).__name__} for {given[0][0]!r}, where one"
+                    " target belongs. A median for each query is not done: give one query's"
+                    ' rankings at a time, with kind="scores", kind="ranks" or kind="orderings"'
+                )
         if swaps_sides:
             triples = [(b, a, c) for a, b, c in _triples(given, name, self.targets, self.sources)]
         else:
@@ -177,6 +210,7 @@ class Converter:
     ) -> list[dict[str, Any]]:
         read = ReadFrame(frame, name, options, swaps_sides)
         self.warnings += read.warnings
+        self.readings += read.readings
         self.sources.learn(read.objects([n for each in read.inputs for n in each.sources()]))
         self.targets.learn(read.objects([n for each in read.inputs for n in each.targets()]))
         return [{"name": name, "read": each, "names": each.names()} for each in read.inputs]
@@ -278,10 +312,6 @@ def _is_row(value: Any) -> bool:
         return value.ndim == 1 and value.size > 0 and value.dtype.kind in "iuf"
     is_sequence = isinstance(value, (list, tuple, range)) and len(value) > 0
     return is_sequence and (value[0] is None or isinstance(value[0], numbers.Real))
-
-
-def _rows(rows: Any, name: str) -> dict[str, Any]:
-    return {"name": name, "images": whole_numbers(rows, name, dimensions=2)}
 
 
 def _triples(pairs: Any, name: str, sources: Names, targets: Names) -> Triples:

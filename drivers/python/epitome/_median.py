@@ -39,6 +39,10 @@ class Median:
     """The name of the distance, unless it was a function."""
     ranking: pd.DataFrame | None = field(default=None, repr=False)
     """Under kendall and footrule, best first: item, position, margin over the next, certain."""
+    kendall_tau: float | None = None
+    """With `ranking` and a reference, their rank correlation."""
+    readings: tuple[str, ...] = field(default=(), repr=False)
+    """What each DataFrame's columns were read as."""
 
     def to_dict(self) -> dict[Any, Any]:
         """Each matched source's target."""
@@ -63,7 +67,8 @@ def median(
 
     `inputs` is an M x N array or DataFrame of images, with -1 or NaN for unmatched. Or it is a
     list, or a dict by name, of correspondences: each a row of images, a dict, a list of
-    (source, target[, confidence]), or a DataFrame, whose columns count as they do in a file.
+    (source, target[, confidence]), a 0/1 matrix, SciPy's (rows, columns), or a DataFrame,
+    whose columns count as they do in a file.
     One DataFrame may also be a long or a wide table, as `kind` and the columns' roles say.
     `swap` exchanges the sides of the inputs with these keys or positions.
     `weights` are in the order of the inputs, or by their names in a dict or Series.
@@ -88,6 +93,7 @@ def median(
     if reference is not None:
         data["reference"] = convert.one(reference, "reference")
     _add_side_data(data, convert, attributes, source_graph, target_graph)
+    _count_attributes_from_0(data, options)
 
     sides = _Sides(convert)
     own_distance = sides.on_images(distance) if callable(distance) else None
@@ -95,6 +101,7 @@ def median(
     warn(convert.warnings + answer["warnings"])
     if own_distance is not None:
         answer["distance"] = None
+    answer["readings"] = tuple(convert.readings)
     return _median_from(answer, sides, inputs, data["inputs"])
 
 
@@ -103,7 +110,7 @@ def sod(
     inputs: Any,
     candidate: Any,
     *,
-    distance: str | Distance = "hamming",
+    distance: str | Distance | None = None,
     weights: Sequence[float] | Mapping[Any, float] | pd.Series | None = None,
     attributes: Any = None,
     source_graph: Any = None,
@@ -116,7 +123,9 @@ def sod(
 
     `candidate` is one correspondence, in any form that an input may have. It must be one-to-one.
     """
-    convert = Converter(options, swap)
+    convert = Converter(
+        {**options, "distance": "hamming" if callable(distance) else distance}, swap
+    )
     converted = convert.inputs(inputs)
     judged = convert.one(candidate, "candidate")
     if "images" in judged:
@@ -133,6 +142,7 @@ def sod(
     )
     data: dict[str, Any] = {"inputs": [*converted, judged], "judges_last_input": True}
     _add_side_data(data, convert, attributes, source_graph, target_graph)
+    _count_attributes_from_0(data, options)
 
     sides = _Sides(convert)
     own_distance = sides.on_images(distance) if callable(distance) else None
@@ -152,6 +162,11 @@ def _add_side_data(
         data["source_graph"] = convert.graph(source_graph, "source_graph", convert.sources)
     if target_graph is not None:
         data["target_graph"] = convert.graph(target_graph, "target_graph", convert.targets)
+
+
+def _count_attributes_from_0(data: dict[str, Any], options: dict[str, Any]) -> None:
+    if "attributes" in data and data["attributes"]["targets"] is None:
+        options["base"] = options.get("base") or 0
 
 
 class _Sides:
@@ -229,8 +244,12 @@ def _median_from(
         pairs=pairs,
         images=images,
         distance=answer["distance"],
+        readings=answer.get("readings", ()),
         ranking=ranking,
         inputs=pd.DataFrame(answer["inputs"], index=input_names(inputs)),
         **{name: answer[name] for name in figures},
-        **{name: answer["median"].get(name) for name in ("precision", "recall", "f1")},
+        **{
+            name: answer["median"].get(name)
+            for name in ("precision", "recall", "f1", "kendall_tau")
+        },
     )

@@ -58,7 +58,7 @@ class ReadFrame:
             ["" if is_missing(cell) else name_of(cell) for cell in cells] for cells in self._objects
         ]
         header = [label.strip() for label in self._texts[0]]
-        self.inputs, warnings = _native.read_frame(
+        self.inputs, warnings, self.readings = _native.read_frame(
             name, header, self._texts[1:], dict(options), swaps_sides
         )
         self.warnings = [warning.with_keywords() for warning in warnings]

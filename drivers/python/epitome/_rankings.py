@@ -67,7 +67,8 @@ def rankings_from(
             items.append(numbers_by_name.setdefault(named(item), len(numbers_by_name)))
             ranks.append(rank)
         rankings.append((items, ranks))
-    return {"name": name, "items": list(numbers_by_name), "rankings": rankings}
+    names = list(numbers_by_name)
+    return {"name": name, "items": names, "rankings": rankings, "are_scores": kind == "scores"}
 
 
 def _ordering(ordering: Iterable[Any], where: str) -> Iterator[tuple[Any, float]]:

@@ -33,11 +33,15 @@ NamedInput input_from(py::dict const& input) {
                 ranking.cast<std::pair<std::vector<Element>, std::vector<double>>>();
             rows.rankings.push_back({std::move(items), std::move(ranks)});
         }
+        take(input, "are_scores", rows.are_scores);
         return {std::move(name), std::move(rows)};
     }
     ImageRows rows{matrix_of(input["images"].cast<Array<Element>>())};
     take(input, "columns", rows.columns);
-    return {std::move(name), std::move(rows)};
+    take(input, "base", rows.base);
+    return {.name = std::move(name),
+            .content = std::move(rows),
+            .holds_rankings = has(input, "holds_rankings")};
 }
 
 std::optional<NamedGraph> graph_from(py::dict const& data, char const* key) {

@@ -15,6 +15,9 @@ py::dict figures_of(CorrespondenceReport const& report) {
         figures["precision"] = report.accuracy->precision;
         figures["recall"] = report.accuracy->recall;
         figures["f1"] = report.accuracy->f1;
+        if (report.accuracy->kendall_tau) {
+            figures["kendall_tau"] = *report.accuracy->kendall_tau;
+        }
     }
     return figures;
 }
@@ -56,7 +59,11 @@ py::dict solve(py::dict const& data, py::dict const& given, py::object const& on
                py::object const& own_distance) {
     MedianRequest request{problem_from(data), {.distance = "", .execution = interruptible(given)}};
     set_options(given, options_of(request.problem) + options_of(request.options));
+    Correspondence last_ranking;
     request.on_numbered = [&](NumberedProblem const& problem) {
+        if (auto const& rankings = problem.rankings) {
+            last_ranking = (*rankings)[rankings->size() - 1].positions(rankings->items());
+        }
         py::gil_scoped_acquire const gil;
         on_names(names_of(problem.sources), names_of(problem.targets));
     };
@@ -71,9 +78,9 @@ py::dict solve(py::dict const& data, py::dict const& given, py::object const& on
         // It is at no distance from itself, so its SOD is that to the other inputs.
         request.options.method = "candidate";
         request.options.with_lower_bound = false;
-        request.options.own_method = [](CorrespondenceSet const& inputs, MedianOptions const&) {
+        request.options.own_method = [&](CorrespondenceSet const& inputs, MedianOptions const&) {
             auto const last = inputs[inputs.size() - 1];
-            return Correspondence(last.begin(), last.end());
+            return last_ranking.empty() ? Correspondence(last.begin(), last.end()) : last_ranking;
         };
     }
     if (own_distance.is_none()) {

@@ -73,7 +73,7 @@ py::tuple read_frame(std::string const& name, std::vector<std::string> header,
                                          meaning, notes);
         return swaps_sides ? io::with_sides_swapped(std::move(found)) : std::move(found);
     });
-    return py::make_tuple(std::move(inputs), notes.warnings);
+    return py::make_tuple(std::move(inputs), notes.warnings, io::readings_in(notes));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ Evidence check_row(NamedInput const& input, std::size_t index) {
     if (auto const twin = repeated_image(row)) {
         refuse_row(input, index,
                    fmt::format("the image {} is repeated. A row must be one-to-one, with -1 for an "
-                               "unmatched element",
+                               "unmatched element. The labels of clusters are not merged",
                                *twin));
     }
     if (matched == row.size() && found.least <= 1 &&
@@ -68,7 +68,7 @@ Evidence check_rows(NamedInput const& input, std::optional<int> given) {
             other_base_at = k;
         }
     }
-    if (all.permutation_base && other_base_at && !given) {
+    if (all.permutation_base && other_base_at && !given && !rows.base) {
         refuse_row(input, *other_base_at,
                    fmt::format("this row counts from {}, but the first from {}. Count all rows "
                                "alike, or set the base to 0 if there are more targets than sources",

@@ -18,9 +18,11 @@ std::vector<Share> shares_of(NamedProblem const& problem) {
     bool const is_per_input = given.size() == problem.inputs.size();
     std::vector<Share> shares;
     for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
-        for (Weight const count : counts_of(problem.inputs[i])) {
+        auto const& factors = problem.inputs[i].row_weights;
+        for (std::size_t row = 0; Weight const count : counts_of(problem.inputs[i])) {
+            double const factor = row < factors.size() ? factors[row++] : 1;
             auto const at = is_per_input ? i : shares.size();
-            shares.push_back({at < given.size() ? given[at] : 1, count});
+            shares.push_back({factor * (at < given.size() ? given[at] : 1), count});
         }
     }
     if (!given.empty() && !is_per_input && given.size() != shares.size()) {

@@ -1,7 +1,9 @@
 #include "ranking/inversions.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "correspondence/inverse.hpp"
@@ -139,6 +141,37 @@ std::vector<double> kendall_distances(RankingSet const& inputs, Ranking const& c
         distances[k] = static_cast<double>(disagreement(inputs[k], standings, unranked)) / 2;
     }
     return distances;
+}
+
+// The pairs that agree, less those that disagree, are the distance to the reverse less the
+// distance.
+double kendall_tau(std::span<double const> a, std::span<double const> b) {
+    std::array<std::vector<double>, 3> ranks;  // Those of a, of b, and of b reversed.
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        if (!std::isnan(a[i]) && !std::isnan(b[i])) {
+            ranks[0].push_back(a[i]);
+            ranks[1].push_back(b[i]);
+            ranks[2].push_back(-b[i]);
+        }
+    }
+    std::size_t const items = ranks[0].size();
+    RankingSet const set({Ranking::from_ranks(ranks[1]), Ranking::from_ranks(ranks[2]),
+                          Ranking::from_ranks(std::vector<double>(items))},
+                         items);
+    auto const from_a = kendall_distances(set, Ranking::from_ranks(ranks[0]), Unranked::ignore);
+    auto const from_b = kendall_distances(set, set[0], Unranked::ignore);
+    // The distance to a tie of all items is half the pairs that a ranking orders.
+    return (from_a[1] - from_a[0]) / (2 * std::sqrt(from_a[2] * from_b[2]));
+}
+
+double kendall_tau(CorrespondenceView positions, Reference const& truth) {
+    std::vector<double> own;
+    std::vector<double> expected;
+    for (auto const& [item, target] : truth.pairs) {
+        own.push_back(positions[item] == unmatched ? NAN : static_cast<double>(positions[item]));
+        expected.push_back(target);
+    }
+    return kendall_tau(own, expected);
 }
 
 double weighted_sum(RankingSet const& inputs, std::span<double const> distances) {

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "epitome/jobs/numbered_problem.hpp"
 #include "epitome/ranking/ranking.hpp"
 
 namespace epitome::detail {
@@ -18,6 +19,13 @@ namespace epitome::detail {
 /// The distance from each input to a ranking of all items, as ranking_median.hpp defines it.
 [[nodiscard]] std::vector<double> kendall_distances(RankingSet const& inputs,
                                                     Ranking const& candidate, Unranked unranked);
+
+/// Kendall's tau-b between two lists of ranks, over the items for which neither has NaN. It is NaN
+/// if either list ties all of those.
+[[nodiscard]] double kendall_tau(std::span<double const> a, std::span<double const> b);
+
+/// The same for the items' positions, and a reference whose targets rise with its ranks.
+[[nodiscard]] double kendall_tau(CorrespondenceView positions, Reference const& truth);
 
 /// The SOD, from each input's distance. It is exact, as those are multiples of a half.
 [[nodiscard]] double weighted_sum(RankingSet const& inputs, std::span<double const> distances);

@@ -8,12 +8,11 @@
 
 #include "core/text.hpp"
 #include "correspondence/image_rows.hpp"
-#include "correspondence/inverse.hpp"
 #include "correspondence/name_collector.hpp"
-#include "correspondence/side_data.hpp"
 #include "correspondence/stacking.hpp"
 #include "correspondence/weights.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
+#include "ranking/ballots.hpp"
 
 namespace epitome {
 namespace {
@@ -53,6 +52,7 @@ public:
     [[nodiscard]] std::optional<int> base() const {
         return all_are_rows_ ? std::optional(base_.value_or(1)) : std::nullopt;
     }
+    [[nodiscard]] int first_position() const { return all_are_rows_ && has_position_0_ ? 0 : 1; }
 
     /// Warns of numbers that may be no ranks. A list of pairs may hold scores, and rows may list
     /// IDs, so those are refused unless they are permutations.
@@ -116,6 +116,7 @@ private:
                              std::ranges::adjacent_find(positions) == positions.end();
             }
         }
+        has_position_0_ = has_position_0_ || has_zero;
         if (has_zero && !counts_from_0 && !zero_in_) {
             zero_in_ = input.name;
         }
@@ -133,6 +134,10 @@ private:
                                  fmt::format("this distance needs rankings, whose targets are "
                                              "positions, but {} is not a number",
                                              excerpt(text)));
+            }
+            if (*rank > 0 && *rank < 1 && *rank != 0.5) {
+                throw InputError({input.name, line},
+                                 fmt::format("{} is no rank. ", excerpt(text)) + naming_kinds());
             }
             are_alike_ = are_alike_ && parse_number(text);
             if (auto const [kept, is_new] = known.emplace(names_.add(name), *rank); is_new) {
@@ -180,16 +185,12 @@ private:
         }
     }
 
-    void add(NamedInput const& input, RankingRows const& rows) {
+    void add(NamedInput const& /*input*/, RankingRows const& rows) {
         std::vector<Element> numbers(rows.items.size());
         std::ranges::transform(rows.items, numbers.begin(),
                                [&](auto const& name) { return names_.add(name); });
-        for (std::size_t row = 0; row < rows.rankings.size(); ++row) {
-            detail::check_ranking(input, row);
-            auto& items = ranked_.emplace_back(rows.rankings[row]).items;
-            if (auto const twice = detail::repeated_image(items)) {
-                detail::refuse_row(input, row, excerpt(rows.items[*twice]) + " is ranked twice");
-            }
+        for (auto const& ranking : rows.rankings) {
+            auto& items = ranked_.emplace_back(ranking).items;
             std::ranges::for_each(items, [&](Element& item) { item = numbers[item]; });
         }
     }
@@ -200,6 +201,7 @@ private:
     std::optional<std::size_t> row_length_;
     bool all_are_rows_ = true;
     bool are_alike_ = true;
+    bool has_position_0_ = false;
     std::vector<double> first_positions_;
     double largest_ = 0;  ///< In the inputs that are not said to hold ranks.
     Location largest_at_;
@@ -241,6 +243,37 @@ void warn_of_strangers(NumberedProblem& problem) {
     }
 }
 
+/// The reference's ranks of the problem's items, as the positions that they would have there.
+Reference ranked_reference(NamedInput given, NumberedProblem& problem) {
+    detail::clean_ballots(given, problem.warnings);
+    auto const [names, rankings] = RankCollector({&given, 1}, problem.base).finish();
+    if (rankings.size() != 1) {
+        throw InputError({given.name}, fmt::format("a reference is one ranking, but this holds {}",
+                                                   rankings.size()));
+    }
+    auto const items = names.found_in(problem.sources);
+    std::vector<double> ranks(problem.sources.size(), NAN);
+    for (auto const [item, position] : rankings[0].entries()) {
+        if (items[item] != unmatched) {
+            ranks[items[item]] = position;
+        }
+    }
+    Correspondence targets(problem.inputs[0].begin(), problem.inputs[0].end());
+    std::ranges::sort(targets);
+    Reference truth = {.size = rankings[0].size()};
+    Ranking const known = Ranking::from_ranks(ranks);
+    for (auto const [item, position] : known.entries()) {
+        truth.pairs.emplace_back(item, problem.rankings ? position : targets[position]);
+    }
+    std::ranges::sort(truth.pairs);
+    if (truth.pairs.empty()) {
+        problem.warnings.emplace_back(
+            Location{given.name},
+            "the reference has no item of the inputs. Does it name them another way?");
+    }
+    return truth;
+}
+
 }  // namespace
 
 std::optional<double> rank_in(std::string_view text) {
@@ -255,10 +288,21 @@ std::optional<double> rank_in(std::string_view text) {
 
 NumberedProblem number_rankings(NamedProblem problem) {
     std::vector<Message> warnings;
+    for (auto& input : problem.inputs) {
+        detail::clean_ballots(input, warnings);
+    }
+    detail::orient_scores(problem, warnings);
     RankCollector collected(problem.inputs, problem.base);
     collected.doubt(problem.base == 0, warnings);
     if (problem.inputs.empty() || collected.are_permutations()) {
+        auto reference =
+            problem.reference && std::holds_alternative<RankingRows>(problem.reference->content)
+                ? std::exchange(problem.reference, {})
+                : std::nullopt;
         auto numbered = number_elements(std::move(problem));
+        if (reference) {
+            numbered.reference = ranked_reference(std::move(*reference), numbered);
+        }
         numbered.warnings.insert(numbered.warnings.end(), warnings.begin(), warnings.end());
         return numbered;
     }
@@ -267,7 +311,7 @@ NumberedProblem number_rankings(NamedProblem problem) {
     auto whole = detail::whole_weights(problem, warnings);
     RankingSet set(std::move(rankings), items.size(), whole.weights);
     Matrix<Element> no_images(set.size(), 0);
-    auto positions = ElementNames::counted_from(base.value_or(1), set.items());
+    auto positions = ElementNames::counted_from(collected.first_position(), set.items());
     NumberedProblem numbered = {.inputs = {std::move(no_images), 0, std::move(whole.weights)},
                                 .sources = std::move(items),
                                 .targets = std::move(positions),
@@ -279,9 +323,7 @@ NumberedProblem number_rankings(NamedProblem problem) {
     warn_of_spellings(numbered);
     warn_of_strangers(numbered);
     if (problem.reference) {
-        numbered.reference =
-            detail::number_reference(std::move(*problem.reference), numbered.sources,
-                                     numbered.targets, base, numbered.warnings);
+        numbered.reference = ranked_reference(std::move(*problem.reference), numbered);
     }
     return numbered;
 }

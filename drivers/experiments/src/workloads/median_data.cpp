@@ -124,17 +124,27 @@ std::vector<Ranking> rankings_from(std::span<Element const> numbers) {
     return rankings;
 }
 
-/// Rankings that are all permutations stay correspondences, which every method and distance takes.
+bool holds_rankings(NamedInput const& input) {
+    return input.holds_rankings || std::holds_alternative<RankingRows>(input.content);
+}
+
+/// Rankings that are all permutations become correspondences, which every method and distance
+/// takes.
 NumberedProblem numbered(NamedProblem named) {
-    auto const holds_rankings = [](NamedInput const& input) {
-        return std::holds_alternative<RankingRows>(input.content);
-    };
-    if (std::ranges::any_of(named.inputs, holds_rankings)) {
-        if (auto problem = number_rankings(named); !problem.rankings->all_permutations()) {
-            return problem;
-        }
+    if (std::ranges::none_of(named.inputs, holds_rankings) || named.attributes ||
+        named.source_graph) {
+        return number_elements(std::move(named));
     }
-    return number_elements(std::move(named));
+    auto problem = number_rankings(std::move(named));
+    if (auto& rankings = problem.rankings; rankings && rankings->all_permutations()) {
+        std::vector<Correspondence> rows;
+        for (std::size_t k = 0; k < rankings->size(); ++k) {
+            rows.push_back((*rankings)[k].positions(rankings->items()));
+        }
+        problem.inputs = CorrespondenceSet::from_rows(rows, copy_of(rankings->weights()));
+        rankings.reset();
+    }
+    return problem;
 }
 
 std::string pack(NumberedProblem const& problem) {
@@ -239,6 +249,18 @@ DataSet load_median_data(Settings const& instance) {
          whole_inputs(lists, problem),
          bytes_of_graphs(graphs_of(graphs.first, graphs.second, problem).get())});
     return {pack(problem) + supplement, std::move(notes.warnings), supplement.size()};
+}
+
+std::optional<bool> starts_with_rankings(Settings const& instance) try {
+    io::ReadingNotes notes;
+    NamedProblem named;
+    io::MedianFiles files{{io::expand_folders(instance.paths("files"), notes).at(0)}};
+    set_options(instance, options_of(files.meaning) + options_of(files.text));
+    files.meaning.wanted = io::Wanted::either;
+    io::read_problem(files, named, notes);
+    return !instance.has("swap") && std::ranges::any_of(named.inputs, holds_rankings);
+} catch (InputError const&) {
+    return std::nullopt;  // The fault is reported with the others, when the data is loaded.
 }
 
 MedianShape shape_of_median_data(std::string_view bytes) {

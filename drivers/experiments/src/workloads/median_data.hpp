@@ -12,6 +12,9 @@ namespace epitome::experiments {
 [[nodiscard]] DataSet load_median_data(Settings const& instance);
 
 /// Reads only the first few bytes.
+/// Whether the first of the files holds rankings. Nothing if it cannot be read.
+[[nodiscard]] std::optional<bool> starts_with_rankings(Settings const& instance);
+
 [[nodiscard]] MedianShape shape_of_median_data(std::string_view bytes);
 
 /// The number of rows, whatever their weights.

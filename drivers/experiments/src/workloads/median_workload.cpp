@@ -19,6 +19,7 @@
 #include "epitome/median/registry.hpp"
 #include "median/check_options.hpp"
 #include "median/job/named_median.hpp"
+#include "ranking/inversions.hpp"
 #include "settings/option_keys.hpp"
 #include "workloads/median_arguments.hpp"
 #include "workloads/median_data.hpp"
@@ -72,6 +73,10 @@ constexpr std::array measures = {
     Measure{"agreement", accuracy<&Accuracy::recall>},
     Measure{"precision", accuracy<&Accuracy::precision>},
     Measure{"f1", accuracy<&Accuracy::f1>},
+    Measure{"kendall_tau",
+            [](Trial const& trial) {
+                return trial.accuracy().value_or(Accuracy()).kendall_tau.value_or(undefined);
+            }},
     Measure{"lower_bound", [](Trial const& trial) { return trial.baseline.lower_bound; }},
     Measure{"set_median_sod", [](Trial const& trial) { return trial.baseline.set_median_sod; }},
     Measure{"optimal",
@@ -255,7 +260,11 @@ private:
             return accuracy_of(consensus_of(problem_.inputs, whole_, method, false, execution),
                                *problem_.reference);
         }
-        return accuracy_of(answer.values, *problem_.reference);
+        auto scores = accuracy_of(answer.values, *problem_.reference);
+        if (std::ranges::count(measures_in(method), "kendall_tau") > 0) {
+            scores.kendall_tau = detail::kendall_tau(answer.values, *problem_.reference);
+        }
+        return scores;
     }
 
     [[nodiscard]] bool has_exact_median(Settings const& method) const {

@@ -56,6 +56,7 @@ public:
     /// Buffered, so small pieces are cheap.
     void write(std::string_view bytes);
 
+    [[nodiscard]] Path const& destination() const { return destination_; }
     /// Where a library that opens files by name should write instead.
     [[nodiscard]] Path const& temporary_path() const { return temporary_; }
 

@@ -36,6 +36,8 @@ struct Mappings {
 struct ReadingNotes {
     Vocabulary vocabulary;
     std::vector<Message> warnings;
+    /// For each table, its name and what was read as what.
+    std::vector<std::pair<std::string, std::string>> readings;
     /// By the IRIs of the subject's and the object's prefix.
     std::map<std::pair<std::string, std::string>, Mappings> mappings;
     /// For each prefix that SSSOM rows use, the IRIs that it stands for, and a file for each.
@@ -44,6 +46,9 @@ struct ReadingNotes {
     bool keeps_labels = true;  ///< Whether to fill `NamedInput::labels`.
     detail::NamePools names;   ///< Where long lists keep their names, if they share them.
 };
+
+/// A sentence for each way in which tables were read.
+[[nodiscard]] std::vector<std::string> readings_in(ReadingNotes const& notes);
 
 /// `paths` with each folder replaced by its correspondence files, in the order of their names.
 /// A warning names whatever else a folder holds, hidden files apart.

@@ -141,6 +141,7 @@ bool needs_earlier_files(Path const& path) {
 
 void add_notes(ReadingNotes& all, ReadingNotes const& more) {
     all.warnings.insert(all.warnings.end(), more.warnings.begin(), more.warnings.end());
+    all.readings.insert(all.readings.end(), more.readings.begin(), more.readings.end());
     auto& vocabulary = all.vocabulary;
     for (auto const& [iri, name] : more.vocabulary.prefix_names) {
         auto& kept = vocabulary.prefix_names.emplace(iri, name).first->second;
@@ -190,6 +191,28 @@ void add_inputs(MedianFiles const& files, NamedProblem& problem, ReadingNotes& n
                 fmt::format("the reference {} is also an input", path.string()));
         }
     }
+}
+
+/// No file votes twice. A list takes one word, so in `--swap a b` the second is an input again.
+MedianFiles without_repeats(MedianFiles files, ReadingNotes& notes) {
+    std::set<Path> seen;
+    std::erase_if(files.inputs, [&](Path const& path) {
+        std::error_code error;
+        auto const whole = fs::canonical(path, error);
+        if (error || seen.insert(whole).second) {
+            return false;
+        }
+        if (!files.swap.empty()) {
+            throw InputError({path.string()},
+                             "this file is among the inputs twice. To swap several files, join "
+                             "their names with commas, as in " +
+                                 mention("swap", files.swap.front() + "," + path.string()));
+        }
+        notes.warnings.emplace_back(Location{path.string()},
+                                    "this file is among the inputs twice, and votes once");
+        return true;
+    });
+    return files;
 }
 
 void check_swapped_files_are_read(MedianFiles const& files) {
@@ -271,6 +294,22 @@ void warn_of_shared_first_line(std::span<NamedInput const> inputs, ReadingNotes&
 
 }  // namespace
 
+std::vector<std::string> readings_in(ReadingNotes const& notes) {
+    std::map<std::string_view, std::vector<std::string_view>> tables;
+    for (auto const& [table, reading] : notes.readings) {
+        tables[reading].push_back(table);
+    }
+    std::vector<std::string> sentences;
+    for (auto const& [table, reading] : notes.readings) {
+        if (auto const alike = std::exchange(tables[reading], {}); !alike.empty()) {
+            sentences.push_back(fmt::format(
+                "{}{}: {}.", table,
+                alike.size() > 1 ? fmt::format(" and {} more", alike.size() - 1) : "", reading));
+        }
+    }
+    return sentences;
+}
+
 std::vector<Path> expand_folders(std::span<Path const> paths, ReadingNotes& notes) {
     std::vector<Path> files;
     for (auto const& path : paths) {
@@ -311,7 +350,7 @@ Options options_of(MedianFiles& files) {
 void read_problem(MedianFiles const& files, NamedProblem& problem, ReadingNotes& notes,
                   int threads) {
     check_swapped_files_are_read(files);
-    add_inputs(files, problem, notes, threads);
+    add_inputs(without_repeats(files, notes), problem, notes, threads);
     if (problem.inputs.size() > 1) {
         warn_of_opposite_mappings(notes);
     }

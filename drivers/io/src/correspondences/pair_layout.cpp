@@ -140,8 +140,9 @@ private:
             "more than two columns could be the source and the target. Name two with " +
                 naming_sides() +
                 ", or call them source and target; name one that tells inputs apart with " +
-                mention("judge") + ". If the table holds several rankings, give " +
-                mention("as", "ranks"));
+                mention("judge") + ". If the table holds rankings, say so with " +
+                mention("as", "ranks") + ", " + mention("as", "scores") + " or " +
+                mention("as", "orderings"));
     }
 
     /// The columns that neither the user, nor their heading, nor their cells give another role.

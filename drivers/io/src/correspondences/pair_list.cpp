@@ -58,11 +58,12 @@ public:
     /// Among names, a mark such as NA could be a name too.
     void warn_of_marks(ReadingNotes& notes) const {
         if (first_mark_) {
-            notes.warnings.emplace_back(
-                first_mark_->first,
-                fmt::format(
-                    "'{}' is read as unmatched in column {}. If it is a name, put it in quotes",
-                    first_mark_->second, column_ + 1));
+            notes.warnings.emplace_back(first_mark_->first,
+                                        fmt::format("'{}' is read as unmatched in column {}{}",
+                                                    first_mark_->second, column_ + 1,
+                                                    says_unmatched(first_mark_->second)
+                                                        ? ""
+                                                        : ". If it is a name, put it in quotes"));
         }
     }
 
@@ -96,7 +97,7 @@ private:
             }
             return whole_number(cell) ? cell : respelt_.emplace_back(std::to_string(*number));
         }
-        if (is_no_name(cell) && !table_.is_quoted(row, column_)) {
+        if (is_no_name(cell) && (!table_.is_quoted(row, column_) || says_unmatched(cell))) {
             if (!first_mark_) {
                 first_mark_.emplace(table_.location_of(row), cell);
             }
@@ -190,6 +191,15 @@ public:
           judges_(find_judges(table, roles, layout_, notes)),
           sources_(table, layout_.source),
           targets_(table, layout_.target) {
+        auto const judge_column =
+            roles.judge ? roles.judge : column_headed(table.header(), Heading::voter);
+        note_reading(table, "pairs",
+                     {{"sources", {layout_.source}},
+                      {"targets", {layout_.target}},
+                      {layout_.is_cost ? "costs" : "confidences", {layout_.confidence}},
+                      {"relations", {layout_.relation}},
+                      {"judges", {judges_.names.empty() ? std::nullopt : judge_column}}},
+                     notes);
         for (auto const& judge : judges_.names) {
             inputs_.push_back({fmt::format("{}, {}", table.name(), judge)});
         }

@@ -195,12 +195,17 @@ void write_order(OutputFile& file, WrittenMedian const& median, std::string_view
             "a .{} holds a complete ranking, but this median leaves elements out. Write a .tsv",
             type));
     }
+    // The header names the file itself, and the strictest type that its orders have.
+    auto name = file.destination().has_extension() ? file.destination().filename().string()
+                                                   : fmt::format("median.{}", type);
+    std::ranges::replace_if(
+        name, [](unsigned char byte) { return byte < ' '; }, ' ');
     file.write(fmt::format(
-        "# FILE NAME: median.{1}\n# TITLE: Median\n# DESCRIPTION: A consensus ranking\n"
+        "# FILE NAME: {2}\n# TITLE: Median\n# DESCRIPTION: A consensus ranking\n"
         "# DATA TYPE: {1}\n# MODIFICATION TYPE: induced\n# RELATES TO: \n# RELATED FILES: \n"
         "# PUBLICATION DATE: \n# MODIFICATION DATE: \n# NUMBER ALTERNATIVES: {0}\n"
         "# NUMBER VOTERS: 1\n# NUMBER UNIQUE ORDERS: 1\n",
-        positions.size(), type));
+        positions.size(), ranking_of(median).has_ties() ? "toc" : "soc", name));
     // Alternatives are numbers. Whole numbers from 1 on serve as they are.
     bool keeps_names = true;
     for (Element i = 0; std::cmp_less(i, positions.size()); ++i) {
@@ -247,6 +252,7 @@ Inputs read_strict_preflib(InputFile& file, ReadingNotes& notes) {
     if (names.are_counted() && names.number(0) == 1) {
         std::get<ImageRows>(input.content).columns.clear();
     }
+    input.holds_rankings = true;
     return only(std::move(input));
 }
 

@@ -63,9 +63,27 @@ std::vector<std::string> typed_headings(TableMeaning const& meaning) {
     return words;
 }
 
+/// A TREC run has a query, Q0, a document, its rank and its score in each row.
+void refuse_trec_run(CellTable const& table, TableMeaning const& meaning) {
+    if (table.rows() == 0 || table.columns() < 5 || table.cell(0, 1) != "Q0" ||
+        !meaning.judge.empty()) {
+        return;
+    }
+    bool const has_one_query = table.cell(0, 0) == table.cell(table.rows() - 1, 0);
+    if (!has_one_query || meaning.source.empty()) {
+        throw InputError(
+            "this seems to be a TREC run, with a ranking for each query, and a median for each "
+            "query is not "
+            "done. Keep the rows of one query in each file, and give " +
+            mention("as", "scores") + " " + mention("source", "3") + " " + mention("target", "5"));
+    }
+}
+
 Inputs read_by_kind(Sheet const& sheet, TableMeaning const& meaning) {
     auto const& [table, roles, notes] = sheet;
-    bool const is_unknown = meaning.kind.empty() && meaning.wanted == Wanted::rankings;
+    bool const is_unknown =
+        meaning.kind.empty() && (meaning.wanted == Wanted::rankings ||
+                                 (meaning.wanted == Wanted::either && lists_ranks(sheet)));
     // Unless rankings are wanted, a cell such as a;b may hold the targets of a pair.
     bool const may_be_typed =
         same_name(meaning.kind, "orderings") || is_unknown ||
@@ -89,12 +107,15 @@ Inputs read_by_kind(Sheet const& sheet, TableMeaning const& meaning) {
     auto found = is_unknown || (!has_sides && (roles.by || roles.count)) ? recognise_rankings(sheet)
                  : has_sides                                             ? std::nullopt
                              : recognise_permutations(sheet, true);
-    return found ? std::move(*found) : read_pairs(table, roles, notes);
+    Inputs inputs = found ? std::move(*found) : read_pairs(table, roles, notes);
+    std::ranges::for_each(inputs, [&](NamedInput& input) { input.holds_rankings |= is_unknown; });
+    return inputs;
 }
 
 }  // namespace
 
 Roles select_columns(CellTable& table, TableMeaning const& meaning) {
+    refuse_trec_run(table, meaning);
     Roles roles{.are_columns_picked = !meaning.columns.empty()};
     if (!meaning.by.empty()) {
         roles.by = same_name(meaning.by, "row") ? Direction::row : Direction::column;

@@ -32,11 +32,12 @@ struct ImageRows {
 
 /// One voter's ranking of some of the items of a `RankingRows`.
 struct NamedRanking {
-    std::vector<Element> items;  ///< As indices of the names. None may recur.
-    std::vector<double> ranks;   ///< One for each item. Less is better, and equal ranks tie.
-    Weight count = 1;            ///< How many voters it stands for.
-    std::size_t line = 0;        ///< If it comes from text.
-    std::string name = {};       ///< For messages, if it has one.
+    std::vector<Element>
+        items;  ///< As indices of the names. One that recurs counts at its best rank.
+    std::vector<double> ranks;  ///< One for each item. Less is better, and equal ranks tie.
+    Weight count = 1;           ///< How many voters it stands for.
+    std::size_t line = 0;       ///< If it comes from text.
+    std::string name = {};      ///< For messages, if it has one.
 };
 
 /// Rankings that may have ties and unranked items. Under a distance that takes no such rankings,
@@ -44,6 +45,7 @@ struct NamedRanking {
 struct RankingRows {
     std::vector<std::string> items;  ///< Distinct names. The median ranks them all.
     std::vector<NamedRanking> rankings;
+    bool are_scores = false;  ///< Whether the ranks are negated scores.
 };
 
 struct NamedInput {
@@ -57,6 +59,8 @@ struct NamedInput {
     PairList labels = {};
     /// Whether its pairs or rows give items their ranks, so that kendall is the usual distance.
     bool holds_rankings = false;
+    /// Empty, or for each row of images or ranking a factor of its count that need not be whole.
+    std::vector<double> row_weights = {};
 };
 
 /// Turns any `RankingRows` into `ImageRows`. Throws InputError at a tie.
@@ -95,6 +99,8 @@ struct NamedProblem {
     /// Accept graph nodes and attribute rows that no input names, instead of taking them for
     /// mistakes. Such nodes cannot change a median; such targets are candidates for it.
     bool allow_unknown = false;
+    /// The names of the rankings by scores, or of their inputs, in which the least score is best.
+    std::vector<std::string> less_is_better = {};
 };
 
 }  // namespace epitome

@@ -50,6 +50,9 @@ struct Accuracy {
     double precision = 0;
     double recall = 0;
     double f1 = 0;
+    /// For a ranking, Kendall's tau-b over the items that the reference ranks too; NaN if they are
+    /// few.
+    std::optional<double> kendall_tau = {};
 };
 
 /// Of the pairs of `kept` and `dropped` together.
@@ -90,7 +93,7 @@ struct NumberedProblem {
 
 /// The same for a distance of rankings, in which each target is a rank, such as 2, 2.5 or 2nd.
 /// The result has `rankings`, unless the inputs are correspondences that give
-/// all items the same positions. Throws InputError too for an item that recurs in a ranking.
+/// all items the same positions. A reference is read as a ranking too.
 [[nodiscard]] NumberedProblem number_rankings(NamedProblem problem);
 
 /// The number in a rank such as 2, 2.5, 2nd, #2 or =2.

@@ -4,9 +4,12 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <cmath>
+#include <set>
 
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "correspondence/accuracy.hpp"
 #include "correspondence/numbering.hpp"
 #include "epitome/median/registry.hpp"
@@ -14,6 +17,7 @@
 #include "median/job/graph_problem.hpp"
 #include "median/job/median_warnings.hpp"
 #include "median/job/named_median.hpp"
+#include "ranking/inversions.hpp"
 
 namespace epitome {
 namespace {
@@ -35,9 +39,56 @@ void check_side_data(bool is_given, bool DistanceTraits::*is_needed, std::string
 }
 
 CorrespondenceReport report_on(CorrespondenceView kept, std::span<ElementPair const> dropped,
-                               std::optional<Reference> const& truth) {
-    return {kept.size() - std::ranges::count(kept, unmatched),
-            truth ? std::optional(accuracy_of(kept, *truth, dropped)) : std::nullopt};
+                               std::optional<Reference> const& truth, bool is_ranking) {
+    CorrespondenceReport report = {kept.size() - std::ranges::count(kept, unmatched)};
+    if (truth) {
+        report.accuracy = accuracy_of(kept, *truth, dropped);
+        report.accuracy->kendall_tau =
+            is_ranking ? std::optional(detail::kendall_tau(kept, *truth)) : std::nullopt;
+    }
+    return report;
+}
+
+/// Refuses a list whose targets can hardly be partners, as most of its pairs would be dropped or
+/// its scores taken for names. Its first pairs tell.
+std::optional<Message> doubt_about_pairs(NamedInput const& input) {
+    constexpr std::size_t pairs_sampled = 2000;
+    constexpr std::size_t fewest_clustered = 4;
+    auto const* const pairs = std::get_if<PairList>(&input.content);
+    std::size_t const count = pairs == nullptr ? 0 : std::min(pairs->size(), pairs_sampled);
+    std::set<std::string_view> sources;
+    std::set<std::string_view> targets;
+    bool are_numbers = true;
+    bool has_fraction = false;
+    for (std::size_t i = 0; i < count; ++i) {
+        auto const [source, target, confidence] = (*pairs)[i];
+        if (confidence != 1 || target.find(':') != target.npos || !sources.insert(source).second) {
+            return std::nullopt;
+        }
+        targets.insert(target);
+        auto const number = parse_number(target);
+        are_numbers = are_numbers && number && std::isfinite(*number);
+        has_fraction = has_fraction || (number && *number != std::floor(*number));
+    }
+
+    if (are_numbers && has_fraction) {
+        return Message(
+            {input.name},
+            "the targets have fractions, and so seem to be scores or ranks. Say which with " +
+                mention("as", "scores") + " or " + mention("as", "ranks") +
+                "; if they are names, give " + mention("distance", "hamming"));
+    }
+    if (count >= fewest_clustered && 3 * targets.size() <= 2 * count) {
+        return Message(
+            {input.name},
+            fmt::format(
+                "{} sources share {} targets, so this seems to be a clustering. A median is "
+                "one-to-one, and "
+                "does not merge clusterings. If the targets are grades, say how they rank with ",
+                count, targets.size()) +
+                mention("as"));
+    }
+    return std::nullopt;
 }
 
 std::string usual_distance(MedianRequest const& request) {
@@ -45,10 +96,19 @@ std::string usual_distance(MedianRequest const& request) {
         return "graph";
     }
     auto const holds_rankings = [](NamedInput const& input) {
-        return std::holds_alternative<RankingRows>(input.content);
+        return input.holds_rankings || std::holds_alternative<RankingRows>(input.content);
     };
-    bool const are_rankings = asks_for_rankings(request.options) ||
-                              std::ranges::any_of(request.problem.inputs, holds_rankings);
+    bool const are_rankings =
+        asks_for_rankings(request.options) ||
+        (!request.options.min_votes && std::ranges::any_of(request.problem.inputs, holds_rankings));
+    auto const& inputs = request.problem.inputs;
+    auto const is_doubtful = [](NamedInput const& input) {
+        return doubt_about_pairs(input).has_value();
+    };
+    if (!are_rankings && !request.own_distance && !inputs.empty() &&
+        std::ranges::all_of(inputs, is_doubtful)) {
+        throw InputError(*doubt_about_pairs(inputs.front()));
+    }
     return are_rankings && !request.own_distance ? RankingOptions().distance
                                                  : MedianOptions().distance;
 }
@@ -72,16 +132,18 @@ CorrespondenceReport report_on_list(NumberedProblem const& problem, std::size_t 
     return report;
 }
 
-CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t k) {
+CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t k,
+                                     bool is_ranking) {
     if (!problem.lists.empty()) {
         return report_on_list(problem, k);
     }
     if (!problem.rankings) {
-        return report_on(problem.inputs[k], problem.origins[k].conflicting, problem.reference);
+        return report_on(problem.inputs[k], problem.origins[k].conflicting, problem.reference,
+                         is_ranking);
     }
     Ranking const& ranking = (*problem.rankings)[k];
     return problem.reference
-               ? report_on(ranking.positions(problem.sources.size()), {}, problem.reference)
+               ? report_on(ranking.positions(problem.sources.size()), {}, problem.reference, true)
                : CorrespondenceReport{ranking.size()};
 }
 
@@ -117,6 +179,10 @@ MedianReport run_median(MedianRequest request) {
     check_side_data(named.source_graph || named.target_graph, &DistanceTraits::needs_graphs,
                     "graphs", options.distance);
 
+    if (!ranks && !named.less_is_better.empty()) {
+        throw InputError(mention("less-is-better") +
+                         " is for scores, under a distance of rankings");
+    }
     Stopwatch const clock;
     auto const layout = layout_for(request);
     MedianReport report{
@@ -135,10 +201,10 @@ MedianReport run_median(MedianRequest request) {
 
     report.result = request.own_distance ? median_of(problem, *request.own_distance, options)
                                          : median_of(problem, options);
-    report.median = report_on(report.result.correspondence, {}, problem.reference);
+    report.median = report_on(report.result.correspondence, {}, problem.reference, ranks);
     for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
         auto const& origin = problem.origins[k];
-        report.inputs.push_back(report_on_input(problem, k));
+        report.inputs.push_back(report_on_input(problem, k, ranks));
         report.input_count += origin.count;
         report.dropped_pairs += origin.dropped();
     }

@@ -10,6 +10,8 @@ Options options_of(NamedProblem& problem) {
          1},
         {"allow-unknown", problem.allow_unknown,
          "Accept nodes and attribute rows that no input names"},
+        {"less-is-better", problem.less_is_better,
+         "For scores: the columns, judges or files whose least is best", "NAME"},
     };
 }
 

@@ -51,8 +51,17 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
     return static_cast<std::int64_t>(*value);
 }
 
+bool says_unmatched(std::string_view cell) {
+    auto const is = [&](std::string_view word) {
+        return std::ranges::equal(
+            cell, word, {}, [](char letter) { return letter | 0x20; },
+            [](char letter) { return letter | 0x20; });
+    };
+    return is("unmatched") || is("unmapped") || is("nomatch") || is("no_match") || is("no match");
+}
+
 bool is_no_name(std::string_view cell) {
-    return is_missing_mark(cell) || cell == "None";
+    return is_missing_mark(cell) || cell == "None" || says_unmatched(cell);
 }
 
 }  // namespace epitome::io

@@ -37,8 +37,11 @@ private:
 /// and 1E5 are none.
 [[nodiscard]] std::optional<std::int64_t> parse_whole(std::string_view text);
 
+/// Whether it is a word such as UnMatched, in any letter case.
+[[nodiscard]] bool says_unmatched(std::string_view cell);
+
 /// Whether the cell, unless it is in quotes, stands for no element: it is missing by the rules for
-/// all tables, or it is Python's None.
+/// all tables, it is Python's None, or it `says_unmatched`.
 [[nodiscard]] bool is_no_name(std::string_view cell);
 
 }  // namespace epitome::io

@@ -34,6 +34,16 @@ struct Roles {
            " or " + mention("as", "orderings");
 }
 
+/// Some columns, and what they were read as. Those that are not set do not count.
+struct ColumnUse {
+    std::string_view role;
+    std::vector<std::optional<std::size_t>> columns = {};
+};
+
+/// Notes for the summary how the table was read, and which columns were left out.
+void note_reading(CellTable const& table, std::string reading, std::vector<ColumnUse> uses,
+                  ReadingNotes& notes);
+
 using Inputs = std::vector<NamedInput>;
 
 [[nodiscard]] inline Inputs only(NamedInput input) {

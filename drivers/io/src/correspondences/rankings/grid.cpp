@@ -77,6 +77,26 @@ std::optional<Direction> worded_direction(Sheet const& sheet, Grid const& grid) 
     return speaks_of_items(of_rows) ? std::optional(Direction::column) : std::nullopt;
 }
 
+void take_first_row(Sheet const& sheet, Grid& grid) {
+    sheet.warn_of_header();
+    for (std::size_t column = 0; column < sheet.table.columns(); ++column) {
+        grid.headings.emplace_back(sheet.table.name_at(0, column));
+    }
+    grid.rows.erase(grid.rows.begin());
+    std::ranges::for_each(grid.values, [](auto& column) { column.erase(column.begin()); });
+}
+
+void note_grid(Sheet const& sheet, Grid const& grid, std::string const& kind) {
+    note_reading(sheet.table,
+                 kind + (grid.rankings() == 1 ? ""
+                         : grid.by_rows       ? ", one input a row"
+                                              : ", one input a column"),
+                 {{"from", {grid.columns.begin(), grid.columns.end()}},
+                  {"labels", {grid.labels}},
+                  {"counts", {sheet.roles.count}}},
+                 sheet.notes);
+}
+
 void begin_ranking(RankingsBuilder& builder, Sheet const& sheet, Grid const& grid, std::size_t k) {
     if (grid.by_rows) {
         builder.begin(grid.rows[k],

@@ -51,6 +51,12 @@ inline constexpr double clear_lead = 0.15;
 [[nodiscard]] std::optional<Direction> given_direction(Sheet const& sheet, Grid const& grid);
 [[nodiscard]] std::optional<Direction> worded_direction(Sheet const& sheet, Grid const& grid);
 
+/// Makes the headings of a first row that the table has as data, with a warning.
+void take_first_row(Sheet const& sheet, Grid& grid);
+
+/// Notes for the summary that the grid holds such rankings.
+void note_grid(Sheet const& sheet, Grid const& grid, std::string const& kind);
+
 /// Starts ranking `k` of the grid, with its name and its count.
 void begin_ranking(RankingsBuilder& builder, Sheet const& sheet, Grid const& grid, std::size_t k);
 

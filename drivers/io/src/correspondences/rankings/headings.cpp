@@ -57,7 +57,7 @@ bool heads_names(std::string_view heading) {
 
 bool speaks_of_counts(std::string_view heading) {
     return is_among(lower_case(heading), {"count", "counts", "voters", "votes", "ballots",
-                                          "frequency", "freq", "weight"});
+                                          "frequency", "freq", "weight", "weights", "wt", "wgt"});
 }
 
 bool speaks_of_bookkeeping(std::string_view heading) {

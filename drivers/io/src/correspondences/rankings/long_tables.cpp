@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "correspondences/rankings/readers.hpp"
 
 namespace epitome::io {
@@ -62,7 +63,12 @@ Inputs read_long_table(Sheet const& sheet, std::optional<std::size_t> column, Nu
         rows_by_judge[judge].push_back(row);
     }
 
-    RankingsBuilder builder(sheet);
+    note_reading(
+        table, column ? name_of(numbers) : "orderings, best first",
+        {{"from", {column}}, {"items", {items}}, {"judges", {judges}}, {"counts", {roles.count}}},
+        notes);
+    RankingsBuilder builder(sheet, numbers == Numbers::scores);
+    std::vector<Indices const*> last_in;  // Per item, the rows of the last judge who has it.
     for (auto const& own : rows_by_judge) {
         builder.begin(own.front(), table.cell(own.front(), judges));
         for (std::size_t const row : own) {
@@ -71,7 +77,18 @@ Inputs read_long_table(Sheet const& sheet, std::optional<std::size_t> column, Nu
                 table.refuse(row, "this count differs from that in the ranking's first row");
             }
             if (auto const item = sheet.item(row, items); !item.empty()) {
-                builder.add(builder.item(item), ranks[row], row, items);
+                Element const number = builder.item(item);
+                last_in.resize(std::max<std::size_t>(last_in.size(), number + 1));
+                if (column && !std::isnan(ranks[row]) &&
+                    std::exchange(last_in[number], &own) == &own) {
+                    table.refuse(row,
+                                 fmt::format("{} has a second number in one ranking. A median for "
+                                             "each query or topic is not done. If a column "
+                                             "says whose each row is, name it with ",
+                                             excerpt(item)) +
+                                     mention("judge"));
+                }
+                builder.add(number, ranks[row]);
             } else if (column && !std::isnan(ranks[row])) {
                 table.refuse(row, sheet.called(items) + " names no item in this row");
             }

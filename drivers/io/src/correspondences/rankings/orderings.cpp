@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/rankings/grid.hpp"
 #include "correspondences/rankings/readers.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
@@ -48,10 +49,19 @@ Indices number_names(Sheet const& sheet, Grid& grid) {
 
 /// Whether the column counts the rows, as places do.
 bool counts_rows(CellTable const& table, Indices const& rows, std::size_t column) {
-    auto const first = rank_in(table.cell(rows.front(), column));
-    return (first == 0.0 || first == 1.0) && std::ranges::all_of(rows, [&](std::size_t row) {
+    auto const first = rows.empty() ? std::nullopt : rank_in(table.cell(rows.front(), column));
+    return rows.size() > 1 && (first == 0.0 || first == 1.0) &&
+           std::ranges::all_of(rows, [&](std::size_t row) {
                return rank_in(table.cell(row, column)) ==
                       *first + static_cast<double>(row - rows.front());
+           });
+}
+
+bool holds_only_numbers(Sheet const& sheet, std::size_t column) {
+    return sheet.has_numbers(column) &&
+           std::ranges::all_of(indices_between(1, sheet.table.rows()), [&](std::size_t row) {
+               return sheet.table.is_missing_number(sheet.table.cell(row, column)) ||
+                      parse_decimal(sheet.table.cell(row, column));
            });
 }
 
@@ -66,6 +76,12 @@ bool heads_a_list(std::string_view cell) {
 Grid grid_of_orderings(Sheet const& sheet) {
     auto const& table = sheet.table;
     Grid grid = {sheet.rows(), sheet.free(), sheet.roles.judge, table.header()};
+    // Numbers beside names are no items, but a first column of them may label the rows.
+    if (auto const names = sheet.free(false); names.size() > 1) {
+        std::erase_if(grid.columns, [&](std::size_t j) {
+            return !(j == 0 && counts_rows(table, grid.rows, 0)) && holds_only_numbers(sheet, j);
+        });
+    }
     if (grid.rows.size() < 2 || grid.columns.empty()) {
         return grid;
     }
@@ -81,12 +97,7 @@ Grid grid_of_orderings(Sheet const& sheet) {
                  : some_recur && std::ranges::all_of(grid.values, [&](auto const& column) {
                        return is_single(column[0]);
                    }))) {
-        sheet.warn_of_header();
-        for (std::size_t column = 0; column < table.columns(); ++column) {
-            grid.headings.emplace_back(table.name_at(0, column));
-        }
-        grid.rows.erase(grid.rows.begin());
-        std::ranges::for_each(grid.values, [](auto& column) { column.erase(column.begin()); });
+        take_first_row(sheet, grid);
     }
     if (grid.labels || is_list) {
         return grid;
@@ -201,13 +212,19 @@ Inputs read_orderings(Sheet sheet) {
     } else if (!grid.labels && std::ranges::count(grid.columns, 0) == 0 && roles.count != 0U) {
         grid.labels = 0;
     }
-    RankingsBuilder builder(sheet);
+    for (std::size_t const column : sheet.free(true)) {
+        if (std::ranges::count(grid.columns, column) == 0 && holds_only_numbers(sheet, column) &&
+            !counts_rows(table, grid.rows, column)) {
+            sheet.warn_of_numbers(column);
+        }
+    }
+    note_grid(sheet, grid, "orderings, best first");
+    RankingsBuilder builder(sheet, false);
     for (std::size_t k = 0; k < grid.rankings(); ++k) {
         begin_ranking(builder, sheet, grid, k);
         for (std::size_t i = 0; i < grid.length(); ++i) {
             if (auto const item = sheet.item(grid.row(k, i), grid.column(k, i)); !item.empty()) {
-                builder.add(builder.item(item), static_cast<double>(i + 1), grid.row(k, i),
-                            grid.column(k, i));
+                builder.add(builder.item(item), static_cast<double>(i + 1));
             }
         }
     }

@@ -23,6 +23,8 @@ namespace epitome::io {
 /// A column with a whole ordering in each cell, as in "Oak > Elm = Ash" or "Oak;Elm;Ash;".
 [[nodiscard]] std::optional<Inputs> recognise_typed_orderings(Sheet sheet);
 
+/// Whether the table lists items beside a column such as rank or score, and perhaps their judges.
+[[nodiscard]] bool lists_ranks(Sheet const& sheet);
 /// Whether headings such as "1st choice" or "Rank1" show that each row is an ordering.
 [[nodiscard]] bool has_orderings_by_headings(Sheet const& sheet);
 /// Throws InputError if a column such as Points or Rank stands beside several others of numbers, so

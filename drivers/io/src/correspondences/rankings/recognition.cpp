@@ -32,6 +32,25 @@ std::optional<std::size_t> column_of_scores(Sheet const& sheet) {
 
 }  // namespace
 
+bool lists_ranks(Sheet const& sheet) {
+    auto const& [table, roles, notes] = sheet;
+    auto figures = columns_headed(
+        table.header(), sheet.headed(Heading::position) ? Heading::position : Heading::merit);
+    if (figures.empty() || figures[0].ending > 0 || !sheet.has_numbers(figures[0].column) ||
+        roles.confidence || (roles.target && roles.target != figures[0].column)) {
+        return false;
+    }
+    Indices others = sheet.free();
+    std::erase_if(others, [&](std::size_t j) {
+        bool const has_judges = speaks_of_voters(sheet.heading(j)) && table.columns() > 2;
+        return j == figures[0].column || has_judges || sheet.heading(j).empty() ||
+               is_headed(table.header(), j, Heading::merit);
+    });
+    bool const is_written_median =
+        table.columns() > 4 && sheet.heading(3) == "certain" && sheet.heading(4) == "margin";
+    return is_written_median || others.size() == (roles.source ? 0 : 1);
+}
+
 void refuse_sheet_with_totals(Sheet const& sheet) {
     auto const& roles = sheet.roles;
     auto const total =

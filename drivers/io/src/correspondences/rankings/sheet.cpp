@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
@@ -14,6 +15,13 @@
 namespace epitome::io {
 
 constexpr std::size_t rows_sampled = 1000;
+
+std::optional<double> figure_in(std::string_view cell) {
+    cell = cell.substr(
+        0, std::min({cell.find("±"), cell.find("+/-"), cell.find("+-"), cell.find('(', 1)}));
+    cell.remove_prefix(std::min(cell.find_first_not_of('*'), cell.size()));
+    return rank_in(cell.substr(0, cell.find_last_not_of("*% ") + 1));
+}
 
 Indices indices_between(std::size_t begin, std::size_t end) {
     Indices indices(std::max(begin, end) - begin);
@@ -50,7 +58,7 @@ std::string Sheet::called(std::size_t column) const {
 bool Sheet::has_numbers(std::size_t column) const {
     return std::ranges::any_of(
         indices_between(0, std::min(table.rows(), rows_sampled)),
-        [&](std::size_t row) { return rank_in(table.cell(row, column)).has_value(); });
+        [&](std::size_t row) { return figure_in(table.cell(row, column)).has_value(); });
 }
 
 bool Sheet::share_names(std::span<std::size_t const> columns) const {
@@ -79,18 +87,21 @@ std::string Sheet::item(std::size_t row, std::size_t column) const {
 
 std::vector<double> Sheet::ranks(std::size_t column, Indices const& rows, Numbers numbers) const {
     auto const is_worded = [&](std::size_t row) {
-        return is_ordinal(table.cell(row, column)) && !parse_whole(table.cell(row, column));
+        auto const cell = table.cell(row, column);
+        return cell.find_first_not_of("0123456789.,-+eE% ") != cell.npos
+                   ? figure_in(cell).has_value()
+                   : cell.ends_with('.') || cell.find("+-") != cell.npos;
     };
     std::vector<double> found;
-    if (numbers != Numbers::scores && std::ranges::any_of(rows, is_worded)) {
+    if (std::ranges::any_of(rows, is_worded)) {
         for (std::size_t const row : rows) {
             auto const cell = table.cell(row, column);
-            auto const rank = table.is_missing_number(cell) ? NAN : rank_in(cell);
+            auto const rank = table.is_missing_number(cell) ? NAN : figure_in(cell);
             if (!rank) {
-                table.refuse(row,
-                             fmt::format("{} in {} is no rank. If it marks an unranked item, give ",
-                                         excerpt(cell), called(column)) +
-                                 mention("missing", std::string(cell)));
+                table.refuse(
+                    row, fmt::format("{} in {} is no number. If it marks an unranked item, give ",
+                                     excerpt(cell), called(column)) +
+                             mention("missing", std::string(cell)));
             }
             found.push_back(*rank);
         }
@@ -120,6 +131,14 @@ void Sheet::take_counts() {
     }
 }
 
+void Sheet::warn_of_numbers(std::size_t column) const {
+    auto const word = lower_case(heading(column));
+    if (!roles.count && !heads_names(word) && !word.ends_with("id") && word != "timestamp") {
+        warn(called(column) + " is left out. If it counts or weighs the voters, give " +
+             mention("count", word_for(column)));
+    }
+}
+
 void Sheet::warn_of_header() const {
     notes.warnings.emplace_back(
         table.location_of(0),
@@ -127,41 +146,40 @@ void Sheet::warn_of_header() const {
 }
 
 NamedRanking& RankingsBuilder::begin(std::optional<std::size_t> row, std::string_view name) {
-    auto const& table = sheet_.table;
-    auto const cell = row && sheet_.roles.count ? table.cell(*row, sheet_.roles.count) : "1";
+    auto const& [table, roles, notes] = sheet_;
+    auto const cell = row && roles.count ? table.cell(*row, roles.count) : "1";
     auto const count = parse_whole(cell);
-    if (count < 0) {
-        table.refuse(*row, fmt::format("the count {} is not a whole number from 0", excerpt(cell)));
+    if (!(parse_decimal(cell) >= 0)) {
+        table.refuse(*row, fmt::format("the count {} is not a number from 0", excerpt(cell)));
     }
-    return rankings_.emplace_back(NamedRanking{.count = *count,
+    std::vector<Message> repeated;
+    weights_.push_back(count ? 1 : table.numbers(*roles.count, std::array{*row}, repeated).front());
+    return rankings_.emplace_back(NamedRanking{.count = weights_.back() > 0 ? count.value_or(1) : 0,
                                                .line = row ? table.location_of(*row).line : 0,
                                                .name = std::string(name)});
 }
 
-void RankingsBuilder::add(Element item, double rank, std::size_t row, std::size_t column) {
-    if (std::isnan(rank)) {
-        return;
+void RankingsBuilder::add(Element item, double rank) {
+    if (!std::isnan(rank)) {
+        rankings_.back().items.push_back(item);
+        rankings_.back().ranks.push_back(rank);
     }
-    last_in_.resize(std::max<std::size_t>(last_in_.size(), item + 1));
-    if (std::exchange(last_in_[item], rankings_.size()) == rankings_.size()) {
-        auto const name = std::move(items_).release()[item];
-        sheet_.table.refuse(row,
-                            fmt::format("{} in {} is ranked a second time. Correct it or, if it "
-                                        "stands for no item, give ",
-                                        excerpt(name), sheet_.called(column)) +
-                                mention("missing", name));
-    }
-    rankings_.back().items.push_back(item);
-    rankings_.back().ranks.push_back(rank);
 }
 
 Inputs RankingsBuilder::finish() && {
-    std::erase_if(rankings_, [](NamedRanking const& ranking) { return ranking.count == 0; });
-    if (rankings_.empty() || last_in_.empty()) {
-        throw InputError({sheet_.table.name()}, "it holds no ranking");
+    NamedInput input = {sheet_.table.name(),
+                        RankingRows{std::move(items_).release(), {}, are_scores_}};
+    auto& kept = std::get<RankingRows>(input.content).rankings;
+    for (std::size_t k = 0; k < rankings_.size(); ++k) {
+        if (rankings_[k].count > 0) {
+            kept.push_back(std::move(rankings_[k]));
+            input.row_weights.push_back(weights_[k]);
+        }
     }
-    return only(
-        {sheet_.table.name(), RankingRows{std::move(items_).release(), std::move(rankings_)}});
+    if (std::ranges::all_of(kept, [](NamedRanking const& each) { return each.items.empty(); })) {
+        throw InputError({input.name}, "it holds no ranking");
+    }
+    return only(std::move(input));
 }
 
 }  // namespace epitome::io

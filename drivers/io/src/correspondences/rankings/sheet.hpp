@@ -25,6 +25,13 @@ enum class Numbers {
     images,
 };
 
+[[nodiscard]] inline std::string name_of(Numbers numbers) {
+    return numbers == Numbers::scores ? "scores, the greatest best" : "ranks, the least best";
+}
+
+/// A rank such as 2nd, or a score with its spread, as in "81.5 ± 0.5", "81.5 (0.5)" or "**81.5**".
+[[nodiscard]] std::optional<double> figure_in(std::string_view cell);
+
 struct Sheet {
     CellTable const& table;
     Roles roles;  ///< The user's, and the column of counts once it is found.
@@ -57,6 +64,9 @@ struct Sheet {
     [[nodiscard]] std::optional<std::size_t> unnamed_counts() const;
     /// Gives that column its role, with a warning.
     void take_counts();
+    /// For a column of numbers that is left out beside orderings, unless it plainly counts no
+    /// voters.
+    void warn_of_numbers(std::size_t column) const;
     /// Says that a first row, which the table has as data, is read as a header.
     void warn_of_header() const;
 
@@ -71,14 +81,13 @@ struct Sheet {
 /// Gathers the rankings of one table.
 class RankingsBuilder {
 public:
-    explicit RankingsBuilder(Sheet const& sheet) : sheet_(sheet) {}
+    RankingsBuilder(Sheet const& sheet, bool are_scores) : sheet_(sheet), are_scores_(are_scores) {}
 
     [[nodiscard]] Element item(std::string_view name) { return items_.number_of(name); }
     /// Starts a ranking. If it has a row, its count stands there.
     NamedRanking& begin(std::optional<std::size_t> row, std::string_view name);
-    /// Adds to the last ranking, unless the rank is NaN. Throws InputError, with the cell's place,
-    /// if that has the item already.
-    void add(Element item, double rank, std::size_t row, std::size_t column);
+    /// Adds to the last ranking, unless the rank is NaN.
+    void add(Element item, double rank);
     /// Rankings of no voter are dropped. Throws InputError if no item is ranked.
     [[nodiscard]] Inputs finish() &&;
 
@@ -86,7 +95,8 @@ private:
     Sheet const& sheet_;
     TextIndex items_;
     std::vector<NamedRanking> rankings_;
-    Indices last_in_;  ///< Per item, how many rankings there were when it was added.
+    bool are_scores_;
+    std::vector<double> weights_;  ///< Per ranking, its count if that is not whole, and else 1.
 };
 
 }  // namespace epitome::io

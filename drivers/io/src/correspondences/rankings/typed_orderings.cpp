@@ -156,12 +156,13 @@ std::optional<Inputs> recognise_typed_orderings(Sheet sheet) {
     if (has_header) {
         sheet.warn_of_header();
     }
-    for (std::size_t const other :
-         sheet.roles.count || !table.header().empty() ? Indices() : sheet.free(true)) {
-        sheet.warn(sheet.called(other) + " is left out. If it counts voters, give " +
-                   mention("count", sheet.word_for(other)));
-    }
-    RankingsBuilder builder(sheet);
+    std::ranges::for_each(sheet.free(true),
+                          [&](std::size_t other) { sheet.warn_of_numbers(other); });
+    note_reading(
+        table, "orderings, one in each cell",
+        {{"from", {column}}, {"labels", {sheet.roles.judge}}, {"counts", {sheet.roles.count}}},
+        sheet.notes);
+    RankingsBuilder builder(sheet, false);
     for (std::size_t row = has_header ? 1 : 0; row < table.rows(); ++row) {
         auto const [count, ordering] = count_and_ordering(table.name_at(row, column));
         if (ordering.empty() || table.is_marked_missing(ordering)) {
@@ -172,7 +173,7 @@ std::optional<Inputs> recognise_typed_orderings(Sheet sheet) {
         for (double place = 1; auto const group : pieces_of(ordering, {&mark, 1})) {
             for (auto const item : pieces_of(group, mark == '>' ? "=" : "")) {
                 if (!table.is_marked_missing(item)) {
-                    builder.add(builder.item(item), place, row, column);
+                    builder.add(builder.item(item), place);
                 }
             }
             ++place;

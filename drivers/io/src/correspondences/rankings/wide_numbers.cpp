@@ -50,6 +50,14 @@ Grid layout_of_numbers(Sheet const& sheet, bool has_ids) {
     for (std::size_t column = 0; column < table.header().size(); ++column) {
         grid.headings.emplace_back(sheet.heading(column));
     }
+    // Above cells such as "81.5 ± 0.5", which are no plain numbers, a header has passed for data.
+    auto const numeric = sheet.free(true);
+    if (table.header().empty() && !table.is_header_stated() && table.rows() > 1 &&
+        !numeric.empty() && std::ranges::none_of(numeric, [&](auto j) {
+            return is_empty(table, {0}, j) || figure_in(table.cell(0, j));
+        })) {
+        take_first_row(sheet, grid);
+    }
     Indices texts = sheet.free(false);
     std::erase_if(texts, [&](std::size_t j) { return is_empty(sheet.table, grid.rows, j); });
     // pandas and R write the rows' names or numbers first, under no heading.
@@ -91,7 +99,7 @@ void read_values(Sheet const& sheet, Numbers numbers, Grid& grid) {
                          "this table has no numbers. If it lists items, best first, give " +
                              mention("as", "orderings"));
     }
-    if (grid.rows.front() > 0 && !grid.headings.empty()) {
+    if (rows_of_survey_header(sheet.table) > 0 && !grid.headings.empty()) {
         name_items_by_questions(sheet.table, grid);
     }
     auto const image_in = [&](std::string_view cell) {
@@ -165,7 +173,7 @@ void warn_of_other_columns(Sheet const& sheet, Grid const& grid) {
 std::optional<Fit::Cell> settle_direction(Sheet const& sheet, Numbers numbers, Grid& grid) {
     auto direction = given_direction(sheet, grid);
     direction = direction ? direction : worded_direction(sheet, grid);
-    if (direction || !grid.labels || grid.rows.front() > 0) {
+    if (direction || !grid.labels || rows_of_survey_header(sheet.table) > 0) {
         grid.by_rows = direction != Direction::column;
         return numbers == Numbers::scores
                    ? std::nullopt
@@ -188,8 +196,9 @@ std::optional<Fit::Cell> settle_direction(Sheet const& sheet, Numbers numbers, G
 }
 
 /// Items without names are numbered from 1.
-Inputs read_rankings(Sheet const& sheet, Grid const& grid) {
-    RankingsBuilder builder(sheet);
+Inputs read_rankings(Sheet const& sheet, Grid const& grid, Numbers numbers) {
+    note_grid(sheet, grid, numbers == Numbers::images ? "images" : name_of(numbers));
+    RankingsBuilder builder(sheet, numbers == Numbers::scores);
     for (std::size_t i = 0; i < grid.length(); ++i) {
         bool const has_name = grid.by_rows ? !grid.headings.empty() : grid.labels.has_value();
         auto const name = !has_name      ? std::to_string(i + 1)
@@ -205,7 +214,7 @@ Inputs read_rankings(Sheet const& sheet, Grid const& grid) {
     for (std::size_t k = 0; k < grid.rankings(); ++k) {
         begin_ranking(builder, sheet, grid, k);
         for (std::size_t i = 0; i < grid.length(); ++i) {
-            builder.add(static_cast<Element>(i), grid.at(k, i), grid.row(k, i), grid.column(k, i));
+            builder.add(static_cast<Element>(i), grid.at(k, i));
         }
     }
     return std::move(builder).finish();
@@ -231,8 +240,9 @@ Inputs read_images(Sheet const& sheet, Grid const& grid) {
                     mention("ignore"));
         }
     }
-    Inputs inputs = read_rankings(sheet, grid);
-    auto const [items, rankings] = std::get<RankingRows>(std::move(inputs.front().content));
+    Inputs inputs = read_rankings(sheet, grid, Numbers::images);
+    auto const [items, rankings, are_scores] =
+        std::get<RankingRows>(std::move(inputs.front().content));
     ImageRows rows = {{rankings.size(), items.size(), unmatched}};
     if ((grid.by_rows ? !grid.headings.empty() : grid.labels.has_value()) &&
         !are_default_names(items)) {
@@ -349,7 +359,7 @@ Inputs read_wide_numbers(Sheet sheet, Numbers numbers) {
     if (!roles.are_columns_picked) {
         warn_of_other_columns(sheet, grid);
     }
-    return read_rankings(sheet, grid);
+    return read_rankings(sheet, grid, numbers);
 }
 
 // A first column of numbers is taken for IDs only under a heading, and only if the table fits no
@@ -379,6 +389,10 @@ std::optional<Inputs> recognise_permutations(Sheet const& sheet, bool or_images)
                            grid && !grid->by_rows ? "one ranking a column" : "permutation rows") +
                naming_kind() + ", or with " + mention("as", "pairs"));
     Inputs inputs = grid ? read_images(sheet, *grid) : read_wide_numbers(sheet, Numbers::images);
+    // Named items on the positions from 1 are ranked; numbers from 0 are indices of targets.
+    auto const& rows = std::get<ImageRows>(inputs.front().content);
+    inputs.front().holds_rankings =
+        !rows.columns.empty() && std::ranges::min(rows.images.values()) > 0;
     if (table.header().empty() && parse_whole(table.cell(0, 0))) {
         settle_counting_first_row(inputs.front(), notes);
     }
