@@ -64,6 +64,13 @@ def test_names_survive_any_encoding_and_any_form_of_text(tmp_path, encoding):
     assert pairs_in(tmp_path / "a.rdf") == expected
 
 
+def test_a_false_claim_of_utf16_is_passed_over_and_a_second_document_is_refused(tmp_path):
+    text = "<Alignment><Cell><entity1>é</entity1><entity2>x</entity2></Cell></Alignment>"
+    claim = '<?xml version="1.0" encoding="utf-16"?>'
+    assert pairs_in(write(tmp_path / "a.rdf", claim + text)) == {"é": "x"}
+    assert "a file of its own" in refusal("median", write(tmp_path / "b.rdf", text + text))
+
+
 def test_a_long_alignment_keeps_each_bare_ampersand_and_counts_its_lines(tmp_path):
     expected = {f"http://s?{i}&{'x' * (i % 7)}=1": f"http://t?{i}&" for i in range(3000)}
     cells = [cell(source, target) for source, target in expected.items()]

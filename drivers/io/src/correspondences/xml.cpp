@@ -130,7 +130,9 @@ public:
         : tree_(tree),
           records_(records),
           feed_(without_first_blanks(bytes), records.held),
-          entity_budget_(most_growth * bytes.size()) {
+          entity_budget_(most_growth * bytes.size()),
+          is_mislabelled_(lower_case(bytes.substr(0, bytes.find('>'))).find("utf-16") !=
+                          bytes.npos) {
         xmlCreateIntSubset(entities_.get(), nullptr, nullptr, nullptr);
     }
 
@@ -148,7 +150,8 @@ public:
         if (!tree_.parser) {
             throw std::bad_alloc();
         }
-        xmlCtxtUseOptions(tree_.parser.get(), XML_PARSE_NOENT | XML_PARSE_NONET);
+        xmlCtxtUseOptions(tree_.parser.get(), XML_PARSE_NOENT | XML_PARSE_NONET |
+                                                  (is_mislabelled_ ? XML_PARSE_IGNORE_ENC : 0));
         int const status = xmlParseDocument(tree_.parser.get());
         if (failure_) {
             std::rethrow_exception(failure_);
@@ -326,7 +329,7 @@ private:
             refuse_growth();
         }
         std::string_view const cause = error->message == nullptr ? "" : error->message;
-        refuse(error->code == XML_ERR_DOCUMENT_END && open_ == XmlTree::none && !tree_.nodes.empty()
+        refuse(error->code == XML_ERR_DOCUMENT_END && open_ == XmlTree::none
                    ? "more follows the end of the XML document. Keep each in a file of its own"
                    : fmt::format("this is not well-formed XML: {}",
                                  cause.substr(0, cause.find('\n'))));
@@ -337,6 +340,8 @@ private:
     std::size_t skipped_lines_ = 0;
     XmlFeed feed_;
     std::size_t entity_budget_;  ///< How many more bytes entities may give.
+    /// Whether single bytes claim to be UTF-16, as they do when .NET has written XML to a string.
+    bool is_mislabelled_;
     std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> entities_{xmlNewDoc(nullptr), xmlFreeDoc};
     std::set<std::string> outside_;
     bool is_in_doctype_ = false;
