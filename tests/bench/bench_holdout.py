@@ -1,4 +1,4 @@
-"""holdout: its time beside scikit-learn's shuffle, and what it does to cross-validation and model choice."""
+"""holdout: its time beside a shuffle, and what it does to cross-validation and model choice."""
 
 import time
 
@@ -45,7 +45,7 @@ def compare_times(sizes):
 
 
 def compare_standard_errors(repeats):
-    """How often 1.96 standard errors reach the error on fresh rows, and how many a shuffle needs."""
+    """How often 1.96 standard errors reach the error on fresh rows, and what a shuffle needs."""
     lines = []
     for peer in (epitome, model_selection):
         found = []

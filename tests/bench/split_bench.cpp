@@ -59,7 +59,7 @@ std::size_t plain_chain(Points points, double seconds_at_most) {
     return visited;
 }
 
-/// What every rank of a shared split does in full: the cuts, and the regions' sizes.
+/// The cuts of a shared split, and the regions' sizes, on one rank.
 void time_cuts(std::size_t rows, std::size_t columns) {
     std::vector<detail::Row> taken;
     for (detail::Row row = 0; row < rows; ++row) {
@@ -75,7 +75,7 @@ void time_cuts(std::size_t rows, std::size_t columns) {
     std::size_t count = 0;
     auto const seconds = bench::best_of(1, [&] {
         detail::Regions const regions(sample, columns, detail::region_rows(columns),
-                                      std::vector{rows});
+                                      std::vector{rows}, {});
         count = regions.count();
         std::vector<std::size_t> lengths(count, rows / count);
         lengths.back() += rows % count;

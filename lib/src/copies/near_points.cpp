@@ -5,6 +5,7 @@
 /// smaller distance. Candidates share a cell of a grid, which each hash function shifts at random.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -22,6 +23,28 @@ constexpr std::size_t most_near_coordinates = 32;
 double median_in(std::vector<double> values) {
     std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
     return values[values.size() / 2];
+}
+
+/// Moves to the front, and returns, some values among which are the `rank` + 1 least.
+std::span<float> shortlist(std::span<float> values, std::size_t rank) {
+    constexpr std::size_t lanes = 64;
+    if (values.size() < 2 * lanes || rank >= lanes) {
+        return values;
+    }
+    std::array<float, lanes> least{};
+    std::ranges::copy(values.first(lanes), least.begin());
+    for (std::size_t first = lanes; first + lanes <= values.size(); first += lanes) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            least[lane] = std::min(least[lane], values[first + lane]);
+        }
+    }
+    std::ranges::nth_element(least, least.begin() + static_cast<std::ptrdiff_t>(rank));
+    std::size_t count = 0;
+    for (float const value : values) {
+        values[count] = value;
+        count += value <= least[rank] ? 1 : 0;
+    }
+    return values.first(count);
 }
 
 class NearPoints final : public Likeness {
@@ -93,21 +116,21 @@ public:
         for (Grid& grid : grids_) {
             for (std::size_t j = 0; j < width; ++j) {
                 grid.shifts[j] = static_cast<float>(random.uniform());
-                grid.factors[j] = j < most_axes ? random.bits() | 1 : 0;
+                grid.factors[j] = j < most_axes ? static_cast<std::uint32_t>(random.bits() | 1) : 0;
             }
             random.shuffle(std::span(grid.factors).first(width));
         }
     }
 
     void hash(Traits traits, std::span<std::uint64_t> out) const override {
-        constexpr float farthest = 1e9F;
+        // A sum with this has no fraction, so its bits number the cell. Unlike floor, it is fast.
+        constexpr float rounder = 0x1.8p23F;
         for (std::size_t g = 0; g < hashes; ++g) {
             std::uint64_t sum = golden_gamma * (g + 1);
             for (std::size_t j = 0; j < width; ++j) {
-                float const place = std::clamp(traits[j] * cells_per_unit_ + grids_[g].shifts[j],
-                                               -farthest, farthest);
-                sum +=
-                    grids_[g].factors[j] * (static_cast<std::int64_t>(place) - (place < 0 ? 1 : 0));
+                float const place = traits[j] * cells_per_unit_ + grids_[g].shifts[j];
+                sum += std::uint64_t{grids_[g].factors[j]} *
+                       std::bit_cast<std::uint32_t>(place + rounder);
             }
             out[g] = mix_bits(sum);
         }
@@ -130,7 +153,7 @@ public:
 private:
     struct Grid {
         std::array<float, most_near_coordinates> shifts;
-        std::array<std::uint64_t, most_near_coordinates> factors;
+        std::array<std::uint32_t, most_near_coordinates> factors;
     };
     struct Surroundings {
         double distance;  ///< To the last of the sample's nearest rows.
@@ -140,7 +163,7 @@ private:
     // Copies among the nearest rows only make the power seem lower, which errs on the safe side.
     Surroundings surroundings_of(Traits point) {
         squared_distances({point.data(), 1, width}, block_, squares_);
-        auto const all = std::span(squares_).first(block_.size());
+        auto const all = shortlist(std::span(squares_).first(block_.size()), neighbours_);
         std::ranges::nth_element(all, all.begin() + static_cast<std::ptrdiff_t>(neighbours_));
         auto const nearest = all.first(neighbours_);
         std::ranges::nth_element(nearest, nearest.begin() + std::ssize(nearest) / 2);

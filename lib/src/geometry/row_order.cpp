@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/key_sort.hpp"
 #include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 
@@ -27,21 +28,20 @@ std::vector<std::uint32_t> hash_rows(Points points, std::uint64_t seed,
 /// Sorts by hash, then by value, then as `copies` says.
 void sort_bucket(Points points, std::span<std::uint32_t const> hashes, CopyOrder copies,
                  std::span<Row> rows) {
-    std::vector<std::uint64_t> keys(rows.size());
-    std::ranges::transform(rows, keys.begin(),
-                           [&](Row row) { return std::uint64_t{hashes[row]} << 32 | row; });
-    std::ranges::sort(keys);
-    std::ranges::transform(keys, rows.begin(), [](auto key) { return static_cast<Row>(key); });
+    std::vector<Keyed> keys(2 * rows.size());
+    std::ranges::transform(rows, keys.begin(), [&](Row row) { return Keyed{hashes[row], row}; });
+    sort_by_key(std::span(keys).first(rows.size()), std::span(keys).last(rows.size()));
+    std::ranges::transform(std::span(keys).first(rows.size()), rows.begin(), &Keyed::value);
     auto const by_value = [&](Row a, Row b) {
         return std::ranges::lexicographical_compare(points.row(a), points.row(b));
     };
     for (std::size_t first = 0, last = 0; first < rows.size(); first = last) {
-        while (last < rows.size() && keys[last] >> 32 == keys[first] >> 32) {
+        while (last < rows.size() && keys[last].key == keys[first].key) {
             ++last;
         }
         auto const tied = rows.subspan(first, last - first);
         if (copies == CopyOrder::shuffled) {
-            Random(keys[first] >> 32).shuffle(tied);
+            Random(keys[first].key).shuffle(tied);
         }
         if (!std::ranges::is_sorted(tied, by_value)) {
             std::ranges::stable_sort(tied, by_value);

@@ -130,11 +130,7 @@ std::vector<std::size_t> plan_encoding(std::span<ColumnEncoder> encoders, TypedT
         warn_of_cells(encoders[j], table.cells(j), table.roles()[j], warnings);
     }
     warn_of_outlier(encoders, warnings);
-    auto starts = lay_out(encoders, encoded);
-    if (encoded.features.empty()) {
-        warnings.emplace_back("no column in use varies, so all rows count as equal");
-    }
-    return starts;
+    return lay_out(encoders, encoded);
 }
 
 }  // namespace epitome::detail

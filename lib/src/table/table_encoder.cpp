@@ -42,6 +42,9 @@ TableEncoder::TableEncoder(TypedTable const& table, Selection const& selection,
     find_columns();
     survey_numbers();
     starts_ = plan_encoding(encoders_, table, selection, outline_, warnings);
+    if (outline_.features.empty() && text_columns_.empty()) {
+        warnings.emplace_back("no column in use varies, so all rows count as equal");
+    }
     if (group_columns_.empty()) {
         warn_of_repeated_ids(table, warnings);
     }

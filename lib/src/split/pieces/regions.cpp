@@ -8,7 +8,9 @@
 #include <tuple>
 #include <utility>
 
+#include "core/key_sort.hpp"
 #include "epitome/core/random.hpp"
+#include "sharing/combine.hpp"
 #include "split/constraints/random_rounding.hpp"
 #include "split/constraints/sizes.hpp"
 
@@ -21,23 +23,20 @@ float height_along(std::span<float const> direction, std::span<float const> posi
 
 /// Roughly the direction in which the members spread most, by power iteration. Each member counts
 /// by its side alone, so that a few outliers do not turn it.
-std::vector<float> widest_direction(Points positions, std::span<std::size_t const> members) {
+std::vector<float> widest_direction(Points members) {
     constexpr std::size_t most_members = 1024;
     constexpr int rounds = 8;
-    std::vector<Row> rows(std::min(members.size(), most_members));
+    std::vector<Row> rows(std::min(members.rows(), most_members));
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        rows[i] = static_cast<Row>(members[i * members.size() / rows.size()]);
+        rows[i] = static_cast<Row>(i * members.rows() / rows.size());
     }
-    std::vector<float> direction(positions.columns());
-    if (rows.empty()) {
-        return direction;
-    }
-    auto centred = gather(positions, rows);
+    std::vector<float> direction(members.columns());
+    auto centred = gather(members, rows);
     auto const mean = mean_point(centred);
     for (std::size_t i = 0; i < rows.size(); ++i) {
         std::ranges::transform(centred.row(i), mean, centred.row(i).begin(), std::minus());
     }
-    std::ranges::generate(direction, [random = Random(members.size())]() mutable {
+    std::ranges::generate(direction, [random = Random(members.rows())]() mutable {
         return static_cast<float>(random.uniform() - 0.5);
     });
     for (int round = 0; round < rounds; ++round) {
@@ -54,6 +53,26 @@ std::vector<float> widest_direction(Points positions, std::span<std::size_t cons
         });
     }
     return direction;
+}
+
+/// The members' places in the order of their keys, and among equal keys in that of their rows.
+template <class KeyOf>
+std::vector<Keyed> order_members(RegionSample const& members, KeyOf const& key_of) {
+    std::vector<Keyed> order(members.rows.size());
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        order[i] = {key_of(i), i};
+    }
+    auto room = order;
+    sort_by_key(order, room);
+    for_each_run(order, [&](std::span<Keyed> run) {
+        std::ranges::sort(run, {}, [&](Keyed member) { return members.rows[member.value]; });
+    });
+    return order;
+}
+
+std::uint64_t key_of_height(float height, std::uint32_t tie) {
+    auto const bits = std::bit_cast<std::uint32_t>(height + 0.0F);  // The sum makes 0 of -0.
+    return std::uint64_t{(bits >> 31) != 0 ? ~bits : bits | 1U << 31} << 32 | tie;
 }
 
 std::vector<std::size_t> first_numbers(std::size_t count) {
@@ -83,26 +102,69 @@ void RegionSample::add(Row row, Anchor anchor, std::int32_t stratum) {
     rows.push_back(row);
 }
 
-void RegionSample::merge(RegionSample const& other) {
-    positions.insert(positions.end(), other.positions.begin(), other.positions.end());
-    ties.insert(ties.end(), other.ties.begin(), other.ties.end());
-    strata.insert(strata.end(), other.strata.begin(), other.strata.end());
-    rows.insert(rows.end(), other.rows.begin(), other.rows.end());
-}
-
+// A range of regions is cut by the rank that owns its first, which then hands on the second half.
 Regions::Regions(RegionSample const& sample, std::size_t columns, std::size_t most_rows,
-                 std::span<std::size_t const> stratum_rows)
+                 std::span<std::size_t const> stratum_rows, Team const& team)
     : columns_(columns) {
     bundle(stratum_rows, most_rows);
-    planes_.resize(count());
-    std::vector<std::vector<std::size_t>> members(bundles_.size());
+    if (columns == 0) {
+        return;
+    }
+    directions_.resize(count() * columns);
+    heights_.resize(count());
+    ties_.resize(count());
+    Ranges ranges;
     for (std::size_t i = 0; i < sample.rows.size(); ++i) {
-        members[bundles_.size() == 1 ? 0 : bundle_of_stratum_[sample.strata[i]]].push_back(i);
+        auto const [first, last] = bundle_of(sample.strata[i]);
+        ranges[{first, last}].add(sample.rows[i], sample.anchor(i, columns), 0);
     }
-    for (std::size_t b = 0; b < bundles_.size(); ++b) {
-        std::ranges::sort(members[b], {}, [&](std::size_t i) { return sample.rows[i]; });
-        cut(sample, members[b], bundles_[b]);
+    ranges = deliver(std::move(ranges), team);
+    for (auto& [range, members] : ranges) {
+        auto const unsorted = std::exchange(members, {});
+        for (auto const [row, i] :
+             order_members(unsorted, [&](auto at) { return unsorted.rows[at]; })) {
+            members.add(static_cast<Row>(row), unsorted.anchor(i, columns), 0);
+        }
     }
+    for (std::size_t level = 0; std::size_t{1} << level < count(); ++level) {
+        Ranges halves;
+        for (auto const& [range, members] : ranges) {
+            cut(members, {range.first, range.second}, halves);
+        }
+        ranges = deliver(std::move(halves), team);
+    }
+    add_up(team, directions_);
+    add_up(team, heights_);
+    add_up(team, ties_);
+}
+
+Regions::Ranges Regions::deliver(Ranges ranges, Team const& team) const {
+    std::erase_if(ranges,
+                  [](auto const& entry) { return entry.first.second - entry.first.first < 2; });
+    if (team.size == 1) {
+        return ranges;
+    }
+    std::vector<std::string> letters(team.size);
+    for (auto& [range, members] : ranges) {
+        auto& letter = letters[range.first * team.size / count()];
+        Bundle const regions{range.first, range.second};
+        pack(regions, letter);
+        pack(members, letter);
+    }
+    ranges.clear();
+    for (auto const& letter : team.exchange(std::move(letters))) {
+        for (std::string_view bytes = letter; !bytes.empty();) {
+            Bundle range;
+            RegionSample some;
+            unpack(bytes, range);
+            unpack(bytes, some);
+            auto& members = ranges[{range.first_region, range.last_region}];
+            for (std::size_t i = 0; i < some.rows.size(); ++i) {
+                members.add(some.rows[i], some.anchor(i, columns_), 0);
+            }
+        }
+    }
+    return ranges;
 }
 
 void Regions::bundle(std::span<std::size_t const> stratum_rows, std::size_t most) {
@@ -128,39 +190,36 @@ void Regions::bundle(std::span<std::size_t const> stratum_rows, std::size_t most
     }
 }
 
-void Regions::cut(RegionSample const& sample, std::span<std::size_t> members, Bundle range) {
+void Regions::cut(RegionSample const& members, Bundle range, Ranges& halves) {
     auto const [first, last] = range;
-    if (last - first < 2) {
-        return;
-    }
-    Points const positions(sample.positions.data(), sample.rows.size(), columns_);
+    Points const positions(members.positions.data(), members.rows.size(), columns_);
     std::size_t const middle = (first + last) / 2;
-    Plane& plane = planes_[middle] = {widest_direction(positions, members)};
-    std::vector<std::tuple<float, std::uint32_t, std::size_t>> sorted;
-    sorted.reserve(members.size());
-    for (std::size_t const i : members) {
-        sorted.emplace_back(height_along(plane.direction, positions.row(i)), sample.ties[i], i);
-    }
-    std::ranges::sort(sorted, {}, [&](auto const& entry) {
-        return std::tuple(std::get<0>(entry), std::get<1>(entry), sample.rows[std::get<2>(entry)]);
+    auto const direction = widest_direction(positions);
+    auto const order = order_members(members, [&](std::size_t i) {
+        return key_of_height(height_along(direction, positions.row(i)), members.ties[i]);
     });
-    std::size_t const before = members.size() * (middle - first) / (last - first);
-    if (!sorted.empty()) {
-        std::tie(plane.height, plane.tie, std::ignore) = sorted[before];
+    std::size_t const before = order.size() * (middle - first) / (last - first);
+    std::ranges::copy(direction, &directions_[middle * columns_]);
+    heights_[middle] = height_along(direction, positions.row(order[before].value));
+    ties_[middle] = members.ties[order[before].value];
+    for (std::size_t place = 0; place < order.size(); ++place) {
+        std::size_t const i = order[place].value;
+        halves[place < before ? std::pair(first, middle) : std::pair(middle, last)].add(
+            members.rows[i], members.anchor(i, columns_), 0);
     }
-    std::ranges::transform(sorted, members.begin(), [](auto entry) { return std::get<2>(entry); });
-    cut(sample, members.first(before), {first, middle});
-    cut(sample, members.subspan(before), {middle, last});
 }
 
 std::size_t Regions::of(Anchor anchor, std::int32_t stratum) const {
-    auto [first, last] = bundles_[bundles_.size() == 1 ? 0 : bundle_of_stratum_[stratum]];
+    auto [first, last] = bundle_of(stratum);
+    if (columns_ == 0) {
+        return first + (anchor.tie * (last - first) >> 32);
+    }
     while (last - first > 1) {
         std::size_t const middle = (first + last) / 2;
-        Plane const& plane = planes_[middle];
-        float const height = height_along(plane.direction, anchor.position);
+        float const height = height_along(
+            std::span(directions_).subspan(middle * columns_, columns_), anchor.position);
         bool const is_before =
-            height == plane.height ? anchor.tie < plane.tie : height < plane.height;
+            height == heights_[middle] ? anchor.tie < ties_[middle] : height < heights_[middle];
         first = is_before ? first : middle;
         last = is_before ? middle : last;
     }

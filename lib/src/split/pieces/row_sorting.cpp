@@ -127,10 +127,11 @@ SortedRows::SortedRows(EncodedRows const& rows, SplitOptions const& options, Rou
             }
         }
     };
-    anchored.for_each(add_to_sample, is_sampled, {});
-    combine(rows.team(), sample);
+    if (columns > 0) {
+        anchored.for_each(add_to_sample, is_sampled, {});
+    }
     Regions const regions(std::exchange(sample, {}), columns, region_rows(format.features),
-                          cuts_strata ? rows.stratum_rows : std::vector{rows.count()});
+                          cuts_strata ? rows.stratum_rows : std::vector{rows.count()}, rows.team());
 
     if (rows.held() != nullptr) {
         members_.resize(regions.count());

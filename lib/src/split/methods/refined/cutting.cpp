@@ -7,6 +7,7 @@
 #include <limits>
 #include <numeric>
 
+#include "core/key_sort.hpp"
 #include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
@@ -82,14 +83,16 @@ public:
 
     /// The best offset along `direction`. Its `place` counts in the sample.
     [[nodiscard]] Cut best_cut(std::vector<float> direction) const {
-        std::vector<std::pair<float, Row>> sorted(size());
+        std::vector<float> heights(size());
+        std::vector<Keyed> sorted(2 * size());
         for (Row i = 0; i < size(); ++i) {
-            sorted[i] = {project(points_.row(i), direction), i};
+            heights[i] = project(points_.row(i), direction);
+            sorted[i] = {key_of_number(heights[i]), i};
         }
-        std::sort(sorted.begin(), sorted.end());
+        sort_by_key(std::span(sorted).first(size()), std::span(sorted).last(size()));
         std::vector<std::size_t> ranks(size());
         for (std::size_t rank = 0; rank < size(); ++rank) {
-            ranks[sorted[rank].second] = rank;
+            ranks[sorted[rank].value] = rank;
         }
         // Each point is linked to its nearest neighbour. An offset costs the lengths of the links
         // whose ends it parts, which are summed here from their differences.
@@ -104,15 +107,17 @@ public:
         std::partial_sum(steps.begin(), steps.end(), steps.begin());
         Cut cut = {std::move(direction)};
         for (std::size_t rank = size() / 6; rank <= size() - size() / 6; ++rank) {
-            double const gap = sorted[rank].first - sorted[rank - 1].first;
+            float const above = heights[sorted[rank].value];
+            float const below = heights[sorted[rank - 1].value];
+            double const gap = above - below;
             // The cut also parts neighbours that are not in the sample, but fewer at a wide gap.
             double const unseen = 2 * mean_length * mean_length / (mean_length + gap);
             double const cost =
                 (steps[rank] + unseen) / static_cast<double>(rank * (size() - rank));
             if (cost < cut.cost) {
                 cut.cost = cost;
-                cut.offset = std::midpoint(sorted[rank].first, sorted[rank - 1].first);
-                cut.place = sorted[rank].second;
+                cut.offset = std::midpoint(above, below);
+                cut.place = sorted[rank].value;
             }
         }
         return cut;
