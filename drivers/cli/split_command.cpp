@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -91,38 +90,11 @@ void fix_earlier_rows(SplitArguments& arguments, io::NamedLabels& earlier, Named
     }
 }
 
-/// Every rank's remarks, on rank 0.
-std::vector<io::Remark> gather_remarks(Team const& team, std::vector<io::Remark> const& own) {
-    auto list = Json::array();
-    for (auto const& [text, is_note, count, first] : own) {
-        list.push_back({text.worded(), is_note, count, first.file, first.line});
-    }
-    std::vector<std::string> letters(team.size);
-    Json::to_cbor(list, letters.front());
-    std::vector<io::Remark> all;
-    for (auto const& letter : team.exchange(std::move(letters))) {
-        for (auto const& entry : letter.empty() ? Json::array() : Json::from_cbor(letter)) {
-            all.push_back({entry[0].get<std::string>(), entry[1], entry[2], {entry[3], entry[4]}});
-        }
-    }
-    return all;
-}
-
-bool is_pipe(io::Path const& file) {
-    std::error_code ignored;
-    return file == "-" || is_other(file, ignored) || file.native().starts_with("/dev/fd/");
-}
-
 /// One command, from its arguments to its files. Only the team's leader writes and speaks.
 class SplitJob {
 public:
     SplitJob(SplitArguments& arguments, parallel::MpiTeam const& team, int threads)
-        : arguments_(arguments), team_(team), threads_(threads) {
-        char const* const usual = std::getenv("TMPDIR");
-        scratch_ = !arguments.scratch.empty()        ? arguments.scratch
-                   : usual != nullptr && *usual != 0 ? io::Path(usual)
-                                                     : io::Path("/tmp");
-    }
+        : arguments_(arguments), team_(team), threads_(threads) {}
 
     void run() {
         team_.together([&] { check_arguments(); });
@@ -132,7 +104,7 @@ public:
             reason = "a pipe has only one reader";
         } else if (arguments_.request.options.is_allocation && !arguments_.extend.empty()) {
             reason = "an enrolment needs the whole table";
-        } else if (has_ranks || arguments_.memory > 0) {
+        } else if (has_ranks || arguments_.streaming.memory > 0) {
             try {
                 split_in_pieces();
                 return;
@@ -146,8 +118,8 @@ public:
         if (has_ranks) {
             say(fmt::format("this split runs on rank 0 alone, as {}", reason));
         }
-        if (arguments_.memory > 0) {
-            limit_memory(arguments_.memory, thread_count({threads_}), reason);
+        if (arguments_.streaming.memory > 0) {
+            limit_memory(arguments_.streaming.memory, thread_count({threads_}), reason);
         }
         split_whole();
     }
@@ -162,8 +134,8 @@ private:
                     ? "name the parts: --parts control=1,drug=1 or --capacity 96, for example"
                     : "say how to split: --parts 80,20 or --folds 5, for example");
         }
-        if (!arguments_.scratch.empty()) {
-            io::ScratchFile const trial(scratch_);
+        if (!arguments_.streaming.scratch.empty()) {
+            io::ScratchFile const trial(arguments_.streaming.scratch_folder());
         }
         if (team_.leads()) {
             outputs_.emplace(arguments_);
@@ -176,13 +148,12 @@ private:
         if (!request.capacities.empty() && !arguments_.parts_folder.empty()) {
             throw NeedsWholeTable("the capacities need the number of rows");
         }
-        Streaming const streaming{team_.team(), arguments_.memory,
-                                  [&] { return std::make_unique<io::ScratchFile>(scratch_); }};
+        auto const streaming = arguments_.streaming.streaming(team_);
         StreamedSplit split;
         io::NamedLabels earlier;
         team_.together([&] {
             auto table = arguments_.table;
-            table.reading.scratch = scratch_;
+            table.reading.scratch = arguments_.streaming.scratch_folder();
             file_ = open_table(table);
             if (!arguments_.extend.empty()) {
                 earlier = read_earlier(arguments_, io::rows_of(*file_, request.selection.id));
@@ -198,11 +169,7 @@ private:
             split = run_streamed_split(file_->pieces({streaming.team.rank, streaming.team.size}),
                                        request, streaming);
             split.gather_labels();
-            std::vector<Message> warnings;
-            io::spell_out(gather_remarks(streaming.team, file_->remarks()),
-                          split.report.table.notes, warnings);
-            split.report.warnings.insert(split.report.warnings.begin(), warnings.begin(),
-                                         warnings.end());
+            take_remarks(streaming.team, *file_, split.report.table, split.report.warnings);
         });
         if (outputs_) {
             auto& report = split.report;
@@ -242,7 +209,6 @@ private:
     SplitArguments& arguments_;
     parallel::MpiTeam const& team_;
     int threads_;
-    io::Path scratch_;
     std::optional<SplitOutputs> outputs_;
     std::shared_ptr<io::TableFile> file_;
 };
@@ -268,10 +234,7 @@ ExitStatus split_command(SplitArguments const& arguments, parallel::MpiTeam cons
     if (is_allocation && !arguments.given.contains("seed")) {
         shared.request.options.seed = secret_seed();
     }
-    // Each rank may have drawn a seed of its own.
-    auto seed = std::to_string(shared.request.options.seed);
-    team.broadcast(seed);
-    shared.request.options.seed = std::stoull(seed);
+    shared.request.options.seed = common_seed(team, shared.request.options.seed);
     int const threads = arguments.common.threads;
     SplitJob(shared, team, threads > 0 ? threads : team.share_of_cores()).run();
     return ExitStatus::done;

@@ -7,6 +7,7 @@
 #include "epitome/jobs/effect_job.hpp"
 #include "epitome/jobs/score_job.hpp"
 #include "epitome/jobs/split_job.hpp"
+#include "streaming.hpp"
 #include "table_input.hpp"
 
 namespace epitome::cli {
@@ -20,9 +21,8 @@ struct SplitArguments {
     io::Path parts_folder;
     io::Path labelled_table;
     io::Path record;
-    OptionValues given;      ///< For the record.
-    std::size_t memory = 0;  ///< 0 is no limit.
-    io::Path scratch;
+    OptionValues given;  ///< For the record.
+    StreamingArguments streaming;
     bool has_drawn_seed = false;
     std::optional<DesignRecord> earlier;  ///< The record of the labels to extend, once it is found.
     std::vector<Message> warnings;        ///< From the search for it.

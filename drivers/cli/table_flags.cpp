@@ -5,6 +5,7 @@
 #include "epitome/jobs/allocation.hpp"
 #include "memory.hpp"
 #include "option_flags.hpp"
+#include "sample_commands.hpp"
 #include "table_commands.hpp"
 
 namespace epitome::cli {
@@ -33,6 +34,18 @@ void add_labels(CLI::App& command, TableArguments& table, LabelsArguments& label
     });
     command.add_option("--label-column", labels.column, "Where in LABELS the parts are")
         ->type_name("COL");
+}
+
+void add_streaming_flags(CLI::App& command, StreamingArguments& streaming) {
+    command
+        .add_option_function<std::string>(
+            "--memory", [&](auto const& size) { streaming.memory = parse_memory(size); },
+            "The most that one process may hold, such as 2G; the rest goes to scratch files")
+        ->type_name("SIZE");
+    command
+        .add_option("--scratch", streaming.scratch,
+                    "The folder for those files (default: $TMPDIR, or else /tmp)")
+        ->type_name("DIR");
 }
 
 void add_table_flags(CLI::App& command, Options const& columns, Options const& text) {
@@ -72,15 +85,7 @@ Command declare_split_job(CLI::App& command, bool is_allocation) {
         .add_option("--record", arguments->record,
                     "Where the design is kept (default: beside the labels, as NAME.record.json)")
         ->type_name("FILE");
-    command
-        .add_option_function<std::string>(
-            "--memory", [arguments](auto const& size) { arguments->memory = parse_memory(size); },
-            "The most that one process may hold, such as 2G; the rest goes to scratch files")
-        ->type_name("SIZE");
-    command
-        .add_option("--scratch", arguments->scratch,
-                    "The folder for those files (default: $TMPDIR, or else /tmp)")
-        ->type_name("DIR");
+    add_streaming_flags(command, arguments->streaming);
     add_design_flags(command, arguments->table, arguments->request, arguments->given);
     command.callback([&command, arguments] {
         auto const& typed = command.get_option("--seed")->results();
@@ -150,6 +155,59 @@ Command declare_effect(CLI::App& program) {
             .run_together = [arguments](auto& team) { return effect_command(*arguments, team); }};
 }
 
+Command declare_sample(CLI::App& program) {
+    auto const arguments = std::make_shared<SampleArguments>();
+    auto& command = *program.add_subcommand("sample", "Draw an even sample with known chances");
+    add_table_name(command, arguments->table);
+    add_common_flags(command, arguments->common, "The drawn rows, with probability and weight");
+    command
+        .add_option("--record", arguments->record,
+                    "Where the design goes, for epitome estimate (default: beside the sample)")
+        ->type_name("FILE");
+    add_streaming_flags(command, arguments->streaming);
+    add_flags(command, logged(options_of(arguments->request), arguments->given), "The design");
+    add_table_flags(command, logged(frame_options(arguments->request.selection), arguments->given),
+                    logged(options_of(arguments->table.reading), arguments->given));
+    command.footer(
+        "Examples:\n"
+        "  epitome sample voters.csv --rows 1000 --seed random -o poll.csv\n"
+        "  epitome sample firms.csv --rows north=40,south=60 --stratify region -o survey.csv\n"
+        "  mpirun -n 8 epitome sample logs-*.csv.gz --rows 0.1% --memory 2G -o subset.csv");
+    return {.flags = &command,
+            .run_together = [arguments](auto& team) { return sample_command(*arguments, team); }};
+}
+
+Command declare_estimate(CLI::App& program) {
+    auto const arguments = std::make_shared<EstimateArguments>();
+    auto& command = *program.add_subcommand(
+        "estimate", "Estimate a frame's means, shares and totals from a sample's answers");
+    command.add_option("FRAME", arguments->frame, "The table that the sample was drawn from")
+        ->type_name("")
+        ->required();
+    // The frame takes all the plain words, so the last of them is given back.
+    command.add_option("SAMPLE", arguments->answers.names, "The sample, with the answers added")
+        ->type_name("")
+        ->expected(1);
+    add_flags(command, options_of(arguments->request));
+    command
+        .add_option("--record", arguments->record, "The sample's record (default: in its folder)")
+        ->type_name("FILE");
+    add_common_flags(command, arguments->common, "The report (default: standard output)");
+    add_flags(command, options_of(arguments->answers.reading),
+              "The sample's file (the frame is read as at the draw)");
+    command.callback([&frame = arguments->frame, &answers = arguments->answers.names] {
+        if (frame.size() < 2) {
+            throw InputError("SAMPLE is required");
+        }
+        answers = {frame.back()};
+        frame.pop_back();
+    });
+    command.footer(
+        "Example:\n"
+        "  epitome estimate voters.csv poll.csv --outcome vote --by region");
+    return {&command, [arguments] { return estimate_command(*arguments); }};
+}
+
 }  // namespace
 
 void add_table_commands(CLI::App& program, std::vector<Command>& commands) {
@@ -157,6 +215,8 @@ void add_table_commands(CLI::App& program, std::vector<Command>& commands) {
     commands.push_back(declare_allocate(program));
     commands.push_back(declare_score(program));
     commands.push_back(declare_effect(program));
+    commands.push_back(declare_sample(program));
+    commands.push_back(declare_estimate(program));
 }
 
 }  // namespace epitome::cli

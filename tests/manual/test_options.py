@@ -16,6 +16,8 @@ COMMANDS = {
     "allocate": ["allocate", "columns", "text"],
     "score": ["score", "columns", "text"],
     "effect": ["effect", "split", "columns", "text"],
+    "sample": ["sample", "frame", "text"],
+    "estimate": ["estimate", "text"],
     "median": ["median", "inputs", "files"],
     "match": ["match", "text"],
     "consensus": ["consensus", "sheets", "meaning", "text"],

@@ -1,4 +1,5 @@
 #include "io/parquet.hpp"
+#include "io/sample_file.hpp"
 
 #include <arrow/api.h>
 #include <arrow/compute/api_vector.h>
@@ -174,6 +175,45 @@ public:
             first += rows;
         }
         writer.close();
+    }
+
+    void write_sample(SampleWriter& sample) override {
+        std::optional<ParquetWriter> writer;
+        if (sample.writes_parquet) {
+            auto fields = schema_->fields();
+            for (auto const& heading : sample.headings) {
+                fields.push_back(arrow::field(heading, arrow::float64()));
+            }
+            writer.emplace(sample.file, arrow::schema(fields));
+        }
+        for (int group = 0; group < reader_->num_row_groups(); ++group) {
+            auto const drawn = sample.pass_rows(
+                reader_->parquet_reader()->metadata()->RowGroup(group)->num_rows());
+            std::size_t const count = drawn.places.size();
+            if (count == 0) {
+                continue;
+            }
+            auto const places =
+                built<arrow::Int64Builder>(0, count, [&](auto i) { return drawn.places[i]; });
+            auto columns = row_group(group);
+            Table spelt;
+            for (auto& cells : columns) {
+                cells = written(arrow::compute::Take(cells, places)).chunked_array();
+                spelt.push_back(writer ? Column() : column_of_arrow(*cells, {.stays_text = true}));
+            }
+            if (!writer) {
+                sample.write_cells(spelt, {{}, drawn.chances});
+                continue;
+            }
+            columns.push_back(
+                built<arrow::DoubleBuilder>(0, count, [&](auto i) { return drawn.chances[i]; }));
+            columns.push_back(built<arrow::DoubleBuilder>(
+                0, count, [&](auto i) { return 1 / drawn.chances[i]; }));
+            writer->write(std::move(columns));
+        }
+        if (writer) {
+            writer->close();
+        }
     }
 
 private:

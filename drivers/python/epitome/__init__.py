@@ -29,6 +29,7 @@ from ._model_selection import (
 )
 from ._readers import Correspondences, read_correspondences, read_points
 from ._results import Results, load_results
+from ._sample import Estimate, Sample, estimate, sample
 from ._score import Measurement, Score, score
 from ._split import Split, allocate, split
 from ._standard_error import standard_error
@@ -40,6 +41,7 @@ __all__ = [
     "Effect",
     "EpitomeWarning",
     "Graph",
+    "Estimate",
     "GraphPair",
     "HomogeneousGroupKFold",
     "HomogeneousKFold",
@@ -47,11 +49,13 @@ __all__ = [
     "Median",
     "RepeatedHomogeneousKFold",
     "Results",
+    "Sample",
     "Score",
     "Split",
     "allocate",
     "consensus",
     "effect",
+    "estimate",
     "gaussian_points",
     "load_results",
     "mallows_rankings",
@@ -62,6 +66,7 @@ __all__ = [
     "random_graph_pair",
     "read_correspondences",
     "read_points",
+    "sample",
     "score",
     "sod",
     "split",

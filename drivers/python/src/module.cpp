@@ -37,5 +37,6 @@ PYBIND11_MODULE(_native, module) {
     bind_pair_frames(module);
     bind_tables(module);
     bind_split(module);
+    bind_sample(module);
     bind_instances(module);
 }

@@ -2,6 +2,7 @@
 #include "core/text.hpp"
 #include "epitome/jobs/allocation.hpp"
 #include "epitome/jobs/effect_job.hpp"
+#include "epitome/jobs/estimate_job.hpp"
 #include "epitome/jobs/match_job.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "epitome/jobs/score_job.hpp"
@@ -52,6 +53,8 @@ Options options_called(std::string const& list) {
     static SplitRequest split;
     static ScoreRequest score;
     static EffectRequest effect;
+    static SampleRequest sample;
+    static EstimateRequest estimate;
     static MedianRequest median;
     static MatchRequest match;
     static ConsensusRequest consensus;
@@ -66,6 +69,9 @@ Options options_called(std::string const& list) {
         {"columns", options_of(split.selection)},
         {"cells", options_of(text.cells)},
         {"text", options_of(text)},
+        {"sample", options_of(sample)},
+        {"frame", frame_options(sample.selection)},
+        {"estimate", options_of(estimate)},
         {"median", options_of(median.options)},
         {"inputs", options_of(median.problem)},
         {"meaning", options_of(files.meaning)},

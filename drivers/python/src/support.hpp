@@ -32,6 +32,7 @@ void bind_consensus(py::module_& module);
 void bind_pair_frames(py::module_& module);
 void bind_instances(py::module_& module);
 void bind_tables(py::module_& module);
+void bind_sample(py::module_& module);
 void bind_split(py::module_& module);
 
 [[nodiscard]] inline bool has(py::dict const& options, char const* key) {

@@ -4,6 +4,7 @@
 
 #include "core/names.hpp"
 #include "workloads/median_workload.hpp"
+#include "workloads/sample_workload.hpp"
 #include "workloads/split_workload.hpp"
 #include "workloads/synthetic_workload.hpp"
 #include "workloads/trial/trial_workload.hpp"
@@ -17,9 +18,8 @@ struct Entry {
 };
 
 constexpr std::array workloads = {
-    Entry{"median", make_median_workload},
-    Entry{"split", make_split_workload},
-    Entry{"trial", make_trial_workload},
+    Entry{"median", make_median_workload},       Entry{"split", make_split_workload},
+    Entry{"trial", make_trial_workload},         Entry{"sample", make_sample_workload},
     Entry{"synthetic", make_synthetic_workload},
 };
 

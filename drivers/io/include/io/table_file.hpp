@@ -52,6 +52,8 @@ struct StoredRows {
         for_each = {};
 };
 
+class SampleWriter;
+
 class TableFile {
 public:
     TableFile() = default;
@@ -85,6 +87,9 @@ public:
     /// Writes the file as it came, with one more column. The caller commits.
     virtual void write_with_column(OutputFile& file, std::string const& heading,
                                    CellOfRow const& cell_of);
+
+    /// Shows all its rows to the writer, which takes the sample's. It may call `pieces`.
+    virtual void write_sample(SampleWriter& writer);
 
 protected:
     /// `read` by way of `pieces`.

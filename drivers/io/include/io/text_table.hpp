@@ -36,6 +36,7 @@ public:
     void check_new_column(std::string const& heading) override;
     void write_with_column(OutputFile& file, std::string const& heading,
                            CellOfRow const& cell_of) override;
+    void write_sample(SampleWriter& writer) override;
 
 private:
     struct Tally {

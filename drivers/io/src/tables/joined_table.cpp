@@ -129,6 +129,12 @@ public:
                          mention("write-parts"));
     }
 
+    void write_sample(SampleWriter& writer) override {
+        for (std::size_t f = 0; f < names_.size(); ++f) {
+            file(f).write_sample(writer);
+        }
+    }
+
 private:
     TableFile& file(std::size_t f) {
         return *(files_[f] ? files_[f] : files_[f] = open_(names_[f]));

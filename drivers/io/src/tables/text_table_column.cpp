@@ -1,7 +1,8 @@
-/// Writes a table in text again, with one more column.
+/// Writes a table in text again, or a sample of its rows, with more columns.
 #include <algorithm>
 
 #include "delimited/written_cells.hpp"
+#include "io/sample_file.hpp"
 #include "io/text_table.hpp"
 
 namespace epitome::io {
@@ -14,7 +15,7 @@ public:
         : file_(file), rest_(bytes), separator_(separator), width_(width) {}
 
     /// `record` is a piece of the text, after any that came before. It gets `width` cells first.
-    void append(std::string_view record, std::size_t width, std::string_view cell) {
+    void append(std::string_view record, std::size_t width, std::string_view added) {
         copy_up_to(record.data());
         auto cells = record.substr(0, record.find_last_not_of("\r\n") + 1);
         auto const line_end = record.substr(cells.size());
@@ -24,7 +25,7 @@ public:
         }
         file_.write(cells);
         file_.write(std::string(1 + width - count, separator_));
-        file_.write(as_cell(cell, separator_));
+        file_.write(added);
         file_.write(line_end);
         rest_.remove_prefix(record.size());
     }
@@ -43,13 +44,21 @@ public:
         }
     }
 
+    void append_header(std::string_view header, std::span<std::string const> names,
+                       std::string_view added) {
+        // R writes no heading above its rows' names.
+        bool const skips_first =
+            names.front().empty() && !names.back().empty() && count_cells(header) + 1 == width_;
+        append(header, skips_first ? width_ - 1 : width_, added);
+    }
+
+private:
     [[nodiscard]] std::size_t count_cells(std::string_view record) const {
         Record parsed;
         DelimitedReader(record, separator_, "").next(parsed);
         return parsed.cells.size();
     }
 
-private:
     OutputFile& file_;
     std::string_view rest_;
     char separator_;
@@ -67,16 +76,36 @@ void TextTable::write_with_column(OutputFile& file, std::string const& heading,
     auto const width = layout_.names.size();
     ColumnAppender appender(file, bytes_.view(), layout_.separator, width);
     if (auto const header = layout_.header.text; !header.empty()) {
-        // R writes no heading above its rows' names.
-        bool const skips_first = layout_.names.front().empty() && !layout_.names.back().empty() &&
-                                 appender.count_cells(header) + 1 == width;
-        appender.append(header, skips_first ? width - 1 : width, heading);
+        appender.append_header(header, layout_.names, as_cell(heading, layout_.separator));
     }
     std::size_t row = 0;
     for_each_row(layout_.body, [&](Record const& record) {
-        appender.append(record.bytes, width, cell_of(row++));
+        appender.append(record.bytes, width, as_cell(cell_of(row++), layout_.separator));
     });
     appender.copy_up_to(bytes_.view().end());
+}
+
+void TextTable::write_sample(SampleWriter& writer) {
+    char const separator = layout_.separator;
+    auto const width = layout_.names.size();
+    if (writer.starts_with(separator)) {
+        auto const head = stored_rows()->head(0);
+        if (layout_.header.text.empty()) {
+            writer.file.write(head + writer.header(separator));
+        } else {
+            auto const header = std::string_view(head).substr(text_.data() - bytes_.view().data());
+            writer.file.write({head.data(), header.data()});
+            ColumnAppender(writer.file, header, separator, width)
+                .append_header(header, layout_.names,
+                               writer.headings[0] + separator + writer.headings[1]);
+        }
+    }
+    for_each_stored_row([&](std::string_view row) {
+        if (auto const chance = writer.pass_row()) {
+            ColumnAppender(writer.file, row, separator, width)
+                .append(row, width, SampleWriter::cells_of(*chance, separator, decimal()));
+        }
+    });
 }
 
 }  // namespace epitome::io

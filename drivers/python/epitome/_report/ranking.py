@@ -29,7 +29,8 @@ class Best(Enum):
 BEST_VALUES = {
     **dict.fromkeys(
         """sod gap energy_ratio mean_gap hausdorff hmp_divergence kl jensen_shannon renyi
-        bhattacharyya size_error crossing_copies seconds peak_mb error loss rmse mae mse""".split(),
+        bhattacharyya size_error crossing_copies seconds peak_mb error loss rmse mae mse
+        design_effect plain_design_effect""".split(),
         Best.LEAST,
     ),
     **dict.fromkeys(

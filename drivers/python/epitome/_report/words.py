@@ -33,6 +33,9 @@ WORDS = {
     "knn_error": "k-NN error",
     "knn_error_gap": "k-NN error less leave-one-out",
     "knn_miss": "miss of the k-NN error",
+    # Figures of samples
+    "design_effect": "squared error against a simple random sample",
+    "plain_design_effect": "plain squared error against a simple random sample",
     # Costs
     "seconds": "time in seconds",
     "peak_mb": "peak memory in MB",
