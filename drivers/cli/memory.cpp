@@ -36,7 +36,7 @@ std::string out_of_memory_message(std::bad_alloc const& error) {
         known != nullptr ? "at least " + size_in_words(known->bytes) + " " : "",
         reason_for_limit.empty()
             ? "Give it more, as with SLURM's --mem, or use fewer columns, inputs or threads. A "
-              "split by holdout, fair or random can do with less: give it --memory SIZE"
+              "split by holdout, fair or random can do with less, as epitome split --memory SIZE"
             : fmt::format("This split cannot go through scratch files, as {}. Raise --memory",
                           reason_for_limit));
 }

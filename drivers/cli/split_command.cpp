@@ -26,11 +26,6 @@ SplitReport split_with_progress(SplitRequest request, int threads) {
     return run_split(std::move(request));
 }
 
-io::RowParts row_parts(SplitReport const& report, std::function<Part(std::size_t)> part_of) {
-    return {report.sizes, std::move(part_of),
-            report.table.rows() - std::reduce(report.sizes.begin(), report.sizes.end())};
-}
-
 /// Finds the record of the labels to extend, and goes on with its design.
 void take_earlier_design(SplitArguments& arguments) {
     arguments.earlier =
@@ -150,6 +145,7 @@ private:
         }
         auto const streaming = arguments_.streaming.streaming(team_);
         StreamedSplit split;
+        bool is_shared = false;
         io::NamedLabels earlier;
         team_.together([&] {
             auto table = arguments_.table;
@@ -166,9 +162,15 @@ private:
             ProgressBar bar("splitting");
             request.options.execution =
                 team_.leads() ? bar.execution(threads_) : Execution{threads_};
-            split = run_streamed_split(file_->pieces({streaming.team.rank, streaming.team.size}),
-                                       request, streaming);
-            split.gather_labels();
+            auto* const own = outputs_ ? &*outputs_ : nullptr;
+            is_shared = SplitOutputs::can_be_shared(own, arguments_, *file_, streaming.team);
+            auto const pieces = file_->pieces({streaming.team.rank, streaming.team.size});
+            split = run_streamed_split(pieces, request, streaming);
+            if (is_shared) {
+                SplitOutputs::write_shared(own, arguments_, *file_, pieces, split, streaming.team);
+            } else {
+                split.gather_labels();
+            }
             take_remarks(streaming.team, *file_, split.report.table, split.report.warnings);
         });
         if (outputs_) {
@@ -176,10 +178,14 @@ private:
             report.warnings.insert(report.warnings.end(), earlier.warnings.begin(),
                                    earlier.warnings.end());
             auto const& id = request.selection.id;
-            outputs_->write(
-                report, row_parts(report, split.part_of),
-                id.empty() ? io::TableRows{report.table.rows()} : io::rows_of(*file_, id),
-                earlier.labels);
+            if (is_shared) {
+                outputs_->commit();
+            } else {
+                outputs_->write(
+                    report, row_parts_of(report, split.part_of),
+                    id.empty() ? io::TableRows{report.table.rows()} : io::rows_of(*file_, id),
+                    earlier.labels);
+            }
             show_split(arguments_, report, 0, outputs_->parts_written(report.sizes.size()));
         }
     }
@@ -201,7 +207,7 @@ private:
         report.warnings.insert(report.warnings.end(), earlier.warnings.begin(),
                                earlier.warnings.end());
         outputs_->write(report,
-                        row_parts(report, [&](std::size_t row) { return report.labels[row]; }),
+                        row_parts_of(report, [&](std::size_t row) { return report.labels[row]; }),
                         rows, earlier.labels);
         show_split(arguments_, report, input.seconds, outputs_->parts_written(report.sizes.size()));
     }

@@ -6,8 +6,11 @@
 #include <fmt/format.h>
 
 #include "epitome/jobs/allocation.hpp"
+#include "io/label_rows.hpp"
 #include "io/parquet.hpp"
 #include "io/record_file.hpp"
+#include "io/shared_writing.hpp"
+#include "sharing/combine.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -85,20 +88,26 @@ void SplitOutputs::protect_allocations() const {
     }
 }
 
-std::string SplitOutputs::record_text(SplitReport const& report, io::RowParts const& parts,
-                                      io::TableRows const& rows, LabelsView fixed) const {
-    auto record = record_of(report, arguments_.request.options.seed, arguments_.given);
-    LabelsChecksum by_position;
-    LabelsChecksum by_id;
-    for (std::size_t row = 0; row < record.rows; ++row) {
-        Part const part = parts.part_of(row);
-        by_position.add(row, part);
+io::RowParts row_parts_of(SplitReport const& report, std::function<Part(std::size_t)> part_of) {
+    return {report.sizes, std::move(part_of),
+            report.table.rows() - std::reduce(report.sizes.begin(), report.sizes.end())};
+}
+
+void LabelSums::add(io::RowParts const& parts, std::size_t first, io::TableRows const& rows) {
+    for (std::size_t i = 0; i < rows.count; ++i) {
+        Part const part = parts.part_of(first + i);
+        by_position.add(first + i, part);
         if (!rows.ids.empty()) {
-            by_id.add(rows.ids[row], part);
+            by_id.add(rows.ids[i], part);
         }
     }
-    record.labels = {by_position.text(), by_id.text()};
-    record.labels.resize(rows.ids.empty() ? 1 : 2);
+}
+
+void SplitOutputs::write_records(SplitReport const& report, LabelSums const& sums,
+                                 io::TableRows const& rows, LabelsView fixed) {
+    auto record = record_of(report, arguments_.request.options.seed, arguments_.given);
+    record.labels = {sums.by_position.text(), sums.by_id.text()};
+    record.labels.resize(rows.id_heading.empty() ? 1 : 2);
     if (arguments_.earlier) {
         continue_record(record, *arguments_.earlier, fixed, rows.ids);
     }
@@ -107,12 +116,22 @@ std::string SplitOutputs::record_text(SplitReport const& report, io::RowParts co
         record.blank.push_back(arguments_.label_column.empty() ? part_heading
                                                                : arguments_.label_column);
     }
-    return io::record_text(record);
+    for (auto const& file : records_) {
+        files_.emplace_back(file).write(io::record_text(record));
+    }
 }
 
 void SplitOutputs::prepare(SplitRequest const& request, std::size_t rows,
                            std::shared_ptr<io::TableFile> file) {
     check_part_names(request.part_names);
+    // A column that the table has too, as the IDs are, is not lost with the old labels.
+    std::vector<std::string> in_table = {"id"};
+    for (auto const& column :
+         request.table.rows() > 0 ? headings_of(request.table) : file->pieces({}).headings) {
+        in_table.push_back(column.name);
+    }
+    io::check_added_columns(arguments_.common.output,
+                            std::array<std::string, 2>{"row", part_heading}, in_table);
     if (parts_) {
         file->check_parts();
         auto const settled = with_shares_of_capacities(request, rows);
@@ -130,31 +149,101 @@ void SplitOutputs::write(SplitReport const& report, io::RowParts const& parts,
                          io::TableRows const& rows, LabelsView fixed) {
     auto const& common = arguments_.common;
     auto const& names = report.part_names;
-    std::deque<io::OutputFile> files;
     if (parts_) {
         table_->write_parts(parts, parts_->open());
     }
     if (!arguments_.labelled_table.empty()) {
         table_->write_with_column(
-            files.emplace_back(arguments_.labelled_table), part_heading, [&](std::size_t row) {
+            files_.emplace_back(arguments_.labelled_table), part_heading, [&](std::size_t row) {
                 Part const part = parts.part_of(row);
                 return part == unassigned ? "" : names.empty() ? std::to_string(part) : names[part];
             });
     }
-    auto const record = records_.empty() ? "" : record_text(report, parts, rows, fixed);
-    for (auto const& file : records_) {
-        files.emplace_back(file).write(record);
+    if (!records_.empty()) {
+        LabelSums sums;
+        sums.add(parts, 0, rows);
+        write_records(report, sums, rows, fixed);
     }
     if (common.writes_result()) {
-        io::write_labels(files.emplace_back(common.output), common.output, parts, names, rows);
+        io::write_labels(files_.emplace_back(common.output), common.output, parts, names, rows);
     }
-    for (auto& file : files) {
+    commit();
+}
+
+bool SplitOutputs::can_be_shared(SplitOutputs const* own, SplitArguments const& arguments,
+                                 io::TableFile& table, Team const& team) {
+    auto const& common = arguments.common;
+    if (!arguments.extend.empty() || !arguments.labelled_table.empty() ||
+        io::is_parquet(common.output) ||
+        (!arguments.parts_folder.empty() && !table.stored_rows())) {
+        return false;
+    }
+    std::vector<io::Path> files(common.writes_result() ? 1 : 0, common.output);
+    if (own != nullptr && own->parts_) {
+        files.push_back(own->parts_->path_of(0));
+    }
+    return io::all_ranks_reach(team, files);
+}
+
+void SplitOutputs::write_shared(SplitOutputs* own, SplitArguments const& arguments,
+                                io::TableFile& table, TablePieces const& pieces,
+                                StreamedSplit const& split, Team const& team) {
+    auto const& report = split.report;
+    auto const& id = arguments.request.selection.id;
+    auto const parts = row_parts_of(report, split.part_of);
+    auto const stored = arguments.parts_folder.empty() ? std::nullopt : table.stored_rows();
+    io::LabelRows const labels(arguments.common.output, parts, report.part_names);
+    io::TableRows const all_rows{parts.rows(), io::heading_of_ids(pieces.headings, id)};
+    // The parts come first, and the labels last.
+    std::vector<io::OutputFile*> files;
+    std::vector<std::string> heads;
+    if (own != nullptr && stored) {
+        for (auto& file : own->parts_->open()) {
+            heads.push_back(stored->head(report.sizes[files.size()]));
+            files.push_back(&file);
+        }
+    }
+    if (own != nullptr && arguments.common.writes_result()) {
+        heads.push_back(labels.head(all_rows.id_heading));
+        files.push_back(&own->files_.emplace_back(arguments.common.output));
+    }
+    LabelSums sums;
+    std::size_t summed = 0;
+    io::write_together(team, files, heads, pieces.places, [&](std::size_t piece, auto by_file) {
+        auto const [first, count] = split.own_pieces[piece];
+        auto const rows = id.empty() ? io::TableRows{count} : io::rows_of(pieces, piece, id);
+        if (piece == summed) {
+            sums.add(parts, first, rows);
+            ++summed;
+        }
+        if (stored) {
+            stored->for_each(piece, first, count, [&, row = first](std::string_view bytes) mutable {
+                if (Part const part = parts.part_of(row++); part != unassigned) {
+                    by_file[part] += bytes;
+                }
+            });
+        }
+        if (arguments.common.writes_result()) {
+            labels.append(first, count, rows.ids, by_file.back());
+        }
+    });
+    detail::combine(team, sums, [](LabelSums& into, LabelSums const& other) {
+        into.by_position.merge(other.by_position);
+        into.by_id.merge(other.by_id);
+    });
+    if (own != nullptr && !own->records_.empty()) {
+        own->write_records(report, sums, all_rows, {});
+    }
+}
+
+void SplitOutputs::commit() {
+    for (auto& file : files_) {
         file.sync();
     }
     if (parts_) {
         parts_->commit();
     }
-    for (auto& file : files) {
+    for (auto& file : files_) {
         file.commit();
     }
 }

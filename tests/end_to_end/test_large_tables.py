@@ -167,6 +167,39 @@ def test_a_long_column_of_doubtful_text_is_described_alike_in_pieces(frame, tmp_
     assert "read as text" in whole[1]["warnings"][0] and split(*arguments, *LITTLE) == whole
 
 
+@pytest.mark.parametrize(
+    "kind, ranks", [("text", 3), ("two files", 2), ("six files", 2), ("npy", 2)]
+)
+def test_each_rank_writes_its_own_range_and_the_files_are_those_of_one(
+    folder, tmp_path, kind, ranks
+):
+    rows = [f"{row * 7919 % 1009},sample number {row}" for row in range(ROWS)]
+    rows.insert(ROWS // 2, "")
+    count = {"text": 1, "two files": 2, "six files": 6, "npy": 0}[kind]
+    for file in range(count):
+        own = rows[file * len(rows) // count : (file + 1) * len(rows) // count]
+        (tmp_path / f"t{file}.csv").write_text("\r\n".join(["x,name", *own]))
+    tables = sorted(tmp_path.glob("t?.csv")) or [folder / "table.npy"]
+    options = ["--parts", "a=1,b=3", "--method", "random", *(["--id", "name"] if count else [])]
+
+    def written(name, **launch):
+        out = tmp_path / name
+        labels = out / ("labels.csv" if count else "labels.npy")
+        done = epitome("split", *tables, *options, "--write-parts", out, "-o", labels, **launch)
+        assert "alone" not in done.stderr.replace(str(out), "")
+        return {file.name: file.read_bytes() for file in out.iterdir()}
+
+    assert written("ranks", ranks=ranks) == written("one")
+
+
+def test_a_rank_that_cannot_write_its_range_leaves_no_output(folder, tmp_path):
+    line = f"{PROGRAM} split {folder}/table.npy --folds 2 --method random --write-parts p -o l.csv"
+    launcher = ["mpirun", "--oversubscribe", "--mca", "btl", "self,tcp", "-n", 1, *line.split()]
+    limited = [":", "-n", 1, "prlimit", "--fsize=3000000", *line.split()]
+    done = call(*launcher, *limited, cwd=tmp_path, status=1, timeout=120)
+    assert "rank 1: cannot write" in done.stderr and os.listdir(tmp_path) == []
+
+
 def test_ranks_write_the_parts_and_the_table_once(folder, tmp_path):
     def written(name, **options):
         out = tmp_path / name

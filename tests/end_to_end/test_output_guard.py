@@ -57,3 +57,13 @@ def test_a_replay_keeps_the_data_of_every_task(folder, task):
     before = contents(folder)
     assert "would replace an input" in refusal("replay", "s.h5", task, "-o", "data")
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize("header", ["row,part,pain", '\ufeff"row";"part";"pain"\r'])
+def test_labels_to_which_a_column_was_added_are_not_replaced(folder, header):
+    for _ in range(2):
+        epitome("split", "table.csv", "--folds", 2, "-o", "labels.csv")
+    (folder / "labels.csv").write_text(header + "\n0,1,7\n")
+    before = contents(folder)
+    assert "'pain' would be lost" in refusal("split", "table.csv", "--folds", 2, "-o", "labels.csv")
+    assert contents(folder) == before

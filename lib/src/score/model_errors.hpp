@@ -7,7 +7,9 @@
 
 #include <cstddef>
 
-#include "epitome/split/split.hpp"
+#include "epitome/core/matrix.hpp"
+#include "epitome/split/columns.hpp"
+#include "epitome/split/labels.hpp"
 
 namespace epitome {
 

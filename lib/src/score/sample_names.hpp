@@ -1,7 +1,7 @@
 #pragma once
 
 #include "epitome/table/encoding.hpp"
-#include "split/constraints/apart.hpp"
+#include "score/apart.hpp"
 
 namespace epitome::detail {
 

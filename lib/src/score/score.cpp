@@ -15,7 +15,6 @@
 #include "core/registry.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/core/random.hpp"
-#include "epitome/split/registry.hpp"
 #include "geometry/point_checks.hpp"
 #include "score/measures/friedman_rafsky.hpp"
 #include "score/measures/hausdorff.hpp"

@@ -9,6 +9,7 @@
 
 #include "copies/copies.hpp"
 #include "core/stopwatch.hpp"
+#include "score/apart.hpp"
 #include "score/balance.hpp"
 #include "score/crossing_copies.hpp"
 #include "score/prepared_table.hpp"

@@ -12,7 +12,7 @@
 #include "core/parallel.hpp"
 #include "geometry/point_checks.hpp"
 #include "geometry/row_order.hpp"
-#include "split/constraints/apart.hpp"
+#include "score/apart.hpp"
 #include "split/constraints/sizes.hpp"
 #include "split/methods/design/biased_coin.hpp"
 #include "split/methods/design/design.hpp"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "split/constraints/random_rounding.hpp"
-#include "split/methods/lottery/slots.hpp"
+#include "split/constraints/slots.hpp"
 #include "support/catch.hpp"
 #include "support/vector_targets.hpp"
 #include "tables.hpp"

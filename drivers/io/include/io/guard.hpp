@@ -34,8 +34,8 @@ public:
 };
 
 /// For a table that users add to. Throws InputError if `output` is a text table that has all these
-/// headings already, and further ones.
-void check_added_columns(std::filesystem::path const& output,
-                         std::span<std::string const> headings);
+/// headings already, and further ones. Those that are `kept_elsewhere` do not count.
+void check_added_columns(std::filesystem::path const& output, std::span<std::string const> headings,
+                         std::span<std::string const> kept_elsewhere = {});
 
 }  // namespace epitome::io

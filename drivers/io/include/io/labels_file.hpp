@@ -21,10 +21,17 @@ struct TableRows {
     bool may_have_gaps = false;  ///< Whether a part that is missing or -1 is `unassigned`.
 };
 
+/// How a file of labels heads the table's column `id`. Empty if that is.
+[[nodiscard]] std::string heading_of_ids(Table const& headings, std::string const& id);
+
 /// The table's rows, by the IDs in the column `id` unless that is empty. Throws InputError.
 [[nodiscard]] TableRows rows_of(NamedTable const& table, std::string const& id);
 /// The same from one piece at a time, and without a check of the IDs.
 [[nodiscard]] TableRows rows_of(TableFile& table, std::string const& id);
+
+/// The same for one piece.
+[[nodiscard]] TableRows rows_of(TablePieces const& pieces, std::size_t piece,
+                                std::string const& id);
 
 struct NamedLabels {
     Labels labels;

@@ -100,7 +100,8 @@ Peek::~Peek() {
     --peeks;
 }
 
-void check_added_columns(Path const& output, std::span<std::string const> headings) {
+void check_added_columns(Path const& output, std::span<std::string const> headings,
+                         std::span<std::string const> kept_elsewhere) {
     std::string line;
     if (!identity_of(output) || !std::getline(std::ifstream(output), line)) {
         return;
@@ -122,6 +123,9 @@ void check_added_columns(Path const& output, std::span<std::string const> headin
         if (old.erase(word) == 0) {
             return;
         }
+    }
+    for (auto const& word : words_of(fmt::to_string(fmt::join(kept_elsewhere, ",")))) {
+        old.erase(word);
     }
     if (!old.empty()) {
         throw InputError({output.string()},

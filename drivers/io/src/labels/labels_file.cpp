@@ -366,27 +366,39 @@ std::vector<double> numbered_parts(LabelsFile const& file, std::vector<std::stri
     return numbers;
 }
 
-std::string heading_for_ids(std::string const& heading) {
+}  // namespace
+
+std::string heading_of_ids(Table const& headings, std::string const& id) {
+    if (id.empty()) {
+        return {};
+    }
+    auto const& heading = headings[find_column(headings, id)].name;
     // The labels' own columns have these two headings, and a number would pass for a row of data.
     bool const is_unfit = heading.empty() || same_name(heading, "row") ||
                           same_name(heading, "part") || parse_number(heading);
     return is_unfit ? "id" : heading;
 }
 
-}  // namespace
+TableRows rows_of(TablePieces const& pieces, std::size_t piece, std::string const& id) {
+    auto const options = cell_options_for(pieces.headings, {.id = id}, pieces.cells);
+    std::size_t const column = id.empty() ? 0 : find_column(pieces.headings, id);
+    auto const cells = std::move(pieces.read(piece, options)[column]);
+    TableRows rows{cells.rows(), heading_of_ids(pieces.headings, id)};
+    auto const ids = id.empty() ? Categories() : categories_of(cells);
+    for (auto const code : ids.codes) {
+        rows.ids.push_back(ids.names[code]);
+    }
+    return rows;
+}
 
 TableRows rows_of(TableFile& table, std::string const& id) {
     auto const pieces = table.pieces({});
-    auto const options = cell_options_for(pieces.headings, {.id = id}, pieces.cells);
-    std::size_t const column = id.empty() ? 0 : find_column(pieces.headings, id);
-    TableRows rows{0, id.empty() ? "" : heading_for_ids(pieces.headings[column].name)};
+    TableRows rows;
     for (std::size_t piece = 0; piece < pieces.places.size(); ++piece) {
-        auto const cells = std::move(pieces.read(piece, options)[column]);
-        rows.count += cells.rows();
-        auto const ids = id.empty() ? Categories() : categories_of(cells);
-        for (auto const code : ids.codes) {
-            rows.ids.push_back(ids.names[code]);
-        }
+        auto own = rows_of(pieces, piece, id);
+        rows.count += own.count;
+        rows.id_heading = own.id_heading;
+        std::ranges::move(own.ids, std::back_inserter(rows.ids));
     }
     return rows;
 }
@@ -396,9 +408,7 @@ TableRows rows_of(NamedTable const& table, std::string const& id) {
         return {table.rows()};
     }
     auto ids = ids_of(table, id);
-    auto const headings = headings_of(table);
-    return {table.rows(), heading_for_ids(headings[find_column(headings, id)].name),
-            std::move(ids)};
+    return {table.rows(), heading_of_ids(headings_of(table), id), std::move(ids)};
 }
 
 NamedLabels read_labels(Path const& path, TableRows const& table, std::string const& column) {

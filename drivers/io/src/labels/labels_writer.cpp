@@ -29,9 +29,8 @@ void check_labels_format(Path const& destination) {
 }
 
 LabelRows::LabelRows(Path const& destination, RowParts const& parts,
-                     std::vector<std::string> const& part_names, TableRows const& rows)
+                     std::vector<std::string> const& part_names)
     : parts_(parts),
-      rows_(rows),
       is_array_(extension_of(destination) == ".npy"),
       separator_(extension_of(destination) == ".tsv" ? '\t' : ','),
       cells_{{separator_}} {
@@ -41,17 +40,17 @@ LabelRows::LabelRows(Path const& destination, RowParts const& parts,
     }
 }
 
-std::string LabelRows::head() const {
+std::string LabelRows::head(std::string const& id) const {
     if (is_array_) {
         return npy_header(std::endian::native == std::endian::little ? "<i4" : ">i4",
                           std::array{parts_.rows()});
     }
-    auto const& id = rows_.id_heading;
     return fmt::format("row{}part{}\n", separator_,
                        id.empty() ? "" : separator_ + as_cell(guarded(id), separator_));
 }
 
-void LabelRows::append(std::size_t first, std::size_t count, std::string& bytes) const {
+void LabelRows::append(std::size_t first, std::size_t count, std::span<std::string const> ids,
+                       std::string& bytes) const {
     fmt::memory_buffer lines;
     for (std::size_t row = first; row < first + count; ++row) {
         std::int32_t const part = parts_.part_of(row);
@@ -62,9 +61,9 @@ void LabelRows::append(std::size_t first, std::size_t count, std::string& bytes)
         fmt::format_int const number(row);
         lines.append(std::string_view(number.data(), number.size()));
         lines.append(cells_[part - unassigned]);
-        if (!rows_.id_heading.empty()) {
+        if (!ids.empty()) {
             lines.push_back(separator_);
-            lines.append(as_cell(guarded(rows_.ids[row]), separator_));
+            lines.append(as_cell(guarded(ids[row - first]), separator_));
         }
         lines.push_back('\n');
     }
@@ -78,12 +77,13 @@ void write_labels(OutputFile& file, Path const& destination, RowParts const& par
         return;
     }
     constexpr std::size_t rows_per_block = 1 << 12;
-    LabelRows const labels(destination, parts, part_names, rows);
-    file.write(labels.head());
+    LabelRows const labels(destination, parts, part_names);
+    file.write(labels.head(rows.id_heading));
     std::string bytes;
     for (std::size_t first = 0, count = parts.rows(); first < count; first += rows_per_block) {
         bytes.clear();
-        labels.append(first, std::min(rows_per_block, count - first), bytes);
+        auto const ids = std::span(rows.ids).subspan(rows.ids.empty() ? 0 : first);
+        labels.append(first, std::min(rows_per_block, count - first), ids, bytes);
         file.write(bytes);
     }
 }

@@ -51,6 +51,7 @@ class LabelsChecksum {
 public:
     void add(std::size_t row, Part part);
     void add(std::string const& id, Part part);
+    void merge(LabelsChecksum const& other) { sum_ += other.sum_; }
 
     [[nodiscard]] std::string text() const;
 

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "epitome/split/score.hpp"
 #include "epitome/split/split.hpp"
 
 namespace epitome {
@@ -19,11 +20,5 @@ void add_split_method(std::string name, SplitMethod method, bool takes_constrain
 /// Whether the method is a random draw in which each row has each part's share as its chance. An
 /// added method is not taken to be one. Throws InputError if there is no such method.
 [[nodiscard]] bool has_equal_chances(std::string const& method);
-
-/// Returns a finite figure for a valid split.
-using SplitMeasure = std::function<double(Points points, LabelsView labels)>;
-
-/// `description` is one line on what the measure is and which way is better.
-void add_measure(std::string name, std::string description, SplitMeasure measure);
 
 }  // namespace epitome

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -69,5 +70,11 @@ void check_score(std::size_t parts, ScoreOptions const& options);
 
 /// One line on what a measure is and which way is better, for help texts and summaries.
 [[nodiscard]] std::string_view measure_description(std::string_view name);
+
+/// Returns a finite figure for a valid split.
+using SplitMeasure = std::function<double(Points points, LabelsView labels)>;
+
+/// `description` is one line on what the measure is and which way is better.
+void add_measure(std::string name, std::string description, SplitMeasure measure);
 
 }  // namespace epitome

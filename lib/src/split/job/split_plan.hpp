@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "epitome/jobs/split_job.hpp"
+#include "score/apart.hpp"
 #include "score/prepared_table.hpp"
-#include "split/constraints/apart.hpp"
 #include "split/pieces/batch_options.hpp"
 
 namespace epitome::detail {

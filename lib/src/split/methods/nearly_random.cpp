@@ -11,8 +11,8 @@
 #include "split/constraints/packing.hpp"
 #include "split/constraints/random_rounding.hpp"
 #include "split/constraints/sizes.hpp"
+#include "split/constraints/slots.hpp"
 #include "split/methods/design/group_table.hpp"
-#include "split/methods/lottery/slots.hpp"
 
 namespace epitome::detail {
 namespace {

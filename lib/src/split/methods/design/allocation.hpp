@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "split/constraints/apart.hpp"
+#include "score/apart.hpp"
 #include "split/constraints/problem.hpp"
 
 namespace epitome::detail {

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "epitome/core/random.hpp"
+#include "split/constraints/slots.hpp"
 #include "split/constraints/tags.hpp"
 #include "split/methods/design/enrolment.hpp"
 #include "split/methods/design/group_table.hpp"
 #include "split/methods/design/rebalancing.hpp"
 #include "split/methods/design/separation.hpp"
-#include "split/methods/lottery/slots.hpp"
 
 namespace epitome::detail {
 namespace {

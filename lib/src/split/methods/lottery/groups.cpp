@@ -12,7 +12,7 @@
 #include "geometry/vectors.hpp"
 #include "split/constraints/packing.hpp"
 #include "split/constraints/sizes.hpp"
-#include "split/methods/lottery/slots.hpp"
+#include "split/constraints/slots.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "split/constraints/apart.hpp"
+#include "score/apart.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include "split/constraints/strata.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -41,13 +39,13 @@ std::string describe_crowd(std::span<Row const> set, std::span<std::int32_t cons
 }  // namespace
 
 ApartSets apart_sets(std::span<std::int32_t const> codes) {
-    if (codes.empty()) {
-        return {};
+    std::map<std::int32_t, std::vector<Row>> by_code;
+    for (Row row = 0; row < codes.size(); ++row) {
+        by_code[codes[row]].push_back(row);
     }
-    auto const dense = dense_codes(codes);
-    ApartSets sets(std::ranges::max(dense) + 1);
-    for (Row row = 0; row < dense.size(); ++row) {
-        sets[dense[row]].push_back(row);
+    ApartSets sets;
+    for (auto& [code, rows] : by_code) {
+        sets.push_back(std::move(rows));
     }
     std::erase_if(sets, [](auto const& set) { return set.size() < 2; });
     return sets;

@@ -1,4 +1,4 @@
-#include "split/methods/lottery/slots.hpp"
+#include "split/constraints/slots.hpp"
 
 #include <algorithm>
 #include <cmath>
