@@ -129,7 +129,7 @@ def _add_overview(
     header = ["figure", "data sets", "methods", "chi-square", "p", "critical difference"]
     rows = [
         [
-            request.names(ranking.column),
+            request.names.term(ranking.column),
             *ranking.costs.shape,
             ranking.friedman.statistic,
             ranking.friedman.p_value,
@@ -254,7 +254,7 @@ def _add_by_method(
     request: Request,
 ) -> None:
     rows = [[column[method] for column in columns.values()] for method in ranking.order]
-    page.table([*map(request.names, columns)], rows, name)
+    page.table([*map(request.names.term, columns)], rows, name)
 
 
 def _with_winners(values: Iterable[float], costs: Iterable[float]) -> list[float]:

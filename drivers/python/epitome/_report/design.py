@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -137,7 +137,7 @@ def series_names(settings: pd.DataFrame, names: Names) -> list[str]:
     return names.distinct(plain, renamed)
 
 
-def describe(keys: Sequence[str], values: Iterable[object], names: Names) -> str:
+def describe(keys: Sequence[str], values: Iterable[object], names: Callable[[str], str]) -> str:
     """Such as "n = 30, noise = 0.3", without the keys that do not apply."""
     return ", ".join(
         f"{names(key)} = {f'{value:.10g}' if isinstance(value, float) else value}"
@@ -156,7 +156,7 @@ def codes_of(frame: pd.DataFrame, keys: Sequence[str]) -> NDArray[np.int64]:
 
 
 def grouped(
-    frame: pd.DataFrame, keys: Sequence[str], names: Names
+    frame: pd.DataFrame, keys: Sequence[str], names: Callable[[str], str]
 ) -> list[tuple[str, pd.DataFrame]]:
     """The rows of each combination of `keys` with its description, in order of appearance."""
     return [

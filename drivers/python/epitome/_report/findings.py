@@ -11,7 +11,7 @@ from .design import DRAW, INSTANCE, SERIES, SETTING, Design, codes_of, grouped
 from .estimates import means
 from .page import Page
 from .ranking import Best
-from .tables import Spread, format_number
+from .tables import Spread, Term, format_number
 from .words import SHARES, capitalised, counted
 
 TRUTHS = ["agreement", "f1", "precision"]
@@ -52,11 +52,12 @@ def add_findings(
             page.paragraph(f"With {title}: {text}" if title else capitalised(text))
     table = [row for _, rows in groups for row in _rows(rows, shown, ranked, design)]
     header = ["method", "instances", *shown]
-    header = ["time" if name == "seconds" else name for name in header]
-    page.table([*map(design.names.words, header)], table[:MOST_ROWS], "findings")
+    terms = [design.names.term(name) for name in header]
+    terms = [Term(term, "time") if term == "seconds" else term for term in terms]
+    page.table(terms, table[:MOST_ROWS], "findings")
     page.note(
         "Mean ± standard deviation over the instances that all methods solved, with the best in"
-        " bold. The repeats on one file are averaged first, so it counts once."
+        " bold. A file counts once, whatever its repeats."
         + f" The first {MOST_ROWS} of {len(table):,} rows are shown." * (len(table) > MOST_ROWS)
     )
 
@@ -77,7 +78,7 @@ def add_means(page: Page, design: Design, columns: Sequence[str]) -> None:
     ]
     header = [*design.conditions, "method", "repeats", *columns]
     with page.folded("Mean ± standard deviation of each setting, over its repeats"):
-        page.table([*map(design.names, header)], rows, "means")
+        page.table([*map(design.names.term, header)], rows, "means")
 
 
 def _met_by_all(trials: pd.DataFrame) -> pd.DataFrame:

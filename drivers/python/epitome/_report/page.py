@@ -10,7 +10,7 @@ from html import escape
 
 from matplotlib.figure import Figure
 
-from .tables import Table, is_winner, printable
+from .tables import Table, as_read, is_winner, printable
 
 MOST_TABLE_ROWS = 500
 MOST_NAME_LETTERS = 80
@@ -86,7 +86,7 @@ class Page:
         table = Table(header, rows)
         self.tables[_file_stem(name or self._section.lower(), self.tables)] = table
         kinds = ["number" * is_number for is_number in table.numeric_columns()]
-        head = "".join(_element("th", text, kind) for text, kind in zip(header, kinds))
+        head = "".join(_element("th", as_read(text), kind) for text, kind in zip(header, kinds))
         body = "".join(
             f"<tr>{''.join(map(_cell, row, texts, kinds))}</tr>\n"
             for row, texts in zip(rows[:MOST_TABLE_ROWS], table.texts())

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from .tables import Term
 from .words import in_words
 
 UNITS_IN_AN_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.27}
@@ -28,6 +29,10 @@ class Names:
         """A column in words, for a heading or an axis. The user may rename it or those words."""
         self._seen.add(column)
         return self._new[column] if column in self._new else self(in_words(column))
+
+    def term(self, column: str) -> Term:
+        """A column for a table."""
+        return Term(self(column), self.words(column))
 
     def distinct(self, olds: Sequence[str], defaults: Sequence[str]) -> list[str]:
         """The names of things that must not be taken for one another.

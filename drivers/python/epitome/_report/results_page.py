@@ -15,7 +15,7 @@ from .contest_sections import add_convergence, add_rankings, add_spreads
 from .design import INSTANCE, SERIES, Design, design_of
 from .drawing import colour, panels
 from .estimates import by_instance, differences, means
-from .findings import add_findings, add_means
+from .findings import TRUTHS, add_findings, add_means
 from .page import Page
 from .ranking import figures_to_rank
 from .request import Request
@@ -26,6 +26,7 @@ from .words import capitalised
 MOST_SERIES_IN_ALL_PAIRS = 5
 MOST_FILES_IN_PANELS = 6
 MOST_PROBLEMS = 24
+MOST_OPEN_ROWS = 20
 LEAST_MEMORY_RANGE = 5
 """In MB. Peaks that differ by less show only what the process happened to hold before."""
 PROVENANCE = [
@@ -67,7 +68,7 @@ def results_page(runs: Mapping[str, Results], request: Request | None = None) ->
 
 
 def _figures_of(results: Results, design: Design, request: Request) -> list[str]:
-    """Those with a value. Memory is among them only where it tells the trials apart."""
+    """Those with a value, the truth first. Memory counts only where it tells the trials apart."""
     trials = design.trials
     columns = [name for name in results.figures if np.isfinite(trials[name]).any()]
     if "peak_mb" in trials and "peak_mb" not in columns:
@@ -75,7 +76,7 @@ def _figures_of(results: Results, design: Design, request: Request) -> list[str]
         is_asked = any(text.startswith("peak_mb") for text in request.rank_by)
         if peaks.max() - peaks.min() > (-1 if is_asked else LEAST_MEMORY_RANGE):
             columns.append("peak_mb")
-    return columns
+    return sorted(columns, key=lambda name: name not in TRUTHS)
 
 
 def _add_comparison(page: Page, results: Results, request: Request) -> None:
@@ -95,13 +96,14 @@ def _add_comparison(page: Page, results: Results, request: Request) -> None:
         _add_charts(page, design_of(results, request.names, request.axis), columns, request)
     elif not has_many_files:
         _add_charts(page, design, columns, request)
+    else:
+        for contest in contests[:MOST_PROBLEMS]:
+            add_spreads(page, contest, columns, request)
     if any(len(problem.series) > 1 for _, problem in design.problems()):
         _add_comparisons(page, design, columns)
     for contest in contests[:MOST_PROBLEMS]:
         add_rankings(page, contest, ranked, request)
         add_convergence(page, contest, results.iterations, request)
-        if has_many_files and not request.axis:
-            add_spreads(page, contest, columns, request)
     if len(contests) > MOST_PROBLEMS:
         page.notice(f"Only the first {MOST_PROBLEMS} of {len(contests):,} problems are ranked.")
 
@@ -213,7 +215,8 @@ def _add_comparisons(page: Page, design: Design, columns: list[str]) -> None:
         if title:
             page.subheading(title)
         rows = [row for column in columns for row in _comparisons(problem, column)]
-        page.table([*map(design.names, header)], rows, f"paired {title}".strip())
+        with page.folded("The differences", is_open=len(rows) <= MOST_OPEN_ROWS):
+            page.table([*map(design.names, header)], rows, f"paired {title}".strip())
     if len(contested) > MOST_PANELS:
         page.paragraph(f"The first {MOST_PANELS} of {len(contested):,} tables are shown.")
 
@@ -229,7 +232,7 @@ def _comparisons(design: Design, column: str) -> Iterator[list[object]]:
             if name in table.index:
                 signs = np.sign(excesses[name])
                 yield [
-                    design.names(column),
+                    design.names.term(column),
                     name,
                     baseline,
                     len(signs),

@@ -24,7 +24,8 @@ from .split_charts import (
 )
 from .split_record import read_record
 from .table_input import read_table
-from .tables import Figures
+from .tables import Figures, Term
+from .words import in_words
 
 MEASURES = ["energy_ratio", "mean_gap", "hausdorff"]
 MOST_COLUMNS_DRAWN = 24
@@ -124,13 +125,17 @@ def _add_scores(
     page.heading("Measures")
     page.table(
         ["measure", "this split", "random splits", ""],
-        [(each["name"], each["value"], each["random"], _remark(each)) for each in scores],
+        [(_term(each), each["value"], each["random"], _remark(each)) for each in scores],
     )
     by_part = [each for each in scores if each["by_part"]]
     page.table(
-        ["", "rows", *(each["name"] for each in by_part)],
+        ["", "rows", *(_term(each) for each in by_part)],
         zip(parts, np.bincount(labels).tolist(), *(each["by_part"] for each in by_part)),
     )
+
+
+def _term(measurement: dict[str, Any]) -> Term:
+    return Term(measurement["name"], in_words(measurement["name"]))
 
 
 def _add_constraints(page: Page, found: dict[str, Any]) -> None:

@@ -48,7 +48,7 @@ def sweep_chart(
             steps = list(cells[applies(cells)].unique())
         places = cells.map({step: k for k, step in enumerate(steps)}) if steps else cells
         trials = trials.assign(**{design.axis: places.astype(float).where(applies(cells), NO_STEP)})
-    groups = grouped(trials, design.panel_keys, design.names)
+    groups = grouped(trials, design.panel_keys, lambda key: _in_title(design, key))
     series = design.series[:MOST_SERIES]
     tables = {title: means(rows, keys, column) for title, rows in groups[:MOST_PANELS]}
     if design.axis:
@@ -86,6 +86,10 @@ def sweep_chart(
     return figure, ""
 
 
+def _in_title(design: Design, key: str) -> str:
+    return design.names(key) if len(key) == 1 else design.names.words(key)
+
+
 def _axis_label(design: Design, key: str, room: float) -> str:
     """The papers' letters n and m stand under their words, as the titles of panels use them."""
     words = fitted(design.names.words(key), room)
@@ -108,6 +112,8 @@ def _draw_lines(axes: Axes, table: pd.DataFrame, series: list[str], words: list[
             x, line = np.array([steps.min(), steps.max()]), line.iloc[[0, 0]]
             style = {"linestyle": "--"}
         axes.plot(x, line["mean"].to_numpy(), color=ink, label=in_legend(name), **style)
+        if line["low"].isna().all():  # One instance has no interval.
+            continue
         if len(x) == 1:
             axes.vlines(x, line["low"], line["high"], color=ink)
         else:

@@ -37,6 +37,21 @@ class Winner(float):
     """A number that is the best among its peers, and is set in bold."""
 
 
+class Term(str):
+    """A column of the results. CSV keeps its name, and readers see its words."""
+
+    words: str
+
+    def __new__(cls, name: str, words: str) -> Term:
+        term = super().__new__(cls, name)
+        term.words = words
+        return term
+
+
+def as_read(cell: object) -> str:
+    return cell.words if isinstance(cell, Term) else str(cell)
+
+
 class Figures(str):
     """Numbers that are text already, such as "55.0 (12.1)", and are aligned as numbers are."""
 
@@ -112,7 +127,7 @@ def _format_column(cells: Sequence[object]) -> list[str]:
     def text(cell: object) -> str:
         if isinstance(cell, int) or (isinstance(cell, float) and is_whole and not math.isnan(cell)):
             return f"{int(cell):,}"
-        return format_number(cell) if isinstance(cell, float) else str(cell)
+        return format_number(cell) if isinstance(cell, float) else as_read(cell)
 
     return [text(cell) for cell in cells]
 
@@ -144,7 +159,10 @@ def as_latex(table: Table) -> str:
     alignment = "".join("r" if is_number else "l" for is_number in table.numeric_columns())
     head, *body = (
         " & ".join(map(_latex_cell, row, texts)) + r" \\"
-        for row, texts in [(table.header, table.header), *zip(table.rows, table.texts())]
+        for row, texts in [
+            (table.header, [*map(as_read, table.header)]),
+            *zip(table.rows, table.texts()),
+        ]
     )
     lines = [
         *([r"% Needs \usepackage{longtable}."] if is_long else []),
