@@ -61,7 +61,7 @@ def main():
     rows, singles = [], []
     for k, (name, source, target, truth) in enumerate(cases):
         start = time.process_time()
-        found = epitome.match(source, target, threads=1)
+        found = epitome.match(source, target, reference=truth, threads=1)
         seconds = time.process_time() - start
         images, peer_seconds = theirs[k] if k < len(theirs) else (None, np.nan)
         rows.append(
@@ -73,7 +73,7 @@ def main():
                 "peer's ms": 1000 * peer_seconds,
             }
         )
-        singles.append(epitome.match(source, target, reference=truth).inputs["recall"].rename(name))
+        singles.append(found.inputs["recall"].rename(name))
     table = pd.DataFrame(rows).groupby("set", sort=False).mean()
     single = pd.DataFrame(singles).groupby(level=0).mean()
     table.insert(

@@ -15,7 +15,8 @@ namespace {
 /// Shortest augmenting paths over each row's candidates.
 class CandidateSolver {
 public:
-    CandidateSolver(MatrixView<double> costs, std::vector<double> duals, bool is_exact)
+    CandidateSolver(MatrixView<double> costs, std::vector<double> duals, bool is_exact,
+                    double largest_cost)
         : costs_(costs),
           is_exact_(is_exact),
           duals_(std::move(duals)),
@@ -25,8 +26,10 @@ public:
           distance_(costs.rows(), forbidden),
           parent_(costs.rows()),
           jitter_(2 * costs.rows()) {
+        // Real costs tie too, as where most of them are 0. Their jitter just survives rounding.
+        double const most_jitter = is_exact ? 0.5 : 0x1p-40 * largest_cost;
         for (double& each : jitter_) {
-            each = is_exact ? random_.uniform() / 2 : 0;
+            each = random_.uniform() * most_jitter;
         }
     }
 
@@ -211,7 +214,7 @@ private:
     std::size_t next_ = 0;        ///< In `level_`.
 
     Random random_{1};
-    std::vector<double> jitter_;  ///< Less than any difference between whole costs.
+    std::vector<double> jitter_;  ///< Less than any difference between costs that matters.
 };
 
 /// The column duals that follow from the problem of a sample of the rows and columns. The rows are
@@ -266,7 +269,7 @@ WarmStart warm_start(MatrixView<double> costs, Execution const& execution) {
     }
     double done = 0.1;
     CandidateSolver solver(costs, duals_from_sample(costs, rows, stage_of(execution, 0, done)),
-                           is_exact);
+                           is_exact, std::ranges::max(rows, {}, &RowSummary::largest).largest);
     for (int pass = 0; pass < most_passes; ++pass) {
         // The number of passes is unknown, so each takes a share of the progress that is left.
         double const next = done + (1 - done) / 8;

@@ -85,7 +85,7 @@ public:
             graph.edges.add({(*graph.nodes)[from], (*graph.nodes)[to]});
             graph.lines.push_back(edge.line());
         }
-        numbered.node_attributes = typed(std::move(of_nodes));
+        numbered.node_attributes = typed(of_nodes);
         numbered.edge_attributes = typed(attributes_of("edge"));
         numbered.directed = is_directed_;
         return graph;
@@ -160,9 +160,9 @@ private:
     }
 
     /// Text is numbers too if they are not all whole, as some programs write everything as text.
-    static std::vector<Attribute> typed(WrittenAttributes written) {
+    static std::vector<Attribute> typed(WrittenAttributes const& written) {
         std::vector<Attribute> attributes;
-        for (auto& [name, attribute] : written) {
+        for (auto const& [name, attribute] : written) {
             std::vector<double> numbers;
             bool are_numbers = true;
             bool are_codes = attribute.is_text && !heading_has_word(name, {"x", "y", "z"});
@@ -172,9 +172,8 @@ private:
                 are_numbers = are_numbers && (number || cell.empty());
                 are_codes = are_codes && (!number || *number == std::floor(*number));
             }
-            attributes.push_back(are_numbers && !are_codes
-                                     ? Attribute{name, std::move(numbers)}
-                                     : Attribute{name, {}, std::move(attribute.cells)});
+            attributes.push_back(are_numbers && !are_codes ? Attribute{name, std::move(numbers)}
+                                                           : Attribute{name, {}, attribute.cells});
         }
         return attributes;
     }
