@@ -59,7 +59,9 @@ def test_a_paired_comparison_agrees_with_scipy():
     excess = ours.to_numpy() - exact.to_numpy()
     interval = stats.t.interval(0.95, len(excess) - 1, excess.mean(), stats.sem(excess))
     counts = [str(np.sum(np.sign(excess) == sign)) for sign in (-1, 0, 1)]
-    (row,) = [row for row in rows if row[0] == "sod" and row[1].endswith("iterations = 1")]
+    (row,) = [
+        row for row in rows if row[0] == "sum of distances" and row[1].endswith("iterations = 1")
+    ]
     assert row[2:] == [
         "minimisation",
         "48",

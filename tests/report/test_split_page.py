@@ -19,9 +19,7 @@ def test_the_page_has_the_score_of_the_command_and_every_column():
     epitome("split", PATIENTS, "--parts", "80,20", "-o", "labels.csv")
     page = report(PATIENTS, "labels.csv", "--ignore", "weight").stdout
     score = summary("score", PATIENTS, "labels.csv", "--ignore", "weight")
-    assert (
-        f'<td>energy_ratio</td><td class="number">{format_number(score["energy_ratio"])}<' in page
-    )
+    assert f'against chance</td><td class="number">{format_number(score["energy_ratio"])}<' in page
     for name in ("site", "enrolled", "age"):
         assert f"{name}: this split" in page and f"{name}: a random split" in page
     assert "weight: this split" not in page and "principal direction 2" in page
@@ -67,7 +65,7 @@ def test_weights_groups_and_strata_count_as_in_the_command():
     epitome("split", PATIENTS, "--folds", 3, "-o", "labels.csv")
     arguments = PATIENTS, "labels.csv", "--weight", "age=9", "--group", "site", "--stratify", "sex"
     page, score = report(*arguments).stdout, summary("score", *arguments)
-    assert f'ratio</td><td class="number">{format_number(score["energy_ratio"])}<' in page
+    assert f'chance</td><td class="number">{format_number(score["energy_ratio"])}<' in page
     assert f"cross parts: {score['crossing_groups']}." in page
     assert f"within {score['stratum_error']:.2f} rows" in page
 
