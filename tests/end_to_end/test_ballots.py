@@ -19,6 +19,7 @@ def order_in(figures):
         ("a.soi", "3: 1,2,3,4\n2: 3,2,4,1\n2: 4,2,3,1\n"),
         ("a.csv", "tea,milk,gin\n2,1,3\n2,1,3\n1,2,3\n"),
         ("a.csv", "judge,wine,place\nA,x,2\nA,y,1\nB,x,1\nB,y,1\n"),
+        ("a.csv", "item,rank,note\nx,2,hm\ny,1,so\n"),
         ("a.csv", "user,film,rating\nA,x,2\nA,y,5\nB,x,1\nB,y,4\n"),
     ],
 )

@@ -83,8 +83,7 @@ class Converter:
             given = enumerate(_listed(inputs, "inputs"))
             inputs = [self._matching(each, f"inputs[{k}]") for k, each in given]
         if isinstance(inputs, np.ndarray) or not any(
-            isinstance(as_pandas(each), pd.DataFrame)
-            for each in (inputs.values() if isinstance(inputs, Mapping) else inputs)
+            _is_frame(each) for each in (inputs.values() if isinstance(inputs, Mapping) else inputs)
         ):
             inputs = as_told(inputs, self._options)
         if isinstance(inputs, Mapping):
@@ -144,7 +143,7 @@ class Converter:
         )
 
     def _is_ranking(self, given: Any) -> bool:
-        if isinstance(as_pandas(given), pd.DataFrame):
+        if _is_frame(given):
             return False
         is_empty = self._wants_rankings and isinstance(given, (list, tuple)) and not given
         return self._kind in RANKING_KINDS or is_ordering(given) or is_empty
@@ -240,6 +239,10 @@ class Converter:
                 " numpy.transpose(matrix.nonzero()) for nodes counted from 0"
             )
         return {"edges": _triples(_ends_of_edges(given, name), name, names, names)}
+
+
+def _is_frame(given: Any) -> bool:
+    return type(given) is not list and isinstance(as_pandas(given), pd.DataFrame)
 
 
 def _has_text(frame: pd.DataFrame) -> bool:

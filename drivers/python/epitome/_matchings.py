@@ -9,6 +9,8 @@ import numpy as np
 
 def as_correspondence(given: Any, name: str) -> Any:
     """A matching as a row of images or a dict, and anything else as it is."""
+    if isinstance(given, list) and not (len(given) > 2 and isinstance(given[0], list)):
+        return given
     if isinstance(given, tuple) and len(given) == 2 and all(map(_are_indices, given)):
         if len(given[0]) != len(given[1]):
             raise ValueError(f"{name} must have as many rows as columns")
@@ -17,8 +19,7 @@ def as_correspondence(given: Any, name: str) -> Any:
         entries = given.tocoo()
         kept = entries.data != 0
         return _images(entries.row[kept], entries.col[kept], entries.data[kept], given.shape, name)
-    is_nested = isinstance(given, list) and len(given) > 2 and isinstance(given[0], list)
-    if not isinstance(given, np.ndarray) and not is_nested:
+    if not isinstance(given, (np.ndarray, list)):
         return given
     try:
         matrix = np.asarray(given)

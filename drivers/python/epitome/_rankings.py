@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import zip_longest
 from typing import Any
 
@@ -17,6 +17,8 @@ RANKING_KINDS = ("orderings", "ranks", "scores")
 
 def is_ordering(given: Any) -> bool:
     """Whether it lists names or sets of tied items, which neither pairs nor images can be."""
+    if type(given) is list and given and type(given[0]) is str:
+        return True
     if not isinstance(given, (list, tuple, np.ndarray, pd.Index)) or np.ndim(given[:0]) != 1:
         return False
     first = next((each for each in given if not is_missing(each)), None)
@@ -56,8 +58,15 @@ def rankings_from(
     given: Iterable[Any], name: str, kind: str, named: Callable[[Any], str]
 ) -> dict[str, Any]:
     numbers_by_name: dict[str, int] = {}
-    rankings = []
+    rankings: list[tuple[Sequence[int], Sequence[float]]] = []
+    texts: dict[str, int] = {}  # The items that have come as plain strings.
     for row, each in enumerate(given, 1):
+        if kind == "orderings" and type(each) is list:
+            try:  # Most ballots have only known names, and need none of the checks below.
+                rankings.append(([texts[item] for item in each], range(1, len(each) + 1)))
+                continue
+            except (KeyError, TypeError):
+                pass
         where = f"{name}, row {row}"
         if isinstance(each, (str, bytes, Set)) or not isinstance(each, Iterable):
             raise ValueError(f"{where}: a ranking is a list, not {each!r:.60}")
@@ -66,6 +75,8 @@ def rankings_from(
         for item, rank in entries:
             items.append(numbers_by_name.setdefault(named(item), len(numbers_by_name)))
             ranks.append(rank)
+            if type(item) is str:
+                texts[item] = items[-1]
         rankings.append((items, ranks))
     names = list(numbers_by_name)
     return {"name": name, "items": names, "rankings": rankings, "are_scores": kind == "scores"}

@@ -48,7 +48,9 @@ bool lists_ranks(Sheet const& sheet) {
     });
     bool const is_written_median =
         table.columns() > 4 && sheet.heading(3) == "certain" && sheet.heading(4) == "margin";
-    return is_written_median || others.size() == (roles.source ? 0 : 1);
+    bool const has_items_and_ranks =
+        sheet.headed(Heading::source) && sheet.headed(Heading::target) == figures[0].column;
+    return is_written_median || has_items_and_ranks || others.size() == (roles.source ? 0 : 1);
 }
 
 void refuse_sheet_with_totals(Sheet const& sheet) {
