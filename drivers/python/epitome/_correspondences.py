@@ -71,7 +71,7 @@ class Converter:
             columns = inputs.columns
             counted = isinstance(columns, pd.RangeIndex)
             names = None if counted else [self.sources.of(name) for name in columns]
-            rows = {**self._rows(inputs, "inputs"), "columns": names}
+            rows: dict[str, Any] = {**self._rows(inputs, "inputs"), "columns": names}
             # Named items on the positions from 1 are ranked, as they are in a file.
             positions = np.arange(1, len(columns) + 1)
             if not counted and len(columns) > 2 and (np.sort(rows["images"]) == positions).all():
