@@ -1,5 +1,5 @@
-# The experiment that Moreno-García, Serratosa and Cortés (2016) leave as future work: medians of
-# graph matchers' outputs under each distance, by SOD, run time and agreement with the true matching.
+# Medians of graph matchers' outputs under the other distances, by SOD, run time and agreement with
+# the true matching. median-graphs.yaml has the distance graph.
 workload: median
 seed: 1
 repeats: 100

@@ -1,4 +1,4 @@
-# Three methods on small random tables. It takes about a second.
+# The default methods of split and allocate, and their rivals, on small random tables.
 workload: split
 seed: 1
 repeats: 5
@@ -8,6 +8,8 @@ instances:
   dimension: [2, 8]
 parts: [[50, 50], [80, 20]]
 methods:
+  - name: holdout
+  - name: fair
   - name: refined
   - name: hmp
   - name: random
