@@ -16,13 +16,19 @@ ScoreReport score_with_progress(ScoreRequest request, int threads) {
 }
 
 /// Takes the columns and the constraints from the labels' record, as far as the table has them.
-LabelledTable read_by_design(ScoreArguments const& arguments, ScoreRequest& request) {
+LabelledTable read_by_design(ScoreArguments const& arguments, ScoreRequest& request,
+                             std::optional<DesignRecord>& record) {
     auto& selection = request.selection;
     auto table = arguments.table;
     auto labels = arguments.labels;
     labels.may_have_lost_rows = true;
     std::vector<Message> warnings;
-    auto record = io::find_record(labels.file, labels.column, warnings);
+    record = io::find_record(labels.file, labels.column, warnings);
+    // Labels that were edited would otherwise go by position, in spite of their IDs.
+    if (auto const stale =
+            record ? std::nullopt : io::peek_at_record(io::record_beside(labels.file))) {
+        restore(*stale, Options{find_option(options_of(selection), "id")}, arguments.given);
+    }
     if (record) {
         restore(*record, options_of(table.reading.cells), arguments.given);
     }
@@ -48,12 +54,21 @@ ExitStatus score_command(ScoreArguments const& arguments) {
     io::check_output(common.output);
 
     auto request = arguments.request;
-    auto input = read_by_design(arguments, request);
+    std::optional<DesignRecord> record;
+    auto input = read_by_design(arguments, request, record);
+    bool const goes_by_position = request.selection.id.empty();
     auto const& split = input.split;
     request.table = std::move(input.table);
     request.labels = split.labels;
 
     auto const report = score_with_progress(std::move(request), common.threads);
+    if (record && goes_by_position && has_recorded_values(*record, report.table) &&
+        have_moved({record->rows, record->places}, report.table.places)) {
+        throw InputError(
+            {report.table.name},
+            "these are the rows that were split, but in another order, and only labels with an " +
+                mention("id") + " can follow them");
+    }
     if (!common.json) {
         say_how_read(report.table);
         say("");

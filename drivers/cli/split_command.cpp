@@ -31,6 +31,9 @@ void take_earlier_design(SplitArguments& arguments) {
     arguments.earlier =
         io::find_record(arguments.extend, arguments.label_column, arguments.warnings,
                         {arguments.record, io::record_beside(arguments.common.output)});
+    if (!arguments.earlier && !arguments.request.options.is_allocation) {
+        arguments.earlier = io::record_before_edits(arguments.extend, arguments.warnings);
+    }
     if (arguments.earlier) {
         carry_over(*arguments.earlier, arguments.request, arguments.table.reading.cells,
                    arguments.given);

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from harness import epitome, summary
+from harness import epitome, refusal, summary
 
 import epitome as package
 
@@ -75,6 +75,46 @@ def test_a_record_of_other_labels_is_not_used_and_standard_output_gets_none():
     labels.assign(part=labels.part[::-1].values).to_csv("l.csv", index=False)
     assert "crossing_groups" not in summary("score", "old.csv", "l.csv")
     assert "not the record of l.csv" in epitome("score", "old.csv", "l.csv").stderr
+
+
+def test_labels_that_were_edited_still_go_by_their_ids_and_keep_their_design(table):
+    epitome("split", "old.csv", *DESIGN, "-o", "l.csv")
+    labels = pd.read_csv("l.csv")
+    labels.loc[table.ward[:200] == table.ward[0], "part"] = "test"
+    labels[:-1].to_csv("l.csv", index=False)
+    table[::-1].to_csv("all.csv", index=False)
+    assert "have changed" in epitome("split", "all.csv", "--extend", "l.csv", "-o", "n.csv").stderr
+    new = pd.read_csv("n.csv").set_index("id").part
+    assert list(new[labels.id[:-1]]) == list(labels.part[:-1])
+    assert table.assign(part=new[table.id].values).groupby("ward").part.nunique().max() == 1
+    table[:199][::-1].to_csv("back.csv", index=False)
+    assert summary("score", "back.csv", "l.csv", "--group", "ward")["crossing_groups"] == 0
+
+
+def test_without_ids_rows_that_have_moved_are_refused(table):
+    table = table.drop(columns="id")
+    table[:200].to_csv("old.csv", index=False)
+    epitome("split", "old.csv", "--parts", "80,20", "-o", "l.csv")
+    split = package.split(table[:200], [80, 20])
+    for moved in table.drop(index=198), table.sort_values("x"):
+        moved.to_csv("moved.csv", index=False)
+        assert "--id" in refusal("split", "moved.csv", "--extend", "l.csv")
+        with pytest.raises(ValueError, match="not those that were split"):
+            package.split(moved, extend=split)
+    table[:200][::-1].to_csv("moved.csv", index=False)
+    assert "another order" in refusal("score", "moved.csv", "l.csv")
+    table.assign(x=table.x * 2).to_csv("scaled.csv", index=False)
+    assert summary("split", "scaled.csv", "--extend", "l.csv")["sizes"] == [240, 60]
+
+
+def test_with_ids_the_order_of_the_rows_changes_no_part_in_spite_of_copies(table):
+    table = pd.concat([table, table[:40].assign(id=table.id[:40] + "b", x=table.x[:40] + 1e-4)])
+    table = table.assign(z=np.sin(table.x * 50), w=np.cos(table.x * 31))
+    parts = [
+        pd.Series(package.split(rows, [4, 1], target="y", id="id").labels, rows.id).sort_index()
+        for rows in (table, table.sample(frac=1, random_state=1))
+    ]
+    assert parts[0].equals(parts[1])
 
 
 def test_the_labels_to_extend_may_be_any_column_of_the_table():

@@ -13,12 +13,19 @@ from ._frames import as_pandas
 from ._tables import as_table, codes_of
 
 
+def can_follow_one_another(settings: dict[str, Any], rows: int) -> bool:
+    """Not under several columns of groups or strata, as in StratifiedGroupKFold."""
+    given = [settings[name] for name in ("group", "stratify") if settings.get(name) is not None]
+    columns = sum(
+        len(each) if isinstance(each, (list, tuple)) and len(each) != rows else 1 for each in given
+    )
+    return columns <= 1
+
+
 def consecutive_folds(X: Any, rows: int, count: int, settings: dict[str, Any]) -> NDArray[np.intp]:
-    """Each row's fold. Groups go by their first rows, and each stratum is cut on its own."""
-    groups = _codes_by_appearance(X, settings, "group", rows)
-    strata = _codes_by_appearance(X, settings, "stratify", rows)
-    if groups is not None and strata is not None:
-        raise ValueError("shuffle=False takes groups or strata, but not both")
+    """Each row's fold. Groups go by their first rows, or each stratum is cut on its own."""
+    groups = codes_by_appearance(X, settings, "group", rows)
+    strata = codes_by_appearance(X, settings, "stratify", rows)
     units = rows if groups is None else int(groups.max()) + 1
     if units < count:
         raise ValueError(
@@ -40,12 +47,14 @@ def consecutive_folds(X: Any, rows: int, count: int, settings: dict[str, Any]) -
     return folds
 
 
-def _codes_by_appearance(
+def codes_by_appearance(
     X: Any, settings: dict[str, Any], name: str, rows: int
 ) -> NDArray[np.intp] | None:
     values = settings.get(name)
     if values is None:
         return None
+    if isinstance(values, (list, tuple)) and len(values) == 1:
+        (values,) = values
     if not hasattr(values, "__len__") or isinstance(values, str):
         table = pd.DataFrame(as_table(X))
         label = Columns(table).label_of(values, name)

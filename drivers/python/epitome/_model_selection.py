@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._columns import is_bool
-from ._consecutive_folds import consecutive_folds
+from ._consecutive_folds import can_follow_one_another, codes_by_appearance, consecutive_folds
 from ._fold_classes import classes_to_cover, lacking_classes_warning
 from ._frames import take_rows
 from ._learning_split import split_for_learning, with_target_as_column
@@ -21,9 +21,8 @@ from ._split import split
 
 DEFAULT_TEST_SHARE = 0.25
 
-NEED_A_SHUFFLE = ["stratify", "group", "apart", "method", "extend", "keep_duplicates_together"]
+NEED_A_SHUFFLE = ["apart", "method", "extend", "keep_duplicates_together"]
 """The keywords that a cut in the order of the rows cannot honour."""
-
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 
@@ -52,10 +51,15 @@ def train_test_split(
         raise ValueError("give one or more arrays with the same number of rows")
     settings = _settings({**options, "stratify": stratify}, random_state, groups)
     sizes = _sizes(lengths.pop(), train_size, test_size)
-    if not shuffle and settings.get("order") is None:
-        _refuse_unshuffled(settings, NEED_A_SHUFFLE)
+    is_cut = not shuffle and _is_cut_as_it_stands(settings)
+    if is_cut and stratify is not None:
+        raise ValueError("shuffle=False cuts the rows as they stand, so it cannot go with stratify")
+    if is_cut and settings.get("group") is None:
         train, test = np.arange(sizes[0]), sizes[0] + np.arange(sizes[1])
     else:
+        if is_cut and can_follow_one_another(settings, sum(sizes)):
+            order = codes_by_appearance(arrays[0], settings, "group", sum(sizes))
+            settings.update(order=order, group=None)
         result = split_for_learning(
             arrays[0], arrays[1] if len(arrays) > 1 else None, {**settings, "parts": sizes}
         )
@@ -117,7 +121,11 @@ class HomogeneousKFold:
             settings["stratify"] = self.stratify
         elif by_class:
             settings["stratify"] = y
-        if not self.shuffle and settings.get("order") is None:
+        if (
+            not self.shuffle
+            and _is_cut_as_it_stands(settings)
+            and can_follow_one_another(settings, _length_of(X))
+        ):
             yield from self._consecutive(X, settings)
             return
         classes = classes_to_cover(X, y, settings.get("stratify"))
@@ -135,7 +143,6 @@ class HomogeneousKFold:
             settings["seed"] = int(np.random.RandomState(result.seed % 2**32).randint(2**62))
 
     def _consecutive(self, X: Any, settings: dict[str, Any]) -> Iterator[Fold]:
-        _refuse_unshuffled(settings, NEED_A_SHUFFLE[2:])
         folds = consecutive_folds(X, _length_of(X), self.n_splits, settings)
         for fold in list(range(self.n_splits)) * (self.get_n_splits() // self.n_splits):
             yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
@@ -200,12 +207,17 @@ def _length_of(array: Any) -> int:
         ) from None
 
 
-def _refuse_unshuffled(settings: dict[str, Any], names: list[str]) -> None:
-    for name in names:
+def _is_cut_as_it_stands(settings: dict[str, Any]) -> bool:
+    """Under shuffle=False, whether no other keyword decides the parts."""
+    if settings.get("order") is not None:
+        return False
+    if settings.get("gap"):
+        raise ValueError("gap needs order, such as order=numpy.arange(len(X))")
+    for name in NEED_A_SHUFFLE:
         if settings.get(name) is not None and settings[name] is not False:
-            raise ValueError(
-                f"shuffle=False cuts the rows as they stand, so it cannot go with {name}"
-            )
+            warn([f"in spite of shuffle=False the parts are not consecutive, as {name} is given"])
+            return False
+    return True
 
 
 def _check_options(options: dict[str, Any]) -> None:

@@ -235,33 +235,56 @@ private:
     KeySets found_;
 };
 
-/// Whether the sets hold most pairs of rows of one class. They then are the classes, and to keep
-/// them whole would leave a model nothing to learn them from.
-bool are_the_classes(KeySets const& sets, RowBatch const& sample, std::span<Target const> targets) {
+/// Without the sets that hold most rows of a class. Such a set is that class, and to keep it whole
+/// would leave a model nothing to learn it from, or nothing to be tested on.
+KeySets without_classes(KeySets const& sets, EncodedRows const& rows,
+                        std::span<Target const> targets) {
     auto const target = std::ranges::find(targets, true, &Target::has_classes);
-    if (target == targets.end() && sample.strata.empty()) {
-        return false;
+    if (sets.members().empty() || (target == targets.end() && !rows.format.has_strata)) {
+        return sets;
     }
     std::map<double, std::size_t> of_class;
-    std::map<std::pair<double, std::uint64_t>, std::size_t> of_set;
-    std::size_t pairs = 0;
-    std::size_t bound = 0;
-    for (std::size_t i = 0; i < sample.size(); ++i) {
-        double const value = target == targets.end() ? sample.strata[i]
-                                                     : sample.targets[target - targets.begin()][i];
-        pairs += of_class[value]++;
-        bound += of_set[{value, sets.leader_of(sample.numbers[i])}]++;
-    }
-    return 2 * bound > pairs;
+    std::map<std::uint64_t, std::map<double, std::size_t>> of_set;
+    auto const sizes = sets.sizes();
+    rows.for_each([&](RowBatch const& batch) {
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            double const value = target == targets.end()
+                                     ? batch.strata[i]
+                                     : batch.targets[target - targets.begin()][i];
+            if (std::isnan(value)) {
+                continue;
+            }
+            ++of_class[value];
+            if (auto const leader = sets.leader_of(batch.numbers[i]); sizes.contains(leader)) {
+                ++of_set[leader][value];
+            }
+        }
+    });
+    auto const add = [](auto& into, auto const& other) {
+        for (auto const& [value, count] : other) {
+            into[value] += count;
+        }
+    };
+    combine(rows.team(), of_class, add);
+    combine(rows.team(), of_set, [&](auto& into, auto const& other) {
+        for (auto const& [leader, counts] : other) {
+            add(into[leader], counts);
+        }
+    });
+    auto pairs = sets.members();
+    std::erase_if(pairs, [&](KeySets::Pair member) {
+        return std::ranges::any_of(of_set[member.second], [&](auto const& entry) {
+            return entry.second > 1 && 2 * entry.second > of_class[entry.first];
+        });
+    });
+    return KeySets(std::move(pairs));
 }
 
-}  // namespace
-
-KeySets find_copies(EncodedRows& rows, std::span<Target const> targets, std::size_t largest_set) {
+KeySets copies_among(EncodedRows& rows, std::span<Target const> targets, std::size_t largest_set) {
     constexpr std::size_t most_equal = 1024;
     constexpr std::size_t most_near = 64;
     std::size_t const count = rows.count();
-    largest_set = std::min({largest_set, std::max<std::size_t>(count / 20, 4), most_equal});
+    largest_set = std::min({largest_set, std::max<std::size_t>(count / 10, 4), most_equal});
     auto const sample = sample_for_copies(rows);
     KeySets copies;
     auto const search = [&](std::unique_ptr<Likeness> likeness, KeySets const& known,
@@ -274,13 +297,35 @@ KeySets find_copies(EncodedRows& rows, std::span<Target const> targets, std::siz
     rows.drop_texts();
     auto const equal = search(equal_rows(sample.points(), count), {}, largest_set);
     copies.merge(equal);
-    largest_set = std::min(largest_set, most_near);
+    largest_set = std::min({largest_set, std::max<std::size_t>(count / 20, 4), most_near});
     auto near = search(edited_rows(sample.points(), count), equal, largest_set);
     near.merge(search(near_rows(sample, count), equal, largest_set));
-    if (!near.members().empty() && !are_the_classes(near, sample, targets)) {
-        copies.merge(near.up_to(largest_set));
-    }
+    copies.merge(without_classes(near, rows, targets).up_to(largest_set));
     return copies;
+}
+
+}  // namespace
+
+// The search depends a little on the order of the rows, so a short table goes by their keys.
+KeySets find_copies(EncodedRows& rows, std::span<Target const> targets, std::size_t largest_set) {
+    RowBatch const* const held = rows.held();
+    if (held == nullptr || !rows.format.has_keys || rows.count() > few_rows_to_search) {
+        return copies_among(rows, targets, largest_set);
+    }
+    auto order = held->numbers;
+    std::ranges::stable_sort(order, {}, [&](Row row) {
+        return std::pair(mix_bits(held->keys[row]),
+                         held->fingerprints.empty() ? 0 : held->fingerprints[row]);
+    });
+    auto batch = rows.format.gather(*held, order);
+    batch.numbers = held->numbers;
+    EncodedRows sorted(std::move(batch), rows.format);
+    auto pairs = copies_among(sorted, targets, largest_set).members();
+    for (auto& pair : pairs) {
+        pair = {order[pair.first], order[pair.second]};
+    }
+    rows.drop_texts();
+    return KeySets(std::move(pairs));
 }
 
 }  // namespace epitome::detail

@@ -14,7 +14,7 @@
 namespace epitome::detail {
 
 /// The sets of copies, by their rows' numbers. Alike rows that are more than `largest_set`, or a
-/// twentieth of the table, are a category and no copies. `targets` only say which hold classes.
+/// tenth of the table, are a category and no copies. `targets` only say which hold classes.
 /// Afterwards the rows have no texts. Collective.
 [[nodiscard]] KeySets find_copies(EncodedRows& rows, std::span<Target const> targets,
                                   std::size_t largest_set);

@@ -4,10 +4,12 @@
 /// first. As long as enough rows of the sample agree so far, each factor is counted among those, so
 /// that features which go together, such as a column's indicators, count as one.
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <bitset>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "copies/likeness.hpp"
 #include "epitome/core/random.hpp"
@@ -75,6 +77,19 @@ private:
     std::vector<Common> common_;  ///< By the place of a common value's first cell.
 };
 
+/// Adding 0 turns -0 into 0.
+std::uint32_t bits_of(float value) {
+    return std::bit_cast<std::uint32_t>(value + 0.0F);
+}
+
+std::size_t count_differing(std::span<float const> one, std::span<float const> other) {
+    return std::transform_reduce(one.begin(), one.end(), other.begin(), 0U, std::plus(),
+                                 [](float a, float b) { return a != b ? 1U : 0U; });
+}
+
+constexpr std::size_t features_per_edit = 4;
+constexpr std::size_t most_blocks = 6;
+
 class EqualCells final : public Likeness {
 public:
     /// With `blocks`, the rows differ a little, in one of so many blocks of features.
@@ -85,6 +100,20 @@ public:
         for (std::size_t j = 0; j < width; ++j) {
             factors_.push_back(derive_key(0, j) | 1);
         }
+        if (blocks > 0 && rows <= few_rows_to_search && width >= 2 * features_per_edit) {
+            least_rounds = 2;
+            most_rounds = 8;
+        }
+    }
+
+    // After the first round, each hash function takes a random half of the features.
+    void start_round(std::size_t round) override {
+        Random random(round);
+        for (std::size_t block = 0; round > 0 && block < hashes; ++block) {
+            halves_.at(block) = {factors_.begin(), factors_.begin() + std::ssize(factors_) / 2};
+            halves_[block].resize(width);
+            random.shuffle(halves_[block]);
+        }
     }
 
     [[nodiscard]] Traits traits_of(RowBatch const& batch, std::size_t row,
@@ -93,12 +122,20 @@ public:
     }
 
     void hash(Traits traits, std::span<std::uint64_t> out) const override {
+        if (!halves_[0].empty()) {
+            for (std::size_t block = 0; block < hashes; ++block) {
+                out[block] = mix_bits(std::transform_reduce(
+                    traits.begin(), traits.end(), halves_[block].begin(),
+                    golden_gamma * (block + 1), std::plus(),
+                    [](float value, std::uint64_t factor) { return factor * bits_of(value); }));
+            }
+            return;
+        }
         std::uint64_t all = 0;
         for (std::size_t block = 0; block < hashes; ++block) {
             std::uint64_t sum = 0;
             for (std::size_t j = block; j < width; j += hashes) {
-                // Adding 0 turns -0 into 0.
-                sum += factors_[j] * std::bit_cast<std::uint32_t>(traits[j] + 0.0F);
+                sum += factors_[j] * bits_of(traits[j]);
             }
             all += out[block] = sum;
         }
@@ -109,11 +146,10 @@ public:
     }
 
     [[nodiscard]] float distance(Traits one, Traits other) const override {
-        std::size_t const differing =
-            std::transform_reduce(one.begin(), one.end(), other.begin(), std::size_t{0},
-                                  std::plus(), std::not_equal_to());
-        bool const fits =
-            blocks_ == 0 ? differing == 0 : differing > 0 && differing <= 1 + width / 16;
+        std::size_t const differing = count_differing(one, other);
+        bool const fits = blocks_ == 0 ? differing == 0
+                                       : differing > 0 && differing <= width / features_per_edit &&
+                                             differing <= most_edits();
         return fits ? static_cast<float>(differing) : std::numeric_limits<float>::infinity();
     }
 
@@ -149,6 +185,29 @@ public:
     }
 
 private:
+    /// Edited copies stand apart: few pairs of the sample differ in one feature more. Where many
+    /// do, the rows only lie close on a grid.
+    [[nodiscard]] std::size_t most_edits() const {
+        if (most_edits_) {
+            return *most_edits_;
+        }
+        std::vector<std::size_t> pairs(width + 1);
+        for (std::size_t i = 0; i < sample_.rows(); ++i) {
+            for (std::size_t j = 0; j < i; ++j) {
+                ++pairs[count_differing(sample_.row(i), sample_.row(j))];
+            }
+        }
+        // The sample of a long table shows too few of its pairs to allow many.
+        std::size_t const most =
+            rows_ <= few_rows_to_search ? width / features_per_edit : 1 + width / 16;
+        most_edits_ = 0;
+        for (std::size_t edits = 1, within = 0; edits <= most; ++edits) {
+            within += pairs[edits];
+            most_edits_ = 2 * pairs[edits + 1] <= within ? edits : *most_edits_;
+        }
+        return *most_edits_;
+    }
+
     /// A feature that only restates another is no further evidence. It shows by having just as many
     /// equal pairs, and far more than the copies account for.
     void list_features() {
@@ -178,6 +237,8 @@ private:
     double rows_;
     std::size_t blocks_;
     std::vector<std::uint64_t> factors_;
+    std::array<std::vector<std::uint64_t>, most_blocks> halves_;  ///< Factors, or 0.
+    mutable std::optional<std::size_t> most_edits_;
     std::vector<FeatureValues> features_;  ///< Most tables have no candidates, and never need them.
     std::vector<SampleRows> agreeing_;
 };
@@ -190,13 +251,12 @@ std::unique_ptr<Likeness> equal_rows(Points sample, std::size_t rows) {
 
 // In a wider table, a row with one other cell is near.
 std::unique_ptr<Likeness> edited_rows(Points sample, std::size_t rows) {
-    constexpr std::size_t least_features = 4;
     constexpr std::size_t most_features = 64;
-    if (sample.columns() < least_features || sample.columns() > most_features) {
+    if (sample.columns() < features_per_edit || sample.columns() > most_features) {
         return nullptr;
     }
     std::size_t const blocks =
-        rows <= few_rows_to_search ? std::min<std::size_t>(sample.columns(), 6) : 2;
+        rows <= few_rows_to_search ? std::min(sample.columns(), most_blocks) : 2;
     return std::make_unique<EqualCells>(sample, rows, blocks);
 }
 

@@ -14,4 +14,7 @@ namespace epitome {
 /// in another encoding stays as it is.
 [[nodiscard]] std::string composed(std::string const& text);
 
+/// The same, with one case for the letters of every script.
+[[nodiscard]] std::string case_folded(std::string_view text);
+
 }  // namespace epitome

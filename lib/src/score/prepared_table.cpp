@@ -16,6 +16,7 @@ void PreparedTable::prepare(NamedTable table, Selection const& selection,
         [&] { rows = encoder.emplace(held, selection, warnings).held_rows(report.encoded); });
     apart = apart_codes(table, selection);
     report.checksum = encoder->checksum();
+    report.places = encoder->places();
     report.seconds = clock.seconds();
 }
 
@@ -26,6 +27,7 @@ void PreparedTable::prepare(TablePieces const& source, Selection const& selectio
     pieces = std::make_unique<TypedPieces>(source, selection, streaming, execution);
     pieces->locating([&] { rows = encoder.emplace(*pieces, selection, warnings).streamed_rows(); });
     report = {source.name, {}, encoder->outline(), clock.seconds(), pieces->rows()};
+    report.places = encoder->places();
     report.encoded.points = {0, rows->format.features};
 }
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "core/unicode.hpp"
+
 namespace epitome::detail {
 namespace {
 
@@ -63,7 +65,7 @@ bool is_free_text(Column const& column, std::size_t levels, std::size_t present)
 
 void sketch_text(std::string_view text, std::span<float> sketch) {
     thread_local std::vector<std::uint64_t> words;
-    hash_words(text, words);
+    hash_words(is_ascii(text) ? text : std::string_view(case_folded(text)), words);
     if (!is_long_text(text, words.size())) {
         return;
     }

@@ -11,7 +11,7 @@
 namespace epitome::detail {
 namespace {
 
-/// Such as patient_id, PatientID, "Subject no." or participant.
+/// Such as patient_id, PatientID, userid, pid, "Subject no." or participant.
 bool is_named_like_id(std::string_view name) {
     constexpr std::array<std::string_view, 12> last_words = {
         "id",      "no",      "nr",          "number", "uuid", "mrn",
@@ -28,7 +28,12 @@ bool is_named_like_id(std::string_view name) {
            (ends_in_capitals || is_small(name[start]))) {
         --start;
     }
-    return std::ranges::count(last_words, lower_case(name.substr(start))) > 0;
+    auto word = lower_case(name.substr(start));
+    if (word.size() > 2 && word.ends_with("id")) {
+        word.resize(word.size() - 2);
+    }
+    return std::ranges::count(last_words, word) > 0 ||
+           (name.size() == 3 && word.size() == 1 && word.find_first_of("psuc") == 0);
 }
 
 }  // namespace

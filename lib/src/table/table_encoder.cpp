@@ -10,6 +10,7 @@
 #include "table/encoding_plan.hpp"
 #include "table/free_text.hpp"
 #include "table/groups.hpp"
+#include "table/places.hpp"
 #include "table/repeated_ids.hpp"
 
 namespace epitome::detail {
@@ -40,7 +41,7 @@ TableEncoder::TableEncoder(TypedTable const& table, Selection const& selection,
         encoders_.emplace_back(table.cells(j), j, roles[j], table.rows(), table.counts(j));
     }
     find_columns();
-    survey_numbers();
+    survey_numbers(selection.earlier_places);
     starts_ = plan_encoding(encoders_, table, selection, outline_, warnings);
     if (outline_.features.empty() && text_columns_.empty()) {
         warnings.emplace_back("no column in use varies, so all rows count as equal");
@@ -108,9 +109,15 @@ void TableEncoder::find_columns() {
     });
 }
 
-void TableEncoder::survey_numbers() {
+void TableEncoder::survey_numbers(RowPlaces const& earlier) {
+    PlaceSums of_all(table_.rows(), encoders_.size());
+    PlaceSums of_earlier(earlier.rows, encoders_.size());
     auto const take_pass = [&](auto step, auto merge) {
         table_.for_each([&](Piece piece) {
+            if (step == &ColumnEncoder::survey) {
+                of_all.add(piece, encoders_);
+                of_earlier.add(piece, encoders_);
+            }
             for (std::size_t j = 0; j < encoders_.size(); ++j) {
                 (encoders_[j].*step)(piece[j]);
             }
@@ -129,6 +136,16 @@ void TableEncoder::survey_numbers() {
     take_pass(&ColumnEncoder::survey, [](auto& into, auto const& other) { into.merge(other); });
     take_pass(&ColumnEncoder::accumulate,
               [](auto& into, auto const& other) { into.summary.merge_sums(other.summary); });
+    places_ = of_all.finish(encoders_, team_);
+    if (have_moved(earlier, of_earlier.finish(encoders_, team_))) {
+        throw InputError(
+            fmt::format("the first {} rows are not those that were split: some were sorted, "
+                        "deleted or changed, and only labels with an ",
+                        earlier.rows) +
+            mention("id") +
+            " can follow them. If only values have changed, list the features with " +
+            mention("columns"));
+    }
 }
 
 void TableEncoder::write(Piece piece, RowBatch& batch, std::size_t at) const {

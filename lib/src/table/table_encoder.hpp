@@ -21,6 +21,7 @@ public:
 
     /// The columns and the features, without rows.
     [[nodiscard]] EncodedTable const& outline() const { return outline_; }
+    [[nodiscard]] RowPlaces const& places() const { return places_; }
     /// The deviation of each feature in the points.
     [[nodiscard]] std::vector<double> const& spreads() const { return spreads_; }
     /// Without values.
@@ -41,7 +42,7 @@ public:
 
 private:
     void find_columns();
-    void survey_numbers();
+    void survey_numbers(RowPlaces const& earlier);
     /// Fills the batch from its place `at` on.
     void write(Piece piece, RowBatch& batch, std::size_t at) const;
     void write_texts(Piece piece, RowBatch& batch, std::size_t at) const;
@@ -58,6 +59,7 @@ private:
     std::optional<std::size_t> id_column_;
     std::optional<std::size_t> order_column_;
     EncodedTable outline_;
+    RowPlaces places_;
     std::vector<double> spreads_;
     std::optional<TargetCoder> targets_;
     std::optional<StratumCoder> strata_;

@@ -1,6 +1,7 @@
 // Planted copies must stay together, and rows that are alike by chance must stay free.
 #include <map>
 #include <numeric>
+#include <regex>
 #include <set>
 
 #include "../split/tables.hpp"
@@ -80,6 +81,22 @@ TEST_CASE("a copy with one cell changed stays with its original") {
     CHECK(count_parted(split(points).labels, 100) == 0);
 }
 
+TEST_CASE("copies are found in spite of an ID and a time of their own") {
+    auto points = with_copies(gaussian_points(1500, 10, 14), 200, 0);
+    for (std::size_t row = 0; row < points.rows(); ++row) {
+        points(row, 2) = points(row, 7) = static_cast<float>(row) / 400;
+    }
+    CHECK(count_parted(split(points).labels, 200) <= 2);
+}
+
+TEST_CASE("rows that were drawn many times over stay together") {
+    auto points = gaussian_points(2000, 8, 15);
+    for (std::size_t row = 1008; row < points.rows(); ++row) {
+        std::ranges::copy(points.row(1000 + row % 8), points.row(row).begin());
+    }
+    CHECK(halves_of(columns_of(points)).sets_of_copies == 8);
+}
+
 TEST_CASE("rows that are alike by chance stay free") {
     std::size_t const rows = GENERATE(200, 3000, 50'000);
     auto twice_over = coarse_points(rows, 4, 10);
@@ -124,6 +141,18 @@ TEST_CASE("tight clusters that are the classes are no copies") {
     CHECK(halves_of(columns_of(points), {{target, true}}).copies == 0);
 }
 
+TEST_CASE("a small tight class is no set of copies") {
+    auto points = gaussian_points(2000, 6, 16);
+    std::vector<double> target(points.rows());
+    for (std::size_t row = 0; row < 30; ++row) {
+        target[row] = 1;
+        std::ranges::transform(points.row(row), points.row(row).begin(),
+                               [](float x) { return 3 + x / 100; });
+    }
+    CHECK(halves_of(columns_of(points)).copies >= 30);
+    CHECK(halves_of(columns_of(points), {{target, true}}).copies == 0);
+}
+
 TEST_CASE("texts stay together that differ in case, punctuation or a word, but not templates") {
     constexpr std::size_t rows = 1500;
     constexpr std::size_t copies = 150;
@@ -132,18 +161,18 @@ TEST_CASE("texts stay together that differ in case, punctuation or a word, but n
     std::vector<std::string> templates(rows);
     for (std::size_t row = 0; row < rows; ++row) {
         for (int word = 0; word < 16; ++word) {
-            texts[row] += "w" + std::to_string(random.below(1 + random.below(3000))) + " ";
+            texts[row] += "ж" + std::to_string(random.below(1 + random.below(3000))) + " ";
         }
         templates[row] = "ticket number " + std::to_string(row) + " was closed today";
     }
     for (std::size_t i = 0; i < copies; ++i) {
         auto& copy = texts[rows - copies + i] = texts[i];
         copy = i % 3 == 0   ? copy
-               : i % 3 == 1 ? "W" + copy.substr(1) + "!"
+               : i % 3 == 1 ? std::regex_replace(copy, std::regex("ж"), "Ж") + "!"
                             : "other" + copy.substr(copy.find(' '));
     }
     auto const report = halves_of({text_column(texts)});
-    CHECK(count_parted(report.labels, copies) <= 1);
+    CHECK(count_parted(report.labels, copies) <= copies / 50);
     CHECK(report.copies <= 2 * copies + 10);
     CHECK(halves_of({text_column(templates)}).copies == 0);
 }

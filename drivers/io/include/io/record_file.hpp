@@ -31,6 +31,11 @@ namespace epitome::io {
                                                       std::vector<Message>& warnings,
                                                       std::vector<Path> other_places = {});
 
+/// Where `find_record` found none: the record beside labels that were edited since, unless they are
+/// an allocation. Its warning then replaces `warnings`.
+[[nodiscard]] std::optional<DesignRecord> record_before_edits(Path const& labels,
+                                                              std::vector<Message>& warnings);
+
 [[nodiscard]] bool are_of_one_split(DesignRecord const& one, DesignRecord const& other);
 
 [[noreturn]] void refuse_to_replace_allocation(Path const& file);

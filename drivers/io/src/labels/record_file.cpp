@@ -52,6 +52,7 @@ std::string record_text(DesignRecord const& record) {
         json["baseline"] = RecordJson::object_t(record.baseline->begin(), record.baseline->end());
         json["blank"] = record.blank;
         json["labels"] = record.labels;
+        json["places"] = record.places;
         json["allocation"] = record.is_allocation;
     }
     for (auto const& step : record.steps) {
@@ -91,6 +92,7 @@ DesignRecord parse_record(std::string_view text, std::string const& name) {
             json.at("baseline").get_to(record.baseline.emplace());
             json.at("blank").get_to(record.blank);
             json.at("labels").get_to(record.labels);
+            record.places = json.value("places", record.places);
             json.at("allocation").get_to(record.is_allocation);
         }
         for (auto const& step : json.value("steps", nlohmann::json::array())) {
@@ -154,6 +156,20 @@ std::optional<DesignRecord> find_record(Path const& labels, std::string const& c
                 labels.string()));
     }
     return std::nullopt;
+}
+
+std::optional<DesignRecord> record_before_edits(Path const& labels,
+                                                std::vector<Message>& warnings) {
+    auto record = peek_at_record(record_beside(labels));
+    if (!record || record->is_allocation) {
+        return std::nullopt;
+    }
+    record->places.clear();
+    warnings = {Message({labels.string()},
+                        fmt::format("these labels have changed since {} was written. Its design "
+                                    "still applies, unless you remove it",
+                                    record_beside(labels).string()))};
+    return record;
 }
 
 bool are_of_one_split(DesignRecord const& one, DesignRecord const& other) {

@@ -37,6 +37,8 @@ struct DesignRecord {
     std::optional<std::map<std::string, std::string>> baseline = {};
     std::vector<std::string> blank = {};   ///< The columns that no row had when it was placed.
     std::vector<std::string> labels = {};  ///< Their `checksums_of`.
+    /// Of a few columns, for labels that go by position.
+    std::map<std::string, std::uint64_t> places = {};
     /// Empty unless `allocate` placed every row, with one design throughout.
     std::vector<EnrolmentStep> steps = {};
 };
@@ -101,9 +103,10 @@ void carry_over(DesignRecord const& earlier, SplitRequest& request, CellOptions&
 void leave_out_later_columns(DesignRecord& earlier, NamedTable const& table, SplitRequest& request,
                              OptionValues const& given);
 
-/// For an allocation, before `leave_out_later_columns`. If the baseline of the fixed rows is not
-/// the record's, it warns or, where no IDs show that they are the same rows, throws InputError.
-void check_earlier_rows(DesignRecord const& earlier, SplitRequest const& request,
+/// Before `leave_out_later_columns`. If an allocation's fixed rows have not the record's baseline,
+/// it warns or, where no IDs show that they are the same rows, throws InputError. Another split
+/// without IDs is made to refuse a table whose rows have moved.
+void check_earlier_rows(DesignRecord const& earlier, SplitRequest& request,
                         OptionValues const& given, std::vector<Message>& warnings);
 
 /// Makes `record` follow `earlier`, whose labels it kept as `fixed`. `ids` may be empty.

@@ -20,6 +20,7 @@ struct TableReport {
     std::size_t streamed_rows = 0;
     /// Of the cells in use, the groups and the strata. The order of rows and columns has no effect.
     std::uint64_t checksum = 0;
+    RowPlaces places = {};
 
     [[nodiscard]] std::size_t rows() const {
         return streamed_rows > 0 ? streamed_rows : encoded.points.rows();

@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,6 +23,15 @@
 #include "epitome/table/table.hpp"
 
 namespace epitome {
+
+/// By the columns' names, checksums of their cells in some of a table's first `rows` rows.
+struct RowPlaces {
+    std::size_t rows = 0;
+    std::map<std::string, std::uint64_t> sums = {};
+};
+
+/// Whether most of the columns that both have differ, as they do once rows are sorted or deleted.
+[[nodiscard]] bool have_moved(RowPlaces const& then, RowPlaces const& now);
 
 /// Columns are given by name or, failing that, by position from 1.
 struct Selection {
@@ -60,6 +70,8 @@ struct Selection {
     /// Whether a feature with a faulty or infinite cell is left out with a warning, and is no
     /// error.
     bool skips_faulty_columns = false;
+    /// A table whose first rows have moved from these places is refused.
+    RowPlaces earlier_places = {};
 };
 
 /// How a reader must take the cells of each column of `table`, of which only the names count.

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iterator>
+#include <ranges>
 #include <unordered_set>
 
 #include "core/text.hpp"
@@ -141,6 +143,9 @@ DesignRecord record_of(SplitReport const& report, std::uint64_t seed, OptionValu
             record.blank.push_back(column.name);
         }
     }
+    constexpr std::size_t most_places = 16;
+    std::ranges::copy(report.table.places.sums | std::views::take(most_places),
+                      std::inserter(record.places, record.places.end()));
     options.erase("method");
     options.erase("seed");
     if (!report.capacities.empty()) {
@@ -303,8 +308,12 @@ void leave_out_later_columns(DesignRecord& earlier, NamedTable const& table, Spl
     }
 }
 
-void check_earlier_rows(DesignRecord const& earlier, SplitRequest const& request,
+void check_earlier_rows(DesignRecord const& earlier, SplitRequest& request,
                         OptionValues const& given, std::vector<Message>& warnings) {
+    if (!request.options.is_allocation && request.selection.id.empty() &&
+        !given.contains("columns")) {
+        request.selection.earlier_places = {earlier.rows, earlier.places};
+    }
     std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < request.options.fixed.size(); ++row) {
         if (request.options.fixed[row] != unassigned) {

@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "geometry/folding.hpp"
+#include "geometry/row_order.hpp"
 #include "split/methods/holdout/models.hpp"
 #include "split/methods/holdout/shuffle.hpp"
 #include "split/methods/refined/cutting.hpp"
@@ -82,10 +83,12 @@ private:
     void add_all_models() {
         Strata const none(task_.points, {});
         Units const rows(task_.points, none, {});
-        auto order = keyed_order(rows,
-                                 problem_.units().are_rows() ? problem_.options().keys
-                                                             : std::span<std::uint64_t const>(),
-                                 derive_key(task_.seed, "models"));
+        // The rows of a group may share their key.
+        std::vector keys(problem_.options().keys.begin(), problem_.options().keys.end());
+        for (std::size_t row = 0; row < keys.size() && !problem_.units().are_rows(); ++row) {
+            keys[row] = hash_row(task_.points.row(row), keys[row]);
+        }
+        auto order = keyed_order(rows, keys, derive_key(task_.seed, "models"));
         // A linear model is the same everywhere, so its blocks are random samples.
         for_each_stretch(order, [&](std::span<Row const> some) {
             auto const points = narrowed(some);

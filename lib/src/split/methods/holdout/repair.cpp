@@ -92,12 +92,22 @@ std::vector<Slot> cut_into_slots(Problem const& problem, std::span<Unit const> o
     return slots;
 }
 
+/// Of one slot. However many numbers there are to balance, and however far out one unit lies, most
+/// units stay where the shuffle put them.
+std::size_t most_swaps(std::size_t units) {
+    auto const count = static_cast<double>(units);
+    return 1 + static_cast<std::size_t>(std::min(count / 10, 1.5 * std::sqrt(count)));
+}
+
 class Repair {
 public:
     /// The first `pooled` units of each slot may move.
     Repair(Problem const& problem, Balance const& balance, std::vector<Slot>& slots,
            std::size_t pooled)
-        : units_(problem.units()), slots_(slots), pooled_(pooled) {
+        : units_(problem.units()),
+          slots_(slots),
+          pooled_(pooled),
+          swaps_left_(slots.size(), most_swaps(slots[0].units.size())) {
         pool_.set_to_zeros(slots.size() * pooled, balance.width);
         sums_.set_to_zeros(slots.size(), balance.width);
         gap_.resize(sums_.stride());
@@ -126,9 +136,14 @@ public:
     bool swap(std::size_t failures) {
         std::vector<std::size_t> ranked(slots_.size());
         std::iota(ranked.begin(), ranked.end(), 0);
+        std::erase_if(ranked, [&](std::size_t slot) { return swaps_left_[slot] == 0; });
+        if (ranked.size() < 2) {
+            return false;
+        }
         std::ranges::stable_sort(ranked, std::greater(),
                                  [&](std::size_t slot) { return dot(sums_[slot], sums_[slot]); });
         std::size_t const from = ranked[failures % ranked.size()];
+        std::erase(ranked, from);
         std::size_t const to = std::ranges::min(ranked, {}, [&](std::size_t slot) {
             return 2 * dot(sums_[from], sums_[slot]) - dot(sums_[slot], sums_[slot]);
         });
@@ -263,11 +278,14 @@ private:
         std::ranges::swap_ranges(pool_[i], pool_[j]);
         std::swap(squares_[i], squares_[j]);
         std::swap(unit_at(i), unit_at(j));
+        --swaps_left_[i / pooled_];
+        --swaps_left_[j / pooled_];
     }
 
     Units const& units_;
     std::vector<Slot>& slots_;
     std::size_t pooled_;
+    std::vector<std::size_t> swaps_left_;
     PaddedMatrix pool_;  ///< The numbers of the units that may move, slot after slot.
     std::vector<float> squares_;
     PaddedMatrix sums_;  ///< Of each slot, less their mean.
@@ -300,12 +318,9 @@ void repair_shuffle(Problem const& problem, std::span<Unit const> order, Balance
         }
     }
     Repair repair(problem, balance, slots, pooled);
-    // However many numbers there are to balance, most units stay where the shuffle put them.
-    std::size_t swaps_left = slots.size() * std::min(1 + each / 13, pooled) / 2;
     for (std::size_t failures = 0;
-         swaps_left > 0 && failures < slots.size() && repair.imbalance() > balance.enough;) {
+         failures < slots.size() && repair.imbalance() > balance.enough;) {
         failures = repair.swap(failures) ? 0 : failures + 1;
-        swaps_left -= failures == 0 ? 1 : 0;
     }
     for (Slot const& slot : slots) {
         for (Unit const unit : std::span(slot.units).first(pooled)) {
