@@ -162,6 +162,13 @@ def test_without_a_shuffle_the_splitters_do_what_scikit_learns_do():
     groups = np.repeat(np.arange(5), [150, 10, 10, 20, len(X) - 190])
     folds = epitome.HomogeneousGroupKFold(3, shuffle=False).split(X, groups=groups)
     assert [sorted(set(groups[test])) for _, test in folds] == [[0], [1], [2, 3, 4]]
+    pairs = np.arange(len(X))[::-1] // 2
+    train, test = epitome.train_test_split(np.arange(len(X)), groups=pairs, shuffle=False)
+    assert train.max() < test.min() and not set(pairs[train]) & set(pairs[test])
+    with pytest.raises(ValueError, match="gap needs order"):
+        epitome.train_test_split(X, shuffle=False, gap=3)
+    folds = epitome.HomogeneousGroupKFold(3, shuffle=False, stratify=True).split(X, Y, pairs)
+    assert all(not set(pairs[train]) & set(pairs[test]) for train, test in folds)
 
 
 def test_the_class_for_groups_refuses_to_go_without_them():
