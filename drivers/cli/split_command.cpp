@@ -59,6 +59,14 @@ io::NamedLabels read_earlier(SplitArguments const& arguments, io::TableRows rows
                                            is_own ? arguments.table.reading : io::ReadOptions());
     earlier.warnings.insert(earlier.warnings.end(), arguments.warnings.begin(),
                             arguments.warnings.end());
+    if (arguments.request.options.is_allocation && !arguments.earlier &&
+        std::ranges::any_of(earlier.labels, [](Part part) { return part != unassigned; })) {
+        earlier.warnings.emplace_back(
+            Location{arguments.extend.string()},
+            "no record lies beside these labels, so only the options given now count. If it is "
+            "elsewhere, name it with " +
+                mention("record"));
+    }
     return earlier;
 }
 

@@ -140,6 +140,11 @@ void SplitOutputs::prepare(SplitRequest const& request, std::size_t rows,
     if (!arguments_.labelled_table.empty()) {
         file->check_new_column(part_heading);
     }
+    // Between two steps of an enrolment, outcomes may have been typed into the copy of the table.
+    if (request.options.is_allocation) {
+        io::check_added_columns(arguments_.labelled_table, std::array<std::string, 1>{part_heading},
+                                in_table);
+    }
     if (parts_ || !arguments_.labelled_table.empty()) {
         table_ = std::move(file);
     }

@@ -124,6 +124,16 @@ def test_an_enrolment_notices_that_earlier_rows_have_changed():
     assert "may be other rows" in said
 
 
+def test_an_enrolment_keeps_typed_outcomes_and_says_if_it_finds_no_record():
+    copy = ["--write-table", "copy.csv"]
+    allocate(patients(10), *ARMS, "-o", "arms.csv", *copy)
+    allocate(patients(11), *IN_PLACE, *copy)
+    pd.read_csv("copy.csv").assign(pain=1).to_csv("copy.csv", index=False)
+    assert "'pain' would be lost" in allocate(patients(12), *IN_PLACE, *copy, call=refusal)
+    Path("arms.csv.record.json").unlink()
+    assert "no record lies beside" in allocate(patients(12), *IN_PLACE, *ARMS)["warnings"][0]
+
+
 def test_python_enrols_within_a_session_and_across_sessions():
     table = patients(24)
     arms = package.allocate(table[:1], [1, 1], id="id", stratify="site", record="r.json")
