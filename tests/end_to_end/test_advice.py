@@ -129,3 +129,13 @@ def test_what_a_command_says_of_a_hard_table_is_of_use_in_it(tmp_path, line, tab
     (tmp_path / "parts.csv").write_text("part\n0\n1\n0\n1\n")
     said = epitome(*line.split(), cwd=tmp_path, status=None).stderr
     assert said and not foreign_advice(line.split(), said), said
+
+
+def test_a_stray_word_in_an_outcome_is_no_reason_to_ignore_the_outcome(tmp_path):
+    (tmp_path / "t.csv").write_text("x\n" + "".join(f"{x * x % 31}\n" for x in range(30)))
+    epitome("sample", "t.csv", "--rows", 8, "-o", "s.csv", cwd=tmp_path)
+    lines = (tmp_path / "s.csv").read_text().splitlines()
+    answers = ["y", "about 4", *range(7)]
+    (tmp_path / "s.csv").write_text("".join(f"{line},{y}\n" for line, y in zip(lines, answers)))
+    said = epitome("estimate", "t.csv", "s.csv", "--outcome", "y", cwd=tmp_path, status=2).stderr
+    assert "--missing" in said and not foreign_advice(["estimate"], said)

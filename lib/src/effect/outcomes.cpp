@@ -9,6 +9,7 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "table/categories.hpp"
+#include "table/outcome_fault.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -59,7 +60,7 @@ std::vector<double> outcomes_in(NamedTable const& table, std::string const& name
                                 std::string const& event) {
     auto const column = column_of(table, name);
     if (column.fault && event.empty()) {
-        throw located(table, *column.fault);
+        throw detail::fault_of_outcome(table, *column.fault);
     }
     if (column.kind == Column::Kind::date) {
         throw InputError({table.name}, fmt::format("the outcome {} holds dates or times. Give a "

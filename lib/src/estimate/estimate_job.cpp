@@ -12,6 +12,7 @@
 #include "estimate/answers.hpp"
 #include "estimate/means.hpp"
 #include "table/categories.hpp"
+#include "table/outcome_fault.hpp"
 
 namespace epitome {
 namespace {
@@ -51,7 +52,7 @@ Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
                            std::vector<std::string>& values, std::vector<Message>& warnings) {
     auto const column = column_of(answers, name);
     if (column.fault) {
-        throw located(answers, *column.fault);
+        throw detail::fault_of_outcome(answers, *column.fault);
     }
     if (column.kind == Column::Kind::date) {
         throw InputError(
