@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(epitome VERSION 1.1.0 LANGUAGES C CXX
+project(epitome VERSION 2.0.0 LANGUAGES C CXX
         DESCRIPTION "Medians of correspondences and homogeneous splits of tables")
 
 option(EPITOME_BUILD_PROGRAM "Build the epitome program (needs MPI and HDF5)" ${PROJECT_IS_TOP_LEVEL})
