@@ -29,6 +29,7 @@ instances:
     target: price
     ignore: [[], [price]]
 parts: [80, 20]
+copies: free  # as in the paper
 neighbours: 5
 methods:
   - name: refined

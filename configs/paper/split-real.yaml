@@ -23,6 +23,7 @@ instances:
       - ../../../shared/data/tables/diamonds.csv
       - ../../../shared/data/tables/shuttle.csv
 parts: [50, 50]
+copies: free  # as in the paper
 methods:
   - name: refined
   - name: hmp

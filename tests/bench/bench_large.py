@@ -64,58 +64,60 @@ def compare_ranks(folder, rows, repeats):
     )
 
 
-def split_past_the_memory(folder, rows, memory):
-    """Returns the summary's seconds at 80/20, and those of the whole command."""
+def model_many_ranks(folder, rows, memory):
+    """One process is measured. More ranks share all its work but the steps that are timed here."""
     table = gaussian_file(folder / "table.npy", rows)
-    runs = {
-        parts: split(table, "--parts", parts, "--memory", memory, "--scratch", folder)
-        for parts in ("0.1,99.9", "80,20")
-    }
+    whole = split(table, *HOLD_OUT, "--memory", memory, "--scratch", folder)
+    steps = bench("split", "cuts", rows, COLUMNS)
+    # The shortest table that is cut pays all that a command pays once, and four regions too.
+    least = gaussian_file(folder / "small.npy", 2**18 + 1)
+    once = min(split(least, *HOLD_OUT, "--memory", memory).cpu for _ in range(3))
+    fair = split(least, *HOLD_OUT, *FAIR).cpu * rows / 2**18
+    # Each level of cuts takes half the time of the one above it.
+    serial = {"holdout": once + steps["sizes"]}
+    serial["fair"] = serial["holdout"] + 2 * steps["first_cut"]
     print_table(
-        f"{rows:,} rows, {4e-6 * rows * COLUMNS:,.0f} MB, under --memory {memory}",
-        ["parts", "seconds", "µs a row", "peak, MB"],
-        [[parts, run.wall, 1e6 * run.wall / rows, run.peak_mb] for parts, run in runs.items()],
+        f"{rows:,} rows under --memory {memory}: {whole.cpu:.1f} CPU s and {whole.peak_mb:.0f} MB",
+        ["step that no rank shares", "seconds"],
+        [
+            ["the shortest table that is cut", once],
+            ["the regions' sizes", steps["sizes"]],
+            ["the first cut of fair", steps["first_cut"]],
+        ],
     )
-    return json.loads(runs["80,20"].stdout)["seconds"], runs["80,20"].wall
-
-
-def model_many_ranks(folder, rows, stages, whole):
-    """Each rank does its share of the stages and all of the cuts. Rank 0 writes the labels."""
-    bytes_per_second, bytes_per_row, bytes_per_label = 1e9, 4 * COLUMNS + 20, 8
+    bytes_per_second, bytes_per_row = 1e9, 4 * COLUMNS + 100
     start = split(gaussian_file(folder / "small.npy", 10), *HOLD_OUT, ranks=2).wall
     lines = []
-    for modelled in (10**8, 10**9):
-        cuts = bench("split", "cuts", modelled, COLUMNS)
-        scale = modelled / rows
-        writing = scale * (whole - sum(stages.values()))
-        for ranks in (100, 1000):
-            busiest = math.ceil(cuts["regions"] / ranks) / cuts["regions"]
-            shared = scale * (stages["read"] / ranks + stages["split"] * busiest)
-            sent = modelled * (bytes_per_row / ranks + bytes_per_label)
-            sent += 2 * math.log2(ranks) * cuts["sample_bytes"]
-            costs = [shared, cuts["cpu"], sent / bytes_per_second, writing]
-            lines.append([f"{modelled:,}", ranks, *costs, scale * whole / (start + sum(costs))])
+    for method, work in ("holdout", whole.cpu), ("fair", fair):
+        lines.append([method, work, 100 * serial[method] / work])
+        for ranks in 100, 1000:
+            busiest = math.ceil(steps["regions"] / ranks) / steps["regions"]
+            network = rows * bytes_per_row / ranks / bytes_per_second
+            lines[-1].append(work / (start + serial[method] + work * busiest + network))
     print_table(
-        f"A model, in seconds, with links of 1 GB/s and a start of {start:.2f} s",
-        ["rows", "ranks", "shared work", "cuts", "network", "labels", "speed-up"],
+        f"A model, with links of 1 GB/s and a start of {start:.2f} s",
+        ["method", "one process, s", "serial, %", "speed-up of 100 ranks", "of 1,000"],
         lines,
     )
 
 
 def compare_with_one_region(folder, shapes):
     def energy(table, *options):
-        split(table, *FAIR, *options)
+        split(table, *options)
         exactly = ["--exact", "--measures", "energy_ratio"]
         return summary("score", table, folder / "labels.npy", *exactly)["energy_ratio"]
 
     lines = []
     for rows, columns, parts in shapes:
         table = gaussian_file(folder / "table.npy", rows, columns)
-        # No two rows are equal, so this option does nothing but rule out the regions.
-        whole = energy(table, "--parts", parts, "--keep-duplicates-together")
-        lines.append([f"{rows:,}", columns, parts, whole, energy(table, "--parts", parts) / whole])
+        whole = energy(table, "--parts", parts, "--method", "refined")
+        lines.append(
+            [f"{rows:,}", columns, parts, whole, energy(table, "--parts", parts, *FAIR) / whole]
+        )
     print_table(
-        "Exact energy_ratio", ["rows", "columns", "parts", "uncut", "in regions, as a share"], lines
+        "Exact energy_ratio",
+        ["rows", "columns", "parts", "refined, uncut", "fair in regions, as a share"],
+        lines,
     )
 
 
@@ -124,11 +126,11 @@ def compare_levels(folder, rows):
     table = folder / "levels.csv"
     pd.DataFrame(np.char.add("v", codes.astype(str))).add_prefix("c").to_csv(table, index=False)
     lines = []
-    for method in ("fair", "random"):
+    for method in ("holdout", "fair", "random"):
         run = quickest(split(table, *HOLD_OUT, "--method", method) for _ in range(3))
         lines.append([method, run.cpu, run.peak_mb, json.loads(run.stdout)["mean_gap"]])
     print_table(
-        f"{rows:,} rows of 20 text columns with 250 levels; random writes out the indicators",
+        f"{rows:,} rows of 20 text columns with 250 levels",
         ["method", "CPU seconds", "peak, MB", "mean_gap"],
         lines,
     )
@@ -158,7 +160,7 @@ def main():
         folder = Path(name)
         compare_ranks(folder, 10**7 if full else 10**6, repeats=2)
         rows, memory = (10**8, "1G") if full else (10**7, "200M")
-        model_many_ranks(folder, rows, *split_past_the_memory(folder, rows, memory))
+        model_many_ranks(folder, rows, memory)
         shapes = [(300_000, 2, "80,20"), (300_000, 8, "50,50"), (600_000, 8, "80,20")]
         compare_with_one_region(folder, shapes if full else shapes[:1])
         compare_levels(folder, 100_000)

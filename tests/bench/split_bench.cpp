@@ -59,7 +59,7 @@ std::size_t plain_chain(Points points, double seconds_at_most) {
     return visited;
 }
 
-/// The cuts of a shared split, and the regions' sizes, on one rank.
+/// The steps of a shared split that more ranks do not shorten.
 void time_cuts(std::size_t rows, std::size_t columns) {
     std::vector<detail::Row> taken;
     for (detail::Row row = 0; row < rows; ++row) {
@@ -72,17 +72,18 @@ void time_cuts(std::size_t rows, std::size_t columns) {
     for (std::size_t i = 0; i < taken.size(); ++i) {
         sample.add(taken[i], {points.row(i), taken[i]}, 0);
     }
-    std::size_t count = 0;
-    auto const seconds = bench::best_of(1, [&] {
-        detail::Regions const regions(sample, columns, detail::region_rows(columns),
-                                      std::vector{rows}, {});
-        count = regions.count();
-        std::vector<std::size_t> lengths(count, rows / count);
-        lengths.back() += rows % count;
+    auto const regions_of = [&](std::size_t most_rows) {
+        return detail::Regions(sample, columns, most_rows, std::vector{rows}, {});
+    };
+    auto const first_cut = bench::best_of(3, [&] { bench::keep(regions_of(rows / 2).count()); });
+    auto const regions = regions_of(detail::region_rows(columns));
+    std::vector<std::size_t> lengths(regions.count(), rows / regions.count());
+    lengths.back() += rows % regions.count();
+    auto const sizes = bench::best_of(3, [&] {
         bench::keep(regions.draw_sizes(lengths, std::vector{80.0, 20.0}, 1, 1));
     });
-    fmt::print("{{\"cpu\": {}, \"regions\": {}, \"sample_bytes\": {}}}\n", seconds.cpu, count,
-               taken.size() * (columns + 3) * sizeof(float));
+    fmt::print("{{\"first_cut\": {}, \"sizes\": {}, \"regions\": {}}}\n", first_cut.cpu, sizes.cpu,
+               regions.count());
 }
 
 void run(std::vector<std::string> const& words) {

@@ -1,4 +1,4 @@
-"""The default method on small real tables, by the independent judge."""
+"""The most even methods on small real tables, by the independent judge."""
 
 import importlib.util
 import sys

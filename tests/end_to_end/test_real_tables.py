@@ -30,15 +30,19 @@ QUICK_TO_JUDGE = [name for name, (rows, _) in TABLES.items() if rows <= 5000]
 @pytest.mark.parametrize("name", TABLES)
 def test_a_real_table_is_encoded_as_the_judge_does(name, real_data, tmp_path):
     table, labels, matrix = real_data / "tables" / name, tmp_path / "l.csv", tmp_path / "m.npy"
-    result = summary("split", table, "--folds", 2, "--method", "random", "-o", labels)
+    # The judge takes the students' running number for a feature.
+    every = ["--columns", "1,2,3,4,5,6,7,8"] if name == "chem97.csv" else []
+    task = ["--folds", 2, "--method", "random", "--copies", "free", *every]
+    result = summary("split", table, *task, "-o", labels)
     assert (result["rows"], result["columns"]) == TABLES[name]
     assert not [warning for warning in result["warnings"] if "duplicate" not in warning]
 
     load = runpy.run_path(str(SHARED / "judge" / "split.py"))["load"]
     np.save(matrix, load(table, name not in WITHOUT_HEADER))
+    every_feature = ["--columns", ",".join(map(str, range(1, result["columns"] + 1)))]
     ours, judges = (
-        summary("score", source, labels, "--measures", "mean_gap")["by_column"]
-        for source in (table, matrix)
+        summary("score", source, labels, "--measures", "mean_gap", *listed)["by_column"]
+        for source, listed in ((table, every), (matrix, every_feature))
     )
     expected = [feature["gap"] for feature in judges]
     assert [feature["gap"] for feature in ours] == pytest.approx(expected, abs=1e-6)

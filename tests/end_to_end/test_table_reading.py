@@ -162,7 +162,7 @@ def test_the_summary_says_how_each_column_was_read(tmp_path):
         "day": "date, as a number",
         "id": "left out: an ID or free text, 60 distinct values",
         "remark": "left out: an ID or free text, 40 distinct values",
-        "serial": "number",
+        "serial": "left out: a running number",
         "nothing": "left out: all missing",
         "always": "left out: constant",
     }

@@ -26,7 +26,8 @@ class PeerResult:
         count, _, folds = self.task.partition(" ")
         task = ["--folds" if folds else "--parts", count]
         options += () if "--method" in options else ("--method", "fair")
-        return summary("split", self.table, *task, "-o", labels, *options)
+        # The peers part copies too.
+        return summary("split", self.table, *task, "--copies", "free", "-o", labels, *options)
 
 
 def results_of(peer):

@@ -80,8 +80,8 @@ double DrawTally::squared_statistic(double delta) const {
            std::max(square + delta * (2 * product + delta * slope_square), least_variance);
 }
 
-Comparison::Comparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
-                       std::span<double const> outcomes, Adjustment adjustment) {
+ArmComparison::ArmComparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
+                             std::span<double const> outcomes, Adjustment adjustment) {
     constexpr std::size_t landmarks = 128;
     auto const units = observed_units(groups, arms, outcomes);
     double least = endless;
@@ -126,7 +126,7 @@ Comparison::Comparison(Points points, std::span<std::int32_t const> groups, Labe
     observed_ = tally(arms);
 }
 
-Comparison::Fit Comparison::fit(LabelsView arms) const {
+ArmComparison::Fit ArmComparison::fit(LabelsView arms) const {
     constexpr double rounding = 1e-9;
     std::vector<double> indicator(leaders_.size());
     for (std::size_t unit = 0; unit < indicator.size(); ++unit) {
@@ -138,13 +138,13 @@ Comparison::Fit Comparison::fit(LabelsView arms) const {
     return {std::move(weights), is_left ? information : 0};
 }
 
-double Comparison::unexplained(Fit const& fit, std::size_t unit) const {
+double ArmComparison::unexplained(Fit const& fit, std::size_t unit) const {
     constexpr double rounding = 1e-9;
     double const weight = fit.weights[unit];
     return std::max(rounding, 1 - leverages_[unit] - weight * weight / fit.information);
 }
 
-DrawTally Comparison::tally(LabelsView drawn) const {
+DrawTally ArmComparison::tally(LabelsView drawn) const {
     auto const own = fit(drawn);
     DrawTally tally;
     if (own.information == 0) {
@@ -170,7 +170,7 @@ DrawTally Comparison::tally(LabelsView drawn) const {
     return tally;
 }
 
-Contrast Comparison::by_draws(std::span<DrawTally const> drawn) const {
+Contrast ArmComparison::by_draws(std::span<DrawTally const> drawn) const {
     // An outcome of few values makes draws tie at no effect, where the search can only come near.
     constexpr double dust = 1e-7;
     auto const end_towards = [&](double sign) {
@@ -187,7 +187,7 @@ Contrast Comparison::by_draws(std::span<DrawTally const> drawn) const {
             .is_confounded = is_confounded_};
 }
 
-Contrast Comparison::by_student() const {
+Contrast ArmComparison::by_student() const {
     double spread = 0;
     for (std::size_t unit = 0; unit < leaders_.size(); ++unit) {
         spread += std::pow(real_.weights[unit], 4) / unexplained(real_, unit);

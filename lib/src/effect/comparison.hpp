@@ -32,11 +32,11 @@ struct DrawTally {
     [[nodiscard]] double squared_statistic(double delta) const;
 };
 
-class Comparison {
+class ArmComparison {
 public:
     /// `arms` has 0 or 1 for each row, and each arm has a finite outcome. `groups` may be empty.
-    Comparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
-               std::span<double const> outcomes, Adjustment adjustment);
+    ArmComparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
+                  std::span<double const> outcomes, Adjustment adjustment);
 
     /// For another allocation of the same rows, which keeps the groups whole.
     [[nodiscard]] DrawTally tally(LabelsView drawn) const;

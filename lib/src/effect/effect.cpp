@@ -116,7 +116,7 @@ void compare_arms(Points points, SplitOptions const& design, LabelsView labels,
     std::size_t const contrasts = result.arms.size() - 1;
     constexpr std::size_t width = DrawNumbers().size();
     std::vector<double> numbers(own_draws * contrasts * width);
-    std::vector<detail::Comparison> comparisons;
+    std::vector<detail::ArmComparison> comparisons;
     for (std::size_t i = 0; i < contrasts; ++i) {
         detail::PairDesign const pair(points, design, labels, static_cast<Part>(i + 1),
                                       options.steps, result.draws > 0);

@@ -15,7 +15,7 @@
 
 using namespace epitome;
 using detail::Adjustment;
-using detail::Comparison;
+using detail::ArmComparison;
 
 namespace {
 
@@ -57,7 +57,7 @@ double textbook_statistic(Points points, LabelsView arms, std::vector<double> co
 
 Contrast contrast_over(Points points, std::vector<double> const& outcomes, Labels const& arms,
                        std::vector<Labels> const& drawn) {
-    Comparison const comparison(points, {}, arms, outcomes, Adjustment::linear);
+    ArmComparison const comparison(points, {}, arms, outcomes, Adjustment::linear);
     std::vector<detail::DrawTally> tallies(drawn.size());
     std::ranges::transform(drawn, tallies.begin(),
                            [&](Labels const& each) { return comparison.tally(each); });

@@ -103,6 +103,13 @@ double least_by_enumeration(CorrespondenceSet const& inputs, Value const& value_
                : least_matchings(inputs.sources(), inputs.targets(), value_of).value;
 }
 
+/// All but `graph`, which is fitted to its inputs and has tests of its own.
+inline std::vector<std::string> defined_distances() {
+    auto names = distance_names();
+    std::erase(names, "graph");
+    return names;
+}
+
 inline detail::ObjectivePointer objective_of(MedianCase const& given, std::string const& name) {
     using namespace detail;
     std::array const binders = {bind_hamming, bind_hamming_both, bind_footrule,

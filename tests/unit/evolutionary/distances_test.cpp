@@ -28,7 +28,7 @@ bool from_parents(CorrespondenceView f, CorrespondenceView a, CorrespondenceView
 }  // namespace
 
 TEST_CASE("each distance, its matrix and its SODs agree with the definition") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     for (std::uint64_t seed = 0; seed < 30; ++seed) {
         CAPTURE(name, seed);
         auto const given = varied_case(name, 3 + seed * seed % 70, 2 + seed % 4, seed);
@@ -47,7 +47,7 @@ TEST_CASE("each distance, its matrix and its SODs agree with the definition") {
 }
 
 TEST_CASE("each distance is a metric") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
         CAPTURE(name, seed);
         auto const given = varied_case(name, 3 + seed % 9, 8, seed);
@@ -70,7 +70,7 @@ TEST_CASE("each distance is a metric") {
 }
 
 TEST_CASE("weighted means lie between their parents, in order") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     int strictly_between = 0;
     for (std::uint64_t seed = 0; seed < 120; ++seed) {
         CAPTURE(name, seed);
@@ -129,7 +129,7 @@ TEST_CASE("Kendall's distance and every step of its mean are exact across word b
 }
 
 TEST_CASE("no move of a local search raises the SOD, and no lower bound is above the optimum") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
         CAPTURE(name, seed);
         auto const given = varied_case(name, seed % 2 == 0 ? 6 : 5, 2 + seed % 7, seed);

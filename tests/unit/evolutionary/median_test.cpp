@@ -63,7 +63,7 @@ static_assert(!CorrespondenceDistance<MedianOptions>);
 }  // namespace
 
 TEST_CASE("every figure of every method agrees with enumeration") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         auto const given = varied_case(name, seed % 2 == 0 ? 5 : 4, 1 + seed % 7, seed);
         auto const sod = [&](CorrespondenceView f) { return defined_sod(given, name, f); };
@@ -108,7 +108,7 @@ TEST_CASE("a pair is certain only if every optimum has it, and under kendall whe
 }
 
 TEST_CASE("neither the order of the inputs nor the threads change a result") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     for (auto const& [n, m] : {std::pair(9, 6), std::pair(10, 7), std::pair(18, 120)}) {
         auto const given = varied_case(name, n, m, n + m + 1);
         for (auto options : all_ways(given, name)) {
@@ -125,7 +125,7 @@ TEST_CASE("neither the order of the inputs nor the threads change a result") {
 }
 
 TEST_CASE("inputs with no sources, no pairs or no differences have an SOD of 0") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     std::vector<MedianCase> cases = {{{{3, 0}, 0}, {}, {}, {0, 2}}, median_case(6, 4, 1, {0})};
     if (takes_partial(name)) {
         cases.push_back(median_case(6, 4, 1, {0, 1}));
@@ -340,7 +340,7 @@ TEST_CASE("what a user's distance throws comes through, and nonsense is refused"
 }
 
 TEST_CASE("progress rises to 1, and a report may cancel") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     auto const given = median_case(12, 5, 1, {0.7});
     for (auto options : all_ways(given, name)) {
         CAPTURE(name, options.method);

@@ -60,7 +60,7 @@ TEST_CASE(
 }
 
 TEST_CASE("with no time at all, the answer is the best start and still has a bound") {
-    auto const name = GENERATE(from_range(distance_names()));
+    auto const name = GENERATE(from_range(defined_distances()));
     auto const result = evolve(median_case(40, 9, 1, {0.7}), name, {.time_limit = 0});
     CHECK(result.sod <= result.set_median_sod);
     CHECK(result.lower_bound > 0);

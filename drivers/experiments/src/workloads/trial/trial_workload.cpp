@@ -159,8 +159,9 @@ private:
             draw_again(pair, arm, execution);
         }
         std::ranges::transform(outcomes, found.begin(), [&](auto own) {
-            detail::Comparison const comparison(pair.points(), pair.groups(), pair.arms(),
-                                                pair.entries_of(own), detail::Adjustment::curved);
+            detail::ArmComparison const comparison(pair.points(), pair.groups(), pair.arms(),
+                                                   pair.entries_of(own),
+                                                   detail::Adjustment::curved);
             std::vector<detail::DrawTally> tallies(drawn_.size());
             parallel_for(drawn_.size(), execution, [&](std::size_t draw, int /*thread*/) {
                 tallies[draw] = comparison.tally(drawn_[draw]);
