@@ -166,7 +166,7 @@ def test_the_summary_says_how_each_column_was_read(tmp_path):
         "nothing": "left out: all missing",
         "always": "left out: constant",
     }
-    assert result["columns"] == 3 + 1 + 1 + 2 + 1 + 1
+    assert result["columns"] == 3 + 1 + 1 + 2 + 1
     spoken = epitome("split", table, *TASK).stderr
     assert all(phrase in spoken for phrase in read_as(result).values())
 
