@@ -76,6 +76,7 @@ def test_labels_and_bonds_match_molecules_of_unequal_size(write):
             "{}.csv",
         ),
         (lambda p, f: pd.DataFrame(p).to_csv(f, index=False), "{}.csv"),
+        (lambda p, f: pd.DataFrame(p).to_csv(f), "{}.csv"),
         (lambda p, f: np.savetxt(f, p), "{}.txt"),
         (lambda p, f: np.save(f, p), "{}.npy"),
     ],
@@ -89,6 +90,72 @@ def test_points_as_users_save_them_give_what_python_gives(save, name):
     assert list(found.images) == list(truth)
     assert pairs_in() == {str(source): str(target) for source, target in found.to_dict().items()}
     assert list(pd.read_csv("out.tsv", sep="\t")["votes"]) == list(found.pairs["votes"])
+
+
+def ring(n=12):
+    """Two weighted rings, in which only the weights tell the nodes apart, and the truth."""
+    random = np.random.default_rng(3)
+    first = pd.DataFrame({"source": range(n), "target": np.roll(range(n), -1)})
+    first["weight"], truth = random.permutation(n) + 1.5, random.permutation(n)
+    second = first.assign(source=truth[first["source"]], target=truth[first["target"]])
+    return first, second.iloc[random.permutation(n)], dict(enumerate(truth))
+
+
+def adjacency(edges):
+    matrix = np.zeros((len(edges), len(edges)))
+    matrix[edges["source"], edges["target"]] = edges["weight"]
+    return matrix
+
+
+@pytest.mark.parametrize(
+    "save, name",
+    [
+        (lambda e, f: e.to_csv(f), "{}.csv"),
+        (lambda e, f: Path(f).write_text("A ring,,\n,,\n" + e.to_csv(index=False)), "{}.csv"),
+        (lambda e, f: Path(f).write_text("sep=,\n" + e.to_csv(index=False)), "{}.csv"),
+        (lambda e, f: e.to_csv(f, index=False, header=["Node1", "Node2", "w"]), "{}.csv"),
+        (lambda e, f: e.to_csv(f, index=False, header=False, sep=" "), "{}.edges"),
+        (lambda e, f: pd.DataFrame(adjacency(e) + adjacency(e).T).to_csv(f), "{}.csv"),
+        (lambda e, f: np.savetxt(f, adjacency(e)), "{}.txt"),
+        (lambda e, f: np.save(f, adjacency(e)), "{}.npy"),
+    ],
+)
+def test_weighted_edges_are_read_from_lists_and_matrices(save, name):
+    first, second, truth = ring()
+    save(first, name.format("a"))
+    save(second, name.format("b"))
+    epitome("match", name.format("a"), name.format("b"), "-o", "out.tsv")
+    assert pairs_in() == {str(i): str(j) for i, j in truth.items()}
+
+
+def test_python_takes_frames_of_edges_and_adjacency_matrices():
+    first, second, truth = ring()
+    assert match(first, second).to_dict() == truth
+    assert match(adjacency(first), adjacency(second)).to_dict() == truth
+    graphs = [Graph(edges, edge_attributes=edges[["weight"]]) for edges in (first, second)]
+    assert match(*graphs).to_dict() == truth
+    for edges in (adjacency(first), first[["source", "target"]].to_numpy().T):
+        with pytest.raises(ValueError, match="must each be a pair of nodes"):
+            match(Graph(edges), second)
+
+
+@pytest.mark.parametrize("header", [False, ["u", "v", "w"]])
+@pytest.mark.parametrize("name", [int, "protein{}".format])
+def test_edges_without_a_telling_header_are_not_taken_for_points(header, name):
+    edges = pd.concat([ring()[0], ring()[1]])
+    edges = edges.assign(source=edges["source"].map(name), target=edges["target"].map(name))
+    edges.to_csv("a.txt", sep=" ", index=False, header=header)
+    assert "edges or points" in refusal("match", "a.txt", "a.txt")
+
+
+@pytest.mark.parametrize("columns", [["No", "lon", "lat"], ["lon", "lat", "No"], ["row", "col"]])
+def test_a_running_number_is_no_coordinate_and_a_pixels_row_is_one(columns):
+    *sets, truth = points()
+    for p, file in zip(sets, ["a.csv", "b.csv"]):
+        cells = dict(zip(["lon", "lat", "row", "col"], [*p.T, *p.T]), No=range(12))
+        pd.DataFrame(cells)[columns].to_csv(file, index=False)
+    epitome("match", "a.csv", "b.csv", "-o", "out.tsv")
+    assert pairs_in() == {str(i): str(j) for i, j in enumerate(truth)}
 
 
 def test_ids_name_the_points_and_are_no_evidence():

@@ -53,7 +53,10 @@ def graph_from(given: Any, name: str, namer: Namer) -> _native.Graph:
             namer(node)
         return read
     if isinstance(given, pd.DataFrame):
-        return _of_frame(given, name, namer)
+        ends = _ends_among(given.columns)
+        if not ends:
+            return _of_frame(given, name, namer)
+        given = Graph(given, edge_attributes=given.drop(columns=ends))
     graph = _as_graph(given, name)
     own = _parts_of(graph, name)
     names = [namer(node) for node in own.places] if own.has_names else None
@@ -69,12 +72,21 @@ def graph_from(given: Any, name: str, namer: Namer) -> _native.Graph:
     )
 
 
+def _ends_among(columns: Any) -> list[Any]:
+    """The two columns of a frame that hold the ends of edges, or none."""
+    by_name = {str(label).lower(): label for label in columns}
+    for ends in (("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2")):
+        if all(end in by_name for end in ends):
+            return [by_name[end] for end in ends]
+    return []
+
+
 def _as_graph(given: Any, name: str) -> Graph:
     if isinstance(given, Graph):
         return given
     if hasattr(given, "nodes") and hasattr(given, "edges"):
         return _of_networkx(given)
-    points = _matrix(given, name)
+    points = _matrix(given.toarray() if hasattr(given, "toarray") else given, name)
     return Graph(positions=points) if points.shape[1] <= 3 else Graph(attributes=points)
 
 
@@ -148,13 +160,26 @@ class _Parts(NamedTuple):
     edge_attributes: dict[str, Any]
 
 
+def _pairs(edges: Any, name: str) -> list[tuple[Any, Any]]:
+    """The ends of each edge. A third value may follow, but longer rows are those of a matrix."""
+    if isinstance(frame := as_pandas(edges), pd.DataFrame):
+        edges = frame[_ends_among(frame.columns) or frame.columns].itertuples(index=False)
+    try:
+        rows = [tuple(edge) for edge in edges]
+    except TypeError:
+        rows = [()]
+    if not all(2 <= len(row) <= 3 for row in rows):
+        raise ValueError(
+            f"the edges of {name} must each be a pair of nodes. Transpose two rows of ends, and"
+            " give numpy.transpose(matrix.nonzero()) for an adjacency matrix"
+        )
+    return [(row[0], row[1]) for row in rows]
+
+
 def _parts_of(graph: Graph, name: str) -> _Parts:
     positions = np.empty((0, 0)) if graph.positions is None else _matrix(graph.positions, name)
     attributes = _columns(graph.attributes, f"the attributes of {name}")
-    try:
-        ends = [(first, second) for first, second, *_ in graph.edges]
-    except (TypeError, ValueError):
-        raise ValueError(f"the edges of {name} must each be a pair of nodes") from None
+    ends = _pairs(graph.edges, name)
     rows = max([len(positions), *map(len, attributes.values())])
     nodes = graph.nodes
     if nodes is None and rows == 0:

@@ -29,7 +29,8 @@ bool may_head_index(std::string const& heading) {
 bool counts_the_rows(Column const& column) {
     auto const& numbers = column.numbers;
     auto const is_gap = [](double before, double after) { return after != before + 1; };
-    return numbers.size() > 2 && (numbers[0] == 0 || numbers[0] == 1) &&
+    return !is_one_of(column.name, {"x", "y", "z"}) && numbers.size() > 2 &&
+           (numbers[0] == 0 || numbers[0] == 1) &&
            std::ranges::adjacent_find(numbers, is_gap) == numbers.end();
 }
 
@@ -87,8 +88,10 @@ std::optional<std::size_t> column_of_names(NamedTable const& table) {
         }
     }
     auto const first = column_at(table, 0);
-    bool const is_index = may_head_index(first.name) ||
-                          (first.name == "1" && headings.size() > 2 && counts_the_rows(first));
+    bool const is_pixel =
+        same_name(first.name, "row") && is_one_of(headings[1].name, {"col", "column"});
+    bool const is_index = !is_pixel && (may_head_index(first.name) ||
+                                        (headings.size() > 2 && counts_the_rows(first)));
     bool const is_text = first.kind == Column::Kind::text && !first.fault;
     return (is_index || is_text) && differs_in_each_row(first) ? std::optional<std::size_t>(0)
                                                                : std::nullopt;
@@ -109,8 +112,9 @@ NamedGraph graph_of_points(NamedTable const& table) {
         auto column = column_at(table, j);
         if (j == names) {
             graph.nodes = names_in(table, column);
-        } else if ((may_head_names(column.name) || may_head_index(column.name)) && names &&
-                   differs_in_each_row(column)) {
+        } else if (((may_head_names(column.name) || may_head_index(column.name)) && names &&
+                    differs_in_each_row(column)) ||
+                   (j > 1 && columns > 2 + (names ? 1 : 0) && counts_the_rows(column))) {
             continue;  // It only names the rows once more, and would pass for evidence.
         } else if (column.fault) {
             throw located(table, *column.fault);

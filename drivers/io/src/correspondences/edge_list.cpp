@@ -11,6 +11,7 @@
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/row_numbers.hpp"
 #include "correspondences/side_files.hpp"
+#include "median/job/graph_problem.hpp"
 
 namespace epitome::io {
 namespace {
@@ -148,7 +149,37 @@ void warn_of_doubtful_first_edge(NamedGraph const& graph, KnownElements const& n
     }
 }
 
-NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, ReadingNotes& notes) {
+/// The columns beside the ends, but for those that only name the edges. `rows` has each edge's.
+std::vector<Attribute> attributes_in(CellTable const& table, EdgeColumns ends,
+                                     std::span<std::size_t const> rows, ReadingNotes& notes) {
+    std::vector<Attribute> attributes;
+    auto const& header = table.header();
+    for (std::size_t column = 0; column < table.columns(); ++column) {
+        auto const name = column < header.size()      ? header[column]
+                          : column == ends.target + 1 ? "weight"
+                                                      : "";
+        if (column == ends.source || column == ends.target || name.empty() ||
+            heading_has_word(name, {"id", "unnamed", "index"})) {
+            continue;
+        }
+        auto const is_number = [&](std::size_t row) {
+            auto const cell = table.cell(row, column);
+            return parse_decimal(cell) || table.is_missing_number(cell);
+        };
+        auto& attribute = attributes.emplace_back(Attribute{name});
+        if (std::ranges::all_of(rows, is_number)) {
+            attribute.numbers = table.numbers(column, rows, notes.warnings);
+            continue;
+        }
+        for (auto const row : rows) {
+            attribute.labels.emplace_back(table.cell(row, column));
+        }
+    }
+    return attributes;
+}
+
+NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, bool is_whole,
+                    ReadingNotes& notes) {
     auto const& header = table.header();
     auto const headed = headed_ends(header, nodes);
     auto const ends = headed ? *headed : guess_ends(table, nodes, notes);
@@ -159,6 +190,7 @@ NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, ReadingN
         table.refuse_long_rows();
     }
     NamedGraph graph{table.name()};
+    std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < table.rows(); ++row) {
         if (table.size_of(row) == 1 && nodes.has(table.cell(row, 0))) {
             continue;
@@ -174,10 +206,15 @@ NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, ReadingN
             graph.edges.add({nodes.spelling_of(table.name_at(row, ends.source)),
                              nodes.spelling_of(table.name_at(row, column))});
             graph.lines.push_back(table.line_of(row));
+            rows.push_back(row);
         }
     }
     if (header.empty() && graph.edges.size() > 1) {
         warn_of_doubtful_first_edge(graph, nodes, notes);
+    }
+    if (is_whole && !is_sif) {
+        graph = epitome::detail::completed(std::move(graph), 0);
+        graph.attributed->edge_attributes = attributes_in(table, ends, rows, notes);
     }
     return graph;
 }
@@ -185,7 +222,12 @@ NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, ReadingN
 }  // namespace
 
 NamedGraph read_edge_list(std::string_view text, Path const& path, KnownElements const& nodes,
-                          ReadingNotes& notes) {
+                          bool is_whole, ReadingNotes& notes) {
+    if (is_whole && text.find("{'") != std::string_view::npos) {
+        notes.warnings.emplace_back(Location{path.string()},
+                                    "the attributes in braces are left out. To have them compared, "
+                                    "save the graph as GraphML");
+    }
     NameHints const hints{
         .are_headings = [&](NameHints::Row row) { return headed_ends(row, nodes).has_value(); },
         .could_be_data = [](NameHints::Row row) { return row.size() > 1 && !row[0].empty(); },
@@ -193,7 +235,7 @@ NamedGraph read_edge_list(std::string_view text, Path const& path, KnownElements
     auto const plain = with_tabs_for_blanks(without_edge_notes(text));
     // A node may be called Total, and a list of edges has no sums.
     CellTable const table({plain}, path.string(), {.skip_footer = 0}, hints, notes.warnings);
-    return edges_in(table, nodes, notes);
+    return edges_in(table, nodes, is_whole, notes);
 }
 
 }  // namespace epitome::io

@@ -1,6 +1,8 @@
 /// Graph files by their format.
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,6 +13,7 @@
 #include "correspondences/xml.hpp"
 #include "io/file_bytes.hpp"
 #include "io/match_input.hpp"
+#include "table/categories.hpp"
 
 namespace epitome::io {
 namespace {
@@ -37,33 +40,97 @@ void refuse_other_graph_formats(Path const& path) {
     }
 }
 
-/// The first line that is no comment.
-std::string_view header_in(std::string_view text) {
-    for (LineReader lines(text); auto const line = lines.next();) {
-        if (!trimmed(*line).empty() && !line->starts_with('#')) {
-            return *line;
-        }
-    }
-    return {};
-}
-
 bool has_both(std::string_view header, std::string_view first, std::string_view second) {
     return heading_has_word(header, {first}) && heading_has_word(header, {second});
+}
+
+/// The first line that is no comment, unless a header of edges follows under a title.
+std::string_view header_in(std::string_view text) {
+    constexpr std::size_t most_title_lines = 10;
+    std::string_view first;
+    std::size_t seen = 0;
+    for (LineReader lines(text); auto const line = lines.next();) {
+        if (trimmed(*line).empty() || line->starts_with('#')) {
+            continue;
+        }
+        if (has_both(*line, "source", "target")) {
+            return *line;
+        }
+        first = first.empty() ? *line : first;
+        if (++seen > most_title_lines || has_both(*line, "x", "y")) {
+            break;
+        }
+    }
+    return first;
 }
 
 bool holds_edges(Path const& path, std::string_view header) {
     constexpr std::array endings = {".edges", ".edgelist", ".el", ".sif"};
     return std::ranges::count(endings, extension_of(path)) > 0 ||
            has_both(header, "source", "target") || has_both(header, "from", "to") ||
-           has_both(header, "src", "dst");
+           has_both(header, "src", "dst") ||
+           (lower_case(header).find("node1") != std::string::npos &&
+            lower_case(header).find("node2") != std::string::npos) ||
+           (header.ends_with('}') && header.find(" {") != std::string_view::npos);  // NetworkX's.
+}
+
+/// Two columns of whole numbers or of text look like edges if they name the same few things, in
+/// pairs that seldom recur. Pixels may look so too, and only a header can tell.
+void refuse_unheaded_edges(NamedTable const& table) {
+    constexpr std::size_t most_columns = 5;  // A row number, the ends, a weight and a time.
+    auto const headings = headings_of(table);
+    std::string header;
+    for (std::size_t j = 0; j < headings.size(); ++j) {
+        header += headings[j].name + ',';
+    }
+    if (std::holds_alternative<RowStream>(table.content) || headings.size() < 2 ||
+        headings.size() > most_columns || table.rows() < 4 || has_both(header, "x", "y")) {
+        return;
+    }
+    std::size_t const first = headings.size() > 2 && column_of_names(table) == 0 ? 1 : 0;
+    std::array<Categories, 2> ends;
+    std::set<std::string> nodes;
+    for (std::size_t side = 0; side < 2; ++side) {
+        auto const column = column_at(table, first + side);
+        if (column.fault ||
+            (column.kind != Column::Kind::text && std::ranges::any_of(column.numbers, [](double x) {
+                 return x < 0 || x != std::floor(x);
+             }))) {
+            return;
+        }
+        ends[side] = categories_of(column);
+        nodes.insert(ends[side].names.begin(), ends[side].names.end());
+    }
+    std::set<std::pair<std::size_t, std::size_t>> pairs;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        pairs.emplace(ends[0].codes[row], ends[1].codes[row]);
+    }
+    if (nodes.size() <= pairs.size() + 1 && 2 * pairs.size() > table.rows() &&
+        nodes.size() < ends[0].names.size() + ends[1].names.size()) {
+        throw InputError({table.name},
+                         "the rows may be edges or points. Say which in a header: source and "
+                         "target over the ends of edges, or x and y over coordinates");
+    }
 }
 
 NamedGraph read_points(Path const& path, ReadOptions const& options, ReadingNotes& notes) {
     auto const file = open_table(path, options);
     auto table = file->read({}, {.threads = 1});
+    if (extension_of(path) != ".npy") {
+        refuse_unheaded_edges(table);
+    }
     if (auto const names = column_of_names(table); names && table.rows() <= max_graph_nodes) {
-        // Once more, so that a name such as 007 keeps its spelling.
-        table = file->read({.id = std::to_string(*names + 1)}, {.threads = 1});
+        // Once more, so that a name such as 007 keeps its spelling. Under a header of numbers, as
+        // pandas writes it, the column's position may be another's heading.
+        auto const headings = headings_of(table);
+        auto const position = std::to_string(*names + 1);
+        bool is_taken = false;
+        for (std::size_t j = 0; j < headings.size(); ++j) {
+            is_taken = is_taken || (j != *names && headings[j].name == position);
+        }
+        if (!is_taken) {
+            table = file->read({.id = position}, {.threads = 1});
+        }
     }
     std::ranges::copy(table.warnings, std::back_inserter(notes.warnings));
     return graph_of_points(table);
@@ -91,7 +158,7 @@ NamedGraph read_any_graph(Path const& path, KnownElements const& nodes,
         (of_points || (has_both(header, "x", "y") && !nodes.has("x")))) {
         return read_points(path, of_points.value_or(ReadOptions()), notes);
     }
-    return read_edge_list(text, path, nodes, notes);
+    return read_edge_list(text, path, nodes, of_points.has_value(), notes);
 }
 
 }  // namespace

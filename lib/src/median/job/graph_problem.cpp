@@ -1,6 +1,7 @@
 #include "median/job/graph_problem.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -62,6 +63,44 @@ void take_positions(AttributedGraph& graph) {
     }
 }
 
+/// A square of numbers that is symmetric, or has nothing on its diagonal, is an adjacency matrix.
+/// As attributes, its columns would be compared in the very order that is sought.
+void take_adjacency_matrix(AttributedGraph& graph) {
+    auto const& columns = graph.node_attributes;
+    std::size_t const n = graph.nodes;
+    auto const is_full = [&](Attribute const& column) { return column.numbers.size() == n; };
+    if (!graph.edges.empty() || graph.positions.columns() > 0 || n < 4 || columns.size() != n ||
+        !std::ranges::all_of(columns, is_full)) {
+        return;
+    }
+    auto const at = [&](std::size_t i, std::size_t j) {
+        return std::isnan(columns[j].numbers[i]) ? 0 : columns[j].numbers[i];
+    };
+    constexpr double rounding = 1e-6;
+    bool is_symmetric = true;
+    bool has_loops = false;
+    for (std::size_t i = 0; i < n; ++i) {
+        has_loops = has_loops || at(i, i) != 0;
+        for (std::size_t j = 0; j < i && is_symmetric; ++j) {
+            is_symmetric = std::abs(at(i, j) - at(j, i)) <= rounding * std::abs(at(i, j));
+        }
+    }
+    Attribute weights{"weight"};
+    for (std::size_t i = 0; i < n && (is_symmetric || !has_loops); ++i) {
+        for (std::size_t j = is_symmetric ? i : 0; j < n; ++j) {
+            if (i != j && at(i, j) != 0) {
+                graph.edges.emplace_back(i, j);
+                weights.numbers.push_back(at(i, j));
+            }
+        }
+    }
+    if (!graph.edges.empty()) {
+        graph.node_attributes.clear();
+        graph.edge_attributes = {std::move(weights)};
+        graph.directed = !is_symmetric;
+    }
+}
+
 std::vector<Attribute> with_entries(std::vector<Attribute> const& attributes,
                                     std::span<std::size_t const> entries) {
     std::vector<Attribute> kept;
@@ -120,6 +159,7 @@ NamedGraph completed(NamedGraph graph, int base) {
         number_ends_of_edges(graph);
     }
     take_positions(*graph.attributed);
+    take_adjacency_matrix(*graph.attributed);
     check_graph(*graph.attributed, graph.name);
     if (!graph.nodes) {
         graph.nodes.emplace();
