@@ -6,7 +6,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from harness import call, epitome, summary
+from harness import call, epitome, refusal, summary
 from runs import attributes, table
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -130,6 +130,28 @@ def test_shards_merge_with_each_other_and_with_a_new_shard(release, name):
     epitome("merge", first, "new.h5", "-o", "mixed.h5")
     assert_holds("mixed.h5", table(first))
     assert_is_finished("mixed.h5", release, name)
+
+
+@of_release_1_1
+def test_a_run_on_rankings_goes_on_under_the_distance_that_it_began_with():
+    results, shard = "stored/rankings.complete.h5", "stored/rankings.shard-0.h5"
+    run = ["run", "stored/rankings.yaml"]
+    assert summary(*run, "-o", results, "--dry-run")["stored"] == 8
+    for repeats in (5, 6):
+        assert summary(*run, "-o", results, "--set", f"repeats={repeats}")["ran"] == 2
+    assert list(table(results)["sod"]) == [35, 38] * 6
+
+    # A shard that is begun now has the new default, unless it is told otherwise.
+    epitome(*run, "--shard", "1/2", "-o", "new.h5")
+    assert "'distance: hamming'" in refusal("merge", shard, "new.h5", "-o", "all.h5")
+    assert "'distance: hamming'" in refusal("merge", "new.h5", shard, "-o", "all.h5")
+    epitome(*run, "--shard", "1/2", "-o", "told.h5", "--set", "distance=hamming")
+    epitome("merge", shard, "told.h5", "-o", "all.h5")
+    assert list(table("all.h5")["sod"]) == [35, 38] * 4
+
+
+def test_a_config_with_rankings_among_other_instances_says_its_distance():
+    assert "hamming for all" in epitome("run", "stored/median-files.yaml", "--dry-run").stderr
 
 
 @for_each_config

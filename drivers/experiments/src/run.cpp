@@ -8,6 +8,7 @@
 #include "config/load.hpp"
 #include "config/yaml.hpp"
 #include "core/parallel.hpp"
+#include "io/guard.hpp"
 #include "outside/python.hpp"
 #include "parallel/scheduler.hpp"
 #include "parallel/signals.hpp"
@@ -28,11 +29,23 @@ int threads_of_rank(parallel::MpiTeam const& team, int requested) {
     return requested > 0 ? requested : share;
 }
 
-std::shared_ptr<Experiment> read_experiment(RunRequest const& request) {
+std::string config_stored_at(io::Path const& results) try {
+    if (std::error_code ignored; std::filesystem::is_other(results, ignored)) {
+        return "";
+    }
+    io::Peek const peek;
+    SavedRun const saved(behind_link(results));
+    return saved.exists() ? saved.manifest().config : "";
+} catch (std::runtime_error const&) {
+    return "";  // The fault is reported when the destination is opened.
+}
+
+std::shared_ptr<Experiment> read_experiment(RunRequest const& request, Messenger const& warn) {
     auto root = config::load(request.config, request.overrides);
     expand_globs(root);
     expand_graph_pairs(root);
-    name_usual_distance(root);
+    name_usual_distance(
+        root, [&] { return config_stored_at(request.results); }, warn);
     auto experiment = std::make_shared<Experiment>(std::move(root), request.shard);
     experiment->code =
         CodeFiles::read(experiment->plan.code(), absolute(request.config).parent_path());
@@ -147,7 +160,7 @@ RunReport lead_run(parallel::MpiTeam const& team, RunRequest const& request,
     auto provenance = survey(team, threads);
     ConfigBroadcast to_other_ranks(team);
 
-    auto const experiment = read_experiment(request);
+    auto const experiment = read_experiment(request, observer.warn);
     auto const& plan = experiment->plan;
     Destination const destination(request.results, {&request.config, 1});
     Execution const loading{threads, stop_if_signalled};
@@ -207,7 +220,7 @@ void follow_run(parallel::MpiTeam const& team, int threads) {
 }
 
 CheckedRun check_run(RunRequest const& request, Messenger const& warn) {
-    auto const experiment = read_experiment(request);
+    auto const experiment = read_experiment(request, warn);
     auto const& plan = experiment->plan;
     Execution const execution{request.threads};
     check_python(*experiment, true, execution);

@@ -2,18 +2,17 @@
 
 #include <map>
 
+#include "config/yaml.hpp"
 #include "epitome/ranking/ranking_median.hpp"
 #include "experiments/plan.hpp"
 #include "plan/data_sets.hpp"
 #include "workloads/median_data.hpp"
 
 namespace epitome::experiments {
+namespace {
 
-void name_usual_distance(config::Node& root) {
-    if (root.find("distance") != nullptr) {
-        return;
-    }
-    Plan const plan(root);
+/// Whether a median's method names no distance, so that the instances decide it.
+bool leaves_distance_open(Plan const& plan) {
     bool is_open = false;
     for (std::size_t k = 0; plan.workload_name() == "median" && k < plan.methods().size(); ++k) {
         auto const method = plan.methods().at(k);
@@ -22,13 +21,32 @@ void name_usual_distance(config::Node& root) {
         }
         auto const& name = method.text("name");
         if (method.has("min_votes") || name == "consensus" || name.starts_with("minimisation-")) {
-            return;  // These count pairs, and the others are compared with them.
+            return false;  // These count pairs, and the others are compared with them.
         }
         is_open = true;
     }
+    return is_open;
+}
+
+}  // namespace
+
+void name_usual_distance(config::Node& root, std::function<std::string()> const& stored_config,
+                         Messenger const& warn) {
+    if (root.find("distance") != nullptr) {
+        return;
+    }
+    Plan const plan(root);
+    if (!leaves_distance_open(plan)) {
+        return;
+    }
+    if (auto const stored = stored_config();
+        !stored.empty() &&
+        leaves_distance_open(Plan(config::parse_yaml(stored, "the stored config")))) {
+        return;
+    }
     std::map<std::string, std::optional<bool>> by_files;
     std::optional<bool> are_rankings;
-    for (std::size_t k = 0; is_open && k < plan.instances().size(); ++k) {
+    for (std::size_t k = 0; k < plan.instances().size(); ++k) {
         auto const instance = plan.instances().at(k);
         std::optional<bool> own =
             instance.has("generator") && instance.text("generator") == "mallows";
@@ -38,9 +56,10 @@ void name_usual_distance(config::Node& root) {
             own = known->second = is_new ? starts_with_rankings(instance) : known->second;
         }
         if (own && are_rankings && own != are_rankings) {
-            root.at("instances")
-                .reject(
-                    "only some of the instances are rankings, so say which 'distance' is meant");
+            warn(
+                "only some of the instances are rankings, so the distance is hamming for all. For "
+                "kendall, give the rankings a config of their own");
+            return;
         }
         are_rankings = own ? own : are_rankings;
     }

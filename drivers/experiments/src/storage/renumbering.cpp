@@ -24,6 +24,21 @@ std::string difference_between(Plan const& stored, Plan const& plan) {
     return "";
 }
 
+/// A distance that no config names is in no description, and so would be a hidden cause.
+std::string note_of_distance(Settings const& stored, Plan const& plan) {
+    auto const now = plan.methods().at(0);
+    if (plan.workload_name() != "median" || stored.text("distance") == now.text("distance")) {
+        return "";
+    }
+    for (auto const* const method : {&stored, &now}) {
+        if (method->find("distance")->location.file.empty()) {
+            return fmt::format(". The distances differ; give every run 'distance: {}'",
+                               method->text("distance"));
+        }
+    }
+    return "";
+}
+
 std::unordered_map<std::string, std::size_t> indices_by_identity(Sweep const& sweep) {
     std::unordered_map<std::string, std::size_t> indices;
     for (std::size_t index = 0; index < sweep.size(); ++index) {
@@ -231,9 +246,10 @@ std::optional<Task> Renumbering::new_number(Task stored_task) {
     }
     if (!instance.index || !method || at.repeat >= plan_.repeats() ||
         fitness_.skips({*instance.index, 0, *method})) {
-        return none(
-            fmt::format("it holds trials that this config leaves out, such as repeat {} of {}",
-                        at.repeat, stored_plan_.describe(at.instance, at.method)));
+        return none(fmt::format(
+            "it holds trials that this config leaves out, such as repeat {} of {}{}", at.repeat,
+            stored_plan_.describe(at.instance, at.method),
+            method ? "" : note_of_distance(stored_plan_.methods().at(at.method), plan_)));
     }
     auto const task = plan_.task_at({*instance.index, at.repeat, *method});
     if (!plan_.in_shard(task)) {
