@@ -1,4 +1,5 @@
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "commands.hpp"
@@ -26,6 +27,22 @@ Options consensus_input_options(io::MedianFiles& files) {
     return options;
 }
 
+/// In `a.tsv --labels x.tsv y.tsv`, the last file would vote.
+void refuse_stray_input(CLI::App const& command) {
+    bool has_inputs = false;
+    std::string last;
+    for (auto const* const option : command.parse_order()) {
+        if (has_inputs && option->get_positional() &&
+            (last == "--labels" || last == "--verdicts")) {
+            throw InputError(last +
+                             " takes one word, so the next file would be an input. Join several "
+                             "files with commas, and name the inputs together");
+        }
+        has_inputs = has_inputs || option->get_positional();
+        last = option->get_name();
+    }
+}
+
 }  // namespace
 
 void add_consensus_command(CLI::App& program, std::vector<Command>& commands) {
@@ -49,7 +66,10 @@ void add_consensus_command(CLI::App& program, std::vector<Command>& commands) {
     add_flags(*command, options_of(arguments->request) + options_of(arguments->sheets),
               "The consensus");
     add_flags(*command, consensus_input_options(arguments->files), "The inputs");
-    commands.push_back({command, [arguments] { return consensus_command(*arguments); }});
+    commands.push_back({command, [command, arguments] {
+                            refuse_stray_input(*command);
+                            return consensus_command(*arguments);
+                        }});
 }
 
 }  // namespace epitome::cli

@@ -29,7 +29,7 @@ ExitStatus median_command(MedianArguments const& arguments) {
     io::ReadingNotes notes;
     auto files = arguments.files;
     files.inputs = io::expand_folders(files.inputs, notes);
-    io::check_output(common.output);
+    io::check_median_output(common.output);
     auto format = arguments.format.empty() ? io::median_format_of(common.output) : arguments.format;
     if (!options.distance.empty()) {
         check_median_options(options, 0, 0, true);  // What no input could cure.

@@ -114,3 +114,76 @@ def test_a_run_on_rankings_defaults_to_kendall_and_has_its_tau(tmp_path, ending,
     with h5py.File(tmp_path / "r.h5") as file:
         (trial,) = file["trials"][:]
     assert trial["sod"] == sod and (distance or trial["kendall_tau"] == pytest.approx(4 / 6))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pupil,grade\nx,70\ny,95\nz,80\n",
+        "x,70\ny,95\nz,80\n",
+        "gene,change\nx,-1.5\ny,2\nz,1\n",
+        "judge,film,liking\nA,x,1\nA,y,3\nA,z,2\nB,x,2\nB,y,3\nB,z,2\n",
+    ],
+)
+def test_numbers_that_nothing_shows_to_be_ranks_need_their_kind(tmp_path, text):
+    command = ["median", write(tmp_path / "a.csv", text), "--distance", "kendall"]
+    assert "--as scores" in refusal(*command)
+    assert order_in(summary(*command, "--as", "scores")) == "y z x"
+    assert order_in(summary(*command, "--as", "ranks")) == "x z y"
+
+
+@pytest.mark.parametrize(
+    "options", [[], ["--as", "rows"], ["--as", "ranks"], ["--as", "orderings"]]
+)
+@pytest.mark.parametrize("text", ["0,1,2\n2,1,0\n1,2,0\n", "0,1,2,3\n1,0,2,3\n1,0,3,2\n"])
+def test_a_first_row_that_may_be_the_header_of_pandas_needs_an_option(tmp_path, text, options):
+    command = ["median", write(tmp_path / "a.csv", text), *options]
+    command += ["--by", "row"] if options else []
+    assert "--header or --no-header" in refusal(*command)
+    assert summary(*command, "--header")["inputs"] == 2
+    assert summary(*command, "--no-header")["inputs"] == 3
+
+
+@pytest.mark.parametrize(
+    "costs", ["rmse,mape", "test_mse,valLoss", "TER ↓,time (s)", "padj,p-value"]
+)
+def test_costs_are_refused_though_nothing_runs_against_them(tmp_path, costs):
+    path = write(tmp_path / "a.csv", f"model,{costs}\nx,1,5\ny,2,7\nz,3,9\n")
+    command = ["median", path, "--as", "scores", "--by", "column"]
+    assert costs in refusal(*command)
+    assert order_in(summary(*command, "--less-is-better", costs)) == "x y z"
+    write(path, "model,terror,gloss\nx,1,5\ny,2,7\nz,3,9\n")
+    assert order_in(summary(*command)) == "z y x"
+
+
+def test_a_score_with_a_spread_is_spelt_as_any_number(tmp_path):
+    path = write(tmp_path / "a.tsv", "model\tscore\nx\t1,200 ± 5\ny\t900 ± 5\n")
+    assert "--decimal" in refusal("median", path, "--as", "scores")
+    assert order_in(summary("median", path, "--as", "scores", "--decimal", "point")) == "x y"
+    write(path, "model\tscore\nx\t$8.5 \\pm 0.5$\ny\t9.5†\nz\t7\n")
+    assert order_in(summary("median", path, "--as", "scores")) == "y x z"
+
+
+@pytest.mark.parametrize("heading", ["n_voters", "pweight", "mult"])
+def test_a_column_of_counts_beside_ranks_is_no_candidate(tmp_path, heading):
+    path = write(tmp_path / "a.csv", f'x,y,z,{heading}\n1,2,3,"1,000,300"\n2,1,3,2\n3,1,2,3\n')
+    assert f"--count {heading}" in refusal("median", path, "--as", "ranks")
+    assert order_in(summary("median", path, "--as", "ranks", "--count", heading)) == "x y z"
+
+
+@pytest.mark.parametrize("options", [[], ["--as", "ranks"]])
+def test_the_weights_of_a_long_table_are_named(tmp_path, options):
+    rows = "A,x,1,9\nA,y,2,9\nB,y,1,1\nB,x,2,1\nC,y,1,1\nC,x,2,1\n"
+    command = ["median", write(tmp_path / "a.csv", "judge,item,rank,weight\n" + rows), *options]
+    assert "--count weight" in " ".join(summary(*command)["warnings"])
+    assert order_in(summary(*command, "--count", "weight")) == "x y"
+
+
+def test_marks_in_brackets_and_other_trec_runs_are_known(tmp_path):
+    found = summary(
+        "median", write(tmp_path / "a.csv", PLACES + "\nx,$UNDERVOTE,y\nx,(skipped),y\n")
+    )
+    assert order_in(found) == "x y"
+    for word in ("q0", "0"):
+        run = f"7 {word} d1 1 9.5 s\n8 {word} d2 1 8.5 s\n"
+        assert "TREC" in refusal("median", write(tmp_path / "a.run", run))

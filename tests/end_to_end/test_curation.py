@@ -152,3 +152,21 @@ def test_a_queue_that_release_1_1_wrote_is_read_whole():
     assert found["verdicts"] == {"yes": 4, "no": 4, "unsure": 0}
     kept = {row["source"]: row["target"] for row in rows_of("out.tsv")}
     assert kept == {name: f"t{name}1" for name in ["007", "#x", "=1+1", "Zürich"]}
+
+
+def test_a_median_replaces_no_sheet_and_no_added_column():
+    write_rows("queue.tsv", [{**row, "verdict": "yes"} for row in queue(*INPUTS)])
+    assert "verdicts" in refusal("median", *INPUTS, "-o", "queue.tsv")
+    assert rows_of("queue.tsv")[0]["verdict"] == "yes"
+    for _ in range(2):
+        epitome("median", *INPUTS, "-o", "m.tsv")
+    write_rows("m.tsv", [{**row, "note": "seen"} for row in rows_of("m.tsv")])
+    assert "note" in refusal("median", *INPUTS, "-o", "m.tsv")
+
+
+def test_a_second_table_of_labels_does_not_vote():
+    for name in "ab":
+        Path(f"{name}.csv").write_text(f"id,label\n{name},Word\n")
+    assert "commas" in refusal("consensus", *INPUTS, "--labels", "a.csv", "b.csv")
+    assert summary("consensus", *INPUTS, "--labels", "a.csv,b.csv")["inputs"] == 3
+    assert summary("consensus", "--labels", "a.csv", *INPUTS)["inputs"] == 3

@@ -134,10 +134,6 @@ def test_permutations_are_read_as_pandas_saves_them(tmp_path, text, images, inpu
     assert (tmp_path / "out.txt").read_text() == images + "\n"
 
 
-def test_a_first_row_that_may_be_the_header_of_pandas_is_named(read):
-    assert "a.csv:1: this row votes as the identity" in read("0,1,2,3\n1,0,2,3\n1,0,3,2\n")[1]
-
-
 @pytest.mark.parametrize(
     "text, said",
     [
@@ -214,9 +210,11 @@ def test_an_alignment_that_names_who_made_each_pair_is_one_input(read):
     assert pairs == AX_BY and "read as one input" in warnings
 
 
-def test_a_long_table_under_an_unknown_word_does_not_pass_in_silence(read, tmp_path):
-    assert "is the only input, and 6 of its pairs" in read(long_table("who,item,rank"))[1]
-    message = refusal("median", tmp_path / "a.csv", "--distance", "kendall")
+def test_a_long_table_under_an_unknown_word_does_not_pass_in_silence(tmp_path):
+    path = write(tmp_path / "a.csv", long_table("who,item,rank"))
+    warnings = summary("median", path, "--distance", "hamming")["warnings"]
+    assert "is the only input, and 6 of its pairs" in " ".join(warnings)
+    message = refusal("median", path)
     assert "has several positions" in message and "judge" in message
 
 

@@ -248,7 +248,7 @@ def test_a_sheet_with_a_column_of_totals_is_not_taken_for_a_long_table(tmp_path,
     [
         ("x,y,z,all\n9,7,4,20\n8,9,2,19\n7,1,1,9\n", "--as scores", "--ignore all"),
         ("who,x,y\n1,9,7\n2,8,9\n3,7,1\n4,7,2\n", "--as scores", "--ignore who"),
-        ("oak,elm,n\n1,2,30\n2,1,4\n", "--as ranks", "--count n"),
+        ("oak,elm,n\n1,2,3\n2,1,1\n", "--as ranks", "--count n"),
         ("x,y,z\n1,2,0\n0,1,2\n", "", "--missing 0"),
         ("x,y,z\n1,0,0\n2,1,3\n", "--as ranks", "--missing 0"),
         ("judge,item,rank\nA,x,1\nA,y,0\nA,z,0\nB,x,1\nB,y,2\n", "", "--missing 0"),

@@ -204,3 +204,19 @@ def test_matchings_may_be_matrices_or_rows_and_columns(size, form):
 def test_a_matrix_of_scores_is_no_matching():
     with pytest.raises(ValueError, match="linear_sum_assignment"):
         epitome.median([np.full((3, 3), 0.25)] * 2)
+
+
+def test_other_forms_of_a_matching_are_not_taken_for_pairs():
+    matrix = np.eye(3, dtype=int)[[2, 0, 1]]
+    for given in (pd.DataFrame(matrix), ([0, 1, 2], [2, 0, 1])):
+        assert epitome.median([given] * 2).to_dict() == {0: 2, 1: 0, 2: 1}
+    assert epitome.median([matrix[:2]] * 2).to_dict() == {0: 2, 1: 0}
+    labelled = pd.DataFrame(matrix, index=[*"abc"], columns=[*"xyz"])
+    assert epitome.median([labelled] * 2).to_dict() == {"a": "z", "b": "x", "c": "y"}
+
+
+def test_records_and_whole_scores_are_not_taken_for_names_or_ranks():
+    with pytest.raises(ValueError, match="records"):
+        epitome.median([[{"id": "a", "score": 0.9}]] * 2)
+    with pytest.raises(ValueError, match='kind="scores"'):
+        epitome.median([{"a": 90, "b": 10}] * 2, distance="kendall")

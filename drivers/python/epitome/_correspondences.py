@@ -166,6 +166,8 @@ class Converter:
             for key, (name, each) in inputs.items()
             for converted in self._correspondences(each, name, self._options, key in self._swap)
         ]
+        if self._wants_rankings and not self._options.get("kind"):
+            _check_positions(found)
         names = [name for each in found for name in each.get("names") or [each["name"]]]
         self._names = names if len(names) != len(inputs) else None
         return found
@@ -239,6 +241,18 @@ class Converter:
                 " numpy.transpose(matrix.nonzero()) for nodes counted from 0"
             )
         return {"edges": _triples(_ends_of_edges(given, name), name, names, names)}
+
+
+def _check_positions(inputs: list[dict[str, Any]]) -> None:
+    """Numbers beyond the count of the items may be scores, whose order is the reverse."""
+    pairs = [(each["name"], pair) for each in inputs for pair in each.get("pairs", ())]
+    items = len({pair[0] for _, pair in pairs})
+    for name, (_, number, _) in pairs if all("pairs" in each for each in inputs) else ():
+        if number.lstrip("-").replace(".", "", 1).isdecimal() and not 0 <= float(number) <= items:
+            raise ValueError(
+                f"{name}: {number} is no position among {items} items."
+                ' Give kind="scores" if more is better, and else kind="ranks"'
+            )
 
 
 def _is_frame(given: Any) -> bool:
@@ -321,6 +335,8 @@ def _triples(pairs: Any, name: str, sources: Names, targets: Names) -> Triples:
     triples = []
     for pair in _listed(pairs, name):
         try:
+            if isinstance(pair, Mapping):
+                raise TypeError
             source, target, *rest = _listed(pair, name)
             (confidence,) = rest or [1]
             if not is_missing(source) and not is_missing(target):
@@ -329,5 +345,6 @@ def _triples(pairs: Any, name: str, sources: Names, targets: Names) -> Triples:
         except (TypeError, ValueError):
             raise ValueError(
                 f"{name}: {pair!r:.60} is neither (source, target) nor (source, target, confidence)"
+                + (". Give records as a DataFrame" if isinstance(pair, Mapping) else "")
             ) from None
     return triples

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <array>
 
 #include "core/names.hpp"
 #include "core/text.hpp"
@@ -18,9 +17,35 @@ namespace {
 
 bool is_any_of(std::string_view name, std::initializer_list<std::string_view> words) {
     auto letters = lower_case(name);
-    std::erase_if(letters,
-                  [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+    std::erase_if(letters, [](char letter) {
+        return std::string_view(" _-()[]<>$*").find(letter) != std::string_view::npos;
+    });
     return std::ranges::count(words, letters) > 0;
+}
+
+/// Whether a word of the heading, or an arrow, says that less is better.
+bool names_a_cost(std::string_view heading) {
+    if (heading.find("↓") != heading.npos || is_any_of(heading, {"pvalue", "qvalue"})) {
+        return true;
+    }
+    // A capital after a small letter starts a word too, as in valLoss.
+    auto const is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+    auto const is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    std::vector<std::string> words(1);
+    for (char last = 0; char const letter : heading) {
+        if (!is_small(letter) && (!is_capital(letter) || is_small(last))) {
+            words.emplace_back();
+        }
+        words.back().append(is_small(letter) || is_capital(letter) ? 1 : 0, letter);
+        last = letter;
+    }
+    return std::ranges::any_of(words, [](std::string const& word) {
+        return is_any_of(
+            word, {"error",      "errors", "err",     "loss",    "losses", "logloss", "latency",
+                   "perplexity", "rmse",   "runtime", "seconds", "cost",   "price",   "time",
+                   "mse",        "mae",    "mape",    "wer",     "cer",    "fid",     "ppl",
+                   "nll",        "pval",   "padj",    "fdr"});
+    });
 }
 
 /// One ranking by scores, and the name that the user knows it by.
@@ -34,14 +59,8 @@ struct Scores {
                same_name(ranking->name, word);
     }
     [[nodiscard]] bool speaks_of_costs() const {
-        auto const is_in_name = [lower = lower_case(name)](char const* word) {
-            return lower.find(word) != lower.npos;
-        };
-        return std::ranges::any_of(std::array{"error", "loss", "latency", "perplexity", "rmse",
-                                              "runtime", "seconds"},
-                                   is_in_name) ||
-               is_any_of(name, {"cost", "price", "time", "mse", "mae", "mape", "wer", "fid", "ppl",
-                                "nll"});
+        return names_a_cost(std::string_view(name).substr(name.rfind('/') + 1)) ||
+               names_a_cost(ranking->name);
     }
 };
 
@@ -67,13 +86,12 @@ void doubt_directions(std::span<Scores const> all, std::vector<Message>& warning
     std::vector<std::string> costs;
     std::vector<std::string> opposed;
     for (auto const& each : all.first(all.size() <= most_measures ? all.size() : 0)) {
-        bool const is_cost = each.speaks_of_costs();
-        bool const is_compared =
-            first != all.end() && (is_cost || (each.ranking->items.size() > 2 &&
-                                               each.ranking->items.size() <= most_items_compared));
-        double const tau = is_compared ? agreement(*first, each) : NAN;
-        if (is_cost || tau < nearly_reversed) {
-            (is_cost && tau < 0 ? costs : opposed).push_back(each.name);
+        auto const items = each.ranking->items.size();
+        if (each.speaks_of_costs()) {
+            costs.push_back(each.name);
+        } else if (items > 2 && items <= most_items_compared &&
+                   agreement(*first, each) < nearly_reversed) {
+            opposed.push_back(each.name);
         }
     }
     opposed.insert(opposed.begin(), costs.begin(), costs.end());
@@ -84,7 +102,7 @@ void doubt_directions(std::span<Scores const> all, std::vector<Message>& warning
     Message const doubt =
         fmt::format(
             "more is taken for better, but the scores of {} seem to run the other way{}. Give ",
-            excerpt(names), first == all.end() ? "" : " than those of " + excerpt(first->name)) +
+            excerpt(names), costs.empty() ? " than those of " + excerpt(first->name) : "") +
         mention("less-is-better", names) + " if they do, and else " +
         mention("less-is-better", "none");
     if (!costs.empty()) {
@@ -114,7 +132,7 @@ void clean_ballots(NamedInput& input, std::vector<Message>& warnings) {
             continue;
         }
         if (is_any_of(name, {"blank", "none", "abstain", "exhausted", "unranked", "spoiled",
-                             "invalid", "writein"})) {
+                             "invalid", "writein", "nopreference", "novote", "notranked"})) {
             warnings.emplace_back(Location{input.name},
                                   excerpt(name) +
                                       " is ranked as an item. If it stands for none, give " +

@@ -93,9 +93,11 @@ public:
     [[nodiscard]] bool is_missing_number(std::string_view cell) const;
 
     /// The column's numbers in the given rows, by the rules for all tables. NaN is a missing cell.
-    /// Throws InputError at a word, an infinite value or an ambiguous decimal mark.
-    [[nodiscard]] std::vector<double> numbers(std::size_t column, std::span<std::size_t const> rows,
-                                              std::vector<Message>& warnings) const;
+    /// Throws InputError at a word, an infinite value or an ambiguous decimal mark. `part` picks
+    /// the part of a cell that is its number.
+    [[nodiscard]] std::vector<double> numbers(
+        std::size_t column, std::span<std::size_t const> rows, std::vector<Message>& warnings,
+        std::string_view (*part)(std::string_view) = nullptr) const;
 
     /// Whether a cell such as 0.25 in this column means that, whatever the other cells hold.
     [[nodiscard]] bool may_have_plain_numbers(std::size_t column) const {

@@ -18,6 +18,9 @@ namespace epitome::io {
 /// an unknown one.
 [[nodiscard]] std::string median_format_of(Path const& path);
 
+/// As `check_output`, but it also keeps a sheet of verdicts, and a median with an added column.
+void check_median_output(Path const& path);
+
 /// Call before solving. Throws InputError if the format cannot hold the problem's names.
 void check_format_fits(std::string_view format, NumberedProblem const& problem);
 

@@ -7,8 +7,10 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "correspondences/earlier_results.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/mappings.hpp"
+#include "io/guard.hpp"
 
 namespace epitome::io {
 namespace {
@@ -28,6 +30,18 @@ Format written_format(std::string_view name) {
 
 std::vector<std::string> median_format_names() {
     return names_of(written_formats());
+}
+
+void check_median_output(Path const& path) {
+    using Headings = std::vector<std::string>;
+    check_output(path);
+    if (auto const kind = earlier_result_in(path);
+        kind == EarlierResult::queue || kind == EarlierResult::typed_sheet) {
+        throw InputError({path.string()},
+                         "the output would replace this sheet of verdicts. Name another file");
+    }
+    check_added_columns(path, Headings{"source", "target", "votes", "certain"},
+                        Headings{"margin", "name"});
 }
 
 std::string median_format_of(Path const& path) {

@@ -63,10 +63,16 @@ std::vector<std::string> typed_headings(TableMeaning const& meaning) {
     return words;
 }
 
-/// A TREC run has a query, Q0, a document, its rank and its score in each row.
+/// A TREC run has a query, Q0 or 0, a document, its rank and its score in each row.
 void refuse_trec_run(CellTable const& table, TableMeaning const& meaning) {
-    if (table.rows() == 0 || table.columns() < 5 || table.cell(0, 1) != "Q0" ||
-        !meaning.judge.empty()) {
+    if (table.rows() == 0 || table.columns() < 5 || !meaning.judge.empty()) {
+        return;
+    }
+    bool const is_shaped_so = table.columns() == 6 && table.header().empty() &&
+                              !parse_decimal(table.cell(0, 2)) &&
+                              !parse_decimal(table.cell(0, 5)) && parse_whole(table.cell(0, 3)) &&
+                              parse_decimal(table.cell(0, 4));
+    if (!same_name(table.cell(0, 1), "Q0") && !(table.cell(0, 1) == "0" && is_shaped_so)) {
         return;
     }
     bool const has_one_query = table.cell(0, 0) == table.cell(table.rows() - 1, 0);
@@ -97,6 +103,9 @@ Inputs read_by_kind(Sheet const& sheet, TableMeaning const& meaning) {
         refuse_sheet_with_totals(sheet);
     }
     if (!meaning.kind.empty()) {
+        if (!same_name(meaning.kind, "pairs")) {
+            refuse_counting_first_row(table);
+        }
         return find_by_name(table_kinds, "kind of table", meaning.kind).read(sheet);
     }
     bool const has_sides = roles.target || roles.confidence;
@@ -108,6 +117,9 @@ Inputs read_by_kind(Sheet const& sheet, TableMeaning const& meaning) {
                  : has_sides                                             ? std::nullopt
                              : recognise_permutations(sheet, true);
     Inputs inputs = found ? std::move(*found) : read_pairs(table, roles, notes);
+    if (!found && is_unknown) {
+        check_targets_are_ranks(sheet, inputs);
+    }
     std::ranges::for_each(inputs, [&](NamedInput& input) { input.holds_rankings |= is_unknown; });
     return inputs;
 }

@@ -199,14 +199,17 @@ bool CellTable::is_missing_number(std::string_view cell) const {
 }
 
 std::vector<double> CellTable::numbers(std::size_t column, std::span<std::size_t const> rows,
-                                       std::vector<Message>& warnings) const {
+                                       std::vector<Message>& warnings,
+                                       std::string_view (*part)(std::string_view)) const {
     bool const is_headed = !header_.empty() && column < columns_ && !header_[column].empty();
     auto const heading = is_headed ? header_[column] : std::to_string(column + 1);
     ColumnBuilder builder(heading, spelling_, rows.size());
+    auto const text_in = [&](std::size_t row) {
+        return part != nullptr ? part(cell(row, column)) : cell(row, column);
+    };
     do {
         for (auto const row : rows) {
-            auto const text = cell(row, column);
-            builder.add(is_missing_number(text) ? "" : text);
+            builder.add(is_missing_number(cell(row, column)) ? "" : text_in(row));
         }
     } while (builder.start_again());
     auto typed = std::move(builder).finish();
@@ -219,7 +222,7 @@ std::vector<double> CellTable::numbers(std::size_t column, std::span<std::size_t
                         mention("missing") + ", or say in a header what the column holds");
     };
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        auto const text = cell(rows[i], column);
+        auto const text = text_in(rows[i]);
         if (are_numbers ? std::isinf(typed.numbers[i])
                         : is_word_cell(text) && !is_marked_missing(text)) {
             refuse_cell(rows[i]);

@@ -48,6 +48,9 @@ std::pair<std::size_t, std::optional<std::size_t>> long_layout_of(
 Inputs read_long_table(Sheet const& sheet, std::optional<std::size_t> column, Numbers numbers) {
     auto const& [table, roles, notes] = sheet;
     auto const [items, judges] = long_layout_of(sheet, column);
+    if (auto const counts = sheet.unnamed_counts(); judges && counts && counts != column) {
+        sheet.warn_of_numbers(*counts);
+    }
     auto const rows = sheet.rows();
     auto const places = indices_between(1, table.rows() + 1);
     auto const ranks = column ? sheet.ranks(*column, rows, numbers)

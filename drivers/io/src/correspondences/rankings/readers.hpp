@@ -35,8 +35,14 @@ void refuse_sheet_with_totals(Sheet const& sheet);
 [[nodiscard]] std::size_t rows_of_survey_header(CellTable const& table);
 /// Whether the cells are whole numbers that differ, and too many for a pair with a confidence.
 [[nodiscard]] bool are_bare_images(std::span<std::string_view const> cells);
-/// A first row 0,1,2,... may be pandas' header. It is dropped if the other rows count from 1.
+/// A first row 0,1,2,... may be pandas' header. It is dropped if the other rows count from 1, and
+/// else refused.
 void settle_counting_first_row(NamedInput& input, ReadingNotes& notes);
+/// Refuses such a row in a .csv or .tsv, unless the user has said whether it is a header.
+void refuse_counting_first_row(CellTable const& table);
+/// Throws InputError unless a heading, or the numbers themselves, show that the targets of these
+/// lists of pairs are ranks. Scores would give the reverse order.
+void check_targets_are_ranks(Sheet const& sheet, Inputs const& inputs);
 
 /// The separator of a text of orderings, where blanks would pass for it although they stand within
 /// names or round '>'. Otherwise 0, unless only blanks can part rows. Throws InputError if they

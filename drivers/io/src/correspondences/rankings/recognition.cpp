@@ -5,7 +5,10 @@
 #include <array>
 #include <set>
 
+#include "core/text.hpp"
+#include "correspondences/cells/cells.hpp"
 #include "correspondences/rankings/readers.hpp"
+#include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::io {
 namespace {
@@ -88,6 +91,41 @@ void refuse_sheet_with_totals(Sheet const& sheet) {
     }
 }
 
+void check_targets_are_ranks(Sheet const& sheet, Inputs const& inputs) {
+    auto const& [table, roles, notes] = sheet;
+    auto const says_ranks = [&](std::size_t j) {
+        return is_headed(table.header(), j, Heading::position) ||
+               is_headed(table.header(), j, Heading::target) ||
+               lower_case(sheet.heading(j)).find("rank") != std::string::npos;
+    };
+    if (std::ranges::any_of(roles.target ? Indices{*roles.target} : sheet.free(), says_ranks)) {
+        return;
+    }
+    for (auto const& input : inputs) {
+        auto const& pairs = std::get<PairList>(input.content);
+        std::vector<double> numbers;
+        for (std::size_t i = 0; i < pairs.size(); ++i) {
+            auto const [source, target, confidence] = pairs[i];
+            auto const number = rank_in(target);
+            if (!number || !parse_decimal(target)) {
+                return;  // It is a rank such as 2nd, or a word, which is refused later.
+            }
+            numbers.push_back(*number);
+        }
+        // Ties are common among ratings, so under an unknown heading they speak against ranks.
+        std::ranges::sort(numbers);
+        bool const has_ties = std::ranges::adjacent_find(numbers) != numbers.end();
+        auto const items = static_cast<double>(pairs.size() + input.other_relations);
+        if (!numbers.empty() && (numbers.front() < 0 || numbers.back() > items ||
+                                 (has_ties && !table.header().empty()))) {
+            sheet.refuse("nothing says whether less or more is better. " + naming_kind());
+        }
+    }
+    if (!table.header().empty()) {
+        sheet.warn("read as ranks, of which 1 is best. " + naming_kind());
+    }
+}
+
 Inputs read_numbers(Sheet const& sheet, Numbers numbers) {
     auto const& [table, roles, notes] = sheet;
     auto column = roles.target ? roles.target : roles.confidence;
@@ -122,6 +160,11 @@ std::optional<Inputs> recognise_rankings(Sheet const& sheet) {
     }
     if (has_sides ||
         (!roles.by && (sheet.headed(Heading::target) || sheet.headed(Heading::position)))) {
+        if (auto const counts = sheet.unnamed_counts();
+            counts && counts != roles.confidence && counts != roles.target &&
+            (roles.judge || sheet.headed(Heading::voter))) {
+            sheet.warn_of_numbers(*counts);
+        }
         return roles.count ? std::optional(read_numbers(sheet, Numbers::ranks)) : std::nullopt;
     }
     if (!roles.by && !roles.count && !(numeric > 2 && sheet.unnamed_counts())) {
@@ -135,6 +178,7 @@ std::optional<Inputs> recognise_rankings(Sheet const& sheet) {
             return std::nullopt;
         }
     }
+    refuse_counting_first_row(table);
     return read_wide_numbers(sheet, Numbers::unknown);
 }
 

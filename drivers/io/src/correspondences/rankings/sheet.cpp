@@ -16,11 +16,21 @@ namespace epitome::io {
 
 constexpr std::size_t rows_sampled = 1000;
 
-std::optional<double> figure_in(std::string_view cell) {
+namespace {
+
+/// The cell without a spread after its number, and without marks of emphasis or of a footnote.
+std::string_view bare_figure(std::string_view cell) {
     cell = cell.substr(
-        0, std::min({cell.find("±"), cell.find("+/-"), cell.find("+-"), cell.find('(', 1)}));
-    cell.remove_prefix(std::min(cell.find_first_not_of('*'), cell.size()));
-    return rank_in(cell.substr(0, cell.find_last_not_of("*% ") + 1));
+        0, std::min({cell.find("±"), cell.find("+/-"), cell.find("+-"), cell.find('(', 1),
+                     cell.find("\\pm"), cell.find("†"), cell.find("‡")}));
+    cell.remove_prefix(std::min(cell.find_first_not_of("*$"), cell.size()));
+    return cell.substr(0, cell.find_last_not_of("*%$ ") + 1);
+}
+
+}  // namespace
+
+std::optional<double> figure_in(std::string_view cell) {
+    return rank_in(bare_figure(cell));
 }
 
 Indices indices_between(std::size_t begin, std::size_t end) {
@@ -105,6 +115,12 @@ std::vector<double> Sheet::ranks(std::size_t column, Indices const& rows, Number
             }
             found.push_back(*rank);
         }
+        // Only the whole column tells a decimal comma from one between thousands.
+        if (std::ranges::any_of(rows, [&](std::size_t row) {
+                return bare_figure(table.cell(row, column)).find(',') != std::string_view::npos;
+            })) {
+            found = table.numbers(column, rows, notes.warnings, bare_figure);
+        }
     } else {
         found = table.numbers(column, rows, notes.warnings);
     }
@@ -149,7 +165,8 @@ NamedRanking& RankingsBuilder::begin(std::optional<std::size_t> row, std::string
     auto const& [table, roles, notes] = sheet_;
     auto const cell = row && roles.count ? table.cell(*row, roles.count) : "1";
     auto const count = parse_whole(cell);
-    if (!(parse_decimal(cell) >= 0)) {
+    bool const starts_with_digit = cell.find_first_of("0123456789") == 0;  // As in 1,000,300.
+    if (!starts_with_digit && !(parse_decimal(cell) >= 0)) {
         table.refuse(*row, fmt::format("the count {} is not a number from 0", excerpt(cell)));
     }
     std::vector<Message> repeated;

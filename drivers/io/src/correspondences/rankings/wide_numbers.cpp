@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -10,6 +11,7 @@
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/rankings/grid.hpp"
 #include "correspondences/rankings/readers.hpp"
+#include "io/files.hpp"
 
 namespace epitome::io {
 namespace {
@@ -169,6 +171,44 @@ void warn_of_other_columns(Sheet const& sheet, Grid const& grid) {
     }
 }
 
+Grid without_column(Grid grid, std::size_t j) {
+    grid.columns.erase(grid.columns.begin() + static_cast<std::ptrdiff_t>(j));
+    grid.values.erase(grid.values.begin() + static_cast<std::ptrdiff_t>(j));
+    return grid;
+}
+
+/// For ballots that are no ranks as they stand, but would be without their first or last column.
+void refuse_column_of_counts(Sheet const& sheet, Grid const& grid) {
+    for (std::size_t const j : {grid.columns.size() - 1, std::size_t{0}}) {
+        auto const is_no_rank = [&](double value) {
+            return value > static_cast<double>(grid.length()) || std::fmod(2 * value, 1) > 0;
+        };
+        if (std::ranges::none_of(grid.values[j], is_no_rank)) {
+            continue;
+        }
+        Grid rest = without_column(grid, j);
+        Fit const fit = fit_along(rest, Direction::row);
+        auto const word = sheet.word_for(grid.columns[j]);
+        auto const is_in_heading = [lower = lower_case(word)](char const* part) {
+            return lower.find(part) != lower.npos;
+        };
+        if (fit.are_permutations ||
+            (!fit.misfit &&
+             std::ranges::any_of(std::array{"weight", "voters", "count"}, is_in_heading))) {
+            sheet.refuse("the rows are ranks but for " + sheet.called(grid.columns[j]) + ". Give " +
+                         mention("count", word) + " if it counts or weighs the voters, " +
+                         mention("ignore", word) + " to leave it out, or all the items in " +
+                         mention("columns"));
+        }
+    }
+}
+
+[[noreturn]] void refuse_header_of_pandas(Location const& first_row) {
+    throw InputError(first_row,
+                     "this row may be a header, as pandas writes one, or an input. Give " +
+                         mention("header") + " or " + mention("no-header"));
+}
+
 /// Sets the grid's direction. Returns a cell that is no rank there, if ranks are meant.
 std::optional<Fit::Cell> settle_direction(Sheet const& sheet, Numbers numbers, Grid& grid) {
     auto direction = given_direction(sheet, grid);
@@ -325,15 +365,21 @@ Inputs read_wide_numbers(Sheet sheet, Numbers numbers) {
     auto misfit = settle_direction(sheet, numbers, grid);
     if (misfit && !grid.labels && !grid.headings.empty() && grid.columns.size() > 2 &&
         std::set(grid.values[0].begin(), grid.values[0].end()).size() == grid.rows.size()) {
-        Grid with_ids = grid;
+        Grid with_ids = without_column(grid, 0);
         with_ids.labels = grid.columns.front();
-        with_ids.columns.erase(with_ids.columns.begin());
-        with_ids.values.erase(with_ids.values.begin());
         if (!settle_direction(sheet, Numbers::unknown, with_ids)) {
-            sheet.warn(sheet.called(*with_ids.labels) + " is taken for IDs, as it holds no ranks");
+            sheet.warn(sheet.called(*with_ids.labels) + " is taken for IDs, as it holds no ranks" +
+                       (with_ids.by_rows && !roles.count
+                            ? ". If it counts the voters, give " +
+                                  mention("count", sheet.word_for(*with_ids.labels))
+                            : Message("")));
             grid = std::move(with_ids);
             misfit.reset();
         }
+    }
+    if (misfit && grid.by_rows && grid.columns.size() > 2 && grid.rows.size() > 1 &&
+        !grid.headings.empty() && !roles.count && !roles.are_columns_picked) {
+        refuse_column_of_counts(sheet, grid);
     }
     if (numbers == Numbers::unknown && misfit) {
         auto const cell = table.cell(misfit->first, misfit->second);
@@ -393,7 +439,7 @@ std::optional<Inputs> recognise_permutations(Sheet const& sheet, bool or_images)
     auto const& rows = std::get<ImageRows>(inputs.front().content);
     inputs.front().holds_rankings =
         !rows.columns.empty() && std::ranges::min(rows.images.values()) > 0;
-    if (table.header().empty() && parse_whole(table.cell(0, 0))) {
+    if (table.header().empty() && !table.is_header_stated() && parse_whole(table.cell(0, 0))) {
         settle_counting_first_row(inputs.front(), notes);
     }
     return inputs;
@@ -422,16 +468,23 @@ void settle_counting_first_row(NamedInput& input, ReadingNotes& notes) {
         return;
     }
     auto const rest = images.values().subspan(images.columns());
-    bool const is_header = std::ranges::min(rest) > 0;
-    notes.warnings.emplace_back(
-        Location{input.name, rows.lines.front()},
-        is_header
-            ? Message("taken for a header, as the other rows count from 1")
-            : "this row votes as the identity. If it is a header, as pandas writes one, give " +
-                  mention("header"));
-    if (is_header) {
-        images = {std::vector(rest.begin(), rest.end()), images.rows() - 1, images.columns()};
-        rows.lines.erase(rows.lines.begin());
+    Location const first = {input.name, rows.lines.front()};
+    if (std::ranges::min(rest) <= 0) {
+        refuse_header_of_pandas(first);
+    }
+    notes.warnings.emplace_back(first, "taken for a header, as the other rows count from 1");
+    images = {std::vector(rest.begin(), rest.end()), images.rows() - 1, images.columns()};
+    rows.lines.erase(rows.lines.begin());
+}
+
+void refuse_counting_first_row(CellTable const& table) {
+    auto const extension = extension_of(table.name());
+    auto const columns = indices_between(0, table.columns());
+    if (table.header().empty() && !table.is_header_stated() && table.rows() > 1 &&
+        columns.size() >= most_cells_of_a_pair && (extension == ".csv" || extension == ".tsv") &&
+        std::ranges::all_of(columns,
+                            [&](auto j) { return table.cell(0, j) == std::to_string(j); })) {
+        refuse_header_of_pandas(table.location_of(0));
     }
 }
 
