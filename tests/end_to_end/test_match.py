@@ -55,7 +55,18 @@ def gxl(atoms, bonds):
     return f'<gxl><graph edgemode="undirected">{"".join(nodes)}{"".join(edges)}</graph></gxl>'
 
 
-@pytest.mark.parametrize("write", [graphml, gxl])
+def gexf(atoms, bonds):
+    keys = "".join(
+        f'<attributes class="{owner}"><attribute id="0" title="{name}" type="{kind}"/></attributes>'
+        for owner, name, kind in [("node", "symbol", "string"), ("edge", "order", "integer")]
+    )
+    value = '<attvalues><attvalue for="0" value="{}"/></attvalues>'.format
+    nodes = "".join(f'<node id="{n}">{value(s)}</node>' for n, s in atoms)
+    edges = "".join(f'<edge source="{a}" target="{b}">{value(o)}</edge>' for a, b, o in bonds)
+    return f"<gexf><graph>{keys}<nodes>{nodes}</nodes><edges>{edges}</edges></graph></gexf>"
+
+
+@pytest.mark.parametrize("write", [graphml, gxl, gexf])
 def test_labels_and_bonds_match_molecules_of_unequal_size(write):
     # Only the double bond tells the two oxygens apart.
     bonds = [("a", "b", 1), ("b", "c", 1), ("c", "d", 2), ("c", "e", 1), ("b", "f", 1)]
@@ -301,6 +312,13 @@ def test_a_generator_may_return_graphs_and_a_distance_may_be_in_python(tmp_path)
     graphs = {"source_graph": pair.source, "target_graph": pair.target}
     assert sods[0, 2] == pytest.approx(median(pair.inputs, method="set-median", **graphs).sod)
     assert trials["agreement"].iloc[-1] == 1
+
+
+def test_a_generator_must_say_what_a_square_array_is(tmp_path):
+    Path("mine.py").write_text("import numpy\ndef pair(seed): return (1 - numpy.eye(5),) * 2")
+    config = write_config(tmp_path, instances={"generator": "mine.py:pair"}, methods=["set-median"])
+    failures = run_config(config, status=1).failures
+    assert len(failures) > 0 and failures["message"].str.contains("adjacency matrix").all()
 
 
 def test_a_changed_import_counts_as_changed_code(tmp_path):

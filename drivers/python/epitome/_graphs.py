@@ -204,6 +204,13 @@ def arrays_of_pair(made: Any) -> list[Any]:
     source, target, *truths = (
         made if isinstance(made, tuple) else (made.source, made.target, made.truth)
     )
+    for shape in (getattr(each, "shape", ()) for each in (source, target)):
+        if len(shape) == 2 and shape[0] == shape[1] > 3:
+            raise ValueError(
+                "a square array may be an adjacency matrix or points. Return"
+                " Graph(numpy.transpose(matrix.nonzero()), nodes=range(len(matrix))) or"
+                " Graph(attributes=matrix)"
+            )
     graphs = [_as_graph(source, "the source"), _as_graph(target, "the target")]
     parts = [_parts_of(graph, name) for graph, name in zip(graphs, ("the source", "the target"))]
     truth = truths[0] if truths else []

@@ -1,4 +1,4 @@
-/// GraphML and GXL, with the attributes of their nodes and edges.
+/// GraphML, GXL and GEXF, with the attributes of their nodes and edges.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -48,7 +48,14 @@ public:
             others.front().refuse("a hyperedge: only edges between two nodes can be used");
         }
         auto const mode = graphs.front().attribute(is_gxl_ ? "edgemode" : "edgedefault");
-        is_directed_ = mode == "directed" || mode == "defaultdirected";
+        is_directed_ = mode == "directed" || mode == "defaultdirected" ||
+                       graphs.front().attribute("defaultedgetype") == "directed";
+        for (auto const key : xml_.all("attribute")) {  // GEXF's ids count within their class.
+            std::string const owner(key.parent().attribute("class"));
+            keys_[owner + ' ' + std::string(key.attribute("id"))] = {
+                std::string(key.attribute("title")), owner, key.attribute("type") == "string",
+                std::string(key.child("default").text())};
+        }
         for (auto const key : xml_.all("key")) {
             std::string const id(key.attribute("id"));
             std::string const name(key.attribute("attr.name"));
@@ -100,6 +107,34 @@ private:
         return value;
     }
 
+    struct WrittenValue {
+        std::string name;
+        bool is_text;
+        std::string_view value;
+    };
+
+    [[nodiscard]] std::vector<WrittenValue> gexf_values_of(XmlNode element) const {
+        std::vector<WrittenValue> values;
+        for (auto each = element.child("attvalues").first_child(); !each.empty();
+             each = each.next_sibling()) {
+            auto const key =
+                keys_.find(fmt::format("{} {}", element.name(), each.attribute("for")));
+            if (key != keys_.end()) {
+                values.push_back({key->second.name, key->second.is_text, each.attribute("value")});
+            }
+        }
+        if (element.name() == "edge" && element.parent().name() == "edges") {
+            auto const weight = element.attribute("weight");
+            values.push_back({"weight", false, weight.empty() ? "1" : weight});
+        }
+        for (auto const* const axis : {"x", "y"}) {  // Flat layouts have a z too.
+            if (auto const value = element.child("position").attribute(axis); !value.empty()) {
+                values.push_back({axis, false, value});
+            }
+        }
+        return values;
+    }
+
     WrittenAttributes attributes_of(std::string_view owner) {
         constexpr std::size_t most_values = 50'000'000;
         auto const elements = xml_.all(owner);
@@ -128,6 +163,9 @@ private:
                     bool const is_text = same_name(child.first_child().name(), "string");
                     cells_of(name, is_text)[row] = child.first_child().text();
                 }
+            }
+            for (auto const& [name, is_text, value] : gexf_values_of(elements[row])) {
+                cells_of(name, is_text)[row] = value;
             }
         }
         return found;
