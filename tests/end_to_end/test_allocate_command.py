@@ -82,7 +82,7 @@ def test_equal_rows_draw_no_warning_about_models():
 
 def test_enrolment_from_the_first_patient_is_logged_and_replayed():
     table = patients(30).assign(pain=np.nan)
-    allocate(table[:1], *ARMS, "--stratify", "site", "-o", "arms.csv")
+    assert allocate(table[:1], *ARMS, "--stratify", "site", "-o", "arms.csv")["warnings"] == []
     for rows in 2, 3, 10, 11, 30, 30:
         before = pd.read_csv("arms.csv").set_index("id").part
         # Early patients have their outcomes by now, and the table is kept in another order.
@@ -168,10 +168,15 @@ def test_overfull_plates_are_refused_or_named():
     assert sorted(package.allocate(patients(200), capacity={"A": 120, "B": 80}).sizes) == [80, 120]
 
 
-def test_a_long_export_is_refused_until_its_participants_are_groups():
-    table = pd.DataFrame({"record_id": np.repeat(range(1, 13), 3), "sbp": np.arange(36) * 7 % 31})
-    assert "--group record_id" in allocate(table, "--folds", 2, call=refusal)
-    assert allocate(table, "--folds", 2, "--group", "record_id")["groups"] == [6, 6]
+@pytest.mark.parametrize(
+    "heading, visit",
+    [(name, "visit") for name in ["record_id", "study_id", "PatientNo", "MRN", "mouse"]]
+    + [("screening", "redcap_event_name")],
+)
+def test_a_long_export_is_refused_until_its_participants_are_groups(heading, visit):
+    table = pd.DataFrame({heading: np.repeat(range(1, 13), 3), visit: np.arange(36) % 3})
+    assert f"--group {heading}" in allocate(table, "--folds", 2, call=refusal)
+    assert allocate(table, "--folds", 2, "--group", heading)["groups"] == [6, 6]
 
 
 def test_the_standardised_difference_of_two_arms_is_free_of_a_third_arms_spread():

@@ -245,6 +245,63 @@ def test_censored_times_give_the_difference_in_restricted_means():
     assert found.estimate == expected
 
 
+@pytest.mark.parametrize("heading", ["status", "Died", "os_event"])
+def test_a_column_that_is_named_for_events_is_not_taken_for_censoring(heading):
+    table, _ = enrol(*NAMED)
+    had_event = table.index % 4 > 0
+    design = ["--record", "design.json", "--horizon", 25]
+    expected = figures_of(analyse(table.assign(lost=~had_event), *design, "--censored", "lost"))
+    design += ["--censored", heading]
+    coded = table.assign(**{heading: had_event * 1})
+    assert "--event 1" in analyse(coded, *design, call=refusal)
+    assert figures_of(analyse(coded, *design, "--event", 1)) == expected
+    words = table.assign(**{heading: np.where(had_event, "dead", ["alive", "lost", "left"] * 16)})
+    found = analyse(words, *design, "--event", "dead")
+    assert figures_of(found) == expected and "count as censored" in found["warnings"][0]
+    message = analyse(words, *design, "--event", "death", call=refusal)
+    assert "did you mean 'dead'" in message and "--missing" not in message
+
+
+@pytest.mark.parametrize("values, code", [(np.arange(ROWS) / 7, -999), (np.arange(ROWS) % 2, 9)])
+def test_an_outcome_that_looks_like_a_code_for_unknown_is_named(values, code):
+    table, _ = enrol(*NAMED)
+    table = table.assign(pain=values)
+    assert not any("lies far" in each for each in analyse(table, *NAMED)["warnings"])
+    table.loc[[3, 8], "pain"] = code
+    assert f"--missing {code}" in analyse(table, *NAMED)["warnings"][0]
+
+
+@pytest.mark.parametrize("first", [ROWS, 10])
+def test_labels_by_position_refuse_a_table_that_was_sorted_or_shortened(first):
+    table, _ = enrol(*NAMED)
+    for rows, options in (first, ["--parts", "new=1,control=1"]), (ROWS, ["--extend", "a.csv"]):
+        table[:rows].drop(columns="pain").to_csv("t.csv", index=False)
+        epitome("allocate", "t.csv", *options, "-o", "a.csv")
+    assert analyse(table, labels="a.csv")["draws"] == 99
+    for given in [], ["--columns", "age"]:
+        assert "sorted" in analyse(table.sort_values("pain"), *given, labels="a.csv", call=refusal)
+    for lost in 1, 3:
+        assert "put them back" in analyse(table[lost:], labels="a.csv", call=refusal)
+
+
+@pytest.mark.filterwarnings("ignore::epitome.EpitomeWarning")
+def test_python_never_pairs_labels_with_other_rows():
+    table, arms = enrol(*NAMED)
+    by_pain = table.sort_values("pain")
+    for columns in ["id"], ["site", "age"]:
+        split = package.allocate(table[columns], [1, 1], seed=1)
+        with pytest.raises(ValueError, match="sorted"):
+            package.effect(by_pain, split, outcome="pain")
+    expected = package.effect(table, arms, outcome="pain")
+    with pytest.raises(ValueError, match="another order"):
+        package.effect(by_pain, arms, outcome="pain")
+    for found in (
+        package.effect(table, arms[::-1], outcome="pain"),
+        package.effect(table.assign(part=arms), arms, outcome="pain"),
+    ):
+        assert (found.estimate, found.adjusted_for) == (expected.estimate, ["site", "age"])
+
+
 def test_a_table_may_hold_its_own_labels():
     table, arms = enrol(*NAMED)
     expected = figures_of(analyse(table, *NAMED))

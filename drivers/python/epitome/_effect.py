@@ -71,6 +71,10 @@ def effect(
         options.pop("missing", None)
         options = {**spelling_options(text), **options}
         marks = _native.missing_outcomes(text, marks)
+    if isinstance(labels, pd.Series) and isinstance(table, pd.DataFrame):
+        labels = _labels_by_row(labels, table.index)
+        if not text and _is_column_of(table, labels):
+            options["ignore"] = [*one_or_many(options.get("ignore")), labels.name]
     measured = {"outcome": outcome} | ({} if censored is None else {"censored": censored})
     for role, values in measured.items():
         if not Columns(data).is_key(values):
@@ -115,6 +119,25 @@ def effect(
         arms=pd.DataFrame(answer.pop("arms"), index),
         **answer,
     )
+
+
+def _is_column_of(table: pd.DataFrame, labels: pd.Series) -> bool:
+    return labels.name in table.columns and bool(labels.equals(table[labels.name]))
+
+
+def _labels_by_row(labels: pd.Series, rows: pd.Index) -> pd.Series:
+    """The labels in the order of the rows, if their index names the same rows in another."""
+    index = labels.index
+    is_same_set = len(rows) == len(index) and rows.is_unique and rows.isin(index).all()
+    if index.equals(rows) or not is_same_set:
+        return labels
+    if index.equals(pd.RangeIndex(len(index))):
+        # A Series that was made from a plain list has this index too.
+        raise ValueError(
+            "the table's index lists the rows in another order than that of labels. Give"
+            " labels.loc[table.index] to go by the index, or labels.to_numpy() to go by position"
+        )
+    return labels.reindex(rows)
 
 
 def _outcomes_by_row(outcome: Any, table: Any, data: Any, id_column: Any) -> pd.Series:

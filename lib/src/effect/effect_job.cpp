@@ -179,11 +179,7 @@ EffectReport run_effect(EffectRequest request) {
     auto const source = detail::trace_labels(request);
     report.warnings.insert(report.warnings.end(), source.warnings.begin(), source.warnings.end());
     report.arm_names = arm_names(request, source.label_of_part);
-    Labels parts(request.labels.size());
-    std::ranges::transform(request.labels, parts.begin(), [&](Part label) {
-        return static_cast<Part>(std::ranges::find(source.label_of_part, label) -
-                                 source.label_of_part.begin());
-    });
+    auto const parts = detail::parts_of(request.labels, source.label_of_part);
 
     Stopwatch const clock;
     auto& plan = *source.plan;

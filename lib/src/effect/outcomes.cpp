@@ -1,10 +1,12 @@
 #include "effect/outcomes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/names.hpp"
 #include "core/text.hpp"
@@ -16,6 +18,22 @@ namespace {
 
 bool is_any_of(std::string const& word, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words, [&](auto other) { return same_name(word, other); });
+}
+
+/// Throws InputError if the column has several values and `event` is given, but is none of them.
+Categories levels_with_event(NamedTable const& table, Column const& column,
+                             std::string const& event) {
+    auto levels = categories_of(column);
+    std::vector const names(levels.names.begin() + (levels.has_missing ? 1 : 0),
+                            levels.names.end());
+    if (!event.empty() && names.size() > 1 &&
+        std::ranges::none_of(names, [&](auto const& name) { return same_name(name, event); })) {
+        throw InputError({table.name},
+                         mention("event") +
+                             fmt::format(" must be in column {}: ", excerpt(column.name)) +
+                             unknown_name_message("value", event, names));
+    }
+    return levels;
 }
 
 /// 1 or 0 for each of the column's values, and NaN for the missing cells.
@@ -76,28 +94,70 @@ std::vector<double> outcomes_in(NamedTable const& table, std::string const& name
         }
         return column.numbers;
     }
-    auto const levels = categories_of(column);
+    auto const levels = levels_with_event(table, column, event);
     auto const values = values_of_levels(table, column, levels, event);
     std::vector<double> outcomes(levels.codes.size());
     std::ranges::transform(levels.codes, outcomes.begin(), [&](auto code) { return values[code]; });
     return outcomes;
 }
 
+/// Other programs take a column that is 1 for an event, the reverse of `censored`.
+bool is_named_for_events(std::string const& heading) {
+    auto const has_any = [name = lower_case(heading)](std::initializer_list<char const*> words) {
+        return std::ranges::any_of(words, [&](auto word) { return name.find(word) != name.npos; });
+    };
+    return has_any({"stat", "event", "died", "dead", "death", "relaps", "recur", "progress", "fail",
+                    "observed", "delta"}) &&
+           !has_any({"cens", "free", "alive"});
+}
+
+/// 0 where the column has the event, 1 where it has another value, and NaN where it has none.
+std::vector<double> all_but_events(NamedTable const& table, Column const& column,
+                                   std::string const& event, std::vector<Message>& warnings) {
+    constexpr std::size_t most_named = 8;
+    auto const levels = levels_with_event(table, column, event);
+    std::vector<double> values(levels.names.size(), std::numeric_limits<double>::quiet_NaN());
+    std::vector<std::string> others;
+    for (std::size_t code = levels.has_missing ? 1 : 0; code < values.size(); ++code) {
+        values[code] = same_name(levels.names[code], event) ? 0 : 1;
+        if (values[code] == 1 && others.size() < most_named) {
+            others.push_back(excerpt(levels.names[code]));
+        }
+    }
+    if (others.size() > 1) {
+        warnings.emplace_back(fmt::format("only {} is an event, so these count as censored: {}",
+                                          excerpt(event), fmt::join(others, ", ")));
+    }
+    std::vector<double> flags(levels.codes.size());
+    std::ranges::transform(levels.codes, flags.begin(), [&](auto code) { return values[code]; });
+    return flags;
+}
+
 std::vector<double> censoring_in(NamedTable const& table, EffectRequest const& request,
-                                 std::span<double const> times) {
-    auto flags = outcomes_in(table, request.censored, request.event);
+                                 std::span<double const> times, std::vector<Message>& warnings) {
+    auto const column = column_of(table, request.censored);
+    if (request.event.empty() && is_named_for_events(column.name)) {
+        throw InputError({table.name},
+                         fmt::format("by its name, column {} may mark the events and not the "
+                                     "censored times. Give its value for an event, as in ",
+                                     excerpt(column.name)) +
+                             mention("event", "1"));
+    }
+    auto flags = request.event.empty() ? outcomes_in(table, request.censored, "")
+                                       : all_but_events(table, column, request.event, warnings);
     for (std::size_t row = 0; row < flags.size(); ++row) {
         if (times[row] < 0) {
             throw located(table, CellError(row, "a time to an event cannot be negative"));
         }
         if (!std::isnan(times[row]) && flags[row] != 0 && flags[row] != 1) {
-            throw located(
-                table, CellError(row, fmt::format("column {} must be yes or no, or else name its "
-                                                  "value for an event with ",
-                                                  excerpt(request.censored)) +
-                                          mention("event")));
+            auto const fault =
+                std::isnan(flags[row])
+                    ? Message("is empty, though the row has a time")
+                    : "must be yes or no, or else name its value for an event with " +
+                          mention("event");
+            throw located(table,
+                          CellError(row, fmt::format("column {} ", excerpt(column.name)) + fault));
         }
-        flags[row] = request.event.empty() ? flags[row] : 1 - flags[row];
     }
     return flags;
 }
@@ -110,8 +170,35 @@ std::vector<std::string> recorded_marks(DesignRecord const& record) {
     return marks == nullptr ? std::vector<std::string>() : *marks;
 }
 
-/// A number that marked a missing baseline marks a missing outcome too if it lies far from all the
-/// others, as -99 would. 0 never does.
+/// Whether `mark` lies far from all the outcomes that are not among `marks`, as -99 would. 0 never
+/// does.
+bool stands_apart(double mark, std::span<double const> marks, std::span<double const> outcomes) {
+    double least = std::numeric_limits<double>::infinity();
+    double most = -least;
+    for (double const outcome : outcomes) {
+        if (std::ranges::count(marks, outcome) == 0) {
+            least = std::fmin(least, outcome);
+            most = std::fmax(most, outcome);
+        }
+    }
+    return (mark < 0 && least >= 0) ||
+           (mark != 0 && std::max(least - mark, mark - most) > 1 + most - least);
+}
+
+void warn_of_usual_codes(std::span<double const> outcomes, std::vector<Message>& warnings) {
+    constexpr std::array<double, 12> codes = {9,  99,  999,  9999,  99999, 888,
+                                              -9, -99, -999, -9999, -88,   -888};
+    for (double const code : codes) {
+        if (std::ranges::count(outcomes, code) > 0 && stands_apart(code, codes, outcomes)) {
+            warnings.push_back(fmt::format("the outcome {} lies far from the others, but counts. "
+                                           "If it means unknown, give ",
+                                           code) +
+                               mention("missing", fmt::to_string(code)));
+        }
+    }
+}
+
+/// A number that marked a missing baseline marks a missing outcome too if it stands apart.
 void apply_numeric_marks(DesignRecord const& record, std::span<double> outcomes,
                          std::vector<Message>& warnings) {
     std::vector<double> marks;
@@ -121,18 +208,8 @@ void apply_numeric_marks(DesignRecord const& record, std::span<double> outcomes,
             marks.push_back(*number);
         }
     }
-    double least = std::numeric_limits<double>::infinity();
-    double most = -least;
-    for (double const outcome : outcomes) {
-        if (std::ranges::count(marks, outcome) == 0) {
-            least = std::fmin(least, outcome);
-            most = std::fmax(most, outcome);
-        }
-    }
     for (double const mark : marks) {
-        bool const is_negative_code = mark < 0 && least >= 0;
-        if (is_negative_code ||
-            (mark != 0 && std::max(least - mark, mark - most) > 1 + most - least)) {
+        if (stands_apart(mark, marks, outcomes)) {
             std::ranges::replace(outcomes, mark, std::numeric_limits<double>::quiet_NaN());
         } else {
             warnings.push_back(
@@ -155,8 +232,9 @@ Outcomes outcomes_of(EffectRequest const& request, std::vector<Message>& warning
     if (request.record) {
         apply_numeric_marks(*request.record, outcomes.values, warnings);
     }
+    warn_of_usual_codes(outcomes.values, warnings);
     if (has_censoring) {
-        outcomes.censored = censoring_in(table, request, outcomes.values);
+        outcomes.censored = censoring_in(table, request, outcomes.values, warnings);
     }
     return outcomes;
 }

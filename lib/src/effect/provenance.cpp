@@ -58,6 +58,11 @@ Labels labels_by_name(EffectRequest const& request) {
     return order;
 }
 
+std::vector<std::string> ids_in(EffectRequest const& request) {
+    auto const& id = request.design.selection.id;
+    return id.empty() ? std::vector<std::string>() : ids_of(request.design.table, id);
+}
+
 /// That release had other defaults.
 void as_in_release_1_1(SplitRequest& design) {
     design.options.method = design.options.method.empty() ? "fair" : design.options.method;
@@ -198,22 +203,46 @@ void check_baseline(EffectRequest const& request, TableReport const& table) {
         mention("columns"));
 }
 
+/// Labels that stand in the recorded order, beside rows that do not, would be other patients'.
+void check_places(EffectRequest const& request, TableReport const& table) {
+    auto const& record = *request.record;
+    auto const sums =
+        checksums_of(parts_of(request.labels, labels_by_name(request)), ids_in(request));
+    if (record.labels.empty() || sums.front() != record.labels.front() ||
+        (sums.size() > 1 && sums == record.labels)) {
+        return;
+    }
+    auto const now = baseline_of(table.encoded);
+    auto const is_reordered = [&](auto const& column) {
+        auto const& [name, summary] = column;
+        return now.contains(name) && now.at(name) == summary && record.places.contains(name) &&
+               table.places.sums.contains(name) &&
+               table.places.sums.at(name) != record.places.at(name);
+    };
+    if (std::ranges::any_of(*record.baseline, is_reordered) ||
+        (has_recorded_values(record, table) &&
+         have_moved({record.rows, record.places}, table.places))) {
+        throw InputError({request.design.table.name},
+                         "the rows were sorted since the allocation, and these labels go by "
+                         "position, so they would be other rows'. Restore the order. Only labels "
+                         "that were made with an " +
+                             mention("id") + " follow their rows");
+    }
+}
+
 /// Each row's step. Empty unless the labels and the rows are the record's.
 std::vector<std::int32_t> enrolment_steps(EffectRequest const& request, LabelsView label_of_part) {
     auto const& record = *request.record;
-    auto const& id = request.design.selection.id;
-    auto const ids = id.empty() ? std::vector<std::string>() : ids_of(request.design.table, id);
+    auto const ids = ids_in(request);
     std::unordered_map<std::string, std::int32_t> step_of;
     for (std::size_t step = 1; step < record.steps.size(); ++step) {
         for (auto const& arrival : record.steps[step].arrivals) {
             step_of[id_by_value(arrival)] = static_cast<std::int32_t>(step);
         }
     }
-    Labels parts(request.labels.size());
+    auto const parts = parts_of(request.labels, label_of_part);
     std::vector<std::int32_t> steps(parts.size());
     for (std::size_t row = 0; row < parts.size(); ++row) {
-        parts[row] = static_cast<Part>(std::ranges::find(label_of_part, request.labels[row]) -
-                                       label_of_part.begin());
         auto const found = step_of.find(ids.empty() ? std::to_string(row) : id_by_value(ids[row]));
         steps[row] = found == step_of.end() ? 0 : found->second;
     }
@@ -248,6 +277,7 @@ Provenance trace_by_record(EffectRequest const& request) {
     auto found = planned(std::move(design));
     if (record.baseline) {
         check_baseline(request, found.plan->table.report);
+        check_places(request, found.plan->table.report);
     }
     if (record.steps.size() > 1 && has_recorded_values(record, found.plan->table.report)) {
         found.label_of_part = labels_by_name(request);
@@ -334,6 +364,14 @@ Provenance trace_without_record(EffectRequest const& request) {
 }
 
 }  // namespace
+
+Labels parts_of(LabelsView labels, LabelsView label_of_part) {
+    Labels parts(labels.size());
+    std::ranges::transform(labels, parts.begin(), [&](Part label) {
+        return static_cast<Part>(std::ranges::find(label_of_part, label) - label_of_part.begin());
+    });
+    return parts;
+}
 
 Provenance trace_labels(EffectRequest const& request) {
     auto found = request.record ? trace_by_record(request) : trace_without_record(request);

@@ -23,4 +23,7 @@ struct Provenance {
 /// InputError if the baseline differs from the record's, or if the design balanced the outcome.
 [[nodiscard]] Provenance trace_labels(EffectRequest const& request);
 
+/// Each row's part, by the design's numbers.
+[[nodiscard]] Labels parts_of(LabelsView labels, LabelsView label_of_part);
+
 }  // namespace epitome::detail

@@ -43,7 +43,7 @@ TableEncoder::TableEncoder(TypedTable const& table, Selection const& selection,
     find_columns();
     survey_numbers(selection.earlier_places);
     starts_ = plan_encoding(encoders_, table, selection, outline_, warnings);
-    if (outline_.features.empty() && text_columns_.empty()) {
+    if (outline_.features.empty() && text_columns_.empty() && table.rows() > 1) {
         warnings.emplace_back("no column in use varies, so all rows count as equal");
     }
     if (group_columns_.empty()) {

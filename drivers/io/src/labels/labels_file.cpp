@@ -429,11 +429,18 @@ NamedLabels read_labels(Path const& path, TableRows const& table, std::string co
     bool const has_series_name = file.entries() == rows + 1 && file.drop_series_name();
     if (file.entries() != rows) {
         bool const is_one_off = file.entries() == rows + 1 || file.entries() + 1 == rows;
-        file.refuse(fmt::format("{} labels for a table of {} rows. ", file.entries(), rows) +
-                    (is_one_off ? "If the table's first line was misjudged, give " +
-                                      mention("header") + " or " + mention("no-header") +
-                                      "; if this file's was, head the labels with the word part"
-                                : "Give each row's part, not the numbers of one part's rows"));
+        auto cause = Message(fmt::format("{} labels for a table of {} rows", file.entries(), rows));
+        if (file.entries() > rows) {
+            cause += ". If rows were deleted from the table, put them back";
+        }
+        if (is_one_off) {
+            cause += ". If the table's first line was misjudged, give " + mention("header") +
+                     " or " + mention("no-header") +
+                     "; if this file's was, head the labels with the word part";
+        } else if (file.entries() < rows) {
+            cause += ". Give each row's part, not the numbers of one part's rows";
+        }
+        file.refuse(cause);
     }
     file.use_row_numbers();
     auto labels = file.labels(table.may_have_gaps);

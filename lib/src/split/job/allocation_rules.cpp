@@ -77,6 +77,25 @@ std::size_t count_allocations(detail::SplitPlan const& plan, LabelsView labels, 
     return seen.size();
 }
 
+/// Whether a heading such as `record_id`, `Patient No.` or `mouse` says whose row it is.
+bool names_participants(std::string const& heading) {
+    static constexpr std::array alone = {"record", "patient",   "subject", "subj",  "participant",
+                                         "person", "volunteer", "usubj",   "mouse", "mrn"};
+    static constexpr std::array numbered = {"p",   "pt",    "pat",   "ppt",
+                                            "rat", "study", "child", "animal"};
+    auto word = lower_case(heading);
+    std::erase_if(word, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+    constexpr std::array<std::string_view, 6> endings = {"id", "no", "nr", "num", "number", "code"};
+    return word == "id" || std::ranges::count(alone, word) > 0 ||
+           std::ranges::any_of(endings, [&](std::string_view ending) {
+               if (!word.ends_with(ending)) {
+                   return false;
+               }
+               auto const stem = word.substr(0, word.size() - ending.size());
+               return std::ranges::count(alone, stem) + std::ranges::count(numbered, stem) > 0;
+           });
+}
+
 void warn_of_few_allocations(detail::SplitPlan const& plan, SplitReport& report) {
     constexpr std::size_t enough = 21;  // for a p-value under 0.05
     auto const& options = plan.options;
@@ -157,21 +176,18 @@ std::uint64_t secret_seed() {
 }
 
 void detail::refuse_repeated_participants(SplitRequest const& request) {
-    constexpr std::array words = {"",        "record", "patient",     "pat",   "p",
-                                  "subject", "subj",   "participant", "usubj", "person"};
     auto const& selection = request.selection;
     if (!selection.group.empty() || !request.options.groups.empty() ||
         !request.capacities.empty() || !selection.columns.empty()) {
         return;
     }
     auto const headings = headings_of(request.table);
+    // REDCap lets each project name its participants' column, but always exports it first.
+    bool const is_redcap = std::ranges::any_of(
+        headings, [](Column const& column) { return column.name.starts_with("redcap_"); });
     for (std::size_t j = 0; j < headings.size(); ++j) {
         auto const& name = headings[j].name;
-        auto word = lower_case(name);
-        std::erase_if(word, [](unsigned char letter) { return std::isalnum(letter) == 0; });
-        bool const ends_in_id = word.ends_with("id");
-        word.resize(word.size() - (ends_in_id ? 2 : 0));
-        if (std::ranges::count(words, word) == 0 || (!ends_in_id && word.size() <= 3) ||
+        if ((!names_participants(name) && !(is_redcap && j == 0)) ||
             same_name(name, selection.id) || same_name(name, selection.stratify) ||
             same_name(name, selection.apart) ||
             std::ranges::count(find_listed_columns(headings, selection.ignore), j) > 0) {
