@@ -161,6 +161,18 @@ def test_plates_keep_to_their_capacities(options, sizes):
     assert len(list(Path("plates").glob("*.csv"))) == len(sizes)
 
 
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_later_samples_fill_the_plates_to_the_last_well(seed):
+    options = ["--capacity", "A=24,B=24,C=12", "--id", "id", "--seed", seed]
+    allocate(patients(45), *options, "-o", "arms.csv")
+    first = pd.read_csv("arms.csv")
+    for rows in 55, 57, 58, 59, 60:
+        allocate(patients(rows), *IN_PLACE, "--seed", seed)
+    last = pd.read_csv("arms.csv")
+    assert last[:45].equals(first)
+    assert last.part.value_counts().to_dict() == {"A": 24, "B": 24, "C": 12}
+
+
 def test_overfull_plates_are_refused_or_named():
     plates = ["--parts", "A=96,B=96"]
     assert "room for 192 rows" in allocate(patients(200), *plates, "--capacity", 96, call=refusal)

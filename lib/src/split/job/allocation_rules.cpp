@@ -241,15 +241,22 @@ void detail::fit_to_capacities(SplitRequest& request, std::size_t rows) {
     }
 }
 
-void detail::check_allocation(SplitPlan const& plan, SplitReport& report) {
-    for (std::size_t part = 0; part < report.capacities.size(); ++part) {
-        if (static_cast<double>(report.sizes[part]) > report.capacities[part]) {
-            throw InputError(
-                fmt::format(
-                    "the rows that stay together or stay put give a part {} rows, over its ",
-                    report.sizes[part]) +
-                mention("capacity") + fmt::format(" of {}. Add a part", report.capacities[part]));
+std::optional<std::size_t> detail::first_overfull(std::span<std::size_t const> sizes,
+                                                  std::span<double const> capacities) {
+    for (std::size_t part = 0; part < capacities.size(); ++part) {
+        if (static_cast<double>(sizes[part]) > capacities[part]) {
+            return part;
         }
+    }
+    return std::nullopt;
+}
+
+void detail::check_allocation(SplitPlan const& plan, SplitReport& report) {
+    if (auto const part = first_overfull(report.sizes, report.capacities)) {
+        throw InputError(
+            fmt::format("the rows that stay together or stay put give a part {} rows, over its ",
+                        report.sizes[*part]) +
+            mention("capacity") + fmt::format(" of {}. Add a part", report.capacities[*part]));
     }
     warn_of_few_allocations(plan, report);
 }

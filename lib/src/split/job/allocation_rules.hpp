@@ -14,6 +14,10 @@ void refuse_repeated_participants(SplitRequest const& request);
 /// the rest. Throws InputError if the rows do not fit.
 void fit_to_capacities(SplitRequest& request, std::size_t rows);
 
+/// The first part that holds more than its capacity. `capacities` may be empty.
+[[nodiscard]] std::optional<std::size_t> first_overfull(std::span<std::size_t const> sizes,
+                                                        std::span<double const> capacities);
+
 /// Throws InputError if a part of the report holds more than its capacity. Warns if a trial in
 /// memory has too few possible allocations for a significant result.
 void check_allocation(SplitPlan const& plan, SplitReport& report);

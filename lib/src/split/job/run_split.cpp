@@ -94,6 +94,13 @@ void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& re
         findings.add(batch, labels);
         bins.add(batch, labels);
     });
+    // An enrolment's coin knows no capacities. Where it overfills a part, the shares must be met.
+    if (rows.held() != nullptr && options.method == nearly_random_name && !options.fixed.empty() &&
+        first_overfull(split.sizes, plan.capacities)) {
+        auto filling = options;
+        filling.method = "fair";
+        split = draw_split(rows, filling, route, [](RowBatch const&, LabelsView) {});
+    }
     report.seconds = plan.seconds_on_copies + clock.seconds();
     if (rows.held() != nullptr) {
         findings.add(*rows.held(), split.labels);
