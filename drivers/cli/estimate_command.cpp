@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -13,32 +14,34 @@ namespace epitome::cli {
 namespace {
 
 /// The record that is named, or the one beside the answers. If those were saved under a new name,
-/// the records of samples in their folder.
+/// the records of samples in their folder: the smallest first, as it lacks the fewest answers.
 std::vector<io::Path> candidate_records(EstimateArguments const& arguments) {
     io::Path const answers = arguments.answers.names.front();
     if (!arguments.record.empty()) {
         return {arguments.record};
     }
-    std::vector<io::Path> found;
+    if (auto const beside = io::record_beside(answers); io::peek_at_sample_record(beside)) {
+        return {beside.lexically_normal()};
+    }
+    std::set<std::pair<std::size_t, io::Path>> found;
     std::error_code ignored;
     auto const folder = answers.has_parent_path() ? answers.parent_path() : ".";
     for (auto const& entry : std::filesystem::directory_iterator(folder, ignored)) {
-        if (entry.path().native().ends_with(".record.json") &&
-            io::peek_at_sample_record(entry.path())) {
-            found.push_back(entry.path().lexically_normal());
+        if (entry.path().native().ends_with(".record.json")) {
+            if (auto const record = io::peek_at_sample_record(entry.path())) {
+                found.emplace(record->sample.rows.size(), entry.path().lexically_normal());
+            }
         }
-    }
-    if (auto const beside = io::record_beside(answers).lexically_normal();
-        std::ranges::count(found, beside) > 0) {
-        return {beside};
     }
     if (found.empty()) {
         throw InputError({answers.string()},
                          "the record that was written with this sample is not in its folder. Name "
                          "it with --record");
     }
-    std::ranges::sort(found);
-    return found;
+    std::vector<io::Path> paths;
+    std::ranges::transform(found, std::back_inserter(paths),
+                           [](auto const& one) { return one.second; });
+    return paths;
 }
 
 /// Reads the frame and the answers as one record says, and keeps the frame for the next.
@@ -66,8 +69,9 @@ public:
             layout_ = layout;
         }
         detail::check_sample(request_.sample, request_.frame);
+        std::vector<Message> said_later;
         std::ignore = detail::match_answers(request_.frame, request_.sample, request_.answers,
-                                            request_.outcome);
+                                            request_.outcome, said_later);
         return request_;
     }
 
@@ -171,14 +175,19 @@ ExitStatus estimate_command(EstimateArguments const& arguments) {
     auto const records = candidate_records(arguments);
     SurveyReader reader(arguments);
     EstimateRequest* request = nullptr;
+    Message refusals = "the answers fit no sample whose record is in their folder";
     for (auto record = records.begin(); request == nullptr; ++record) {
         try {
             request = &reader.read(*record);
             say(fmt::format("{} of {} rows, drawn as {} says", request->sample.rows.size(),
                             request->sample.frame_rows, record->string()));
-        } catch (InputError const&) {
-            if (record + 1 == records.end()) {
+        } catch (InputError const& error) {
+            if (records.size() == 1) {
                 throw;
+            }
+            refusals += fmt::format("\n  {}: ", record->string()) + error.message();
+            if (record + 1 == records.end()) {
+                throw InputError(refusals);
             }
         }
     }

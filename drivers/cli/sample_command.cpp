@@ -17,7 +17,7 @@ io::Path record_path(SampleArguments const& arguments) {
     return arguments.record.empty() ? io::record_beside(arguments.common.output) : arguments.record;
 }
 
-/// Throws InputError if an output cannot be written, or if answers would be lost with it.
+/// Throws InputError if an output cannot be written, or if answers or a draw would be lost with it.
 void check_outputs(SampleArguments const& arguments) {
     auto const& output = arguments.common.output;
     auto const frame = arguments.table.files();
@@ -37,6 +37,11 @@ void check_outputs(SampleArguments const& arguments) {
                          "this sample has changed since it was drawn, and may hold answers. Name "
                          "another file, or remove this one");
     }
+    if (earlier && earlier->has_drawn_seed) {
+        throw InputError({record.string()},
+                         "this records a draw with a random seed, whose answers cannot be analysed "
+                         "without it. Name another output, or remove this record");
+    }
 }
 
 void write_outputs(SampleArguments const& arguments, io::TableFile& frame, SampleReport& report) {
@@ -53,7 +58,9 @@ void write_outputs(SampleArguments const& arguments, io::TableFile& frame, Sampl
             "the frame has such a column of its own, so the added ones are called {} and {}",
             added[0], added[1]));
     }
-    io::SampleRecord record{report.sample, arguments.given};
+    io::SampleRecord record{.sample = report.sample,
+                            .options = arguments.given,
+                            .has_drawn_seed = arguments.has_drawn_seed};
     record.options["seed"] = arguments.request.seed;
     std::deque<io::OutputFile> files;
     if (arguments.common.writes_result()) {

@@ -15,6 +15,7 @@ struct SampleArguments {
     SampleRequest request;  ///< With the options alone, as the table is not yet read.
     io::Path record;
     OptionValues given;  ///< For the record.
+    bool has_drawn_seed = false;
 };
 
 struct EstimateArguments {

@@ -11,6 +11,11 @@
 namespace epitome::cli {
 namespace {
 
+bool draws_seed(CLI::App const& command) {
+    auto const& typed = command.get_option("--seed")->results();
+    return !typed.empty() && same_name(typed.back(), "random");
+}
+
 void add_table_name(CLI::App& command, TableArguments& table) {
     command
         .add_option("TABLE", table.names,
@@ -87,10 +92,7 @@ Command declare_split_job(CLI::App& command, bool is_allocation) {
         ->type_name("FILE");
     add_streaming_flags(command, arguments->streaming);
     add_design_flags(command, arguments->table, arguments->request, arguments->given);
-    command.callback([&command, arguments] {
-        auto const& typed = command.get_option("--seed")->results();
-        arguments->has_drawn_seed = !typed.empty() && same_name(typed.back(), "random");
-    });
+    command.callback([&command, arguments] { arguments->has_drawn_seed = draws_seed(command); });
     return {.flags = &command,
             .run_together = [arguments](auto& team) { return split_command(*arguments, team); }};
 }
@@ -173,6 +175,7 @@ Command declare_sample(CLI::App& program) {
         "  epitome sample voters.csv --rows 1000 --seed random -o poll.csv\n"
         "  epitome sample firms.csv --rows north=40,south=60 --stratify region -o survey.csv\n"
         "  mpirun -n 8 epitome sample logs-*.csv.gz --rows 0.1% --memory 2G -o subset.csv");
+    command.callback([&command, arguments] { arguments->has_drawn_seed = draws_seed(command); });
     return {.flags = &command,
             .run_together = [arguments](auto& team) { return sample_command(*arguments, team); }};
 }

@@ -80,6 +80,43 @@ def test_answers_may_be_sorted_renamed_and_saved_in_another_layout():
         assert [result[key] for key in FIGURES] == pytest.approx([plain[key] for key in FIGURES])
 
 
+def test_rows_that_are_left_out_have_not_answered():
+    lakes()
+    epitome("sample", "frame.csv", "--rows", "100%", "-o", "census.csv")
+    answers = answered("--proportional-to", "area").assign(boat=["oar", "sail"] * 15)
+    answers.loc[::4, ["fish", "boat"]] = np.nan
+    blank = analyse(answers, "--by", "boat")
+    assert blank["answers"] == 22
+    assert analyse(answers.dropna()[::-1], "--by", "boat", name="answers.csv") == blank
+
+
+def test_rows_with_a_name_are_known_though_a_spreadsheet_changed_some_cells():
+    lakes()
+    answers = answered()
+    plain = analyse(answers)
+    answers.loc[3, "zone"] = "middle"
+    result = analyse(answers.round({"area": 0})[::-1])
+    assert [result[key] for key in FIGURES] == [plain[key] for key in FIGURES]
+    assert "'zone', 'area' differ" in result["warnings"][0]
+
+
+def test_a_draw_with_a_random_seed_is_not_replaced():
+    lakes()
+    command = ["sample", "frame.csv", "--rows", 9, "--seed", "random", "-o", "sample.csv"]
+    epitome(*command)
+    record = Path("sample.csv.record.json").read_text()
+    assert "remove this record" in refusal(*command)
+    assert Path("sample.csv.record.json").read_text() == record
+
+
+def test_each_record_in_the_folder_says_why_it_does_not_fit():
+    frame = lakes()
+    answered()
+    epitome("sample", "frame.csv", "--rows", 9, "-o", "pilot.csv")
+    message = analyse(frame.assign(fish=1), name="answers.csv", call=refusal)
+    assert "pilot.csv.record.json: answers.csv:" in message and "sample.csv.record.json" in message
+
+
 def test_answers_whose_rows_are_not_the_samples_are_refused():
     frame = lakes()
     answers = answered()
@@ -87,7 +124,7 @@ def test_answers_whose_rows_are_not_the_samples_are_refused():
     for table, message in [
         (pd.concat([answers[1:], stranger]), "sample.csv:31: row 30, this row is not one"),
         (pd.concat([answers, answers[:1]]), "more often than it was drawn"),
-        (answers[2:], "2 of the sample's 30 rows are not here"),
+        (answers.assign(lake=answers.lake.to_numpy()[::-1]), "this row is not one"),
         (answers[["zone", "fish"]], "too few of the frame's columns"),
         (answers.assign(fish=np.nan), "0 rows have an answer"),
     ]:

@@ -69,6 +69,32 @@ def test_chances_follow_the_size_until_they_reach_one():
     assert np.allclose(drawn.weights, 1 / expected[drawn.rows])
 
 
+def test_a_stratum_that_is_smaller_than_the_size_for_all_others_is_taken_whole():
+    frame = pd.DataFrame({"x": np.arange(43) % 7, "kind": ["rare"] * 3 + ["usual"] * 40})
+    assert sample(frame, {"*": 10}, stratify="kind").weights.tolist() == [1] * 3 + [4] * 10
+    with pytest.raises(ValueError, match="cannot draw 10 of the 3 rows"):
+        sample(frame, {"rare": 10, "*": 10}, stratify="kind")
+
+
+@pytest.mark.parametrize("index", [np.arange(600), np.arange(600)[::-1] * 2])
+def test_answers_in_a_series_go_to_the_rows_that_its_index_names(index):
+    frame, rate = towns()
+    frame.index = index
+    drawn = sample(frame, 60, proportional_to="people", **QUICK)
+    answers = pd.Series(rate, index).iloc[drawn.rows].mask(np.arange(60) % 9 == 0)
+    plain = estimate(frame, drawn, outcome=answers.to_numpy()).mean
+    for given in (answers.sort_values(), answers.dropna(), answers.reset_index(drop=True)):
+        assert estimate(frame, drawn, outcome=given).mean == plain
+
+
+def test_words_are_counted_in_any_letter_case_but_short_codes_are_not():
+    frame, _ = towns(60)
+    census = sample(frame, "100%")
+    typed = estimate(frame, census, outcome=["yes", "Yes", "yes", "NO", "no", "no"] * 10)
+    assert typed.shares["mean"].to_dict() == pytest.approx({"yes": 0.5, "no": 0.5})
+    assert len(estimate(frame, census, outcome=["AA", "Aa", "aa"] * 20).shares) == 3
+
+
 def test_groups_are_whole_and_their_rows_near_the_number_asked_for():
     frame, _ = towns()
     for seed in range(10):
@@ -146,6 +172,8 @@ def test_only_the_drawn_rows_and_the_columns_of_the_draw_count():
         assert estimate(points, drawn, outcome=outcome).low == plain.low
     with pytest.raises(ValueError, match="not one of the sample's"):
         estimate(points, drawn, outcome=answers[::-1])
+    with pytest.raises(ValueError, match="sorted or changed"):
+        estimate(points[::-1], drawn, outcome=outcome[drawn.rows])
     with pytest.raises(ValueError, match="frame of 300 rows"):
         estimate(points[1:], drawn, outcome=answers[1:])
 

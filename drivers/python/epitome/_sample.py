@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +19,7 @@ from ._options import takes_options
 from ._tables import as_table, job_table
 
 CELL_OPTIONS = ("missing", "decimal", "dates", "categorical", "group", "id")
+CHECKED_COLUMNS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,8 @@ class _Draw:
     """What the library calls each of the frame's columns."""
     added: dict[str, NDArray[Any]]
     """The columns that were given as a value for each row."""
+    digests: dict[Any, int]
+    """Of the drawn cells in some of the columns that were used."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +103,10 @@ def sample(
     answer = _native.sample(given.table, {**given.options, "rows": str(rows), "threads": threads})
     warn(answer["warnings"])
     known = {**given.options, "used": answer["columns"], "frame_rows": len(data)}
-    draw = _Draw(known, dict(zip(own.labels, columns.names)), added)
+    names = dict(zip(own.labels, columns.names))
+    used = set(answer["columns"])
+    checked = [label for label, name in names.items() if name in used][:CHECKED_COLUMNS]
+    draw = _Draw(known, names, added, _digests(pd.DataFrame(data), answer["rows"], checked))
     return Sample(answer["rows"], answer["probabilities"], answer["seed"], draw)
 
 
@@ -110,7 +117,8 @@ def estimate(
 
     `frame` is the one that the sample was drawn from, in the same order. `outcome` is one of its
     columns, which is missing in the other rows, or a value for each drawn row. Answers may be
-    missing. `by` is given likewise, and its values are subgroups.
+    missing. A Series that kept the frame's index may be in any order, and lack rows. `by` is given
+    likewise, and its values are subgroups.
     """
     if not isinstance(sample, Sample):
         raise ValueError(f"sample is what epitome.sample returned, not {sample!r:.60}")
@@ -120,6 +128,9 @@ def estimate(
             f"the sample was drawn from a frame of {draw.options['frame_rows']} rows, but this has"
             f" {len(data)}"
         )
+    digests = _digests(data, sample.rows, list(draw.digests))
+    if 2 * sum(draw.digests[label] != digest for label, digest in digests.items()) > len(digests):
+        raise ValueError("the frame has been sorted or changed since the sample was drawn from it")
     known = data.loc[:, [label in draw.names for label in data.columns]]
     known = known.set_axis([draw.names[label] for label in known.columns], axis=1)
     outcome_name, answers = _column(data, sample, outcome, "outcome")
@@ -156,6 +167,14 @@ def estimate(
     )
 
 
+def _digests(data: pd.DataFrame, rows: NDArray[np.intp], labels: list[Any]) -> dict[Any, int]:
+    return {
+        label: zlib.crc32(" ".join(map(str, data.iloc[rows, place])).encode(errors="replace"))
+        for place, label in enumerate(data.columns)
+        if label in labels
+    }
+
+
 def _values_of(values: Any, option: str, rows: int) -> NDArray[Any]:
     array = np.asarray(as_pandas(values))
     if array.shape != (rows,):
@@ -163,11 +182,21 @@ def _values_of(values: Any, option: str, rows: int) -> NDArray[Any]:
     return array
 
 
+def _rows_of(values: Any, data: pd.DataFrame, drawn: Sample) -> NDArray[np.intp]:
+    """The rows that the values are for: those that a Series' index names, or else in order."""
+    rows = np.arange(len(data)) if np.size(values) == len(data) else drawn.rows
+    if isinstance(values, pd.Series) and values.index.is_unique:
+        for labels in (data.index[rows], pd.Index(rows)):
+            if labels.is_unique and values.index.isin(labels).all():
+                return np.asarray(rows[labels.get_indexer(values.index)])
+    return rows
+
+
 def _column(data: pd.DataFrame, drawn: Sample, given: Any, option: str) -> tuple[str, pd.Series]:
     """The library's name for a column, and its value in each of the frame's rows."""
     own = Columns(data)
     if not own.is_key(given):
-        rows = drawn.rows if np.size(given) == len(drawn.rows) else np.arange(len(data))
+        rows = _rows_of(given, data, drawn)
         values = pd.Series(_values_of(given, option, len(rows)), rows)
         return f"({option})", values.reindex(range(len(data)))
     label = own.label_of(given, option)

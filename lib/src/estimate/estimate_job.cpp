@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -47,6 +48,34 @@ NamedTable answers_in_frame(EstimateRequest const& request, std::vector<Message>
     return with_rows(frame, request.sample.rows);
 }
 
+bool is_yes(std::string_view word) {
+    return same_name(word, "yes") || same_name(word, "y") || same_name(word, "true");
+}
+
+/// Gives words that differ only in letter case their commonest spelling. Codes of one or two
+/// letters, such as the genotypes Aa and AA, stay apart unless the question is one of yes and no.
+Categories words_in(Column column) {
+    auto typed = categories_of(column);
+    if (std::ranges::all_of(typed.names,
+                            [](auto const& word) { return word.size() <= 2 && !is_yes(word); })) {
+        return typed;
+    }
+    std::map<std::string, std::int32_t> commonest;
+    for (std::int32_t const code : typed.codes) {
+        auto& best = commonest.emplace(lower_case(typed.names[code]), code).first->second;
+        if (std::pair(typed.counts[code], code) > std::pair(typed.counts[best], best)) {
+            best = code;
+        }
+    }
+    column.levels = typed.names;
+    for (std::size_t row = 0; row < column.rows(); ++row) {
+        if (column.codes[row] >= 0) {
+            column.codes[row] = commonest[lower_case(typed.names[typed.codes[row]])];
+        }
+    }
+    return categories_of(column);
+}
+
 /// A row for each of the outcome's `values`, which it finds, or one of numbers.
 Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
                            std::vector<std::string>& values, std::vector<Message>& warnings) {
@@ -71,7 +100,7 @@ Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
     if (!column.warning.empty()) {
         throw InputError({answers.name}, column.warning + column.cure);
     }
-    auto const levels = categories_of(column);
+    auto const levels = words_in(column);
     if (levels.levels() > most_values) {
         throw InputError(
             {answers.name},
@@ -85,8 +114,7 @@ Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
     std::vector<std::int32_t> codes(levels.levels());
     std::iota(codes.begin(), codes.end(), levels.has_missing ? 1 : 0);
     std::ranges::stable_sort(codes, std::greater(), [&](std::int32_t code) {
-        auto const is_it = [&](char const* word) { return same_name(levels.names[code], word); };
-        return std::pair(is_it("yes") || is_it("y") || is_it("true"), levels.counts[code]);
+        return std::pair(is_yes(levels.names[code]), levels.counts[code]);
     });
     Matrix<double> outcomes(std::max<std::size_t>(codes.size(), 1), column.rows(),
                             Estimate::unknown);
@@ -215,8 +243,10 @@ EstimateReport run_estimate(EstimateRequest const& request) {
     auto const answers =
         request.answers.rows() == 0
             ? answers_in_frame(request, report.warnings)
-            : with_rows(request.outcome_table.rows() > 0 ? request.outcome_table : request.answers,
-                        match_answers(request.frame, sample, request.answers, request.outcome));
+            : with_rows_or_blanks(
+                  request.outcome_table.rows() > 0 ? request.outcome_table : request.answers,
+                  match_answers(request.frame, sample, request.answers, request.outcome,
+                                report.warnings));
     auto const outcomes = outcomes_in(answers, request.outcome, report.values, report.warnings);
     auto const encoded = encode_frame(request);
     auto const sizes = sizes_in(request);

@@ -12,7 +12,8 @@
 namespace epitome::detail {
 namespace {
 
-std::size_t size_from(std::string_view text, std::size_t available, std::string const& supply) {
+std::size_t size_from(std::string_view text, std::size_t available, std::string const& supply,
+                      bool may_fall_short = false) {
     text = trimmed(text);
     bool const is_share = text.ends_with('%');
     auto const number = parse_number(trimmed(text.substr(0, text.size() - (is_share ? 1 : 0))));
@@ -26,10 +27,10 @@ std::size_t size_from(std::string_view text, std::size_t available, std::string 
     }
     auto const all = static_cast<double>(available);
     double const size = is_share ? std::max(1.0, std::round(*number * all / 100)) : *number;
-    if (size > all) {
+    if (size > all && !may_fall_short) {
         throw InputError(fmt::format("cannot draw {} of {}", size, supply));
     }
-    return static_cast<std::size_t>(size);
+    return static_cast<std::size_t>(std::min(size, all));
 }
 
 }  // namespace
@@ -75,7 +76,8 @@ std::vector<std::size_t> sample_sizes(std::string_view rows, std::span<std::size
         }
         sizes.push_back(size_from(
             text, available[stratum],
-            fmt::format("the {} {} in {}", available[stratum], things, excerpt(names[stratum]))));
+            fmt::format("the {} {} in {}", available[stratum], things, excerpt(names[stratum])),
+            asked[stratum].empty()));
     }
     return sizes;
 }

@@ -60,9 +60,10 @@ private:
 };
 
 struct SampleRecord {
-    Sample sample = {};         ///< Its selection and its column of sizes are among the options.
-    OptionValues options = {};  ///< As they were given, and the seed.
-    std::uintmax_t bytes = 0;   ///< Of the sample's file, before anything was added to it.
+    Sample sample = {};           ///< Its selection and its column of sizes are among the options.
+    OptionValues options = {};    ///< As they were given, and the seed.
+    std::uintmax_t bytes = 0;     ///< Of the sample's file, before anything was added to it.
+    bool has_drawn_seed = false;  ///< Then nothing but the record tells what was drawn.
 };
 
 [[nodiscard]] std::string record_text(SampleRecord const& record);

@@ -125,11 +125,15 @@ std::string record_text(SampleRecord const& record) {
         std::visit([&, &name = name](auto const& plain) { options[name] = plain; }, value);
     }
     auto const& sample = record.sample;
-    nlohmann::ordered_json const json = {
-        {"format", sample_format},   {"version", version()},
-        {"options", options},        {"frame_rows", sample.frame_rows},
-        {"columns", sample.columns}, {"bytes", record.bytes},
-        {"rows", sample.rows},       {"probabilities", sample.probabilities}};
+    nlohmann::ordered_json const json = {{"format", sample_format},
+                                         {"version", version()},
+                                         {"options", options},
+                                         {"frame_rows", sample.frame_rows},
+                                         {"columns", sample.columns},
+                                         {"bytes", record.bytes},
+                                         {"has_drawn_seed", record.has_drawn_seed},
+                                         {"rows", sample.rows},
+                                         {"probabilities", sample.probabilities}};
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
@@ -148,6 +152,7 @@ SampleRecord read_sample_record(Path const& path, Options const& options) {
         json.at("rows").get_to(record.sample.rows);
         json.at("probabilities").get_to(record.sample.probabilities);
         json.at("bytes").get_to(record.bytes);
+        json.at("has_drawn_seed").get_to(record.has_drawn_seed);
         for (auto const& option : options) {
             if (auto const& stored = json.at("options"); stored.contains(option.name)) {
                 option.set(value_of_type(stored[option.name], option.type()));

@@ -15,7 +15,8 @@ struct EstimateRequest {
     NamedTable frame = {};
     Sample sample = {};
     /// The sample's rows in any order, with the outcome. They are known by the columns that they
-    /// share with the frame. Without rows, the outcome is a column of the frame.
+    /// share with the frame, and one that is left out has not answered. Without rows, the outcome
+    /// is a column of the frame.
     NamedTable answers = {};
     /// If it has rows, it holds the outcome in place of `answers`, or else of the frame. So the two
     /// can have marks of their own for a missing cell.
