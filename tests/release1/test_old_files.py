@@ -15,6 +15,7 @@ for_each_config = pytest.mark.parametrize(
     "release, name", [(release, name) for release in ("1.0", "1.1") for name in NAMES]
 )
 of_release_1_1 = pytest.mark.parametrize("release", ["1.1"])
+of_release_2_0 = pytest.mark.parametrize("release", ["2.0"])
 
 
 def assert_holds(results, old, without=()):
@@ -223,3 +224,31 @@ def test_the_verdicts_of_a_queue_decide_their_pairs(queue, separator):
     assert len(answered) == 4
     for row in answered.itertuples():
         assert ((row.source, row.target) in kept) == (row.verdict == "yes")
+
+
+@of_release_2_0
+def test_a_sample_is_analysed_by_its_record():
+    drawn = pd.read_csv("stored/sample.csv", dtype=str, keep_default_na=False)
+    drawn.assign(months=12 * drawn.age.astype(int)).to_csv("stored/sample.csv", index=False)
+    found = summary("estimate", "examples/patients.csv", "stored/sample.csv", "--outcome", "months")
+    truth = 12 * pd.read_csv("examples/patients.csv").age.mean()
+    assert found["answers"] == 60 and found["mean"] == pytest.approx(truth, rel=0.002)
+
+
+@of_release_2_0
+@pytest.mark.parametrize(
+    "command, labels, sizes", [("split", "split.csv", [168, 72]), ("allocate", "arms.csv", [120, 120])]
+)
+def test_labels_are_extended_by_their_record(command, labels, sizes):
+    epitome(command, "examples/patients.csv", "--extend", f"stored/{labels}", "-o", "all.csv")
+    assert Path("all.csv").read_text().startswith(Path(f"stored/{labels}").read_text())
+    assert pd.read_csv("all.csv").part.value_counts().tolist() == pytest.approx(sizes, abs=8)
+
+
+@of_release_2_0
+def test_an_allocation_is_analysed_by_the_record_beside_it():
+    frame = pd.read_csv("examples/patients.csv", dtype=str, keep_default_na=False)[:200]
+    frame["after"] = 100 * (pd.read_csv("stored/arms.csv").part == "drug") + np.arange(200) % 3
+    frame.to_csv("results.csv", index=False)
+    found = summary("effect", "results.csv", "stored/arms.csv", "--outcome", "after", "--draws", 99)
+    assert found["estimate"] == pytest.approx(100, abs=1) and found["p_value"] < 0.05
