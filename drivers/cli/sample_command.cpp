@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
 #include "epitome/jobs/streamed_split.hpp"

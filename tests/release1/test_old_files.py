@@ -237,7 +237,8 @@ def test_a_sample_is_analysed_by_its_record():
 
 @of_release_2_0
 @pytest.mark.parametrize(
-    "command, labels, sizes", [("split", "split.csv", [168, 72]), ("allocate", "arms.csv", [120, 120])]
+    "command, labels, sizes",
+    [("split", "split.csv", [168, 72]), ("allocate", "arms.csv", [120, 120])],
 )
 def test_labels_are_extended_by_their_record(command, labels, sizes):
     epitome(command, "examples/patients.csv", "--extend", f"stored/{labels}", "-o", "all.csv")
