@@ -69,11 +69,11 @@ void coordinate(parallel::MpiTeam const& team, Plan const& plan, io::Path const&
                thread_seconds() - start);
 }
 
-void run_bench(std::vector<std::string> const& arguments) {
+void run_bench(std::span<char* const> words) {
+    std::vector<std::string> const arguments(words.begin(), words.end());
     auto const experiment =
         std::make_shared<Experiment>(config::load(arguments.at(2), {}), Shard{});
-    parallel::MpiTeam const team({argv, static_cast<std::size_t>(argc)},
-                                 parallel::Joining::even_in_script);
+    parallel::MpiTeam const team(words, parallel::Joining::even_in_script);
     if (arguments.at(1) == "loop") {
         plain_loop(experiment);
     } else if (team.rank() == 0) {

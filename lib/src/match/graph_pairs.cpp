@@ -103,8 +103,8 @@ GraphPair random_graph_pair(std::size_t n, std::size_t m, std::uint64_t seed,
     for (std::size_t k = 0; k < m; ++k) {
         Random own(derive_key(seed, k));
         seen.target.node_features.numbers = with_noise(target_attributes, options.noise, own);
-        auto const& matcher =
-            detail::matcher_named(graph_pair_matchers[k % graph_pair_matchers.size()]);
+        std::string const name = graph_pair_matchers[k % graph_pair_matchers.size()];
+        auto const& matcher = detail::matcher_named(name);
         std::ranges::copy(matcher.run({unseen, seen, own}), outputs.row(k).begin());
     }
     return {{std::move(outputs), n},      std::move(truth),

@@ -44,6 +44,7 @@ bool is_free_text(Column const& column, std::size_t levels, std::size_t present)
         return false;
     }
     std::vector<std::pair<std::uint64_t, std::string_view>> judged;
+    judged.reserve(column.levels.size());
     for (auto const& level : column.levels) {
         judged.emplace_back(hash_of_cell(level), level);
     }

@@ -62,7 +62,9 @@ std::string imported_code(std::string_view source, io::Path const& folder) {
     add_imports(source, folder, found);
     std::string all;
     for (auto const& [file, code] : found) {
-        all += code.empty() ? "" : file + '\0' + code + '\0';
+        if (!code.empty()) {
+            all.append(file).append(1, '\0').append(code).append(1, '\0');
+        }
     }
     return all;
 }

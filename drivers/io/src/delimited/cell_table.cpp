@@ -104,8 +104,7 @@ bool CellTable::next_piece(std::vector<Message>& warnings) {
         return false;
     }
     auto& [reader, piece_rows, body_line, header, takes_hashes, warns, comments] = *unread_;
-    char const* const start = piece_text_.data() + piece_text_.size();
-    Record record{.bytes = {start, 0}};
+    Record record{.bytes = piece_text_.substr(piece_text_.size())};
     while (rows() < piece_rows && reader.next(record)) {
         if (record.is_blank()) {
             continue;
@@ -124,7 +123,8 @@ bool CellTable::next_piece(std::vector<Message>& warnings) {
             subheadings_.assign(record.cells.begin(), record.cells.end());
         }
     }
-    piece_text_ = {start, record.bytes.data() + record.bytes.size()};
+    piece_text_ = {piece_text_.data() + piece_text_.size(),
+                   record.bytes.data() + record.bytes.size()};
     is_all_utf8_ = is_utf8(piece_text_);
     header_.resize(header_.empty() ? 0 : columns_);
     if (rows() < piece_rows) {
