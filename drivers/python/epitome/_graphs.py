@@ -204,7 +204,7 @@ def arrays_of_pair(made: Any) -> list[Any]:
     source, target, *truths = (
         made if isinstance(made, tuple) else (made.source, made.target, made.truth)
     )
-    for shape in (getattr(each, "shape", ()) for each in (source, target)):
+    for shape in (list(getattr(each, "shape", ())) for each in (source, target)):
         if len(shape) == 2 and shape[0] == shape[1] > 3:
             raise ValueError(
                 "a square array may be an adjacency matrix or points. Return"
