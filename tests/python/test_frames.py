@@ -44,7 +44,7 @@ def test_another_librarys_frame_splits_as_that_of_pandas(make_frame):
     assert theirs.columns.to_dict() == ours.columns.to_dict()
     assert labels_of(frame, stratify=frame["site"]) == labels_of(FRAME, stratify=FRAME["site"])
     parts = make_frame({"part": ours.labels})["part"]
-    assert dict(epitome.score(frame, parts)) == dict(epitome.score(FRAME, ours))
+    assert dict(epitome.score(frame, parts)) == dict(epitome.score(FRAME, ours.labels))
 
 
 def test_parts_come_back_in_the_callers_type(make_frame):
