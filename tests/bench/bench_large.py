@@ -158,7 +158,7 @@ def main():
     full = wants_full_run(__doc__)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        compare_ranks(folder, 10**7 if full else 10**6, repeats=2)
+        compare_ranks(folder, 2_000_000 if full else 500_000, repeats=2)
         rows, memory = (10**8, "1G") if full else (10**7, "200M")
         model_many_ranks(folder, rows, memory)
         shapes = [(300_000, 2, "80,20"), (300_000, 8, "50,50"), (600_000, 8, "80,20")]
