@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import BUILD, PROGRAM, summary
+from harness import BUILD, PROGRAM
 from measure import bench, print_table, two_at_once, usage_of, wants_full_run
 
 COLUMNS = 8
@@ -101,26 +101,6 @@ def model_many_ranks(folder, rows, memory):
     )
 
 
-def compare_with_one_region(folder, shapes):
-    def energy(table, *options):
-        split(table, *options)
-        exactly = ["--exact", "--measures", "energy_ratio"]
-        return summary("score", table, folder / "labels.npy", *exactly)["energy_ratio"]
-
-    lines = []
-    for rows, columns, parts in shapes:
-        table = gaussian_file(folder / "table.npy", rows, columns)
-        whole = energy(table, "--parts", parts, "--method", "refined")
-        lines.append(
-            [f"{rows:,}", columns, parts, whole, energy(table, "--parts", parts, *FAIR) / whole]
-        )
-    print_table(
-        "Exact energy_ratio",
-        ["rows", "columns", "parts", "refined, uncut", "fair in regions, as a share"],
-        lines,
-    )
-
-
 def compare_levels(folder, rows):
     codes = np.random.default_rng(1).integers(250, size=(rows, 20))
     table = folder / "levels.csv"
@@ -161,8 +141,6 @@ def main():
         compare_ranks(folder, 2_000_000 if full else 500_000, repeats=2)
         rows, memory = (10**8, "1G") if full else (10**7, "200M")
         model_many_ranks(folder, rows, memory)
-        shapes = [(300_000, 2, "80,20"), (300_000, 8, "50,50"), (600_000, 8, "80,20")]
-        compare_with_one_region(folder, shapes if full else shapes[:1])
         compare_levels(folder, 100_000)
         compare_scoring(folder, 200_000)
 
