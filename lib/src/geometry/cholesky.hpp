@@ -46,7 +46,9 @@ public:
 
     [[nodiscard]] std::size_t size() const { return inverse_pivots_.size(); }
     /// The columns that were not passed over.
-    [[nodiscard]] std::size_t rank() const { return size() - std::ranges::count(inverse_pivots_, 0); }
+    [[nodiscard]] std::size_t rank() const {
+        return size() - std::ranges::count(inverse_pivots_, 0);
+    }
     /// Row i of L, left of the diagonal.
     [[nodiscard]] std::span<Real const> row(std::size_t i) const {
         return std::span(lower_).subspan(i * reach(size()), reach(i));
