@@ -1,4 +1,5 @@
-// The headers and names that docs/reference/library.md and docs/guides/cpp.md showed in release 1.1.
+// The headers and names that docs/reference/library.md and docs/guides/cpp.md showed in
+// release 1.1.
 #include <epitome/assignment/assignment.hpp>
 #include <epitome/core/error.hpp>
 #include <epitome/core/execution.hpp>
@@ -48,7 +49,8 @@ int main() {
         options.method = "no-such-method";
         static_cast<void>(epitome::median(inputs, options));
     } catch (epitome::InputError const& error) {
-        return !error.message().worded().empty() && result.optimal && result.lower_bound > 0 ? 0 : 1;
+        return !error.message().worded().empty() && result.optimal && result.lower_bound > 0 ? 0
+                                                                                             : 1;
     }
     return 1;
 }
