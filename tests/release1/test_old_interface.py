@@ -131,7 +131,10 @@ def test_python_has_the_parameters_and_members_that_the_manual_shows(name):
 
     found = getattr(package, name)
     if inspect.isclass(found):
-        own = [*dir(found), *(key for base in found.__mro__ for key in inspect.get_annotations(base))]
+        own = [
+            *dir(found),
+            *(key for base in found.__mro__ for key in inspect.get_annotations(base)),
+        ]
     else:
         own = inspect.signature(found).parameters
     assert set(PYTHON[name].split()) <= set(own)
