@@ -58,6 +58,12 @@ epitome_add_layer(config epitome_io PRIVATE ${yaml})
 epitome_add_layer(parallel Boost::serialization PRIVATE Boost::mpi MPI::MPI_CXX Threads::Threads)
 epitome_add_layer(experiments epitome_config epitome_hdf5 epitome_parallel PRIVATE ZLIB::ZLIB)
 
+# The folder of Open MPI's settings; see parallel/src/open_mpi.hpp. It is empty for another MPI.
+cmake_path(REPLACE_FILENAME MPIEXEC_EXECUTABLE ompi_info OUTPUT_VARIABLE ompi_info)
+execute_process(COMMAND "${ompi_info}" --parsable --path sysconfdir OUTPUT_VARIABLE mpi_settings ERROR_QUIET)
+string(REGEX REPLACE "^path:sysconfdir:|\n" "" mpi_settings "${mpi_settings}")
+target_compile_definitions(epitome_parallel PRIVATE EPITOME_OPEN_MPI_SETTINGS="${mpi_settings}")
+
 target_include_directories(epitome_experiments PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 # The program holds the script that serves users' Python functions.

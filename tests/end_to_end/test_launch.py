@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from harness import PROGRAM, ROOT, call, epitome
@@ -81,3 +82,17 @@ def test_one_rank_may_call_the_program_twice(folder):
 def test_a_script_may_call_the_program_on_one_rank_only(folder):
     on_ranks(f"if [ {RANK} = 1 ]; then epitome split table.csv --folds 2 -o labels.csv; true; fi")
     assert (folder / "labels.csv").exists()
+
+
+def test_libraries_of_absent_fabrics_are_loaded_only_under_a_setting_of_the_users(folder):
+    def loads_them(*options, home=folder):
+        line = ["mpirun", "--oversubscribe", *options, "-n", 2, "env", "LD_DEBUG=files"]
+        line += [f"HOME={home}", PROGRAM, "run", synthetic(folder), "--dry-run"]
+        return "libpsm" in call(*line).stderr
+
+    if any(Path("/dev").glob("hfi1*")) or not loads_them("--mca", "mtl", "^ofi"):
+        pytest.skip("this MPI has no library for a fabric that this machine lacks")
+    assert not loads_them()
+    (folder / "own" / ".openmpi").mkdir(parents=True)
+    (folder / "own" / ".openmpi" / "mca-params.conf").write_text("mtl = ^ofi  # mine\n")
+    assert loads_them(home=folder / "own")

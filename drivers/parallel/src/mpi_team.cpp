@@ -21,6 +21,7 @@
 #include "core/parallel.hpp"
 #include "epitome/core/error.hpp"
 #include "epitome/jobs/streamed_split.hpp"
+#include "open_mpi.hpp"
 #include "parallel/launch.hpp"
 
 namespace epitome::parallel {
@@ -77,6 +78,7 @@ MpiTeam::MpiTeam(std::span<char* const> words, Joining joining, MemoryMessage me
     }
     // A rank that outlived a killed launcher would keep the results locked.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    leave_out_absent_fabrics();
     environment_ = std::make_unique<mpi::environment>(mpi::threading::funneled);
     mpi::communicator const all;
     rank_ = all.rank();
@@ -118,7 +120,11 @@ bool MpiTeam::has_one_command(std::span<char* const> words) const {
     return !any(differs);
 }
 
-MpiTeam::~MpiTeam() = default;
+MpiTeam::~MpiTeam() {
+    if (environment_) {
+        send_without_delay();
+    }
+}
 
 void MpiTeam::refuse_lone_copy() const {
     if (lone_copies_ > 1) {
