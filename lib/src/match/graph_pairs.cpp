@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/stopwatch.hpp"
 #include "epitome/core/random.hpp"
 #include "match/matchers.hpp"
 
@@ -100,16 +101,23 @@ GraphPair random_graph_pair(std::size_t n, std::size_t m, std::uint64_t seed,
     AttributedGraphs const unseen;  // Only a user's matcher looks at the graphs as they were given.
     detail::Comparison seen{side_of(source_graph, source_attributes),
                             side_of(target_graph, target_attributes), true};
+    std::vector<double> seconds(m);
     for (std::size_t k = 0; k < m; ++k) {
         Random own(derive_key(seed, k));
         seen.target.node_features.numbers = with_noise(target_attributes, options.noise, own);
         std::string const name = graph_pair_matchers[k % graph_pair_matchers.size()];
         auto const& matcher = detail::matcher_named(name);
+        Stopwatch const clock;
         std::ranges::copy(matcher.run({unseen, seen, own}), outputs.row(k).begin());
+        seconds[k] = clock.seconds();
     }
-    return {{std::move(outputs), n},      std::move(truth),
-            std::move(source_graph),      std::move(target_graph),
-            std::move(source_attributes), std::move(target_attributes)};
+    return {{std::move(outputs), n},
+            std::move(truth),
+            std::move(source_graph),
+            std::move(target_graph),
+            std::move(source_attributes),
+            std::move(target_attributes),
+            std::move(seconds)};
 }
 
 }  // namespace epitome

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "epitome/core/matrix.hpp"
 #include "epitome/median/attributed_graph.hpp"
@@ -36,6 +37,7 @@ struct GraphPair {
     EdgeList target_graph;
     Matrix<double> source_attributes;
     Matrix<double> target_attributes;  ///< What the `attribute` distance takes.
+    std::vector<double> seconds = {};  ///< The time that each input's matcher took.
 };
 
 /// Two graphs of n nodes and m matchers' outputs. Output k depends on the seed and k, not on m.
