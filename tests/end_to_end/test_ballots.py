@@ -187,3 +187,30 @@ def test_marks_in_brackets_and_other_trec_runs_are_known(tmp_path):
     for word in ("q0", "0"):
         run = f"7 {word} d1 1 9.5 s\n8 {word} d2 1 8.5 s\n"
         assert "TREC" in refusal("median", write(tmp_path / "a.run", run))
+
+
+@pytest.mark.parametrize(
+    "text, flags, order, doubt",
+    [
+        ("item,quality\ntea,3\ngin,2\nrum,1\n", [], "rum gin tea", "no heading says rank"),
+        ("item,right\ntea,3\ngin,2\nrum,1\n", [], "rum gin tea", "no heading says rank"),
+        (
+            "judge,item,q,n\nA,tea,2,5\nA,gin,1,5\n",
+            ["--count", "n", "--target", "q"],
+            "gin tea",
+            "no heading says rank",
+        ),
+        ("tea,gin,rum\n3,2,1\n3,2,1\n", [], "rum gin tea", "Scores would give the reverse"),
+        ("item,score_a,score_b\ntea,3,3\ngin,2,2\nrum,1,1\n", [], "tea gin rum", "as scores"),
+        ("item,score 1,score 2\ntea,3,3\ngin,2,2\nrum,2,1\n", [], "tea gin rum", "as scores"),
+        ("item,final_rank\ntea,3\ngin,2\nrum,1\n", [], "rum gin tea", None),
+        ("source,target\ntea,3\ngin,2\nrum,1\n", [], "rum gin tea", None),
+    ],
+)
+def test_numbers_from_1_to_n_are_not_taken_for_ranks_in_silence(
+    tmp_path, text, flags, order, doubt
+):
+    found = summary("median", write(tmp_path / "a.csv", text), "--distance", "kendall", *flags)
+    assert " ".join(row["item"] for row in found["ranking"]) == order
+    doubts = [warning for warning in found["warnings"] if "--as scores" in warning]
+    assert len(doubts) == (doubt is not None) and all(doubt in each for each in doubts)

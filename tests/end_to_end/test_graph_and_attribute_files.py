@@ -124,8 +124,9 @@ def test_attributes_that_count_from_another_base_are_refused(tmp_path):
     [
         ("", "{name} {other}", None),
         ("", "{name} {other} {{}}", None),
-        ("", "{name} {other} {{'weight': 1.5, 'color': 'dark red'}}", None),
-        ("", "{name},{other},{{'weight': 1.5, 'color': 'dark red'}}", None),
+        ("", "{name} {other} {{'weight': 1.5, 'color': 'dark red'}}", "in braces are left out"),
+        ("", "{name},{other},{{'weight': 1.5, 'color': 'dark red'}}", "in braces are left out"),
+        ("", "{name} {other} 0.{n}", "'weight' counts only under --distance graph"),
         ("% sym unweighted\n% 4 5 5\n", "{name} {other}", None),
         ('"","V1","V2"\n', '"{n}","{name}","{other}"', None),
         ('"from" "to"\n', '"{n}" "{name}" "{other}"', None),

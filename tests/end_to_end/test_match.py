@@ -231,6 +231,34 @@ def test_the_graphs_mend_and_extend_correspondences_made_elsewhere():
     assert found.distance == "graph" and found.to_dict() == dict(enumerate(truth))
 
 
+def test_the_weights_of_edges_count_in_every_form_of_a_medians_graphs():
+    # Every turn of a ring keeps its edges, so only the weights show that the input is a wrong one.
+    n = 12
+    weights = np.random.default_rng(0).permutation(n) + 0.5
+    rings = [[(f"{s}{i}", f"{s}{(i + 1) % n}", weights[i]) for i in range(n)] for s in "st"]
+    right = {f"s{i}": f"t{i}" for i in range(n)}
+    turned = {f"s{i}": f"t{(i + 5) % n}" for i in range(n)}
+    frames = [pd.DataFrame(ring, columns=["from", "to", "weight"]) for ring in rings]
+    for name, frame in zip("ab", frames):
+        frame.to_csv(f"{name}.csv", index=False)
+        frame.to_csv(f"{name}.txt", index=False, header=False, sep=" ")
+    for name, pairs in (("1.csv", turned), ("2.csv", turned), ("3.csv", right)):
+        pd.DataFrame(pairs.items(), columns=["source", "target"]).to_csv(name, index=False)
+    command = "median 1.csv 2.csv 3.csv --source-graph a.csv --target-graph b.csv -o out.tsv"
+    sod = summary(*command.split())["sod"]
+    assert pairs_in() == right
+    with_dicts = [[(a, b, {"weight": weight}) for a, b, weight in ring] for ring in rings]
+    files = [("a.csv", "b.csv"), ("a.txt", "b.txt")]
+    for source, target in [rings, with_dicts, frames, map(Graph, rings), *files]:
+        found = median([turned, turned, right], source_graph=source, target_graph=target)
+        assert found.to_dict() == right and found.sod == pytest.approx(sod)
+    source, target = ([edge[:2] for edge in ring] for ring in rings)
+    bare = median([turned, turned, right], source_graph=source, target_graph=target)
+    assert bare.to_dict() == turned
+    with pytest.warns(UserWarning, match="'weight' counts only under distance=.graph"):
+        median([right], distance="structure", source_graph=rings[0], target_graph=target)
+
+
 def test_a_graph_of_networkx_keeps_its_nodes_and_attributes():
     networkx = pytest.importorskip("networkx")
     first = networkx.grid_2d_graph(3, 4)

@@ -137,3 +137,15 @@ def test_mallows_rankings_are_as_far_from_the_truth_as_the_model_says():
     )
     assert reversed_pairs.mean() == pytest.approx(expected, rel=0.04)
     assert ((epitome.mallows_rankings(9, 5, top=3)[0] >= 0).sum(axis=1) == 3).all()
+
+
+def test_numbers_from_1_to_n_are_not_taken_for_ranks_in_silence():
+    wide = pd.DataFrame({"tea": [3, 3], "gin": [2, 2], "rum": [1, 1]}, index=["ann", "bob"])
+    for inputs, options in ((wide, {}), ([wide.loc["ann"]], {"distance": "kendall"})):
+        with pytest.warns(epitome.EpitomeWarning, match='1 is best. Give kind="scores"'):
+            assert [*epitome.median(inputs, **options).ranking["item"]] == ["rum", "gin", "tea"]
+    with pytest.warns(epitome.EpitomeWarning, match="read as scores"):
+        found = epitome.median([wide.loc["ann"].rename("score")], distance="kendall")
+    assert [*found.ranking["item"]] == ["tea", "gin", "rum"]
+    with pytest.warns(epitome.EpitomeWarning, match="one ranking a column"):
+        assert [*epitome.median(wide.T, distance="kendall").ranking["item"]][0] == "rum"

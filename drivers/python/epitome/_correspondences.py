@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import whole_numbers
 from ._frames import as_pandas
-from ._graphs import graph_from, is_whole_graph
 from ._matchings import as_correspondence
 from ._options import declared
 from ._pair_frames import ReadFrame, Triples, is_missing, name_of
@@ -73,9 +72,9 @@ class Converter:
             names = None if counted else [self.sources.of(name) for name in columns]
             rows: dict[str, Any] = {**self._rows(inputs, "inputs"), "columns": names}
             # Named items on the positions from 1 are ranked, as they are in a file.
-            positions = np.arange(1, len(columns) + 1)
-            if not counted and len(columns) > 2 and (np.sort(rows["images"]) == positions).all():
+            if not counted and _has_each_position(rows["images"]):
                 rows["holds_rankings"] = True
+                self._doubt_ranks("inputs", columns)
             return [rows]
         if isinstance(inputs, Mapping):
             inputs = {key: self._matching(each, str(key)) for key, each in inputs.items()}
@@ -130,8 +129,21 @@ class Converter:
         is_open = "distance" in self._options and self._options["distance"] is None
         return is_open and _native.has_words_of_rankings([*map(str, frame.columns)])
 
+    def _doubt_ranks(self, name: str, labels: Iterable[Any]) -> None:
+        """Scores from 1 to n look like ranks, and would give the reverse order."""
+        is_ranked = self._wants_rankings or self._options.get("distance", "") is None
+        if is_ranked and not any(_native.speaks_of_ranks(str(label)) for label in labels):
+            self.warnings.append(
+                f"{name}: no heading says rank or score, and the numbers are read as ranks, of"
+                ' which 1 is best. Give kind="scores" if more is better, and else kind="ranks"'
+            )
+
     def _is_table_of_rankings(self, frame: pd.DataFrame) -> bool:
         """Whether a frame of numbers is more than rows of images can say."""
+        if not pd.api.types.is_numeric_dtype(frame.index):
+            values = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+            if _has_each_position(values.T) and not _has_each_position(values):
+                return True  # The index names the items.
         if not self._wants_rankings:
             return self._shows_rankings(frame)
         has_fractions = (frame.select_dtypes("number").fillna(0) % 1 != 0).any(axis=None)
@@ -193,6 +205,11 @@ class Converter:
                 return self._frame(given, name, {**options, "kind": kind}, swaps_sides)
             given = given.itertuples(index=False)
         elif isinstance(given, (Mapping, pd.Series)):
+            is_headed = options is self._options and isinstance(getattr(given, "name", 0), str)
+            if is_headed and self._wants_rankings and not (swaps_sides or options.get("kind")):
+                if _native.has_words_of_rankings([given.name]):
+                    return self._frame(given.rename_axis("item").reset_index(), name, options)
+                self._doubt_ranks(name, [given.name])
             given = list(given.items())
             if given and isinstance(given[0][1], (Mapping, list, set, np.ndarray, pd.Series)):
                 raise ValueError(
@@ -230,18 +247,6 @@ class Converter:
         except (TypeError, ValueError):
             raise ValueError("attributes must hold one row of numbers for each target") from None
 
-    def graph(self, given: Any, name: str, names: Names) -> dict[str, Any]:
-        """A list of edges, or whatever else `match` takes but for a bare array of points."""
-        given = as_pandas(given)
-        if is_whole_graph(given):
-            return {"whole": graph_from(given, name, names.of)}
-        if _is_adjacency_matrix(given):
-            raise ValueError(
-                f"{name} looks like an adjacency matrix. Give a list of edges, such as"
-                " numpy.transpose(matrix.nonzero()) for nodes counted from 0"
-            )
-        return {"edges": _triples(_ends_of_edges(given, name), name, names, names)}
-
 
 def _check_positions(inputs: list[dict[str, Any]]) -> None:
     """Numbers beyond the count of the items may be scores, whose order is the reverse."""
@@ -255,6 +260,10 @@ def _check_positions(inputs: list[dict[str, Any]]) -> None:
             )
 
 
+def _has_each_position(rows: NDArray[Any]) -> bool:
+    return rows.shape[1] > 2 and bool((np.sort(rows) == np.arange(1, rows.shape[1] + 1)).all())
+
+
 def _is_frame(given: Any) -> bool:
     return type(given) is not list and isinstance(as_pandas(given), pd.DataFrame)
 
@@ -262,19 +271,6 @@ def _is_frame(given: Any) -> bool:
 def _has_text(frame: pd.DataFrame) -> bool:
     others = frame.select_dtypes(exclude="number").to_numpy()
     return any(isinstance(cell, str) and not cell.strip().isdigit() for cell in others.flat)
-
-
-def _ends_of_edges(edges: Any, name: str) -> list[Any]:
-    """The two nodes of each edge, without its weight or other data."""
-    if isinstance(edges, pd.DataFrame):
-        labels = [str(label).lower() for label in edges.columns]
-        named = [ends for ends in (["source", "target"], ["from", "to"]) if {*ends} <= {*labels}]
-        edges = edges.iloc[:, [*map(labels.index, named[0])]] if named else edges
-        edges = edges.itertuples(index=False)
-    try:
-        return [(first, second) for first, second, *_ in edges]
-    except (TypeError, ValueError):
-        raise ValueError(f"{name} must be a list of edges, each a pair of nodes") from None
 
 
 def input_names(inputs: Any) -> Any:
@@ -300,22 +296,6 @@ def weights_in_order(weights: Any, inputs: Any) -> Any:
         if name not in weights:
             raise ValueError(f"weights has no entry for the input {name!r}")
     return [weights[name] for name in names]
-
-
-def _is_adjacency_matrix(given: Any) -> bool:
-    """A square of numbers, unless it is small enough for edges and does not look like links."""
-    if hasattr(given, "toarray"):
-        return True
-    try:
-        matrix = np.asarray(given, dtype=float)
-    except (TypeError, ValueError):
-        return False
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        return False
-    if isinstance(given, pd.DataFrame) and not isinstance(given.columns, pd.RangeIndex):
-        return set(given.columns) == set(given.index)
-    is_like_links = np.isin(matrix, (0, 1)).all() or not matrix.diagonal().any()
-    return len(matrix) > 3 or (len(matrix) == 3 and bool(is_like_links))
 
 
 def _listed(values: Any, name: str) -> list[Any]:

@@ -13,6 +13,7 @@ import pandas as pd
 from . import _native
 from ._frames import as_pandas
 from ._messages import warn
+from ._pair_frames import is_missing, name_of
 from ._tables import job_table
 
 Namer = Callable[[Any], str]
@@ -24,7 +25,7 @@ class Graph:
     """A graph for `match` and `median`. Each part may be left out."""
 
     edges: Any = ()
-    """Pairs of nodes."""
+    """Pairs of nodes. A third value is the weight, or a dict of attributes."""
     positions: Any = None
     """A row of one to three coordinates for each node."""
     attributes: Any = None
@@ -36,27 +37,30 @@ class Graph:
     directed: bool = False
 
 
-def is_whole_graph(given: Any) -> bool:
-    """Whether `given` is more than a list of edges."""
-    if isinstance(frame := as_pandas(given), pd.DataFrame):
-        return {"x", "y"} <= {str(label).lower() for label in frame.columns}
-    return isinstance(given, (str, os.PathLike)) or hasattr(given, "edges")
+def side_graph(given: Any, name: str, namer: Namer, data: dict[str, Any]) -> _native.Graph:
+    """A median's: a list of edges, or whatever else `match` takes but for an array of points."""
+    given = as_pandas(given)
+    if isinstance(given, (str, os.PathLike)):
+        read = _native.side_graph_of_file(os.fsencode(given), name == "source_graph", data)
+        return _named(*read, namer)
+    labels = {str(label).lower() for label in getattr(given, "columns", ())}
+    if {"x", "y"} <= labels or (hasattr(given, "edges") and not labels):
+        return graph_from(given, name, namer)
+    if _is_adjacency_matrix(given):
+        raise ValueError(
+            f"{name} looks like an adjacency matrix. Give a list of edges, such as"
+            " numpy.transpose(matrix.nonzero()) for nodes counted from 0"
+        )
+    return _of_edges(given, name, namer)
 
 
 def graph_from(given: Any, name: str, namer: Namer) -> _native.Graph:
-    """From a file, a `Graph`, one of NetworkX's, or an array or DataFrame of points."""
+    """From a file, a `Graph`, one of NetworkX's, a DataFrame of edges, or a table of points."""
     given = as_pandas(given)
     if isinstance(given, (str, os.PathLike)):
-        read, warnings = _native.graph_of_file(os.fsencode(given))
-        warn(warnings)
-        for node in read.names():
-            namer(node)
-        return read
+        return _named(*_native.graph_of_file(os.fsencode(given)), namer)
     if isinstance(given, pd.DataFrame):
-        ends = _ends_among(given.columns)
-        if not ends:
-            return _of_frame(given, name, namer)
-        given = Graph(given, edge_attributes=given.drop(columns=ends))
+        return (_of_edges if _ends_among(given.columns) else _of_frame)(given, name, namer)
     graph = _as_graph(given, name)
     own = _parts_of(graph, name)
     names = [namer(node) for node in own.places] if own.has_names else None
@@ -72,10 +76,44 @@ def graph_from(given: Any, name: str, namer: Namer) -> _native.Graph:
     )
 
 
+def _named(graph: _native.Graph, warnings: list[_native.Message], namer: Namer) -> _native.Graph:
+    warn(warnings)
+    for node in graph.names():
+        namer(node)
+    return graph
+
+
+def _of_edges(given: Any, name: str, namer: Namer) -> _native.Graph:
+    """The columns beside the ends count as they do in a file."""
+    ends, others = _edges(given, name)
+    kept = [k for k, edge in enumerate(ends) if not any(map(is_missing, edge))]
+    columns = [[namer(ends[k][side]) for k in kept] for side in (0, 1)]
+    for cells in others.values():
+        columns.append(["" if is_missing(cells[k]) else name_of(cells[k]) for k in kept])
+    header = ["source", "target", *map(str, others)]
+    return _named(*_native.graph_of_edges(name, header, columns), namer)
+
+
+def _is_adjacency_matrix(given: Any) -> bool:
+    """A square of numbers, unless it is small enough for edges and does not look like links."""
+    if hasattr(given, "toarray"):
+        return True
+    try:
+        matrix = np.asarray(given, dtype=float)
+    except (TypeError, ValueError):
+        return False
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        return False
+    if isinstance(given, pd.DataFrame) and not isinstance(given.columns, pd.RangeIndex):
+        return set(given.columns) == set(given.index)
+    is_like_links = np.isin(matrix, (0, 1)).all() or not matrix.diagonal().any()
+    return len(matrix) > 3 or (len(matrix) == 3 and bool(is_like_links))
+
+
 def _ends_among(columns: Any) -> list[Any]:
     """The two columns of a frame that hold the ends of edges, or none."""
     by_name = {str(label).lower(): label for label in columns}
-    for ends in (("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2")):
+    for ends in _native.edge_headings:
         if all(end in by_name for end in ends):
             return [by_name[end] for end in ends]
     return []
@@ -160,26 +198,37 @@ class _Parts(NamedTuple):
     edge_attributes: dict[str, Any]
 
 
-def _pairs(edges: Any, name: str) -> list[tuple[Any, Any]]:
-    """The ends of each edge. A third value may follow, but longer rows are those of a matrix."""
+def _edges(
+    edges: Any, name: str, longest: float = np.inf
+) -> tuple[list[tuple[Any, Any]], dict[Any, list[Any]]]:
+    """The ends of each edge, and the columns of whatever else the edges have."""
+    others = {}
     if isinstance(frame := as_pandas(edges), pd.DataFrame):
-        edges = frame[_ends_among(frame.columns) or frame.columns].itertuples(index=False)
+        if ends := _ends_among(frame.columns):
+            frame, others = frame[ends], frame.drop(columns=ends).to_dict("list")
+        elif not isinstance(frame.columns, pd.RangeIndex):
+            frame, others = frame.iloc[:, :2], frame.iloc[:, 2:].to_dict("list")
+        edges = frame.itertuples(index=False)
     try:
         rows = [tuple(edge) for edge in edges]
     except TypeError:
         rows = [()]
-    if not all(2 <= len(row) <= 3 for row in rows):
+    if not all(2 <= len(row) <= longest for row in rows):
         raise ValueError(
             f"the edges of {name} must each be a pair of nodes. Transpose two rows of ends, and"
             " give numpy.transpose(matrix.nonzero()) for an adjacency matrix"
         )
-    return [(row[0], row[1]) for row in rows]
+    if any(len(row) > 2 for row in rows):
+        thirds = (row[2] if len(row) > 2 else {} for row in rows)
+        data = [each if isinstance(each, Mapping) else {"weight": each} for each in thirds]
+        others = pd.DataFrame(data).to_dict("list")
+    return [(row[0], row[1]) for row in rows], others
 
 
 def _parts_of(graph: Graph, name: str) -> _Parts:
     positions = np.empty((0, 0)) if graph.positions is None else _matrix(graph.positions, name)
     attributes = _columns(graph.attributes, f"the attributes of {name}")
-    ends = _pairs(graph.edges, name)
+    ends, others = _edges(graph.edges, name, longest=3)  # Longer rows are those of a matrix.
     rows = max([len(positions), *map(len, attributes.values())])
     nodes = graph.nodes
     if nodes is None and rows == 0:
@@ -191,7 +240,8 @@ def _parts_of(graph: Graph, name: str) -> _Parts:
         raise ValueError(f"an edge of {name} ends at {error}, which is not a node") from None
     if nodes is not None and len(places) < len(nodes):
         raise ValueError(f"{name} lists a node twice")
-    of_edges = _columns(graph.edge_attributes, f"the edges' attributes of {name}")
+    where = f"the edges' attributes of {name}"
+    of_edges = _columns(others, where) | _columns(graph.edge_attributes, where)
     return _Parts(places, nodes is not None, edges, positions, attributes, of_edges)
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._correspondences import Converter, input_names, weights_in_order
 from ._frames import as_pandas
+from ._graphs import side_graph
 from ._messages import warn
 from ._options import takes_options
 
@@ -159,9 +160,9 @@ def _add_side_data(
     if attributes is not None:
         data["attributes"] = convert.attributes(attributes)
     if source_graph is not None:
-        data["source_graph"] = convert.graph(source_graph, "source_graph", convert.sources)
+        data["source_graph"] = side_graph(source_graph, "source_graph", convert.sources.of, data)
     if target_graph is not None:
-        data["target_graph"] = convert.graph(target_graph, "target_graph", convert.targets)
+        data["target_graph"] = side_graph(target_graph, "target_graph", convert.targets.of, data)
 
 
 def _count_attributes_from_0(data: dict[str, Any], options: dict[str, Any]) -> None:

@@ -44,15 +44,6 @@ NamedInput input_from(py::dict const& input) {
             .holds_rankings = has(input, "holds_rankings")};
 }
 
-std::optional<NamedGraph> graph_from(py::dict const& data, char const* key) {
-    if (!has(data, key)) {
-        return {};
-    }
-    py::dict const given = data[key];
-    return has(given, "whole") ? given["whole"].cast<NamedGraph>()
-                               : NamedGraph{key, pairs_from(given["edges"])};
-}
-
 }  // namespace
 
 NamedProblem problem_from(py::dict const& data) {
@@ -68,8 +59,8 @@ NamedProblem problem_from(py::dict const& data) {
         problem.attributes = {"attributes", matrix_of(given["values"].cast<Array<double>>())};
         take(given, "targets", problem.attributes->targets);
     }
-    problem.source_graph = graph_from(data, "source_graph");
-    problem.target_graph = graph_from(data, "target_graph");
+    take(data, "source_graph", problem.source_graph);
+    take(data, "target_graph", problem.target_graph);
     return problem;
 }
 

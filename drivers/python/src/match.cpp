@@ -47,10 +47,25 @@ py::tuple graph_of_file(std::string const& path) {
     GraphsToMatch graphs;
     io::ReadingNotes notes;
     without_gil([&] { io::read_graphs({.source = path}, graphs, notes); });
-    if (!graphs.source.attributed) {
-        graphs.source = detail::completed(std::move(graphs.source), 0);
-    }
     return py::make_tuple(std::move(graphs.source), notes.warnings);
+}
+
+/// A median's graph, which is read in the light of the inputs' names.
+py::tuple side_graph_of_file(std::string const& path, bool is_source, py::dict const& data) {
+    NamedProblem problem = problem_from(data);
+    io::MedianFiles files{.text = {.header = false}};
+    (is_source ? files.source_graph : files.target_graph) = path;
+    io::ReadingNotes notes;
+    without_gil([&] { io::read_problem(files, problem, notes); });
+    return py::make_tuple(is_source ? problem.source_graph : problem.target_graph, notes.warnings);
+}
+
+py::tuple graph_of_edges(std::string name, std::vector<std::string> header,
+                         std::vector<std::vector<std::string>> columns) {
+    io::ReadingNotes notes;
+    auto graph =
+        io::edges_of_frame({std::move(name), std::move(header), std::move(columns)}, notes);
+    return py::make_tuple(std::move(graph), notes.warnings);
 }
 
 py::dict solve_match(NamedGraph source, NamedGraph target, py::dict const& data,
@@ -87,10 +102,17 @@ void bind_match(py::module_& module) {
         for (auto const& name : graph.nodes.value_or(std::vector<std::string>())) {
             names.append(text_of(name));
         }
+        for (std::size_t i = 0; !graph.nodes && !graph.attributed && i < graph.edges.size(); ++i) {
+            names.append(text_of(std::string(graph.edges[i].source)));
+            names.append(text_of(std::string(graph.edges[i].target)));
+        }
         return names;
     });
+    module.attr("edge_headings") = io::edge_headings;
     module.def("graph_of_parts", &graph_of_parts);
     module.def("graph_of_file", &graph_of_file);
+    module.def("side_graph_of_file", &side_graph_of_file);
+    module.def("graph_of_edges", &graph_of_edges);
     module.def("graph_of_table", [](NamedTable table, std::string name) {
         table.name = std::move(name);
         return py::make_tuple(graph_of_points(table), column_of_names(table));

@@ -88,6 +88,7 @@ void bind_pair_frames(py::module_& module) {
     module.def("has_words_of_rankings", [](std::vector<std::string> const& header) {
         return io::has_words_of_rankings(header);
     });
+    module.def("speaks_of_ranks", &io::speaks_of_ranks);
     module.def("read_frame", &read_frame);
 }
 

@@ -131,6 +131,20 @@ void check_declared_nodes(NamedGraph const& graph, ElementNames const& elements,
     }
 }
 
+/// Bare edges have no weights, which matters unless those are all alike.
+void warn_of_weights(NamedGraph const& graph, std::vector<Message>& warnings) {
+    for (auto const& [name, numbers, labels] :
+         graph.attributed ? graph.attributed->edge_attributes : graph.edge_attributes) {
+        auto const differ = [](double a, double b) { return std::abs(a - b) > 0; };
+        if (std::ranges::adjacent_find(numbers, differ) != numbers.end()) {
+            warnings.emplace_back(
+                Location{graph.name},
+                fmt::format("the edges' attribute '{}' counts only under ", name) +
+                    mention("distance", "graph"));
+        }
+    }
+}
+
 /// An end that the inputs do not name is `unmatched`.
 std::vector<ElementPair> distinct_pairs(PairList const& list, ElementNames const& sources,
                                         ElementNames const& targets) {
@@ -223,6 +237,7 @@ void attach_attributes(NumberedProblem& problem, NamedAttributes const& table, b
 EdgeList number_graph(NamedGraph const& graph, ElementNames const& elements, std::string_view side,
                       bool allow_unknown, std::vector<Message>& warnings) {
     check_counting(graph, elements, side, allow_unknown, warnings);
+    warn_of_weights(graph, warnings);
     if (graph.nodes) {
         check_declared_nodes(graph, elements, side, warnings);
     }

@@ -16,9 +16,10 @@ namespace {
 void drop_attributes(GraphsToMatch& graphs) {
     std::vector<std::vector<Attribute>*> lists;
     std::vector<std::string> names;
-    for (auto* const graph : {&graphs.source.attributed, &graphs.target.attributed}) {
-        if (*graph) {
-            lists.insert(lists.end(), {&(*graph)->node_attributes, &(*graph)->edge_attributes});
+    for (auto* const graph : {&graphs.source, &graphs.target}) {
+        lists.push_back(&graph->edge_attributes);
+        if (auto& whole = graph->attributed) {
+            lists.insert(lists.end(), {&whole->node_attributes, &whole->edge_attributes});
         }
     }
     for (auto const* const list : lists) {

@@ -174,16 +174,17 @@ std::string pack(NumberedProblem const& problem) {
 std::unique_ptr<AttributedGraphs> graphs_of(std::optional<NamedGraph> const& source,
                                             std::optional<NamedGraph> const& target,
                                             NumberedProblem const& problem) {
-    auto const fits = [](std::optional<NamedGraph> const& graph) {
-        return graph && graph->attributed && graph->attributed->nodes <= max_graph_nodes &&
-               graph->attributed->edges.size() <= max_graph_edges;
+    auto const fits = [](std::optional<NamedGraph> const& graph, ElementNames const& elements) {
+        return graph && (graph->attributed || !graph->edge_attributes.empty()) &&
+               (graph->attributed ? graph->attributed->nodes : elements.size()) <=
+                   max_graph_nodes &&
+               graph->edges.size() <= max_graph_edges;
     };
-    if (!fits(source) || !fits(target)) {
+    if (!fits(source, problem.sources) || !fits(target, problem.targets)) {
         return {};
     }
     auto const part = [&](NamedGraph const& graph, ElementNames const& elements, auto const* side) {
-        auto const whole = detail::completed(graph, problem.base.value_or(0));
-        std::ignore = detail::numbers_among(ElementNames(*whole.nodes), elements, whole, side);
+        auto const whole = detail::completed(graph, problem.base.value_or(0), elements, side);
         return detail::graph_on(whole, elements);
     };
     return std::make_unique<AttributedGraphs>(part(*source, problem.sources, "source"),

@@ -60,6 +60,9 @@ enum class Wanted { correspondences, either, rankings };
 /// By the distance, which may be empty for the inputs to decide.
 [[nodiscard]] Wanted wanted_for(MedianOptions const& options);
 
+/// Whether a heading such as "Rank" or "position_ann" says that its numbers are ranks.
+[[nodiscard]] bool speaks_of_ranks(std::string_view heading);
+
 /// Whether a header has words such as rank, score or 1st choice, and so does not name items.
 [[nodiscard]] bool has_words_of_rankings(std::span<std::string const> header);
 

@@ -11,7 +11,7 @@
 
 #include "core/text.hpp"
 #include "correspondences/cells/cells.hpp"
-#include "correspondences/row_numbers.hpp"
+#include "correspondences/cells/row_numbers.hpp"
 #include "correspondences/side_files.hpp"
 #include "epitome/jobs/element_names.hpp"
 #include "epitome/table/spelling.hpp"

@@ -9,9 +9,9 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "correspondences/cells/cells.hpp"
-#include "correspondences/row_numbers.hpp"
+#include "correspondences/cells/row_numbers.hpp"
 #include "correspondences/side_files.hpp"
-#include "median/job/graph_problem.hpp"
+#include "io/match_input.hpp"
 
 namespace epitome::io {
 namespace {
@@ -55,14 +55,12 @@ struct EdgeColumns {
 };
 
 std::optional<EdgeColumns> headed_ends(NameHints::Row header, KnownElements const& nodes) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 4> headings = {
-        {{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"node1", "node2"}}};
     auto const find = [&](std::string_view word) -> std::size_t {
         return std::ranges::find_if(header,
                                     [&](auto const& cell) { return same_name(cell, word); }) -
                header.begin();
     };
-    for (auto const& [source, target] : headings) {
+    for (auto const& [source, target] : edge_headings) {
         if (std::max(find(source), find(target)) < header.size() &&
             !(nodes.has(source) && nodes.has(target))) {
             return EdgeColumns{find(source), find(target)};
@@ -178,8 +176,7 @@ std::vector<Attribute> attributes_in(CellTable const& table, EdgeColumns ends,
     return attributes;
 }
 
-NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, bool is_whole,
-                    ReadingNotes& notes) {
+NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, ReadingNotes& notes) {
     auto const& header = table.header();
     auto const headed = headed_ends(header, nodes);
     auto const ends = headed ? *headed : guess_ends(table, nodes, notes);
@@ -212,18 +209,21 @@ NamedGraph edges_in(CellTable const& table, KnownElements const& nodes, bool is_
     if (header.empty() && graph.edges.size() > 1) {
         warn_of_doubtful_first_edge(graph, nodes, notes);
     }
-    if (is_whole && !is_sif) {
-        graph = epitome::detail::completed(std::move(graph), 0);
-        graph.attributed->edge_attributes = attributes_in(table, ends, rows, notes);
+    if (!is_sif) {
+        graph.edge_attributes = attributes_in(table, ends, rows, notes);
     }
     return graph;
 }
 
 }  // namespace
 
+NamedGraph edges_of_frame(CellTable const& table, ReadingNotes& notes) {
+    return edges_in(table, {}, notes);
+}
+
 NamedGraph read_edge_list(std::string_view text, Path const& path, KnownElements const& nodes,
-                          bool is_whole, ReadingNotes& notes) {
-    if (is_whole && text.find("{'") != std::string_view::npos) {
+                          ReadingNotes& notes) {
+    if (text.find("{'") != std::string_view::npos) {
         notes.warnings.emplace_back(Location{path.string()},
                                     "the attributes in braces are left out. To have them compared, "
                                     "save the graph as GraphML");
@@ -235,7 +235,7 @@ NamedGraph read_edge_list(std::string_view text, Path const& path, KnownElements
     auto const plain = with_tabs_for_blanks(without_edge_notes(text));
     // A node may be called Total, and a list of edges has no sums.
     CellTable const table({plain}, path.string(), {.skip_footer = 0}, hints, notes.warnings);
-    return edges_in(table, nodes, is_whole, notes);
+    return edges_in(table, nodes, notes);
 }
 
 }  // namespace epitome::io

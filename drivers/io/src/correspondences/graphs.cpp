@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "correspondences/cells/cells.hpp"
-#include "correspondences/row_numbers.hpp"
+#include "correspondences/cells/row_numbers.hpp"
 #include "correspondences/side_files.hpp"
 #include "correspondences/xml.hpp"
 #include "io/file_bytes.hpp"
@@ -66,11 +66,14 @@ std::string_view header_in(std::string_view text) {
 
 bool holds_edges(Path const& path, std::string_view header) {
     constexpr std::array endings = {".edges", ".edgelist", ".el", ".sif"};
+    auto const heads_ends = [&, lower = lower_case(header)](auto const& ends) {
+        // A digit ends a word, so node1 is none.
+        return has_both(header, ends.first, ends.second) ||
+               (ends.first.ends_with('1') && lower.find(ends.first) != lower.npos &&
+                lower.find(ends.second) != lower.npos);
+    };
     return std::ranges::count(endings, extension_of(path)) > 0 ||
-           has_both(header, "source", "target") || has_both(header, "from", "to") ||
-           has_both(header, "src", "dst") ||
-           (lower_case(header).find("node1") != std::string::npos &&
-            lower_case(header).find("node2") != std::string::npos) ||
+           std::ranges::any_of(edge_headings, heads_ends) ||
            (header.ends_with('}') && header.find(" {") != std::string_view::npos);  // NetworkX's.
 }
 
@@ -158,7 +161,7 @@ NamedGraph read_any_graph(Path const& path, KnownElements const& nodes,
         (of_points || (has_both(header, "x", "y") && !nodes.has("x")))) {
         return read_points(path, of_points.value_or(ReadOptions()), notes);
     }
-    return read_edge_list(text, path, nodes, of_points.has_value(), notes);
+    return read_edge_list(text, path, nodes, notes);
 }
 
 }  // namespace

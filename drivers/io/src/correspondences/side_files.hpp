@@ -8,18 +8,16 @@
 
 namespace epitome::io {
 
-/// GraphML, GXL, a table with the columns x and y, or else a list of edges without its other data.
+/// GraphML, GXL, a table with the columns x and y, or else a list of edges.
 [[nodiscard]] NamedGraph read_graph(Path const& path, KnownElements const& nodes,
                                     ReadingNotes& notes);
 
 [[nodiscard]] NamedGraph read_xml_graph(std::string_view bytes, Path const& path,
                                         KnownElements const& nodes);
 
-/// With `is_whole`, the graph has no nodes but the edges' ends, and further columns are the edges'
-/// attributes.
+/// Further columns are the edges' attributes.
 [[nodiscard]] NamedGraph read_edge_list(std::string_view text, Path const& path,
-                                        KnownElements const& nodes, bool is_whole,
-                                        ReadingNotes& notes);
+                                        KnownElements const& nodes, ReadingNotes& notes);
 
 /// A table with a column that names the targets, or a table or .npy array with them in order.
 [[nodiscard]] NamedAttributes read_attributes(Path const& path, CellOptions const& spelling,

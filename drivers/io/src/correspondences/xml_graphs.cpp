@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "core/names.hpp"
-#include "correspondences/row_numbers.hpp"
+#include "correspondences/cells/row_numbers.hpp"
 #include "correspondences/side_files.hpp"
 #include "correspondences/xml.hpp"
 

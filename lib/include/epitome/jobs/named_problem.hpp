@@ -75,6 +75,8 @@ struct NamedGraph {
     /// The same graph with its attributes, numbered in the order of `nodes`. Without `nodes`, as in
     /// a bare table of points, the numbers are the names.
     std::optional<AttributedGraph> attributed = {};
+    /// Those of a list of edges, which has neither `nodes` nor `attributed`.
+    std::vector<Attribute> edge_attributes = {};
 };
 
 struct NamedAttributes {

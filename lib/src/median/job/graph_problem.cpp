@@ -35,6 +35,7 @@ void number_ends_of_edges(NamedGraph& graph) {
         numbered.edges.emplace_back(from, number_of(graph.edges[i].target));
     }
     numbered.nodes = nodes.size();
+    numbered.edge_attributes = std::move(graph.edge_attributes);
 }
 
 void take_positions(AttributedGraph& graph) {
@@ -115,35 +116,40 @@ std::vector<Attribute> with_entries(std::vector<Attribute> const& attributes,
     return kept;
 }
 
-/// Takes a graph that declares its nodes out of the problem. A list of edges stays, so that its
-/// names are checked against those of the inputs.
-std::optional<NamedGraph> take_declared(std::optional<NamedGraph>& graph) {
-    return graph && (graph->attributed || graph->nodes) ? std::exchange(graph, {}) : std::nullopt;
+bool is_edge_list(NamedGraph const& graph) {
+    return !graph.attributed && !graph.nodes;
 }
 
-NamedGraph graph_of_side(std::optional<NamedGraph> declared, std::optional<EdgeList> edges,
-                         ElementNames const& elements, std::optional<int> base,
-                         std::string const& side) {
-    if (declared) {
-        return completed(std::move(*declared), base.value_or(0));
-    }
-    if (!edges) {
+/// Takes a graph out of the problem. The bare edges of a list stay, so that their names are checked
+/// against those of the inputs.
+NamedGraph take_graph(std::optional<NamedGraph>& graph, std::string const& side) {
+    if (!graph) {
         throw InputError("the distance graph needs both graphs, so give " +
                          mention(side + "-graph"));
     }
-    NamedGraph graph{.name = "the " + side + " graph", .nodes = std::vector<std::string>()};
-    for (Element element = 0; std::cmp_less(element, elements.size()); ++element) {
-        graph.nodes->push_back(elements[element]);
+    NamedGraph whole = *std::exchange(graph, {});
+    if (is_edge_list(whole)) {
+        graph = {whole.name, whole.edges, whole.lines};
     }
-    graph.attributed = {.nodes = elements.size(), .edges = std::move(*edges)};
-    return graph;
+    return whole;
 }
 
 }  // namespace
 
-Correspondence numbers_among(ElementNames const& nodes, ElementNames const& elements,
-                             NamedGraph const& graph, std::string_view side) {
-    auto numbers = elements.found_in(nodes);
+NamedGraph completed(NamedGraph graph, int base, ElementNames const& elements,
+                     std::string_view side) {
+    if (is_edge_list(graph)) {
+        auto& nodes = graph.nodes.emplace();
+        for (Element element = 0; std::cmp_less(element, elements.size()); ++element) {
+            nodes.push_back(elements[element]);
+        }
+        number_ends_of_edges(graph);
+        graph.attributed = graph_on(graph, elements);
+        nodes.resize(elements.size());
+    }
+    graph = completed(std::move(graph), base);
+    ElementNames const nodes(*graph.nodes);
+    auto const numbers = elements.found_in(nodes);
     if (auto const stray = std::ranges::find(numbers, unmatched); stray != numbers.end()) {
         throw InputError(
             {graph.name},
@@ -152,7 +158,7 @@ Correspondence numbers_among(ElementNames const& nodes, ElementNames const& elem
                         "its nodes as the inputs do?",
                         side, excerpt(elements[stray - numbers.begin()]), excerpt(nodes[0])));
     }
-    return numbers;
+    return graph;
 }
 
 NamedGraph completed(NamedGraph graph, int base) {
@@ -240,20 +246,18 @@ std::vector<Message> warnings_of_unshared(NamedGraph const& source, NamedGraph c
 }
 
 NumberedProblem number_on_graphs(NamedProblem problem) {
-    auto declared_source = take_declared(problem.source_graph);
-    auto declared_target = take_declared(problem.target_graph);
+    auto source = take_graph(problem.source_graph, "source");
+    auto target = take_graph(problem.target_graph, "target");
     auto reference = std::exchange(problem.reference, {});
     auto const given_base = problem.base;
     auto numbered = number_elements(std::move(problem));
-    auto const base = given_base ? given_base : numbered.base;
-    auto const source = graph_of_side(std::move(declared_source), numbered.source_graph,
-                                      numbered.sources, base, "source");
-    auto const target = graph_of_side(std::move(declared_target), numbered.target_graph,
-                                      numbered.targets, base, "target");
+    int const base = given_base.value_or(numbered.base.value_or(0));
+    source = completed(std::move(source), base, numbered.sources, "source");
+    target = completed(std::move(target), base, numbered.targets, "target");
     ElementNames sources(*source.nodes);
     ElementNames targets(*target.nodes);
-    auto const source_numbers = numbers_among(sources, numbered.sources, source, "source");
-    auto const target_numbers = numbers_among(targets, numbered.targets, target, "target");
+    auto const source_numbers = numbered.sources.found_in(sources);
+    auto const target_numbers = numbered.targets.found_in(targets);
 
     auto const& inputs = numbered.inputs;
     Matrix<Element> images(inputs.size(), sources.size(), unmatched);

@@ -13,10 +13,10 @@ namespace epitome::detail {
 /// Throws InputError if a name recurs, or if the graph is malformed or past a limit.
 [[nodiscard]] NamedGraph completed(NamedGraph graph, int base);
 
-/// The numbers of the inputs' `side`, "source" or "target", among the graph's nodes. Throws
-/// InputError if one of `elements` is none of them.
-[[nodiscard]] Correspondence numbers_among(ElementNames const& nodes, ElementNames const& elements,
-                                           NamedGraph const& graph, std::string_view side);
+/// The same for the graph on the inputs' `side`, "source" or "target". The nodes of a list of edges
+/// are then the `elements`. Throws InputError if another graph lacks one of them.
+[[nodiscard]] NamedGraph completed(NamedGraph graph, int base, ElementNames const& elements,
+                                   std::string_view side);
 
 /// The part of a completed graph that `elements` name, in their order. Each must be a node.
 [[nodiscard]] AttributedGraph graph_on(NamedGraph const& graph, ElementNames const& elements);

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "core/text.hpp"
+#include "correspondences/cells/row_numbers.hpp"
 #include "correspondences/cells/words.hpp"
+#include "io/median_input.hpp"
 
 namespace epitome::io {
 namespace {
@@ -53,6 +55,19 @@ bool speaks_of_items(std::string_view heading) {
 bool heads_names(std::string_view heading) {
     return (speaks_of_voters(heading) || speaks_of_items(heading) || lower_case(heading) == "id") &&
            heading.find_first_of(digits) == heading.npos;
+}
+
+bool speaks_of_ranks(std::string_view heading) {
+    auto const letters = letters_of(heading);
+    return column_headed(std::span(&letters, 1), Heading::position) ||
+           is_word_of(letters, {"target", "image"}) || letters.starts_with("rank") ||
+           heading.find("Rank") != heading.npos ||
+           heading_has_word(heading, {"rank", "ranks", "ranking", "position", "place"});
+}
+
+bool speaks_of_scores(std::string_view heading) {
+    return heading_has_word(heading, {"score", "scores", "points", "rating", "stars"}) &&
+           !speaks_of_ranks(heading);
 }
 
 bool speaks_of_counts(std::string_view heading) {

@@ -13,6 +13,9 @@ namespace epitome::io {
 [[nodiscard]] bool speaks_of_items(std::string_view heading);
 /// Whether it heads the names of either, as "voter" does and "voter 1" does not.
 [[nodiscard]] bool heads_names(std::string_view heading);
+/// Whether a heading such as "score_ann" says that its numbers are scores.
+[[nodiscard]] bool speaks_of_scores(std::string_view heading);
+
 /// Whether it heads the number of voters that each row stands for.
 [[nodiscard]] bool speaks_of_counts(std::string_view heading);
 /// Whether the heading, such as "Total points", "ID" or "Number of voters", is that of a column

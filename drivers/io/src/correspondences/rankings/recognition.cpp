@@ -93,12 +93,12 @@ void refuse_sheet_with_totals(Sheet const& sheet) {
 
 void check_targets_are_ranks(Sheet const& sheet, Inputs const& inputs) {
     auto const& [table, roles, notes] = sheet;
-    auto const says_ranks = [&](std::size_t j) {
-        return is_headed(table.header(), j, Heading::position) ||
-               is_headed(table.header(), j, Heading::target) ||
-               lower_case(sheet.heading(j)).find("rank") != std::string::npos;
-    };
-    if (std::ranges::any_of(roles.target ? Indices{*roles.target} : sheet.free(), says_ranks)) {
+    Indices const columns = roles.target ? Indices{*roles.target} : sheet.free(true);
+    if (std::ranges::any_of(columns, [&](std::size_t j) {
+            return speaks_of_ranks(sheet.heading(j)) ||
+                   is_headed(table.header(), j, Heading::target);
+        })) {
+        sheet.doubt_ranks(columns);
         return;
     }
     for (auto const& input : inputs) {
@@ -122,7 +122,7 @@ void check_targets_are_ranks(Sheet const& sheet, Inputs const& inputs) {
         }
     }
     if (!table.header().empty()) {
-        sheet.warn("read as ranks, of which 1 is best. " + naming_kind());
+        sheet.doubt_ranks(columns);
     }
 }
 
@@ -164,6 +164,9 @@ std::optional<Inputs> recognise_rankings(Sheet const& sheet) {
             counts && counts != roles.confidence && counts != roles.target &&
             (roles.judge || sheet.headed(Heading::voter))) {
             sheet.warn_of_numbers(*counts);
+        }
+        if (roles.count && roles.target) {
+            sheet.doubt_ranks({*roles.target});
         }
         return roles.count ? std::optional(read_numbers(sheet, Numbers::ranks)) : std::nullopt;
     }

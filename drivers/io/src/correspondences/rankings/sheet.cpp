@@ -155,6 +155,15 @@ void Sheet::warn_of_numbers(std::size_t column) const {
     }
 }
 
+void Sheet::doubt_ranks(Indices const& columns) const {
+    if (std::ranges::none_of(columns, [&](auto j) { return speaks_of_ranks(heading(j)); })) {
+        warn(
+            "no heading says rank or score, and the numbers are read as ranks, of which 1 is best. "
+            "Give " +
+            mention("as", "scores") + " if more is better, and else " + mention("as", "ranks"));
+    }
+}
+
 void Sheet::warn_of_header() const {
     notes.warnings.emplace_back(
         table.location_of(0),

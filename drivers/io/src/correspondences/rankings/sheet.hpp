@@ -67,6 +67,10 @@ struct Sheet {
     /// For a column of numbers that is left out beside orderings, unless it plainly counts no
     /// voters.
     void warn_of_numbers(std::size_t column) const;
+    /// Says that the columns' numbers are taken for ranks, unless a heading shows it. Scores from 1
+    /// to n look the same, and would give the reverse order.
+    void doubt_ranks(Indices const& columns) const;
+
     /// Says that a first row, which the table has as data, is read as a header.
     void warn_of_header() const;
 

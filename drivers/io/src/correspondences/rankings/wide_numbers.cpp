@@ -235,6 +235,12 @@ std::optional<Fit::Cell> settle_direction(Sheet const& sheet, Numbers numbers, G
         "the rows or the columns of this table could be the rankings. " + naming_direction());
 }
 
+bool is_headed_as_scores(Grid const& grid) {
+    return !grid.columns.empty() && std::ranges::all_of(grid.columns, [&](std::size_t j) {
+        return speaks_of_scores(grid.heading(j));
+    });
+}
+
 /// Items without names are numbered from 1.
 Inputs read_rankings(Sheet const& sheet, Grid const& grid, Numbers numbers) {
     note_grid(sheet, grid, numbers == Numbers::images ? "images" : name_of(numbers));
@@ -357,6 +363,10 @@ Inputs read_wide_numbers(Sheet sheet, Numbers numbers) {
         std::erase_if(grid.columns,
                       [&](std::size_t j) { return is_empty(sheet.table, grid.rows, j); });
     }
+    if (numbers == Numbers::unknown && is_headed_as_scores(grid)) {
+        numbers = Numbers::scores;
+        sheet.warn("read as scores, of which more is better. " + naming_kind());
+    }
     read_values(sheet, numbers, grid);
     if (numbers == Numbers::images) {
         grid.by_rows = given_direction(sheet, grid) != Direction::column;
@@ -430,15 +440,23 @@ std::optional<Inputs> recognise_permutations(Sheet const& sheet, bool or_images)
     if (!grid && !(or_images && are_bare_images(first_row))) {
         return std::nullopt;
     }
+    if (grid && is_headed_as_scores(*grid)) {
+        Sheet turned = sheet;
+        turned.roles.by = grid->by_rows ? Direction::row : Direction::column;
+        return read_wide_numbers(turned, Numbers::unknown);
+    }
     notes.warnings.insert(notes.warnings.end(), own.warnings.begin(), own.warnings.end());
-    sheet.warn(fmt::format("read as {}. ",
-                           grid && !grid->by_rows ? "one ranking a column" : "permutation rows") +
-               naming_kind() + ", or with " + mention("as", "pairs"));
     Inputs inputs = grid ? read_images(sheet, *grid) : read_wide_numbers(sheet, Numbers::images);
     // Named items on the positions from 1 are ranked; numbers from 0 are indices of targets.
     auto const& rows = std::get<ImageRows>(inputs.front().content);
     inputs.front().holds_rankings =
         !rows.columns.empty() && std::ranges::min(rows.images.values()) > 0;
+    sheet.warn(fmt::format("read as {}{}. ",
+                           grid && !grid->by_rows ? "one ranking a column" : "permutation rows",
+                           inputs.front().holds_rankings
+                               ? ", in which 1 is best. Scores would give the reverse order"
+                               : "") +
+               naming_kind() + ", or with " + mention("as", "pairs"));
     if (table.header().empty() && !table.is_header_stated() && parse_whole(table.cell(0, 0))) {
         settle_counting_first_row(inputs.front(), notes);
     }
