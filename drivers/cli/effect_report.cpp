@@ -34,7 +34,7 @@ std::string how_analysed(EffectReport const& report) {
                               ? fmt::format(" and {} more", columns.size() - names.size())
                               : "");
     if (report.effect.draws == 0) {
-        text += "The allocation cannot be drawn again, so the errors are robust ones (HC2).\n";
+        text += "The allocation cannot be drawn again, so the errors are robust ones.\n";
     } else if (!report.seed) {
         text += fmt::format("The labels were compared with {} shuffles.\n", report.effect.draws);
     } else if (report.steps > 1) {

@@ -134,9 +134,10 @@ std::string figure(double value, double width) {
     if (std::isnan(value)) {
         return "-";
     }
-    return width > 0 ? fmt::format("{:.{}f}", value,
-                                   std::max(0, 2 - static_cast<int>(std::ceil(std::log10(width)))))
-                     : fmt::format("{:.10g}", value);
+    return std::isnormal(width)
+               ? fmt::format("{:.{}f}", value,
+                             std::max(0, 2 - static_cast<int>(std::ceil(std::log10(width)))))
+               : fmt::format("{:.10g}", value);
 }
 
 std::string estimate_text(EstimateReport const& report, std::string const& outcome) {

@@ -160,8 +160,30 @@ def test_without_a_record_the_method_and_later_columns_are_found(command, made_b
     design = ["--folds", 2, "--id", "id", "--seed", 3]
     table, _ = enrol(*design, *made_by, command=command)
     found = analyse(change(table), *design)
-    assert (found["method"], found["adjusted_for"]) == (method, ["site", "age"])
-    assert ("which columns are the baseline" in str(found["warnings"])) == (method == "holdout")
+    shows_columns = method in ("fair", "nearly-random")
+    assert (found["method"], found["adjusted_for"]) == (method, ["site", "age"] * shows_columns)
+    assert ("which columns are the baseline" in str(found["warnings"])) != shows_columns
+
+
+@pytest.mark.parametrize(
+    "made_by, given, adjusted_for",
+    [
+        (["--method", "random"], ["--folds", 2, "--method", "random"], []),
+        ([], ["--folds", 2], []),
+        ([], [], []),
+        ([], ["--stratify", "site"], ["site"]),
+        ([], ["--columns", "age"], ["age"]),
+    ],
+)
+def test_without_a_record_a_column_from_after_the_allocation_takes_no_effect_away(
+    made_by, given, adjusted_for
+):
+    table, _ = enrol("--folds", 2, "--id", "id", *made_by, command="split")
+    table = table.assign(sleep=table.pain + np.arange(ROWS) % 3 / 100)
+    found = analyse(table, "--id", "id", *given)
+    assert found["adjusted_for"] == adjusted_for
+    # The effect is 4, and adjusting for sleep would leave none of it.
+    assert found["estimate"] > 2
 
 
 def test_labels_that_cannot_be_drawn_again_get_the_robust_interval_of_a_regression():
@@ -173,6 +195,7 @@ def test_labels_that_cannot_be_drawn_again_get_the_robust_interval_of_a_regressi
     residuals = table.pain - design @ solved @ table.pain
     error = np.sqrt(solved[0] ** 2 @ (residuals**2 / (1 - (design * solved.T).sum(axis=1))))
     for given in [], ["--parts", "usual=1,new=1"]:
+        given += ["--columns", "site,age"]
         found = analyse(table, "--id", "id", "--label-column", "arm", *given, labels="after.csv")
         assert found["estimate"] == pytest.approx(solved[0] @ table.pain, rel=1e-5)
         assert 2 < (found["high"] - found["estimate"]) / error < 2.1
@@ -292,12 +315,13 @@ def test_python_never_pairs_labels_with_other_rows():
         split = package.allocate(table[columns], [1, 1], seed=1)
         with pytest.raises(ValueError, match="sorted"):
             package.effect(by_pain, split, outcome="pain")
-    expected = package.effect(table, arms, outcome="pain")
+    known = {"outcome": "pain", "columns": ["site", "age"]}
+    expected = package.effect(table, arms, **known)
     with pytest.raises(ValueError, match="another order"):
         package.effect(by_pain, arms, outcome="pain")
     for found in (
-        package.effect(table, arms[::-1], outcome="pain"),
-        package.effect(table.assign(part=arms), arms, outcome="pain"),
+        package.effect(table, arms[::-1], **known),
+        package.effect(table.assign(part=arms), arms, **known),
     ):
         assert (found.estimate, found.adjusted_for) == (expected.estimate, ["site", "age"])
 

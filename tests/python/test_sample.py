@@ -155,7 +155,7 @@ def test_a_census_is_exact_and_unanimous_answers_are_not():
     census = estimate(frame.assign(y=rate), sample(frame, "100%"), outcome="y")
     assert census.low == census.high == pytest.approx(rate.mean())
     assert census.total == pytest.approx(rate.sum())
-    nobody = estimate(frame, sample(frame, 20), outcome=np.zeros(20))
+    nobody = estimate(frame, sample(frame, 20), outcome=np.zeros(20, bool))
     assert nobody.mean == nobody.low == 0 and 0.05 < nobody.high < 0.2
 
 
@@ -196,3 +196,41 @@ def test_only_the_drawn_rows_and_the_columns_of_the_draw_count():
 def test_a_design_that_cannot_be_drawn_is_refused(rows, design, message):
     with pytest.raises(ValueError, match=message):
         sample(towns()[0], rows, **design)
+
+
+def skewed_outcomes(rows):
+    random = np.random.default_rng(8)
+    for share, spread in (0.01, 1), (0.03, 1.2), (0.1, 1.5), (1, 2):
+        yield (random.random(rows) < share) * random.lognormal(3, spread, rows)
+
+
+def test_intervals_cover_outcomes_that_are_mostly_zero_or_rarely_huge():
+    frame = pd.DataFrame({"x": np.arange(3000) % 7})
+    samples = [sample(frame, 100, seed=seed, method="random") for seed in range(150)]
+    for sign, outcome in zip([1, 1, -1, 1], skewed_outcomes(len(frame))):
+        outcome = sign * outcome + (sign < 0) * 1e4
+        found = [estimate(frame, drawn, outcome=outcome[drawn.rows]) for drawn in samples]
+        assert coverage(found, outcome.mean()) >= 0.92
+
+
+def test_an_ordinary_outcome_gets_about_the_textbook_interval():
+    frame = pd.DataFrame({"x": np.arange(3000) % 7})
+    random = np.random.default_rng(9)
+    drawn = sample(frame, 200, method="random")
+    for outcome, most in (random.normal(size=200), 1.04), (random.exponential(size=200), 1.2):
+        found = estimate(frame, drawn, outcome=outcome)
+        textbook = 2 * 1.972 * outcome.std(ddof=1) * np.sqrt(1 / 200 - 1 / 3000)
+        assert 0.95 < (found.high - found.low) / textbook < most
+
+
+def test_equal_amounts_are_bounded_only_by_the_other_answers():
+    frame, _ = towns()
+    drawn = sample(frame, 100, **QUICK)
+    for amount in 0, 5:
+        with pytest.warns(EpitomeWarning, match=f"every answer is {amount}"):
+            found = estimate(frame, drawn, outcome=np.full(100, amount))
+        assert 0.95 * amount <= found.low <= found.mean == amount and found.high == np.inf
+    paid = np.where(frame.zone[drawn.rows] == "north", 0, np.arange(100))
+    north = estimate(frame, drawn, outcome=paid, by="zone").by.loc["north"]
+    # Of about 20 rows none has paid, so up to a sixth of all may have.
+    assert north.low == north["mean"] == 0 and 10 < north.high < 20

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "core/student.hpp"
@@ -17,9 +18,9 @@ constexpr double test_level = 0.05;
 
 double p_value_at(double delta, DrawTally const& real, std::span<DrawTally const> drawn) {
     constexpr double tie_tolerance = 1e-9;
-    double const observed = real.squared_statistic(delta) * (1 - tie_tolerance) - tie_tolerance;
+    double const observed = real.surprise(delta) * (1 - tie_tolerance) - tie_tolerance;
     auto const as_extreme = std::ranges::count_if(
-        drawn, [&](DrawTally const& each) { return each.squared_statistic(delta) >= observed; });
+        drawn, [&](DrawTally const& each) { return each.surprise(delta) >= observed; });
     return static_cast<double>(1 + as_extreme) / static_cast<double>(1 + drawn.size());
 }
 
@@ -28,7 +29,7 @@ double p_value_at(double delta, DrawTally const& real, std::span<DrawTally const
 template <class Accepts>
 double reach(Accepts const& accepts, double known) {
     constexpr double farthest = 1e4;  // In units of the outcomes' range.
-    constexpr int halvings = 50;
+    constexpr int halvings = 36;
     double inside = 0;
     double outside = known > 0 ? known : 1;
     while (accepts(outside)) {
@@ -72,12 +73,24 @@ Matrix<float> means_of_units(Points points, std::span<std::vector<Row> const> un
 
 }  // namespace
 
-double DrawTally::squared_statistic(double delta) const {
+std::pair<double, double> DrawTally::variance(double delta) const {
     // Outcomes are scaled to a range of 1, so anything smaller than this is rounding error.
     constexpr double least_variance = 1e-20;
-    double const difference = estimate + delta * slope;
-    return difference * difference /
-           std::max(square + delta * (2 * product + delta * slope_square), least_variance);
+    double sum = 0;
+    double spread = 0;
+    for (auto const& [square, product, slope_square, freedom] : arms) {
+        double const own =
+            std::max(square + delta * (2 * product + delta * slope_square), least_variance);
+        sum += own;
+        spread += own * own / freedom;
+    }
+    return {sum, sum * sum / spread};
+}
+
+double DrawTally::surprise(double delta) const {
+    auto const [square, freedom] = variance(delta);
+    double const held = std::max(freedom, 1.0);
+    return (held - 0.5) * std::log1p(std::pow(estimate + delta * slope, 2) / (square * held));
 }
 
 ArmComparison::ArmComparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
@@ -120,6 +133,10 @@ ArmComparison::ArmComparison(Points points, std::span<std::int32_t const> groups
         std::ranges::transform(smoother_.row(j), leverages_, leverages_.begin(),
                                [](double value, double sum) { return sum + value * value; });
     }
+    // The constant leaks nothing between the arms. Least squares leaks all its leverage, and a
+    // ridge a third or so of its own.
+    leak_ = (std::accumulate(leverages_.begin(), leverages_.end(), 0.0) - 1) /
+            static_cast<double>(2 * units.size());
     estimate_ = inner(real_.weights, values) / real_.information;
     residuals_ = left_by(smoother_, values);
     add_multiple(residuals_, -estimate_, real_.weights);
@@ -138,12 +155,6 @@ ArmComparison::Fit ArmComparison::fit(LabelsView arms) const {
     return {std::move(weights), is_left ? information : 0};
 }
 
-double ArmComparison::unexplained(Fit const& fit, std::size_t unit) const {
-    constexpr double rounding = 1e-9;
-    double const weight = fit.weights[unit];
-    return std::max(rounding, 1 - leverages_[unit] - weight * weight / fit.information);
-}
-
 DrawTally ArmComparison::tally(LabelsView drawn) const {
     auto const own = fit(drawn);
     DrawTally tally;
@@ -157,15 +168,31 @@ DrawTally ArmComparison::tally(LabelsView drawn) const {
     }
     tally.estimate /= own.information;
     tally.slope /= own.information;
+    // The fit passes some of each unit's noise to the others' residuals, which would hide part of
+    // a noisier arm's variance. So the units' squared weights are moved away from their mean.
+    constexpr double rounding = 1e-9;
+    double const leaked =
+        leak_ * inner(own.weights, own.weights) / static_cast<double>(leaders_.size());
+    double const scale = 1 / ((1 - leak_) * own.information * own.information);
+    std::array<double, 2> sums{};
+    std::array<double, 2> squares{};
     for (std::size_t unit = 0; unit < leaders_.size(); ++unit) {
         double const weight = own.weights[unit];
         double const residual = residuals_[unit] - tally.estimate * weight;
         double const loading = real_.weights[unit] - tally.slope * weight;
-        double const factor =
-            weight * weight / (own.information * own.information * unexplained(own, unit));
-        tally.square += factor * residual * residual;
-        tally.product += factor * residual * loading;
-        tally.slope_square += factor * loading * loading;
+        double const unexplained =
+            std::max(rounding, 1 - leverages_[unit] - weight * weight / own.information);
+        double const mass = scale * std::max(0.0, weight * weight - leaked);
+        double const factor = mass / unexplained;
+        Part const arm = drawn[leaders_[unit]];
+        tally.arms[arm].square += factor * residual * residual;
+        tally.arms[arm].product += factor * residual * loading;
+        tally.arms[arm].slope_square += factor * loading * loading;
+        sums[arm] += mass;
+        squares[arm] += mass * factor;
+    }
+    for (std::size_t arm = 0; arm < sums.size(); ++arm) {
+        tally.arms[arm].freedom = sums[arm] > 0 ? sums[arm] * sums[arm] / squares[arm] : 1;
     }
     return tally;
 }
@@ -188,18 +215,12 @@ Contrast ArmComparison::by_draws(std::span<DrawTally const> drawn) const {
 }
 
 Contrast ArmComparison::by_student() const {
-    double spread = 0;
-    for (std::size_t unit = 0; unit < leaders_.size(); ++unit) {
-        spread += std::pow(real_.weights[unit], 4) / unexplained(real_, unit);
-    }
-    double const freedom = std::pow(inner(real_.weights, real_.weights), 2) / spread;
+    auto const [variance, freedom] = observed_.variance(0);
     Contrast contrast{range_ * estimate_, 1, -endless, endless};
     contrast.is_confounded = is_confounded_;
     if (freedom >= 0.5) {
-        double const margin =
-            range_ * std::sqrt(observed_.square) * student_quantile(0.975, freedom);
-        contrast.p_value =
-            2 * student_tail(std::sqrt(observed_.squared_statistic(estimate_)), freedom);
+        double const margin = range_ * std::sqrt(variance) * student_quantile(0.975, freedom);
+        contrast.p_value = 2 * student_tail(std::abs(estimate_) / std::sqrt(variance), freedom);
         contrast.low = contrast.estimate - margin;
         contrast.high = contrast.estimate + margin;
     }

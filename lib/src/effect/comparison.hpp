@@ -1,7 +1,7 @@
 /// Two arms of a trial compared by a regression, whose statistic is cheap for any other allocation.
 ///
 /// The estimate is the arm's coefficient beside a smoother of the columns (geometry/smoother.hpp),
-/// and the statistic divides it by its robust (HC2) standard error. Without columns, that is
+/// and the statistic divides it by its robust standard error. Without columns, that is
 /// Welch's statistic. The smoother does not depend on the outcomes or the arms, so the
 /// randomisation test is exact if the arm adds one amount to every row's outcome. Studentising
 /// keeps it near its level where effects vary (Zhao and Ding, 2021).
@@ -10,7 +10,9 @@
 /// allocated like any other, and counts in no mean.
 #pragma once
 
+#include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "epitome/effect/effect.hpp"
@@ -23,13 +25,22 @@ enum class Adjustment { none, linear, curved };
 /// All that is needed of an allocation to find its statistic if the true effect is the estimate
 /// less δ. So the allocations need not be kept, and may be drawn anywhere.
 struct DrawTally {
+    /// An arm's part of the variance is `square + 2 δ product + δ² slope_square`.
+    struct Spread {
+        double square = 0;
+        double product = 0;
+        double slope_square = 0;
+        double freedom = 1;
+    };
+
     double estimate = 0;  ///< It is `estimate + δ slope`.
     double slope = 0;
-    double square = 0;  ///< Its variance is `square + 2 δ product + δ² slope_square`.
-    double product = 0;
-    double slope_square = 0;
+    std::array<Spread, 2> arms = {};
 
-    [[nodiscard]] double squared_statistic(double delta) const;
+    /// The estimate's variance, and Welch's degrees of freedom for it.
+    [[nodiscard]] std::pair<double, double> variance(double delta) const;
+    /// The square of a normal deviate that is about as rare as the statistic (Wallace, 1959).
+    [[nodiscard]] double surprise(double delta) const;
 };
 
 class ArmComparison {
@@ -44,7 +55,7 @@ public:
     /// The randomisation test against these allocations, and the effects that it does not reject.
     [[nodiscard]] Contrast by_draws(std::span<DrawTally const> drawn) const;
 
-    /// By Student's t, with Satterthwaite's degrees of freedom.
+    /// By Student's t, with Welch's degrees of freedom.
     [[nodiscard]] Contrast by_student() const;
 
 private:
@@ -54,13 +65,12 @@ private:
     };
 
     [[nodiscard]] Fit fit(LabelsView arms) const;
-    /// The share of a unit's noise that stays in its residual.
-    [[nodiscard]] double unexplained(Fit const& fit, std::size_t unit) const;
 
     std::vector<Row> leaders_;    ///< A row of each unit.
     std::vector<double> scales_;  ///< The square roots of the units' weights.
     Matrix<double> smoother_;
     std::vector<double> leverages_;
+    double leak_ = 0;  ///< The share of a residual's variance that comes from other units.
     Fit real_;
     std::vector<double> residuals_;
     DrawTally observed_;

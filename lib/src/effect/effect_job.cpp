@@ -139,8 +139,7 @@ void add_effect_warnings(EffectReport& report) {
     if (std::ranges::any_of(contrasts, &Contrast::is_confounded)) {
         report.warnings.push_back(
             "the columns tell two arms apart, so their difference is not adjusted. If one holds "
-            "the "
-            "treatment, leave it out with " +
+            "the treatment, leave it out with " +
             mention("ignore"));
     }
     if (std::ranges::any_of(contrasts, &Contrast::is_widened)) {
@@ -187,6 +186,7 @@ EffectReport run_effect(EffectRequest request) {
     options.censored = outcomes.censored;
     options.steps = source.steps;
     options.is_drawn = source.is_drawn;
+    options.is_unadjusted |= source.has_later_columns;
     report.effect =
         effect(plan.table.report.encoded.points, plan.options, parts, outcomes.values, options);
     report.seconds = clock.seconds();

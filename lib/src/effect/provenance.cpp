@@ -13,6 +13,10 @@
 #include "core/text.hpp"
 #include "epitome/core/version.hpp"
 #include "epitome/split/registry.hpp"
+#include "split/constraints/strata.hpp"
+#include "split/methods/design/biased_coin.hpp"
+#include "split/methods/registry.hpp"
+#include "table/roles.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -326,6 +330,41 @@ Provenance as_any_shuffle(EffectRequest const& request, Provenance found) {
     return found;
 }
 
+/// Whether the labels prove that the design saw these columns. Most methods give the same labels
+/// whatever the columns, and on a few units any method may.
+bool shows_baseline(Provenance const& found) {
+    auto const& options = found.plan->options;
+    auto const units = options.groups.empty() ? found.plan->table.report.rows()
+                                              : std::ranges::max(dense_codes(options.groups)) + 1;
+    return found.is_drawn && units >= fewest_rows_retried &&
+           (method_of(options).balances || options.method == nearly_random_name);
+}
+
+/// To adjust for a column that the treatment has changed would bias the effect. Only the strata
+/// are known to be older, and the draws allow for those by themselves.
+void keep_to_strata(SplitRequest design, Provenance& found) {
+    auto const features = found.plan->table.report.encoded.points.columns();
+    found.has_later_columns = found.is_drawn || design.selection.stratify.empty();
+    if (!found.has_later_columns) {
+        auto const headings = headings_of(design.table);
+        auto const names = names_of_columns(headings);
+        auto const roles = roles_of(headings, design.selection);
+        for (std::size_t j = 0; j < names.size(); ++j) {
+            if (!roles[j].is_stratum) {
+                design.selection.ignore.push_back(names[j]);
+            }
+        }
+        found.plan = planned(std::move(design)).plan;
+    }
+    if (features >
+        (found.has_later_columns ? 0 : found.plan->table.report.encoded.points.columns())) {
+        found.warnings.push_back(
+            "no record says which columns are the baseline. To adjust for those that were measured "
+            "before the allocation, list them with " +
+            mention("columns"));
+    }
+}
+
 Provenance trace_without_record(EffectRequest const& request) {
     auto design = request.design;
     bool const has_design = !design.options.shares.empty() || design.folds > 0;
@@ -333,7 +372,7 @@ Provenance trace_without_record(EffectRequest const& request) {
         design.options.shares.assign(request.label_names.size(), 1);
         design.options.is_allocation = true;
     }
-    auto found = planned(std::move(design));
+    auto found = planned(design);
     if (has_design && !gives_labels(found, request.labels)) {
         auto const rows = request.labels.size();
         if (request.design.options.method == "random") {
@@ -349,16 +388,9 @@ Provenance trace_without_record(EffectRequest const& request) {
                 mention("seed") + " and other options, or its " + mention("record"));
         }
     }
-    // The default method of `split` may give the same labels whatever the columns.
-    bool const shows_columns =
-        found.is_drawn && !found.is_assumed && found.plan->options.method != SplitOptions().method;
-    if (!shows_columns && !request.options.is_unadjusted &&
-        request.design.selection.columns.empty() &&
-        found.plan->table.report.encoded.points.columns() > 0) {
-        found.warnings.push_back(
-            "no record says which columns are the baseline, so all are taken to be. Leave out any "
-            "that was measured after the allocation, with " +
-            mention("ignore"));
+    if (design.selection.columns.empty() && !request.options.is_unadjusted &&
+        !shows_baseline(found)) {
+        keep_to_strata(std::move(design), found);
     }
     return found;
 }

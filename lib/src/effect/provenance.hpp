@@ -13,6 +13,7 @@ struct Provenance {
     std::unique_ptr<SplitPlan> plan;
     bool is_drawn = false;    ///< Whether the labels are a draw of that design.
     bool is_assumed = false;  ///< Whether only the user says so, of a shuffle by another tool.
+    bool has_later_columns = false;  ///< Whether the plan may hold some from after the allocation.
     Labels label_of_part = {};
     std::vector<std::int32_t> steps = {};  ///< For an enrolment, each row's.
     std::vector<Message> warnings = {};

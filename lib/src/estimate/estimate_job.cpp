@@ -116,10 +116,19 @@ Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
     std::ranges::stable_sort(codes, std::greater(), [&](std::int32_t code) {
         return std::pair(is_yes(levels.names[code]), levels.counts[code]);
     });
+    auto names = levels.names;
+    // A share of yes that is 0 must not turn into a share of no.
+    for (auto const& [no, yes] :
+         {std::pair("no", "yes"), std::pair("n", "y"), std::pair("false", "true")}) {
+        if (codes.size() == 1 && same_name(names[codes.front()], no)) {
+            codes.insert(codes.begin(), static_cast<std::int32_t>(names.size()));
+            names.emplace_back(yes);
+        }
+    }
     Matrix<double> outcomes(std::max<std::size_t>(codes.size(), 1), column.rows(),
                             Estimate::unknown);
     for (std::size_t k = 0; k < codes.size(); ++k) {
-        values.push_back(levels.names[codes[k]]);
+        values.push_back(names[codes[k]]);
         for (std::size_t row = 0; row < column.rows(); ++row) {
             if (column.codes[row] >= 0) {
                 outcomes(k, row) = levels.codes[row] == codes[k] ? 1 : 0;
@@ -127,6 +136,12 @@ Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
         }
     }
     return outcomes;
+}
+
+/// Nothing but zeros may as well be amounts that are rarely paid.
+bool are_events(std::span<double const> outcomes) {
+    return std::ranges::count(outcomes, 1) > 0 &&
+           std::ranges::none_of(outcomes, [](double x) { return x < 0 || (x > 0 && x != 1); });
 }
 
 /// Only what the draw knew of all rows may enter the model: a later column may be another answer.
@@ -257,13 +272,18 @@ EstimateReport run_estimate(EstimateRequest const& request) {
                         .rows = sample.rows,
                         .chances = sample.probabilities,
                         .outcomes = outcomes,
-                        .are_shares = std::ranges::none_of(
-                            outcomes.values(), [](double x) { return x < 0 || (x > 0 && x != 1); }),
+                        .are_shares = !report.values.empty() || are_events(outcomes.values()),
                         .subgroups = subgroups.codes,
                         .subgroup_count = subgroups.names.size()};
     weigh_response(survey, request.outcome, report.warnings);
     auto const estimates = estimate_means(survey, request.execution);
     report.whole.by_value.assign(estimates.row(0).begin(), estimates.row(0).end());
+    if (auto const& whole = estimates(0, 0); std::isinf(whole.high - whole.low)) {
+        report.warnings.emplace_back(fmt::format(
+            "every answer is {}, so nothing shows how large others may be, and the interval has no "
+            "end. If the question is one of yes and no, write those words",
+            whole.mean));
+    }
     for (std::size_t group = 0; group < subgroups.names.size(); ++group) {
         auto const own = estimates.row(group + 1);
         report.subgroups.push_back({subgroups.names[group], {own.begin(), own.end()}});

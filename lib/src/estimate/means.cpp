@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <limits>
 #include <numeric>
 
 #include "core/student.hpp"
@@ -74,12 +75,18 @@ struct Variance {
     double skewness = 0;
 };
 
-/// Wilson's interval, for a share that is as precise as one of so many independent rows.
-std::pair<double, double> wilson_interval(double share, double rows, double quantile) {
-    double const pull = quantile * quantile / rows;
-    double const half = std::sqrt(pull * share * (1 - share) + pull * pull / 4);
-    return {std::clamp((share + pull / 2 - half) / (1 + pull), 0.0, share),
-            std::clamp((share + pull / 2 + half) / (1 + pull), share, 1.0)};
+/// The standard errors by which an interval reaches further on the side of a long tail.
+///
+/// A sample that lacks the tail's largest values has too small a mean, variance and skewness, all
+/// at once. The first term is that of the studentised mean's Edgeworth expansion. The second is
+/// of the next order, and large where a few answers make the whole distance from the short end;
+/// its factor is such that rare events of lognormal size are covered. `lopsidedness` is the error
+/// over the mean's distance from the short end, less the same for the long one.
+double reach_of_tail(double skewness, double lopsidedness) {
+    constexpr double first_order = (2 * 1.96 * 1.96 + 1) / 6;
+    constexpr double second_order = 27;
+    return std::max(skewness, 0.0) *
+           (first_order + second_order * std::clamp(lopsidedness, 0.0, 0.6));
 }
 
 class Estimator {
@@ -252,38 +259,61 @@ private:
         return student_quantile(0.975, std::max(1.0, std::min(variance.freedom, clusters - 1)));
     }
 
+    [[nodiscard]] std::pair<double, double> range_of(Weighting const& some,
+                                                     std::size_t outcome) const {
+        auto const [least, most] =
+            std::ranges::minmax(some.places, {}, [&](auto i) { return answers_(outcome, i); });
+        return {answers_(outcome, least), answers_(outcome, most)};
+    }
+
+    /// Where a row that differs from some equal answers is taken to lie: among the other answers.
+    /// If there are none, nothing is known of it but that it has no other sign.
+    [[nodiscard]] std::pair<double, double> possible_range(std::size_t outcome) const {
+        constexpr double endless = std::numeric_limits<double>::infinity();
+        if (survey_.are_shares) {
+            return {0, 1};
+        }
+        auto const [least, most] = std::ranges::minmax(answers_.row(outcome));
+        return least < most ? std::pair(least, most)
+               : least < 0  ? std::pair(-endless, 0.0)
+                            : std::pair(0.0, endless);
+    }
+
     [[nodiscard]] Estimate conclude(Weighting const& own, std::size_t outcome, double mean,
                                     double rows, Variance const& variance) const {
         mean = survey_.are_shares ? std::clamp(mean, 0.0, 1.0) : mean;
         Estimate result{.mean = mean, .total = mean * rows, .answers = own.places.size()};
         double const clusters = clusters_in(own);
-        double const first = answers_(outcome, own.places.front());
-        bool const are_alike = std::ranges::all_of(
-            own.places, [&](std::size_t i) { return answers_(outcome, i) == first; });
+        auto const [least, most] = range_of(own, outcome);
         if (static_cast<double>(result.answers) == rows) {
             result.low = result.high = mean;
         } else if (clusters < 2) {
             return result;
-        } else if (!survey_.are_shares) {
-            // A sample that lacks the long tail has a small variance too, so that end goes further
-            // out,
-            // by the first term of the studentised mean's Edgeworth expansion.
-            double const tail = variance.skewness * (2 * 1.96 * 1.96 + 1) / 6;
-            double const error = std::sqrt(variance.value) / rows;
-            double const quantile = quantile_for(variance, clusters);
-            result.low = mean - (quantile - std::min(tail, 0.0)) * error;
-            result.high = mean + (quantile + std::max(tail, 0.0)) * error;
-        } else if (are_alike || mean * (1 - mean) == 0) {
-            // The answers show no spread, so only their number tells how sure the share is.
+        } else if (least == most || (survey_.are_shares && mean * (1 - mean) == 0)) {
+            // The answers show no spread, so only their number tells how many rows may differ.
             auto const even = variance_of(own, [](std::size_t /*i*/) { return 1.0; });
-            result.mean = are_alike ? first : mean;
+            double const others =
+                wilson_interval(0, rows * rows / even.value, student_quantile(0.975, clusters - 1))
+                    .second;
+            auto const [floor, ceiling] = possible_range(outcome);
+            result.mean = least == most ? least : mean;
             result.total = result.mean * rows;
-            std::tie(result.low, result.high) = wilson_interval(
-                result.mean, rows * rows / even.value, student_quantile(0.975, clusters - 1));
-        } else {
+            result.low = result.mean - others * (result.mean - floor);
+            result.high = result.mean + others * (ceiling - result.mean);
+        } else if (survey_.are_shares) {
             std::tie(result.low, result.high) =
                 wilson_interval(mean, mean * (1 - mean) * rows * rows / variance.value,
                                 student_quantile(0.975, clusters - 1));
+        } else {
+            double const error = std::sqrt(variance.value) / rows;
+            double const quantile = quantile_for(variance, clusters);
+            double const lopsidedness = error > 0 ? error / std::max(mean - least, error) -
+                                                        error / std::max(most - mean, error)
+                                                  : 0;
+            result.low =
+                mean - (quantile + reach_of_tail(-variance.skewness, -lopsidedness)) * error;
+            result.high =
+                mean + (quantile + reach_of_tail(variance.skewness, lopsidedness)) * error;
         }
         result.total_low = result.low * rows;
         result.total_high = result.high * rows;

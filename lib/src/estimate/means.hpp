@@ -29,7 +29,7 @@ struct Survey {
     std::span<std::size_t const> rows = {};
     std::span<double const> chances = {};
     MatrixView<double> outcomes = {};  ///< A row for each outcome. A missing answer is NaN in all.
-    bool are_shares = false;           ///< Whether the outcomes are all 0 or 1.
+    bool are_shares = false;           ///< Whether the outcomes can only be 0 or 1.
 
     /// Empty, or the subgroup of each row of the frame or, if that is not known, of each drawn row.
     std::span<std::int32_t const> subgroups = {};

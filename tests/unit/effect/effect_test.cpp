@@ -1,6 +1,7 @@
 #include "epitome/effect/effect.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -21,7 +22,7 @@ namespace {
 
 constexpr double no_outcome = std::numeric_limits<double>::quiet_NaN();
 
-/// The arm's coefficient over its HC2 error, by the normal equations.
+/// The arm's coefficient over its robust error, by the normal equations, as a squared deviate.
 double textbook_statistic(Points points, LabelsView arms, std::vector<double> const& outcomes) {
     std::vector<std::vector<double>> rows;
     std::vector<double> values;
@@ -44,15 +45,31 @@ double textbook_statistic(Points points, LabelsView arms, std::vector<double> co
             slopes[j] += solved[i][j] * values[i];
         }
     }
-    double variance = 0;
+    auto const count = static_cast<double>(rows.size());
+    double const leak = static_cast<double>(points.columns()) / count / 2;
+    double mean_square = 0;
+    for (auto const& own : solved) {
+        mean_square += own[0] * own[0] / count;
+    }
+    std::array<double, 2> variances{};
+    std::array<double, 2> sums{};
+    std::array<double, 2> squares{};
     for (std::size_t i = 0; i < rows.size(); ++i) {
         auto const times = [&](auto const& other) {
             return std::inner_product(other.begin(), other.end(), rows[i].begin(), 0.0);
         };
-        variance +=
-            std::pow(solved[i][0] * (values[i] - times(slopes)), 2) / (1 - times(solved[i]));
+        auto const arm = static_cast<std::size_t>(rows[i][0]);
+        double const mass =
+            std::max(0.0, solved[i][0] * solved[i][0] - leak * mean_square) / (1 - leak);
+        variances.at(arm) += mass * std::pow(values[i] - times(slopes), 2) / (1 - times(solved[i]));
+        sums.at(arm) += mass;
+        squares.at(arm) += mass * mass / (1 - times(solved[i]));
     }
-    return std::abs(slopes[0]) / std::sqrt(variance);
+    double const variance = variances[0] + variances[1];
+    double const freedom = variance * variance /
+                           (std::pow(variances[0] / sums[0], 2) * squares[0] +
+                            std::pow(variances[1] / sums[1], 2) * squares[1]);
+    return (freedom - 0.5) * std::log(1 + slopes[0] * slopes[0] / variance / freedom);
 }
 
 Contrast contrast_over(Points points, std::vector<double> const& outcomes, Labels const& arms,
@@ -123,6 +140,34 @@ TEST_CASE("the p-value and the interval's ends are those of a regression for eac
         REQUIRE(p_at(found.high - 1e-5) > 0.05);
         REQUIRE(p_at(found.high + 1e-5) <= 0.05);
     }
+}
+
+TEST_CASE("the test keeps its level whichever of two unequal arms has five times the variance") {
+    Part const noisy = GENERATE(0, 1);
+    constexpr int trials = 6000;
+    auto const points = gaussian_points(40, 4, 1);
+    std::vector<Labels> drawn;
+    for (std::uint64_t seed = 0; seed < 500; ++seed) {
+        drawn.push_back(split(points, trial({3, 1}, seed)).labels);
+    }
+    Random random(7);
+    int rejections = 0;
+    for (int round = 0; round < trials; ++round) {
+        std::swap(drawn.back(), drawn[random.below(drawn.size())]);
+        std::vector<double> outcomes(points.rows());
+        for (std::size_t row = 0; row < outcomes.size(); ++row) {
+            outcomes[row] = points(row, 0) +
+                            (drawn.back()[row] == noisy ? std::sqrt(5.0) : 1) * random.normal();
+        }
+        ArmComparison const comparison(points, {}, drawn.back(), outcomes, Adjustment::curved);
+        std::vector<detail::DrawTally> tallies;
+        for (std::size_t draw = 0; draw < 19; ++draw) {
+            tallies.push_back(comparison.tally(drawn[(round * 19 + draw) % (drawn.size() - 1)]));
+        }
+        rejections += comparison.by_draws(tallies).p_value <= 0.05 ? 1 : 0;
+    }
+    CHECK(rejections < 0.056 * trials);
+    CHECK(rejections > 0.035 * trials);
 }
 
 TEST_CASE("the lady tasting tea gets Fisher's p-value") {

@@ -28,7 +28,8 @@ struct EstimateRequest {
 
 [[nodiscard]] Options options_of(EstimateRequest& request);
 
-/// The intervals are for 95%. What too few answers leave unknown is NaN.
+/// The intervals are for 95%. What too few answers leave unknown is NaN. An end is infinite if
+/// all the answers are one number, as nothing then shows how far other rows may lie from it.
 struct Estimate {
     static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
