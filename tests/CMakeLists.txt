@@ -71,7 +71,7 @@ foreach(script IN LISTS scripts)
     if(name MATCHES "^(package|slurm)")
         set_property(TEST ${name} PROPERTY COST 1000)  # The longest start first.
     endif()
-    if(CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND name MATCHES "^python")
+    if(CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND NOT name MATCHES "^slurm")
         set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "LD_PRELOAD=${sanitizer_runtime}")
     endif()
 endforeach()

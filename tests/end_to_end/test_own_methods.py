@@ -93,7 +93,7 @@ def test_each_way_to_fail_costs_one_task_and_tells_why(tmp_path, timeout):
     methods = [*map(python, expected), python("sound"), "minimisation"]
     for name, script, message in [
         ("status", "echo out of ink >&2; exit 3", "status 3: out of ink"),
-        ("signal", "kill -SEGV $$", "signal 11"),
+        ("signal", "kill -KILL $$", "signal 9"),
         ("silent", "true", "wrote no {output}"),
         ("garbage", 'echo 1 2 3 > "$2"', "no .npy file"),
     ]:

@@ -4,6 +4,7 @@ import os
 import signal
 
 import pytest
+from harness import PROGRAM
 from runs import (
     ENDLESS,
     BackgroundRun,
@@ -103,6 +104,7 @@ def test_a_stop_that_reaches_the_child_first_is_no_failure(tmp_path):
     assert len(table(tmp_path / "results.h5", "failures")) == 0
 
 
+@pytest.mark.skipif("sanitize" in str(PROGRAM), reason="the sanitizer holds freed memory back")
 def test_the_peak_memory_is_each_tasks_own(tmp_path):
     (tmp_path / "mine.py").write_text(
         "def f(inputs, seed, mb):\n    b'x' * (mb * 10**6)\n    return inputs[0]\n"
