@@ -22,6 +22,6 @@ target_include_directories(epitome SYSTEM
             ${NANOFLANN_INCLUDE_DIR} ${LEMON_INCLUDE_DIR})
 target_link_libraries(epitome PRIVATE OpenMP::OpenMP_CXX fmt::fmt hwy::hwy epitome::clp epitome::utf8proc)
 target_compile_definitions(epitome PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3 LEMON_ONLY_TEMPLATES)
-target_compile_options(epitome PRIVATE -fno-math-errno -fno-semantic-interposition)
+target_compile_options(epitome PRIVATE -fno-math-errno -fno-trapping-math -fno-semantic-interposition)
 set_source_files_properties(src/core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS EPITOME_VERSION="${PROJECT_VERSION}")

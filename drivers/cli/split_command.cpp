@@ -203,8 +203,8 @@ private:
 
     void split_whole() {
         auto request = arguments_.request;
-        auto input =
-            read_table(file_ ? std::move(file_) : open_table(arguments_.table), request.selection);
+        auto input = read_table(file_ ? std::move(file_) : open_table(arguments_.table),
+                                request.selection, threads_);
         request.table = std::move(input.table);
         auto const rows = io::rows_of(request.table, request.selection.id);
         io::NamedLabels earlier;

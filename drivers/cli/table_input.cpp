@@ -34,11 +34,12 @@ std::shared_ptr<io::TableFile> open_table(TableArguments const& arguments) {
     });
 }
 
-TableInput read_table(std::shared_ptr<io::TableFile> file, Selection const& selection) {
+TableInput read_table(std::shared_ptr<io::TableFile> file, Selection const& selection,
+                      int threads) {
     Stopwatch const clock;
     ProgressBar bar("reading");
     TableInput input{std::move(file)};
-    input.table = input.file->read(selection, bar.execution(1));
+    input.table = input.file->read(selection, bar.execution(threads));
     input.table.owner = input.file;
     input.seconds = clock.seconds();
     return input;

@@ -39,8 +39,8 @@ inline constexpr std::size_t most_columns_shown = 40;
 
 [[nodiscard]] std::shared_ptr<io::TableFile> open_table(TableArguments const& arguments);
 
-[[nodiscard]] TableInput read_table(std::shared_ptr<io::TableFile> file,
-                                    Selection const& selection);
+[[nodiscard]] TableInput read_table(std::shared_ptr<io::TableFile> file, Selection const& selection,
+                                    int threads = 1);
 
 /// Whether `labels` is the table's own file, so that one of its columns holds the parts.
 [[nodiscard]] bool holds_own_labels(TableArguments const& table, io::Path const& labels);

@@ -336,3 +336,19 @@ def test_out_of_memory_says_how_much_and_what_to_do(tmp_path):
     assert "--method hmp needs the whole table. Raise --memory" in message
     message = call("prlimit", "--data=200000000", PROGRAM, *arguments, status=1).stderr
     assert "needed at least 306 MB more" in message and "--memory SIZE" in message
+
+
+@pytest.mark.parametrize("note", ['a ""b""', "a\n1,b,c\n2,d,e\n3,f,g\n4,h,i\n5,j,k\n6,l,m\n7,n,o"])
+def test_threads_read_what_one_does(tmp_path, note):
+    words = ["\u00e9", "e\u0301", "o"]
+    rows = [
+        f'{row % 977},{"" if row < 200_000 else words[row % 3]},"{note * (row % 9 == 0)}"'
+        for row in range(ROWS)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["x,late,note", *rows, ""]))
+    alone, shared = (
+        split(tmp_path / "l.npy", tmp_path / "t.csv", "--folds", 2, "--threads", threads)
+        for threads in (1, 3)
+    )
+    assert alone == shared
+    assert alone[1]["read_as"][1]["as"].startswith("text, 2 levels")

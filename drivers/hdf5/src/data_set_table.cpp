@@ -300,7 +300,7 @@ private:
             } else if (is_category(column.type)) {
                 table.push_back(io::column_as_spelt(spellings_of(column), options[member]));
             } else if (H5Tget_class(column.type) == H5T_STRING) {
-                table.push_back(io::column_as_spelt(strings_of(column), options[member]));
+                table.push_back(column_as_spelt(strings_of(column), options[member]));
             } else {
                 throw InputError({name_}, fmt::format("the member {} is neither a number nor a "
                                                       "string. Save the table as CSV",

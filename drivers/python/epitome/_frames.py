@@ -44,6 +44,8 @@ def take_rows(array: Any, rows: NDArray[np.intp]) -> Any:
     """These rows of a frame, an array or a list, in the caller's own type."""
     if hasattr(array, "iloc") or _library_of(array) == "pyarrow":
         return array.take(rows)
+    if type(array) is np.ndarray and array.flags.c_contiguous:
+        return array.take(rows, axis=0)
     if hasattr(array, "tocsr"):
         return array.tocsr()[rows]
     return array[rows] if hasattr(array, "shape") else [array[row] for row in rows]

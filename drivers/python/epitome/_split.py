@@ -93,9 +93,9 @@ def split(
     the first rows, which stay; -1 frees a row. If it is a `Split`, its design carries over.
     `record` names a file for the design.
 
-    `target` is what a model is to predict: one or more columns, or values for every row. It makes
-    "holdout" the method. `stratify` also takes several columns, for their combinations, or a matrix
-    of yes-or-no tags, each of which then has its share of each part to within one row.
+    `target` is what a model is to predict: one or more columns, or values for every row. `stratify`
+    also takes several columns, for their combinations, or a matrix of yes-or-no tags, each of which
+    then has its share of each part to within one row.
 
     A column is given by its label or its position from 0; `columns`, `ignore` and `categorical`
     also take a boolean mask, and `weights` is a dict.

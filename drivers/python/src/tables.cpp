@@ -46,9 +46,14 @@ template <class T>
 NamedTable table_of_matrix(py::array_t<T> const& matrix) {
     auto const cells = matrix.template unchecked<2>();
     auto const columns = static_cast<std::size_t>(cells.shape(1));
-    auto const read = [cells, columns, execution = interruptible(py::dict())](
+    bool const is_contiguous = (matrix.flags() & py::array::c_style) != 0;
+    auto const read = [cells, columns, is_contiguous, execution = interruptible(py::dict())](
                           std::size_t first, std::span<double> values) {
         execution.on_progress(0);
+        if (is_contiguous) {
+            std::copy_n(&cells(first, 0), values.size(), values.begin());
+            return;
+        }
         for (std::size_t at = 0, row = first; at < values.size(); ++row) {
             for (std::size_t column = 0; column < columns; ++column) {
                 values[at++] = cells(row, column);

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "copies/likeness.hpp"
+#include "sharing/collisions.hpp"
 #include "sharing/combine.hpp"
 #include "sharing/meeting.hpp"
 #include "table/free_text.hpp"
@@ -79,7 +80,7 @@ public:
     [[nodiscard]] KeySets run() {
         std::vector<Match> matches;
         for (std::size_t round = 0; round < likeness_.most_rounds; ++round) {
-            likeness_.start_round(round);
+            functions_ = likeness_.functions_for(round);
             auto const more = match(find_candidates());
             matches.insert(matches.end(), more.begin(), more.end());
             std::ranges::sort(matches);
@@ -109,17 +110,35 @@ private:
         std::uint64_t row;
     };
 
+    /// Calls `visit(batch, first, traits, hashes_of)` for runs of the rows that are searched for.
+    /// The run starts at the place `first`, and `hashes_of` gives its hashes under each function.
     template <class Visit>
-    void for_each_hash(EncodedRows::Filter const& wanted, Visit const& visit) const {
-        std::vector<float> room(likeness_.width);
-        std::vector<std::uint64_t> hashes(likeness_.hashes);
+    void for_each_run(EncodedRows::Filter const& wanted, Visit const& visit) const {
+        std::size_t const rows_at_once = padded(1 + 2048 / likeness_.width);
+        std::vector<float> room;
+        PointBlock block;
+        std::vector<std::uint64_t> hashes(rows_at_once * likeness_.hashes);
+        bool const takes_all = known_.members().empty() && !likeness_.passes_over_zeros;
         auto const show = [&](RowBatch const& batch) {
-            for (std::size_t i = 0; i < batch.size(); ++i) {
-                Row const row = batch.numbers[i];
-                auto const traits = likeness_.traits_of(batch, i, room);
-                if (!traits.empty() && (known_.members().empty() || known_.leader_of(row) == row)) {
-                    likeness_.hash(traits, hashes);
-                    visit(batch, i, traits, std::span(hashes));
+            for (std::size_t first = 0; first < batch.size(); first += rows_at_once) {
+                Points const traits = likeness_.traits_of(
+                    batch, first, std::min(rows_at_once, batch.size() - first), room);
+                block.assign(traits);
+                hash_points(block, functions_, hashes.data());
+                auto const is_taken = [&](std::size_t i) {
+                    Row const row = batch.numbers[first + i];
+                    return likeness_.counts(traits.row(i)) && known_.leader_of(row) == row;
+                };
+                for (std::size_t start = 0, end = 0; start < traits.rows(); start = ++end) {
+                    end = takes_all ? traits.rows() : end;
+                    while (end < traits.rows() && is_taken(end)) {
+                        ++end;
+                    }
+                    visit(batch, first + start, slice(traits, start, end - start),
+                          [&](std::size_t h) {
+                              return std::span(hashes).subspan(h * block.padded_size() + start,
+                                                               end - start);
+                          });
                 }
             }
         };
@@ -129,25 +148,27 @@ private:
     /// A bit for each row and hash function, set if other rows have the same hash. It is empty if
     /// none is set.
     [[nodiscard]] std::vector<std::uint8_t> find_candidates() const {
-        Meeting meeting(rows_.count() * likeness_.hashes, sizeof(std::size_t), rows_.streaming());
-        for_each_hash({}, [&](RowBatch const& batch, std::size_t i, auto /*traits*/, auto hashes) {
-            for (std::size_t h = 0, bit = batch.numbers[i] * hashes.size(); h < hashes.size();
-                 ++h, ++bit) {
-                meeting.add(hashes[h], &bit);
+        std::size_t const hashes = likeness_.hashes;
+        Collisions collisions(rows_.count() * hashes, rows_.streaming());
+        for_each_run({}, [&](RowBatch const& batch, std::size_t first, Points traits,
+                             auto hashes_of) {
+            for (std::size_t h = 0; h < hashes; ++h) {
+                collisions.add(hashes_of(h), std::span(batch.numbers).subspan(first, traits.rows()),
+                               hashes, h);
             }
         });
         std::vector<std::uint8_t> bits;
-        meeting.for_each(2, [&](Meeting::Notes notes) {
-            auto const set_of = [&](char const* note) {
-                return found_.leader_of(note_at<std::size_t>(note) / likeness_.hashes);
+        collisions.for_each([&](std::span<std::uint64_t const> places) {
+            auto const set_of = [&](std::uint64_t place) {
+                return found_.leader_of(place / hashes);
             };
-            if (notes.size() > largest_set_ ||
-                std::ranges::adjacent_find(notes, std::not_equal_to(), set_of) == notes.end()) {
+            if (places.size() > largest_set_ ||
+                std::ranges::adjacent_find(places, std::not_equal_to(), set_of) == places.end()) {
                 return;
             }
-            bits.resize(rows_.count() * likeness_.hashes / 8 + 1);
-            for (char const* const note : notes) {
-                bits[note_at<std::size_t>(note) / 8] |= 1U << note_at<std::size_t>(note) % 8;
+            bits.resize(rows_.count() * hashes / 8 + 1);
+            for (auto const place : places) {
+                bits[place / 8] |= 1U << place % 8;
             }
         });
         combine(rows_.team(), bits, [](auto& into, auto const& other) {
@@ -174,17 +195,20 @@ private:
             return std::ranges::any_of(std::views::iota(std::size_t{0}, likeness_.hashes),
                                        [&](std::size_t h) { return is_candidate(row, h); });
         };
-        for_each_hash(
-            is_wanted, [&](RowBatch const& batch, std::size_t i, auto traits, auto hashes) {
-                Head const head{batch.group_of(i), batch.numbers[i]};
-                std::memcpy(note.data(), &head, sizeof head);
-                std::memcpy(note.data() + sizeof head, traits.data(), traits.size_bytes());
-                for (std::size_t h = 0; h < hashes.size(); ++h) {
-                    if (is_candidate(batch.numbers[i], h)) {
-                        meeting.add(hashes[h], note.data());
-                    }
-                }
-            });
+        for_each_run(is_wanted,
+                     [&](RowBatch const& batch, std::size_t first, Points traits, auto hashes_of) {
+                         for (std::size_t i = 0; i < traits.rows(); ++i) {
+                             Head const head{batch.group_of(first + i), batch.numbers[first + i]};
+                             std::memcpy(note.data(), &head, sizeof head);
+                             std::memcpy(note.data() + sizeof head, traits.row(i).data(),
+                                         traits.row(i).size_bytes());
+                             for (std::size_t h = 0; h < likeness_.hashes; ++h) {
+                                 if (is_candidate(head.row, h)) {
+                                     meeting.add(hashes_of(h)[i], note.data());
+                                 }
+                             }
+                         }
+                     });
         std::vector<Match> matches;
         meeting.for_each(2, [&](Meeting::Notes notes) { match_among(notes, matches); });
         combine(rows_.team(), matches, [](auto& into, auto const& other) {
@@ -233,6 +257,7 @@ private:
     KeySets const& known_;
     std::size_t largest_set_;
     KeySets found_;
+    std::vector<PointHash> functions_;  ///< Of the round.
 };
 
 /// Without the sets that hold most rows of a class. Such a set is that class, and to keep it whole

@@ -77,11 +77,6 @@ private:
     std::vector<Common> common_;  ///< By the place of a common value's first cell.
 };
 
-/// Adding 0 turns -0 into 0.
-std::uint32_t bits_of(float value) {
-    return std::bit_cast<std::uint32_t>(value + 0.0F);
-}
-
 std::size_t count_differing(std::span<float const> one, std::span<float const> other) {
     return std::transform_reduce(one.begin(), one.end(), other.begin(), 0U, std::plus(),
                                  [](float a, float b) { return a != b ? 1U : 0U; });
@@ -97,52 +92,34 @@ public:
         : sample_(sample), rows_(static_cast<double>(rows)), blocks_(blocks) {
         width = sample.columns();
         hashes = std::max<std::size_t>(blocks, 1);
-        for (std::size_t j = 0; j < width; ++j) {
-            factors_.push_back(derive_key(0, j) | 1);
-        }
+
         if (blocks > 0 && rows <= few_rows_to_search && width >= 2 * features_per_edit) {
             least_rounds = 2;
             most_rounds = 8;
         }
     }
 
-    // After the first round, each hash function takes a random half of the features.
-    void start_round(std::size_t round) override {
+    // In the first round each function leaves out one block, and later a random half of the
+    // features.
+    [[nodiscard]] std::vector<PointHash> functions_for(std::size_t round) const override {
         Random random(round);
-        for (std::size_t block = 0; round > 0 && block < hashes; ++block) {
-            halves_.at(block) = {factors_.begin(), factors_.begin() + std::ssize(factors_) / 2};
-            halves_[block].resize(width);
-            random.shuffle(halves_[block]);
+        std::vector<PointHash> functions(hashes);
+        for (std::size_t block = 0; block < hashes; ++block) {
+            for (std::size_t j = 0; j < width; ++j) {
+                bool const is_taken =
+                    round > 0 ? j < width / 2 : blocks_ == 0 || j % hashes != block;
+                functions[block].factors.push_back(is_taken ? derive_key(0, j) | 1 : 0);
+            }
+            if (round > 0) {
+                random.shuffle(functions[block].factors);
+            }
         }
+        return functions;
     }
 
-    [[nodiscard]] Traits traits_of(RowBatch const& batch, std::size_t row,
-                                   std::span<float> /*room*/) const override {
-        return batch.points().row(row);
-    }
-
-    void hash(Traits traits, std::span<std::uint64_t> out) const override {
-        if (!halves_[0].empty()) {
-            for (std::size_t block = 0; block < hashes; ++block) {
-                out[block] = mix_bits(std::transform_reduce(
-                    traits.begin(), traits.end(), halves_[block].begin(),
-                    golden_gamma * (block + 1), std::plus(),
-                    [](float value, std::uint64_t factor) { return factor * bits_of(value); }));
-            }
-            return;
-        }
-        std::uint64_t all = 0;
-        for (std::size_t block = 0; block < hashes; ++block) {
-            std::uint64_t sum = 0;
-            for (std::size_t j = block; j < width; j += hashes) {
-                sum += factors_[j] * bits_of(traits[j]);
-            }
-            all += out[block] = sum;
-        }
-        for (std::size_t block = 0; block < hashes; ++block) {
-            out[block] =
-                mix_bits(golden_gamma * (block + 1) + all - (blocks_ > 0 ? out[block] : 0));
-        }
+    [[nodiscard]] Points traits_of(RowBatch const& batch, std::size_t first, std::size_t count,
+                                   std::vector<float>& /*room*/) const override {
+        return slice(batch.points(), first, count);
     }
 
     [[nodiscard]] float distance(Traits one, Traits other) const override {
@@ -236,8 +213,7 @@ private:
     Points sample_;
     double rows_;
     std::size_t blocks_;
-    std::vector<std::uint64_t> factors_;
-    std::array<std::vector<std::uint64_t>, most_blocks> halves_;  ///< Factors, or 0.
+
     mutable std::optional<std::size_t> most_edits_;
     std::vector<FeatureValues> features_;  ///< Most tables have no candidates, and never need them.
     std::vector<SampleRows> agreeing_;

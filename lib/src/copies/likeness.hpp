@@ -3,6 +3,8 @@
 
 #include <memory>
 
+#include <algorithm>
+#include "copies/point_hash.hpp"
 #include "table/row_batch.hpp"
 
 namespace epitome::detail {
@@ -20,13 +22,17 @@ public:
     Likeness& operator=(Likeness const&) = delete;
     virtual ~Likeness() = default;
 
-    /// All of a row that counts, in `width` numbers, or none if it can be no copy. `room` has that
-    /// many, and may be used for them.
-    [[nodiscard]] virtual Traits traits_of(RowBatch const& batch, std::size_t row,
-                                           std::span<float> room) const = 0;
-    /// Prepares the hash functions of a round.
-    virtual void start_round(std::size_t /*round*/) {}
-    virtual void hash(Traits traits, std::span<std::uint64_t> hashes) const = 0;
+    /// All that counts of some rows, in `width` numbers each. The result may refer to `room`.
+    [[nodiscard]] virtual Points traits_of(RowBatch const& batch, std::size_t first,
+                                           std::size_t count, std::vector<float>& room) const = 0;
+
+    [[nodiscard]] virtual std::vector<PointHash> functions_for(std::size_t round) const = 0;
+
+    /// Whether a row with these traits can be a copy at all.
+    [[nodiscard]] bool counts(Traits traits) const {
+        return !passes_over_zeros || std::ranges::any_of(traits, [](float x) { return x != 0; });
+    }
+
     /// Infinite if the two are no copies in this way.
     [[nodiscard]] virtual float distance(Traits one, Traits other) const = 0;
     /// How many rows of the table would by chance be as like `one` as `other` is.
@@ -36,6 +42,7 @@ public:
     std::size_t hashes = 1;  ///< In each round.
     std::size_t least_rounds = 1;
     std::size_t most_rounds = 1;
+    bool passes_over_zeros = false;
 };
 
 // Each of these refers to a sample of a table of so many rows, and is null if it cannot apply.

@@ -49,27 +49,32 @@ std::span<float> shortlist(std::span<float> values, std::size_t rank) {
 
 class NearPoints final : public Likeness {
 public:
-    using Place = std::function<Traits(RowBatch const&, std::size_t, std::span<float>)>;
+    /// As `traits_of`.
+    using Place =
+        std::function<Points(RowBatch const&, std::size_t, std::size_t, std::vector<float>&)>;
 
     struct Space {
-        std::size_t coordinates = 0;
         Place place;
         /// A copy lies within this share of the distance to the sample's nearest rows, or a tight
         /// cluster would pass for one.
         double reach = 0;
         double grain = 0;  ///< Rounding hides any smaller distance.
+        bool passes_over_zeros = false;
     };
 
     /// Null if the sample has too few points, or too few different ones.
     static std::unique_ptr<Likeness> of(Space space, RowBatch const& sample, std::size_t rows) {
         constexpr std::size_t least_points = 16;
         std::vector<float> values;
-        std::vector<float> room(space.coordinates);
-        for (std::size_t row = 0; row < sample.size(); ++row) {
-            auto const point = space.place(sample, row, room);
-            values.insert(values.end(), point.begin(), point.end());
+        std::vector<float> room;
+        Points const all = space.place(sample, 0, sample.size(), room);
+        for (std::size_t row = 0; row < all.rows(); ++row) {
+            auto const point = all.row(row);
+            if (!space.passes_over_zeros || std::ranges::count(point, 0) < std::ssize(point)) {
+                values.insert(values.end(), point.begin(), point.end());
+            }
         }
-        Points const points(values.data(), values.size() / room.size(), room.size());
+        Points const points(values.data(), values.size() / all.columns(), all.columns());
         if (points.rows() < least_points) {
             return nullptr;
         }
@@ -86,6 +91,7 @@ public:
         constexpr std::size_t probes = 48;
         bool const is_short = rows <= few_rows_to_search;
         width = points.columns();
+        passes_over_zeros = space_.passes_over_zeros;
         hashes = is_short ? 4 : 2;
         least_rounds = is_short ? 4 : rows <= 4 * few_rows_to_search ? 2 : 1;
         most_rounds = 12;
@@ -103,37 +109,25 @@ public:
         radius_ = radius_ > std::max(space_.grain, 1e-6) ? radius_ : 0;
     }
 
-    [[nodiscard]] Traits traits_of(RowBatch const& batch, std::size_t row,
-                                   std::span<float> room) const override {
-        return space_.place(batch, row, room);
+    [[nodiscard]] Points traits_of(RowBatch const& batch, std::size_t first, std::size_t count,
+                                   std::vector<float>& room) const override {
+        return space_.place(batch, first, count, room);
     }
 
     // A grid of more coordinates would part too many copies, so each takes some at random.
-    void start_round(std::size_t round) override {
+    [[nodiscard]] std::vector<PointHash> functions_for(std::size_t round) const override {
         constexpr std::size_t most_axes = 16;
         Random random(round);
-        grids_.assign(hashes, {});
-        for (Grid& grid : grids_) {
+        std::vector<PointHash> grids(hashes, {.cells_per_unit = cells_per_unit_});
+        for (PointHash& grid : grids) {
             for (std::size_t j = 0; j < width; ++j) {
-                grid.shifts[j] = static_cast<float>(random.uniform());
-                grid.factors[j] = j < most_axes ? static_cast<std::uint32_t>(random.bits() | 1) : 0;
+                grid.shifts.push_back(static_cast<float>(random.uniform()));
+                grid.factors.push_back(j < most_axes ? static_cast<std::uint32_t>(random.bits() | 1)
+                                                     : 0);
             }
-            random.shuffle(std::span(grid.factors).first(width));
+            random.shuffle(grid.factors);
         }
-    }
-
-    void hash(Traits traits, std::span<std::uint64_t> out) const override {
-        // A sum with this has no fraction, so its bits number the cell. Unlike floor, it is fast.
-        constexpr float rounder = 0x1.8p23F;
-        for (std::size_t g = 0; g < hashes; ++g) {
-            std::uint64_t sum = golden_gamma * (g + 1);
-            for (std::size_t j = 0; j < width; ++j) {
-                float const place = traits[j] * cells_per_unit_ + grids_[g].shifts[j];
-                sum += std::uint64_t{grids_[g].factors[j]} *
-                       std::bit_cast<std::uint32_t>(place + rounder);
-            }
-            out[g] = mix_bits(sum);
-        }
+        return grids;
     }
 
     [[nodiscard]] float distance(Traits one, Traits other) const override {
@@ -151,10 +145,6 @@ public:
     }
 
 private:
-    struct Grid {
-        std::array<float, most_near_coordinates> shifts;
-        std::array<std::uint32_t, most_near_coordinates> factors;
-    };
     struct Surroundings {
         double distance;  ///< To the last of the sample's nearest rows.
         double root;      ///< One over the power.
@@ -181,7 +171,6 @@ private:
     double root_ = 0;
     double radius_ = 0;
     float cells_per_unit_ = 0;
-    std::vector<Grid> grids_;
 };
 
 /// The step between a feature's values: 0 if none recurs, and nothing if it has only a few.
@@ -220,21 +209,33 @@ std::unique_ptr<Likeness> near_rows(RowBatch const& sample, std::size_t rows) {
         return nullptr;
     }
     Folding const folding(features.size(), most_near_coordinates);
-    auto const place = [=](RowBatch const& batch, std::size_t row, std::span<float> room) {
-        auto const point = batch.points().row(row);
-        folding.fold(room, [&](std::size_t i) { return point[features[i]]; });
-        return room;
+    auto const place = [=](RowBatch const& batch, std::size_t first, std::size_t count,
+                           std::vector<float>& room) {
+        Points const points = slice(batch.points(), first, count);
+        if (folding.width() == points.columns()) {
+            return points;
+        }
+        room.resize(count * folding.width());
+        for (std::size_t row = 0; row < count; ++row) {
+            folding.fold(std::span(room).subspan(row * folding.width()),
+                         [&](std::size_t i) { return points(row, features[i]); });
+        }
+        return Points(room.data(), count, folding.width());
     };
-    return NearPoints::of({folding.width(), place, 0.3, grain}, sample, rows);
+    return NearPoints::of({place, 0.3, grain}, sample, rows);
 }
 
 std::unique_ptr<Likeness> near_texts(RowBatch const& sample, std::size_t rows, std::size_t column) {
-    auto const place = [column](RowBatch const& batch, std::size_t row, std::span<float> /*room*/) {
-        auto const sketch =
-            batch.texts.row(row).subspan(column * text_sketch_width, text_sketch_width);
-        return std::ranges::count(sketch, 0) < std::ssize(sketch) ? sketch : Likeness::Traits();
+    auto const place = [column](RowBatch const& batch, std::size_t first, std::size_t count,
+                                std::vector<float>& room) {
+        room.resize(count * text_sketch_width);
+        for (std::size_t row = 0; row < count; ++row) {
+            std::copy_n(&batch.texts(first + row, column * text_sketch_width), text_sketch_width,
+                        &room[row * text_sketch_width]);
+        }
+        return Points(room.data(), count, text_sketch_width);
     };
-    return NearPoints::of({text_sketch_width, place, 0.55, 0}, sample, rows);
+    return NearPoints::of({place, 0.55, 0, true}, sample, rows);
 }
 
 }  // namespace epitome::detail

@@ -15,8 +15,16 @@ PointBlock::PointBlock(Points points, std::span<Row const> rows) {
 
 void PointBlock::assign(Points points) {
     clear(points.rows(), points.columns());
-    for (std::size_t i = 0; i < size_; ++i) {
-        place(i, points.row(i));
+    for (std::size_t first = 0; first < size_; first += panel_width) {
+        float const* const from = points.row(first).data();
+        float* const to = values_.data() + first * columns_;
+        std::size_t const count = std::min(panel_width, size_ - first);
+        for (std::size_t column = 0; column < points.columns(); ++column) {
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i < count; ++i) {
+                to[column * panel_width + i] = from[i * points.columns() + column];
+            }
+        }
     }
 }
 

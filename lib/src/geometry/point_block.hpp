@@ -53,6 +53,8 @@ public:
 
     /// Keeps its memory from one call to the next.
     void assign(Points points);
+    /// Replaces point i.
+    void place(std::size_t i, std::span<float const> point);
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t padded_size() const { return padded(size_); }
@@ -65,7 +67,6 @@ public:
 
 private:
     void clear(std::size_t size, std::size_t columns);
-    void place(std::size_t i, std::span<float const> point);
 
     AlignedVector<float> values_;
     std::size_t size_ = 0;

@@ -105,21 +105,4 @@ KeyCounts KeyCensus::counts() {
     return counts;
 }
 
-std::vector<std::int32_t> codes_by_appearance(std::span<std::uint64_t const> keys) {
-    // A table with linear probing holds the first row of each key.
-    constexpr std::int32_t vacant = -1;
-    std::vector<std::int32_t> slots(std::bit_ceil(2 * keys.size() + 1), vacant);
-    std::vector<std::int32_t> codes(keys.size());
-    std::int32_t next = 0;
-    for (std::size_t row = 0; row < keys.size(); ++row) {
-        auto slot = mix_bits(keys[row]) & (slots.size() - 1);
-        while (slots[slot] != vacant && keys[slots[slot]] != keys[row]) {
-            slot = (slot + 1) & (slots.size() - 1);
-        }
-        codes[row] = slots[slot] == vacant ? next++ : codes[slots[slot]];
-        slots[slot] = slots[slot] == vacant ? static_cast<std::int32_t>(row) : slots[slot];
-    }
-    return codes;
-}
-
 }  // namespace epitome::detail

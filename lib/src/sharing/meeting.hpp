@@ -4,6 +4,7 @@
 #include <cstring>
 #include <functional>
 
+#include "core/key_index.hpp"
 #include "sharing/bins.hpp"
 
 namespace epitome::detail {
@@ -70,8 +71,5 @@ private:
     Team const& team_;
     Meeting meeting_;
 };
-
-/// Codes from 0, in the order in which the keys first appear.
-[[nodiscard]] std::vector<std::int32_t> codes_by_appearance(std::span<std::uint64_t const> keys);
 
 }  // namespace epitome::detail

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/key_index.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "table/text_index.hpp"
@@ -14,21 +15,12 @@
 namespace epitome {
 namespace {
 
-/// Appends the categories of `numbers` to those that `result` has.
 void rank_numbers(std::span<double const> numbers, Categories& result) {
-    std::vector<double> distinct;
-    std::ranges::copy_if(numbers, std::back_inserter(distinct),
-                         [](double value) { return !std::isnan(value); });
-    std::ranges::sort(distinct);
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    auto const first = std::ssize(result.names);
-    for (double const value : distinct) {
+    auto [distinct, ranks] = detail::rank_values(numbers);
+    for (double const value : std::span(distinct).subspan(result.names.size())) {
         result.names.push_back(fmt::format("{}", value));
     }
-    for (double const value : numbers) {
-        auto const rank = std::ranges::lower_bound(distinct, value) - distinct.begin();
-        result.codes.push_back(std::isnan(value) ? 0 : static_cast<std::int32_t>(first + rank));
-    }
+    result.codes = std::move(ranks);
 }
 
 void rank_text(Column const& column, Categories& result) {
@@ -44,9 +36,10 @@ void rank_text(Column const& column, Categories& result) {
         rank[code] = static_cast<std::int32_t>(result.names.size());
         result.names.push_back(column.levels[code]);
     }
-    for (auto const code : column.codes) {
-        result.codes.push_back(code == Column::missing_code ? 0 : rank[code]);
-    }
+    result.codes.resize(column.codes.size());
+    std::ranges::transform(column.codes, result.codes.begin(), [&](auto code) {
+        return code == Column::missing_code ? 0 : rank[code];
+    });
 }
 
 template <class Predicate>
@@ -103,7 +96,7 @@ Categories categories_of(Column const& column) {
         (column.codes.empty() &&
          std::ranges::any_of(column.numbers, [](double value) { return std::isnan(value); }));
     result.names.resize(result.has_missing ? 1 : 0);
-    result.codes.reserve(column.rows());
+
     if (column.codes.empty()) {
         rank_numbers(column.numbers, result);
     } else {

@@ -5,13 +5,37 @@
 #include <limits>
 #include <utility>
 
+#include <array>
 #include "core/names.hpp"
+#include "core/short_number.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "core/vectorised.hpp"
 #include "epitome/table/spelling.hpp"
 #include "table/typing.hpp"
 
 namespace epitome {
+
+namespace {
+
+/// NaN stands for each cell that is no short number.
+EPITOME_VECTORISED void read_short_numbers(std::span<std::string_view const> cells, char decimal,
+                                           double* values) {
+    std::array<std::uint64_t, 128> digits;
+    for (std::size_t first = 0; first < cells.size(); first += digits.size()) {
+        std::size_t const count = std::min(digits.size(), cells.size() - first);
+        for (std::size_t i = 0; i < count; ++i) {
+            auto const cell = detail::short_cell(cells[first + i]);
+            digits[i] = cell.digits;
+            values[first + i] = cell.sign;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            values[first + i] = value_of(detail::ShortCell{digits[i], values[first + i]}, decimal);
+        }
+    }
+}
+
+}  // namespace
 
 ColumnBuilder::ColumnBuilder(std::string name, CellOptions const& options,
                              std::size_t expected_rows)
@@ -25,20 +49,18 @@ ColumnBuilder::ColumnBuilder(std::string name, CellOptions const& options,
     }
 }
 
-void ColumnBuilder::add_any(std::string_view cell) {
-    if (state_ == State::only_missing || state_ == State::numbers) {
-        bool const is_number = add_number(cell);
-        takes_plain_numbers_ = is_number && state_ == State::numbers && options_->missing.empty();
-        if (is_number) {
-            return;
-        }
+void ColumnBuilder::add(std::span<std::string_view const> cells) {
+    std::size_t const earlier = column_.numbers.size();
+    if (state_ == State::numbers && !add_numbers(cells)) {
+        bool const were_missing = std::ranges::all_of(std::span(column_.numbers).first(earlier),
+                                                      [](double x) { return std::isnan(x); });
         column_.codes.reserve(column_.numbers.capacity());
-        column_.codes.assign(column_.numbers.size(), Column::missing_code);
+        column_.codes.assign(earlier, Column::missing_code);
         column_.numbers = std::vector<double>();
-        state_ = state_ == State::numbers ? State::needs_second_pass : State::text;
+        state_ = were_missing ? State::text : State::needs_second_pass;
     }
-    if (state_ == State::text) {
-        column_.codes.push_back(spellings_.number_of(cell));
+    for (std::size_t i = 0; state_ == State::text && i < cells.size(); ++i) {
+        column_.codes.push_back(spellings_.number_of(cells[i]));
     }
 }
 
@@ -46,20 +68,23 @@ inline bool ColumnBuilder::is_custom_mark(std::string_view cell) const {
     return std::ranges::any_of(options_->missing, [&](auto const& mark) { return mark == cell; });
 }
 
-inline bool ColumnBuilder::add_number(std::string_view cell) {
-    bool const is_marked = !options_->missing.empty() && is_custom_mark(cell);
-    double number = 0;
-    if (!is_marked && read_number(cell, decimal_, number) &&
-        !detail::is_long_integer(cell, number)) {
-        column_.numbers.push_back(number);
-        state_ = std::isnan(number) ? state_ : State::numbers;
-        return true;
+bool ColumnBuilder::add_numbers(std::span<std::string_view const> cells) {
+    column_.numbers.resize(column_.numbers.size() + cells.size());
+    auto const values = std::span(column_.numbers).last(cells.size());
+    read_short_numbers(cells, decimal_, values.data());
+    bool const has_marks = !options_->missing.empty();
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (has_marks && is_custom_mark(cells[i])) {
+            values[i] = std::numeric_limits<double>::quiet_NaN();
+        } else if (std::isnan(values[i]) && (!read_number(cells[i], decimal_, values[i]) ||
+                                             detail::is_long_integer(cells[i], values[i]))) {
+            values[i] = std::numeric_limits<double>::quiet_NaN();
+            if (!is_missing_mark(cells[i])) {
+                return false;
+            }
+        }
     }
-    if (is_marked || is_missing_mark(cell)) {
-        column_.numbers.push_back(std::numeric_limits<double>::quiet_NaN());
-        return true;
-    }
-    return false;
+    return true;
 }
 
 /// Drops the marks of missing cells from the spellings. Merges TRUE, True and true, and the
@@ -132,9 +157,12 @@ Column ColumnBuilder::finish_as_spelt() && {
     return std::move(column_);
 }
 
-Column ColumnBuilder::finish() && {
-    auto const& options = *options_;
-    return with_values_recognised(std::move(*this).finish_as_spelt(), options);
+Column column_as_spelt(std::span<std::string_view const> cells, CellOptions const& options) {
+    std::vector<std::string_view> bare(cells.size());
+    std::ranges::transform(cells, bare.begin(), trimmed);
+    ColumnBuilder builder({}, options, cells.size());
+    builder.add(bare);
+    return std::move(builder).finish_as_spelt();
 }
 
 Column with_values_recognised(Column column, CellOptions const& options) {
@@ -147,13 +175,9 @@ Column with_values_recognised(Column column, CellOptions const& options) {
 
 Column column_from_text(std::string name, std::span<std::string_view const> cells,
                         CellOptions const& options) {
-    ColumnBuilder builder(std::move(name), options, cells.size());
-    do {
-        for (auto const cell : cells) {
-            builder.add(trimmed(cell));
-        }
-    } while (builder.start_again());
-    return std::move(builder).finish();
+    auto column = column_as_spelt(cells, options);
+    column.name = std::move(name);
+    return with_values_recognised(std::move(column), options);
 }
 
 }  // namespace epitome

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "core/vectorised.hpp"
 #include "epitome/split/columns.hpp"
 
 namespace epitome::detail {
@@ -33,6 +34,15 @@ void count_cells(Column const& column, CellCounts const& counts, ColumnReport& r
         }
     }
     report.levels = std::max(report.levels, counts.levels);
+}
+
+/// NaN counts as one.
+EPITOME_VECTORISED std::size_t count_fractions(std::span<double const> values) {
+    std::size_t count = 0;
+    for (double const value : values) {
+        count += value != std::floor(value) ? 1 : 0;
+    }
+    return count;
 }
 
 }  // namespace
@@ -99,28 +109,21 @@ void ColumnEncoder::survey(Slice slice) {
     if (!takes_numbers()) {
         return;
     }
-    auto summary = numbers_.summary;  // Local copies stay in registers.
-    auto extremes = numbers_.extremes;
-    for (std::size_t i = 0; i < slice.rows; ++i) {
-        if (std::isinf(slice[i])) {
-            if (may_be_faulty_) {
-                numbers_.has_infinity = true;
-                return;
-            }
-            throw CellError(slice.first + i,
-                            fmt::format("column {}: the value is infinite. Correct it, make it a "
-                                        "missing cell, or give the column to ",
-                                        excerpt(report_.name)) +
-                                mention("ignore"));
-        }
-        summary.note(slice[i]);
-        extremes.note(slice[i], slice.first + i);
+    numbers_.extremes.note(slice.numbers(), slice.first);
+    if (numbers_.has_infinity() && !may_be_faulty_) {
+        auto const cells = slice.numbers();
+        auto const infinite = std::ranges::find_if(cells, [](double x) { return std::isinf(x); });
+        throw CellError(slice.first + (infinite - cells.begin()),
+                        fmt::format("column {}: the value is infinite. Correct it, make it a "
+                                    "missing cell, or give the column to ",
+                                    excerpt(report_.name)) +
+                            mention("ignore"));
     }
-    numbers_.extremes = extremes;
-    numbers_.summary = summary;
-    for (std::size_t i = 0; numbers_.are_whole && i < slice.rows; ++i) {
-        numbers_.are_whole = slice[i] == std::floor(slice[i]);
-        numbers_.rise = numbers_.rise && (i == 0 || slice[i] > slice[i - 1]);
+    if (numbers_.are_whole) {
+        numbers_.are_whole = count_fractions(slice.numbers()) == 0;
+        numbers_.rise =
+            numbers_.rise && std::ranges::adjacent_find(slice.numbers(), std::greater_equal()) ==
+                                 slice.numbers().end();
     }
 }
 
@@ -129,7 +132,7 @@ bool ColumnEncoder::counts_rows() const {
     auto summary = numbers_.summary;
     auto const rows = static_cast<double>(rows_);
     if (!takes_numbers() || report_.kind != Column::Kind::number || !numbers_.are_whole ||
-        numbers_.has_infinity || numbers_.may_be_index || rows_ < fewest_rows ||
+        numbers_.has_infinity() || numbers_.may_be_index || rows_ < fewest_rows ||
         summary.range() < rows - 1 || summary.range() > 2 * rows) {
         return false;
     }
@@ -143,14 +146,9 @@ bool ColumnEncoder::counts_rows() const {
 }
 
 void ColumnEncoder::accumulate(Slice slice) {
-    if (!takes_numbers() || numbers_.has_infinity || !numbers_.summary.varies()) {
-        return;
+    if (takes_numbers() && !numbers_.has_infinity() && numbers_.summary.varies()) {
+        numbers_.summary.add(slice.numbers());
     }
-    auto summary = numbers_.summary;
-    for (std::size_t i = 0; i < slice.rows; ++i) {
-        summary.add(slice[i]);
-    }
-    numbers_.summary = summary;
 }
 
 std::optional<Extremes::Cell> ColumnEncoder::outlier() const {
@@ -161,7 +159,7 @@ std::optional<Extremes::Cell> ColumnEncoder::outlier() const {
 }
 
 void ColumnEncoder::plan(bool as_code) {
-    report_.use = numbers_.has_infinity ? Use::faulty : report_.use;
+    report_.use = numbers_.has_infinity() ? Use::faulty : report_.use;
     if (report_.kind == Column::Kind::number && takes_numbers() && numbers_.may_be_index &&
         numbers_.are_whole) {
         report_.use = Use::index;
@@ -170,7 +168,7 @@ void ColumnEncoder::plan(bool as_code) {
         return;
     }
     if (takes_numbers()) {
-        report_.missing = numbers_.summary.missing();
+        report_.missing = rows_ - numbers_.extremes.count();
         if (numbers_.summary.varies()) {
             numbers_.summary.finish(rows_);
             features_.push_back({.column = index_,
@@ -208,37 +206,30 @@ void ColumnEncoder::add_indicator(Feature::Kind kind, std::string level, std::si
     signature_.push_back(static_cast<double>(count));
 }
 
-void ColumnEncoder::add_to(Slice slice, std::span<std::uint64_t> fingerprints,
-                           std::size_t first_feature) const {
-    std::uint64_t const factor = derive_key(0, first_feature) | 1;
-    bool const has_numbers = takes_numbers();
-    for (std::size_t i = 0; i < slice.rows; ++i) {
-        fingerprints[i] +=
-            factor * hash_of_cell(has_numbers ? slice[i] : categories_.codes[slice.cell(i)]);
-    }
-}
-
-void ColumnEncoder::write(Slice slice, Matrix<float>& points, std::size_t at,
+void ColumnEncoder::write(Slice slice, RowBatch& batch, std::size_t at,
                           std::size_t first_feature) const {
+    auto& points = batch.own_points;
+    auto* const fingerprints = &batch.fingerprints[at];
+    std::uint64_t const factor = derive_key(0, first_feature) | 1;
     if (!takes_numbers()) {
         bool const as_code = features_.front().kind == Feature::Kind::level_code;
-        for (std::size_t i = 0; i < slice.rows; ++i) {
-            auto const cells = points.row(at + i).subspan(first_feature);
-            auto const code = categories_.codes[slice.cell(i)];
-            if (as_code) {
-                cells.front() = static_cast<float>(code) * LevelColumn::step;
-            } else {
-                std::ranges::transform(indicators_, cells.begin(), &Indicator::off);
-                cells[code] = indicators_[code].on;
+        for (std::size_t j = 0; !as_code && j < indicators_.size(); ++j) {
+            for (std::size_t i = 0; i < slice.rows; ++i) {
+                points(at + i, first_feature + j) = indicators_[j].off;
             }
+        }
+        for (std::size_t i = 0; i < slice.rows; ++i) {
+            auto const code = categories_.codes[slice.cell(i)];
+            points(at + i, first_feature + (as_code ? 0 : code)) =
+                as_code ? static_cast<float>(code) * LevelColumn::step : indicators_[code].on;
+            fingerprints[i] += factor * hash_of_cell(code);
         }
         return;
     }
+    add_hashes(slice.numbers(), factor, fingerprints);
     if (numbers_.summary.varies()) {
-        for (std::size_t i = 0; i < slice.rows; ++i) {
-            points(at + i, first_feature) =
-                static_cast<float>(report_.weight * numbers_.summary.standardised(slice[i]));
-        }
+        numbers_.summary.standardise(slice.numbers(), report_.weight, &points(at, first_feature),
+                                     points.columns());
     }
     for (auto const& [off, on] : indicators_) {
         for (std::size_t i = 0; i < slice.rows; ++i) {

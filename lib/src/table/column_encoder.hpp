@@ -9,6 +9,7 @@
 #include "table/extremes.hpp"
 #include "table/number_summary.hpp"
 #include "table/roles.hpp"
+#include "table/row_batch.hpp"
 #include "table/slice.hpp"
 
 namespace epitome::detail {
@@ -30,15 +31,17 @@ struct NumberSurvey {
     bool may_be_index = false;
     bool are_whole = true;
     bool rise = true;  ///< Within each piece.
-    bool has_infinity = false;
 
     /// After the first pass.
     void merge(NumberSurvey const& other) {
-        summary.merge_range(other.summary);
         extremes.merge(other.extremes);
         are_whole = are_whole && other.are_whole;
         rise = rise && other.rise;
-        has_infinity = has_infinity || other.has_infinity;
+    }
+
+    [[nodiscard]] bool has_infinity() const {
+        return extremes.count() > 0 &&
+               (std::isinf(extremes.lowest().value) || std::isinf(extremes.highest().value));
     }
 };
 
@@ -58,11 +61,9 @@ public:
     void leave_out(ColumnReport::Use reason) { report_.use = reason; }
     /// With `as_code`, a column of levels becomes one feature.
     void plan(bool as_code);
-    /// Fills the column's features from the row `at` on.
-    void write(Slice slice, Matrix<float>& points, std::size_t at, std::size_t first_feature) const;
-    /// Adds each cell's hash to its row's fingerprint.
-    void add_to(Slice slice, std::span<std::uint64_t> fingerprints,
-                std::size_t first_feature) const;
+    /// Fills the column's features from the row `at` on, and adds each cell's hash to its row's
+    /// fingerprint.
+    void write(Slice slice, RowBatch& batch, std::size_t at, std::size_t first_feature) const;
 
     [[nodiscard]] NumberSurvey& numbers() { return numbers_; }
     [[nodiscard]] bool takes_numbers() const;

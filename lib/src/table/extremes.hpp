@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <limits>
 #include <optional>
+#include <span>
 
 namespace epitome::detail {
 
@@ -21,13 +22,13 @@ public:
         std::size_t row;  ///< The first that has the value.
     };
 
-    /// NaN is passed over.
-    void note(double value, std::size_t row) {
-        top_.note(value, row);
-        bottom_.note(-value, row);
-        zeros_ += value == 0 ? 1 : 0;
-        others_ += std::abs(value) > 0 ? 1 : 0;
-    }
+    /// Of the rows from `first_row` on. NaN is passed over.
+    void note(std::span<double const> values, std::size_t first_row);
+
+    [[nodiscard]] Cell highest() const { return {top_.first, top_.row}; }
+    [[nodiscard]] Cell lowest() const { return {-bottom_.first, bottom_.row}; }
+    /// The values that are not NaN.
+    [[nodiscard]] std::size_t count() const { return zeros_ + others_; }
 
     void merge(Extremes const& other) {
         top_.merge(other.top_);
@@ -50,10 +51,10 @@ public:
         }
         bool const are_both_far = is_far(top_, inner_range) && is_far(bottom_, inner_range);
         if (top_.first != 0 && (are_both_far || is_far(top_, top_.second + bottom_.first))) {
-            return Cell{top_.first, top_.row};
+            return highest();
         }
         if (bottom_.first != 0 && (are_both_far || is_far(bottom_, bottom_.second + top_.first))) {
-            return Cell{-bottom_.first, bottom_.row};
+            return lowest();
         }
         return std::nullopt;
     }
@@ -66,6 +67,10 @@ private:
         double first = -std::numeric_limits<double>::infinity();
         double second = -std::numeric_limits<double>::infinity();
         std::size_t row = 0;
+
+        [[nodiscard]] int is_changed_by(double value) const {
+            return static_cast<int>(value > second) & static_cast<int>(value != first);
+        }
 
         void note(double value, std::size_t value_row) {
             if (value > first) {

@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
+
+#include "table/extremes.hpp"
 
 namespace epitome::detail {
 
@@ -16,31 +19,17 @@ namespace epitome::detail {
 /// mean.
 class NumberSummary {
 public:
-    /// The first pass.
-    void note(double value) {
-        missing_ += std::isnan(value) ? 1 : 0;
-        lowest_ = std::min(lowest_, value);
-        highest_ = std::max(highest_, value);
-    }
+    NumberSummary() = default;
+    /// Of the first pass over all rows.
+    explicit NumberSummary(Extremes const& extremes)
+        : lowest_(extremes.lowest().value),
+          highest_(extremes.highest().value),
+          present_(extremes.count()) {}
 
     /// The second pass, for a column that varies.
-    void add(double value) {
-        if (!std::isnan(value)) {
-            auto const step =
-                static_cast<std::uint64_t>(static_cast<std::int64_t>(position(value) * steps));
-            sum_ += step;
-            squares_ += Wide{step} * step;
-        }
-    }
+    void add(std::span<double const> values);
 
-    /// After the first pass, joins that over other rows.
-    void merge_range(NumberSummary const& other) {
-        missing_ += other.missing_;
-        lowest_ = std::min(lowest_, other.lowest_);
-        highest_ = std::max(highest_, other.highest_);
-    }
-
-    /// The same after the second pass, which both began with the merged range.
+    /// Joins the second pass over other rows.
     void merge_sums(NumberSummary const& other) {
         sum_ += other.sum_;
         squares_ += other.squares_;
@@ -48,15 +37,13 @@ public:
 
     /// Ends the second pass.
     void finish(std::size_t rows) {
-        auto const present = rows - missing_;
-        Wide const centre = sum_ / present;
-        Wide const spread = squares_ - centre * sum_ - centre * (sum_ % present);
-        mean_position_ = static_cast<double>(sum_) / static_cast<double>(present) / steps;
+        Wide const centre = sum_ / present_;
+        Wide const spread = squares_ - centre * sum_ - centre * (sum_ % present_);
+        mean_position_ = static_cast<double>(sum_) / static_cast<double>(present_) / steps;
         position_deviation_ =
             std::sqrt(static_cast<double>(spread) / static_cast<double>(rows)) / steps;
     }
 
-    [[nodiscard]] std::size_t missing() const { return missing_; }
     [[nodiscard]] bool varies() const { return half_range() > 0; }
     [[nodiscard]] double range() const { return 2 * half_range(); }
     [[nodiscard]] double mean_position() const { return mean_position_; }
@@ -64,9 +51,9 @@ public:
     [[nodiscard]] double mean() const { return std::lerp(lowest_, highest_, mean_position_); }
     [[nodiscard]] double deviation() const { return 2 * position_deviation_ * half_range(); }
 
-    [[nodiscard]] double standardised(double value) const {
-        return std::isnan(value) ? 0 : (position(value) - mean_position_) / position_deviation_;
-    }
+    /// Writes the standardised values, times `weight`, to every `stride`-th place from `out` on.
+    void standardise(std::span<double const> values, double weight, float* out,
+                     std::size_t stride) const;
 
 private:
     using Wide = __uint128_t;
@@ -80,7 +67,7 @@ private:
 
     double lowest_ = std::numeric_limits<double>::infinity();
     double highest_ = -std::numeric_limits<double>::infinity();
-    std::size_t missing_ = 0;
+    std::size_t present_ = 0;
     Wide sum_ = 0;
     Wide squares_ = 0;
     double mean_position_ = 0;

@@ -80,9 +80,12 @@ RowBatch RowFormat::gather(RowBatch const& batch, std::span<Row const> places) c
     auto some = batch_of(places.size());
     auto const from = fields_of(*this, batch);
     auto const to = fields_of(*this, some);
-    for (std::size_t f = 0; f < to.size(); ++f) {
-        for (std::size_t i = 0; i < places.size(); ++i) {
-            copy_field(to[f].at(i), from[f].at(places[i]), to[f].bytes);
+    for (std::size_t first = 0, end = 1; first < places.size(); first = end++) {
+        while (end < places.size() && places[end] == places[end - 1] + 1) {
+            ++end;
+        }
+        for (std::size_t f = 0; f < to.size(); ++f) {
+            copy_field(to[f].at(first), from[f].at(places[first]), (end - first) * to[f].bytes);
         }
     }
     return some;

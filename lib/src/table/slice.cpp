@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/text.hpp"
+#include "core/vectorised.hpp"
 
 namespace epitome::detail {
 
@@ -15,6 +16,13 @@ std::uint64_t hash_of_cell(std::string_view text) {
         hash = mix_bits(hash ^ word);
     }
     return hash;
+}
+
+EPITOME_VECTORISED void add_hashes(std::span<double const> numbers, std::uint64_t factor,
+                                   std::uint64_t* sums) {
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        sums[i] += factor * hash_of_cell(numbers[i]);
+    }
 }
 
 std::uint64_t Slice::key(std::size_t i) const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <span>
 #include "epitome/core/random.hpp"
 #include "epitome/table/table.hpp"
 
@@ -21,9 +22,12 @@ inline constexpr std::uint64_t missing_hash = 0;
                               : mix_bits(std::bit_cast<std::uint64_t>(number + 0.0) + golden_gamma);
 }
 
+/// Adds `factor` times each number's hash to its sum.
+void add_hashes(std::span<double const> numbers, std::uint64_t factor, std::uint64_t* sums);
+
 struct Slice {
     double const* values = nullptr;  ///< Null for text.
-    std::size_t stride = 1;
+
     std::size_t first = 0;  ///< The number of the first row in the table.
     std::size_t rows = 0;
     /// For a column that is known by its distinct cells: which of them each row has.
@@ -32,7 +36,8 @@ struct Slice {
     std::int32_t const* codes = nullptr;
     std::string const* levels = nullptr;
 
-    [[nodiscard]] double operator[](std::size_t i) const { return values[i * stride]; }
+    [[nodiscard]] double operator[](std::size_t i) const { return values[i]; }
+    [[nodiscard]] std::span<double const> numbers() const { return {values, rows}; }
 
     /// The cell's row in `TypedTable::cells`.
     [[nodiscard]] std::size_t cell(std::size_t i) const {
@@ -52,8 +57,8 @@ struct Slice {
 
     [[nodiscard]] Slice part(std::size_t from, std::size_t count) const {
         auto const later = [](auto const* list, std::size_t by) { return list ? list + by : list; };
-        return {later(values, from * stride), stride, first + from, count, later(distinct, from),
-                later(codes, from),           levels};
+        return {later(values, from),   first + from,       count,
+                later(distinct, from), later(codes, from), levels};
     }
 };
 

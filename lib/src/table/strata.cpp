@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 #include <fmt/format.h>
 
+#include <map>
+#include "core/key_index.hpp"
 #include "core/text.hpp"
 #include "sharing/combine.hpp"
 #include "sharing/sorted_values.hpp"
@@ -80,12 +81,19 @@ StratumCoder::StratumCoder(TypedTable const& table, std::span<ColumnEncoder cons
     if (possible > 0x1p63) {
         throw InputError("the columns of " + mention("stratify") + " have too many combinations");
     }
-    std::unordered_map<std::uint64_t, std::size_t> counts;
+    KeyIndex index;
+    std::vector<std::size_t> own;
     table.for_each([&](Piece piece) {
         for (std::size_t row = 0; row < piece.front().rows; ++row) {
-            ++counts[combination_at(piece, row)];
+            auto const number = index.number_of(combination_at(piece, row));
+            own.resize(index.keys().size());
+            ++own[number];
         }
     });
+    std::map<std::uint64_t, std::size_t> counts;
+    for (std::size_t number = 0; number < own.size(); ++number) {
+        counts[index.keys()[number]] = own[number];
+    }
     combine(table.streaming().team, counts, [](auto& into, auto const& other) {
         for (auto const& [combination, rows] : other) {
             into[combination] += rows;
@@ -93,10 +101,7 @@ StratumCoder::StratumCoder(TypedTable const& table, std::span<ColumnEncoder cons
     });
     for (auto const& [combination, rows] : counts) {
         combinations_.push_back(combination);
-    }
-    std::ranges::sort(combinations_);
-    for (auto const combination : combinations_) {
-        rows_.push_back(counts[combination]);
+        rows_.push_back(rows);
     }
 }
 
@@ -116,10 +121,13 @@ std::uint64_t StratumCoder::combination_at(Piece piece, std::size_t row) const {
 }
 
 void StratumCoder::write(Piece piece, std::span<std::int32_t> strata) const {
+    bool const are_dense = combinations_.back() + 1 == combinations_.size();
     for (std::size_t row = 0; row < piece.front().rows; ++row) {
+        auto const combination = combination_at(piece, row);
         strata[row] = static_cast<std::int32_t>(
-            std::ranges::lower_bound(combinations_, combination_at(piece, row)) -
-            combinations_.begin());
+            are_dense
+                ? combination
+                : std::ranges::lower_bound(combinations_, combination) - combinations_.begin());
     }
 }
 

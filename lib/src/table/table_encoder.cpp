@@ -134,6 +134,9 @@ void TableEncoder::survey_numbers(RowPlaces const& earlier) {
         }
     };
     take_pass(&ColumnEncoder::survey, [](auto& into, auto const& other) { into.merge(other); });
+    for (ColumnEncoder& encoder : encoders_) {
+        encoder.numbers().summary = NumberSummary(encoder.numbers().extremes);
+    }
     take_pass(&ColumnEncoder::accumulate,
               [](auto& into, auto const& other) { into.summary.merge_sums(other.summary); });
     places_ = of_all.finish(encoders_, team_);
@@ -153,8 +156,7 @@ void TableEncoder::write(Piece piece, RowBatch& batch, std::size_t at) const {
     std::iota(&batch.numbers[at], &batch.numbers[at] + count, piece.front().first);
     for (std::size_t j = 0; j < encoders_.size(); ++j) {
         if (!encoders_[j].features().empty()) {
-            encoders_[j].write(piece[j], batch.own_points, at, starts_[j]);
-            encoders_[j].add_to(piece[j], std::span(batch.fingerprints).subspan(at), starts_[j]);
+            encoders_[j].write(piece[j], batch, at, starts_[j]);
         }
     }
     if (cosine_) {

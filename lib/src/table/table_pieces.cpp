@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/in_order.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "table/column_builder.hpp"
@@ -17,26 +18,43 @@
 namespace epitome {
 namespace {
 
-/// Takes one column out of all the pieces.
-Column joined_column(std::span<Table> pieces, std::size_t j, Column::Kind kind) {
-    if (pieces.size() == 1) {
-        return std::move(pieces.front()[j]);
-    }
-    Column column{.kind = kind};
-    TextIndex spellings;
-    for (Table& piece : pieces) {
-        auto const own = std::move(piece[j]);
-        column.numbers.insert(column.numbers.end(), own.numbers.begin(), own.numbers.end());
-        std::vector<std::int32_t> code_of(own.levels.size());
-        std::ranges::transform(own.levels, code_of.begin(),
-                               [&](auto const& level) { return spellings.number_of(level); });
-        for (auto const code : own.codes) {
-            column.codes.push_back(code == Column::missing_code ? code : code_of[code]);
+/// Puts the pieces of one column together.
+class ColumnJoiner {
+public:
+    /// About so many pieces of this length will come.
+    void add(Column& piece, std::size_t pieces) {
+        if (pieces == 1) {
+            column_ = std::move(piece);
+            return;
         }
+        std::vector<std::int32_t> code_of(piece.levels.size());
+        std::ranges::transform(piece.levels, code_of.begin(),
+                               [&](auto const& level) { return spellings_.number_of(level); });
+        for (auto& code : piece.codes) {
+            code = code == Column::missing_code ? code : code_of[code];
+        }
+        auto const append = [&](auto& all, auto const& more) {
+            all.reserve(all.empty() ? std::min<std::size_t>(more.size(), 1 << 20) * pieces * 9 / 8
+                                    : 0);
+            all.insert(all.end(), more.begin(), more.end());
+        };
+        append(column_.numbers, piece.numbers);
+        append(column_.codes, piece.codes);
     }
-    column.levels = std::move(spellings).release();
-    return column;
-}
+
+    Column finish(Column::Kind kind, std::string name) && {
+        if (column_.levels.empty()) {
+            column_.levels = std::move(spellings_).release();
+        }
+        column_.kind = kind;
+        column_.name = std::move(name);
+        return std::move(column_);
+    }
+
+private:
+    Column column_;
+    TextIndex spellings_;
+};
 
 /// A table in pieces knows only a sample of a long column's text. The warning is taken from that
 /// sample here too, so that it is the same either way.
@@ -99,7 +117,9 @@ bool detail::PieceKinds::keep_mixed_as_text(TablePieces const& pieces,
         if (std::popcount(seen[j]) < 2) {
             continue;
         }
-        if (std::exchange(options[j].stays_text, true)) {
+        // The milder option serves text, and leaves it to join the forms of an accented word.
+        if (std::exchange(options[j].keeps_spellings, true) &&
+            std::exchange(options[j].stays_text, true)) {
             throw InputError({pieces.name},
                              fmt::format("column {} has one type in some files and another in "
                                          "others. Save them all alike",
@@ -114,25 +134,29 @@ NamedTable whole_table(TablePieces const& pieces, Selection const& selection,
                        Execution const& execution) {
     auto const asked = detail::cell_options_of(pieces, selection);
     auto options = asked;
-    std::vector<Table> read(pieces.places.size());
+    std::size_t const count = pieces.places.size();
+    std::vector<ColumnJoiner> joiners;
+    std::vector<std::size_t> starts;
     detail::PieceKinds kinds;
     do {
         kinds = {};
-        for (std::size_t piece = 0; piece < read.size(); ++piece) {
-            kinds.add(read[piece] = pieces.read(piece, options));
-            report_progress(execution,
-                            static_cast<double>(piece) / static_cast<double>(read.size()));
-        }
+        joiners.assign(asked.size(), {});
+        starts = {0};
+        detail::parallel_in_order(
+            count, execution, Table(),
+            [&](std::size_t i, Table& piece) { piece = pieces.read(i, options); },
+            [&](Table& piece) {
+                kinds.add(piece);
+                starts.push_back(starts.back() + (piece.empty() ? 0 : piece.front().rows()));
+                for (std::size_t j = 0; j < piece.size(); ++j) {
+                    joiners[j].add(piece[j], count);
+                }
+            });
     } while (kinds.keep_mixed_as_text(pieces, options));
 
-    std::vector<std::size_t> starts = {0};
-    for (Table const& piece : read) {
-        starts.push_back(starts.back() + (piece.empty() ? 0 : piece.front().rows()));
-    }
     Table table;
     for (std::size_t j = 0; j < asked.size(); ++j) {
-        auto column = joined_column(read, j, kinds.of(j));
-        column.name = pieces.headings[j].name;
+        auto column = std::move(joiners[j]).finish(kinds.of(j), pieces.headings[j].name);
         table.push_back(with_values_recognised(std::move(column), asked[j]));
         detail::take_doubt(table.back(), pieces.headings[j], asked[j]);
         warn_as_of_sample(table.back(), pieces.headings[j], asked[j]);

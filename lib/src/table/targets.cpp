@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 
+#include <bit>
+#include "core/key_index.hpp"
 #include "core/text.hpp"
 #include "sharing/combine.hpp"
 
@@ -14,17 +15,21 @@ namespace {
 
 /// The number of distinct values, if they may be the codes of classes. Otherwise 0.
 std::size_t count_class_codes(std::span<double const> values, double median, std::size_t rows) {
-    constexpr std::size_t most_codes = 1000;
+    constexpr std::int32_t most_codes = 1000;
     constexpr std::size_t few = 32;
     constexpr std::size_t least_class = 5;
-    std::set<double> distinct;
+    KeyIndex index;
     for (double const value : values) {
-        distinct.insert(std::isnan(value) ? median : value);
-        if (distinct.size() > most_codes) {
+        // Adding 0 turns -0 into 0.
+        if (index.number_of(std::bit_cast<std::uint64_t>(
+                std::isnan(value) ? median : value + 0.0)) >= most_codes) {
             return 0;
         }
     }
-    std::size_t const count = distinct.size();
+    std::size_t const count = index.keys().size();
+    std::vector<double> distinct(count);
+    std::ranges::transform(index.keys(), distinct.begin(), std::bit_cast<double, std::uint64_t>);
+    std::ranges::sort(distinct);
     bool const are_whole =
         std::ranges::all_of(distinct, [](double x) { return x == std::floor(x); });
     bool const are_consecutive =

@@ -7,13 +7,14 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "table/encoding_plan.hpp"
+#include "table/stream_columns.hpp"
 
 namespace epitome::detail {
 namespace {
 
-/// About a megabyte of doubles, but not so few rows that wide tables are read cell by cell.
+/// What the cache holds with ease, but not so few rows that wide tables are read cell by cell.
 std::size_t rows_per_block(std::size_t columns) {
-    constexpr std::size_t usual_cells = std::size_t{1} << 17;
+    constexpr std::size_t usual_cells = std::size_t{1} << 14;
     constexpr std::size_t most_cells = std::size_t{1} << 22;
     return std::max(usual_cells / columns, std::min<std::size_t>(256, most_cells / columns));
 }
@@ -115,8 +116,9 @@ void HeldTable::read_distinct_cells() {
     }
     TypedTable::for_each([&](Piece piece) {
         for (std::size_t j = 0; j < piece.size(); ++j) {
-            for (std::size_t i = 0; roles_[j].needs_distinct_cells() && i < piece[j].rows; ++i) {
-                of_stream_[j].numbers.push_back(piece[j][i]);
+            if (auto& numbers = of_stream_[j].numbers; roles_[j].needs_distinct_cells()) {
+                numbers.reserve(rows_);
+                numbers.insert(numbers.end(), piece[j].values, piece[j].values + piece[j].rows);
             }
         }
     });
@@ -126,14 +128,14 @@ void HeldTable::for_each(std::function<void(Piece)> const& visit,
                          Execution const& execution) const {
     std::vector<Slice> piece(roles_.size());
     auto const block = std::min(rows_per_block(piece.size()), rows_);
-    std::vector<double> values(stream_ != nullptr ? block * piece.size() : 0);
+    Table streamed(stream_ != nullptr ? piece.size() : 0);
     for (std::size_t first = 0; first < rows_; first += block) {
         auto const count = std::min(block, rows_ - first);
         if (stream_ != nullptr) {
-            stream_->read(first, std::span(values).first(count * piece.size()));
+            read_columns(*stream_, first, count, streamed);
         }
         for (std::size_t j = 0; j < piece.size(); ++j) {
-            piece[j] = stream_ != nullptr ? Slice{&values[j], piece.size(), first, count}
+            piece[j] = stream_ != nullptr ? Slice{streamed[j].numbers.data(), first, count}
                                           : slice_of(cells(j)).part(first, count);
         }
         visit(piece);

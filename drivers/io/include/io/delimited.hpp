@@ -14,11 +14,13 @@
 namespace epitome::io {
 
 struct Record {
-    /// Without quotes and outer blanks. Valid until the reader's next call.
+    /// Without quotes and outer blanks. They lie in the text, unless the record `has_copies`.
     std::vector<std::string_view> cells;
     std::size_t line = 0;       ///< Where the record starts, counted from 1.
     std::size_t last_line = 0;  ///< A later one if a quoted cell holds a line end.
     std::string_view bytes;     ///< The record as it stands in the text, with its line end.
+
+    bool has_copies = false;  ///< Then its cells are valid only until the reader's next call.
 
     [[nodiscard]] bool is_blank() const {
         return std::ranges::all_of(cells, &std::string_view::empty);

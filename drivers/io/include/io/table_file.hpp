@@ -127,11 +127,8 @@ using IntegerSpeller = std::function<std::vector<std::string>(std::size_t first,
 /// Whether that is so for any column of a matrix.
 [[nodiscard]] bool needs_digits(TablePieces const& matrix, Selection const& selection);
 
-[[nodiscard]] Column column_as_spelt(std::vector<std::string> const& cells,
-                                     CellOptions const& options);
-
 /// A column of a piece, from cells in text.
-[[nodiscard]] Column column_as_spelt(std::span<std::string_view const> cells,
+[[nodiscard]] Column column_as_spelt(std::vector<std::string> const& cells,
                                      CellOptions const& options);
 
 /// Writes the rows that it is shown, from row 0 on, to their parts. Refers to both arguments.

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include <mutex>
 #include "io/delimited.hpp"
 #include "io/file_bytes.hpp"
 #include "io/table_file.hpp"
@@ -79,6 +80,7 @@ private:
     CellOptions cell_options_;
     /// By where the stretch starts that was read. Lines count from there.
     std::map<char const*, Oddities> oddities_;
+    std::mutex oddities_in_use_;
     std::vector<std::uint64_t> places_;  ///< Of the last call of `pieces`.
 };
 

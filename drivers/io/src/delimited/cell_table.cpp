@@ -203,16 +203,15 @@ std::vector<double> CellTable::numbers(std::size_t column, std::span<std::size_t
                                        std::string_view (*part)(std::string_view)) const {
     bool const is_headed = !header_.empty() && column < columns_ && !header_[column].empty();
     auto const heading = is_headed ? header_[column] : std::to_string(column + 1);
-    ColumnBuilder builder(heading, spelling_, rows.size());
+
     auto const text_in = [&](std::size_t row) {
         return part != nullptr ? part(cell(row, column)) : cell(row, column);
     };
-    do {
-        for (auto const row : rows) {
-            builder.add(is_missing_number(cell(row, column)) ? "" : text_in(row));
-        }
-    } while (builder.start_again());
-    auto typed = std::move(builder).finish();
+    std::vector<std::string_view> cells(rows.size());
+    std::ranges::transform(rows, cells.begin(), [&](std::size_t row) {
+        return is_missing_number(cell(row, column)) ? "" : text_in(row);
+    });
+    auto typed = column_from_text(heading, cells, spelling_);
 
     bool const are_numbers = typed.kind == Column::Kind::number;
     auto const refuse_cell = [&](std::size_t row) {

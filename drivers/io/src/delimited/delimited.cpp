@@ -192,6 +192,7 @@ inline bool DelimitedReader::next_if_plain(Record& record) {
 }
 
 bool DelimitedReader::next(Record& record) {
+    record.has_copies = false;
     if (separator_ != ' ' && next_if_plain(record)) {
         return true;
     }
@@ -222,6 +223,7 @@ bool DelimitedReader::next(Record& record) {
         skip_blanks();
     }
     record.last_line = line_;
+    record.has_copies = !unquoted_.empty();
     skip_line_end();
     record.bytes = {start, position_};
     return true;

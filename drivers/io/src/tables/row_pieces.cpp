@@ -8,6 +8,7 @@
 #include "io/table_file.hpp"
 #include "table/column_builder.hpp"
 #include "table/piece_kinds.hpp"
+#include "table/stream_columns.hpp"
 
 namespace epitome::io {
 
@@ -60,19 +61,8 @@ TablePieces pieces_of_matrix(NamedTable const& matrix, PieceShare share,
     auto const read = [spell, stream = std::get<RowStream>(matrix.content)](
                           std::size_t first, std::size_t rows,
                           std::span<CellOptions const> options) {
-        // So many rows at a time stay in the cache while they are turned into columns.
-        std::size_t const block = 1 + (1 << 14) / stream.columns;
-        std::vector<double> values(block * stream.columns);
-        Table piece(stream.columns, {.numbers = std::vector<double>(rows)});
-        for (std::size_t start = 0; start < rows; start += block) {
-            std::size_t const count = std::min(block, rows - start);
-            stream.read(first + start, std::span(values).first(count * stream.columns));
-            for (std::size_t j = 0; j < stream.columns; ++j) {
-                for (std::size_t i = 0; i < count; ++i) {
-                    piece[j].numbers[start + i] = values[i * stream.columns + j];
-                }
-            }
-        }
+        Table piece(stream.columns);
+        read_columns(stream, first, rows, piece);
         for (std::size_t j = 0; spell && j < stream.columns; ++j) {
             if (needs_digits(piece[j].numbers, options[j])) {
                 piece[j] = column_as_spelt(spell(first, rows, j), options[j]);
@@ -87,17 +77,7 @@ TablePieces pieces_of_matrix(NamedTable const& matrix, PieceShare share,
 
 Column column_as_spelt(std::vector<std::string> const& cells, CellOptions const& options) {
     std::vector<std::string_view> const views(cells.begin(), cells.end());
-    return column_as_spelt(views, options);
-}
-
-Column column_as_spelt(std::span<std::string_view const> cells, CellOptions const& options) {
-    ColumnBuilder builder({}, options, cells.size());
-    do {
-        for (auto const cell : cells) {
-            builder.add(trimmed(cell));
-        }
-    } while (builder.start_again());
-    return std::move(builder).finish_as_spelt();
+    return epitome::column_as_spelt(views, options);
 }
 
 }  // namespace epitome::io

@@ -113,7 +113,7 @@ void TableFile::write_with_column(OutputFile& /*file*/, std::string const& headi
 }
 
 NamedTable TableFile::read_all_pieces(Selection const& selection, Execution const& execution) {
-    auto table = whole_table(pieces({.is_cut = false}), selection, execution);
+    auto table = whole_table(pieces({.is_cut = false}), selection, {1, execution.on_progress});
     spell_out(remarks(), table.notes, table.warnings);
     return table;
 }

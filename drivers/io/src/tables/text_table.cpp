@@ -10,6 +10,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "delimited/text_sample.hpp"
+#include "epitome/jobs/streamed_split.hpp"
 #include "table/column_builder.hpp"
 
 namespace epitome::io {
@@ -126,18 +127,34 @@ Table TextTable::read_rows(Passage rows, std::span<CellOptions const> options,
     }
     std::vector<std::size_t> wanted(builders.size());
     std::iota(wanted.begin(), wanted.end(), 0);
+    // The cells of some rows are gathered, so that each builder takes many in one go.
+    std::size_t const batch = std::clamp<std::size_t>((1 << 16) / builders.size(), 1, 120);
+    Matrix<std::string_view> cells(builders.size(), batch);
     while (!wanted.empty()) {
         std::size_t count = 0;
-        oddities_[rows.text.data()] = for_each_row(rows, [&](Record const& record) {
+        std::size_t gathered = 0;
+        auto const hand_over = [&] {
             for (auto const j : wanted) {
-                builders[j].add(record.cells[j]);
+                builders[j].add(cells.row(j).first(gathered));
+            }
+            gathered = 0;
+        };
+        auto const oddities = for_each_row(rows, [&](Record const& record) {
+            for (std::size_t j = 0, i = gathered++; auto const cell : record.cells) {
+                cells.values()[j++ * batch + i] = cell;
+            }
+            if (gathered == batch || record.has_copies) {
+                hand_over();
             }
             if (++count % rows_per_progress_report == 0) {
                 auto const done = static_cast<double>(record.bytes.data() - text_.data());
                 report_progress(execution, done / static_cast<double>(text_.size()));
             }
         });
+        hand_over();
         std::erase_if(wanted, [&](std::size_t j) { return !builders[j].start_again(); });
+        std::scoped_lock const lock(oddities_in_use_);
+        oddities_[rows.text.data()] = oddities;
     }
     Table table;
     for (auto& builder : builders) {
@@ -168,11 +185,20 @@ Location TextTable::location_in(std::string_view rows, std::size_t row) const {
 }
 
 NamedTable TextTable::read(Selection const& selection, Execution const& execution) {
-    auto whole = pieces({.is_cut = false});
-    whole.read = [&](std::size_t /*piece*/, std::span<CellOptions const> options) {
-        return read_rows(layout_.body, options, execution);
+    auto const in_one_piece = [&] {
+        auto whole = pieces({.is_cut = false});
+        whole.read = [&](std::size_t /*piece*/, std::span<CellOptions const> options) {
+            return read_rows(layout_.body, options, execution);
+        };
+        return whole_table(whole, selection, {.threads = 1});
     };
-    auto table = whole_table(whole, selection);
+    NamedTable table;
+    try {
+        table = thread_count(execution) > 1 ? whole_table(pieces({}), selection, execution)
+                                            : in_one_piece();
+    } catch (NeedsWholeTable const&) {
+        table = in_one_piece();
+    }
     spell_out(remarks(), table.notes, table.warnings);
     return table;
 }

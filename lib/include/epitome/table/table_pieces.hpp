@@ -34,7 +34,8 @@ struct TablePieces {
     Message first_row_cure = {};  ///< As for `NamedTable`.
 };
 
-/// The table of which these are all the pieces, in order. Throws InputError.
+/// The table of which these are all the pieces, in order. They are read on the threads of
+/// `execution`. Throws InputError.
 [[nodiscard]] NamedTable whole_table(TablePieces const& pieces, Selection const& selection,
                                      Execution const& execution = {});
 

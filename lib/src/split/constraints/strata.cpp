@@ -6,28 +6,6 @@
 
 namespace epitome::detail {
 
-std::vector<std::int32_t> dense_codes(std::span<std::int32_t const> codes) {
-    std::vector<std::int32_t> ranks(codes.begin(), codes.end());
-    // Codes that already number the rows' values need no search, which is slow on large tables.
-    std::vector<bool> used(codes.size());
-    if (auto const last = static_cast<std::size_t>(std::ranges::max(codes)); last < codes.size()) {
-        for (auto const code : codes) {
-            used[code] = true;
-        }
-        if (static_cast<std::size_t>(std::count(used.begin(), used.end(), true)) == last + 1) {
-            return ranks;
-        }
-    }
-    auto distinct = ranks;
-    std::ranges::sort(distinct);
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    for (auto& code : ranks) {
-        code =
-            static_cast<std::int32_t>(std::ranges::lower_bound(distinct, code) - distinct.begin());
-    }
-    return ranks;
-}
-
 Strata::Strata(Points points, std::span<std::int32_t const> codes) {
     if (codes.empty()) {
         sizes_ = {points.rows()};

@@ -5,15 +5,13 @@
 #include <span>
 #include <vector>
 
+#include "core/key_index.hpp"
 #include "epitome/core/matrix.hpp"
 #include "geometry/point_block.hpp"
 
 namespace epitome::detail {
 
 using Stratum = std::int32_t;
-
-/// Each code replaced by its rank among the distinct codes.
-[[nodiscard]] std::vector<std::int32_t> dense_codes(std::span<std::int32_t const> codes);
 
 /// The rows' strata, numbered by their contents, so that neither the caller's codes nor the order
 /// of the rows matters. Strata of one row form one stratum, since any part suits each of them.

@@ -5,6 +5,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/vectorised.hpp"
 #include "split/constraints/levels.hpp"
 
 namespace epitome::detail {
@@ -22,6 +23,17 @@ std::vector<std::size_t> starts_of_sums(EncodedTable const& table) {
     return starts;
 }
 
+EPITOME_VECTORISED void add_values(Points points, LabelsView labels, double const* scales,
+                                   std::int64_t* __restrict by_part) {
+    std::size_t const columns = points.columns();
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        for (std::size_t j = 0; labels[row] != unassigned && j < columns; ++j) {
+            by_part[labels[row] * columns + j] +=
+                static_cast<std::int64_t>(points(row, j) * scales[j]);
+        }
+    }
+}
+
 }  // namespace
 
 PartSums::PartSums(EncodedTable const& table, std::size_t parts)
@@ -35,16 +47,16 @@ void PartSums::add(EncodedTable const& table, std::span<double const> spreads, P
         bool const is_code = feature.kind == Feature::Kind::level_code;
         scales.push_back(is_code ? 0 : steps_per_deviation / spreads[scales.size()]);
     }
-    for (std::size_t row = 0; row < labels.size(); ++row) {
-        if (labels[row] == unassigned) {
-            continue;
+    Matrix<std::int64_t> values(sums.size() / std::max<std::size_t>(starts.back(), 1),
+                                scales.size());
+    add_values(points, labels, scales.data(), values.values().data());
+    for (std::size_t j = 0; j < scales.size(); ++j) {
+        for (std::size_t part = 0; part < values.rows(); ++part) {
+            sums[part * starts.back() + starts[j]] += values(part, j);
         }
-        auto const own = std::span(sums).subspan(labels[row] * starts.back());
-        for (std::size_t j = 0; j < scales.size(); ++j) {
-            if (scales[j] == 0) {
-                ++own[starts[j] + level_in(points(row, j))];
-            } else {
-                own[starts[j]] += static_cast<std::int64_t>(points(row, j) * scales[j]);
+        for (std::size_t row = 0; scales[j] == 0 && row < labels.size(); ++row) {
+            if (labels[row] != unassigned) {
+                ++sums[labels[row] * starts.back() + starts[j] + level_in(points(row, j))];
             }
         }
     }

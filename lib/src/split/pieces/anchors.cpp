@@ -32,7 +32,11 @@ Anchors::Anchors(Points points, std::span<std::int32_t const> groups, std::span<
 
 Anchor Anchors::operator[](std::size_t row) const {
     std::size_t const first = groups_.empty() ? row : first_rows_[groups_[row]];
-    auto const tie = mix_bits(golden_gamma + numbers_[first]);
+    // Where a region may be any rows, it takes them in short runs, which are far quicker to move.
+    constexpr Row run = 64;
+    auto const tie = mix_bits(golden_gamma + (points_.columns() > 0 || !groups_.empty()
+                                                  ? numbers_[first]
+                                                  : numbers_[first] / run));
     return {groups_.empty() ? points_.row(row) : means_.row(groups_[row]),
             static_cast<std::uint32_t>(tie)};
 }

@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "geometry/folding.hpp"
 #include "geometry/row_order.hpp"
+#include "geometry/vectors.hpp"
 #include "split/methods/holdout/models.hpp"
 #include "split/methods/holdout/shuffle.hpp"
 #include "split/methods/refined/cutting.hpp"
@@ -55,15 +56,18 @@ public:
             });
             ridge.emplace(narrowed(sample), outputs_.of(sample));
         }
+        bool const is_narrow = folding_.width() == task_.points.columns();
         for_each_stretch(all, [&](std::span<Row const> rows) {
             auto const truth = outputs_.of(rows);
             if (ridge) {
-                add(Loss::ridge, rows, truth, ridge->predict(narrowed(rows)));
+                add(Loss::ridge, rows, truth,
+                    ridge->predict(is_narrow ? slice(task_.points, rows[0], rows.size())
+                                             : narrowed(rows).view()));
             }
-            for (std::size_t i = 0; i < rows.size(); ++i) {
-                std::ranges::transform(balanced_,
-                                       table_.row(rows[i]).last(balanced_.size()).begin(),
-                                       [&](std::size_t column) { return truth(i, column); });
+            for (std::size_t j = 0; j < balanced_.size(); ++j) {
+                for (std::size_t i = 0; i < rows.size(); ++i) {
+                    table_(rows[i], kinds_ * sets_ + j) = truth(i, balanced_[j]);
+                }
             }
         });
         return std::move(table_);
@@ -121,27 +125,29 @@ private:
         return points;
     }
 
-    float& loss(Loss kind, Row row, std::size_t target) {
-        return table_(row, static_cast<std::size_t>(kind) * sets_ + target % sets_);
+    [[nodiscard]] std::size_t column_of(Loss kind, std::size_t target) const {
+        return static_cast<std::size_t>(kind) * sets_ + target % sets_;
     }
 
     /// A wrong class costs 1 and a right one 0. Another model of the kind may decide a close case
     /// the other way, so the step between them is smoothed.
     void add(Loss kind, std::span<Row const> rows, Points truth, Points predictions) {
         constexpr float step_width = 0.15F;  // of the leads' root mean square
-        std::vector<float> errors(rows.size());
+        AlignedVector<float> errors(padded(rows.size()));
         for (std::size_t target = 0; target < outputs_.targets(); ++target) {
-            float width = 1e-12F;
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 errors[i] = outputs_.error(target, truth.row(i), predictions.row(i));
-                width += step_width * step_width * errors[i] * errors[i] /
-                         static_cast<float>(rows.size());
             }
+            if (outputs_.has_classes(target)) {
+                float const width = 1e-12F + step_width * step_width * dot(errors, errors) /
+                                                 static_cast<float>(rows.size());
+                for (float& error : std::span(errors).first(rows.size())) {
+                    error = (1 + error / std::sqrt(width + error * error)) / 2;
+                }
+            }
+            auto const losses = table_.values().subspan(column_of(kind, target));
             for (std::size_t i = 0; i < rows.size(); ++i) {
-                loss(kind, rows[i], target) +=
-                    outputs_.has_classes(target)
-                        ? (1 + errors[i] / std::sqrt(width + errors[i] * errors[i])) / 2
-                        : errors[i];
+                losses[rows[i] * table_.columns()] += errors[i];
             }
         }
     }
@@ -173,8 +179,8 @@ private:
         add(Loss::forest, rows, truth, forest);
         for (std::size_t i = 0; i < rows.size(); ++i) {
             for (std::size_t target = 0; target < outputs_.targets(); ++target) {
-                loss(Loss::tree, rows[i], target) += tree_losses(i, target);
-                loss(Loss::forest_squared, rows[i], target) +=
+                table_(rows[i], column_of(Loss::tree, target)) += tree_losses(i, target);
+                table_(rows[i], column_of(Loss::forest_squared, target)) +=
                     outputs_.squared_error(target, truth.row(i), forest.row(i));
             }
         }

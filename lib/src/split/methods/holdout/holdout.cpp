@@ -4,8 +4,8 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
-#include <set>
 
+#include "core/key_index.hpp"
 #include "core/parallel.hpp"
 #include "geometry/folding.hpp"
 #include "split/constraints/packing.hpp"
@@ -46,8 +46,7 @@ std::vector<std::int32_t> classes_to_stratify(Problem const& problem) {
         return {};
     }
     auto const values = options.targets[0].values;
-    std::set<double> const distinct(values.begin(), values.end());
-    std::vector const classes(distinct.begin(), distinct.end());
+    auto [classes, codes] = rank_values(values);
     bool const are_amounts_too = options.targets.size() > 1 && !options.targets[1].has_classes &&
                                  std::ranges::equal(values, options.targets[1].values);
     bool const are_numbered =
@@ -56,12 +55,7 @@ std::vector<std::int32_t> classes_to_stratify(Problem const& problem) {
     if ((are_amounts_too && !are_numbered) || classes.size() * problem.parts() > most_counts) {
         return {};
     }
-    std::vector<std::int32_t> codes(values.size());
-    std::ranges::transform(values, codes.begin(), [&](double value) {
-        return static_cast<std::int32_t>(std::ranges::lower_bound(classes, value) -
-                                         classes.begin());
-    });
-    return codes;
+    return std::move(codes);
 }
 
 std::vector<Unit> free_units_by_key(Problem const& problem) {

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
+#include <cmath>
 #include "epitome/split/split.hpp"
 #include "geometry/point_block.hpp"
 
@@ -32,8 +34,21 @@ public:
     /// For numbers, the absolute error. For classes, by how much the best wrong class leads the
     /// true one, which is negative if the answer is right.
     [[nodiscard]] float error(std::size_t target, std::span<float const> truth,
-                              std::span<float const> prediction) const;
-
+                              std::span<float const> prediction) const {
+        std::size_t const first = targets_[target].first;
+        if (!has_classes(target)) {
+            return std::abs(prediction[first] - truth[first]);
+        }
+        // The true class is put out of the race by a sum, as a branch would be mispredicted.
+        constexpr float far = 1e30F;
+        float right = 0;
+        float wrong = -far;
+        for (std::size_t column = first; column < first + targets_[target].width; ++column) {
+            right += truth[column] * prediction[column];
+            wrong = std::max(wrong, prediction[column] - far * truth[column]);
+        }
+        return wrong - right;
+    }
     [[nodiscard]] float squared_error(std::size_t target, std::span<float const> truth,
                                       std::span<float const> prediction) const;
 
@@ -41,14 +56,9 @@ private:
     struct Encoded {
         std::size_t first = 0;  ///< Its first column.
         std::size_t width = 1;
-        std::span<double const> numbers = {};
-        double centre = 0;
-        double deviation = 1;
-        std::vector<std::uint8_t> classes = {};
+        std::vector<float> numbers = {};  ///< Standardised.
+        std::vector<std::int32_t> classes = {};
     };
-
-    static Encoded encode_numbers(std::span<double const> values);
-    static Encoded encode_classes(std::span<double const> values);
 
     std::vector<Encoded> targets_;
     std::size_t columns_ = 0;

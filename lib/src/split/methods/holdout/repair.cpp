@@ -6,6 +6,7 @@
 
 #include "epitome/core/random.hpp"
 #include "geometry/cholesky.hpp"
+#include "geometry/distances.hpp"
 #include "geometry/padded_matrix.hpp"
 #include "sharing/meeting.hpp"
 
@@ -110,13 +111,17 @@ public:
           swaps_left_(slots.size(), most_swaps(slots[0].units.size())) {
         pool_.set_to_zeros(slots.size() * pooled, balance.width);
         sums_.set_to_zeros(slots.size(), balance.width);
-        gap_.resize(sums_.stride());
         add_up_slots(balance, problem.task().points.rows());
         if (balance.is_whitened) {
             whiten(balance.width);
         }
+        Matrix<float> numbers(pooled, balance.width);
         for (std::size_t i = 0; i < pool_.rows(); ++i) {
-            chance_ += squares_.emplace_back(dot(pool_[i], pool_[i]));
+            chance_ += dot(pool_[i], pool_[i]);
+            std::ranges::copy(pool_[i].first(balance.width), numbers.row(i % pooled).begin());
+            if ((i + 1) % pooled == 0) {
+                blocks_.emplace_back(numbers);
+            }
         }
         chance_ *= static_cast<double>(slots[0].units.size() * (slots.size() - 1)) /
                    static_cast<double>(pool_.rows());
@@ -147,35 +152,48 @@ public:
         std::size_t const to = std::ranges::min(ranked, {}, [&](std::size_t slot) {
             return 2 * dot(sums_[from], sums_[slot]) - dot(sums_[slot], sums_[slot]);
         });
-        std::ranges::transform(sums_[from], sums_[to], gap_.begin(), std::minus());
-        auto leaving = offers(from, 1);
-        auto const coming = offers(to, -1);
-        constexpr std::size_t most_tried = 4;
-        auto const tried = std::span(leaving).first(std::min(most_tried, leaving.size()));
-        std::ranges::partial_sort(leaving, leaving.begin() + std::ssize(tried), std::greater());
-        float best = 0;
-        std::pair<std::size_t, std::size_t> pair;
-        for (auto const& [gain, i] : tried) {
-            for (auto const& [other_gain, j] : coming) {
-                if (units_.kind(unit_at(i)) != units_.kind(unit_at(j))) {
-                    continue;
-                }
-                if (float const both = gain + other_gain + 2 * dot(pool_[i], pool_[j]);
-                    both > best) {
-                    best = both;
-                    pair = {i, j};
-                }
-            }
-        }
-        window_ += most_offers;
-        if (best > 0) {
-            exchange(pair.first, pair.second);
-        }
-        return best > 0;
+        return swap_between(from, to);
     }
 
 private:
-    static constexpr std::size_t most_offers = 256;
+    /// The best swap moves half of the gap between the two sums. So a few units that lie nearest
+    /// to that half are tried, each with the partner that is nearest to the rest.
+    bool swap_between(std::size_t from, std::size_t to) {
+        constexpr std::size_t most_tried = 4;
+        constexpr float barred = std::numeric_limits<float>::infinity();
+        std::vector<float> half(blocks_[from].columns());
+
+        for (std::size_t j = 0; j < half.size(); ++j) {
+            half[j] = (sums_[from][j] - sums_[to][j]) / 2;
+        }
+        AlignedVector<float> leaving(padded(pooled_));
+        squared_distances({half.data(), 1, half.size()}, blocks_[from], leaving);
+        std::ranges::fill(std::span(leaving).subspan(pooled_), barred);
+        AlignedVector<float> coming(leaving.size());
+        AlignedVector<float> bars(leaving.size(), barred);
+        std::vector<float> rest(half.size());
+        float const before = squared_distance(half, rest);
+        float least = before;
+        std::pair<std::size_t, std::size_t> best;
+        for (std::size_t tried = 0; tried < std::min(most_tried, pooled_); ++tried) {
+            std::size_t const i = from * pooled_ + index_of_least_sum(leaving, leaving);
+            leaving[i % pooled_] = barred;
+            std::ranges::transform(pool_[i], half, rest.begin(), std::minus());
+            squared_distances({rest.data(), 1, rest.size()}, blocks_[to], coming);
+            std::ranges::transform(
+                std::span(kinds_).subspan(to * pooled_, pooled_), bars.begin(),
+                [own = kinds_[i]](auto kind) { return kind == own ? 0 : barred; });
+            if (std::size_t const j = index_of_least_sum(coming, bars);
+                coming[j] + bars[j] < least) {
+                least = coming[j];
+                best = {i, to * pooled_ + j};
+            }
+        }
+        if (least < before) {
+            exchange(best.first, best.second);
+        }
+        return least < before;
+    }
 
     /// The rows go in the table's order, which is far quicker than slot by slot.
     void add_up_slots(Balance const& balance, std::size_t rows) {
@@ -224,7 +242,7 @@ private:
         for (std::size_t i = 0; i < keys.size(); ++i) {
             keys[i] = units_.kind(unit_at(i));
         }
-        auto const kinds = codes_by_appearance(keys);
+        auto const& kinds = kinds_ = codes_by_appearance(keys);
         std::vector<float> counts(std::ranges::max(kinds) + 1);
         PaddedMatrix totals;
         totals.set_to_zeros(counts.size(), pool_.stride());
@@ -260,38 +278,27 @@ private:
 
     [[nodiscard]] Unit& unit_at(std::size_t i) { return slots_[i / pooled_].units[i % pooled_]; }
 
-    /// What some of a slot's units would gain by leaving it, but for the term of their partner.
-    [[nodiscard]] std::vector<std::pair<float, std::size_t>> offers(std::size_t slot,
-                                                                    float sign) const {
-        std::vector<std::pair<float, std::size_t>> gains(std::min(most_offers, pooled_));
-        for (std::size_t k = 0; k < gains.size(); ++k) {
-            std::size_t const i = slot * pooled_ + (window_ + k) % pooled_;
-            gains[k] = {sign * dot(pool_[i], gap_) - squares_[i], i};
-        }
-        return gains;
-    }
-
     void exchange(std::size_t i, std::size_t j) {
-        std::ranges::transform(pool_[j], pool_[i], gap_.begin(), std::minus());
-        add_scaled(sums_[i / pooled_], 1, gap_);
-        add_scaled(sums_[j / pooled_], -1, gap_);
         std::ranges::swap_ranges(pool_[i], pool_[j]);
-        std::swap(squares_[i], squares_[j]);
         std::swap(unit_at(i), unit_at(j));
-        --swaps_left_[i / pooled_];
-        --swaps_left_[j / pooled_];
+        for (auto const& [own, other] : {std::pair(i, j), std::pair(j, i)}) {
+            add_scaled(sums_[own / pooled_], 1, pool_[own]);
+            add_scaled(sums_[own / pooled_], -1, pool_[other]);
+            blocks_[own / pooled_].place(own % pooled_, pool_[own]);
+            --swaps_left_[own / pooled_];
+        }
     }
 
     Units const& units_;
     std::vector<Slot>& slots_;
     std::size_t pooled_;
     std::vector<std::size_t> swaps_left_;
-    PaddedMatrix pool_;  ///< The numbers of the units that may move, slot after slot.
-    std::vector<float> squares_;
+    PaddedMatrix pool_;               ///< The numbers of the units that may move, slot after slot.
+    std::vector<PointBlock> blocks_;  ///< The same for each slot, to be searched.
+    std::vector<std::int32_t> kinds_;
     PaddedMatrix sums_;  ///< Of each slot, less their mean.
-    AlignedVector<float> gap_;
+
     double chance_ = 0;
-    std::size_t window_ = 0;
 };
 
 }  // namespace

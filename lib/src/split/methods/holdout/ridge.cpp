@@ -9,9 +9,10 @@ namespace {
 PaddedMatrix centred_columns(Points values, std::span<float const> mean) {
     PaddedMatrix columns;
     columns.set_to_zeros(values.columns(), values.rows());
-    for (std::size_t row = 0; row < values.rows(); ++row) {
-        for (std::size_t column = 0; column < values.columns(); ++column) {
-            columns[column][row] = values(row, column) - mean[column];
+    for (std::size_t column = 0; column < values.columns(); ++column) {
+        auto const own = columns[column];
+        for (std::size_t row = 0; row < values.rows(); ++row) {
+            own[row] = values(row, column) - mean[column];
         }
     }
     return columns;
@@ -39,16 +40,20 @@ Ridge::Ridge(Points points, Points truth)
 Matrix<float> Ridge::predict(Points points, Points truth) const {
     constexpr float least_slack = 1e-4F;
     Matrix<float> predictions(points.rows(), means_.size());
+    auto const columns = centred_columns(points, centre_);
+    AlignedVector<float> sums(columns.stride());
+    for (std::size_t output = 0; output < means_.size(); ++output) {
+        std::ranges::fill(sums, means_[output]);
+        for (std::size_t j = 0; j < columns.rows(); ++j) {
+            add_scaled(sums, slopes_[output][j], columns[j]);
+        }
+        for (std::size_t row = 0; row < points.rows(); ++row) {
+            predictions(row, output) = sums[row];
+        }
+    }
     AlignedVector<float> centred(slopes_.stride());
-    for (std::size_t row = 0; row < points.rows(); ++row) {
-        auto const point = points.row(row);
-        std::ranges::transform(point, centre_, centred.begin(), std::minus());
-        for (std::size_t output = 0; output < means_.size(); ++output) {
-            predictions(row, output) = means_[output] + dot(slopes_[output], centred);
-        }
-        if (truth.rows() == 0) {
-            continue;
-        }
+    for (std::size_t row = 0; row < truth.rows(); ++row) {
+        std::ranges::transform(points.row(row), centre_, centred.begin(), std::minus());
         // To leave a row out divides its residual by one less its leverage.
         factor_.whiten(centred);
         float const slack = 1 - 1 / static_cast<float>(rows_) - dot(centred, centred);

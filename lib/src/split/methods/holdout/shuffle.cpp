@@ -67,6 +67,15 @@ std::vector<Unit> keyed_order(Units const& units, std::span<std::uint64_t const>
     for (auto const entry : drawn) {
         sorted[starts[bucket_of(entry)]++] = entry;
     }
+    // Two passes without a branch leave hardly any work to the one that has them.
+    for (std::size_t pass = 0; pass < 2 && !sorted.empty(); ++pass) {
+        auto carried = sorted[0];
+        for (std::size_t i = 1; i < sorted.size(); ++i) {
+            sorted[i - 1] = std::min(carried, sorted[i]);
+            carried ^= sorted[i] ^ sorted[i - 1];
+        }
+        sorted.back() = carried;
+    }
     for (std::size_t i = 1; i < sorted.size(); ++i) {
         for (std::size_t j = i; j > 0 && sorted[j] < sorted[j - 1]; --j) {
             std::swap(sorted[j], sorted[j - 1]);
