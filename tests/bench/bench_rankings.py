@@ -14,6 +14,8 @@ from measure import cpu_seconds, print_table, usage_of, wants_full_run
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
+import epitome
+
 FOLDER = SHARED / "data" / "rankings"
 COLUMNS = {
     "optimal_sod": [],
@@ -97,32 +99,40 @@ def at_scale(folder):
     print(f"\n194,530 voters take {ratio:.2f} times as long as their distinct rows once each.")
 
 
+def inputs_of_kinds(items, random):
+    """Ten permutations of each kind. SciPy needs minutes for 10,000 items at half noise or more."""
+    truth = random.permutation(items)
+    for noise in (0.1, 0.3, 1) if items <= 2000 else (0.1, 0.3):
+        yield f"{noise:.0%} moved", [noisy_copy(truth, noise, random) for _ in range(10)]
+    for spread in (3, 100):
+        places = truth + random.normal(0, spread, (10, items))
+        yield f"shifted by {spread}", places.argsort().argsort()
+
+
 def against_scipy(folder, items):
-    """The whole command, beside SciPy's assignment on costs that are ready."""
+    """The whole command and Python's call, beside SciPy's assignment on costs that are ready."""
     random, rows = np.random.default_rng(1), []
     attributes = random.normal(size=(items, 4))
     np.save(folder / "attributes.npy", attributes)
-    for distance, points, options in [
-        ("footrule", np.arange(items)[:, None], []),
-        ("attribute", attributes, ["--attributes", folder / "attributes.npy"]),
-    ]:
-        for noise in (0.1, 0.3, 1):
-            truth = random.permutation(items)
-            inputs = [noisy_copy(truth, noise, random) for _ in range(10)]
+    for distance, points in [("footrule", np.arange(items)[:, None]), ("attribute", attributes)]:
+        between, costs = cdist(points, points), np.empty((items, items))
+        options = {"attributes": attributes} if distance == "attribute" else {}
+        flags = ["--attributes", folder / "attributes.npy"] if options else []
+        for kind, inputs in inputs_of_kinds(items, random):
+            if options and "shifted" in kind:
+                continue  # Targets with near numbers are not alike, so this is the uniform case.
             np.save(folder / "rows.npy", inputs)
-            found, seconds = ours(folder / "rows.npy", "--distance", distance, *options, repeats=2)
-            costs, best = np.zeros((items, items)), []
-
-            def add_costs():
-                for images in inputs:
-                    np.add(costs, cdist(points[images], points), out=costs)
-
-            building = cpu_seconds(add_costs, 1)
+            found, seconds = ours(folder / "rows.npy", "--distance", distance, *flags, repeats=2)
+            in_python = cpu_seconds(
+                lambda: epitome.median(np.array(inputs), distance=distance, threads=1, **options), 2
+            )
+            for item, images in enumerate(np.transpose(inputs)):
+                between[images].sum(axis=0, out=costs[item])
+            best = []
             peer = cpu_seconds(lambda: best.append(linear_sum_assignment(costs)), 1)
             assert found["optimal"] and np.isclose(found["sod"], costs[best[0]].sum(), rtol=1e-10)
-            ratios = [peer / seconds, (peer + building) / seconds]
-            rows.append([distance, f"{noise:.0%}", seconds, peer, *ratios])
-    header = ["distance", "noise", "ours, s", "SciPy, s", "ratio", "with its costs"]
+            rows.append([distance, kind, seconds, peer, peer / seconds, peer / in_python])
+    header = ["distance", "inputs", "command, s", "SciPy, s", "ratio", "in Python"]
     print_table(f"Ten inputs of {items:,} items", header, rows)
 
 

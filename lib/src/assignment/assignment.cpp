@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "assignment/solvers.hpp"
+#include "assignment/warm_start.hpp"
 
 namespace epitome {
 namespace {
@@ -64,6 +65,30 @@ Assignment solve_assignment(MatrixView<double> costs, AssignmentOptions const& o
     check_costs(costs);
     return costs.rows() <= costs.columns() ? solve_wide(costs, options)
                                            : solve_tall(costs, options);
+}
+
+Assignment detail::solve_assignment(CostRows& costs,
+                                    std::span<std::span<std::int32_t const> const> guesses,
+                                    Execution const& execution) {
+    double done = 0;
+    if (costs.has_windows() && !guesses.empty() && costs.rows() == costs.columns() &&
+        costs.rows() >= fewest_rows_for_start) {
+        done = 0.9;
+        if (auto start = warm_start(costs, guesses, stage_of(execution, 0, done));
+            start.is_optimal) {
+            Assignment optimum = {.column_of_row = std::move(start.column_of_row),
+                                  .column_duals = std::move(start.column_duals)};
+            for (std::size_t row = 0; std::int32_t const column : optimum.column_of_row) {
+                double const cost = costs.at(row++, column);
+                optimum.cost += cost;
+                optimum.row_duals.push_back(cost - optimum.column_duals[column]);
+            }
+            return optimum;
+        }
+    }
+    double const built = done + (1 - done) / 3;
+    return epitome::solve_assignment(costs.build(stage_of(execution, done, built)),
+                                     {.execution = stage_of(execution, built, 1)});
 }
 
 }  // namespace epitome

@@ -4,9 +4,9 @@
 #include <span>
 #include <utility>
 
+#include "assignment/cost_rows.hpp"
 #include "assignment/exchange_graph.hpp"
 #include "assignment/row_scans.hpp"
-#include "epitome/assignment/assignment.hpp"
 
 namespace epitome {
 namespace {
@@ -15,28 +15,30 @@ constexpr double relative_rounding = 1e-12;
 
 /// The slack that rounding can explain. Whole numbers have none, or less than a half, which is the
 /// same for them.
-double tolerance_of(MatrixView<double> costs, Assignment const& assignment) {
-    auto const of_rows = detail::summarise_row(assignment.row_duals);
-    auto const of_columns = detail::summarise_row(assignment.column_duals);
-    double const largest_dual = std::max(of_rows.largest, of_columns.largest);
+double tolerance_of(detail::CostRows& costs, Assignment const& assignment) {
+    bool is_whole = true;
+    auto const largest_of = [&](std::span<double const> values) {
+        double largest = 0;
+        for (double const value : values) {
+            is_whole = is_whole && value == std::floor(value);
+            largest = std::max(largest, value == forbidden ? 0 : std::abs(value));
+        }
+        return largest;
+    };
+    double const largest_dual =
+        std::max(largest_of(assignment.row_duals), largest_of(assignment.column_duals));
     // No optimum needs duals beyond the cost of a path, so larger ones earn no more tolerance.
-    double const longest_path = static_cast<double>(costs.rows() + costs.columns());
-    bool is_whole = of_rows.is_whole && of_columns.is_whole && largest_dual < 0x1p52;
+    auto const longest_path = static_cast<double>(costs.rows() + costs.columns());
+    is_whole = is_whole && largest_dual < 0x1p52;
     double earned = 0;
     for (std::size_t row = 0;
          row < costs.rows() &&
          (earned < largest_dual || (is_whole && relative_rounding * earned >= 0.5));
          ++row) {
-        auto const summary = detail::summarise_row(costs.row(row));
-        is_whole = is_whole && summary.is_whole;
-        earned = std::clamp(longest_path * summary.largest, earned, largest_dual);
+        earned = std::clamp(longest_path * largest_of(costs.run(row, forbidden).costs), earned,
+                            largest_dual);
     }
     return is_whole && relative_rounding * earned >= 0.5 ? 0 : relative_rounding * earned;
-}
-
-double slack(MatrixView<double> costs, Assignment const& assignment, std::size_t row,
-             std::size_t column) {
-    return costs(row, column) - (assignment.row_duals[row] + assignment.column_duals[column]);
 }
 
 /// Whether the assignment has the matrix's shape, and gives each line of the shorter side its own.
@@ -61,15 +63,14 @@ bool is_complete(MatrixView<double> costs, Assignment const& assignment) {
 }
 
 /// On a side with spare lines, no dual may be positive, and a spare line's must be 0.
-bool spare_lines_are_free(MatrixView<double> costs, Assignment const& assignment,
-                          double tolerance) {
-    if (costs.rows() == costs.columns()) {
+bool spare_lines_are_free(Assignment const& assignment, double tolerance) {
+    if (assignment.row_duals.size() == assignment.column_duals.size()) {
         return true;
     }
-    bool const tall = costs.rows() > costs.columns();
+    bool const tall = assignment.row_duals.size() > assignment.column_duals.size();
     auto const& duals = tall ? assignment.row_duals : assignment.column_duals;
     std::vector<bool> used(duals.size());
-    for (std::size_t row = 0; row < costs.rows(); ++row) {
+    for (std::size_t row = 0; row < assignment.row_duals.size(); ++row) {
         if (std::int32_t const column = assignment.column_of_row[row]; column != no_partner) {
             used[tall ? row : column] = true;
         }
@@ -84,49 +85,52 @@ bool spare_lines_are_free(MatrixView<double> costs, Assignment const& assignment
 
 }  // namespace
 
-bool verify_assignment(MatrixView<double> costs, Assignment const& assignment) {
-    if (!is_complete(costs, assignment)) {
-        return false;
-    }
+detail::AssignmentAudit detail::audit_assignment(CostRows& costs, Assignment const& assignment) {
+    auto const& [column_of_row, cost, row_duals, column_duals] = assignment;
     double const tolerance = tolerance_of(costs, assignment);
+    double const greatest_dual = column_duals.empty() ? 0 : std::ranges::max(column_duals);
+    AssignmentAudit audit = {spare_lines_are_free(assignment, tolerance), {}, tolerance};
+    ExchangeGraph graph(column_of_row, costs.columns());
     double total = 0;
     double total_size = 0;
     std::vector<std::int32_t> tight;
     for (std::size_t row = 0; row < costs.rows(); ++row) {
-        detail::find_tight_columns(costs.row(row), assignment.row_duals[row],
-                                   assignment.column_duals.data(), -tolerance, tight);
-        for (std::int32_t const column : tight) {
-            if (!(slack(costs, assignment, row, column) >= -tolerance)) {
-                return false;
+        auto const [first, run] = costs.run(row, row_duals[row] + greatest_dual + 2 * tolerance);
+        find_tight_columns(run, row_duals[row], column_duals.data() + first, tolerance, tight);
+        std::int32_t const own = column_of_row[row];
+        bool is_own_tight = own == no_partner;
+        for (std::int32_t& column : tight) {
+            double const paid = run[column];
+            column += static_cast<std::int32_t>(first);
+            audit.is_proved &= paid - (row_duals[row] + column_duals[column]) >= -tolerance;
+            audit.tight.add(column);
+            if (column == own) {
+                is_own_tight = true;
+                total += paid;
+                total_size += std::abs(paid);
             }
         }
-        if (std::int32_t const column = assignment.column_of_row[row]; column != no_partner) {
-            if (slack(costs, assignment, row, column) > tolerance) {
-                return false;
-            }
-            total += costs(row, column);
-            total_size += std::abs(costs(row, column));
-        }
+        audit.is_proved &= is_own_tight;
+        audit.tight.end_row();
+        graph.add_row(tight, costs.rows() > costs.columns() && row_duals[row] >= -tolerance,
+                      costs.columns() > costs.rows() && column_duals[own] >= -tolerance);
     }
-    return std::abs(total - assignment.cost) <= relative_rounding * total_size &&
-           spare_lines_are_free(costs, assignment, tolerance);
+    audit.is_proved &= std::abs(total - cost) <= relative_rounding * total_size;
+    audit.certain = std::move(graph).certain_rows();
+    return audit;
+}
+
+bool verify_assignment(MatrixView<double> costs, Assignment const& assignment) {
+    detail::CostRows rows(costs);
+    return is_complete(costs, assignment) && detail::audit_assignment(rows, assignment).is_proved;
 }
 
 std::vector<bool> certain_pairs(MatrixView<double> costs, Assignment const& optimum) {
     if (!is_complete(costs, optimum)) {
         throw InputError("the assignment does not fit the cost matrix");
     }
-    double const tolerance = tolerance_of(costs, optimum);
-    detail::ExchangeGraph graph(optimum.column_of_row, costs.columns());
-    std::vector<std::int32_t> tight;
-    for (std::size_t row = 0; row < costs.rows(); ++row) {
-        detail::find_tight_columns(costs.row(row), optimum.row_duals[row],
-                                   optimum.column_duals.data(), tolerance, tight);
-        graph.add_row(tight, costs.rows() > costs.columns() && optimum.row_duals[row] >= -tolerance,
-                      costs.columns() > costs.rows() &&
-                          optimum.column_duals[optimum.column_of_row[row]] >= -tolerance);
-    }
-    return std::move(graph).certain_rows();
+    detail::CostRows rows(costs);
+    return detail::audit_assignment(rows, optimum).certain;
 }
 
 }  // namespace epitome

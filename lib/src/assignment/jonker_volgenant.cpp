@@ -52,9 +52,8 @@ public:
         for (std::int32_t row = 0; row < std::ssize(column_of_row_); ++row) {
             std::ranges::fill(distance_, forbidden);
             if (auto const column = start.column_of_row[row];
-                column != no_partner &&
-                !is_dearer(costs_(row, column) - duals_[column], scan(row, 0).distance,
-                           duals_[column], start.is_exact)) {
+                column != no_partner && !is_dearer(costs_(row, column) - duals_[column],
+                                                   scan(row, 0).distance, duals_[column])) {
                 column_of_row_[row] = column;
                 row_of_column_[column] = row;
                 taken_[column] = forbidden;
@@ -203,10 +202,9 @@ private:
 std::optional<Assignment> solve(MatrixView<double> costs, Execution const& execution) {
     // A warm start takes some passes over the matrix, so it waits until the paths grow long. Its
     // sparse searches weigh more beside a small matrix.
-    constexpr std::int32_t fewest_rows_for_start = 512;
     std::size_t const detours_before_start = costs.rows() / 4 + 10'000'000 / costs.rows();
     auto const rows = static_cast<std::int32_t>(costs.rows());
-    bool may_start = rows >= fewest_rows_for_start && costs.rows() == costs.columns();
+    bool may_start = costs.rows() >= fewest_rows_for_start && costs.rows() == costs.columns();
     JonkerVolgenant solver(costs);
     std::size_t detours = 0;
     double done = 0;
@@ -219,7 +217,8 @@ std::optional<Assignment> solve(MatrixView<double> costs, Execution const& execu
         report_progress(execution, done);
         if (may_start && detours > detours_before_start) {
             may_start = false;
-            solver.restart(warm_start(costs, stage_of(execution, done, 0.9)),
+            CostRows ready(costs);
+            solver.restart(warm_start(ready, {}, stage_of(execution, done, 0.9)),
                            stage_of(execution, 0.9, 0.95));
             done = 0.95;
             row = -1;

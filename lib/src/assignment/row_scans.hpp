@@ -1,4 +1,4 @@
-/// Vectorised passes over one row of a dense cost matrix.
+/// Vectorised passes over a run of costs.
 #pragma once
 
 #include <array>
@@ -8,15 +8,6 @@
 
 namespace epitome::detail {
 
-struct RowSummary {
-    bool is_whole;  ///< Whether every cost is a whole number or forbidden.
-    bool has_forbidden;
-    double largest;        ///< The greatest size of a cost that is not forbidden.
-    std::size_t cheapest;  ///< Midway between the first and the last column of the least cost.
-};
-
-[[nodiscard]] RowSummary summarise_row(std::span<double const> costs);
-
 /// Sets `columns` to those whose cost is not above the sum of the two duals by more than
 /// `tolerance`.
 void find_tight_columns(std::span<double const> costs, double row_dual, double const* column_duals,
@@ -25,9 +16,14 @@ void find_tight_columns(std::span<double const> costs, double row_dual, double c
 /// A column belongs to the group of its number modulo this.
 inline constexpr std::size_t column_groups = 16;
 
-/// In each group the first column of the least cost less dual plus jitter, or -1 if all are
-/// forbidden.
+/// A key that orders tied columns: a random number above the key's own place in its table.
+[[nodiscard]] inline double tie_key(std::uint64_t random_bits, std::uint32_t place) {
+    return static_cast<double>((random_bits >> 44U) << 32U | place);
+}
+
+/// In each group the column of the least cost less dual, or -1 if all are forbidden. Of tied ones
+/// it is that of the least of `keys`, which may start anywhere in their table.
 [[nodiscard]] std::array<std::int32_t, column_groups> cheapest_by_group(
-    std::span<double const> costs, double const* duals, double const* jitter);
+    std::span<double const> costs, double const* duals, double const* keys);
 
 }  // namespace epitome::detail

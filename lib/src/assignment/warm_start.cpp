@@ -7,6 +7,7 @@
 
 #include "assignment/row_scans.hpp"
 #include "assignment/solvers.hpp"
+#include "core/huge_pages.hpp"
 #include "epitome/core/random.hpp"
 
 namespace epitome::detail {
@@ -15,40 +16,56 @@ namespace {
 /// Shortest augmenting paths over each row's candidates.
 class CandidateSolver {
 public:
-    CandidateSolver(MatrixView<double> costs, std::vector<double> duals, bool is_exact,
-                    double largest_cost)
-        : costs_(costs),
-          is_exact_(is_exact),
-          duals_(std::move(duals)),
-          candidates_(costs.rows()),
-          column_of_row_(costs.rows(), no_partner),
-          row_of_column_(costs.rows(), no_partner),
-          distance_(costs.rows(), forbidden),
-          parent_(costs.rows()),
-          jitter_(2 * costs.rows()) {
-        // Real costs tie too, as where most of them are 0. Their jitter just survives rounding.
-        double const most_jitter = is_exact ? 0.5 : 0x1p-40 * largest_cost;
-        for (double& each : jitter_) {
-            each = random_.uniform() * most_jitter;
+    CandidateSolver(CostRows& costs, std::span<std::span<std::int32_t const> const> guesses)
+        : costs_(costs), has_guesses_(!guesses.empty()) {
+        for (std::int32_t row = 0; row < std::ssize(candidates_); ++row) {
+            std::ranges::for_each(guesses, [&](auto guess) { add_candidate(row, guess[row]); });
+        }
+        for (std::uint32_t place = 0; place < 2 * costs.rows(); ++place) {
+            keys_.push_back(tie_key(random_.bits(), place));
         }
     }
+
+    /// Per row, about the middle of its cheapest columns.
+    std::vector<std::size_t> favourites() {
+        std::vector<std::size_t> columns(candidates_.size());
+        for (std::int32_t row = 0; row < std::ssize(columns); ++row) {
+            auto const run = costs_.run(row, least_of_candidates(row));
+            auto const found = cheapest_in(run);
+            auto const tied =
+                std::ranges::equal_range(found, found[0].distance, {}, &Reached::distance);
+            for (Reached const each : tied) {
+                columns[row] += std::max(each.column, 0);
+            }
+            columns[row] /= tied.size();
+        }
+        return columns;
+    }
+
+    /// Only before the first pricing.
+    void start_from(std::vector<double> duals) { duals_ = std::move(duals); }
 
     /// Gives more candidates to each row that is free or has a cheaper column, and frees it.
     /// Returns those rows.
     std::vector<std::int32_t> price_rows(Execution const& execution) {
         std::vector<std::int32_t> free;
+        greatest_dual_ = std::ranges::max(duals_);
         for (std::int32_t row = 0; std::cmp_less(row, costs_.rows()); ++row) {
+            if (std::exchange(is_unsettled_[row], 0) == 0) {
+                continue;
+            }
             auto const own = column_of_row_[row];
-            double const held = own == no_partner ? forbidden : reduced(row, own);
-            bool const is_content = held <= least_reduced_[row] ||
-                                    !add_cheaper_columns(row, held) ||
-                                    (own != no_partner &&
-                                     !is_dearer(held, least_reduced_[row], duals_[own], is_exact_));
-            if (!is_content) {
+            double const held =
+                own == no_partner ? least_of_candidates(row) : held_cost_[row] - duals_[own];
+            if (held > floor_[row]) {
+                price(row, own == no_partner ? held : reach_of(row));
+            }
+            if (own == no_partner || is_dearer(held, least_of_candidates(row), duals_[own])) {
                 if (own != no_partner) {
                     column_of_row_[row] = row_of_column_[own] = no_partner;
                 }
                 free.push_back(row);
+                is_unsettled_[row] = 1;
             }
             report_progress(execution, (row + 1.0) / static_cast<double>(costs_.rows()));
         }
@@ -66,7 +83,8 @@ public:
     void add_row(std::int32_t root) {
         auto const reduced_cost = [&](Candidate each) { return each.cost - duals_[each.column]; };
         auto const best = std::ranges::min_element(candidates_[root], {}, reduced_cost);
-        if (best == candidates_[root].end() || row_of_column_[best->column] != no_partner) {
+        if (!has_guesses_ &&
+            (best == candidates_[root].end() || row_of_column_[best->column] != no_partner)) {
             offer_free_column(root);
         }
         Reached end = relax(root, 0, -forbidden);
@@ -79,6 +97,11 @@ public:
                 end = {distance, column};
             } else {
                 scanned_.push_back(column);
+                is_unsettled_[row] = 1;
+                // Else a fall of the duals would spread by only one step in each pass.
+                if (has_guesses_ && std::exchange(was_passed_[row], 1) == 0) {
+                    price(row, reach_of(row));
+                }
                 end = relax(row, distance - (held_cost_[row] - duals_[column]), distance);
             }
         }
@@ -90,7 +113,7 @@ public:
             for (auto column = end.column; column != no_partner;) {
                 auto const row = parent_[column];
                 row_of_column_[column] = row;
-                held_cost_[row] = costs_(row, column);
+                held_cost_[row] = costs_.at(row, column);
                 std::swap(column, column_of_row_[row]);
             }
         }
@@ -104,8 +127,17 @@ public:
         next_ = 0;
     }
 
-    [[nodiscard]] WarmStart take() && {
-        return {std::move(duals_), std::move(column_of_row_), is_exact_};
+    /// Whether to go on after a pass. Rounding or forbidden pairs may keep a row from ever
+    /// settling, and then it finds no more candidates.
+    [[nodiscard]] bool is_promising() {
+        constexpr std::size_t most_pricings_a_row = 100;
+        constexpr int most_idle_passes = 5;
+        idle_passes_ = std::exchange(has_grown_, false) ? 0 : idle_passes_ + 1;
+        return idle_passes_ < most_idle_passes && pricings_ < most_pricings_a_row * costs_.rows();
+    }
+
+    [[nodiscard]] WarmStart take(bool is_optimal) && {
+        return {std::move(duals_), std::move(column_of_row_), is_optimal};
     }
 
 private:
@@ -122,31 +154,79 @@ private:
     };
 
     [[nodiscard]] double reduced(std::int32_t row, std::int32_t column) const {
-        return costs_(row, column) - duals_[column];
+        return costs_.at(row, column) - duals_[column];
     }
 
-    void add_candidate(std::int32_t row, std::int32_t column) {
+    [[nodiscard]] double least_of_candidates(std::int32_t row) const {
+        double least = forbidden;
+        for (auto const [cost, column] : candidates_[row]) {
+            least = std::min(least, cost - duals_[column]);
+        }
+        return least;
+    }
+
+    void add_candidate(std::int32_t row, std::int32_t column, std::optional<double> cost = {}) {
         auto& own = candidates_[row];
         if (std::ranges::find(own, column, &Candidate::column) == own.end()) {
-            own.push_back({costs_(row, column), column});
+            own.push_back({cost ? *cost : costs_.at(row, column), column});
+            has_grown_ = true;
         }
     }
 
-    /// Returns whether the row has any whose reduced cost is below `held`.
-    bool add_cheaper_columns(std::int32_t row, double held) {
+    /// A reduced cost that some more columns are likely to be within: that of its own, or near it.
+    [[nodiscard]] double reach_of(std::int32_t row) const {
+        constexpr std::int32_t step = column_groups;
+        auto const last = static_cast<std::int32_t>(duals_.size() - 1);
+        std::int32_t const own = column_of_row_[row];
+        return std::max({reduced(row, std::max(own - step, 0)), held_cost_[row] - duals_[own],
+                         reduced(row, std::min(own + step, last))});
+    }
+
+    /// The least reduced cost of each group of columns, rising.
+    std::array<Reached, column_groups> cheapest_in(CostRows::Run run) {
         // Ties fall at random, or all rows would want the same few of many equal columns.
-        auto const* const jitter = &jitter_[random_.below(costs_.rows())];
-        least_reduced_[row] = held;
-        for (auto const column : cheapest_by_group(costs_.row(row), duals_.data(), jitter)) {
-            if (column != no_partner && reduced(row, column) < held) {
-                add_candidate(row, column);
-                least_reduced_[row] = std::min(least_reduced_[row], reduced(row, column));
+        auto const* const keys = &keys_[random_.below(costs_.rows())];
+        std::array<Reached, column_groups> found;
+        std::ranges::transform(cheapest_by_group(run.costs, duals_.data() + run.first, keys),
+                               found.begin(), [&](std::int32_t j) {
+                                   auto const column = static_cast<std::int32_t>(run.first) + j;
+                                   return j == no_partner
+                                              ? Reached{forbidden}
+                                              : Reached{run.costs[j] - duals_[column], column};
+                               });
+        std::ranges::sort(found);
+        return found;
+    }
+
+    /// Gives the row its cheapest columns, as far as their reduced costs are at most `most`, and
+    /// those that undercut its own. Notes a floor under all others.
+    void price(std::int32_t row, double most) {
+        constexpr std::size_t groups_taken = 14;
+        auto const run = costs_.run(row, most + greatest_dual_);
+        auto const found = cheapest_in(run);
+        double limit = found[groups_taken - 1].distance;
+        if (auto const own = column_of_row_[row]; own != no_partner) {
+            limit = std::max(limit, held_cost_[row] - duals_[own]);
+        }
+        limit = run.costs.size() < duals_.size() ? std::min(limit, most) : limit;
+        for (auto const [reduced, column] : found) {
+            if (column != no_partner && reduced <= limit) {
+                add_candidate(row, column, run.costs[column - run.first]);
             }
         }
-        return least_reduced_[row] < held;
+        find_tight_columns(run.costs, 0, duals_.data() + run.first,
+                           std::nextafter(limit, -forbidden), below_);
+        // Of too many it takes an even sample, so that the candidates about double.
+        std::size_t const step = 1 + below_.size() / (4 * column_groups + candidates_[row].size());
+        for (std::size_t i = 0; i < below_.size(); i += step) {
+            add_candidate(row, static_cast<std::int32_t>(run.first) + below_[i],
+                          run.costs[below_[i]]);
+        }
+        floor_[row] = step == 1 ? limit : found[0].distance;
+        ++pricings_;
     }
 
-    /// So that a path exists, unless the free columns are all forbidden.
+    /// So that a path exists, unless the free columns are all forbidden. A guess sees to that too.
     void offer_free_column(std::int32_t row) {
         Reached best{forbidden};
         for (std::int32_t const column : free_columns_) {
@@ -194,19 +274,23 @@ private:
         return nearest;
     }
 
-    MatrixView<double> costs_;
-    bool is_exact_;
-    std::vector<double> duals_;
-    std::vector<std::vector<Candidate>> candidates_;
-    std::vector<std::int32_t> column_of_row_;
-    std::vector<std::int32_t> row_of_column_;
+    CostRows& costs_;
+    bool has_guesses_;
+    std::vector<double> duals_ = std::vector<double>(costs_.rows());
+    double greatest_dual_ = 0;  ///< As of the start of the last pricing.
+    std::vector<std::vector<Candidate>> candidates_{costs_.rows()};
+    std::vector<std::int32_t> column_of_row_ = std::vector(costs_.rows(), no_partner);
+    std::vector<std::int32_t> row_of_column_ = column_of_row_;
     std::vector<double> held_cost_ = std::vector<double>(costs_.rows());
-    /// As of each row's last pricing. Duals only fall, so it stays a lower bound.
-    std::vector<double> least_reduced_ = std::vector<double>(costs_.rows(), -forbidden);
+    /// Per row, no reduced cost is lower but those of its candidates. Duals only fall, so it holds.
+    std::vector<double> floor_ = std::vector<double>(costs_.rows(), -forbidden);
+    std::vector<char> was_passed_ = std::vector<char>(costs_.rows());  ///< By any search.
+    /// Whether a row has been in a search since the last pass. The others' pairs cost the same.
+    std::vector<char> is_unsettled_ = std::vector<char>(costs_.rows(), 1);
     std::vector<std::int32_t> free_columns_;  ///< Rising.
 
-    std::vector<double> distance_;
-    std::vector<std::int32_t> parent_;
+    std::vector<double> distance_ = std::vector(costs_.rows(), forbidden);
+    std::vector<std::int32_t> parent_ = column_of_row_;
     std::vector<std::int32_t> touched_;
     std::vector<std::int32_t> scanned_;
     std::vector<Reached> heap_;
@@ -214,43 +298,62 @@ private:
     std::size_t next_ = 0;        ///< In `level_`.
 
     Random random_{1};
-    std::vector<double> jitter_;  ///< Less than any difference between costs that matters.
+    std::vector<double> keys_;
+    std::vector<std::int32_t> below_;
+    std::size_t pricings_ = 0;
+    bool has_grown_ = false;
+    int idle_passes_ = 0;
 };
 
 /// The column duals that follow from the problem of a sample of the rows and columns. The rows are
-/// sampled evenly by their cheapest columns, so that the sample's demand is like the whole's.
-std::vector<double> duals_from_sample(MatrixView<double> costs, std::span<RowSummary const> rows,
+/// sampled evenly by their favourite columns, so that the sample's demand is like the whole's.
+std::vector<double> duals_from_sample(CostRows& costs, std::span<std::size_t const> favourites,
                                       Execution const& execution) {
     constexpr std::size_t step = 4;
     constexpr std::size_t fewest_rows = 64;
     std::size_t const size = costs.rows() / step;
+    std::vector<double> duals(costs.rows());
     std::vector<bool> is_wanted(costs.rows());
-    std::ranges::for_each(rows, [&](RowSummary const& row) { is_wanted[row.cheapest] = true; });
+    std::ranges::for_each(favourites, [&](std::size_t column) { is_wanted[column] = true; });
     // Where few rows vie for a column, the duals are near 0, and a sample would only blur them.
-    bool const are_few_rivals = 5 * std::ranges::count(is_wanted, true) > 4 * std::ssize(rows);
-    if (size < fewest_rows || are_few_rivals ||
-        std::ranges::any_of(rows, &RowSummary::has_forbidden)) {
-        return std::vector<double>(costs.rows());
+    if (size < fewest_rows || 5 * std::ranges::count(is_wanted, true) > 4 * std::ssize(duals)) {
+        return duals;
     }
     std::vector<std::size_t> order(costs.rows());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t row) { return rows[row].cheapest; });
+    std::ranges::stable_sort(order, {}, [&](std::size_t row) { return favourites[row]; });
+    // Nor does it help where each row has a column within a few steps of its favourite.
+    double displacement = 0;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        displacement +=
+            std::abs(static_cast<double>(favourites[order[i]]) - static_cast<double>(i));
+    }
+    if (displacement < static_cast<double>(2 * step * order.size())) {
+        return duals;
+    }
+    costs.expect_many_passes();
     auto const line = [&](std::size_t i) { return (2 * i + 1) * costs.rows() / (2 * size); };
-    Matrix<double> sample(size, size);
+    std::vector<double> sample;
+    reserve_large(sample, size * size);
     for (std::size_t i = 0; i < size; ++i) {
+        auto const row = costs.run(order[line(i)], forbidden).costs;
+        if (row.size() < duals.size() || std::ranges::count(row, forbidden) > 0) {
+            return duals;
+        }
         for (std::size_t j = 0; j < size; ++j) {
-            sample(i, j) = costs(order[line(i)], line(j));
+            sample.push_back(row[line(j)]);
         }
     }
-    auto const start = warm_start(sample, execution);
-    std::vector<double> duals(costs.rows(), forbidden);
+    CostRows sampled(MatrixView(sample.data(), size, size));
+    auto const start = warm_start(sampled, {}, execution);
+    std::ranges::fill(duals, forbidden);
     for (std::size_t i = 0; i < size; ++i) {
         double row_dual = forbidden;
         for (std::size_t j = 0; j < size; ++j) {
-            row_dual = std::min(row_dual, sample(i, j) - start.column_duals[j]);
+            row_dual = std::min(row_dual, sample[i * size + j] - start.column_duals[j]);
         }
         std::ranges::transform(
-            duals, costs.row(order[line(i)]), duals.begin(),
+            duals, costs.run(order[line(i)], forbidden).costs, duals.begin(),
             [&](double dual, double cost) { return std::min(dual, cost - row_dual); });
     }
     return duals;
@@ -258,32 +361,25 @@ std::vector<double> duals_from_sample(MatrixView<double> costs, std::span<RowSum
 
 }  // namespace
 
-WarmStart warm_start(MatrixView<double> costs, Execution const& execution) {
-    constexpr int most_passes = 100;
-    double const largest_exact = 0x1p50 / static_cast<double>(costs.rows());
-    std::vector<RowSummary> rows;
-    bool is_exact = true;
-    for (std::size_t row = 0; row < costs.rows(); ++row) {
-        rows.push_back(summarise_row(costs.row(row)));
-        is_exact = is_exact && rows.back().is_whole && rows.back().largest <= largest_exact;
-    }
+WarmStart warm_start(CostRows& costs, std::span<std::span<std::int32_t const> const> guesses,
+                     Execution const& execution) {
     double done = 0.1;
-    CandidateSolver solver(costs, duals_from_sample(costs, rows, stage_of(execution, 0, done)),
-                           is_exact, std::ranges::max(rows, {}, &RowSummary::largest).largest);
-    for (int pass = 0; pass < most_passes; ++pass) {
+    CandidateSolver solver(costs, guesses);
+    solver.start_from(duals_from_sample(costs, solver.favourites(), stage_of(execution, 0, done)));
+    while (solver.is_promising()) {
         // The number of passes is unknown, so each takes a share of the progress that is left.
         double const next = done + (1 - done) / 8;
         auto const free = solver.price_rows(stage_of(execution, done, next));
         done = next;
         if (free.empty()) {
-            break;
+            return std::move(solver).take(true);
         }
         for (auto const row : free) {
             solver.add_row(row);
             report_progress(execution, done);
         }
     }
-    return std::move(solver).take();
+    return std::move(solver).take(false);
 }
 
 }  // namespace epitome::detail

@@ -53,7 +53,7 @@ FootruleCosts::FootruleCosts(RankingSet const& inputs, Unranked unranked)
     }
     add_pieces(std::move(votes));
     for (Element position = 0; position < ranks.items; ++position) {
-        shared_[position] = at(static_cast<Element>(ranks.items), position);
+        shared_[position] = static_cast<double>(at(static_cast<Element>(ranks.items), position));
     }
 }
 
@@ -77,16 +77,18 @@ Weight FootruleCosts::at(Element item, Element position) const {
     Weight const rank = 2 * Weight{position};
     Piece const& piece =
         *std::prev(std::ranges::upper_bound(pieces_[item], rank, {}, &Piece::rank));
-    return shared_[position] + piece.base + piece.slope * rank;
+    return static_cast<Weight>(shared_[position]) + piece.base + piece.slope * rank;
 }
 
-void FootruleCosts::fill(Element item, std::span<double> costs) const {
-    Weight end = std::ssize(costs);
-    for (std::size_t i = pieces_[item].size(); i-- > 0;) {
+// At the sizes that are solved exactly no term is above 2⁵³, so doubles hold them.
+void FootruleCosts::fill(Element item, Element first, std::span<double> costs) const {
+    auto end = static_cast<Element>(first + costs.size());
+    for (std::size_t i = pieces_[item].size(); i-- > 0 && end > first;) {
         auto const [rank, base, slope] = pieces_[item][i];
-        Weight const begin = std::min((rank + 1) / 2, end);
-        for (Weight position = begin; position < end; ++position) {
-            costs[position] = static_cast<double>(shared_[position] + base + 2 * slope * position);
+        Element const begin = std::clamp(static_cast<Element>((rank + 1) / 2), first, end);
+        for (Element position = begin; position < end; ++position) {
+            costs[position - first] = shared_[position] + static_cast<double>(base) +
+                                      static_cast<double>(2 * slope) * position;
         }
         end = begin;
     }

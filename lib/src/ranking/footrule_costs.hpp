@@ -16,8 +16,8 @@ public:
     FootruleCosts(RankingSet const& inputs, Unranked unranked);
 
     [[nodiscard]] Weight at(Element item, Element position) const;
-    /// The item's costs at all positions.
-    void fill(Element item, std::span<double> costs) const;
+    /// The item's costs at the positions from `first` on.
+    void fill(Element item, Element first, std::span<double> costs) const;
     /// Per item, its first position of the least cost: the median of its mid-ranks.
     [[nodiscard]] std::vector<Weight> cheapest_positions() const;
 
@@ -32,7 +32,7 @@ private:
     void add_pieces(std::vector<std::pair<Weight, Weight>> votes);
 
     Ragged<Piece> pieces_;
-    std::vector<Weight> shared_;  ///< Per position, the cost of an item that no input ranks.
+    std::vector<double> shared_;  ///< Per position, the cost of an item that no input ranks.
 };
 
 /// The distance from each input to a ranking of all items.

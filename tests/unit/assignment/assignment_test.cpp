@@ -116,6 +116,14 @@ TEST_CASE("a matrix with long augmenting paths is solved alike from a sample's d
         [&] { REQUIRE(solve_assignment(costs).column_of_row == found.column_of_row); });
 }
 
+TEST_CASE("cheap columns that recur with a period are solved as any others") {
+    Random random(8);
+    auto const costs = matrix_of(600, 600, [&](double i, double j) {
+        return 1e6 * std::fmod(j, 2) + i * j + static_cast<double>(random.below(50));
+    });
+    CHECK(verify_assignment(costs, solve_assignment(costs)));
+}
+
 TEST_CASE("equal costs give the identity, with no pair certain") {
     Matrix<double> const costs(300, 300, -7.0);
     Assignment const found = solve_assignment(costs, each_solver());

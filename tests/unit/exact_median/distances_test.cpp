@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <numeric>
+
 #include "epitome/median/generators.hpp"
 #include "epitome/median/hamming.hpp"
 #include "epitome/median/median.hpp"
@@ -105,6 +107,61 @@ TEST_CASE("a real-valued separable median with unmatched elements agrees with en
         REQUIRE(median.certain == optima.certain);
         REQUIRE(separable_median(test::reordered(inputs, random), distance).correspondence ==
                 median.correspondence);
+    }
+}
+
+TEST_CASE("large medians, which build no matrix, agree with the assignment on the whole matrix") {
+    constexpr std::size_t n = 640;
+    double const noise = GENERATE(0.05, 0.35, 1.0);
+    std::size_t const dimensions = GENERATE(0, 1, 3, 20);  // None stands for the footrule.
+    Random random(dimensions);
+    auto const drawn =
+        noisy_correspondences(n, 4 + 2 * random.below(3), 1, {.noise = noise}).inputs;
+    std::vector<Weight> weights(drawn.size(), dimensions == 0 ? 1 : 1000);
+    weights[0] *= 1 + 2 * static_cast<Weight>(random.below(2));
+    CorrespondenceSet const inputs(
+        {{drawn.images().values().begin(), drawn.images().values().end()}, drawn.size(), n}, n,
+        weights);
+    // In one dimension many targets are equal, and all costs are whole.
+    Matrix<double> points(n, std::max<std::size_t>(dimensions, 1));
+    for (double place = 0; double& value : points.values()) {
+        value = dimensions == 0   ? place++
+                : dimensions == 1 ? static_cast<double>(random.below(n))
+                                  : random.normal();
+    }
+    Matrix<double> costs(n, n);
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+        for (std::size_t cell = 0; cell < n * n; ++cell) {
+            double squares = 0;
+            for (std::size_t d = 0; d < points.columns(); ++d) {
+                double const gap = points(inputs[k][cell / n], d) - points(cell % n, d);
+                squares += gap * gap;
+            }
+            costs.values()[cell] += static_cast<double>(weights[k]) * std::sqrt(squares);
+        }
+    }
+    MedianOptions options = {.distance = dimensions == 0 ? "footrule" : "attribute"};
+    options.attributes = points;
+    auto const found = median(inputs, options);
+    auto const optimum = solve_assignment(costs);
+    CAPTURE(noise, dimensions);
+    REQUIRE(found.optimal);
+    CHECK(found.sod == Approx(optimum.cost).epsilon(1e-12));
+    CHECK(found.certain == certain_pairs(costs, optimum));
+    test::on_every_vector_target(
+        [&] { REQUIRE(median(inputs, options).correspondence == found.correspondence); });
+    if (dimensions <= 1) {  // Of the optima it has the most votes.
+        constexpr double scale = 1e5;
+        for (double& cost : costs.values()) {
+            cost *= scale;
+        }
+        for (std::size_t k = 0; k < inputs.size(); ++k) {
+            for (std::size_t source = 0; source < n; ++source) {
+                costs(source, inputs[k][source]) -= static_cast<double>(weights[k]);
+            }
+        }
+        auto const votes = std::accumulate(found.votes.begin(), found.votes.end(), 0.0);
+        CHECK(scale * found.sod - votes == solve_assignment(costs).cost);
     }
 }
 

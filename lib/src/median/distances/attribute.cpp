@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,8 +11,48 @@
 #include "median/distances/distances.hpp"
 #include "median/distances/separable_objective.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "median/distances/attribute.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace epitome::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Adds `weight` times the distances from `point` to the points from `first` on, of which `columns`
+/// has one row for each coordinate. They have the bits of `euclidean`.
+void add_lengths(std::span<double const> point, MatrixView<double> columns, double weight,
+                 std::size_t first, std::span<double> sums) {
+    auto const add = [&](auto tag, std::size_t i) HWY_ATTR {
+        auto squares = hn::Zero(tag);
+        for (std::size_t j = 0; j < point.size(); ++j) {
+            auto const gap =
+                hn::Sub(hn::Set(tag, point[j]), hn::LoadU(tag, &columns(j, first + i)));
+            squares = hn::Add(squares, hn::Mul(gap, gap));
+        }
+        auto const weighted = hn::Mul(hn::Set(tag, weight), hn::Sqrt(squares));
+        hn::StoreU(hn::Add(hn::LoadU(tag, &sums[i]), weighted), tag, &sums[i]);
+    };
+    hn::ScalableTag<double> const wide;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(wide) <= sums.size(); i += hn::Lanes(wide)) {
+        add(wide, i);
+    }
+    for (; i < sums.size(); ++i) {
+        add(hn::CappedTag<double, 1>(), i);
+    }
+}
+
+}  // namespace epitome::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace epitome::detail {
 namespace {
+
+HWY_EXPORT(add_lengths);
 
 constexpr double most_cost_per_distance = 1e6;
 
@@ -115,11 +156,11 @@ double unmatched_cost(Binding const& binding) {
     return cost;
 }
 
-/// Measures to many targets at once, with the bits of `euclidean`, in loops that run on vectors.
 class AttributeObjective final : public SeparableObjective {
 public:
     AttributeObjective(Binding const& binding, SeparableDistance const& distance)
         : SeparableObjective(binding.inputs, distance, binding.execution),
+          attributes_(binding.options.attributes),
           columns_(binding.options.attributes.columns(), binding.inputs.targets()) {
         for (std::size_t target = 0; target < columns_.columns(); ++target) {
             for (std::size_t j = 0; j < columns_.rows(); ++j) {
@@ -129,22 +170,90 @@ public:
     }
 
 private:
-    void measure(Element image, std::size_t first, std::span<double> distances) const override {
-        if (image == unmatched) {
-            SeparableObjective::measure(image, first, distances);
-            return;
-        }
-        std::ranges::fill(distances, 0);
+    /// A source's most voted image. Any other costs at least `next`.
+    struct Favourite {
+        std::size_t image;
+        double next;
+    };
+
+    /// Per target, a distance that no other is within: the gap to its neighbours along one line.
+    [[nodiscard]] std::vector<double> clearances() const {
+        std::size_t const targets = columns_.columns();
+        std::vector<std::pair<double, std::size_t>> along(targets);
+        Random random(0);
+        double squares = 0;
+        double rounding = 0;
         for (std::size_t j = 0; j < columns_.rows(); ++j) {
-            double const own = columns_(j, image);
-            double const* const others = &columns_(j, first);
-            for (std::size_t i = 0; i < distances.size(); ++i) {
-                distances[i] += (own - others[i]) * (own - others[i]);
+            double const direction = 1 + random.uniform();
+            squares += direction * direction;
+            for (std::size_t target = 0; target < targets; ++target) {
+                along[target] = {along[target].first + direction * columns_(j, target), target};
+                rounding = std::max(rounding, 0x1p-48 * std::abs(columns_(j, target)));
             }
         }
-        std::ranges::for_each(distances, [](double& sum) { sum = std::sqrt(sum); });
+        rounding *= std::pow(static_cast<double>(columns_.rows()), 2);
+        std::ranges::sort(along);
+        std::vector<double> gaps(targets, HUGE_VAL);
+        for (std::size_t i = 1; i < targets; ++i) {
+            double const gap = std::max(0.0, along[i].first - along[i - 1].first - rounding);
+            for (std::size_t const end : {along[i - 1].second, along[i].second}) {
+                gaps[end] = std::min(gaps[end], gap / std::sqrt(squares));
+            }
+        }
+        return gaps;
     }
 
+    /// The cost is convex in the attributes. So from the favourite it rises in every direction by
+    /// at least the favourite's votes, less the length of the gradient of the other votes' terms.
+    [[nodiscard]] Favourite favourite_of(std::size_t source,
+                                         std::span<double const> clearances) const {
+        constexpr double rounding = 1e-12;
+        auto const [image, weight] = std::ranges::max(poll()[source], {}, &Poll::Entry::votes);
+        std::vector<double> gradient(attributes_.columns());
+        double least = 0;
+        for (auto const [other, votes] : poll()[source]) {
+            double const length = euclidean(attributes_.row(image), attributes_.row(other));
+            least += votes * length;
+            for (std::size_t j = 0; length > 0 && j < gradient.size(); ++j) {
+                gradient[j] += votes * (attributes_(image, j) - attributes_(other, j)) / length;
+            }
+        }
+        double const slope =
+            weight - rounding * static_cast<double>(inputs().total_weight()) -
+            std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
+        return {static_cast<std::size_t>(image),
+                slope > 0 ? (1 - rounding) * (least + slope * clearances[image]) : -HUGE_VAL};
+    }
+
+    CostFunctions cost_functions(Execution const& execution) const override {
+        auto functions = SeparableObjective::cost_functions(execution);
+        if (inputs().all_permutations()) {
+            auto const gaps = clearances();
+            std::vector<Favourite> favourites;
+            for (std::size_t source = 0; source < inputs().sources(); ++source) {
+                favourites.push_back(favourite_of(source, gaps));
+            }
+            // Beside distances in few dimensions, to sum and store a matrix is dear.
+            functions.rows_like_matrix += functions.rows_like_matrix * 256 / (columns_.rows() + 4);
+            functions.window = [favourites](std::size_t source, double most) {
+                auto const [image, next] = favourites[source];
+                return most < next ? Window{image, image + 1} : Window{0, favourites.size()};
+            };
+        }
+        return functions;
+    }
+
+    void add_distances(Element image, double weight, std::size_t first,
+                       std::span<double> sums) const override {
+        if (image == unmatched) {
+            SeparableObjective::add_distances(image, weight, first, sums);
+        } else {
+            HWY_DYNAMIC_DISPATCH(add_lengths)
+            (attributes_.row(image), columns_, weight, first, sums);
+        }
+    }
+
+    MatrixView<double> attributes_;
     Matrix<double> columns_;  ///< One row an attribute.
 };
 
@@ -165,3 +274,4 @@ ObjectivePointer bind_attribute(Binding const& binding) {
 }
 
 }  // namespace epitome::detail
+#endif

@@ -30,10 +30,27 @@ public:
     }
 
 private:
-    void fill_costs(Matrix<double>& costs, Execution const& execution) const override {
-        parallel_for(costs.rows(), execution, [&](std::size_t item, int) {
-            costs_.fill(static_cast<Element>(item), costs.row(item));
-        });
+    CostFunctions cost_functions(Execution const& /*execution*/) const override {
+        auto const fill = [this](std::size_t item, std::size_t first, std::span<double> costs) {
+            costs_.fill(static_cast<Element>(item), static_cast<Element>(first), costs);
+        };
+        // The cost is convex, so it only rises beyond a position at which it is too high.
+        auto const window = [this, cheapest = costs_.cheapest_positions()](std::size_t item,
+                                                                           double most) {
+            auto const beyond = [&](Weight step) {
+                Weight position = cheapest[item] + step;
+                while (position >= 0 && position < std::ssize(cheapest) &&
+                       static_cast<double>(costs_.at(static_cast<Element>(item),
+                                                     static_cast<Element>(position))) <= most) {
+                    position += step;
+                    step += step / 2 + (step > 0 ? 1 : -1);
+                }
+                return std::clamp<Weight>(position, -1, std::ssize(cheapest));
+            };
+            return Window{static_cast<std::size_t>(beyond(-1) + 1),
+                          static_cast<std::size_t>(beyond(1))};
+        };
+        return {inputs().sources(), inputs().targets(), fill, window};
     }
 
     FootruleCosts costs_;

@@ -1,4 +1,4 @@
-/// The exact median of a `SeparableObjective`, by one dense assignment.
+/// The exact median of a `SeparableObjective`, by one assignment.
 #include "epitome/median/separable.hpp"
 
 #include <algorithm>
@@ -9,7 +9,6 @@
 
 #include <fmt/format.h>
 
-#include "core/huge_pages.hpp"
 #include "core/stopwatch.hpp"
 #include "correspondence/inverse.hpp"
 #include "median/distances/separable_objective.hpp"
@@ -20,10 +19,21 @@ namespace epitome::detail {
 /// Costs that differ by less than this share are tied.
 constexpr double tie_tolerance = 1e-12;
 
-void SeparableObjective::measure(Element image, std::size_t first,
-                                 std::span<double> distances) const {
-    for (auto target = static_cast<Element>(first); double& value : distances) {
-        value = distance_.between_images(image, target++);
+namespace {
+
+/// What a pair of this cost changes in the SOD, or 0 if it is no better than staying unmatched.
+double change(double cost, double staying) {
+    constexpr double rounding = 0x1p-46;
+    return staying - cost > rounding * std::abs(staying) ? cost - staying : 0;
+}
+
+}  // namespace
+
+void SeparableObjective::add_distances(Element image, double weight, std::size_t first,
+                                       std::span<double> sums) const {
+    for (auto target = static_cast<Element>(first); double& sum : sums) {
+        double const value = distance_.between_images(image, target++);
+        sum += weight * value;
         if (!std::isfinite(value)) {
             throw InputError(fmt::format("the distance between images {} and {} is {}", image,
                                          target - 1, value));
@@ -32,7 +42,7 @@ void SeparableObjective::measure(Element image, std::size_t first,
 }
 
 // A few targets at a time, so that their distances from all voted images stay in the cache.
-void SeparableObjective::fill_costs(Matrix<double>& costs, Execution const& execution) const {
+void SeparableObjective::fill_matrix(Matrix<double>& costs, Execution const& execution) const {
     constexpr std::size_t width = 32;
     std::vector<Element> voted;
     std::vector<Element> slots(costs.columns() + 1, unmatched);  // Shifted by one for `unmatched`.
@@ -47,8 +57,9 @@ void SeparableObjective::fill_costs(Matrix<double>& costs, Execution const& exec
                  [&](std::size_t block, int thread) {
                      std::size_t const count = std::min(width, costs.columns() - block * width);
                      Matrix<double>& table = tables[thread];
+                     std::ranges::fill(table.values(), 0);
                      for (std::size_t slot = 0; slot < voted.size(); ++slot) {
-                         measure(voted[slot], block * width, table.row(slot).first(count));
+                         add_distances(voted[slot], 1, block * width, table.row(slot).first(count));
                      }
                      for (std::size_t source = 0; source < costs.rows(); ++source) {
                          std::array<double, width> sums = {};
@@ -63,9 +74,19 @@ void SeparableObjective::fill_costs(Matrix<double>& costs, Execution const& exec
                  });
 }
 
-double SeparableObjective::change(double cost, double staying) {
-    constexpr double rounding = 0x1p-46;
-    return staying - cost > rounding * std::abs(staying) ? cost - staying : 0;
+CostFunctions SeparableObjective::cost_functions(Execution const& execution) const {
+    auto const fill = [this](std::size_t source, std::size_t first, std::span<double> costs) {
+        std::ranges::fill(costs, 0);
+        for (auto const [answer, votes] : poll_[source]) {
+            add_distances(answer, votes, first, costs);
+        }
+    };
+    // The matrix measures from each image once, and a row from each that it has a vote for.
+    return {.rows = inputs().sources(),
+            .columns = inputs().targets(),
+            .fill = fill,
+            .fill_matrix = [&](Matrix<double>& costs) { fill_matrix(costs, execution); },
+            .rows_like_matrix = inputs().sources() * inputs().targets() / (poll_.size() + 1)};
 }
 
 bool SeparableObjective::is_useful(std::size_t source, Element image) const {
@@ -75,52 +96,60 @@ bool SeparableObjective::is_useful(std::size_t source, Element image) const {
 
 // The optima are the assignments of pairs that cost just their two duals, which leave no line of
 // the longer side spare whose dual is negative. A reward above all votes keeps such lines in use.
-// The certain pairs take no part, so the rest fits into the start of the matrix.
-Correspondence SeparableObjective::most_voted(Matrix<double>& costs, Assignment const& optimum,
-                                              std::vector<bool> const& certain,
+// The certain pairs take no part.
+Correspondence SeparableObjective::most_voted(Assignment const& optimum,
+                                              AssignmentAudit const& audit,
                                               Execution const& execution) const {
     Correspondence images = optimum.column_of_row;
-    Correspondence const owners = inverse(images, costs.columns());
+    Correspondence const owners = inverse(images, inputs().targets());
     std::vector<Element> sources;
     std::vector<Element> targets;
-    double largest_dual = 0;
     for (Element source = 0; source < std::ssize(images); ++source) {
-        sources.resize(sources.size() + (certain[source] ? 0 : 1), source);
-        largest_dual = std::max(largest_dual, std::abs(optimum.row_duals[source]));
+        sources.resize(sources.size() + (audit.certain[source] ? 0 : 1), source);
     }
-    for (Element target = 0; target < std::ssize(owners); ++target) {
-        targets.resize(
-            targets.size() + (owners[target] != unmatched && certain[owners[target]] ? 0 : 1),
-            target);
-        largest_dual = std::max(largest_dual, std::abs(optimum.column_duals[target]));
+    for (Element target = 0; Element const owner : owners) {
+        targets.resize(targets.size() + (owner != unmatched && audit.certain[owner] ? 0 : 1),
+                       target++);
     }
-    double const tolerance = std::min(tie_tolerance * largest_dual, 0.5);  // Exact if whole.
+    Correspondence const places = inverse(targets, owners.size());
     double const reward =
-        static_cast<double>(inputs().total_weight()) * static_cast<double>(costs.rows()) + 1;
-    Correspondence const places = inverse(targets, costs.columns());
-    double* row = costs.values().data();
-    for (Element const source : sources) {
-        double const of_source = optimum.row_duals[source];
-        for (std::size_t j = 0; j < targets.size(); ++j) {
-            double const of_target = optimum.column_duals[targets[j]];
-            bool const is_tight =
-                costs(source, targets[j]) - (of_source + of_target) <= tolerance ||
-                targets[j] == images[source];
-            bool const is_needed =
-                costs.rows() != costs.columns() &&
-                (costs.rows() > costs.columns() ? of_source : of_target) < -tolerance;
-            row[j] = !is_tight ? forbidden : is_needed ? -reward : 0;
-        }
-        for (auto const [answer, votes] : poll_[source]) {
-            if (is_useful(source, answer) && places[answer] != unmatched) {
-                row[places[answer]] -= votes;
+        static_cast<double>(inputs().total_weight()) * static_cast<double>(images.size()) + 1;
+    auto const fill = [&](std::size_t row, std::size_t first, std::span<double> costs) {
+        Element const source = sources[row];
+        auto const tight = audit.tight[source];
+        // An `unmatched` place, too, lies outside of the costs.
+        auto const place = [&](Element target) { return places[target] - first; };
+        std::ranges::fill(costs, forbidden);
+        for (auto each = std::ranges::lower_bound(tight, costs.empty() ? 0 : targets[first]);
+             each != tight.end() && (places[*each] == unmatched || place(*each) < costs.size());
+             ++each) {
+            double const dual = images.size() > owners.size()   ? optimum.row_duals[source]
+                                : images.size() < owners.size() ? optimum.column_duals[*each]
+                                                                : 0;
+            if (place(*each) < costs.size()) {
+                costs[place(*each)] = dual < -audit.tolerance ? -reward : 0;
             }
         }
-        row += targets.size();
+        for (auto const [answer, votes] : poll_[source]) {
+            if (is_useful(source, answer) && place(answer) < costs.size()) {
+                costs[place(answer)] -= votes;
+            }
+        }
+    };
+    auto const window = [&](std::size_t row, double /*most*/) {
+        auto const tight = audit.tight[sources[row]];
+        return Window{static_cast<std::size_t>(std::ranges::lower_bound(targets, tight.front()) -
+                                               targets.begin()),
+                      static_cast<std::size_t>(std::ranges::upper_bound(targets, tight.back()) -
+                                               targets.begin())};
+    };
+    Correspondence guess;
+    for (Element const source : sources) {
+        guess.push_back(images[source] == unmatched ? unmatched : places[images[source]]);
     }
-    auto const chosen = solve_assignment({costs.values().data(), sources.size(), targets.size()},
-                                         {.execution = execution})
-                            .column_of_row;
+    CostRows costs(CostFunctions{sources.size(), targets.size(), fill, window});
+    auto const chosen =
+        solve_assignment(costs, std::array{CorrespondenceView(guess)}, execution).column_of_row;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         images[sources[i]] = chosen[i] == no_partner ? unmatched : targets[chosen[i]];
     }
@@ -128,46 +157,58 @@ Correspondence SeparableObjective::most_voted(Matrix<double>& costs, Assignment 
 }
 
 // Where sources may stay unmatched, the best matching is the negative part of a best assignment.
-MedianResult SeparableObjective::exact_median(Execution const& execution) const {
+std::pair<Assignment, AssignmentAudit> SeparableObjective::assign(
+    double& seconds, Execution const& execution) const {
+    constexpr std::size_t most_guesses = 16;
     Stopwatch const stopwatch;
-    std::vector<double> cells;
-    reserve_large(cells, inputs().sources() * inputs().targets());
-    cells.resize(inputs().sources() * inputs().targets());
-    Matrix<double> costs(std::move(cells), inputs().sources(), inputs().targets());
-    fill_costs(costs, stage_of(execution, 0, 0.3));
-    for (std::size_t source = 0; distance_.allows_unmatched && source < costs.rows(); ++source) {
-        double const staying = cost(source, unmatched);
-        std::ranges::for_each(costs.row(source),
-                              [&](double& each) { each = change(each, staying); });
+    Execution const filling = stage_of(execution, 0, 0);
+    CostRows costs(cost_functions(filling));
+    std::vector<CorrespondenceView> guesses;
+    if (distance_.allows_unmatched) {
+        auto& matrix = costs.build(filling);
+        for (std::size_t source = 0; source < matrix.rows(); ++source) {
+            double const staying = cost(source, unmatched);
+            std::ranges::for_each(matrix.row(source),
+                                  [&](double& each) { each = change(each, staying); });
+        }
+    } else {
+        for (std::size_t const k : order().first(std::min(inputs().size(), most_guesses))) {
+            guesses.push_back(inputs()[k]);
+        }
     }
+    Assignment optimum = solve_assignment(costs, guesses, execution);
+    seconds = stopwatch.seconds();
+    auto audit = audit_assignment(costs, optimum);
+    return {std::move(optimum), std::move(audit)};
+}
+
+MedianResult SeparableObjective::exact_median(Execution const& execution) const {
     auto const useful_part = [&](Correspondence images) {
         for (std::size_t source = 0; source < images.size(); ++source) {
             images[source] = is_useful(source, images[source]) ? images[source] : unmatched;
         }
         return images;
     };
-    Assignment const optimum =
-        solve_assignment(costs, {.execution = stage_of(execution, 0.3, 0.8)});
-    MedianResult median = {.correspondence = useful_part(optimum.column_of_row),
-                           .seconds = stopwatch.seconds()};
-    median.optimal = verify_assignment(costs, optimum);
-    median.certain = certain_pairs(costs, optimum);
+    MedianResult median;
+    auto const [optimum, audit] = assign(median.seconds, stage_of(execution, 0, 0.8));
+    median.correspondence = useful_part(optimum.column_of_row);
     median.sod = sod(median.correspondence);
-
-    Stopwatch const tie_break;
-    auto voted =
-        useful_part(most_voted(costs, optimum, median.certain, stage_of(execution, 0.8, 1)));
-    // Beside a huge cost, small ones only seem to be tied.
-    if (double const own = sod(voted); own <= median.sod + tie_tolerance * std::abs(median.sod)) {
-        median.correspondence = std::move(voted);
-        median.sod = own;
+    median.optimal = audit.is_proved;
+    if (median.optimal) {
+        Stopwatch const tie_break;
+        auto voted = useful_part(most_voted(optimum, audit, stage_of(execution, 0.8, 1)));
+        // Beside a huge cost, small ones only seem to be tied.
+        if (double const own = sod(voted);
+            own <= median.sod + tie_tolerance * std::abs(median.sod)) {
+            median.correspondence = std::move(voted);
+            median.sod = own;
+        }
+        median.seconds += tie_break.seconds();
+        median.lower_bound = median.sod;
     }
-    median.seconds += tie_break.seconds();
-    for (std::size_t source = 0; source < costs.rows(); ++source) {
-        median.certain[source] =
-            median.certain[source] && median.correspondence[source] != unmatched;
+    for (std::size_t source = 0; Element const image : median.correspondence) {
+        median.certain.push_back(audit.certain[source++] && image != unmatched);
     }
-    median.lower_bound = median.optimal ? median.sod : 0;
     report_progress(execution, 1);
     return median;
 }

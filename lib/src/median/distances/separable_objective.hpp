@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "epitome/assignment/assignment.hpp"
+#include "assignment/cost_rows.hpp"
 #include "epitome/median/separable.hpp"
 #include "median/distances/poll.hpp"
 #include "median/search/objective.hpp"
@@ -27,18 +27,26 @@ public:
     MedianResult exact_median(Execution const& execution) const override;
 
 protected:
-    /// Sets each pair's `cost`. For permutations, any positive multiple will do.
-    virtual void fill_costs(Matrix<double>& costs, Execution const& execution) const;
-    /// The distances from `image` to the targets from `first` on.
-    virtual void measure(Element image, std::size_t first, std::span<double> distances) const;
+    [[nodiscard]] Poll const& poll() const { return poll_; }
+
+    /// Each pair's `cost`. For permutations, any positive multiple will do. `execution` must
+    /// outlive the functions.
+    [[nodiscard]] virtual CostFunctions cost_functions(Execution const& execution) const;
+
+    /// Adds `weight` times the distances from `image` to the targets from `first` on.
+    virtual void add_distances(Element image, double weight, std::size_t first,
+                               std::span<double> sums) const;
 
 private:
-    /// What a pair of this cost changes in the SOD, or 0 if it is no better than staying unmatched.
-    [[nodiscard]] static double change(double cost, double staying);
+    void fill_matrix(Matrix<double>& costs, Execution const& execution) const;
+
+    /// Solves and audits the assignment, and sets the `seconds` of the former.
+    [[nodiscard]] std::pair<Assignment, AssignmentAudit> assign(double& seconds,
+                                                                Execution const& execution) const;
+
     [[nodiscard]] bool is_useful(std::size_t source, Element image) const;
-    /// Of the optima, one with the most votes. It overwrites the costs.
-    [[nodiscard]] Correspondence most_voted(Matrix<double>& costs, Assignment const& optimum,
-                                            std::vector<bool> const& certain,
+    /// Of the optima, one with the most votes.
+    [[nodiscard]] Correspondence most_voted(Assignment const& optimum, AssignmentAudit const& audit,
                                             Execution const& execution) const;
 
     SeparableDistance distance_;
