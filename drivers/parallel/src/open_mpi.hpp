@@ -3,10 +3,10 @@
 
 namespace epitome::parallel {
 
-/// Open MPI loads the libraries for Omni-Path and InfiniPath before it looks for their devices, and
-/// each sleeps for 0.1 s to time the processor. On a node without such a device, this adds them to
-/// the components that the setting `mtl` excludes. It does nothing where that setting is the user's
-/// own, names the components to use, or cannot be found out. Call it before MPI starts.
+/// Open MPI starts the libraries of fabrics before it looks for their devices. Those for Omni-Path
+/// and InfiniPath each sleep for 0.1 s, and libfabric for 1 s. On a node without their devices,
+/// this adds them to what the settings `mtl` and `btl` exclude. It leaves a setting alone that is
+/// the user's own, names the components to use, or cannot be found out. Call it before MPI starts.
 void leave_out_absent_fabrics();
 
 /// A rank's last two messages to its launcher go over TCP, where Nagle's algorithm holds back the
