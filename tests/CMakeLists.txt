@@ -56,6 +56,10 @@ foreach(source IN LISTS sources)
     epitome_add_test(${area}.${stem} ${area}_tests --filenames-as-tags "[#${stem}]")
 endforeach()
 
+if(TARGET experiments_tests)
+    target_include_directories(experiments_tests PRIVATE ../drivers/experiments/src)
+endif()
+
 list(APPEND test_environment ${keeps_memory})
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/mpi")
     epitome_add_test_program(mpi_tests mpi epitome_experiments Boost::mpi MPI::MPI_CXX)

@@ -1,5 +1,4 @@
-/// Declares the commands to CLI11. Only *_flags.cpp and program.cpp include this, as CLI11 is slow
-/// to compile; each command's work is in *_command.cpp and takes a plain struct.
+/// Declares the commands to CLI11.
 #pragma once
 
 #include <functional>
@@ -35,5 +34,6 @@ void add_match_command(CLI::App& program, std::vector<Command>& commands);
 void add_consensus_command(CLI::App& program, std::vector<Command>& commands);
 void add_table_commands(CLI::App& program, std::vector<Command>& commands);
 void add_run_commands(CLI::App& program, std::vector<Command>& commands);
+void add_result_commands(CLI::App& program, std::vector<Command>& commands);
 
 }  // namespace epitome::cli

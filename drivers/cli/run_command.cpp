@@ -1,10 +1,11 @@
-#include <cstdlib>
+#include <csignal>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "commands.hpp"
 #include "experiments/run.hpp"
-#include "run_commands.hpp"
+#include "parallel/signals.hpp"
 #include "run_summary.hpp"
 
 namespace epitome::cli {
@@ -14,16 +15,21 @@ using experiments::Progress;
 using experiments::RunRequest;
 using experiments::Shard;
 
+struct RunArguments {
+    CommonArguments common;
+    RunRequest request;
+    std::string shard;  ///< Empty for the whole experiment.
+    bool dry_run = false;
+};
+
 RunRequest request_of(RunArguments const& arguments) {
-    RunRequest request{.config = arguments.config,
-                       .overrides = arguments.overrides,
-                       .results = arguments.common.output,
-                       .shard = arguments.shard.empty() ? Shard{} : Shard::parse(arguments.shard),
-                       .threads = arguments.common.threads,
-                       .redoes_changed = arguments.redo_changed};
+    auto request = arguments.request;
+    request.results = arguments.common.output;
+    request.shard = arguments.shard.empty() ? Shard{} : Shard::parse(arguments.shard);
+    request.threads = arguments.common.threads;
     if (request.results.empty()) {
         auto const [index, count] = request.shard;
-        request.results = arguments.config.stem();
+        request.results = request.config.stem();
         request.results += count == 1 ? ".h5" : fmt::format(".shard-{}-of-{}.h5", index, count);
     }
     return request;
@@ -120,37 +126,66 @@ ExitStatus lead(parallel::MpiTeam const& team, RunRequest const& request, bool a
     return report.progress.failed > 0 ? ExitStatus::failed : ExitStatus::done;
 }
 
-}  // namespace
-
 ExitStatus run_experiment(RunArguments const& arguments, parallel::MpiTeam const& team) {
-    RunRequest request;
-    auto const begin = [&] {
-        request = request_of(arguments);
-        if (arguments.dry_run) {
-            return list_work(request, arguments.common.json);
-        }
-        // Copies with shards of their own are alone on purpose.
-        if (arguments.shard.empty()) {
-            team.refuse_lone_copy();
-        }
-        return ExitStatus::done;
-    };
-    bool const leads = team.rank() == 0;
-    auto const begun = agree(team, leads ? reporting_failures(begin) : ExitStatus::done);
-    if (begun != ExitStatus::done || arguments.dry_run) {
-        return begun;
+    auto const request = request_of(arguments);
+    if (arguments.dry_run) {
+        return team.leads() ? list_work(request, arguments.common.json) : ExitStatus::done;
+    }
+    // Copies with shards of their own are alone on purpose.
+    if (arguments.shard.empty()) {
+        team.refuse_lone_copy();
+    }
+    if (team.leads()) {
+        return lead(team, request, arguments.common.json);
     }
     auto const status = reporting_failures([&] {
-        if (leads) {
-            return lead(team, request, arguments.common.json);
-        }
-        experiments::follow_run(team, arguments.common.threads);
+        experiments::follow_run(team, request.threads);
         return ExitStatus::done;
     });
-    if (!leads && status != ExitStatus::done) {
+    if (status != ExitStatus::done) {
         team.abort(static_cast<int>(ExitStatus::failed));  // The others would wait for this rank.
     }
     return status;
+}
+
+}  // namespace
+
+void add_run_commands(CLI::App& program, std::vector<Command>& commands) {
+    auto const arguments = std::make_shared<RunArguments>();
+    auto& command = *program.add_subcommand(
+        "run", "Run or resume an experiment, alone or under mpirun or srun");
+    command.add_option("config", arguments->request.config, "The experiment, in YAML")
+        ->required()
+        ->type_name("CONFIG");
+    add_common_flags(command, arguments->common,
+                     "The results file (default: the config's name with .h5, in this folder)");
+    command
+        .add_option("--set", arguments->request.overrides,
+                    "Override a key of the config; may repeat")
+        ->type_name("KEY.PATH=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--shard", arguments->shard, "Run one of K shares; I counts from 0 or 1")
+        ->type_name("I/K");
+    command.add_flag("--dry-run", arguments->dry_run,
+                     "Check the config, list the work and estimate its memory");
+    command.add_flag("--redo-changed", arguments->request.redoes_changed,
+                     "Run stored trials again if their Python file or command has changed");
+    command.footer(
+        "Examples:\n"
+        "  mpirun -n 8 epitome run configs/paper/median.yaml -o median.h5\n"
+        "  epitome run configs/paper/median.yaml --set repeats=10 --set instances.n=[5,10]\n\n"
+        "The same command again resumes. SIGTERM, SIGINT and SIGUSR1 save and exit with 75.");
+    // A signal may come while MPI starts.
+    command.callback([arguments] {
+        if (!arguments->dry_run) {
+            parallel::catch_stop_signals();
+        }
+    });
+    commands.push_back(
+        {.flags = &command,
+         .run_together = [arguments](auto& team) { return run_experiment(*arguments, team); },
+         .locks_its_output = true});
+    add_result_commands(program, commands);
 }
 
 }  // namespace epitome::cli

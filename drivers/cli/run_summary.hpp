@@ -5,7 +5,6 @@
 
 #include "console.hpp"
 #include "experiments/observer.hpp"
-#include "experiments/overview.hpp"
 
 namespace epitome::cli {
 

@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "config/load.hpp"
+#include "config/yaml.hpp"
 #include "mail.hpp"
 #include "parallel/scheduler.hpp"
 #include "plan/inspection.hpp"
@@ -57,14 +57,15 @@ void coordinate(parallel::MpiTeam const& team, Plan const& plan, io::Path const&
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
         row.values.resize(plan.row_width());
     };
-    parallel::Coordinator coordinator(
-        team, own_task, {plan.task_count(), [task = Task{0}]() mutable { return task++; }});
     std::uint64_t reports = 0;
     double const start = thread_seconds();
-    coordinator.run([&](Results const& results) {
+    auto const add = [&](Results const& results) {
         store.add(results);
         ++reports;
-    });
+    };
+    parallel::coordinate(team, own_task,
+                         {plan.task_count(), [task = Task{0}]() mutable { return task++; }}, add,
+                         [] {});
     fmt::print("{{\"reports\": {}, \"tasks\": {}, \"cpu\": {}}}\n", reports, plan.task_count(),
                thread_seconds() - start);
 }

@@ -22,7 +22,7 @@ void run_tasks(std::uint64_t count, TaskFunction const& function,
         return;
     }
     Backlog const backlog{count, [dealt = Task{0}]() mutable { return 3 * dealt++; }};
-    Coordinator(team(), function, backlog).run(on_results);
+    coordinate(team(), function, backlog, on_results, [] {});
 }
 
 void square(Task task, Row& row, std::stop_token const& /*stop*/) {

@@ -1,6 +1,5 @@
-#include "config/load.hpp"
-
 #include <algorithm>
+#include <filesystem>
 #include <sstream>
 #include <utility>
 

@@ -32,6 +32,10 @@ std::string without_underscores(std::string text) {
 
 }  // namespace
 
+bool is_among(std::string_view name, std::span<std::string const> names) {
+    return std::ranges::any_of(names, [&](auto const& other) { return same_name(name, other); });
+}
+
 Node const* Node::find(std::string_view name) const {
     auto const found = std::ranges::find_if(
         children, [&](Node const& entry) { return same_name(entry.key, name); });
@@ -55,11 +59,10 @@ void Node::check_keys(std::span<std::string const> known) const {
         reject(fmt::format("'{}' must hold keys with values, each as 'key: value'", key));
     }
     for (auto const& entry : children) {
-        auto const names_it = [&](auto const& name) { return same_name(entry.key, name); };
         if (entry.key.find(':') != std::string::npos) {
             entry.reject(fmt::format("put a space after the colon in '{}'", entry.key));
         }
-        if (std::ranges::none_of(known, names_it)) {
+        if (!is_among(entry.key, known)) {
             entry.reject(unknown_name_message("key", entry.key, known));
         }
     }

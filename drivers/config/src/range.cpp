@@ -1,10 +1,9 @@
-#include "config/range.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
+#include "config/node.hpp"
 #include "core/text.hpp"
 
 namespace epitome::config {

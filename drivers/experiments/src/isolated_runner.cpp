@@ -1,11 +1,10 @@
 /// Both ends of running tasks in a copy of the program.
 ///
-/// A request is a `Request`, the task, and what that kind needs. The copy holds one data set at a
+/// A request is a `Request` and what that kind needs. The copy holds one data set at a
 /// time, which it is sent before the first task that needs it.
 #include <csignal>
 #include <new>
 
-#include "config/yaml.hpp"
 #include "experiments/helper_process.hpp"
 #include "outside/server.hpp"
 #include "outside/stage_timer.hpp"
@@ -16,14 +15,15 @@
 namespace epitome::experiments {
 namespace {
 
-enum class Request : char { start, data, run, measure, input };
+enum class Request : char { start, data, order };
 
 bool isolates_all_tasks = false;
 
-std::string request_of(Request kind, Task task, std::string_view rest = {}) {
+/// The parts, and then `rest`.
+template <class... Parts>
+std::string message_of(std::string_view rest, Parts... parts) {
     std::string request;
-    put(request, kind);
-    put(request, task);
+    (put(request, parts), ...);
     return request += rest;
 }
 
@@ -32,30 +32,14 @@ public:
     IsolatedRunner(SharedExperiment experiment, RunnerOptions const& options)
         : experiment_(std::move(experiment)), plan_(experiment_->plan), options_(options) {}
 
-    void run(Task task, parallel::Row& row, Execution const& execution) override {
-        auto const reply = ask(Request::run, task, {}, execution);
-        ByteReader reader(reply);
-        reader.take_all(row.values, plan_.row_width());
-        row.attachment = reader.take_rest();
-    }
-
-    std::vector<double> measure(Task task, std::string_view kept,
-                                Execution const& execution) override {
-        std::vector<double> figures;
-        ByteReader(ask(Request::measure, task, kept, execution))
-            .take_all(figures, plan_.figures().size());
-        return figures;
-    }
-
-    std::string input_of(Task task, Execution const& execution) override {
-        return ask(Request::input, task, {}, execution);
-    }
-
-private:
-    std::string ask(Request kind, Task task, std::string_view rest, Execution const& execution) {
+    void carry_out(Order const& order, parallel::Row& row, Execution const& execution) override {
         try {
-            prepare(task, execution);
-            return server_->ask(request_of(kind, task, rest), execution);
+            prepare(order.task, execution);
+            auto const reply = server_->ask(
+                message_of(order.kept, Request::order, order.kind, order.task), execution);
+            ByteReader reader(reply);
+            reader.take_all(row.values, reader.take<std::size_t>());
+            row.attachment = reader.take_rest();
         } catch (Server::Died const& death) {
             server_.reset();
             throw EnvironmentError(StageTimer::timeout_in(death.ending, options_.timeout)
@@ -63,21 +47,18 @@ private:
         }
     }
 
+private:
     void prepare(Task task, Execution const& execution) {
         if (!server_ || !server_->is_usable()) {
             instance_.reset();
             data_ = {};
             server_.emplace(Launch{.command = {"epitome", run_tasks_role}, .program = own_program});
-            std::string setup;
-            put(setup, options_);
-            put_text(setup, plan_.config());
-            server_->ask(request_of(Request::start, 0, setup + experiment_->code.packed()),
-                         execution);
+            server_->ask(message_of(packed(*experiment_), Request::start, options_), execution);
         }
         if (auto const instance = plan_.locate(task).instance; instance != instance_) {
-            auto const data = experiment_->data.of(plan_.instances().at(instance));
+            auto const data = data_of(plan_, plan_.instances().at(instance), experiment_->data);
             if (data.data() != data_.data()) {
-                server_->ask(request_of(Request::data, task, data), execution);
+                server_->ask(message_of(data, Request::data, instance), execution);
             }
             data_ = data;
             instance_ = instance;
@@ -93,65 +74,42 @@ private:
 };
 
 /// The copy's end.
-class TaskService {
-public:
-    std::string answer(std::string_view request) {
-        std::string reply(1, '\0');
+void serve_tasks() {
+    RunnerOptions options;
+    std::shared_ptr<Experiment> experiment;
+    std::unique_ptr<TaskRunner> runner;
+    auto const answer = [&](ByteReader request) {
+        parallel::Row row;
+        if (auto const kind = request.take<Request>(); kind == Request::start) {
+            options = request.take<RunnerOptions>();
+            experiment = unpacked_experiment(request.take_rest());
+            runner = make_local_runner(experiment, options);
+        } else if (kind == Request::data) {
+            auto const& instances = experiment->plan.instances();
+            auto const identity =
+                data_identity(instances, instances.at(request.take<std::size_t>()));
+            experiment->data.clear();
+            experiment->data[identity].bytes = request.take_rest();
+        } else {
+            runner->carry_out(
+                {request.take<Order::Kind>(), request.take<Task>(), request.take_rest()}, row,
+                {options.threads});
+        }
+        return message_of(bytes_of(row.values), '\0', row.values.size()) + row.attachment;
+    };
+    fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC);
+    Channel const channel(channel_descriptor);
+    while (auto const request = channel.receive()) {
+        std::string reply;
         try {
-            add_answer(ByteReader(request), reply);
+            reply = answer(ByteReader(*request));
         } catch (std::bad_alloc const&) {
             reply = "\1out of memory";
         } catch (std::exception const& error) {
             reply = '\1' + std::string(error.what());
         }
         StageTimer::end();
-        return reply;
-    }
-
-private:
-    void add_answer(ByteReader request, std::string& reply) {
-        auto const kind = request.take<Request>();
-        auto const task = request.take<Task>();
-        Execution const execution{options_.threads};
-        parallel::Row row;
-        switch (kind) {
-            case Request::start:
-                options_ = request.take<RunnerOptions>();
-                experiment_ = std::make_shared<Experiment>(
-                    config::parse_yaml(request.take_text(), "the config"), Shard{});
-                experiment_->code = CodeFiles::unpacked(request.take_rest());
-                runner_ = make_local_runner(experiment_, options_);
-                break;
-            case Request::data: {
-                auto const& plan = experiment_->plan;
-                experiment_->data.hold_only(plan.instances().at(plan.locate(task).instance),
-                                            std::string(request.take_rest()));
-                break;
-            }
-            case Request::run:
-                runner_->run(task, row, execution);
-                reply.append(bytes_of(row.values)).append(row.attachment);
-                break;
-            case Request::measure:
-                put_all(reply, runner_->measure(task, request.take_rest(), execution));
-                break;
-            case Request::input:
-                reply += runner_->input_of(task, execution);
-                break;
-        }
-    }
-
-    RunnerOptions options_;
-    std::shared_ptr<Experiment> experiment_;
-    std::unique_ptr<TaskRunner> runner_;
-};
-
-void serve_tasks() {
-    fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC);
-    Channel const channel(channel_descriptor);
-    TaskService service;
-    while (auto request = channel.receive()) {
-        if (!channel.send(service.answer(*request))) {
+        if (!channel.send(reply)) {
             return;
         }
     }

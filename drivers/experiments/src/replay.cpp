@@ -1,10 +1,10 @@
-#include "experiments/replay.hpp"
-
 #include <algorithm>
+#include <stdexcept>
 
 #include <fmt/format.h>
 
 #include "config/yaml.hpp"
+#include "experiments/stored_runs.hpp"
 #include "storage/kept.hpp"
 #include "storage/saved_run.hpp"
 #include "task_runner.hpp"
@@ -39,7 +39,7 @@ void note_files_of(Plan const& plan) {
 
 /// The stored experiment, with only the files that one task needs.
 SharedExperiment load_from(io::Path const& folder, Manifest const& manifest, Task task,
-                           Execution const& execution, Messenger const& warn) {
+                           Messenger const& warn) {
     auto const experiment = std::make_shared<Experiment>(
         config::parse_yaml(manifest.config, folder / "(the stored config)"), Shard{});
     auto const& plan = experiment->plan;
@@ -52,9 +52,9 @@ SharedExperiment load_from(io::Path const& folder, Manifest const& manifest, Tas
     auto const code = code_of_task(plan, at);
     note_files_of(plan);
     experiment->code = CodeFiles::read(code, folder);
-    experiment->data.load(instance, execution, warn);
+    load_data(plan, instance, experiment->data, warn);
     auto const identity = data_identity(plan.instances(), instance);
-    if (parse_fingerprints(experiment->data.fingerprints())[identity] !=
+    if (experiment->data[identity].fingerprint !=
         parse_fingerprints(manifest.data_sets)[identity]) {
         throw InputError({folder.string()},
                          fmt::format("the data of {} has changed since the run", identity));
@@ -79,7 +79,7 @@ SharedExperiment find_and_load(ReplayRequest const& request, Manifest const& man
     std::optional<Message> first_fault;
     for (auto const& folder : folders) {
         try {
-            return load_from(absolute(folder), manifest, request.task, {request.threads}, warn);
+            return load_from(absolute(folder), manifest, request.task, warn);
         } catch (InputError const& error) {
             if (error.location().file.empty()) {
                 throw;
@@ -145,9 +145,10 @@ ReplayReport replay(ReplayRequest const& request, Messenger const& warn) {
     parallel::Row row;
     try {
         if (exports) {
-            io::write_file(input, runner->input_of(request.task, {request.threads}));
+            runner->carry_out({Order::Kind::input, request.task}, row, {request.threads});
+            io::write_file(input, row.attachment);
         }
-        runner->run(request.task, row, {request.threads});
+        runner->carry_out({Order::Kind::run, request.task}, row, {request.threads});
     } catch (std::runtime_error const& error) {
         report.failure = error.what();
         return report;

@@ -1,33 +1,24 @@
 #include "experiments/run.hpp"
 
-#include <optional>
+#include <filesystem>
+#include <stdexcept>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "config/load.hpp"
 #include "config/yaml.hpp"
 #include "core/parallel.hpp"
 #include "io/guard.hpp"
 #include "outside/python.hpp"
 #include "parallel/scheduler.hpp"
 #include "parallel/signals.hpp"
-#include "plan/globs.hpp"
-#include "plan/graph_pairs.hpp"
+#include "plan/completion.hpp"
 #include "plan/inspection.hpp"
-#include "plan/usual_distance.hpp"
 #include "storage/store.hpp"
-#include "storage/survey.hpp"
 #include "task_runner.hpp"
 
 namespace epitome::experiments {
 namespace {
-
-/// Collective, also for a rank that was told its threads.
-int threads_of_rank(parallel::MpiTeam const& team, int requested) {
-    int const share = team.share_of_cores();
-    return requested > 0 ? requested : share;
-}
 
 std::string config_stored_at(io::Path const& results) try {
     if (std::error_code ignored; std::filesystem::is_other(results, ignored)) {
@@ -70,7 +61,7 @@ void check_python(Experiment const& experiment, bool imports, Execution const& e
 
 Manifest manifest_of(Experiment const& experiment, Fitness const& fitness, Provenance provenance) {
     auto manifest = manifest_of(experiment.plan, fitness);
-    manifest.data_sets = experiment.data.fingerprints();
+    manifest.data_sets = fingerprint_lines(experiment.data);
     manifest.code = experiment.code.fingerprints(experiment.plan.code());
     manifest.folder = experiment.code.folder;
     manifest.provenance = std::move(provenance);
@@ -90,7 +81,9 @@ void adopt_stored(Store& store, SharedExperiment const& experiment, bool redoes_
         }
         report_progress(execution, 0);
         try {
-            return runner->measure(task, kept, execution);
+            parallel::Row row;
+            runner->carry_out({Order::Kind::measure, task, kept}, row, execution);
+            return row.values;
         } catch (std::runtime_error const& error) {
             auto const at = plan.locate(task);
             throw MeasureFailed(fmt::format("cannot measure the stored answer of {}, repeat {}: {}",
@@ -101,25 +94,27 @@ void adopt_stored(Store& store, SharedExperiment const& experiment, bool redoes_
     store.adopt_own(observer.warn, {measure, redoes_changed});
 }
 
-/// The other ranks wait for the config. An empty one tells them that there is no work, and is
-/// sent if this is destroyed before it has sent any.
-class ConfigBroadcast {
-public:
-    explicit ConfigBroadcast(parallel::MpiTeam const& team) : team_(team) {}
-    ConfigBroadcast(ConfigBroadcast const&) = delete;
-    ConfigBroadcast& operator=(ConfigBroadcast const&) = delete;
-    ~ConfigBroadcast() { send(""); }
+/// The other ranks wait for the experiment. No bytes tell them that there is no work.
+struct Dismissal {
+    parallel::MpiTeam const* waiting;
 
-    void send(std::string config) {
-        if (!std::exchange(is_sent_, true)) {
-            team_.broadcast(config);
+    ~Dismissal() {
+        if (std::string none; waiting != nullptr) {
+            waiting->broadcast(none);
         }
     }
-
-private:
-    parallel::MpiTeam const& team_;
-    bool is_sent_ = false;
 };
+
+/// Collective. The other ranks have the plan, and so know which data sets there are.
+void share_data(parallel::MpiTeam const& team, Experiment& experiment) {
+    auto const& instances = experiment.plan.instances();
+    for (std::size_t index = 0; team.size() > 1 && index < instances.size(); ++index) {
+        experiment.data.try_emplace(data_identity(instances, instances.at(index)));
+    }
+    for (auto& [identity, set] : experiment.data) {
+        team.broadcast(set.bytes);
+    }
+}
 
 void stop_if_signalled(double /*share_done*/) {
     if (parallel::stop_signalled()) {
@@ -156,9 +151,9 @@ parallel::Backlog backlog_of(Plan const& plan, Fitness const& fitness, Ledger co
 
 RunReport lead_run(parallel::MpiTeam const& team, RunRequest const& request,
                    Observer const& observer) {
-    int const threads = threads_of_rank(team, request.threads);
+    int const threads = request.threads > 0 ? request.threads : team.share_of_cores();
     auto provenance = survey(team, threads);
-    ConfigBroadcast to_other_ranks(team);
+    Dismissal dismissal{&team};
 
     auto const experiment = read_experiment(request, observer.warn);
     auto const& plan = experiment->plan;
@@ -182,41 +177,34 @@ RunReport lead_run(parallel::MpiTeam const& team, RunRequest const& request,
         observer.say(
             fmt::format("Resuming: {} of {} trials are stored.", report.resumed, progress.tasks));
     }
-    std::optional<parallel::Coordinator> coordinator;
-    if (auto backlog = backlog_of(plan, fitness, store.ledger()); backlog.size > 0) {
-        auto untried = backlog.size;
-        to_other_ranks.send(plan.config());
-        auto code = experiment->code.packed();
-        team.broadcast(code);
-        experiment->data.broadcast(team);
-        coordinator.emplace(team, task_function(experiment, 0, threads), std::move(backlog));
-        coordinator->run([&](Results const& results) {
-            store.add(results);
-            untried -= results.size();
-            observer.show(progress);
-        });
-        report.was_stopped = untried > 0;
-    }
-    report.overview = store.close();
+    auto backlog = backlog_of(plan, fitness, store.ledger());
+    auto untried = backlog.size;
+    dismissal.waiting = nullptr;
+    auto bytes = packed(*experiment);
+    team.broadcast(bytes);
+    share_data(team, *experiment);
+    auto const add = [&](Results const& results) {
+        store.add(results);
+        untried -= results.size();
+        observer.show(progress);
+    };
+    parallel::coordinate(team, task_function(experiment, 0, threads), std::move(backlog), add,
+                         [&] { report.overview = store.close(); });
+    report.was_stopped = untried > 0;
     report.progress = progress;
     return report;
 }
 
 void follow_run(parallel::MpiTeam const& team, int threads) {
-    threads = threads_of_rank(team, threads);
+    threads = threads > 0 ? threads : team.share_of_cores();
     static_cast<void>(survey(team, threads));
-    std::string config;
-    team.broadcast(config);
-    if (config.empty()) {
-        return;
+    std::string bytes;
+    team.broadcast(bytes);
+    if (!bytes.empty()) {
+        auto const experiment = unpacked_experiment(bytes);
+        share_data(team, *experiment);
+        parallel::work(team, task_function(experiment, team.rank(), threads));
     }
-    auto const experiment =
-        std::make_shared<Experiment>(config::parse_yaml(config, "rank 0's config"), Shard{});
-    std::string code;
-    team.broadcast(code);
-    experiment->code = CodeFiles::unpacked(code);
-    experiment->data.broadcast(team);
-    parallel::work(team, task_function(experiment, team.rank(), threads));
 }
 
 CheckedRun check_run(RunRequest const& request, Messenger const& warn) {
@@ -229,7 +217,10 @@ CheckedRun check_run(RunRequest const& request, Messenger const& warn) {
         count_stored(request.results, {&request.config, 1}, plan,
                      manifest_of(*experiment, fitness, {}), warn, request.redoes_changed);
     constexpr double program_mb = 30;
-    double const data_mb = static_cast<double>(experiment->data.total_bytes()) / 1e6;
+    double data_mb = 0;
+    for (auto const& [identity, set] : experiment->data) {
+        data_mb += static_cast<double>(set.bytes.size()) / 1e6;
+    }
     // Under a timeout, tasks run in a second process, which holds a copy of their data.
     double const processes = plan.timeout() > 0 ? 2 : 1;
     return {{experiment, &plan},

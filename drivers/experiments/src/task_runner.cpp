@@ -1,43 +1,22 @@
 #include "task_runner.hpp"
 
-#include <algorithm>
-#include <map>
 #include <optional>
+#include <stop_token>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "config/yaml.hpp"
 #include "core/ensure.hpp"
 #include "epitome/core/random.hpp"
 #include "outside/peak_meter.hpp"
 #include "outside/stage_timer.hpp"
 #include "outside/user_code.hpp"
+#include "sharing/packing.hpp"
 #include "storage/kept.hpp"
 
 namespace epitome::experiments {
 namespace {
-
-class FunctionsOfPlan final : public OwnFunctions {
-public:
-    FunctionsOfPlan(Plan const& plan, UserCode& user_code) : user_code_(user_code) {
-        for (auto const& code : plan.code()) {
-            by_title_.emplace(code.title(), &code);
-        }
-    }
-
-    [[nodiscard]] bool has(std::string const& title) const override {
-        return by_title_.contains(title);
-    }
-
-    [[nodiscard]] OwnReply call(std::string const& title, OwnCall const& given,
-                                Execution const& execution) const override {
-        return user_code_.call(*by_title_.at(title), given, execution);
-    }
-
-private:
-    UserCode& user_code_;
-    std::map<std::string, Code const*> by_title_;
-};
 
 class LocalRunner final : public TaskRunner {
 public:
@@ -46,26 +25,42 @@ public:
           plan_(experiment_->plan),
           options_(options),
           timer_(options.timeout),
-          user_code_(plan_.workload(), experiment_->code, timer_) {
+          user_code_(plan_, experiment_->code, timer_) {
         for (std::size_t method = 0; method < plan_.methods().size(); ++method) {
             methods_.push_back(plan_.methods().at(method));
-            code_of_methods_.push_back(plan_.code_of_method(methods_.back()));
         }
     }
 
-    void run(Task task, parallel::Row& row, Execution const& execution) override {
-        auto const at = plan_.locate(task);
-        auto& instance = instance_at(at, execution);
+    void carry_out(Order const& order, parallel::Row& row, Execution const& execution) override {
+        auto const at = plan_.locate(order.task);
+        make_instance(at, execution);
         auto const& method = methods_[at.method];
+        if (order.kind == Order::Kind::input) {
+            row.attachment = npy_file_of(instance_->argument("input", method, {}));
+        } else if (order.kind == Order::Kind::measure) {
+            timer_.begin(Stage::measures);
+            auto const answer =
+                instance_->accept(method, Kept::in(order.kept).numbers(), execution);
+            add_figures(method, answer, execution, row.values);
+        } else {
+            run(method, row, execution);
+        }
+    }
+
+private:
+    void run(Settings const& method, parallel::Row& row, Execution const& execution) {
+        auto& instance = *instance_;
         // The same for all methods, so that their differences show against the same luck.
         auto const seed = derive_key(instance_seed_, 0);
         Answer answer;
         double peak_mb = 0;
         meter_.start();
-        if (auto const* const code = code_of_methods_[at.method]) {
-            auto reply = user_code_.solve(*code, instance, method, seed, execution);
+        if (auto const* const code =
+                plan_.code().empty() ? nullptr : plan_.code_of_method(method)) {
+            auto const reply = user_code_.solve(*code, instance, method, seed, execution);
             timer_.begin(Stage::measures);
-            answer = instance.accept(method, std::move(reply.values), execution);
+            answer = instance.accept(
+                method, whole_numbers(reply.arrays.front(), "the " + code->title()), execution);
             answer.seconds = reply.seconds;
             peak_mb = reply.peak_mb;
         } else {
@@ -87,24 +82,6 @@ public:
         }
     }
 
-    std::vector<double> measure(Task task, std::string_view kept,
-                                Execution const& execution) override {
-        auto const at = plan_.locate(task);
-        auto& instance = instance_at(at, execution);
-        timer_.begin(Stage::measures);
-        auto const& method = methods_[at.method];
-        std::vector<double> figures;
-        add_figures(method, instance.accept(method, Kept::in(kept).numbers(), execution), execution,
-                    figures);
-        return figures;
-    }
-
-    std::string input_of(Task task, Execution const& execution) override {
-        auto const at = plan_.locate(task);
-        return npy_file_of(instance_at(at, execution).argument("input", methods_[at.method], {}));
-    }
-
-private:
     void add_figures(Settings const& method, Answer const& answer, Execution const& execution,
                      std::vector<double>& figures) {
         auto const built_in = instance_->figures(method, answer, execution);
@@ -117,26 +94,26 @@ private:
         }
     }
 
-    Instance& instance_at(Coordinates const& at, Execution const& execution) {
+    void make_instance(Coordinates const& at, Execution const& execution) {
         bool const is_same_setting = settings_ && at.instance == current_.instance;
         if (instance_ && is_same_setting && at.repeat == current_.repeat) {
-            return *instance_;
+            return;
         }
         instance_.reset();
         current_ = at;
         instance_seed_ = plan_.instance_seed(at);
         if (!is_same_setting) {
             settings_ = plan_.instances().at(at.instance);
-            data_ = experiment_->data.of(*settings_);
+            data_ = data_of(plan_, *settings_, experiment_->data);
             generator_ = plan_.code_of_generator(*settings_);
         }
         timer_.begin(Stage::instance);
-        auto made = generator_ != nullptr
-                        ? user_code_.generate(*generator_, *settings_, instance_seed_, execution)
-                        : plan_.workload().make_instance(*settings_, instance_seed_, data_);
-        made->prepare(*settings_, functions_, execution);
-        instance_ = std::move(made);
-        return *instance_;
+        auto const generated =
+            generator_ != nullptr
+                ? user_code_.generate(*generator_, *settings_, instance_seed_, execution)
+                : std::vector<Numbers>();
+        instance_ = plan_.workload().make_instance(
+            {*settings_, instance_seed_, data_, generated, user_code_.functions(), execution});
     }
 
     SharedExperiment experiment_;
@@ -145,9 +122,7 @@ private:
     StageTimer timer_;
     PeakMeter meter_{"self"};
     UserCode user_code_;
-    FunctionsOfPlan functions_{plan_, user_code_};
     std::vector<Settings> methods_;
-    std::vector<Code const*> code_of_methods_;
 
     Coordinates current_{};
     std::uint64_t instance_seed_ = 0;
@@ -158,6 +133,22 @@ private:
 };
 
 }  // namespace
+
+std::string packed(Experiment const& experiment) {
+    std::string bytes;
+    auto code = experiment.code;
+    detail::pack(code, bytes);
+    return bytes + experiment.plan.config();
+}
+
+std::shared_ptr<Experiment> unpacked_experiment(std::string_view bytes) {
+    CodeFiles code;
+    detail::unpack(bytes, code);
+    auto experiment =
+        std::make_shared<Experiment>(config::parse_yaml(bytes, "the config"), Shard{});
+    experiment->code = std::move(code);
+    return experiment;
+}
 
 std::unique_ptr<TaskRunner> make_local_runner(SharedExperiment experiment,
                                               RunnerOptions const& options) {
@@ -175,7 +166,7 @@ parallel::TaskFunction task_function(SharedExperiment experiment, int rank, int 
                 throw EnvironmentError("the run was stopped");
             }
         };
-        runner->run(task, row, {threads, cancel_if_stopped});
+        runner->carry_out({Order::Kind::run, task}, row, {threads, cancel_if_stopped});
     };
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
-#include <utility>
 
 #include "experiments/plan.hpp"
 #include "outside/code_files.hpp"
@@ -13,12 +13,16 @@ namespace epitome::experiments {
 
 /// All that a rank needs to run any task.
 struct Experiment {
-    Experiment(config::Node root, Shard shard) : plan(std::move(root), shard), data(plan) {}
+    Experiment(config::Node root, Shard shard) : plan(std::move(root), shard) {}
 
     Plan plan;
     DataSets data;
     CodeFiles code;
 };
+
+/// The plan and the code for another process, which gets the data apart from these.
+[[nodiscard]] std::string packed(Experiment const& experiment);
+[[nodiscard]] std::shared_ptr<Experiment> unpacked_experiment(std::string_view bytes);
 
 struct RunnerOptions {
     int rank = 0;
@@ -27,19 +31,26 @@ struct RunnerOptions {
     double timeout = 0;  ///< If above 0, an overdue task ends the process that runs it.
 };
 
-/// Runs tasks by their numbers. Its functions throw where a task fails.
+/// What to do with a task, and so what its row gets.
+struct Order {
+    enum class Kind {
+        run,
+        measure,  ///< The values are the figures of the stored answer `kept`.
+        input,    ///< The attachment is the file that a command gets as "{input}".
+    };
+
+    Kind kind;
+    Task task;
+    std::string_view kept = {};
+};
+
+/// Runs tasks by their numbers.
 class TaskRunner {
 public:
     virtual ~TaskRunner() = default;
 
-    virtual void run(Task task, parallel::Row& row, Execution const& execution) = 0;
-
-    /// The figures of a stored answer.
-    [[nodiscard]] virtual std::vector<double> measure(Task task, std::string_view kept,
-                                                      Execution const& execution) = 0;
-
-    /// What a command gets as "{input}", as the bytes of that file.
-    [[nodiscard]] virtual std::string input_of(Task task, Execution const& execution) = 0;
+    /// Fills `row`, or throws where the task fails.
+    virtual void carry_out(Order const& order, parallel::Row& row, Execution const& execution) = 0;
 };
 
 using SharedExperiment = std::shared_ptr<Experiment const>;

@@ -36,11 +36,12 @@ std::vector<hsize_t> shape_of(hid_t set) {
 
 }  // namespace
 
-DataSet::DataSet(hid_t file, std::string const& path)
-    : set_(open_with_cache(file, path)), shape_(shape_of(set_)) {}
+DataSet::DataSet(Handle set) : set_(std::move(set)), shape_(shape_of(set_)) {}
+
+DataSet::DataSet(hid_t file, std::string const& path) : DataSet(open_with_cache(file, path)) {}
 
 DataSet::DataSet(hid_t file, std::string const& path, DataSet const& model, std::size_t rows)
-    : set_(create(file, path, model, rows)), shape_(shape_of(set_)) {}
+    : DataSet(create(file, path, model, rows)) {}
 
 DataSet::Spaces DataSet::select_rows(std::size_t first, std::size_t count) const {
     Spaces spaces{space_of(shape_, count), Handle(H5Dget_space(set_))};
@@ -72,6 +73,12 @@ void DataSet::write(std::size_t first, std::size_t count, hid_t memory_type,
                     void const* items) const {
     auto const spaces = select_rows(first, count);
     checked(H5Dwrite(set_, memory_type, spaces.memory, spaces.file, H5P_DEFAULT, items));
+}
+
+void DataSet::append(std::size_t count, hid_t memory_type, void const* items) {
+    shape_.front() += count;
+    checked(H5Dset_extent(set_, shape_.data()));
+    write(rows() - count, count, memory_type, items);
 }
 
 RowBuffer::RowBuffer(DataSet const& set, std::size_t first, std::size_t count, hid_t memory_type)

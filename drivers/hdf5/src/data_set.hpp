@@ -1,7 +1,6 @@
 /// A data set of one or two dimensions, read and written by rows. Failures throw hdf5::Error.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +17,9 @@ public:
     /// Creates one like `model` but with `rows` rows, and any groups that its path lacks.
     DataSet(hid_t file, std::string const& path, DataSet const& model, std::size_t rows);
 
+    /// Takes over one that has just been made.
+    explicit DataSet(Handle set);
+
     [[nodiscard]] std::vector<hsize_t> const& shape() const { return shape_; }
     [[nodiscard]] std::size_t rows() const { return shape_.front(); }
     [[nodiscard]] std::size_t columns() const { return shape_.size() == 2 ? shape_.back() : 1; }
@@ -31,6 +33,9 @@ public:
 
     void read(std::size_t first, std::size_t count, hid_t memory_type, void* items) const;
     void write(std::size_t first, std::size_t count, hid_t memory_type, void const* items) const;
+
+    /// For a vector of unlimited length.
+    void append(std::size_t count, hid_t memory_type, void const* items);
 
     void close() { set_.close(); }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <thread>
 
 #include "core/stopwatch.hpp"
-#include "messages.hpp"
+#include "mail.hpp"
 
 namespace epitome::parallel {
 

@@ -1,6 +1,7 @@
 #include "mail.hpp"
 
 #include <deque>
+#include <utility>
 
 #include "boost_mpi.hpp"
 
@@ -37,6 +38,8 @@ struct Parcel {
     }
 };
 
+std::deque<mpi::request> outbox;
+
 mpi::communicator const& team() {
     static mpi::communicator const communicator;
     return communicator;
@@ -64,38 +67,26 @@ std::optional<Batch> receive_batch() {
     return std::move(parcel.batch);
 }
 
-struct PostOffice::Outbox {
-    std::deque<mpi::request> requests;
-
-    void forget_delivered() {
-        while (!requests.empty() && requests.front().test()) {
-            requests.pop_front();
-        }
-    }
-};
-
-PostOffice::PostOffice() : outbox_(std::make_unique<Outbox>()) {}
-
-PostOffice::~PostOffice() = default;
-
-void PostOffice::send(int rank, Batch const& batch) {
-    outbox_->requests.push_back(team().isend(rank, batch_tag, Parcel{batch}));
-    outbox_->forget_delivered();
+void send_batch(int rank, Batch const& batch) {
+    outbox.push_back(team().isend(rank, batch_tag, Parcel{batch}));
+    std::ignore = is_sending();
 }
 
-std::optional<PostOffice::Letter> PostOffice::receive() {
+std::optional<std::pair<int, Report>> receive_report() {
     auto const found = probe(report_tag);
     if (!found) {
         return std::nullopt;
     }
-    Letter letter{found->source()};
-    team().recv(letter.sender, report_tag, letter.report);
-    return letter;
+    Report report;
+    team().recv(found->source(), report_tag, report);
+    return std::pair(found->source(), std::move(report));
 }
 
-bool PostOffice::is_sending() {
-    outbox_->forget_delivered();
-    return !outbox_->requests.empty();
+bool is_sending() {
+    while (!outbox.empty() && outbox.front().test()) {
+        outbox.pop_front();
+    }
+    return !outbox.empty();
 }
 
 }  // namespace epitome::parallel

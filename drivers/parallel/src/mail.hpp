@@ -1,42 +1,34 @@
-/// Carries reports and batches over Boost.MPI.
+/// What a rank and the coordinator tell each other, over Boost.MPI. No function that receives
+/// waits.
 #pragma once
 
-#include <memory>
+#include <cstdint>
 #include <optional>
+#include <utility>
+#include <vector>
 
-#include "messages.hpp"
+#include "parallel/task.hpp"
 
 namespace epitome::parallel {
 
-void send_report(Report const& report);
+struct Report {
+    Results results;
+    std::vector<Task> returned;  ///< Lent to the rank, but not begun.
+    std::uint64_t wanted = 0;    ///< How many tasks it asks for; 0 while it is still busy.
+    bool is_last = false;        ///< It was dismissed, or has a stop signal.
+};
 
-/// Does not wait.
+/// Tasks to do. None means that the rank is dismissed.
+using Batch = std::vector<Task>;
+
+void send_report(Report const& report);
 [[nodiscard]] std::optional<Batch> receive_batch();
 
-/// The coordinator's end. It never waits for a worker to take a message.
-class PostOffice {
-public:
-    struct Letter {
-        int sender = 0;
-        Report report;
-    };
-
-    PostOffice();
-    PostOffice(PostOffice const&) = delete;
-    PostOffice& operator=(PostOffice const&) = delete;
-    ~PostOffice();
-
-    void send(int rank, Batch const& batch);
-
-    /// Does not wait.
-    [[nodiscard]] std::optional<Letter> receive();
-
-    /// Whether any message is still on its way out.
-    [[nodiscard]] bool is_sending();
-
-private:
-    struct Outbox;
-    std::unique_ptr<Outbox> outbox_;
-};
+/// The coordinator never waits for a worker to take a message.
+void send_batch(int rank, Batch const& batch);
+/// With the rank that sent it.
+[[nodiscard]] std::optional<std::pair<int, Report>> receive_report();
+/// Whether any batch is still on its way out.
+[[nodiscard]] bool is_sending();
 
 }  // namespace epitome::parallel

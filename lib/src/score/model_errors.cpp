@@ -1,7 +1,4 @@
-#include "score/model_errors.hpp"
-
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -10,32 +7,21 @@
 #include <fmt/format.h>
 
 #include "geometry/cholesky.hpp"
-#include "geometry/point_block.hpp"
-#include "geometry/point_checks.hpp"
+#include "score/validation.hpp"
 
 namespace epitome {
 namespace {
 
 using detail::Row;
 
-/// The rows to train and test on. A row's target is a vector that is 0 but for one entry: a number
+/// A row's target is a vector that is 0 but for one entry: a number
 /// in a vector of length 1, or a 1 at its class.
-struct Lesson {
+struct Lesson : HeldOut {
     Lesson(Points features, Target const& target, LabelsView labels, Part held_out)
-        : has_classes(target.has_classes),
+        : HeldOut(features, target, labels, held_out),
+          has_classes(target.has_classes),
           values(target.values.begin(), target.values.end()),
           places(values.size()) {
-        detail::check_points(features);
-        for (Row row = 0; row < labels.size(); ++row) {
-            (labels[row] == held_out ? tested : training).push_back(row);
-        }
-        if (labels.size() != features.rows() || values.size() != labels.size() || tested.empty() ||
-            training.empty() ||
-            !std::ranges::all_of(values, [](double x) { return std::isfinite(x); })) {
-            throw InputError(
-                "a model needs a label and a finite target for each row, and rows both to train "
-                "and to test on");
-        }
         std::map<double, std::size_t> classes;
         for (Row row = 0; row < values.size() && has_classes; ++row) {
             places[row] =
@@ -78,8 +64,6 @@ struct Lesson {
     std::vector<double> values;
     std::vector<std::size_t> places;
     std::size_t width = 1;
-    std::vector<Row> training;
-    std::vector<Row> tested;
 };
 
 struct TreeCut {
@@ -125,7 +109,7 @@ TreeCut best_tree_cut(Points features, Lesson const& lesson, std::span<Row const
 }  // namespace
 
 double linear_validation_error(Points features, Target const& target, LabelsView labels,
-                               Part held_out) {
+                               Part held_out, ModelOptions const& /*options*/) {
     constexpr double penalty = 10;
     std::size_t const columns = features.columns();
     if (columns > max_linear_columns) {
@@ -167,7 +151,7 @@ double linear_validation_error(Points features, Target const& target, LabelsView
 }
 
 double tree_validation_error(Points features, Target const& target, LabelsView labels,
-                             Part held_out) {
+                             Part held_out, ModelOptions const& /*options*/) {
     Lesson lesson(features, target, labels, held_out);
     double total = 0;
     // Each node has its training rows and its tested rows.

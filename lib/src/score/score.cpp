@@ -16,10 +16,7 @@
 #include "epitome/core/error.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/point_checks.hpp"
-#include "score/measures/friedman_rafsky.hpp"
-#include "score/measures/hausdorff.hpp"
-#include "score/measures/moments.hpp"
-#include "score/measures/shared_passes.hpp"
+#include "score/measures/measures.hpp"
 #include "score/measures/shuffles.hpp"
 
 namespace epitome {
@@ -53,15 +50,9 @@ detail::Registry<Measure>& measures() {
              },
              100},
             {"mean_gap", "largest gap in a column's mean, in standard deviations; lower is better",
-             [](Splits const& splits, SharedPasses& /*passes*/) {
-                 return detail::mean_gap(splits);
-             },
-             1, std::numeric_limits<std::size_t>::max()},
+             detail::mean_gap, 1, std::numeric_limits<std::size_t>::max()},
             {"hausdorff", "mean distance to the nearest row of another part; lower is better",
-             [](Splits const& splits, SharedPasses& passes) {
-                 return detail::hausdorff(splits, passes.merged());
-             },
-             10},
+             detail::hausdorff, 10},
             {"hmp_divergence",
              "mean of (p - q)^2 / (p q), worst part against the rest; 0 is perfect",
              divergence<Divergence::hmp>, 2},
@@ -75,16 +66,9 @@ detail::Registry<Measure>& measures() {
             {"bhattacharyya", "Bhattacharyya distance, worst part against the rest; 0 is perfect",
              divergence<Divergence::bhattacharyya>, 2},
             {"energy_test", "p-value of the energy test; near 0 the parts differ, 0.5 is chance",
-             [](Splits const& splits, SharedPasses& passes) {
-                 return splits.piece_of_row.empty() ? detail::energy_test(splits, passes.energies())
-                                                    : detail::energy_test_of_groups(splits);
-             },
-             2},
+             detail::energy_test, 2},
             {"friedman_rafsky", "z-score of spanning-tree edges across parts; higher is better",
-             [](Splits const& splits, SharedPasses& /*passes*/) {
-                 return detail::friedman_rafsky(splits);
-             },
-             5},
+             detail::friedman_rafsky, 5},
         });
     return registry;
 }
@@ -105,15 +89,13 @@ std::vector<std::size_t> count_parts(LabelsView labels, std::size_t rows) {
     if (labels.size() != rows) {
         throw InputError(fmt::format("there are {} labels for {} rows", labels.size(), rows));
     }
-    std::vector<std::size_t> sizes;
     for (std::size_t row = 0; row < rows; ++row) {
         if (labels[row] < 0 || std::cmp_greater_equal(labels[row], rows)) {
             throw InputError(fmt::format("row {} is in part {}; number the parts 0, 1, 2, ...", row,
                                          labels[row]));
         }
-        sizes.resize(std::max<std::size_t>(sizes.size(), labels[row] + 1));
-        ++sizes[labels[row]];
     }
+    auto sizes = rows > 0 ? detail::sizes_of(labels) : std::vector<std::size_t>();
     if (auto const empty = std::ranges::find(sizes, 0); empty != sizes.end()) {
         throw InputError(fmt::format("part {} has no rows; number the parts 0, 1, 2, ...",
                                      empty - sizes.begin()));

@@ -46,8 +46,8 @@ double error_of_answer(std::span<double const> nearest_first, double truth, bool
 }
 
 /// Both lists of rows rise. No row counts as its own neighbour.
-double mean_error(Points features, std::span<double const> targets, std::span<Row const> training,
-                  std::span<Row const> tested, KnnOptions const& options) {
+double mean_error(Points features, Target const& target, std::span<Row const> training,
+                  std::span<Row const> tested, ModelOptions const& options) {
     constexpr std::size_t queries_per_task = 8;
     PointBlock const block(gather(features, training));
     auto const stride = block.padded_size();
@@ -64,10 +64,11 @@ double mean_error(Points features, std::span<double const> targets, std::span<Ro
             std::vector<double> answers;
             for (auto const index : least_indices(to_training, options.neighbours + 1)) {
                 if (training[index] != rows[i] && answers.size() < options.neighbours) {
-                    answers.push_back(targets[training[index]]);
+                    answers.push_back(target.values[training[index]]);
                 }
             }
-            errors[first + i] = error_of_answer(answers, targets[rows[i]], options.classes);
+            errors[first + i] =
+                error_of_answer(answers, target.values[rows[i]], target.has_classes);
         }
     });
     return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
@@ -83,7 +84,7 @@ void check_table(Points features, std::span<double const> targets) {
 
 }  // namespace
 
-void check_knn(std::size_t rows, std::size_t held_out, KnnOptions const& options) {
+void check_knn(std::size_t rows, std::size_t held_out, ModelOptions const& options) {
     if (rows > max_knn_rows) {
         throw InputError(fmt::format("the k-NN error takes at most {} rows, and the table has {}",
                                      max_knn_rows, rows));
@@ -96,28 +97,30 @@ void check_knn(std::size_t rows, std::size_t held_out, KnnOptions const& options
     }
 }
 
-double knn_validation_error(Points features, std::span<double const> targets, LabelsView labels,
-                            Part held_out, KnnOptions const& options) {
-    std::vector<Row> training;
-    std::vector<Row> tested;
+HeldOut::HeldOut(Points features, Target const& target, LabelsView labels, Part held_out) {
+    check_table(features, target.values);
     for (Row row = 0; row < labels.size(); ++row) {
         (labels[row] == held_out ? tested : training).push_back(row);
     }
-    if (labels.size() != features.rows() || tested.empty()) {
-        throw InputError("there must be one label for each row, and a row in the part held out");
+    if (labels.size() != features.rows() || tested.empty() || training.empty()) {
+        throw InputError(
+            "a model needs a label for each row, and rows both to train and to test on");
     }
-    check_knn(features.rows(), tested.size(), options);
-    check_table(features, targets);
-    return mean_error(features, targets, training, tested, options);
 }
 
-double knn_leave_one_out_error(Points features, std::span<double const> targets,
-                               KnnOptions const& options) {
+double knn_validation_error(Points features, Target const& target, LabelsView labels, Part held_out,
+                            ModelOptions const& options) {
+    auto const [training, tested] = HeldOut(features, target, labels, held_out);
+    check_knn(features.rows(), tested.size(), options);
+    return mean_error(features, target, training, tested, options);
+}
+
+double knn_leave_one_out_error(Points features, Target const& target, ModelOptions const& options) {
     check_knn(features.rows(), 1, options);
-    check_table(features, targets);
+    check_table(features, target.values);
     std::vector<Row> rows(features.rows());
     std::iota(rows.begin(), rows.end(), 0);
-    return mean_error(features, targets, rows, rows, options);
+    return mean_error(features, target, rows, rows, options);
 }
 
 }  // namespace epitome

@@ -1,8 +1,6 @@
 #include <string>
 #include <vector>
 
-#include "config/load.hpp"
-#include "config/range.hpp"
 #include "config/yaml.hpp"
 #include "support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "experiments/journal.hpp"
+#include "storage/journal.hpp"
 
 #include <numeric>
 #include <set>

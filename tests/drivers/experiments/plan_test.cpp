@@ -6,7 +6,7 @@
 
 #include "config/yaml.hpp"
 #include "epitome/core/random.hpp"
-#include "experiments/moments.hpp"
+#include "storage/moments.hpp"
 #include "support/catch.hpp"
 
 namespace epitome::experiments {
@@ -17,9 +17,9 @@ config::Node parse(std::string const& text) {
 }
 
 std::vector<std::string> texts_of(Type type, std::string const& yaml) {
-    Axis const axis({"key", Scope::method, type}, parse(yaml));
+    auto const axis = read_axis({"key", Scope::method, type}, parse(yaml));
     std::vector<std::string> texts;
-    for (auto const& value : axis.values()) {
+    for (auto const& value : *axis) {
         texts.push_back(value.text);
     }
     return texts;
@@ -47,7 +47,7 @@ TEST_CASE("a sweep finds each of its settings at its own index") {
     CHECK(plan.methods().size() == 9);
     for (auto const* const sweep : {&plan.instances(), &plan.methods()}) {
         for (std::size_t index = 0; index < sweep->size(); ++index) {
-            CHECK(sweep->find(sweep->at(index)) == index);
+            CHECK(sweep->indices().at(sweep->identity(sweep->at(index))) == index);
         }
     }
     CHECK(plan.describe(4, 3) == "spin scale=2 failures=1 on files=b cost=2");

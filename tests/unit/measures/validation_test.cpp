@@ -34,26 +34,27 @@ TEST_CASE("the k-NN error of numbers equals that of sorting all distances") {
         held_out += labels[row] * squared_error(row, [&](auto i) { return labels[i] == 1; });
         one_out += squared_error(row, [&](auto i) { return i == row; });
     }
-    KnnOptions const options{.neighbours = neighbours, .classes = false};
-    CHECK(knn_validation_error(points, targets, labels, 1, options) == Approx(held_out / 50));
-    CHECK(knn_leave_one_out_error(points, targets, options) == Approx(one_out / 150));
+    ModelOptions const options{.neighbours = neighbours};
+    CHECK(knn_validation_error(points, {targets}, labels, 1, options) == Approx(held_out / 50));
+    CHECK(knn_leave_one_out_error(points, {targets}, options) == Approx(one_out / 150));
 }
 
 TEST_CASE("the commonest class wins, and a tie goes to the nearest row") {
     Matrix<float> const points({0, 1, 2, 3}, 4, 1);
     std::vector<double> const classes = {7, 7, 2, 2};
     Labels const labels = {1, 0, 0, 0};
-    CHECK(knn_validation_error(points, classes, labels, 1, {.neighbours = 2}) == 0);
-    CHECK(knn_validation_error(points, classes, labels, 1, {.neighbours = 3}) == 1);
-    CHECK(knn_leave_one_out_error(points, classes, {.neighbours = 1}) == 0.25);
+    CHECK(knn_validation_error(points, {classes, true}, labels, 1, {.neighbours = 2}) == 0);
+    CHECK(knn_validation_error(points, {classes, true}, labels, 1, {.neighbours = 3}) == 1);
+    CHECK(knn_leave_one_out_error(points, {classes, true}, {.neighbours = 1}) == 0.25);
 }
 
 TEST_CASE("the k-NN error refuses a model that it cannot train") {
     Matrix<float> const points(4, 1);
     std::vector<double> const classes(4);
-    CHECK_THROWS_WITH(knn_validation_error(points, classes, halves(4), 1, {.neighbours = 3}),
-                      ContainsSubstring("the 2 rows left for training"));
-    CHECK_THROWS_AS(knn_validation_error(points, classes, halves(4), 2), InputError);
+    CHECK_THROWS_WITH(
+        knn_validation_error(points, {classes, true}, halves(4), 1, {.neighbours = 3}),
+        ContainsSubstring("the 2 rows left for training"));
+    CHECK_THROWS_AS(knn_validation_error(points, {classes, true}, halves(4), 2), InputError);
     CHECK_THROWS_WITH(knn_leave_one_out_error(points, {}, {.neighbours = 1}),
                       ContainsSubstring("target"));
     CHECK_THROWS_WITH(knn_leave_one_out_error(Matrix<float>(max_knn_rows + 1, 0), {}),

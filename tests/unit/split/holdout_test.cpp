@@ -43,8 +43,8 @@ double refit_without(std::size_t left_out, Points truth, double penalty, Kernel 
 
 /// The root mean square over seeds of a k-NN model's test error less its leave-one-out error.
 double estimate_miss(Points points, Target const& target, char const* method) {
-    KnnOptions const model = {.classes = target.has_classes, .execution = {1}};
-    double const whole = knn_leave_one_out_error(points, target.values, model);
+    ModelOptions const model = {.execution = {1}};
+    double const whole = knn_leave_one_out_error(points, target, model);
     constexpr int seeds = 60;
     double squares = 0;
     for (std::uint64_t seed = 0; seed < seeds; ++seed) {
@@ -54,8 +54,7 @@ double estimate_miss(Points points, Target const& target, char const* method) {
                                            .effort = 2,
                                            .targets = {target}})
                                 .labels;
-        squares +=
-            std::pow(knn_validation_error(points, target.values, labels, 1, model) - whole, 2);
+        squares += std::pow(knn_validation_error(points, target, labels, 1, model) - whole, 2);
     }
     return std::sqrt(squares / seeds);
 }

@@ -1,10 +1,12 @@
-/// YAML to trees and back.
+/// YAML to trees and back, and the command line's changes to a config.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "config/node.hpp"
+#include "io/files.hpp"
 
 namespace epitome::config {
 
@@ -16,5 +18,12 @@ namespace epitome::config {
 
 /// Text that `parse_yaml` reads as the same tree.
 [[nodiscard]] std::string to_yaml(Node const& root);
+
+/// Applies "key.path=value", where the value is YAML. A step into a list is a position from 0, or
+/// the `name` of an item: `methods.1.iterations` or `methods.evolutionary.iterations`.
+void apply_override(Node& root, std::string const& assignment);
+
+/// The map in a YAML file of at most 4 MB, with `overrides` applied in order.
+[[nodiscard]] Node load(io::Path const& path, std::span<std::string const> overrides);
 
 }  // namespace epitome::config

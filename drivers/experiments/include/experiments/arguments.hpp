@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "epitome/core/matrix.hpp"
+
 namespace epitome::experiments {
 
 /// An array or a plain value. The default is Python's None.
@@ -39,6 +41,13 @@ template <class T>
 template <class T>
 [[nodiscard]] Argument vector_argument(std::vector<T> const& values) {
     return values.empty() ? Argument() : array_argument<T>(values, {values.size()});
+}
+
+/// None if it has no rows.
+template <class T>
+[[nodiscard]] Argument matrix_argument(Matrix<T> const& matrix) {
+    return matrix.rows() == 0 ? Argument()
+                              : array_argument(matrix.values(), {matrix.rows(), matrix.columns()});
 }
 
 /// A row for each pair of whole numbers.
@@ -74,5 +83,19 @@ struct Numbers {
 /// Throws InputError, which begins with `giver`, unless they are all whole and fit.
 [[nodiscard]] std::vector<std::int32_t> whole_numbers(Numbers const& numbers,
                                                       std::string_view giver);
+
+/// One call of a user's Python function or command.
+struct Call {
+    std::vector<NamedArgument> positional = {};
+    std::vector<NamedArgument> keywords = {};
+    std::uint64_t seed = 0;   ///< For Python's global generators.
+    bool passes_seed = true;  ///< Whether the seed also follows the positional arguments.
+};
+
+struct Reply {
+    std::vector<Numbers> arrays;  ///< Only a generator returns more than one.
+    double seconds = 0;
+    double peak_mb = 0;
+};
 
 }  // namespace epitome::experiments

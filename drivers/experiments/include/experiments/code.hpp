@@ -1,6 +1,7 @@
 /// The users' own code that a config names: Python functions and commands.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ struct Code {
 
     /// Such as "method greedy".
     [[nodiscard]] std::string title() const;
+    /// Whether one of the command's words has "{key}".
+    [[nodiscard]] bool has_placeholder(std::string const& key) const;
     /// The title under which a run stores the checksum of what that code imports.
     [[nodiscard]] static std::string imports_of(std::string const& title) {
         return "code imported by the " + title;

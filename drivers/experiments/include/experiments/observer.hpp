@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace epitome::experiments {
 
@@ -23,6 +24,20 @@ struct Progress {
         }
         return static_cast<double>(remaining()) * seconds_per_task;
     }
+};
+
+/// Enough of a results file for a terminal.
+struct Overview {
+    struct Line {
+        std::string label;
+        std::uint64_t trials;
+        std::vector<double> means;
+    };
+
+    std::vector<std::string> figures;  ///< The last is "seconds".
+    /// A line for each setting or, if those are many, for each method setting over all instances.
+    std::vector<Line> lines;
+    std::vector<std::string> first_failures;
 };
 
 using Messenger = std::function<void(std::string const&)>;

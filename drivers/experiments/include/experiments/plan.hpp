@@ -6,7 +6,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,7 +52,7 @@ public:
     /// The resolved config, from which other ranks and later runs make the same plan.
     [[nodiscard]] std::string const& config() const { return config_; }
     [[nodiscard]] std::string const& workload_name() const { return workload_name_; }
-    [[nodiscard]] Workload const& workload() const { return *workload_; }
+    [[nodiscard]] Workload const& workload() const { return workload_; }
     [[nodiscard]] std::uint64_t seed() const { return seed_; }
     [[nodiscard]] std::uint64_t repeats() const { return repeats_; }
     [[nodiscard]] Shard shard() const { return shard_; }
@@ -108,7 +108,7 @@ private:
     [[nodiscard]] std::uint64_t first_repeat_in_shard(std::size_t instance) const;
 
     std::string workload_name_;
-    std::unique_ptr<Workload> workload_;
+    Workload workload_;
     std::string config_;
     std::vector<Code> code_;
     bool keeps_answers_;

@@ -9,7 +9,6 @@
 
 #include "experiments/fitness.hpp"
 #include "experiments/observer.hpp"
-#include "experiments/overview.hpp"
 #include "experiments/plan.hpp"
 #include "io/files.hpp"
 #include "parallel/mpi_team.hpp"

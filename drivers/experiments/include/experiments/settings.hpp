@@ -51,6 +51,8 @@ struct Key {
     bool only_selects_figures = false;
 };
 
+using Keys = std::vector<Key>;
+
 struct Value {
     std::string text;  ///< The same for all spellings of the value: "1000", "true", "80,20".
     std::vector<double> numbers;
@@ -79,6 +81,8 @@ public:
     [[nodiscard]] std::string const& text(std::string_view key) const;
     [[nodiscard]] std::vector<double> const& numbers(std::string_view key) const;
     [[nodiscard]] std::vector<std::string> const& names(std::string_view key) const;
+    /// Whether a key of type names has this among them.
+    [[nodiscard]] bool lists(std::string_view key, std::string_view name) const;
     /// Resolved against the config's folder. In the other keys, "{files}" stands for the value of
     /// `files`, and "{stem}" for its last name without the extension.
     [[nodiscard]] std::vector<io::Path> paths(std::string_view key) const;

@@ -1,37 +1,44 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
-#include "experiments/axis.hpp"
+#include "config/node.hpp"
 #include "experiments/settings.hpp"
 
 namespace epitome::experiments {
+
+/// The distinct values that a config gives one key, in its order. It is null for none.
+using Axis = std::shared_ptr<std::vector<Value> const>;
+
+/// Reads one value, a list or a range. Throws InputError at a value that the key does not allow, or
+/// that is repeated.
+[[nodiscard]] Axis read_axis(Key const& key, config::Node const& node);
 
 /// A numbered sequence of settings that is never stored: the combinations of the axes of each
 /// entry, one entry after another. The last key changes fastest.
 class Sweep {
 public:
-    /// One for each key; null where the key has no value.
-    using Axes = std::vector<std::shared_ptr<Axis const>>;
+    /// One for each key.
+    using Axes = std::vector<Axis>;
 
     Sweep(std::vector<Key> keys, std::size_t max_size);
 
     /// The axes that `entry` gives, and the defaults of the other keys.
     [[nodiscard]] Axes axes_in(config::Node const& entry) const;
 
-    /// Throws InputError if that makes too many settings, or repeats one.
+    /// Throws InputError if that makes too many settings.
     void add(Axes axes, Location const& location);
 
     [[nodiscard]] std::vector<Key> const& keys() const { return keys_; }
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] Settings at(std::size_t index) const;
 
-    /// The index of the first equal settings.
-    [[nodiscard]] std::optional<std::size_t> find(Settings const& settings) const;
+    /// Each setting's index by its identity. Throws InputError if a setting is repeated.
+    [[nodiscard]] std::unordered_map<std::string, std::size_t> indices() const;
 
     /// Such as "m=5 n=10": the values that are not defaults, by key in alphabetical order, of one
     /// scope or of all. Shards derive from it, so its form must never change.
@@ -52,8 +59,6 @@ private:
         Axes axes;
         std::unique_ptr<Location> location;  ///< Settings point to it.
         std::size_t first;
-
-        [[nodiscard]] std::optional<std::size_t> offset_of(Settings const& settings) const;
     };
 
     std::vector<Key> keys_;

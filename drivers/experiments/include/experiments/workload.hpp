@@ -2,13 +2,14 @@
 ///
 /// A task is one method setting on one instance, and an instance is one instance setting at one
 /// repeat. `instance` settings hold the keys of scope data and instance; `method` settings hold
-/// those of scope method and run, and the method itself under "name". To add a workload, derive
-/// from `Workload` and add a line to the table in workloads.cpp.
+/// those of scope method and run, and the method itself under "name". To add a workload, write a
+/// function that returns a `Workload`, and add a line to the table in plan/plan.cpp.
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,21 +17,16 @@
 
 #include "epitome/core/execution.hpp"
 #include "experiments/arguments.hpp"
-#include "experiments/fingerprint.hpp"
 #include "experiments/settings.hpp"
 
 namespace epitome::experiments {
 
 struct DataSet {
-    /// Sent to each rank once. Equal files must give equal bytes, in every release: their checksum
-    /// tells a rerun whether the data has changed.
-    std::string bytes;
+    std::string bytes;  ///< Sent to each rank once.
     std::vector<Message> warnings = {};
-    /// The checksum leaves out so many of the last bytes. They hold what a later release added, so
-    /// that the runs of an earlier one still resume.
-    std::size_t unchecked_bytes = 0;
-    /// Stands for the checksum where the bytes are no longer those that an earlier release sent.
-    std::optional<Fingerprint> fingerprint = {};
+    /// Tells a rerun whether the data has changed, so equal files must give the same one in every
+    /// release. By default it is the `Fingerprint` of the bytes.
+    std::string fingerprint = {};
 };
 
 /// What a method found.
@@ -49,44 +45,37 @@ struct Attempt {
     Execution const& execution;  ///< Its progress callback throws when the run is stopped.
 };
 
-struct OwnCall {
-    std::vector<NamedArgument> positional = {};
-    std::vector<NamedArgument> offered = {};  ///< Passed only to a function that names them.
-    std::optional<std::uint64_t> seed = {};   ///< If set, it follows the positional arguments.
-};
+/// The users' matchers and distances, by titles such as "matcher mine". Each gets only the keywords
+/// that it names, and throws InputError if it fails.
+using OwnFunctions = std::map<std::string, std::function<Reply(Call, Execution const&)>>;
 
-struct OwnReply {
-    Numbers numbers;
-    double seconds = 0;
-};
-
-/// The users' matchers and distances, by titles such as "matcher mine".
-class OwnFunctions {
-public:
-    virtual ~OwnFunctions() = default;
-    [[nodiscard]] virtual bool has(std::string const& title) const = 0;
-    /// Throws InputError if the function fails.
-    [[nodiscard]] virtual OwnReply call(std::string const& title, OwnCall const& given,
-                                        Execution const& execution) const = 0;
+/// What an instance is made from. `settings`, `data` and `own` outlive the instance.
+struct Source {
+    Settings const& settings;
+    std::uint64_t seed;     ///< From the config's seed, the instance setting and the repeat.
+    std::string_view data;  ///< What `Workload::load` gave, or empty.
+    /// What a user's generator returned, whose first array is a matrix. Empty without one.
+    std::span<Numbers const> generated;
+    OwnFunctions const& own;
+    Execution const& execution;
 };
 
 /// One problem. Consecutive tasks share it, so it may keep what they all need, such as the optimum.
-/// An exception from any of these functions fails one task alone.
+/// An exception from its constructor or any of these functions fails one task alone.
 class Instance {
 public:
     virtual ~Instance() = default;
-
-    /// Called once before any task, for what needs users' code or threads. `own` outlives it.
-    virtual void prepare(Settings const& /*instance*/, OwnFunctions const& /*own*/,
-                         Execution const& /*execution*/) {}
 
     /// Runs a built-in method. The answer must depend only on the instance, `method` and the seed.
     [[nodiscard]] virtual Answer solve(Settings const& method, Attempt const& attempt) = 0;
 
     /// Takes the answer of a user's method, or one that was stored. Throws InputError if it is not
     /// valid.
-    [[nodiscard]] virtual Answer accept(Settings const& method, std::vector<std::int32_t> values,
-                                        Execution const& execution) = 0;
+    [[nodiscard]] virtual Answer accept(Settings const& /*method*/,
+                                        std::vector<std::int32_t> values,
+                                        Execution const& /*execution*/) {
+        return {std::move(values)};
+    }
 
     /// As `Workload::figures` names them; NaN where one is undefined.
     [[nodiscard]] virtual std::vector<double> figures(Settings const& method, Answer const& answer,
@@ -106,55 +95,50 @@ struct Signature {
     bool takes_graphs = false;  ///< Whether a generator may return two graphs.
 };
 
-class Workload {
-public:
-    virtual ~Workload() = default;
+struct Workload {
+    using Sizes = std::vector<std::int64_t>;
 
-    [[nodiscard]] virtual std::vector<std::string> methods() const = 0;
-
+    std::vector<std::string> methods;
     /// Of two axes, the earlier key's changes more slowly in task order.
-    [[nodiscard]] virtual std::vector<Key> keys() const = 0;
-
-    /// Whether a key's default bears on such an instance. If not, the results give it no value.
-    [[nodiscard]] virtual bool applies(Key const& /*key*/, Settings const& /*instance*/) const {
-        return true;
-    }
-
-    /// The names of the figures, given the keys of scope run.
-    [[nodiscard]] virtual std::vector<std::string> figures(Settings const& run) const = 0;
-
-    [[nodiscard]] virtual std::vector<std::string> size_names() const = 0;
-    [[nodiscard]] virtual Signature signature() const = 0;
+    std::vector<Key> keys;
+    std::vector<std::string> figures = {};
+    /// The figures that follow those, given the keys of scope run. It may be null.
+    std::vector<std::string> (*chosen_figures)(Settings const& run) = nullptr;
+    std::vector<std::string> size_names = {};
+    Signature signature = {};
+    /// Whether the defaults of scope instance bear on generators alone. The results then give them
+    /// no value for other instances.
+    bool has_defaults_of_generators = false;
 
     /// Reads the files of an instance setting that has a value for a key of type paths. Called on
     /// rank 0 alone, before any task, once for each combination of the keys of scope data.
-    [[nodiscard]] virtual DataSet load(Settings const& instance,
-                                       Execution const& execution) const = 0;
+    DataSet (*load)(Settings const& instance);
 
     /// The sizes that `size_names` names. Throws InputError if the keys describe no instance.
-    /// `data` is what `load` gave, or empty.
-    [[nodiscard]] virtual std::vector<std::int64_t> sizes(Settings const& instance,
-                                                          std::string_view data) const = 0;
+    Sizes (*sizes)(Settings const& instance, std::string_view data) = nullptr;
 
     /// Throws InputError unless the method can run on such instances. Called before any task for
     /// each pair of settings, so it must be quick. A name that is none of `methods` is a user's.
-    virtual void check(Settings const& instance, Settings const& method,
-                       std::string_view data) const = 0;
+    /// It is null where `sizes` and `memory` are, for a workload that takes anything at no cost.
+    void (*check)(Settings const& instance, Settings const& method,
+                  std::string_view data) = nullptr;
 
     /// A rough estimate of the bytes that a task needs, for an instance of these sizes.
-    [[nodiscard]] virtual double memory(std::span<std::int64_t const> sizes,
-                                        Settings const& method) const = 0;
+    double (*memory)(Sizes const& sizes, Settings const& method) = nullptr;
 
-    /// `seed` comes from the config's seed, the instance setting and the repeat. `instance` and
-    /// `data` outlive the result.
-    [[nodiscard]] virtual std::unique_ptr<Instance> make_instance(Settings const& instance,
-                                                                  std::uint64_t seed,
-                                                                  std::string_view data) const = 0;
-
-    /// The instance that a user's generator returned, whose first array is a matrix. Throws
-    /// InputError if it is none.
-    [[nodiscard]] virtual std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,
-                                                                  std::uint64_t seed) const = 0;
+    std::unique_ptr<Instance> (*make_instance)(Source const& source);
 };
+
+/// For `Workload::make_instance`.
+template <class Kind>
+[[nodiscard]] std::unique_ptr<Instance> instance_of(Source const& source) {
+    return std::make_unique<Kind>(source);
+}
+
+[[nodiscard]] Workload median_workload();
+[[nodiscard]] Workload split_workload();
+[[nodiscard]] Workload trial_workload();
+[[nodiscard]] Workload sample_workload();
+[[nodiscard]] Workload synthetic_workload();
 
 }  // namespace epitome::experiments

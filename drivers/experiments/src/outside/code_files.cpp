@@ -2,15 +2,13 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
 #include <fmt/format.h>
 
 #include "outside/imports.hpp"
-#include "plan/data_sets.hpp"
-#include "system/raw_bytes.hpp"
+#include "system/fingerprint.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -57,6 +55,10 @@ std::string contents_named_by(std::string const& word, io::Path const& folder) {
     return {};
 }
 
+std::string fingerprint_line(std::string_view bytes, std::string_view title) {
+    return fmt::format("{} {}\n", Fingerprint(bytes).text(), title);
+}
+
 }  // namespace
 
 CodeFiles CodeFiles::read(std::span<Code const> all, io::Path const& folder) {
@@ -90,26 +92,6 @@ std::string CodeFiles::fingerprints(std::span<Code const> all) const {
         lines += imports.empty() ? "" : fingerprint_line(imports, Code::imports_of(code.title()));
     }
     return lines;
-}
-
-std::string CodeFiles::packed() const {
-    std::string bytes;
-    put_text(bytes, folder);
-    for (auto const& [name, source] : sources) {
-        put_text(bytes, name);
-        put_text(bytes, source);
-    }
-    return bytes;
-}
-
-CodeFiles CodeFiles::unpacked(std::string_view bytes) {
-    ByteReader reader(bytes);
-    CodeFiles files{std::string(reader.take_text()), {}};
-    while (!reader.is_at_end()) {
-        std::string const name(reader.take_text());
-        files.sources[name] = reader.take_text();
-    }
-    return files;
 }
 
 }  // namespace epitome::experiments

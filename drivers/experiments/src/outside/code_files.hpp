@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <tuple>
 
 #include "experiments/code.hpp"
 #include "io/files.hpp"
@@ -17,14 +18,12 @@ struct CodeFiles {
     /// Throws InputError if a Python file cannot be read or a command cannot be found.
     [[nodiscard]] static CodeFiles read(std::span<Code const> all, io::Path const& folder);
 
-    /// A `fingerprint_line` for each piece of code, under its title. That of a function covers its
-    /// name and its whole file, and another line covers the modules that it imports from the same
-    /// folder. That of a command covers its words, and the files that the first
-    /// two name by relative paths: a program, or an interpreter's script.
+    /// A line for `parse_fingerprints` for each piece of code, under its title. That of a function
+    /// covers its name and its whole file, and another line covers the modules that it imports from
+    /// the same folder. That of a command covers its words, and the files that they name.
     [[nodiscard]] std::string fingerprints(std::span<Code const> all) const;
 
-    [[nodiscard]] std::string packed() const;
-    [[nodiscard]] static CodeFiles unpacked(std::string_view bytes);
+    auto fields() { return std::tie(folder, sources); }
 };
 
 }  // namespace epitome::experiments

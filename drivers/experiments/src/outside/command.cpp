@@ -1,6 +1,10 @@
 #include "outside/command.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <map>
 
@@ -90,12 +94,6 @@ Numbers read_answer(io::Path const& path) {
 }
 
 }  // namespace
-
-bool has_placeholder(Code const& code, std::string const& name) {
-    return std::ranges::any_of(code.command, [&](std::string const& word) {
-        return word.find('{' + name + '}') != std::string::npos;
-    });
-}
 
 Reply run_command(Code const& code, io::Path const& folder, Call const& call,
                   Execution const& execution) {

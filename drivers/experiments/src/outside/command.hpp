@@ -2,12 +2,8 @@
 
 #include "experiments/code.hpp"
 #include "io/files.hpp"
-#include "outside/call.hpp"
 
 namespace epitome::experiments {
-
-/// Whether one of the command's words has "{name}".
-[[nodiscard]] bool has_placeholder(Code const& code, std::string const& name);
 
 /// Runs the command in `folder`, with each "{name}" of an argument replaced by its text, or by the
 /// path of a .npy file for an array. Other braces stay as they are. Reads the answer from the .npy

@@ -1,13 +1,14 @@
 #include "outside/python.hpp"
 
 #include <cstdlib>
+#include <filesystem>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "experiments/helper_process.hpp"
-#include "experiments/manifest.hpp"
 #include "python_child.hpp"
+#include "storage/manifest.hpp"
 #include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {

@@ -4,9 +4,9 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "outside/call.hpp"
 #include "outside/code_files.hpp"
 #include "outside/peak_meter.hpp"
 #include "outside/server.hpp"

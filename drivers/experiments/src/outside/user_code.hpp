@@ -1,8 +1,11 @@
-/// Calls the users' methods, measures and generators with what an instance offers.
+/// Calls the users' code with what an instance offers.
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <string>
+#include <vector>
 
+#include "experiments/plan.hpp"
 #include "outside/python.hpp"
 #include "outside/stage_timer.hpp"
 
@@ -11,39 +14,36 @@ namespace epitome::experiments {
 /// Its functions throw where the code fails or returns something of the wrong form.
 class UserCode {
 public:
-    struct Solution {
-        std::vector<std::int32_t> values;
-        double seconds;
-        double peak_mb;
-    };
-
     /// The arguments must outlive it.
-    UserCode(Workload const& workload, CodeFiles const& files, StageTimer const& timer);
+    UserCode(Plan const& plan, CodeFiles const& files, StageTimer const& timer);
 
-    [[nodiscard]] Solution solve(Code const& code, Instance const& instance, Settings const& method,
-                                 std::uint64_t seed, Execution const& execution);
+    /// The reply has one vector.
+    [[nodiscard]] Reply solve(Code const& code, Instance const& instance, Settings const& method,
+                              std::uint64_t seed, Execution const& execution);
 
     [[nodiscard]] double measure(Code const& code, Instance const& instance, Settings const& method,
                                  Answer const& answer, std::uint64_t seed,
                                  Execution const& execution);
 
-    [[nodiscard]] std::unique_ptr<Instance> generate(Code const& code, Settings const& instance,
-                                                     std::uint64_t seed,
-                                                     Execution const& execution);
+    /// For `Source::generated`.
+    [[nodiscard]] std::vector<Numbers> generate(Code const& code, Settings const& instance,
+                                                std::uint64_t seed, Execution const& execution);
 
-    /// Calls a matcher or a distance. Its time counts towards the stage that is under way.
-    [[nodiscard]] OwnReply call(Code const& code, OwnCall const& given, Execution const& execution);
+    /// Their time counts towards the stage that is under way.
+    [[nodiscard]] OwnFunctions const& functions() const { return functions_; }
 
 private:
-    /// Loads the code if need be, and returns those of `offered` that it names and `call` lacks.
-    std::vector<std::string> extras_for(Code const& code, std::vector<std::string> offered,
-                                        Call const& call, Execution const& execution);
+    /// Loads the code if need be, and then begins the stage. Returns those of `offered` that the
+    /// code names and `call` lacks.
+    std::vector<std::string> begin(Stage stage, Code const& code, std::vector<std::string> offered,
+                                   Call const& call, Execution const& execution);
+    Reply invoke(Code const& code, Call call, Execution const& execution);
 
-    Workload const& workload_;
-    Signature signature_;
+    Signature const& signature_;
     CodeFiles const& files_;
     StageTimer const& timer_;
     Python python_;
+    OwnFunctions functions_;
 };
 
 }  // namespace epitome::experiments

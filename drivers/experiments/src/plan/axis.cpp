@@ -1,16 +1,14 @@
-#include "experiments/axis.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <sstream>
-#include <utility>
+#include <unordered_set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "config/range.hpp"
 #include "core/text.hpp"
 #include "experiments/code.hpp"
+#include "experiments/sweep.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -18,8 +16,9 @@ namespace {
 using config::Node;
 using Kind = Node::Kind;
 
-double checked_number(Key const& key, double number, Node const& node) {
+double checked_number(Key const& key, Node const& node) {
     constexpr double largest_exact_integer = 0x1p53;
+    double const number = node.number();
     bool const is_integer = key.type == Type::integer;
     double const most = is_integer ? std::min(key.most, largest_exact_integer) : key.most;
     if (is_integer && number != std::floor(number)) {
@@ -70,10 +69,6 @@ std::vector<Node> items_of(Key const& key, Node const& node) {
     return items;
 }
 
-Value number_value(Key const& key, double number, Node const& node) {
-    return {fmt::to_string(number), {checked_number(key, number, node)}, {}, node.location};
-}
-
 /// The value in JSON. Without quotes, numbers, true and false are not texts.
 std::string json_of(Node const& node) {
     std::vector<std::string> items;
@@ -106,10 +101,9 @@ std::string json_of(Node const& node) {
     return loses_point ? digits + ".0" : digits;
 }
 
-/// `option` is the node that holds all of the option's values.
-Value option_value(Node const& option, Node const& node) {
+Value option_value(Key const& key, Node const& node) {
     auto const json = json_of(node);
-    Value value{json, {}, {option.key.substr(option_prefix.size()), json}, node.location};
+    Value value{json, {}, {key.name.substr(option_prefix.size()), json}, node.location};
     if (json.starts_with('"')) {
         value.text = node.scalar;
     } else if (json == "true" || json == "false") {
@@ -120,38 +114,26 @@ Value option_value(Node const& option, Node const& node) {
     return value;
 }
 
-std::vector<Value> option_values(Node const& option) {
-    std::vector<Value> values;
-    for (auto const& item : option.kind == Kind::list ? option.items() : std::span(&option, 1)) {
-        if (item.find("from") == nullptr) {
-            values.push_back(option_value(option, item));
-            continue;
-        }
-        for (double const number : config::expand_range(item)) {
-            values.push_back(
-                option_value(option, {Kind::scalar, item.location, {}, fmt::to_string(number)}));
-        }
-    }
-    return values;
-}
-
 Value value_of(Key const& key, Node const& node) {
     Value value{.location = node.location};
     switch (key.type) {
         case Type::integer:
         case Type::real:
-            return number_value(key, node.number(), node);
+            value.numbers = {checked_number(key, node)};
+            value.text = fmt::to_string(value.numbers.front());
+            break;
         case Type::flag:
             value.text = fmt::to_string(node.flag());
             value.numbers = {node.flag() ? 1.0 : 0.0};
             break;
         case Type::any:
+            return option_value(key, node);
         case Type::text:
             value.text = checked_word(key, node);
             break;
         case Type::numbers:
             for (auto const& item : items_of(key, node)) {
-                value.numbers.push_back(checked_number(key, item.number(), item));
+                value.numbers.push_back(checked_number(key, item));
             }
             value.text = fmt::to_string(fmt::join(value.numbers, ","));
             break;
@@ -166,55 +148,47 @@ Value value_of(Key const& key, Node const& node) {
     return value;
 }
 
-bool is_one_value(Key const& key, Node const& node) {
+std::span<Node const> items_of_axis(Key const& key, Node const& node) {
     bool const is_list_type = key.type == Type::numbers || key.type == Type::names;
-    return is_list_type && std::ranges::count(node.children, Kind::list, &Node::kind) == 0;
+    bool const is_one_value = is_list_type
+                                  ? std::ranges::count(node.children, Kind::list, &Node::kind) == 0
+                                  : key.type == Type::any && node.kind != Kind::list;
+    return is_one_value ? std::span(&node, 1) : node.items();
 }
 
 }  // namespace
 
-Axis::Axis(Key const& key, Node const& node) {
-    if (key.type == Type::any) {
-        for (auto& value : option_values(node)) {
-            add(key, std::move(value));
+Axis read_axis(Key const& key, Node const& node) {
+    std::vector<Value> values;
+    std::unordered_set<std::string> texts;
+    auto const add = [&](Value value) {
+        if (!texts.insert(value.text).second) {
+            throw InputError(value.location, fmt::format("'{}' has the value {} twice", key.name,
+                                                         excerpt(value.text)));
         }
-        return;
-    }
-    if (is_one_value(key, node)) {
-        add(key, value_of(key, node));
-        return;
-    }
+        if (values.size() == config::max_range_values) {
+            throw InputError(value.location,
+                             fmt::format("'{}' has more than {} values", key.name, values.size()));
+        }
+        values.push_back(std::move(value));
+    };
     bool const takes_ranges = key.type == Type::integer || key.type == Type::real;
-    for (auto const& item : node.items()) {
-        if (takes_ranges && item.kind == Kind::map) {
-            bool const rounds = key.type == Type::integer && item.find("factor") != nullptr;
-            for (double const number : config::expand_range(item)) {
-                add(key, number_value(key, rounds ? std::round(number) : number, item));
-            }
-        } else {
-            add(key, value_of(key, item));
+    for (auto const& item : items_of_axis(key, node)) {
+        if (takes_ranges ? item.kind != Kind::map
+                         : key.type != Type::any || item.find("from") == nullptr) {
+            add(value_of(key, item));
+            continue;
+        }
+        bool const rounds = key.type == Type::integer && item.find("factor") != nullptr;
+        for (double const number : config::expand_range(item)) {
+            add(value_of(key, {Kind::scalar, item.location, key.name,
+                               fmt::to_string(rounds ? std::round(number) : number)}));
         }
     }
-    if (key.scope == Scope::run && values_.size() > 1) {
+    if (key.scope == Scope::run && values.size() > 1) {
         node.reject(fmt::format("'{}' cannot be swept; give it one value", key.name));
     }
-}
-
-std::optional<std::size_t> Axis::position_of(std::string const& text) const {
-    auto const found = positions_.find(text);
-    return found == positions_.end() ? std::nullopt : std::optional(found->second);
-}
-
-void Axis::add(Key const& key, Value value) {
-    if (!positions_.emplace(value.text, values_.size()).second) {
-        throw InputError(value.location,
-                         fmt::format("'{}' has the value {} twice", key.name, excerpt(value.text)));
-    }
-    if (values_.size() == config::max_range_values) {
-        throw InputError(value.location, fmt::format("'{}' has more than {} values", key.name,
-                                                     config::max_range_values));
-    }
-    values_.push_back(std::move(value));
+    return std::make_shared<std::vector<Value>>(std::move(values));
 }
 
 }  // namespace epitome::experiments

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <utility>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -14,6 +14,7 @@
 namespace epitome::experiments {
 namespace {
 
+using config::is_among;
 using config::Node;
 using Role = Code::Role;
 
@@ -45,11 +46,18 @@ Code python_code(Role role, std::string name, Node const& reference) {
             "name a Python function by its file and its name, as mine.py:greedy, not {}",
             excerpt(text)));
     }
-    Code code{role, std::move(name), reference.location, text.substr(0, colon),
-              text.substr(colon + 1)};
-    if (code.name.empty()) {
-        code.name = code.function;
+    return {role, std::move(name), reference.location, text.substr(0, colon),
+            text.substr(colon + 1)};
+}
+
+/// From mine.py:f, or {name: g, python: mine.py:f}. Its name must suit a column.
+Code named_function(Role role, Node const& item) {
+    if (item.kind == Node::Kind::map) {
+        item.check_keys(std::array<std::string, 2>{"name", "python"});
     }
+    auto code = python_code(role, name_of_function(item),
+                            item.kind == Node::Kind::map ? item.at("python") : item);
+    check_column_name(code.name, item);
     return code;
 }
 
@@ -66,10 +74,7 @@ Code command_code(std::string name, Node const& command, Node const* options) {
         code.command.push_back(word.text());
     }
     auto const require = [&](std::string const& placeholder, Node const& place) {
-        auto const has_it = [&](std::string const& word) {
-            return word.find('{' + placeholder + '}') != std::string::npos;
-        };
-        if (std::ranges::none_of(code.command, has_it)) {
+        if (!code.has_placeholder(placeholder)) {
             place.reject(fmt::format("the command of {} has no \"{{{}}}\" among its words",
                                      code.name, placeholder));
         }
@@ -84,7 +89,7 @@ Code command_code(std::string name, Node const& command, Node const* options) {
 class CodeReader {
 public:
     explicit CodeReader(Workload const& workload)
-        : built_in_(workload.methods()), signature_(workload.signature()) {}
+        : built_in_(workload.methods), signature_(workload.signature) {}
 
     void read_method(Node& entry) {
         auto const* const python = entry.find("python");
@@ -97,9 +102,7 @@ public:
             command->reject("a method has either 'python' or 'command', not both");
         }
         auto const& name = entry.at("name").text();
-        auto const is_it = [&](std::string const& other) { return same_name(name, other); };
-        if (name.empty() || name.find('\n') != std::string::npos ||
-            std::ranges::any_of(built_in_, is_it)) {
+        if (name.empty() || name.find('\n') != std::string::npos || is_among(name, built_in_)) {
             entry.at("name").reject(
                 fmt::format("a method of your own needs a name of its own, not {}", excerpt(name)));
         }
@@ -134,20 +137,13 @@ public:
         if (item.kind == Node::Kind::list) {
             std::ranges::for_each(item.children, [this](Node& child) { read_matchers(child); });
         } else if (item.kind == Node::Kind::map || names_function(item)) {
-            if (item.kind == Node::Kind::map) {
-                item.check_keys(std::array<std::string, 2>{"name", "python"});
-            }
             auto const name = name_of_function(item);
-            check_column_name(name, item);
-            auto const taken = matcher_names();
-            auto const is_it = [&](std::string const& other) { return same_name(name, other); };
-            if (is_it("all") || std::ranges::any_of(taken, is_it) ||
-                std::ranges::any_of(built_in_, is_it)) {
+            if (same_name(name, "all") || is_among(name, matcher_names()) ||
+                is_among(name, built_in_)) {
                 item.reject(fmt::format("a matcher of your own needs a name of its own, not {}",
                                         excerpt(name)));
             }
-            add(python_code(Role::matcher, name,
-                            item.kind == Node::Kind::map ? item.at("python") : item));
+            add(named_function(Role::matcher, item));
             item = {Node::Kind::scalar, item.location, item.key, name};
         }
     }
@@ -165,17 +161,11 @@ public:
         std::vector<Node> built_in;
         auto const known_before = all_.size();
         for (auto const& item : items_under(root, "measures")) {
-            if (item.kind == Node::Kind::map) {
-                item.check_keys(std::array<std::string, 2>{"name", "python"});
-                auto const* const name = item.find("name");
-                add(python_code(Role::measure, name ? name->text() : "", item.at("python")));
-            } else if (names_function(item)) {
-                add(python_code(Role::measure, "", item));
+            if (item.kind == Node::Kind::map || names_function(item)) {
+                add(named_function(Role::measure, item));
             } else {
                 built_in.push_back(item);
-                continue;
             }
-            check_column_name(all_.back().name, item);
         }
         if (all_.size() > known_before) {
             measures->kind = Node::Kind::list;
@@ -259,6 +249,12 @@ std::string name_of_function(Node const& item) {
 std::string Code::title() const {
     constexpr std::array roles = {"method", "measure", "generator", "matcher", "distance"};
     return fmt::format("{} {}", roles.at(static_cast<std::size_t>(role)), name);
+}
+
+bool Code::has_placeholder(std::string const& key) const {
+    return std::ranges::any_of(command, [&](std::string const& word) {
+        return word.find('{' + key + '}') != std::string::npos;
+    });
 }
 
 std::vector<Code> take_code(Node& root, Workload const& workload) {

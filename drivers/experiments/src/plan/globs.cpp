@@ -1,16 +1,16 @@
-#include "plan/globs.hpp"
-
 #include <fnmatch.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
-#include "config/range.hpp"
+#include "experiments/code.hpp"
 #include "io/files.hpp"
+#include "plan/completion.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -94,13 +94,8 @@ void expand_list(Node& list, io::Path const& base) {
 }  // namespace
 
 void expand_globs(Node& root) {
-    auto* const instances = root.find("instances");
-    if (instances == nullptr) {
-        return;
-    }
     auto const base = fs::absolute(root.location.file).parent_path();
-    bool const is_list = instances->kind == Node::Kind::list;
-    for (auto& entry : is_list ? std::span(instances->children) : std::span(instances, 1)) {
+    for (auto& entry : items_under(root, "instances")) {
         auto* const files = entry.find("files");
         if (files != nullptr && files->kind == Node::Kind::list) {
             expand_list(*files, base);

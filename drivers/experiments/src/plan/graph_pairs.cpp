@@ -1,13 +1,10 @@
-#include "plan/graph_pairs.hpp"
-
 #include <algorithm>
-
-#include <fmt/format.h>
 
 #include "core/names.hpp"
 #include "epitome/median/graph_pairs.hpp"
 #include "experiments/code.hpp"
 #include "io/match_input.hpp"
+#include "plan/completion.hpp"
 
 namespace epitome::experiments {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -31,26 +30,26 @@ class Inspector {
 public:
     explicit Inspector(Plan const& plan) : plan_(plan) {}
 
-    void inspect(std::size_t index, DataSets& data, Execution const& execution,
-                 Messenger const& warn) {
+    void inspect(std::size_t index, DataSets& data, Messenger const& warn) {
         auto const instance = plan_.instances().at(index);
-        if (plan_.code_of_generator(instance) != nullptr) {
-            return;  // Nothing is known of its instances until they are made.
-        }
         bool const has_files = !data_identity(plan_.instances(), instance).empty();
-        std::vector<std::int64_t> sizes;
+        Workload::Sizes sizes;
         try {
-            data.load(instance, execution, warn);
-            sizes = plan_.workload().sizes(instance, data.of(instance));
+            load_data(plan_, instance, data, warn);
+            if (plan_.code_of_generator(instance) != nullptr) {
+                return;  // Nothing is known of its instances until they are made.
+            }
+            sizes =
+                workload_.sizes ? workload_.sizes(instance, data_of(plan_, instance, data)) : sizes;
         } catch (InputError const& error) {
             if (!has_files) {
                 throw InputError(at_entry(instance, error));
             }
-            add_fault(at_entry(instance, error));
+            faults_.push_back(at_entry(instance, error));
             return;
         }
-        for (std::size_t method = 0; method < plan_.methods().size(); ++method) {
-            check_pair({index, 0, method}, instance, data.of(instance), sizes);
+        for (std::size_t method = 0; workload_.check && method < plan_.methods().size(); ++method) {
+            check_pair({index, 0, method}, instance, data_of(plan_, instance, data), sizes);
         }
         if (has_files) {
             found_.fitness.sizes.emplace(index, std::move(sizes));
@@ -58,6 +57,8 @@ public:
     }
 
     Inspection finish(Messenger const& warn) {
+        std::set<std::string> seen;
+        std::erase_if(faults_, [&](auto const& fault) { return !seen.insert(fault).second; });
         if (!faults_.empty()) {
             auto const hint = has_misfit_ ? "\nTo leave out what a method cannot take, add "
                                             "'skip_unfit: true'"
@@ -83,11 +84,11 @@ public:
 
 private:
     void check_pair(Coordinates const& at, Settings const& instance, std::string_view data,
-                    std::span<std::int64_t const> sizes) {
+                    Workload::Sizes const& sizes) {
         auto const method = plan_.methods().at(at.method);
         try {
-            plan_.workload().check(instance, method, data);
-            found_.task_bytes = std::max(found_.task_bytes, plan_.workload().memory(sizes, method));
+            workload_.check(instance, method, data);
+            found_.task_bytes = std::max(found_.task_bytes, workload_.memory(sizes, method));
         } catch (InputError const& error) {
             auto& skipped = found_.fitness.skipped;
             if (plan_.skips_unfit() && skipped.size() == max_skipped_settings) {
@@ -101,22 +102,17 @@ private:
                 throw InputError(at_entry(method, error));
             } else {
                 has_misfit_ = true;
-                add_fault(fmt::format("{} (on {})", at_entry(method, error),
-                                      instance.text(instance.has("files") ? "files" : "pairs")));
+                faults_.push_back(
+                    fmt::format("{} (on {})", at_entry(method, error),
+                                instance.text(instance.has("files") ? "files" : "pairs")));
             }
         }
     }
 
-    void add_fault(std::string const& fault) {
-        if (seen_.insert(fault).second) {
-            faults_.push_back(fault);
-        }
-    }
-
     Plan const& plan_;
+    Workload const& workload_ = plan_.workload();
     Inspection found_;
     std::vector<std::string> faults_;
-    std::set<std::string> seen_;
     bool has_misfit_ = false;
 };
 
@@ -127,7 +123,7 @@ Inspection inspect(Plan const& plan, DataSets& data, Execution const& execution,
     Inspector inspector(plan);
     for (std::size_t index = 0; index < plan.instances().size(); ++index) {
         report_progress(execution, 0);
-        inspector.inspect(index, data, execution, warn);
+        inspector.inspect(index, data, warn);
     }
     return inspector.finish(warn);
 }

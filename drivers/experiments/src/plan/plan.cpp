@@ -1,9 +1,9 @@
 #include "experiments/plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -12,14 +12,25 @@
 #include "core/text.hpp"
 #include "epitome/core/random.hpp"
 #include "plan/read_sweeps.hpp"
-#include "workloads/workloads.hpp"
 
 namespace epitome::experiments {
 namespace {
 
+using config::is_among;
 using config::Node;
 
 constexpr double max_settings = 1e6;
+
+struct NamedWorkload {
+    std::string_view name;
+    Workload (*make)();
+};
+
+constexpr std::array<NamedWorkload, 5> workloads = {{{"median", median_workload},
+                                                     {"split", split_workload},
+                                                     {"trial", trial_workload},
+                                                     {"sample", sample_workload},
+                                                     {"synthetic", synthetic_workload}}};
 
 /// Quotes matter only in the options of users' code. Elsewhere they are dropped, so that configs
 /// which differ in nothing else are stored as the same text.
@@ -35,10 +46,9 @@ void drop_quotes(Node& node) {
 std::string resolve(Node& root, Workload const& workload) {
     auto const known = top_level_keys(workload);
     std::erase_if(root.children, [&](Node const& entry) {
-        auto const names_it = [&](auto const& name) { return same_name(entry.key, name); };
-        return entry.is_aliased && std::ranges::none_of(known, names_it);
+        return entry.is_aliased && !is_among(entry.key, known);
     });
-    for (auto const& key : workload.keys()) {
+    for (auto const& key : workload.keys) {
         auto const* const entry = root.find(key.name);
         if (entry != nullptr && std::ranges::count(known, key.name) == 0) {
             entry->reject(fmt::format("'{}' belongs under 'instances'", key.name));
@@ -55,7 +65,7 @@ std::string resolve(Node& root, Workload const& workload) {
 }
 
 std::string workload_in(Node const& root) {
-    auto const names = workload_names();
+    auto const names = names_of(workloads);
     if (root.find("workload") == nullptr) {
         // A misspelling of it deserves its own line and a hint.
         for (auto const& entry : root.children) {
@@ -83,8 +93,11 @@ double timeout_in(Node const& root) {
 /// The workload's figures, and then the user's measures.
 std::vector<std::string> figures_of(Workload const& workload, Settings const& run,
                                     std::span<Code const> all) {
-    auto figures = workload.figures(run);
-    auto taken = workload.size_names();
+    auto figures = workload.figures;
+    if (workload.chosen_figures != nullptr) {
+        std::ranges::move(workload.chosen_figures(run), std::back_inserter(figures));
+    }
+    auto taken = workload.size_names;
     taken.insert(taken.end(), {"task", "method", "repeat", "seconds", "rank", "peak_mb"});
     taken.insert(taken.end(), figures.begin(), figures.end());
     for (auto const& code : all) {
@@ -139,18 +152,18 @@ std::string Shard::text() const {
 
 Plan::Plan(Node root, Shard shard)
     : workload_name_(workload_in(root)),
-      workload_(make_workload(workload_name_)),
-      config_(resolve(root, *workload_)),
-      code_(take_code(root, *workload_)),
+      workload_(find_by_name(workloads, "workload", workload_name_).make()),
+      config_(resolve(root, workload_)),
+      code_(take_code(root, workload_)),
       keeps_answers_(flag_in(root, "keep")),
       skips_unfit_(flag_in(root, "skip_unfit")),
       timeout_(timeout_in(root)),
       seed_(root.at("seed").count()),
       repeats_(root.at("repeats").count()),
       shard_(shard),
-      instances_(read_instances(root, *workload_, code_)),
-      methods_(read_methods(root, *workload_, code_)),
-      figures_(figures_of(*workload_, methods_.at(0), code_)) {
+      instances_(read_instances(root, workload_, code_)),
+      methods_(read_methods(root, workload_, code_)),
+      figures_(figures_of(workload_, methods_.at(0), code_)) {
     if (repeats_ == 0) {
         root.at("repeats").reject("'repeats' must be at least 1");
     }
@@ -236,7 +249,8 @@ Settings Plan::shown_instance(std::size_t instance) const {
     std::vector<Value const*> values(settings.values().begin(), settings.values().end());
     for (std::size_t k = 0; k < values.size(); ++k) {
         bool const is_default = values[k] != nullptr && values[k]->location.file.empty();
-        if (is_default && !workload_->applies(settings.keys()[k], settings)) {
+        if (is_default && workload_.has_defaults_of_generators &&
+            settings.keys()[k].scope == Scope::instance && !settings.has("generator")) {
             values[k] = nullptr;
         }
     }

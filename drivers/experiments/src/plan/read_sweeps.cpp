@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,7 +17,7 @@ constexpr std::size_t max_instance_settings = 1'000'000;
 constexpr std::size_t max_method_settings = 10'000;
 
 std::vector<Key> keys_of(Workload const& workload, std::initializer_list<Scope> scopes) {
-    auto keys = workload.keys();
+    auto keys = workload.keys;
     std::erase_if(keys, [&](Key const& key) { return std::ranges::count(scopes, key.scope) == 0; });
     return keys;
 }
@@ -61,7 +60,7 @@ void check_entry(Node const& entry, std::vector<std::string> const& known,
             misplaced->reject(fmt::format("'{}' belongs at the top level, unindented", name));
         }
     }
-    for (auto const& name : workload.methods()) {
+    for (auto const& name : workload.methods) {
         if (auto const* const as_key = entry.find(name)) {
             as_key->reject(
                 fmt::format("'{0}' is a method: write 'name: {0}', and its keys below", name));
@@ -96,8 +95,8 @@ std::vector<Node> with_matchers_as_methods(Node const& methods, Key& name) {
 /// The axes of one method: its entry's own, then those of the top level that it takes.
 Sweep::Axes method_axes(Sweep const& sweep, Sweep::Axes axes, Node const& entry, Node const& name) {
     auto const& keys = sweep.keys();
-    axes.front() = std::make_shared<Axis>(keys.front(), name);
-    auto const method = axes.front()->values().front().text;
+    axes.front() = read_axis(keys.front(), name);
+    auto const method = axes.front()->front().text;
     for (std::size_t k = 1; k < keys.size(); ++k) {
         auto const* const own = entry.find(keys[k].name);
         if (own != nullptr && !takes(method, keys[k])) {
@@ -105,7 +104,7 @@ Sweep::Axes method_axes(Sweep const& sweep, Sweep::Axes axes, Node const& entry,
                                     keys[k].name, fmt::join(keys[k].methods, ", ")));
         }
         if (own != nullptr) {
-            axes[k] = std::make_shared<Axis>(keys[k], *own);
+            axes[k] = read_axis(keys[k], *own);
         } else if (!takes(method, keys[k])) {
             axes[k] = nullptr;
         }
@@ -127,15 +126,17 @@ Sweep read_instances(Node const& root, Workload const& workload, std::span<Code 
         check_entry(entry, known, workload);
         sweep.add(sweep.axes_in(entry), location_in_config(entry, root));
     }
+    if (root.at("instances").items().size() > 1) {
+        std::ignore = sweep.indices();
+    }
     return sweep;
 }
 
 Sweep read_methods(Node const& root, Workload const& workload, std::span<Code const> code) {
     auto keys = keys_of(workload, {Scope::method, Scope::run});
-    keys.insert(keys.begin(), {.name = "name",
-                               .scope = Scope::method,
-                               .type = Type::text,
-                               .choices = workload.methods()});
+    keys.insert(
+        keys.begin(),
+        {.name = "name", .scope = Scope::method, .type = Type::text, .choices = workload.methods});
     add_choices(keys, "name", code, Code::Role::method);
     add_choices(keys, "distance", code, Code::Role::distance);
     auto const entries = with_matchers_as_methods(root.at("methods"), keys.front());
@@ -149,7 +150,7 @@ Sweep read_methods(Node const& root, Workload const& workload, std::span<Code co
     known.insert(known.end(), {"python", "command", "options"});
     Sweep sweep(std::move(keys), max_method_settings);
     auto const shared = sweep.axes_in(root);
-    std::set<std::shared_ptr<Axis const>> used;
+    std::set<Axis> used;
     for (auto const& entry : entries) {
         bool const is_bare_name = entry.kind == Node::Kind::scalar;
         if (!is_bare_name) {
@@ -162,6 +163,7 @@ Sweep read_methods(Node const& root, Workload const& workload, std::span<Code co
             sweep.add(std::move(axes), location_in_config(entry, root));
         }
     }
+    std::ignore = sweep.indices();
     for (std::size_t k = 0; k < shared.size(); ++k) {
         auto const& name = sweep.keys()[k].name;
         if (auto const* const given = root.find(name); given && !used.contains(shared[k])) {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <iterator>
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -16,11 +17,8 @@ namespace {
 
 constexpr std::size_t max_entries = 1'000;
 
-std::shared_ptr<Axis const> default_of(Key const& key) {
-    if (key.fallback.empty()) {
-        return nullptr;
-    }
-    return std::make_shared<Axis>(key, config::parse_yaml(key.fallback, ""));
+Axis default_of(Key const& key) {
+    return key.fallback.empty() ? nullptr : read_axis(key, config::parse_yaml(key.fallback, ""));
 }
 
 std::string last_name_in(io::Path const& path) {
@@ -40,7 +38,7 @@ Sweep::Axes Sweep::axes_in(config::Node const& entry) const {
     auto axes = defaults_;
     for (std::size_t key = 0; key < keys_.size(); ++key) {
         if (auto const* const node = entry.find(keys_[key].name)) {
-            axes[key] = std::make_shared<Axis>(keys_[key], *node);
+            axes[key] = read_axis(keys_[key], *node);
         }
     }
     return axes;
@@ -49,7 +47,7 @@ Sweep::Axes Sweep::axes_in(config::Node const& entry) const {
 void Sweep::add(Axes axes, Location const& location) {
     double count = 1;
     for (auto const& axis : axes) {
-        count *= axis ? static_cast<double>(axis->values().size()) : 1;
+        count *= axis ? static_cast<double>(axis->size()) : 1;
     }
     if (count > static_cast<double>(max_size_ - size_)) {
         throw InputError(location, fmt::format("this sweep has {} settings; the limit is {}",
@@ -60,12 +58,6 @@ void Sweep::add(Axes axes, Location const& location) {
     }
     auto const first = std::exchange(size_, size_ + static_cast<std::size_t>(count));
     entries_.push_back({std::move(axes), std::make_unique<Location>(location), first});
-    for (auto index = first; first > 0 && index < size_; ++index) {
-        if (auto const settings = at(index); find(settings) != index) {
-            throw InputError(location, fmt::format("an earlier entry already has the setting {}",
-                                                   identity(settings)));
-        }
-    }
 }
 
 Settings Sweep::at(std::size_t index) const {
@@ -74,37 +66,22 @@ Settings Sweep::at(std::size_t index) const {
     std::vector<Value const*> values(keys_.size());
     for (auto key = keys_.size(); key-- > 0;) {
         if (auto const& axis = entry.axes[key]) {
-            values[key] = &axis->values()[offset % axis->values().size()];
-            offset /= axis->values().size();
+            values[key] = &(*axis)[offset % axis->size()];
+            offset /= axis->size();
         }
     }
     return {keys_, std::move(values), *entry.location};
 }
 
-std::optional<std::size_t> Sweep::Entry::offset_of(Settings const& settings) const {
-    std::size_t offset = 0;
-    for (std::size_t key = 0; key < axes.size(); ++key) {
-        auto const* const value = settings.values()[key];
-        if (value == nullptr && !axes[key]) {
-            continue;
-        }
-        auto const position =
-            value != nullptr && axes[key] ? axes[key]->position_of(value->text) : std::nullopt;
-        if (!position) {
-            return std::nullopt;
-        }
-        offset = offset * axes[key]->values().size() + *position;
-    }
-    return offset;
-}
-
-std::optional<std::size_t> Sweep::find(Settings const& settings) const {
-    for (auto const& entry : entries_) {
-        if (auto const offset = entry.offset_of(settings)) {
-            return entry.first + *offset;
+std::unordered_map<std::string, std::size_t> Sweep::indices() const {
+    std::unordered_map<std::string, std::size_t> found;
+    for (std::size_t index = 0; index < size_; ++index) {
+        if (auto const settings = at(index); !found.emplace(identity(settings), index).second) {
+            throw InputError(settings.location(),
+                             "an earlier entry already has the setting " + identity(settings));
         }
     }
-    return std::nullopt;
+    return found;
 }
 
 std::string Sweep::identity(Settings const& settings, std::optional<Scope> only) const {
@@ -115,7 +92,7 @@ std::string Sweep::identity(Settings const& settings, std::optional<Scope> only)
             (only && keys_[key].scope != *only)) {
             continue;
         }
-        if (!defaults_[key] || defaults_[key]->values().front().text != value->text) {
+        if (!defaults_[key] || defaults_[key]->front().text != value->text) {
             text += fmt::format("{}{}={}", text.empty() ? "" : " ", keys_[key].name, value->text);
         }
     }
@@ -152,7 +129,7 @@ std::vector<Value const*> Sweep::values_of(std::size_t key) const {
     std::vector<Value const*> values;
     for (auto const& entry : entries_) {
         if (auto const& axis = entry.axes[key]) {
-            for (auto const& value : axis->values()) {
+            for (auto const& value : *axis) {
                 values.push_back(&value);
             }
         }

@@ -1,10 +1,9 @@
-#include "plan/usual_distance.hpp"
-
 #include <map>
 
 #include "config/yaml.hpp"
 #include "epitome/ranking/ranking_median.hpp"
 #include "experiments/plan.hpp"
+#include "plan/completion.hpp"
 #include "plan/data_sets.hpp"
 #include "workloads/median_data.hpp"
 

@@ -13,6 +13,13 @@ namespace epitome::experiments {
 /// seed comes from the task, so those two options get no key.
 [[nodiscard]] std::vector<Key> keys_of(Options const& options, Scope scope);
 
+/// The keys of `first`, and then those of `second`.
+[[nodiscard]] inline std::vector<Key> operator+(std::vector<Key> first,
+                                                std::vector<Key> const& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 /// Sets each option whose key has a value. Throws InputError at the line of a value that is
 /// refused.
 void set_options(Settings const& settings, Options const& options);

@@ -1,7 +1,6 @@
 #include "experiments/settings.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -49,6 +48,10 @@ std::vector<double> const& Settings::numbers(std::string_view key) const {
 
 std::vector<std::string> const& Settings::names(std::string_view key) const {
     return required(key).words;
+}
+
+bool Settings::lists(std::string_view key, std::string_view name) const {
+    return has(key) && std::ranges::count(names(key), name) > 0;
 }
 
 std::string Settings::with_files_filled_in(std::string_view key, std::string name) const {

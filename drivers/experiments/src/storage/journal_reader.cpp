@@ -1,18 +1,22 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
+#include <limits>
+#include <map>
+#include <stdexcept>
 
 #include <fmt/format.h>
 
-#include "experiments/journal.hpp"
-#include "storage/journal_format.hpp"
-#include "system/checksum.hpp"
+#include "core/text.hpp"
+#include "storage/journal.hpp"
+#include "system/fingerprint.hpp"
 #include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
 namespace {
 
-namespace format = journal_format;
+constexpr std::size_t preamble_bytes = journal_signature.size() + sizeof format_version;
 
 bool read_at(std::ifstream& file, std::uint64_t offset, std::string& bytes, std::size_t count) {
     bytes.resize(count);
@@ -52,45 +56,79 @@ void JournalReader::catch_up() {
 
 void JournalReader::read_manifest() {
     std::string preamble;
-    if (!read_at(file_, 0, preamble, format::preamble_bytes) ||
-        !preamble.starts_with(format::signature)) {
+    if (!read_at(file_, 0, preamble, preamble_bytes) || !preamble.starts_with(journal_signature)) {
         refuse_damaged(path_);
     }
-    version_ = ByteReader(preamble.substr(format::signature.size())).take<std::uint32_t>();
+    version_ = ByteReader(preamble.substr(journal_signature.size())).take<std::uint32_t>();
     if (version_ == 0 || version_ > format_version) {
         throw InputError({path_.string()},
                          fmt::format("this journal is of version {}, and so is damaged or needs a "
                                      "later release of epitome",
                                      version_));
     }
-    auto const end = read_record(format::preamble_bytes);
+    auto const end = read_record(preamble_bytes);
     if (!end) {
         refuse_damaged(path_);
     }
     results_begin_ = *end;
-    manifest_ = format::decode_manifest(payload_, version_);
+    std::map<std::string_view, std::string_view> texts;
+    for (ByteReader reader(payload_); !reader.is_at_end();) {
+        auto const name = reader.take_text();
+        texts[name] = reader.take_text();
+    }
+    for_each_field(manifest_, version_, [&]<class Field>(char const* name, Field& field) {
+        if constexpr (std::is_integral_v<Field>) {
+            field = parse_integer(texts.at(name)).value_or(0);
+        } else {
+            field = texts.at(name);
+        }
+    });
+}
+
+double JournalReader::decode(Results& results, std::size_t row_width) const {
+    ByteReader reader(payload_);
+    auto const seconds = reader.take<double>();
+    auto const rows = reader.take<std::uint32_t>();
+    auto const failures = reader.take<std::uint32_t>();
+    reader.take_all(results.tasks, rows);
+    reader.take_all(results.values, version_ == 1 ? 0 : rows * row_width);
+    // A row of version 1 lacks the last value, which is the peak memory.
+    for (std::size_t i = 1; version_ == 1 && i <= rows * row_width; ++i) {
+        results.values.push_back(i % row_width == 0 ? std::numeric_limits<double>::quiet_NaN()
+                                                    : reader.take<double>());
+    }
+    results.failures.clear();
+    for (std::uint32_t i = 0; i < failures; ++i) {
+        auto const task = reader.take<Task>();
+        results.failures.push_back({task, std::string(reader.take_text())});
+    }
+    results.attachments.clear();
+    while (!reader.is_at_end()) {
+        auto const task = reader.take<Task>();
+        results.attachments.push_back({task, std::string(reader.take_text())});
+    }
+    return seconds;
 }
 
 std::optional<std::uint64_t> JournalReader::read_record(std::uint64_t offset) {
     std::string head;
-    if (!read_at(file_, offset, head, format::record_head_bytes) ||
-        !head.starts_with(format::marker)) {
+    if (!read_at(file_, offset, head, record_head_bytes) || !head.starts_with(record_marker)) {
         return std::nullopt;
     }
-    ByteReader reader(std::string_view(head).substr(format::marker.size()));
+    ByteReader reader(std::string_view(head).substr(record_marker.size()));
     auto const length = reader.take<std::uint32_t>();
     auto const end = offset + head.size() + length;
-    bool const is_whole = length > 0 && length <= format::max_payload_bytes && end <= size_ &&
+    bool const is_whole = length > 0 && length <= max_payload_bytes && end <= size_ &&
                           read_at(file_, offset + head.size(), payload_, length) &&
-                          checksum(payload_) == reader.take<std::uint32_t>();
+                          Fingerprint(payload_).checksum == reader.take<std::uint32_t>();
     return is_whole ? std::optional(end) : std::nullopt;
 }
 
 std::uint64_t JournalReader::next_marker(std::uint64_t offset) {
     constexpr std::uint64_t stride = std::uint64_t{1} << 16;
     for (std::string bytes; offset < size_; offset += stride) {
-        read_at(file_, offset, bytes, std::min(size_ - offset, stride + format::marker.size()));
-        if (auto const found = bytes.find(format::marker); found != std::string::npos) {
+        read_at(file_, offset, bytes, std::min(size_ - offset, stride + record_marker.size()));
+        if (auto const found = bytes.find(record_marker); found != std::string::npos) {
             return offset + found;
         }
     }
@@ -104,7 +142,7 @@ std::uint64_t JournalReader::read(ResultsVisitor const& visit, std::uint64_t beg
     Results results;
     for (auto offset = std::max(begin, results_begin_); offset < std::min(end, size_);) {
         if (auto const record_end = read_record(offset)) {
-            double const seconds = format::decode_results(payload_, version_, row_width, results);
+            double const seconds = decode(results, row_width);
             visit(results, seconds);
             offset = *record_end;
         } else {

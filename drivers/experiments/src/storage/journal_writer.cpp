@@ -1,140 +1,118 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cstring>
-#include <vector>
 
 #include <fmt/format.h>
 
-#include "experiments/journal.hpp"
-#include "storage/journal_format.hpp"
-#include "system/system.hpp"
+#include "core/ensure.hpp"
+#include "storage/journal.hpp"
+#include "system/fingerprint.hpp"
+#include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
-namespace {
-
-constexpr std::chrono::milliseconds sync_period(500);
-constexpr std::uint64_t extent_bytes = std::uint64_t{1} << 16;
-
-/// Consecutive records and the span of their tasks. Tasks end nearly in order, so a window of them
-/// lies in few extents, and sorting a journal needs no index entry for each task.
-struct Extent {
-    std::uint64_t begin;
-    std::uint64_t end;
-    Task least = std::numeric_limits<Task>::max();
-    Task greatest = 0;
-    std::size_t largest_attachment = 0;
-
-    [[nodiscard]] bool overlaps(Task first, Task last) const {
-        return least < last && greatest >= first;
-    }
-
-    void include(Task task) {
-        least = std::min(least, task);
-        greatest = std::max(greatest, task);
-    }
-};
-
-}  // namespace
-
-struct JournalWriter::State {
-    explicit State(io::Path const& destination)
-        : path(destination), draft(destination), file(draft.temporary_path(), O_WRONLY) {
-        if (!file) {
-            fail(errno);
-        }
-    }
-
-    [[noreturn]] void fail(int cause) const {
-        throw EnvironmentError(
-            fmt::format("cannot write {}: {}. The earlier results are safe; mend that and give the "
-                        "same command again",
-                        path.string(), std::strerror(cause)));
-    }
-
-    void write_all(std::string_view bytes) {
-        size += bytes.size();
-        while (!bytes.empty()) {
-            auto const written = write(file.number(), bytes.data(), bytes.size());
-            if (written >= 0) {
-                bytes.remove_prefix(static_cast<std::size_t>(written));
-            } else if (errno != EINTR) {
-                fail(errno);
-            }
-        }
-    }
-
-    void sync() {
-        if (is_unsynced.exchange(false) && fdatasync(file.number()) != 0) {
-            sync_failure = errno;
-        }
-    }
-
-    io::Path path;
-    io::OutputFile draft;
-    Descriptor file;
-    std::uint64_t size = 0;
-    std::optional<JournalReader> reader;  ///< Kept open, in case the file loses its name.
-    std::string record;
-    std::vector<Extent> extents;
-    std::atomic<bool> is_unsynced = false;
-    std::atomic<int> sync_failure = 0;
-    std::jthread syncer;  ///< So that no rank waits for the disk.
-};
 
 JournalWriter::JournalWriter(io::Path const& path, Manifest const& manifest)
-    : state_(std::make_unique<State>(path)) {
-    state_->write_all(journal_format::encode_start(manifest));
+    : path_(path), draft_(path), file_(draft_.temporary_path(), O_WRONLY) {
+    if (!file_) {
+        fail(errno);
+    }
+    std::string preamble(journal_signature);
+    put(preamble, format_version);
+    write(preamble);
+    record_.assign(record_head_bytes, '\0');
+    for_each_field(manifest, format_version, [&](char const* name, auto const& field) {
+        put_text(record_, name);
+        put_text(record_, fmt::to_string(field));
+    });
+    write_record();
 }
 
-JournalWriter::~JournalWriter() = default;
+void JournalWriter::fail(int cause) const {
+    throw EnvironmentError(
+        fmt::format("cannot write {}: {}. The earlier results are safe; mend that and give the "
+                    "same command again",
+                    path_.string(), std::strerror(cause)));
+}
+
+void JournalWriter::write(std::string_view bytes) {
+    size_ += bytes.size();
+    if (!io::write_all(file_.number(), bytes)) {
+        fail(errno);
+    }
+}
+
+void JournalWriter::write_record() {
+    auto const payload = std::string_view(record_).substr(record_head_bytes);
+    ensure(payload.size() <= max_payload_bytes, "a journal record can be read back");
+    std::string head(record_marker);
+    put(head, static_cast<std::uint32_t>(payload.size()));
+    put(head, Fingerprint(payload).checksum);
+    std::ranges::copy(head, record_.begin());
+    write(record_);
+}
 
 void JournalWriter::publish() {
-    state_->reader.emplace(state_->draft.temporary_path());
-    state_->draft.commit();
-    sync_folder_of(state_->path);
-    state_->syncer = every(sync_period, [state = state_.get()] { state->sync(); });
+    reader_.emplace(draft_.temporary_path());
+    draft_.commit();
+    sync_folder_of(path_);
+    syncer_ = every(std::chrono::milliseconds(500), [this] {
+        if (is_unsynced_.exchange(false) && fdatasync(file_.number()) != 0) {
+            sync_failure_ = errno;
+        }
+    });
 }
 
 void JournalWriter::append(Results const& results, double seconds) {
-    auto& state = *state_;
-    if (state.sync_failure != 0) {
-        state.fail(state.sync_failure);
+    constexpr std::uint64_t extent_bytes = std::uint64_t{1} << 16;
+    if (sync_failure_ != 0) {
+        fail(sync_failure_);
     }
-    if (state.extents.empty() || state.size - state.extents.back().begin >= extent_bytes) {
-        state.extents.push_back({state.size, state.size});
+    if (extents_.empty() || size_ - extents_.back().begin >= extent_bytes) {
+        extents_.push_back({size_, size_});
     }
-    journal_format::encode_record(state.record, results, seconds);
-    state.write_all(state.record);
-    state.is_unsynced = true;
-
-    auto& extent = state.extents.back();
-    extent.end = state.size;
-    for (auto const task : results.tasks) {
-        extent.include(task);
+    auto& extent = extents_.back();
+    auto const put_task = [&](Task task) {
+        put(record_, task);
+        extent.least = std::min(extent.least, task);
+        extent.greatest = std::max(extent.greatest, task);
+    };
+    record_.assign(record_head_bytes, '\0');
+    put(record_, seconds);
+    put(record_, static_cast<std::uint32_t>(results.tasks.size()));
+    put(record_, static_cast<std::uint32_t>(results.failures.size()));
+    std::ranges::for_each(results.tasks, put_task);
+    record_ += bytes_of(results.values);
+    for (auto const& [task, message] : results.failures) {
+        put_task(task);
+        put_text(record_, message);
     }
-    for (auto const& failure : results.failures) {
-        extent.include(failure.task);
+    for (auto const& [task, bytes] : results.attachments) {
+        put_task(task);
+        put_text(record_, bytes);
+        extent.largest_attachment = std::max(extent.largest_attachment, bytes.size());
     }
-    for (auto const& attachment : results.attachments) {
-        extent.largest_attachment = std::max(extent.largest_attachment, attachment.bytes.size());
-    }
+    write_record();
+    is_unsynced_ = true;
+    extent.end = size_;
 }
 
 std::size_t JournalWriter::largest_attachment(Task first, Task last) const {
     std::size_t largest = 0;
-    for (auto const& extent : state_->extents) {
+    for (auto const& extent : extents_) {
         largest = std::max(largest, extent.overlaps(first, last) ? extent.largest_attachment : 0);
     }
     return largest;
 }
 
-void JournalWriter::read_back(Task first, Task last, ResultsVisitor const& visit) const {
-    auto& reader = state_->reader.value();
-    reader.catch_up();
-    for (auto const& extent : state_->extents) {
+void JournalWriter::read_back(Task first, Task last, ResultsVisitor const& visit) {
+    reader_.value().catch_up();
+    for (auto const& extent : extents_) {
         if (extent.overlaps(first, last)) {
-            reader.read(visit, extent.begin, extent.end);
+            reader_->read(visit, extent.begin, extent.end);
         }
     }
 }

@@ -6,10 +6,6 @@
 #include <limits>
 #include <set>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include "core/names.hpp"
 #include "system/raw_bytes.hpp"
 
 namespace epitome::experiments {
@@ -58,7 +54,7 @@ std::vector<Field> fields_of(Sweep const& sweep, std::span<std::size_t const> ke
 /// Drops the prefix of users' options. A name that another column has gets "option_" in front, and
 /// the workload's keys come first in that.
 void give_distinct_names(Plan const& plan, std::initializer_list<std::vector<Field>*> lists) {
-    auto const sizes = plan.workload().size_names();
+    auto const sizes = plan.workload().size_names;
     std::set<std::string> taken(sizes.begin(), sizes.end());
     taken.insert({"task", "method", "repeat", "rank", "count", "message"});
     auto figures = plan.figures();
@@ -98,57 +94,42 @@ std::string cells_of(Settings const& settings, std::span<std::size_t const> keys
     return cells;
 }
 
-std::string joined_names(std::vector<Field> const& fields) {
-    return fmt::to_string(fmt::join(names_of(fields), ","));
-}
-
 }  // namespace
 
 KeyColumns::KeyColumns(Plan const& plan, Fitness const& fitness)
-    : plan_(plan),
+    : method_field(field_of(plan.methods(), 0)),
+      plan_(plan),
       fitness_(fitness),
-      method_field_(field_of(plan.methods(), 0)),
       instance_keys_(plan.instances().given_keys()) {
-    method_field_.name = "method";
+    method_field.name = "method";
     auto method_keys = plan.methods().given_keys();
     method_keys.erase(method_keys.begin());  // The name.
-    instance_fields_ = fields_of(plan.instances(), instance_keys_);
-    method_fields_ = fields_of(plan.methods(), method_keys);
-    give_distinct_names(plan, {&instance_fields_, &method_fields_});
-    instance_cells_ = cells_of(plan.shown_instance(0), instance_keys_, instance_fields_);
+    instance_fields = fields_of(plan.instances(), instance_keys_);
+    method_fields = fields_of(plan.methods(), method_keys);
+    give_distinct_names(plan, {&instance_fields, &method_fields});
+    instance_cells_ = cells_of(plan.shown_instance(0), instance_keys_, instance_fields);
     for (std::size_t method = 0; method < plan.methods().size(); ++method) {
         auto const settings = plan.methods().at(method);
-        put_cell(method_names_.emplace_back(), settings.text("name"), method_field_.bytes);
-        method_cells_.push_back(cells_of(settings, method_keys, method_fields_));
+        put_cell(method_names_.emplace_back(), settings.text("name"), method_field.bytes);
+        method_cells_.push_back(cells_of(settings, method_keys, method_fields));
     }
     if (!fitness.sizes.empty()) {
-        for (auto const& name : plan.workload().size_names()) {
-            size_fields_.push_back({name, Field::Type::integer});
+        for (auto const& name : plan.workload().size_names) {
+            size_fields.push_back({name, Field::Type::integer});
         }
     }
 }
 
-std::vector<Field> KeyColumns::key_fields() const {
-    auto fields = instance_fields_;
-    fields.insert(fields.end(), method_fields_.begin(), method_fields_.end());
-    return fields;
-}
-
-std::string KeyColumns::instance_keys() const {
-    return joined_names(instance_fields_);
-}
-
-std::string KeyColumns::method_keys() const {
-    return joined_names(method_fields_);
-}
-
-std::string KeyColumns::size_columns() const {
-    return joined_names(size_fields_);
+Fields KeyColumns::around_keys(Fields before, Fields const& after) const {
+    for (auto const* const more : {&instance_fields, &method_fields, &after}) {
+        before.insert(before.end(), more->begin(), more->end());
+    }
+    return before;
 }
 
 void KeyColumns::put_sizes(std::string& row, std::size_t instance) const {
     auto const sizes = fitness_.sizes.find(instance);
-    for (std::size_t i = 0; i < size_fields_.size(); ++i) {
+    for (std::size_t i = 0; i < size_fields.size(); ++i) {
         bool const is_known = sizes != fitness_.sizes.end() && i < sizes->second.size();
         put<std::int64_t>(row, is_known ? sizes->second[i] : -1);
     }
@@ -157,8 +138,7 @@ void KeyColumns::put_sizes(std::string& row, std::size_t instance) const {
 void KeyColumns::put_keys(std::string& row, std::size_t instance, std::size_t method) {
     if (instance != instance_) {
         instance_ = instance;
-        instance_cells_ =
-            cells_of(plan_.shown_instance(instance), instance_keys_, instance_fields_);
+        instance_cells_ = cells_of(plan_.shown_instance(instance), instance_keys_, instance_fields);
     }
     row += instance_cells_;
     row += method_cells_[method];

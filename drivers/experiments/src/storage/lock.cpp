@@ -1,13 +1,14 @@
-#include "experiments/lock.hpp"
+#include "storage/lock.hpp"
 
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <optional>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -100,69 +101,63 @@ bool is_at(Descriptor const& file, io::Path const& path) {
 
 }  // namespace
 
-struct Lock::State {
-    io::Path path;
-    std::string holder = fmt::format("{} {} ", host_name(), getpid());
-    std::optional<Descriptor> file;
-    std::uint64_t count = 0;
-    std::jthread heartbeat;
-
-    void acquire(io::Path const& results) {
-        for (auto waited = 0ms;; waited += poll_period) {
-            if (!file.emplace(path, O_RDWR | O_CREAT)) {
-                refuse_unwritable(results);
-            }
-            auto const lock = kernel_lock(*file, F_OFD_SETLK);
-            if (lock == KernelLock::taken && waited < time_to_die) {
-                std::this_thread::sleep_for(poll_period);
-            } else if (has_living_holder(path, lock)) {
-                refuse_second_run(results);
-            } else if (!is_at(*file, path)) {
-                continue;
-            } else if (lock != KernelLock::taken) {
-                return;
-            } else if (unlink(path.c_str()) != 0) {  // A dead holder's lock goes with its file.
-                refuse_unwritable(results);
-            }
+void Lock::acquire(io::Path const& results) {
+    for (auto waited = 0ms;; waited += poll_period) {
+        if (!file_.emplace(path_, O_RDWR | O_CREAT)) {
+            refuse_unwritable(results);
+        }
+        auto const lock = kernel_lock(*file_, F_OFD_SETLK);
+        if (lock == KernelLock::taken && waited < time_to_die) {
+            std::this_thread::sleep_for(poll_period);
+        } else if (has_living_holder(path_, lock)) {
+            refuse_second_run(results);
+        } else if (!is_at(*file_, path_)) {
+            continue;
+        } else if (lock != KernelLock::taken) {
+            return;
+        } else if (unlink(path_.c_str()) != 0) {  // A dead holder's lock goes with its file.
+            refuse_unwritable(results);
         }
     }
+}
 
-    [[nodiscard]] bool is_ours() const { return read_note(path).starts_with(holder); }
+bool Lock::is_ours() const {
+    return read_note(path_).starts_with(holder_);
+}
 
-    bool beat() {
-        auto const note = fmt::format("{}{}\n", holder, ++count);
-        return pwrite(file->number(), note.data(), note.size(), 0) == std::ssize(note);
-    }
-};
+bool Lock::beat() {
+    auto const note = fmt::format("{}{}\n", holder_, ++count_);
+    return pwrite(file_->number(), note.data(), note.size(), 0) == std::ssize(note);
+}
 
-Lock::Lock(io::Path const& results) : state_(std::make_unique<State>()) {
-    state_->path = lock_path(results);
-    state_->acquire(results);
-    if (!state_->beat()) {
+Lock::Lock(io::Path const& results)
+    : path_(lock_path(results)), holder_(fmt::format("{} {} ", host_name(), getpid())) {
+    acquire(results);
+    if (!beat()) {
         int const cause = errno;
-        unlink(state_->path.c_str());
+        unlink(path_.c_str());
         errno = cause;
         refuse_unwritable(results);
     }
-    state_->heartbeat = every(beat_period, [state = state_.get()] {
-        if (state->is_ours() && state->beat()) {
-            fdatasync(state->file->number());
+    heartbeat_ = every(beat_period, [this] {
+        if (is_ours() && beat()) {
+            fdatasync(file_->number());
         }
     });
 }
 
 Lock::~Lock() {
-    state_->heartbeat = {};
-    if (state_->is_ours()) {
-        unlink(state_->path.c_str());
+    heartbeat_ = {};
+    if (is_ours()) {
+        unlink(path_.c_str());
     }
 }
 
 void Lock::verify() const {
-    if (!state_->is_ours()) {
+    if (!is_ours()) {
         throw EnvironmentError(fmt::format(
             "{} was removed or taken over by another run, so this one leaves the results alone",
-            state_->path.string()));
+            path_.string()));
     }
 }
 

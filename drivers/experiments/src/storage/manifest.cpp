@@ -1,11 +1,19 @@
-#include "experiments/manifest.hpp"
+#include "storage/manifest.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <ctime>
+#include <fstream>
 #include <set>
 #include <sstream>
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include "core/text.hpp"
+#include "epitome/core/version.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -19,7 +27,33 @@ void unite(std::string& list, std::string const& other) {
     list = fmt::to_string(fmt::join(items, ","));
 }
 
+std::string processor_name() {
+    std::ifstream processors("/proc/cpuinfo");
+    for (std::string line; std::getline(processors, line);) {
+        if (line.starts_with("model name")) {
+            std::erase(line, ',');
+            return std::string(trimmed(line.substr(line.find(':') + 1)));
+        }
+    }
+    return "unknown";
+}
+
 }  // namespace
+
+Provenance survey(parallel::MpiTeam const& team, int threads) {
+    auto const of_all_ranks = [&](std::string const& own) {
+        auto const all = team.gather(own);
+        return fmt::to_string(fmt::join(std::set(all.begin(), all.end()), ","));
+    };
+    auto const* const name_in_slurm = std::getenv("SLURMD_NODENAME");
+    return {.version = std::string(version()),
+            .ranks = team.size(),
+            .threads = threads,
+            .hosts = of_all_ranks(name_in_slurm != nullptr ? name_in_slurm : host_name()),
+            .processor = of_all_ranks(processor_name()),
+            .vector_target = of_all_ranks(std::string(vector_target())),
+            .start_time = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))};
+}
 
 void Provenance::include(Provenance const& other) {
     unite(version, other.version);

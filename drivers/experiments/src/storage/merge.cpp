@@ -1,5 +1,3 @@
-#include "experiments/merge.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -10,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "config/yaml.hpp"
+#include "experiments/stored_runs.hpp"
 #include "storage/store.hpp"
 
 namespace epitome::experiments {

@@ -2,20 +2,34 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "experiments/journal.hpp"
-#include "experiments/overview.hpp"
+#include "experiments/observer.hpp"
 #include "hdf5/records.hpp"
+#include "storage/journal.hpp"
 #include "storage/ledger.hpp"
 
 namespace epitome::experiments {
 
 inline constexpr std::string_view results_format = "epitome-results";
 
+[[nodiscard]] inline hdf5::Field task_field() {
+    return {"task", hdf5::Field::Type::integer};
+}
+
+[[nodiscard]] inline hdf5::Field message_field() {
+    return {"message", hdf5::Field::Type::text, parallel::max_message_bytes};
+}
+
+/// The columns of a task's row. Version 1 lacks the last.
+[[nodiscard]] std::vector<hdf5::Field> row_fields(std::span<std::string const> figures);
+
 /// Sorts the journal's tasks into a new file, in memory that does not grow with their number.
 Overview write_results(io::Path const& path, Plan const& plan, Manifest const& manifest,
-                       Ledger const& ledger, JournalWriter const& journal);
+                       Ledger const& ledger, JournalWriter& journal);
 
 /// On some damaged files the HDF5 library crashes, or loops for ever. So a child process reads the
 /// file first, within a limit on its processor time. Throws InputError if that process dies.

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <stdexcept>
 #include <utility>
+#include <variant>
 
 #include <fmt/format.h>
 
@@ -65,10 +67,6 @@ private:
     std::uint64_t next_ = 0;
     std::string block_;
 };
-
-Field task_field() {
-    return {"task", Field::Type::integer};
-}
 
 /// Gives the kept answers of tasks that are asked for in order.
 class AnswerCursor {
@@ -157,17 +155,14 @@ void ResultsReader::read(ResultsVisitor const& visit) const {
 }
 
 void ResultsReader::read_trials(ResultsVisitor const& visit) const {
-    std::vector<Field> fields = {task_field()};
-    for (auto const& figure : split_at_commas(attribute<std::string>("figures"))) {
-        fields.push_back({figure, Field::Type::real});
-    }
-    fields.push_back({"seconds", Field::Type::real});
-    auto const reals = fields.size() - 1;
-    fields.push_back({"rank", Field::Type::integer});
+    auto fields = row_fields(split_at_commas(attribute<std::string>("figures")));
+    auto const reals = fields.size() - 2;
+    fields.insert(fields.begin(), task_field());
     std::optional<AnswerCursor> answers;
     if (version_ >= 2) {
-        fields.push_back({"peak_mb", Field::Type::real});
         answers.emplace(file_);
+    } else {
+        fields.pop_back();
     }
     Results results;
     std::size_t bytes = 0;
@@ -202,8 +197,7 @@ void ResultsReader::read_trials(ResultsVisitor const& visit) const {
 
 void ResultsReader::read_failures(ResultsVisitor const& visit) const {
     constexpr std::size_t failures_at_a_time = block_bytes / parallel::max_message_bytes;
-    Cursor failures(file_, "failures",
-                    {task_field(), {"message", Field::Type::text, parallel::max_message_bytes}});
+    Cursor failures(file_, "failures", {task_field(), message_field()});
     for (Results results; !failures.is_at_end();) {
         ByteReader row(failures.take());
         auto const task = row.take<Task>();

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "core/names.hpp"
 #include "storage/kept.hpp"
 #include "storage/key_columns.hpp"
 #include "storage/results_file.hpp"
@@ -24,7 +26,7 @@ constexpr std::size_t max_failures_listed = 3;
 /// What the journal holds on some consecutive tasks.
 class Window {
 public:
-    Window(JournalWriter const& journal, Task first, Task last, std::size_t row_width)
+    Window(JournalWriter& journal, Task first, Task last, std::size_t row_width)
         : first_(first), width_(row_width), values_((last - first) * width_), found_(last - first) {
         auto const is_inside = [&](Task task) { return task >= first && task < last; };
         journal.read_back(first, last, [&](Results const& results, double /*seconds*/) {
@@ -117,10 +119,8 @@ private:
 
 void write_skipped(hdf5::RecordWriter& file, Plan const& plan, Fitness const& fitness,
                    KeyColumns& columns) {
-    auto fields = columns.key_fields();
-    fields.insert(fields.begin(), columns.method_field());
-    fields.push_back({"count", Field::Type::integer});
-    fields.push_back({"message", Field::Type::text, parallel::max_message_bytes});
+    auto const fields = columns.around_keys({columns.method_field},
+                                            {{"count", Field::Type::integer}, message_field()});
     auto const table = file.add_table("skipped", fields, fitness.skipped.size());
     for (auto const& [setting, reason] : fitness.skipped) {
         auto const [instance, method] = setting;
@@ -141,24 +141,18 @@ public:
     Tables(hdf5::RecordWriter& file, Plan const& plan, KeyColumns& columns,
            Progress const& progress)
         : file_(file), plan_(plan), columns_(columns), summary_(plan, columns, file) {
-        auto fields = columns_.key_fields();
-        fields.insert(fields.begin(), {{"task", Field::Type::integer},
-                                       columns_.method_field(),
-                                       {"repeat", Field::Type::integer}});
-        fields.push_back({"message", Field::Type::text, parallel::max_message_bytes});
-        failures_ = file.add_table("failures", fields, progress.failed);
-        fields.pop_back();
-        for (auto const& figure : plan.figures()) {
-            fields.push_back({figure, Field::Type::real});
-        }
-        fields.push_back({"seconds", Field::Type::real});
-        fields.push_back({"rank", Field::Type::integer});
-        fields.push_back({"peak_mb", Field::Type::real});
-        fields.insert(fields.end(), columns_.size_fields().begin(), columns_.size_fields().end());
+        Fields const leading = {
+            task_field(), columns.method_field, {"repeat", Field::Type::integer}};
+        failures_ = file.add_table("failures", columns.around_keys(leading, {message_field()}),
+                                   progress.failed);
+        auto fields = columns.around_keys(leading, row_fields(plan.figures()));
+        fields.insert(fields.end(), columns.size_fields.begin(), columns.size_fields.end());
         trials_ = file.add_table("trials", fields, progress.done);
-        file.set_attribute("instance_keys", columns_.instance_keys());
-        file.set_attribute("method_keys", columns_.method_keys());
-        file.set_attribute("size_columns", columns_.size_columns());
+        for (auto const& [name, listed] : {std::pair("instance_keys", &columns.instance_fields),
+                                           std::pair("method_keys", &columns.method_fields),
+                                           std::pair("size_columns", &columns.size_fields)}) {
+            file.set_attribute(name, fmt::to_string(fmt::join(names_of(*listed), ",")));
+        }
     }
 
     void add_trial(Task task, std::span<double const> values) {
@@ -209,7 +203,7 @@ private:
     std::vector<std::string> first_failures_;
 };
 
-std::uint64_t window_size(JournalWriter const& journal, Task first) {
+std::uint64_t window_size(JournalWriter& journal, Task first) {
     std::uint64_t tasks = most_window_tasks;
     while (tasks > 1 &&
            tasks * journal.largest_attachment(first, first + tasks) > most_window_bytes) {
@@ -232,8 +226,19 @@ void write_attributes(hdf5::RecordWriter& file, Plan const& plan, Manifest const
 
 }  // namespace
 
+std::vector<Field> row_fields(std::span<std::string const> figures) {
+    Fields fields;
+    for (auto const& figure : figures) {
+        fields.push_back({figure, Field::Type::real});
+    }
+    fields.insert(fields.end(), {{"seconds", Field::Type::real},
+                                 {"rank", Field::Type::integer},
+                                 {"peak_mb", Field::Type::real}});
+    return fields;
+}
+
 Overview write_results(io::Path const& path, Plan const& plan, Manifest const& manifest,
-                       Ledger const& ledger, JournalWriter const& journal) {
+                       Ledger const& ledger, JournalWriter& journal) {
     auto const& progress = ledger.progress();
     hdf5::RecordWriter file(path);
     write_attributes(file, plan, manifest, progress);

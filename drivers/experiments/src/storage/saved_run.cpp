@@ -1,6 +1,7 @@
 #include "storage/saved_run.hpp"
 
-#include <utility>
+#include <filesystem>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -18,7 +19,7 @@ void naming_the_journal(bool has_journal, Read const& read) {
     try {
         read();
     } catch (InputError const& error) {
-        if (!has_journal || dynamic_cast<Renumbering::Misfit const*>(&error) != nullptr ||
+        if (!has_journal || dynamic_cast<Misfit const*>(&error) != nullptr ||
             dynamic_cast<MeasureFailed const*>(&error) != nullptr) {
             throw;
         }

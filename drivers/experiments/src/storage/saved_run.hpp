@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
 
-#include "experiments/journal.hpp"
 #include "experiments/observer.hpp"
+#include "storage/journal.hpp"
 
 namespace epitome::experiments {
 

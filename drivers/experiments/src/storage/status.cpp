@@ -1,10 +1,10 @@
-#include "experiments/status.hpp"
-
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/format.h>
 
-#include "experiments/lock.hpp"
+#include "experiments/stored_runs.hpp"
+#include "storage/lock.hpp"
 #include "storage/results_file.hpp"
 #include "storage/saved_run.hpp"
 

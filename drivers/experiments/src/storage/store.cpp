@@ -1,7 +1,7 @@
 #include "storage/store.hpp"
 
+#include <filesystem>
 #include <functional>
-#include <memory>
 #include <utility>
 
 #include <fmt/format.h>
@@ -44,7 +44,7 @@ template <class Action>
 auto keeping_old_results(io::Path const& results, Action const& action) {
     try {
         return action();
-    } catch (Renumbering::Misfit const& error) {
+    } catch (Misfit const& error) {
         throw InputError(
             fmt::format("{}. Nothing was changed. Name another output with -o or, to give up "
                         "those trials, remove {} and any journal beside it",
@@ -60,12 +60,7 @@ double carry_over(SavedRun const& run, Plan const& plan, Manifest const& manifes
                   Ledger const& known, Messenger const& warn, Repairs const& repairs,
                   ResultsVisitor const& take) {
     auto const open_file = [&](Manifest const& stored, io::Path const& source) {
-        auto renumbering = std::make_shared<Renumbering>(stored, source, plan, manifest, repairs);
-        return [&, renumbering](Results const& results, double /*seconds*/) {
-            if (auto const kept = renumbering->apply(results, known); kept.size() > 0) {
-                take(kept, 0);
-            }
-        };
+        return renumbering(stored, source, plan, manifest, repairs, known, take);
     };
     return run.read(open_file, warn);
 }

@@ -4,13 +4,14 @@
 /// ever stored: each is replaced only by renaming, and only by a file that holds all of its trials.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "core/stopwatch.hpp"
-#include "experiments/journal.hpp"
-#include "experiments/lock.hpp"
-#include "experiments/overview.hpp"
+#include "experiments/observer.hpp"
+#include "storage/journal.hpp"
 #include "storage/ledger.hpp"
+#include "storage/lock.hpp"
 #include "storage/renumbering.hpp"
 #include "storage/saved_run.hpp"
 

@@ -1,7 +1,6 @@
 #include "storage/summary.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "system/raw_bytes.hpp"
 
@@ -14,16 +13,14 @@ constexpr std::size_t max_settings_listed = 40;
 
 std::vector<Field> summary_fields(KeyColumns const& columns,
                                   std::vector<std::string> const& figures) {
-    auto fields = columns.key_fields();
-    fields.insert(fields.begin(), columns.method_field());
-    fields.push_back({"count", Field::Type::integer});
+    auto fields = columns.around_keys({columns.method_field}, {{"count", Field::Type::integer}});
     for (auto const& figure : figures) {
         fields.push_back({figure + "_count", Field::Type::integer});
         for (auto const* const statistic : {"_mean", "_sd", "_low", "_high"}) {
             fields.push_back({figure + statistic, Field::Type::real});
         }
     }
-    fields.insert(fields.end(), columns.size_fields().begin(), columns.size_fields().end());
+    fields.insert(fields.end(), columns.size_fields.begin(), columns.size_fields.end());
     return fields;
 }
 

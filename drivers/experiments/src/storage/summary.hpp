@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "experiments/moments.hpp"
-#include "experiments/overview.hpp"
+#include "experiments/observer.hpp"
 #include "storage/key_columns.hpp"
+#include "storage/moments.hpp"
 
 namespace epitome::experiments {
 

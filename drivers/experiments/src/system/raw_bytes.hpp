@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,11 +20,6 @@ void put(std::string& bytes, Number number) {
 template <class Number>
 [[nodiscard]] std::string_view bytes_of(std::vector<Number> const& numbers) {
     return {reinterpret_cast<char const*>(numbers.data()), numbers.size() * sizeof(Number)};
-}
-
-template <class Number>
-void put_all(std::string& bytes, std::vector<Number> const& numbers) {
-    bytes += bytes_of(numbers);
 }
 
 /// Its length, then its bytes.

@@ -1,8 +1,7 @@
 #include "workloads/consensus_method.hpp"
 
-#include <algorithm>
 #include <map>
-#include <utility>
+#include <variant>
 
 #include <fmt/format.h>
 
@@ -14,11 +13,10 @@ namespace epitome::experiments {
 namespace {
 
 std::vector<std::optional<std::size_t>> families_in(Settings const& method, std::size_t inputs,
-                                                    WholeInputs const& whole) {
+                                                    std::vector<std::string> names) {
     if (!method.has("family")) {
         return {};
     }
-    auto names = whole.names;
     while (names.size() < inputs) {
         names.push_back(fmt::format("input {}", names.size() + 1));
     }
@@ -78,7 +76,7 @@ void check_consensus(Settings const& method, std::size_t inputs, WholeInputs con
                                           max_consensus_inputs, inputs));
     }
     try {
-        (void)families_in(method, inputs, whole);
+        std::ignore = families_in(method, inputs, whole.names);
     } catch (InputError const& misfit) {
         method.reject("family", misfit.message().worded(as_key));
     }
@@ -94,7 +92,7 @@ Consensus consensus_of(CorrespondenceSet const& inputs, WholeInputs const& whole
         }
     }
     return consensus(alignments, {.one_to_one = one_to_one,
-                                  .families = families_in(method, inputs.size(), whole),
+                                  .families = families_in(method, inputs.size(), whole.names),
                                   .execution = execution});
 }
 

@@ -15,23 +15,15 @@ Correspondence images_of(NumberedProblem const& problem, std::size_t k) {
                             : Correspondence(images.begin(), images.end());
 }
 
-Argument distinct_inputs(NumberedProblem const& problem) {
-    std::vector<Element> images;
-    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
-        auto const row = images_of(problem, k);
-        images.insert(images.end(), row.begin(), row.end());
-    }
-    return array_argument<Element>(images, {problem.inputs.size(), problem.sources.size()});
-}
-
-Argument repeated_inputs(NumberedProblem const& problem) {
+/// Each input once, or else as often as it counts.
+Argument inputs_of(NumberedProblem const& problem, bool are_distinct) {
     constexpr double most_repeated_images = 2e8;
     auto const& inputs = problem.inputs;
     Weight unit = problem.weight_scale;
     for (Weight const weight : inputs.weights()) {
         unit = std::gcd(unit, weight);
     }
-    auto const rows = static_cast<std::size_t>(inputs.total_weight() / unit);
+    std::size_t const rows = are_distinct ? inputs.size() : inputs.total_weight() / unit;
     if (rows > inputs.size() &&
         static_cast<double>(rows * problem.sources.size()) > most_repeated_images) {
         throw InputError(
@@ -43,7 +35,7 @@ Argument repeated_inputs(NumberedProblem const& problem) {
     images.reserve(rows * problem.sources.size());
     for (std::size_t k = 0; k < inputs.size(); ++k) {
         auto const row = images_of(problem, k);
-        for (Weight copy = 0; copy < inputs.weights()[k] / unit; ++copy) {
+        for (Weight copy = 0; copy < (are_distinct ? 1 : inputs.weights()[k] / unit); ++copy) {
             images.insert(images.end(), row.begin(), row.end());
         }
     }
@@ -71,18 +63,10 @@ Argument whole_reference(NumberedProblem const& problem) {
 
 }  // namespace
 
-Signature median_signature() {
-    return {{"input"},
-            {"weights", "targets", "distance", "attributes", "source_graph", "target_graph"},
-            {"reference", "undecided"},
-            true};
-}
-
 Argument median_argument(NumberedProblem const& problem, std::string_view name,
                          Settings const& method, std::span<std::string const> extras) {
     if (name == "input") {
-        return std::ranges::count(extras, "weights") == 0 ? repeated_inputs(problem)
-                                                          : distinct_inputs(problem);
+        return inputs_of(problem, std::ranges::count(extras, "weights") > 0);
     }
     if (name == "weights") {
         return weights_of(problem);
@@ -93,9 +77,8 @@ Argument median_argument(NumberedProblem const& problem, std::string_view name,
     if (name == "distance") {
         return text_argument(method.text("distance"));
     }
-    if (auto const& all = problem.attributes; name == "attributes") {
-        return all.rows() > 0 ? array_argument(all.values(), {all.rows(), all.columns()})
-                              : Argument();
+    if (name == "attributes") {
+        return matrix_argument(problem.attributes);
     }
     if (name == "reference") {
         return problem.reference ? whole_reference(problem) : Argument();

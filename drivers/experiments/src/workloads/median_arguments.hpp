@@ -1,12 +1,14 @@
 /// What users' code gets of a median's problem.
 #pragma once
 
+#include <span>
+#include <string>
+#include <string_view>
+
 #include "epitome/jobs/numbered_problem.hpp"
 #include "experiments/workload.hpp"
 
 namespace epitome::experiments {
-
-[[nodiscard]] Signature median_signature();
 
 /// Code that does not take the `weights` gets each input as often as it counts, so that it solves
 /// the same problem without knowing of them.

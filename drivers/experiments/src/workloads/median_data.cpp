@@ -7,14 +7,15 @@
 #include <variant>
 
 #include <fmt/format.h>
-#include <boost/serialization/utility.hpp>
 
 #include "epitome/jobs/median_job.hpp"
-#include "experiments/bytes.hpp"
+#include "epitome/match/match.hpp"
+#include "io/match_input.hpp"
 #include "io/median_input.hpp"
 #include "median/job/graph_problem.hpp"
 #include "settings/option_keys.hpp"
-#include "workloads/median_graphs.hpp"
+#include "system/fingerprint.hpp"
+#include "workloads/bytes.hpp"
 
 namespace epitome {
 
@@ -23,10 +24,27 @@ void serialize(Archive& archive, Proposal& pair, unsigned /*version*/) {
     archive& pair.source& pair.target& pair.confidence;
 }
 
+template <class Archive>
+void serialize(Archive& archive, Attribute& attribute, unsigned /*version*/) {
+    archive& attribute.name& attribute.numbers& attribute.labels;
+}
+
+template <class Archive>
+void serialize(Archive& archive, AttributedGraph& graph, unsigned /*version*/) {
+    auto dimensions = graph.positions.columns();
+    std::vector<double> positions(graph.positions.values().begin(), graph.positions.values().end());
+    archive& graph.nodes& dimensions& positions& graph.node_attributes& graph.edges& graph
+        .edge_attributes& graph.directed;
+    if constexpr (Archive::is_loading::value) {
+        graph.positions = {std::move(positions), graph.nodes, dimensions};
+    }
+}
+
 }  // namespace epitome
 
 namespace epitome::experiments {
 
+/// The members that release 1.0 had, and that the fingerprint covers.
 template <class Archive>
 void serialize(Archive& archive, MedianShape& shape, unsigned /*version*/) {
     archive& shape.sources& shape.targets& shape.holds_rankings& shape.has_attributes& shape
@@ -54,45 +72,6 @@ struct Packed {
             source_graph& target_graph& has_reference& reference.pairs& reference.size;
     }
 };
-
-/// What release 1.0 did not pack. It follows the bytes that the checksum covers.
-struct Supplement {
-    bool has_ties_or_gaps = false;
-    std::vector<ElementPair> undecided;
-    WholeInputs whole;
-    std::string graphs;  ///< With their attributes.
-
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-        archive& has_ties_or_gaps& undecided& whole.names& whole.alignments& graphs;
-    }
-};
-
-/// The start of a supplement, for those who need no more.
-struct SupplementHead {
-    bool has_ties_or_gaps = false;
-
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-        archive& has_ties_or_gaps;
-    }
-};
-
-std::string bytes_of_supplement(Supplement const& supplement) {
-    auto bytes = to_bytes(supplement);
-    return bytes + to_bytes(std::uint64_t{bytes.size()});
-}
-
-/// It is found from the end, by its length, so that the inputs need not be unpacked. `Start` is
-/// the supplement or its head.
-template <class Start = Supplement>
-Start supplement_in(std::string_view bytes) {
-    std::uint64_t length = 0;
-    from_bytes(bytes.substr(bytes.size() - sizeof length), length);
-    Start start{};
-    from_bytes(bytes.substr(bytes.size() - sizeof length - length), start);
-    return start;
-}
 
 template <class T>
 std::vector<T> copy_of(std::span<T const> values) {
@@ -147,7 +126,9 @@ NumberedProblem numbered(NamedProblem named) {
     return problem;
 }
 
-std::string pack(NumberedProblem const& problem) {
+/// The fingerprint is that of what release 1.0 packed, so that its runs resume.
+DataSet pack(NumberedProblem const& problem, WholeInputs const& whole,
+             std::vector<Message> warnings) {
     auto const& inputs = problem.inputs;
     auto const& targets = problem.targets;
     bool const is_complete = std::ranges::count(inputs.images().values(), unmatched) == 0;
@@ -167,7 +148,13 @@ std::string pack(NumberedProblem const& problem) {
     for (Element i = 0; !targets.are_counted() && std::cmp_less(i, targets.size()); ++i) {
         packed.target_names.push_back(targets[i]);
     }
-    return to_bytes(shape, packed);
+    std::ranges::copy(problem.warnings, std::back_inserter(warnings));
+    auto const graphs = problem.graphs ? *problem.graphs : AttributedGraphs();
+    auto fingerprint = Fingerprint(to_bytes(shape, packed)).text();
+    return {to_bytes(shape, problem.rankings.has_value(), inputs.size(), packed,
+                     packed.reference.undecided, whole.names, whole.alignments,
+                     problem.graphs != nullptr, graphs.source, graphs.target),
+            std::move(warnings), std::move(fingerprint)};
 }
 
 /// The graphs on the inputs' elements, if both have attributes to add to their edges.
@@ -216,9 +203,37 @@ std::vector<std::string> files_to_swap(Settings const& instance, io::MedianFiles
     return swapped;
 }
 
+DataSet load_graph_pair(Settings const& instance) {
+    auto paths = instance.paths("pairs");
+    if (paths.size() != 2 && paths.size() != 3) {
+        instance.reject("pairs", "each pair is a source, a target and perhaps a reference");
+    }
+    paths.resize(3);
+    io::MatchFiles files{paths[0], paths[1], paths[2]};
+    set_options(instance, options_of(files.text));
+    GraphsToMatch graphs{
+        .ignore = instance.has("ignore") ? instance.names("ignore") : std::vector<std::string>(),
+        .base = instance.has("base") ? static_cast<int>(instance.integer("base")) : 0};
+    io::ReadingNotes notes;
+    io::read_graphs(files, graphs, notes);
+    auto const read = number_graphs(std::move(graphs));
+    auto problem =
+        problem_of({{1, read.graphs->source.nodes, unmatched}, read.graphs->target.nodes});
+    problem.reference = read.reference;
+    problem.warnings = read.warnings;
+    set_graphs(problem, *read.graphs);
+    // The fingerprint is that of all the bytes, as the graphs' attributes matter here.
+    auto data = pack(problem, {}, std::move(notes.warnings));
+    data.fingerprint.clear();
+    return data;
+}
+
 }  // namespace
 
 DataSet load_median_data(Settings const& instance) {
+    if (instance.has("pairs")) {
+        return load_graph_pair(instance);
+    }
     if (!instance.has("files")) {
         instance.reject("files", "a reference, attributes and graphs go with 'files'");
     }
@@ -236,7 +251,7 @@ DataSet load_median_data(Settings const& instance) {
         return std::holds_alternative<PairList>(input.content);
     });
     auto const graphs = std::pair(named.source_graph, named.target_graph);
-    auto const problem = numbered(std::move(named));
+    auto problem = numbered(std::move(named));
     if (auto const& first = problem.origins.front();
         problem.inputs.size() == 1 && first.count == 1) {
         instance.reject(
@@ -244,12 +259,8 @@ DataSet load_median_data(Settings const& instance) {
                                  "correspondence. Name a folder, or nest a list: [[a.rdf, b.rdf]]",
                                  first.name));
     }
-    notes.warnings.insert(notes.warnings.end(), problem.warnings.begin(), problem.warnings.end());
-    auto const supplement = bytes_of_supplement(
-        {problem.rankings.has_value(), problem.reference.value_or(Reference()).undecided,
-         whole_inputs(lists, problem),
-         bytes_of_graphs(graphs_of(graphs.first, graphs.second, problem).get())});
-    return {pack(problem) + supplement, std::move(notes.warnings), supplement.size()};
+    problem.graphs = graphs_of(graphs.first, graphs.second, problem);
+    return pack(problem, whole_inputs(lists, problem), std::move(notes.warnings));
 }
 
 std::optional<bool> starts_with_rankings(Settings const& instance) try {
@@ -266,24 +277,21 @@ std::optional<bool> starts_with_rankings(Settings const& instance) try {
 
 MedianShape shape_of_median_data(std::string_view bytes) {
     MedianShape shape;
-    from_bytes(bytes, shape);
-    shape.has_ties_or_gaps = supplement_in<SupplementHead>(bytes).has_ties_or_gaps;
+    from_bytes(bytes, shape, shape.has_ties_or_gaps, shape.inputs);
     return shape;
 }
 
-std::int64_t inputs_in_median_data(std::string_view bytes) {
+MedianData unpack_median_data(std::string_view bytes) {
     MedianShape shape;
     Packed packed;
-    from_bytes(bytes, shape, packed);
-    return std::ssize(packed.weights);
-}
-
-NumberedProblem unpack_median_data(std::string_view bytes) {
-    MedianShape shape;
-    Packed packed;
-    from_bytes(bytes, shape, packed);
+    WholeInputs whole;
+    bool has_whole_graphs = false;
+    AttributedGraphs graphs;
+    from_bytes(bytes, shape, shape.has_ties_or_gaps, shape.inputs, packed,
+               packed.reference.undecided, whole.names, whole.alignments, has_whole_graphs,
+               graphs.source, graphs.target);
     std::optional<RankingSet> rankings;
-    if (supplement_in<SupplementHead>(bytes).has_ties_or_gaps) {
+    if (shape.has_ties_or_gaps) {
         rankings.emplace(rankings_from(std::exchange(packed.images, {})), shape.sources,
                          packed.weights);
     }
@@ -297,9 +305,7 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
                        : ElementNames(packed.target_names),
         .weight_scale = packed.weight_scale,
         .rankings = std::move(rankings)};
-    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
-        problem.origins.push_back({fmt::format("input {}", k + 1)});
-    }
+    number_inputs(problem);
     if (shape.has_attributes) {
         auto const columns = packed.attributes.size() / shape.targets;
         problem.attributes = {std::move(packed.attributes), shape.targets, columns};
@@ -307,17 +313,42 @@ NumberedProblem unpack_median_data(std::string_view bytes) {
     if (shape.has_graphs) {
         problem.source_graph = std::move(packed.source_graph);
         problem.target_graph = std::move(packed.target_graph);
-        problem.graphs = graphs_in(supplement_in(bytes).graphs);
+    }
+    if (has_whole_graphs) {
+        problem.graphs = std::make_shared<AttributedGraphs const>(std::move(graphs));
     }
     if (packed.has_reference) {
         problem.reference = std::move(packed.reference);
-        problem.reference->undecided = supplement_in(bytes).undecided;
+    }
+    return {std::move(problem), std::move(whole)};
+}
+
+NumberedProblem problem_of(CorrespondenceSet inputs, CorrespondenceView truth) {
+    auto sources = ElementNames::counted_from(0, inputs.sources());
+    auto targets = ElementNames::counted_from(0, inputs.targets());
+    NumberedProblem problem{std::move(inputs), std::move(sources), std::move(targets)};
+    if (!truth.empty()) {
+        auto& reference = problem.reference.emplace();
+        for (Element source = 0; std::cmp_less(source, truth.size()); ++source) {
+            if (truth[source] != unmatched) {
+                reference.pairs.emplace_back(source, truth[source]);
+            }
+        }
+        reference.size = reference.pairs.size();
     }
     return problem;
 }
 
-WholeInputs whole_inputs_in_median_data(std::string_view bytes) {
-    return bytes.empty() ? WholeInputs() : supplement_in(bytes).whole;
+void set_graphs(NumberedProblem& problem, AttributedGraphs graphs) {
+    problem.source_graph = graphs.source.edges;
+    problem.target_graph = graphs.target.edges;
+    problem.graphs = std::make_shared<AttributedGraphs const>(std::move(graphs));
+}
+
+void number_inputs(NumberedProblem& problem) {
+    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+        problem.origins.push_back({fmt::format("input {}", k + 1)});
+    }
 }
 
 }  // namespace epitome::experiments

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <utility>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -14,7 +14,6 @@
 #include "epitome/ranking/mallows.hpp"
 #include "io/median_input.hpp"
 #include "settings/option_keys.hpp"
-#include "workloads/median_data.hpp"
 #include "workloads/median_graphs.hpp"
 
 namespace epitome::experiments {
@@ -22,43 +21,29 @@ namespace {
 
 constexpr double most_images = 2e9;
 
-NumberedProblem problem_of(CorrespondenceSet inputs, CorrespondenceView truth = {}) {
-    auto sources = ElementNames::counted_from(0, inputs.sources());
-    auto targets = ElementNames::counted_from(0, inputs.targets());
-    NumberedProblem problem{std::move(inputs), std::move(sources), std::move(targets)};
-    if (!truth.empty()) {
-        auto& reference = problem.reference.emplace();
-        for (Element source = 0; std::cmp_less(source, truth.size()); ++source) {
-            if (truth[source] != unmatched) {
-                reference.pairs.emplace_back(source, truth[source]);
-            }
-        }
-        reference.size = reference.pairs.size();
-    }
-    return problem;
+MedianData uniform(Settings const& instance, std::uint64_t seed) {
+    return {
+        problem_of(uniform_correspondences(instance.integer("n"), instance.integer("m"), seed))};
 }
 
-NumberedProblem uniform(Settings const& instance, std::uint64_t seed) {
-    return problem_of(uniform_correspondences(instance.integer("n"), instance.integer("m"), seed));
-}
-
-NumberedProblem noisy(Settings const& instance, std::uint64_t seed) {
+MedianData noisy(Settings const& instance, std::uint64_t seed) {
     auto made = noisy_correspondences(instance.integer("n"), instance.integer("m"), seed,
                                       {instance.real("noise"), instance.real("unmatched")});
-    return problem_of(std::move(made.inputs), made.truth);
+    return {problem_of(std::move(made.inputs), made.truth)};
 }
 
-NumberedProblem graphs(Settings const& instance, std::uint64_t seed) {
+MedianData graphs(Settings const& instance, std::uint64_t seed) {
     auto made = random_graph_pair(
         instance.integer("n"), instance.has("matchers") ? 1 : instance.integer("m"), seed,
         {instance.real("noise"), instance.real("edge_noise"), instance.real("degree"),
          static_cast<std::size_t>(instance.integer("dimension"))});
     auto problem = problem_of(std::move(made.inputs), made.truth);
-    problem.graphs = std::make_shared<AttributedGraphs const>(graphs_of(made));
+    set_graphs(problem, graphs_of(made));
     problem.attributes = std::move(made.target_attributes);
-    problem.source_graph = std::move(made.source_graph);
-    problem.target_graph = std::move(made.target_graph);
-    return problem;
+    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+        problem.origins.push_back({graph_pair_matchers[k % graph_pair_matchers.size()]});
+    }
+    return {std::move(problem), {}, std::move(made.seconds)};
 }
 
 MallowsOptions mallows_options_of(Settings const& instance) {
@@ -71,7 +56,7 @@ bool are_permutations(MallowsOptions const& options, std::size_t n) {
            (options.top == 0 || options.top >= n);
 }
 
-NumberedProblem mallows(Settings const& instance, std::uint64_t seed) {
+MedianData mallows(Settings const& instance, std::uint64_t seed) {
     auto const n = static_cast<std::size_t>(instance.integer("n"));
     auto const options = mallows_options_of(instance);
     auto made = mallows_rankings(n, instance.integer("m"), seed, options);
@@ -84,12 +69,12 @@ NumberedProblem mallows(Settings const& instance, std::uint64_t seed) {
         problem.sources = problem.targets = ElementNames::counted_from(0, n);
         problem.rankings = std::move(made.inputs);
     }
-    return problem;
+    return {std::move(problem)};
 }
 
 struct Generator {
     std::string_view name;
-    NumberedProblem (*make)(Settings const&, std::uint64_t);
+    MedianData (*make)(Settings const&, std::uint64_t);
     std::vector<std::string_view> keys;
     double most_elements = most_images;
     double most_noise = 1;
@@ -136,32 +121,49 @@ bool is_key_of_pairs(Key const& key) {
     return std::ranges::count(names, key.name) > 0;
 }
 
-/// The arrays are any inputs, any truth, and those of the graphs.
-NumberedProblem problem_on_graphs(std::span<Numbers const> arrays) {
-    auto const graphs = std::make_shared<AttributedGraphs const>(graphs_from(arrays.subspan(2)));
-    auto const& [source, target] = *graphs;
-    auto const truth = whole_numbers(arrays[1], "the generator");
-    if (!truth.empty() && truth.size() != source.nodes) {
+/// The arrays are the inputs as rows of images, and perhaps the true correspondence. Those of two
+/// graphs may follow, and then the first two may be empty.
+NumberedProblem problem_from(std::span<Numbers const> arrays) {
+    auto images = whole_numbers(arrays[0], "the generator");
+    auto const truth =
+        arrays.size() > 1 ? whole_numbers(arrays[1], "the generator") : Correspondence();
+    auto const graphs = arrays.size() > 2 ? graphs_from(arrays.subspan(2)) : AttributedGraphs();
+    std::size_t const sources = arrays.size() > 2 ? graphs.source.nodes : arrays[0].shape.back();
+    std::size_t const targets =
+        arrays.size() > 2 ? graphs.target.nodes
+                          : std::max<std::int64_t>(static_cast<std::int64_t>(sources),
+                                                   std::ranges::max(images) + std::int64_t{1});
+    if (!truth.empty() && truth.size() != sources) {
         throw InputError(fmt::format("the generator returned a truth of {} images for {} sources",
-                                     truth.size(), source.nodes));
+                                     truth.size(), sources));
     }
-    bool const has_inputs = !arrays[0].values.empty();
-    auto images = has_inputs ? Matrix(whole_numbers(arrays[0], "the generator"), arrays[0].shape[0],
-                                      source.nodes)
-                             : Matrix<Element>(1, source.nodes, unmatched);
-    auto problem = problem_of({std::move(images), target.nodes}, truth);
-    for (std::size_t k = 0; has_inputs && k < problem.inputs.size(); ++k) {
-        problem.origins.push_back({fmt::format("input {}", k + 1)});
+    auto rows = images.empty() ? Matrix<Element>(1, sources, unmatched)
+                               : Matrix(std::move(images), arrays[0].shape[0], sources);
+    auto problem = problem_of({std::move(rows), targets}, truth);
+    number_inputs(problem);
+    if (arrays.size() > 2) {
+        set_graphs(problem, graphs);
+        // The targets' numbers are what the distance attribute takes.
+        if (auto const& numbers = arrays[2 + (arrays.size() - 2) / 2 + 1];
+            !numbers.values.empty()) {
+            problem.attributes = {numbers.values, targets, numbers.shape.back()};
+        }
     }
-    // The targets' numbers are what the distance attribute takes.
-    auto const& numbers = arrays[2 + (arrays.size() - 2) / 2 + 1];
-    if (!numbers.values.empty()) {
-        problem.attributes = {numbers.values, target.nodes, numbers.shape.back()};
-    }
-    problem.source_graph = source.edges;
-    problem.target_graph = target.edges;
-    problem.graphs = graphs;
     return problem;
+}
+
+std::vector<std::string> matchers_of(Settings const& instance) {
+    return instance.has("matchers") ? instance.names("matchers") : MatchOptions().matchers;
+}
+
+/// `all` are the matchers for which that name stands.
+std::size_t count_matchers(Settings const& instance, std::vector<std::string> const& all) {
+    std::set<std::string> names;
+    for (auto const& name : matchers_of(instance)) {
+        auto const meant = name == "all" ? all : std::vector{name};
+        names.insert(meant.begin(), meant.end());
+    }
+    return names.size();
 }
 
 MedianShape shape_of_generated(Settings const& instance) {
@@ -187,92 +189,79 @@ MedianShape shape_of_generated(Settings const& instance) {
     if (instance.real("noise") > generator.most_noise) {
         instance.reject("noise", "noise is a share of the elements, from 0 to 1");
     }
-    if (generator.make == mallows) {
-        return {n, n, true, false, false, !are_permutations(mallows_options_of(instance), n)};
-    }
-    return {n, n, instance.real("unmatched") == 0, generator.makes_graphs, generator.makes_graphs};
+    std::size_t const inputs = instance.has("matchers") ? count_matchers(instance, matcher_names())
+                                                        : instance.integer("m");
+    bool const is_mallows = generator.make == mallows;
+    return {.sources = n,
+            .targets = n,
+            .holds_rankings = is_mallows || instance.real("unmatched") == 0,
+            .has_attributes = generator.makes_graphs,
+            .has_graphs = generator.makes_graphs,
+            .has_ties_or_gaps = is_mallows && !are_permutations(mallows_options_of(instance), n),
+            .inputs = inputs};
 }
 
 }  // namespace
 
-std::vector<Key> median_instance_keys() {
+Keys median_instance_keys() {
     NamedProblem problem;
     io::MedianFiles files;
-    auto keys = keys_of(options_of(problem) + options_of(files), Scope::data);
-    keys.insert(keys.begin(),
-                {{"files", Scope::data, Type::paths}, {"pairs", Scope::data, Type::paths}});
     auto matchers = matcher_names();
     matchers.insert(matchers.begin(), "all");
-    keys.insert(
-        keys.end(),
-        {
-            {.name = "generator",
-             .scope = Scope::instance,
-             .type = Type::text,
-             .choices = names_of(generators())},
-            {"n", Scope::instance, Type::integer, {}, 1, most_images},
-            {"m", Scope::instance, Type::integer, {}, 1, CorrespondenceSet::max_total_weight},
-            {"noise", Scope::instance, Type::real, "0.3"},
-            {"unmatched", Scope::instance, Type::real, "0", 0, 1},
-            {"edge_noise", Scope::instance, Type::real, "0.1", 0, 1},
-            {"degree", Scope::instance, Type::real, "4"},
-            {"dimension", Scope::instance, Type::integer, "3", 1, 1000},
-            {"dispersion", Scope::instance, Type::real, "0.8", 0, 1},
-            {"top", Scope::instance, Type::integer, "0", 0, most_images},
-            {"tied", Scope::instance, Type::real, "0", 0, 1},
-            {.name = "matchers",
-             .scope = Scope::instance,
-             .type = Type::names,
-             .choices = matchers},
-        });
-    return keys;
+    return Keys{{"files", Scope::data, Type::paths}, {"pairs", Scope::data, Type::paths}} +
+           keys_of(options_of(problem) + options_of(files), Scope::data) +
+           Keys{{"generator", Scope::instance, Type::text, {}, 0, 0, names_of(generators())},
+                {"n", Scope::instance, Type::integer, {}, 1, most_images},
+                {"m", Scope::instance, Type::integer, {}, 1, CorrespondenceSet::max_total_weight},
+                {"noise", Scope::instance, Type::real, "0.3"},
+                {"unmatched", Scope::instance, Type::real, "0", 0, 1},
+                {"edge_noise", Scope::instance, Type::real, "0.1", 0, 1},
+                {"degree", Scope::instance, Type::real, "4"},
+                {"dimension", Scope::instance, Type::integer, "3", 1, 1000},
+                {"dispersion", Scope::instance, Type::real, "0.8", 0, 1},
+                {"top", Scope::instance, Type::integer, "0", 0, most_images},
+                {"tied", Scope::instance, Type::real, "0", 0, 1},
+                {"matchers", Scope::instance, Type::names, {}, 0, 0, matchers}};
 }
 
 MedianShape shape_of_instances(Settings const& instance, std::string_view data) {
-    if (instance.has("pairs")) {
-        reject_unused_keys(instance, "pairs", is_key_of_pairs);
-        auto const problem = unpack_graph_pair(data);
-        return {.sources = problem.sources.size(),
-                .targets = problem.targets.size(),
-                .has_graphs = true};
-    }
-    if (!instance.has("files")) {
+    if (data.empty()) {
         return shape_of_generated(instance);
     }
-    reject_unused_keys(instance, "files", [](Key const& key) { return key.scope == Scope::data; });
-    return shape_of_median_data(data);
-}
-
-NumberedProblem make_median_problem(Settings const& instance, std::uint64_t seed,
-                                    std::string_view data) {
+    auto shape = shape_of_median_data(data);
     if (instance.has("pairs")) {
-        return unpack_graph_pair(data);
+        reject_unused_keys(instance, "pairs", is_key_of_pairs);
+        auto const graphs = unpack_median_data(data).problem.graphs;
+        shape.inputs = count_matchers(instance, matchers_that_suit(*graphs));
+    } else {
+        reject_unused_keys(instance, "files",
+                           [](Key const& key) { return key.scope == Scope::data; });
     }
-    return instance.has("files") ? unpack_median_data(data)
-                                 : generator_of(instance).make(instance, seed);
+    return shape;
 }
 
-NumberedProblem median_problem_from(std::span<Numbers const> arrays) {
-    if (arrays.size() > 2) {
-        return problem_on_graphs(arrays);
+MedianData make_median_data(Source const& source) {
+    auto const& [instance, seed, data, generated, own, execution] = source;
+    auto made = !generated.empty() ? MedianData{problem_from(generated)}
+                : data.empty()     ? generator_of(instance).make(instance, seed)
+                                   : unpack_median_data(data);
+    if (!instance.has("matchers") && !instance.has("pairs") &&
+        (generated.empty() || !generated.front().values.empty())) {
+        return made;
     }
-    auto images = whole_numbers(arrays.front(), "the generator");
-    auto const rows = arrays.front().shape.front();
-    auto const sources = arrays.front().shape.back();
-    auto const truth =
-        arrays.size() > 1 ? whole_numbers(arrays.back(), "the generator") : Correspondence();
-    if (arrays.size() > 1 && truth.size() != sources) {
-        throw InputError(fmt::format("the generator returned a truth of {} images for {} sources",
-                                     truth.size(), sources));
+    auto& problem = made.problem;
+    if (!problem.graphs) {
+        instance.reject("matchers", "matchers need a generator that returns graphs");
     }
-    auto const targets = std::max<std::int64_t>(static_cast<std::int64_t>(sources),
-                                                std::ranges::max(images) + std::int64_t{1});
-    auto problem =
-        problem_of({{std::move(images), rows, sources}, static_cast<std::size_t>(targets)}, truth);
-    for (std::size_t k = 0; k < rows; ++k) {
-        problem.origins.push_back({fmt::format("input {}", k + 1)});
+    auto const outputs = outputs_of(matchers_of(instance), *problem.graphs, seed, own, execution);
+    problem.inputs = correspondences_of(outputs, problem.targets.size());
+    problem.origins.clear();
+    MedianData matched{std::move(problem)};
+    for (auto const& output : outputs) {
+        matched.problem.origins.push_back({output.name});
+        matched.matcher_seconds.push_back(output.seconds);
     }
-    return problem;
+    return matched;
 }
 
 }  // namespace epitome::experiments

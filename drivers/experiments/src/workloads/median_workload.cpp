@@ -1,29 +1,23 @@
-#include "workloads/median_workload.hpp"
-
+/// Medians of generated correspondences and of sets of files: docs/reference/median-workload.md.
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
-#include <iterator>
 #include <limits>
 #include <map>
 #include <optional>
-#include <set>
 #include <utility>
 
 #include "core/names.hpp"
 #include "core/stopwatch.hpp"
 #include "epitome/jobs/consensus_job.hpp"
 #include "epitome/jobs/median_job.hpp"
-#include "epitome/median/graph_pairs.hpp"
 #include "epitome/median/registry.hpp"
 #include "median/check_options.hpp"
 #include "median/job/named_median.hpp"
 #include "ranking/inversions.hpp"
 #include "settings/option_keys.hpp"
 #include "workloads/median_arguments.hpp"
-#include "workloads/median_data.hpp"
-#include "workloads/median_graphs.hpp"
 #include "workloads/median_instances.hpp"
 
 namespace epitome::experiments {
@@ -120,30 +114,8 @@ std::string objective_of(Settings const& method) {
 
 class MedianInstance : public Instance {
 public:
-    MedianInstance(NumberedProblem problem, std::uint64_t seed, WholeInputs whole = {})
-        : problem_(std::move(problem)), seed_(seed), whole_(std::move(whole)) {}
-
-    /// Lets the matchers give the inputs, if some are named or the graphs came without inputs.
-    void prepare(Settings const& instance, OwnFunctions const& own,
-                 Execution const& execution) override {
-        own_ = &own;
-        bool const is_built_in =
-            instance.has("generator") && !own.has("generator " + instance.text("generator"));
-        if (!instance.has("matchers") && (is_built_in || !problem_.origins.empty())) {
-            return;
-        }
-        if (!problem_.graphs) {
-            instance.reject("matchers", "matchers need a generator that returns graphs");
-        }
-        matched_ = outputs_of(
-            instance.has("matchers") ? instance.names("matchers") : MatchOptions().matchers,
-            *problem_.graphs, seed_, own, execution);
-        problem_.inputs = correspondences_of(matched_, problem_.targets.size());
-        problem_.origins.clear();
-        for (auto const& output : matched_) {
-            problem_.origins.push_back({output.name});
-        }
-    }
+    explicit MedianInstance(Source const& source)
+        : data_(make_median_data(source)), own_(source.own) {}
 
     Answer solve(Settings const& method, Attempt const& attempt) override {
         if (method.text("name") == consensus_method) {
@@ -211,9 +183,10 @@ private:
         Execution const execution = options.execution;
         options.execution.threads = 1;  // There is one Python.
         auto const measure = [&](CorrespondenceView a, CorrespondenceView b) {
-            OwnCall const call{
-                {{"a", array_argument(a, {a.size()})}, {"b", array_argument(b, {b.size()})}}};
-            auto const values = own_->call(title, call, execution).numbers.values;
+            Call const call{.positional = {{"a", array_argument(a, {a.size()})},
+                                           {"b", array_argument(b, {b.size()})}},
+                            .passes_seed = false};
+            auto const values = own_.at(title)(call, execution).arrays.front().values;
             if (values.size() != 1) {
                 throw InputError("the " + title + " must return one number");
             }
@@ -222,27 +195,25 @@ private:
         return median_of(problem_, {measure}, std::move(options));
     }
 
-    /// A row of each-input. The generator graphs keeps no times, so there the matcher runs again.
+    /// A row of each-input.
     Answer answer_of_matcher(Settings const& method, Execution const& execution) {
         auto const& name = method.text("name");
+        auto const& origins = problem_.origins;
         std::size_t const k =
-            matched_.empty()
-                ? std::ranges::find(graph_pair_matchers, name) - graph_pair_matchers.begin()
-                : std::ranges::find(matched_, name, &MatcherOutput::name) - matched_.begin();
-        if (!problem_.graphs || k >= problem_.inputs.size()) {
+            std::ranges::find(origins, name, &InputOrigin::name) - origins.begin();
+        if (k >= data_.matcher_seconds.size()) {
             throw InputError("the matcher " + name + " is not among this instance's inputs");
         }
         auto answer =
             accept(method, {problem_.inputs[k].begin(), problem_.inputs[k].end()}, execution);
-        answer.seconds = matched_.empty() ? run_matchers(*problem_.graphs, {{name}}).front().seconds
-                                          : matched_[k].seconds;
+        answer.seconds = data_.matcher_seconds[k];
         return answer;
     }
 
     /// An answer is a correspondence, so it is the one-to-one consensus.
     Answer solve_consensus(Settings const& method, Execution const& execution) {
         Stopwatch const clock;
-        auto const found = consensus_of(problem_.inputs, whole_, method, true, execution);
+        auto const found = consensus_of(problem_.inputs, data_.whole, method, true, execution);
         double const seconds = clock.seconds();
         auto answer =
             accept(method, correspondence_of(found, problem_.inputs.sources()), execution);
@@ -257,11 +228,11 @@ private:
             return {};
         }
         if (method.text("name") == consensus_method && !method.flag("one_to_one")) {
-            return accuracy_of(consensus_of(problem_.inputs, whole_, method, false, execution),
+            return accuracy_of(consensus_of(problem_.inputs, data_.whole, method, false, execution),
                                *problem_.reference);
         }
         auto scores = accuracy_of(answer.values, *problem_.reference);
-        if (std::ranges::count(measures_in(method), "kendall_tau") > 0) {
+        if (method.lists("measures", "kendall_tau")) {
             scores.kendall_tau = detail::kendall_tau(answer.values, *problem_.reference);
         }
         return scores;
@@ -292,164 +263,96 @@ private:
         return baselines_[objective] = baseline_in(median_for(method, options));
     }
 
-    NumberedProblem problem_;
-    std::uint64_t seed_;
-    WholeInputs whole_;
-    OwnFunctions const* own_ = nullptr;
-    std::vector<MatcherOutput> matched_;  ///< Empty unless named matchers gave the inputs.
+    MedianData const data_;
+    NumberedProblem const& problem_ = data_.problem;
+    OwnFunctions const& own_;
     std::map<std::string, Baseline> baselines_;
 };
 
-std::vector<Key> method_keys() {
-    MedianOptions options;
-    auto keys = keys_of(options_of(options), Scope::method);
-    std::ranges::move(consensus_keys(), std::back_inserter(keys));
-    keys.push_back({.name = "measures",
-                    .scope = Scope::run,
-                    .type = Type::names,
-                    .choices = names_of(measures),
-                    .only_selects_figures = true});
-    return keys;
+Workload::Sizes sizes_of_median(Settings const& instance, std::string_view data) {
+    auto const shape = shape_of_instances(instance, data);
+    std::array const sizes = {shape.sources, shape.targets, shape.inputs};
+    return {sizes.begin(), sizes.end()};
 }
 
-/// For all the matchers of a generator, it is at most so many.
-std::int64_t inputs_of(Settings const& instance, std::string_view data) {
-    if (instance.has("files")) {
-        return inputs_in_median_data(data);
-    }
-    if (!instance.has("pairs") && !instance.has("matchers")) {
-        return instance.integer("m");
-    }
-    std::set<std::string> names;
-    for (auto const& name :
-         instance.has("matchers") ? instance.names("matchers") : MatchOptions().matchers) {
-        auto const meant = name != "all"  ? std::vector{name}
-                           : data.empty() ? matcher_names()
-                                          : matchers_that_suit(*unpack_graph_pair(data).graphs);
-        names.insert(meant.begin(), meant.end());
-    }
-    return std::ssize(names);
+/// The inputs, their votes and a search's population take a few times the inputs' own bytes.
+/// All but the Hamming distances also need a table of sources by targets, as far as one fits.
+double memory_of_median(Workload::Sizes const& sizes, Settings const& method) {
+    constexpr double largest_table = 1e8;
+    auto const sources = static_cast<double>(sizes[0]);
+    double const pairs = sources * static_cast<double>(sizes[1]);
+    auto const& name = method.text("name");
+    bool const has_table =
+        !method.text("distance").starts_with("hamming") || name.starts_with("minimisation-");
+    double const bytes_of_image = name == consensus_method ? 120 : name == "evolutionary" ? 32 : 20;
+    return sources * (bytes_of_image * static_cast<double>(sizes[2]) + 100) +
+           (has_table && pairs <= largest_table ? 8 * pairs : 0);
 }
 
-WholeInputs whole_inputs_of(Settings const& instance, std::string_view data) {
-    return instance.has("files") ? whole_inputs_in_median_data(data) : WholeInputs();
+void check_median(Settings const& instance, Settings const& method, std::string_view data) {
+    auto const shape = shape_of_instances(instance, data);
+    auto options = median_options_of(method);
+    if (options.method == consensus_method) {
+        check_consensus(method, shape.inputs,
+                        data.empty() ? WholeInputs() : unpack_median_data(data).whole);
+    }
+    if (std::ranges::count(median_method_names(), options.method) == 0) {
+        options.method = "set-median";  // It takes whatever the distance can measure.
+    }
+    if (has_own_distance(method) && options.method.starts_with("minimisation")) {
+        method.reject("name", "a distance of your own has no exact median; use evolutionary");
+    }
+    auto const traits = traits_of_distance(options.distance);
+    if (traits.needs_attributes && !shape.has_attributes) {
+        method.reject("distance", "the distance " + options.distance +
+                                      " needs the generator graphs, or files with "
+                                      "'attributes'");
+    }
+    if (traits.needs_graphs && !shape.has_graphs) {
+        method.reject("distance", "the distance " + options.distance +
+                                      " needs the generator graphs, or files with "
+                                      "'source_graph' and 'target_graph'");
+    }
+    if (shape.has_ties_or_gaps && !traits.takes_any_rankings) {
+        method.reject("distance", "the distance " + options.distance +
+                                      " takes no rankings with ties or unranked items; " +
+                                      RankingOptions().distance + " does");
+    }
+    try {
+        check_median_options(options, shape.sources, shape.targets, shape.holds_rankings);
+    } catch (InputError const& misfit) {
+        method.reject("name", misfit.message().worded(as_key));
+    }
 }
-
-class MedianWorkload : public Workload {
-public:
-    [[nodiscard]] std::vector<std::string> methods() const override {
-        auto names = names_;
-        names.emplace_back(consensus_method);
-        return names;
-    }
-
-    [[nodiscard]] std::vector<Key> keys() const override {
-        auto all = median_instance_keys();
-        std::ranges::move(method_keys(), std::back_inserter(all));
-        return all;
-    }
-
-    [[nodiscard]] std::vector<std::string> figures(Settings const& run) const override {
-        auto names = measures_in(run);
-        names.insert(names.begin(), {"sod", "gap"});
-        return names;
-    }
-
-    [[nodiscard]] std::vector<std::string> size_names() const override {
-        return {"sources", "targets", "inputs"};
-    }
-
-    [[nodiscard]] Signature signature() const override { return median_signature(); }
-
-    [[nodiscard]] DataSet load(Settings const& instance,
-                               Execution const& /*execution*/) const override {
-        return instance.has("pairs") ? load_graph_pair(instance) : load_median_data(instance);
-    }
-
-    [[nodiscard]] bool applies(Key const& key, Settings const& instance) const override {
-        return key.scope == Scope::data || instance.has("generator");
-    }
-
-    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& instance,
-                                                  std::string_view data) const override {
-        auto const shape = shape_of_instances(instance, data);
-        return {static_cast<std::int64_t>(shape.sources), static_cast<std::int64_t>(shape.targets),
-                inputs_of(instance, data)};
-    }
-
-    /// The inputs, their votes and a search's population take a few times the inputs' own bytes.
-    /// All but the Hamming distances also need a table of sources by targets, as far as one fits.
-    [[nodiscard]] double memory(std::span<std::int64_t const> sizes,
-                                Settings const& method) const override {
-        constexpr double largest_table = 1e8;
-        auto const sources = static_cast<double>(sizes[0]);
-        double const pairs = sources * static_cast<double>(sizes[1]);
-        auto const& name = method.text("name");
-        bool const has_table =
-            !method.text("distance").starts_with("hamming") || name.starts_with("minimisation-");
-        double const bytes_of_image = name == consensus_method ? 120
-                                      : name == "evolutionary" ? 32
-                                                               : 20;
-        return sources * (bytes_of_image * static_cast<double>(sizes[2]) + 100) +
-               (has_table && pairs <= largest_table ? 8 * pairs : 0);
-    }
-
-    void check(Settings const& instance, Settings const& method,
-               std::string_view data) const override {
-        auto const shape = shape_of_instances(instance, data);
-        auto options = median_options_of(method);
-        if (options.method == consensus_method) {
-            check_consensus(method, sizes(instance, data).back(), whole_inputs_of(instance, data));
-        }
-        if (std::ranges::count(names_, options.method) == 0) {
-            options.method = "set-median";  // It takes whatever the distance can measure.
-        }
-        if (has_own_distance(method) && options.method.starts_with("minimisation")) {
-            method.reject("name", "a distance of your own has no exact median; use evolutionary");
-        }
-        auto const traits = traits_of_distance(options.distance);
-        if (traits.needs_attributes && !shape.has_attributes) {
-            method.reject("distance", "the distance " + options.distance +
-                                          " needs the generator graphs, or files with "
-                                          "'attributes'");
-        }
-        if (traits.needs_graphs && !shape.has_graphs) {
-            method.reject("distance", "the distance " + options.distance +
-                                          " needs the generator graphs, or files with "
-                                          "'source_graph' and 'target_graph'");
-        }
-        if (shape.has_ties_or_gaps && !traits.takes_any_rankings) {
-            method.reject("distance", "the distance " + options.distance +
-                                          " takes no rankings with ties or unranked items; " +
-                                          RankingOptions().distance + " does");
-        }
-        try {
-            check_median_options(options, shape.sources, shape.targets, shape.holds_rankings);
-        } catch (InputError const& misfit) {
-            method.reject("name", misfit.message().worded(as_key));
-        }
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
-                                                          std::uint64_t seed,
-                                                          std::string_view data) const override {
-        return std::make_unique<MedianInstance>(make_median_problem(instance, seed, data), seed,
-                                                whole_inputs_of(instance, data));
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,
-                                                          std::uint64_t seed) const override {
-        return std::make_unique<MedianInstance>(median_problem_from(arrays), seed);
-    }
-
-private:
-    std::vector<std::string> names_ = median_method_names();
-};
 
 }  // namespace
 
-std::unique_ptr<Workload> make_median_workload() {
-    return std::make_unique<MedianWorkload>();
+Workload median_workload() {
+    MedianOptions options;
+    auto methods = median_method_names();
+    methods.emplace_back(consensus_method);
+    return {.methods = methods,
+            .keys = median_instance_keys() + keys_of(options_of(options), Scope::method) +
+                    consensus_keys() +
+                    Keys{{.name = "measures",
+                          .scope = Scope::run,
+                          .type = Type::names,
+                          .choices = names_of(measures),
+                          .only_selects_figures = true}},
+            .figures = {"sod", "gap"},
+            .chosen_figures = measures_in,
+            .size_names = {"sources", "targets", "inputs"},
+            .signature = {{"input"},
+                          {"weights", "targets", "distance", "attributes", "source_graph",
+                           "target_graph"},
+                          {"reference", "undecided"},
+                          true},
+            .has_defaults_of_generators = true,
+            .load = load_median_data,
+            .sizes = sizes_of_median,
+            .check = check_median,
+            .memory = memory_of_median,
+            .make_instance = instance_of<MedianInstance>};
 }
 
 }  // namespace epitome::experiments

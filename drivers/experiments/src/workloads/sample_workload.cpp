@@ -1,13 +1,12 @@
-#include "workloads/sample_workload.hpp"
-
-#include <algorithm>
+/// Draws samples from a table whose outcome is known in every row, and measures their estimates.
 #include <cmath>
 #include <numeric>
 
 #include "core/stopwatch.hpp"
 #include "epitome/jobs/estimate_job.hpp"
 #include "epitome/split/split.hpp"
-#include "hdf5/tables.hpp"
+#include "experiments/workload.hpp"
+#include "io/read_options.hpp"
 #include "settings/option_keys.hpp"
 #include "workloads/stored_cells.hpp"
 
@@ -16,9 +15,9 @@ namespace {
 
 class SampleInstance final : public Instance {
 public:
-    SampleInstance(std::string outcome, std::string_view data, std::uint64_t seed) : seed_(seed) {
-        survey_.outcome = std::move(outcome);
-        survey_.frame = stored_cells(data);
+    explicit SampleInstance(Source const& source) : seed_(source.seed) {
+        survey_.outcome = source.settings.text("outcome");
+        survey_.frame = stored_cells(source.data);
     }
 
     Answer solve(Settings const& method, Attempt const& attempt) override {
@@ -66,7 +65,7 @@ public:
 
     [[nodiscard]] Argument argument(std::string_view /*name*/, Settings const& /*method*/,
                                     std::span<std::string const> /*extras*/) const override {
-        return {};
+        return vector_argument(column_of(survey_.frame, survey_.outcome).numbers);
     }
 
 private:
@@ -86,84 +85,51 @@ private:
     bool has_drawn_ = false;
 };
 
-class SampleWorkload final : public Workload {
-public:
-    [[nodiscard]] std::vector<std::string> methods() const override { return split_method_names(); }
+DataSet load_frame(Settings const& instance) {
+    auto table = table_of(instance);
+    std::ignore = outcomes_in(table, instance);
+    DataSet data{{}, table.warnings};
+    store_cells(std::move(table), data.bytes);
+    return data;
+}
 
-    /// The whole design belongs to the method, so that designs can be compared on one frame.
-    [[nodiscard]] std::vector<Key> keys() const override {
-        io::ReadOptions reading;
-        SampleRequest request;
-        auto all = keys_of(options_of(reading), Scope::data);
-        all.insert(all.begin(),
-                   {{"files", Scope::data, Type::paths}, {"outcome", Scope::data, Type::text}});
-        std::ranges::move(
-            keys_of(options_of(request) + frame_options(request.selection), Scope::method),
-            std::back_inserter(all));
-        return all;
+Workload::Sizes sizes_of_frame(Settings const& instance, std::string_view data) {
+    if (!instance.has("files")) {
+        instance.reject("files", "a sample needs 'files', a table with an 'outcome'");
     }
+    return {static_cast<std::int64_t>(stored_cells(data).rows())};
+}
 
-    [[nodiscard]] std::vector<std::string> figures(Settings const& /*run*/) const override {
-        return {"design_effect", "plain_design_effect", "covers", "width_ratio"};
+void check_sample(Settings const& /*instance*/, Settings const& method, std::string_view /*data*/) {
+    if (request_from<SampleRequest>(method).rows.empty()) {
+        method.reject("rows", "say how large the samples are to be, as with 'rows: 200'");
     }
+}
 
-    [[nodiscard]] std::vector<std::string> size_names() const override { return {"frame_rows"}; }
-
-    [[nodiscard]] Signature signature() const override { return {}; }
-
-    [[nodiscard]] DataSet load(Settings const& instance,
-                               Execution const& /*execution*/) const override {
-        io::ReadOptions reading;
-        set_options(instance, options_of(reading));
-        auto const table = hdf5::read_table(one_path(instance, "files").string(), reading, {});
-        auto const outcome = column_of(table, instance.text("outcome"));
-        if (outcome.kind != Column::Kind::number ||
-            !std::ranges::all_of(outcome.numbers, [](double y) { return std::isfinite(y); })) {
-            instance.reject("outcome", "the outcome must be a number in every row");
-        }
-        DataSet data{{}, table.warnings};
-        store_cells(table, data.bytes);
-        return data;
-    }
-
-    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& instance,
-                                                  std::string_view data) const override {
-        if (!instance.has("files")) {
-            instance.reject("files", "a sample needs 'files', a table with an 'outcome'");
-        }
-        return {static_cast<std::int64_t>(stored_cells(data).rows())};
-    }
-
-    void check(Settings const& /*instance*/, Settings const& method,
-               std::string_view /*data*/) const override {
-        if (request_from<SampleRequest>(method).rows.empty()) {
-            method.reject("rows", "say how large the samples are to be, as with 'rows: 200'");
-        }
-    }
-
-    [[nodiscard]] double memory(std::span<std::int64_t const> sizes,
-                                Settings const& /*method*/) const override {
-        constexpr double bytes_per_row = 400;
-        constexpr double for_the_slots = 1e8;
-        return bytes_per_row * static_cast<double>(sizes.front()) + for_the_slots;
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
-                                                          std::uint64_t seed,
-                                                          std::string_view data) const override {
-        return std::make_unique<SampleInstance>(instance.text("outcome"), data, seed);
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> /*arrays*/,
-                                                          std::uint64_t /*seed*/) const override {
-        throw InputError("the sample workload has no generators");
-    }
-};
+double memory_of_sample(Workload::Sizes const& sizes, Settings const& /*method*/) {
+    constexpr double bytes_per_row = 400;
+    constexpr double for_the_slots = 1e8;
+    return bytes_per_row * static_cast<double>(sizes.front()) + for_the_slots;
+}
 
 }  // namespace
 
-std::unique_ptr<Workload> make_sample_workload() {
-    return std::make_unique<SampleWorkload>();
+/// The whole design belongs to the method, so that designs can be compared on one frame.
+Workload sample_workload() {
+    io::ReadOptions reading;
+    SampleRequest request;
+    return {
+        .methods = split_method_names(),
+        .keys = Keys{{"files", Scope::data, Type::paths}, {"outcome", Scope::data, Type::text}} +
+                keys_of(options_of(reading), Scope::data) +
+                keys_of(options_of(request) + frame_options(request.selection), Scope::method),
+        .figures = {"design_effect", "plain_design_effect", "covers", "width_ratio"},
+        .size_names = {"frame_rows"},
+        .load = load_frame,
+        .sizes = sizes_of_frame,
+        .check = check_sample,
+        .memory = memory_of_sample,
+        .make_instance = instance_of<SampleInstance>};
 }
 
 }  // namespace epitome::experiments

@@ -1,21 +1,18 @@
 #include "workloads/split_data.hpp"
 
-#include <algorithm>
-#include <iterator>
-#include <limits>
-#include <optional>
 #include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "epitome/jobs/table_options.hpp"
-#include "experiments/bytes.hpp"
-#include "hdf5/tables.hpp"
 #include "io/labels_file.hpp"
+#include "io/read_options.hpp"
 #include "settings/option_keys.hpp"
 #include "sharing/packing.hpp"
+#include "system/fingerprint.hpp"
 #include "table/table_encoder.hpp"
+#include "workloads/bytes.hpp"
 #include "workloads/stored_cells.hpp"
 
 namespace epitome::experiments {
@@ -37,18 +34,18 @@ void serialize(Archive& archive, RowFacts& facts, unsigned /*version*/) {
 
 namespace {
 
-/// How an instance's table is read and encoded.
-struct TableSettings {
-    Selection selection;
-    io::ReadOptions reading;
+/// The key `target` is declared apart, since in a config most methods see that column.
+Options options_but_target(Selection& selection) {
+    auto options = options_of(selection);
+    std::erase_if(options, [](Option const& option) { return option.name == "target"; });
+    return options;
+}
 
-    /// The key `target` is declared apart, since in a config most methods see that column.
-    [[nodiscard]] Options options() {
-        auto all = options_of(selection) + options_of(reading);
-        std::erase_if(all, [](Option const& option) { return option.name == "target"; });
-        return all;
-    }
-};
+Selection selection_of(Settings const& instance) {
+    Selection selection;
+    set_options(instance, options_but_target(selection));
+    return selection;
+}
 
 /// Fills in the targets, which are standardised if they are numbers.
 void read_targets(Settings const& instance, NamedTable const& cells, Selection const& selection,
@@ -89,23 +86,22 @@ std::vector<std::size_t> predictors_in(Settings const& instance, NamedTable cons
 
 /// A run resumes only on the same data, as every release judges that: by the facts and by the
 /// points with all indicators and running numbers, which are made here a batch at a time.
-Fingerprint fingerprint_of(Settings const& instance, NamedTable const& cells, Selection selection,
+std::string fingerprint_of(Settings const& instance, NamedTable const& cells, Selection selection,
                            RowFacts const& facts) {
     selection.keeps_running_numbers = true;
     std::vector<Message> said_before;
     detail::HeldTable const table(cells, selection);
     detail::TableEncoder const encoder(table, selection, said_before);
     std::size_t const columns = encoder.outline().features.size();
-    Fingerprint fingerprint;
-    fingerprint.add(to_bytes(facts, predictors_in(instance, cells, encoder.outline()), columns,
-                             facts.rows * columns));
+    Fingerprint fingerprint(to_bytes(facts, predictors_in(instance, cells, encoder.outline()),
+                                     columns, facts.rows * columns));
     auto rows = encoder.streamed_rows();
     rows.drop_texts();
     rows.for_each([&](detail::RowBatch const& batch) {
         auto const values = batch.points().values();
         fingerprint.add({reinterpret_cast<char const*>(values.data()), values.size_bytes()});
     });
-    return fingerprint;
+    return fingerprint.text();
 }
 
 /// A data set starts with the length of its facts, and ends with its cells.
@@ -117,49 +113,45 @@ std::pair<std::string_view, std::string_view> facts_and_cells(std::string_view d
 
 }  // namespace
 
-std::vector<Key> split_data_keys() {
-    auto keys = keys_of(TableSettings().options(), Scope::data);
-    keys.insert(keys.begin(), {"files", Scope::data, Type::paths});
-    keys.insert(keys.end(),
-                {{"extend", Scope::data, Type::paths}, {"target", Scope::data, Type::text}});
-    return keys;
+Keys split_data_keys() {
+    Selection selection;
+    io::ReadOptions reading;
+    return Keys{{"files", Scope::data, Type::paths}} +
+           keys_of(options_but_target(selection) + options_of(reading), Scope::data) +
+           Keys{{"extend", Scope::data, Type::paths}, {"target", Scope::data, Type::text}};
 }
 
 DataSet load_split_data(Settings const& instance) {
-    TableSettings settings;
-    set_options(instance, settings.options());
+    auto const selection = selection_of(instance);
     std::vector<Message> warnings;
-    auto const cells = hdf5::read_table(one_path(instance, "files").string(), settings.reading,
-                                        settings.selection);
-    auto with_codes = settings.selection;
+    auto cells = table_of(instance, selection);
+    auto with_codes = selection;
     with_codes.keeps_level_codes = true;
     auto table = encode(cells, with_codes, warnings);
     RowFacts facts{cells.rows(), std::move(table.groups), std::move(table.strata)};
-    facts.apart = apart_codes(cells, settings.selection);
+    facts.apart = apart_codes(cells, selection);
     if (instance.has("extend")) {
         facts.fixed = io::read_earlier_labels(one_path(instance, "extend"), {facts.rows}).labels;
     }
     if (instance.has("target")) {
-        read_targets(instance, cells, settings.selection, facts);
+        read_targets(instance, cells, selection, facts);
     }
-    std::size_t features = table.features.size();
+    facts.features = table.features.size();
     for (auto const [feature, weight] : level_columns_of(table)) {
         auto const& column = table.columns[table.features[feature].column];
-        features += column.levels - (column.missing > 0 ? 0 : 1);
+        facts.features += column.levels - (column.missing > 0 ? 0 : 1);
     }
     table = {};
     DataSet data{.warnings = std::move(warnings),
-                 .fingerprint = fingerprint_of(instance, cells, settings.selection, facts)};
-    auto const head = to_bytes(facts, features);
+                 .fingerprint = fingerprint_of(instance, cells, selection, facts)};
+    auto const head = to_bytes(facts, facts.features);
     detail::pack(head, data.bytes);
-    store_cells(cells, data.bytes);
+    store_cells(std::move(cells), data.bytes);
     return data;
 }
 
 SplitRequest request_in(Settings const& instance, std::string_view data) {
-    TableSettings settings;
-    set_options(instance, settings.options());
-    return {stored_cells(facts_and_cells(data).second), std::move(settings.selection)};
+    return {stored_cells(facts_and_cells(data).second), selection_of(instance)};
 }
 
 SplitTable table_in(Settings const& instance, std::string_view data) {
@@ -171,15 +163,8 @@ SplitTable table_in(Settings const& instance, std::string_view data) {
 
 RowFacts facts_in(std::string_view data) {
     RowFacts facts;
-    from_bytes(facts_and_cells(data).first, facts);
+    from_bytes(facts_and_cells(data).first, facts, facts.features);
     return facts;
-}
-
-std::int64_t features_in(std::string_view data) {
-    RowFacts facts;
-    std::size_t features = 0;
-    from_bytes(facts_and_cells(data).first, facts, features);
-    return static_cast<std::int64_t>(features);
 }
 
 }  // namespace epitome::experiments

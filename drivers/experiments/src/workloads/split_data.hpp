@@ -1,8 +1,8 @@
 /// The tables that the split workload reads from files, and their form between ranks.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +22,7 @@ struct RowFacts {
     std::vector<double> targets = {};
     bool targets_are_classes = false;
     std::vector<std::int32_t> apart = {};
+    std::size_t features = 0;    ///< The columns of the points.
     std::size_t fresh_rows = 0;  ///< Of an instance. It is no part of a stored data set.
 };
 
@@ -34,10 +35,12 @@ struct SplitTable {
     /// measured.
     Matrix<float> fresh_points = {};
     std::vector<double> fresh_targets = {};
+    /// The k-NN model's leave-one-out errors that are known, by the number of neighbours.
+    std::map<std::size_t, double> whole_errors = {};
 };
 
 /// The keys of scope data: `files`, and those that say how to read them.
-[[nodiscard]] std::vector<Key> split_data_keys();
+[[nodiscard]] Keys split_data_keys();
 
 [[nodiscard]] DataSet load_split_data(Settings const& instance);
 
@@ -49,8 +52,5 @@ struct SplitTable {
 
 /// The same without the points.
 [[nodiscard]] RowFacts facts_in(std::string_view data);
-
-/// The number of the points' columns, likewise.
-[[nodiscard]] std::int64_t features_in(std::string_view data);
 
 }  // namespace epitome::experiments

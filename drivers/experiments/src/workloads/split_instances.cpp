@@ -7,13 +7,14 @@
 #include <numbers>
 #include <numeric>
 #include <span>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/names.hpp"
 #include "epitome/core/random.hpp"
 #include "epitome/split/generators.hpp"
+#include "geometry/point_block.hpp"
+#include "settings/option_keys.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -113,8 +114,8 @@ void check_generated(Settings const& instance) {
 }
 
 struct DrawnRows {
-    std::vector<std::size_t> instance;  ///< `n` of the rows, in the table's order.
-    std::vector<std::size_t> fresh;     ///< Some of the others.
+    std::vector<detail::Row> instance;  ///< `n` of the rows, in the table's order.
+    std::vector<detail::Row> fresh;     ///< Some of the others.
 };
 
 DrawnRows draw_rows(Settings const& instance, std::size_t rows, std::uint64_t seed) {
@@ -122,7 +123,7 @@ DrawnRows draw_rows(Settings const& instance, std::size_t rows, std::uint64_t se
         instance.reject("n", fmt::format("cannot draw {} rows from the {} of {}",
                                          instance.text("n"), rows, instance.text("files")));
     }
-    std::vector<std::size_t> drawn(rows);
+    std::vector<detail::Row> drawn(rows);
     std::iota(drawn.begin(), drawn.end(), 0);
     Random(seed).shuffle(drawn);
     auto const size = static_cast<std::size_t>(instance.integer("n"));
@@ -134,15 +135,7 @@ DrawnRows draw_rows(Settings const& instance, std::size_t rows, std::uint64_t se
     return result;
 }
 
-Matrix<float> points_of_rows(Points all, std::span<std::size_t const> rows) {
-    Matrix<float> points(rows.size(), all.columns());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        std::ranges::copy(all.row(rows[i]), points.row(i).begin());
-    }
-    return points;
-}
-
-RowFacts facts_of_rows(RowFacts const& all, std::span<std::size_t const> rows) {
+RowFacts facts_of_rows(RowFacts const& all, std::span<detail::Row const> rows) {
     auto const pick = [&]<class T>(std::vector<T> const& values) {
         std::vector<T> picked(values.empty() ? 0 : rows.size());
         for (std::size_t i = 0; i < picked.size(); ++i) {
@@ -151,29 +144,25 @@ RowFacts facts_of_rows(RowFacts const& all, std::span<std::size_t const> rows) {
         return picked;
     };
     return {rows.size(),       pick(all.groups),        pick(all.strata), pick(all.fixed),
-            pick(all.targets), all.targets_are_classes, pick(all.apart)};
+            pick(all.targets), all.targets_are_classes, pick(all.apart),  all.features};
 }
 
 }  // namespace
 
-std::vector<Key> split_instance_keys() {
+Keys split_instance_keys() {
     constexpr double most = std::numeric_limits<std::int32_t>::max();
-    auto keys = split_data_keys();
-    keys.insert(keys.end(),
-                {{.name = "generator",
-                  .scope = Scope::instance,
-                  .type = Type::text,
-                  .choices = names_of(table_generators)},
-                 {"n", Scope::instance, Type::integer, {}, 2, most},
-                 {"dimension", Scope::instance, Type::integer, {}, 1, most},
-                 {"clusters", Scope::instance, Type::integer, usual_clusters, 1, most}});
-    return keys;
+    return split_data_keys() +
+           Keys{{"generator", Scope::instance, Type::text, {}, 0, 0, names_of(table_generators)},
+                {"n", Scope::instance, Type::integer, {}, 2, most},
+                {"dimension", Scope::instance, Type::integer, {}, 1, most},
+                {"clusters", Scope::instance, Type::integer, usual_clusters, 1, most}};
 }
 
 RowFacts facts_of_instances(Settings const& instance, std::string_view data) {
     if (instance.has("generator")) {
         check_generated(instance);
         RowFacts facts = {static_cast<std::size_t>(instance.integer("n"))};
+        facts.features = instance.integer("dimension");
         if (auto const& generator = table_generator_of(instance); generator.target != nullptr) {
             facts.targets.resize(facts.rows);
             facts.targets_are_classes = generator.has_classes;
@@ -215,8 +204,8 @@ SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::s
         return table;
     }
     auto const rows = draw_rows(instance, table.facts.rows, seed);
-    return {facts_of_rows(table.facts, rows.instance), points_of_rows(table.points, rows.instance),
-            std::move(table.predictors), points_of_rows(table.points, rows.fresh),
+    return {facts_of_rows(table.facts, rows.instance), detail::gather(table.points, rows.instance),
+            std::move(table.predictors), detail::gather(table.points, rows.fresh),
             facts_of_rows(table.facts, rows.fresh).targets};
 }
 
@@ -226,7 +215,8 @@ SplitRequest make_split_request(Settings const& instance, std::uint64_t seed, st
     facts = facts_in(data);
     if (instance.has("n")) {
         auto const rows = draw_rows(instance, facts.rows, seed).instance;
-        request.table = with_rows(request.table, rows);
+        request.table =
+            with_rows(request.table, std::vector<std::size_t>(rows.begin(), rows.end()));
         facts = facts_of_rows(facts, rows);
     }
     return request;

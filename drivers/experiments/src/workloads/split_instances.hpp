@@ -2,15 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
-#include <vector>
 
 #include "workloads/split_data.hpp"
 
 namespace epitome::experiments {
 
 /// The keys of scope data and instance.
-[[nodiscard]] std::vector<Key> split_instance_keys();
+[[nodiscard]] Keys split_instance_keys();
 
 /// The facts of a typical instance, without making its points. Throws InputError if the keys do
 /// not describe a table.

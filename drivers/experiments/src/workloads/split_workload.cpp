@@ -1,18 +1,16 @@
-#include "workloads/split_workload.hpp"
-
+/// Splits generated tables or files by each method, and measures the parts.
+/// docs/reference/split-workload.md lists its keys.
 #include <algorithm>
 #include <cmath>
-#include <iterator>
-#include <map>
 #include <numeric>
 #include <optional>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "core/stopwatch.hpp"
 #include "epitome/jobs/split_job.hpp"
+#include "score/measures/shuffles.hpp"
 #include "settings/option_keys.hpp"
 #include "split/methods/registry.hpp"
 #include "workloads/split_figures.hpp"
@@ -20,14 +18,6 @@
 
 namespace epitome::experiments {
 namespace {
-
-std::vector<Key> split_method_keys() {
-    constexpr double largest_whole_real = 0x1p53;
-    SplitRequest request;
-    auto keys = keys_of(options_of(request), Scope::method);
-    keys.push_back({"split_seed", Scope::method, Type::integer, {}, 0, largest_whole_real});
-    return keys;
-}
 
 /// The result refers to `facts`.
 SplitOptions split_options_of(Settings const& method, RowFacts const& facts) {
@@ -78,17 +68,20 @@ SplitMethod giving(Labels const& labels) {
 
 class SplitInstance : public Instance {
 public:
-    SplitInstance(SplitTable table, std::uint64_t seed) : seed_(seed), table_(std::move(table)) {}
-    /// Of a file. It refers to both, and is encoded only once a measure or a user's method asks.
-    SplitInstance(Settings const& instance, std::uint64_t seed, std::string_view data)
-        : seed_(seed), instance_(&instance), data_(data) {}
+    /// A file's table is encoded only once a measure or a user's method asks.
+    explicit SplitInstance(Source const& source)
+        : instance_(source.settings), seed_(source.seed), data_(source.data) {
+        if (!source.generated.empty()) {
+            table_ = split_table_from(source.generated);
+        }
+    }
 
     Answer solve(Settings const& method, Attempt const& attempt) override {
         auto const seed = method.has("split_seed") ? method.integer("split_seed") : attempt.seed;
-        if (instance_ != nullptr) {
+        if (!instance_.has("generator")) {
             return solve_as_the_command(method, seed, attempt.execution);
         }
-        auto options = split_options_of(method, table_->facts);
+        auto options = split_options_of(method, table().facts);
         options.seed = seed;
         options.execution = attempt.execution;
         if (detail::method_of(options).takes_targets && !table_->facts.targets.empty()) {
@@ -107,32 +100,32 @@ public:
 
     std::vector<double> figures(Settings const& method, Answer const& answer,
                                 Execution const& execution) override {
-        auto const known = std::exchange(known_figures_, {});
-        auto const names = split_figure_names(method);
+        SplitFigures known;
+        auto const sizes = detail::sizes_of(answer.values);
+        auto const asked = asked_sizes(method, answer.values.size());
+        double& size_error = known["size_error"];
+        for (std::size_t part = 0; part < asked.size(); ++part) {
+            auto const size = static_cast<double>(part < sizes.size() ? sizes[part] : 0);
+            size_error = std::max(size_error, std::abs(size - static_cast<double>(asked[part])));
+        }
         std::vector<double> figures;
-        for (auto const& name : names) {
-            if (auto const found = known.find(name); found != known.end()) {
-                figures.push_back(found->second);
+        for (auto const& name : split_figure_names(method)) {
+            if (!known.contains(name)) {
+                known.merge(split_figures(table(), method, answer.values, seed_, execution));
             }
+            figures.push_back(known.at(name));
         }
-        if (figures.size() == names.size()) {
-            return figures;
-        }
-        if (!judge_) {
-            judge_.emplace(table(), seed_);
-        }
-        return judge_->figures(method, answer.values, asked_sizes(method), execution);
+        return figures;
     }
 
     [[nodiscard]] Argument argument(std::string_view name, Settings const& method,
                                     std::span<std::string const> /*extras*/) const override {
         auto const& facts = table().facts;
-        auto const& points = table().points;
         if (name == "input") {
-            return array_argument(points.values(), {points.rows(), points.columns()});
+            return matrix_argument(table().points);
         }
         if (name == "sizes") {
-            auto const list = fmt::to_string(fmt::join(asked_sizes(method), ","));
+            auto const list = fmt::to_string(fmt::join(asked_sizes(method, facts.rows), ","));
             return {'[' + list + ']', list};
         }
         if (name == "target") {
@@ -144,15 +137,16 @@ public:
     }
 
 private:
-    [[nodiscard]] SplitTable const& table() const {
+    [[nodiscard]] SplitTable& table() const {
         if (!table_) {
-            table_ = make_split_table(*instance_, seed_, data_);
+            table_ = make_split_table(instance_, seed_, data_);
         }
         return *table_;
     }
 
-    [[nodiscard]] std::vector<std::size_t> asked_sizes(Settings const& method) const {
-        return part_sizes(table().facts.rows, split_options_of(method, table().facts).shares);
+    [[nodiscard]] std::vector<std::size_t> asked_sizes(Settings const& method,
+                                                       std::size_t rows) const {
+        return part_sizes(rows, split_options_of(method, table_ ? table_->facts : facts_).shares);
     }
 
     [[nodiscard]] Answer answer_under(SplitOptions const& options) const {
@@ -165,109 +159,65 @@ private:
 
     Answer solve_as_the_command(Settings const& method, std::uint64_t seed,
                                 Execution const& execution) {
-        RowFacts facts;
-        auto request = make_split_request(*instance_, seed_, data_, facts);
-        auto const options = split_options_of(method, facts);
+        auto request = make_split_request(instance_, seed_, data_, facts_);
+        auto const options = split_options_of(method, facts_);
         request.options = options;
         request.options.groups = request.options.strata = request.options.apart = {};
         request.options.seed = seed;
         request.options.execution = execution;
-        if (detail::method_of(options).takes_targets && instance_->has("target")) {
-            request.selection.target = {instance_->text("target")};
+        if (detail::method_of(options).takes_targets && instance_.has("target")) {
+            request.selection.target = {instance_.text("target")};
         }
-        bool const has_all_columns = request.selection.target.empty();
         auto report = run_split(std::move(request));
-        check_sizes(report.sizes, facts.rows, options);
-        known_figures_ = {
-            {"size_error",
-             largest_difference(report.sizes, part_sizes(facts.rows, options.shares))}};
-        if (has_all_columns) {
-            known_figures_["mean_gap"] = report.mean_gap;
-        }
+        check_sizes(report.sizes, facts_.rows, options);
         return {std::move(report.labels), report.seconds};
     }
 
+    Settings const& instance_;
     std::uint64_t seed_;
-    Settings const* instance_ = nullptr;
     std::string_view data_;
     mutable std::optional<SplitTable> table_;
-    std::optional<SplitJudge> judge_;
-    std::map<std::string, double> known_figures_;  ///< Of the last answer, from its report.
+    RowFacts facts_;  ///< Of a file, once a built-in method has split it.
 };
 
-class SplitWorkload : public Workload {
-public:
-    [[nodiscard]] std::vector<std::string> methods() const override { return names_; }
+Workload::Sizes sizes_of_table(Settings const& instance, std::string_view data) {
+    auto const facts = facts_of_instances(instance, data);
+    return {static_cast<std::int64_t>(facts.rows), static_cast<std::int64_t>(facts.features)};
+}
 
-    [[nodiscard]] std::vector<Key> keys() const override {
-        auto all = split_instance_keys();
-        std::ranges::move(split_method_keys(), std::back_inserter(all));
-        std::ranges::move(split_figure_keys(), std::back_inserter(all));
-        return all;
+/// The points, a method's or a measure's copies of them, and some lists with an entry a row.
+double memory_of_split(Workload::Sizes const& sizes, Settings const& /*method*/) {
+    return static_cast<double>(sizes[0]) * (12 * static_cast<double>(sizes[1]) + 60);
+}
+
+void check_split_task(Settings const& instance, Settings const& method, std::string_view data) {
+    auto const facts = facts_of_instances(instance, data);
+    auto options = split_options_of(method, facts);
+    Labels const none;
+    if (std::ranges::count(split_method_names(), options.method) == 0) {
+        options.own_method = giving(none);
     }
-
-    [[nodiscard]] std::vector<std::string> figures(Settings const& run) const override {
-        return split_figure_names(run);
-    }
-
-    [[nodiscard]] std::vector<std::string> size_names() const override {
-        return {"rows", "features"};
-    }
-
-    [[nodiscard]] Signature signature() const override {
-        return {{"input", "sizes"}, {"strata", "groups", "fixed", "target"}};
-    }
-
-    [[nodiscard]] DataSet load(Settings const& instance,
-                               Execution const& /*execution*/) const override {
-        return load_split_data(instance);
-    }
-
-    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& instance,
-                                                  std::string_view data) const override {
-        auto const rows = static_cast<std::int64_t>(facts_of_instances(instance, data).rows);
-        return {rows, data.empty() ? instance.integer("dimension") : features_in(data)};
-    }
-
-    /// The points, a method's or a measure's copies of them, and some lists with an entry a row.
-    [[nodiscard]] double memory(std::span<std::int64_t const> sizes,
-                                Settings const& /*method*/) const override {
-        return static_cast<double>(sizes[0]) * (12 * static_cast<double>(sizes[1]) + 60);
-    }
-
-    void check(Settings const& instance, Settings const& method,
-               std::string_view data) const override {
-        auto const facts = facts_of_instances(instance, data);
-        auto options = split_options_of(method, facts);
-        Labels const none;
-        if (std::ranges::count(names_, options.method) == 0) {
-            options.own_method = giving(none);
-        }
-        check_split(facts.rows, options);
-        check_split_figures(method, facts, part_sizes(facts.rows, options.shares));
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
-                                                          std::uint64_t seed,
-                                                          std::string_view data) const override {
-        return instance.has("generator")
-                   ? std::make_unique<SplitInstance>(make_split_table(instance, seed, data), seed)
-                   : std::make_unique<SplitInstance>(instance, seed, data);
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> arrays,
-                                                          std::uint64_t seed) const override {
-        return std::make_unique<SplitInstance>(split_table_from(arrays), seed);
-    }
-
-private:
-    std::vector<std::string> names_ = split_method_names();
-};
+    check_split(facts.rows, options);
+    check_split_figures(method, facts, part_sizes(facts.rows, options.shares));
+}
 
 }  // namespace
 
-std::unique_ptr<Workload> make_split_workload() {
-    return std::make_unique<SplitWorkload>();
+Workload split_workload() {
+    constexpr double largest_whole_real = 0x1p53;
+    SplitRequest request;
+    return {.methods = split_method_names(),
+            .keys = split_instance_keys() + keys_of(options_of(request), Scope::method) +
+                    Keys{{"split_seed", Scope::method, Type::integer, {}, 0, largest_whole_real}} +
+                    split_figure_keys(),
+            .chosen_figures = split_figure_names,
+            .size_names = {"rows", "features"},
+            .signature = {{"input", "sizes"}, {"strata", "groups", "fixed", "target"}},
+            .load = load_split_data,
+            .sizes = sizes_of_table,
+            .check = check_split_task,
+            .memory = memory_of_split,
+            .make_instance = instance_of<SplitInstance>};
 }
 
 }  // namespace epitome::experiments

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <variant>
 
+#include "hdf5/tables.hpp"
+#include "settings/option_keys.hpp"
 #include "sharing/meeting.hpp"
 #include "sharing/packing.hpp"
 
@@ -10,6 +14,10 @@ namespace epitome::experiments {
 namespace {
 
 enum class CellForm : std::uint8_t { columns, floats, doubles };
+
+auto cells_of(Column& column) {
+    return std::tie(column.name, column.kind, column.numbers, column.codes, column.levels);
+}
 
 template <class Visit>
 void for_each_number(RowStream const& matrix, Visit const& visit) {
@@ -44,7 +52,21 @@ RowStream stored_matrix(std::string_view bytes) {
 
 }  // namespace
 
-void store_cells(NamedTable const& table, std::string& bytes) {
+NamedTable table_of(Settings const& instance, Selection const& selection) {
+    return hdf5::read_table(one_path(instance, "files").string(),
+                            request_from<io::ReadOptions>(instance), selection);
+}
+
+std::vector<double> outcomes_in(NamedTable const& table, Settings const& instance) {
+    auto outcome = column_of(table, instance.text("outcome"));
+    if (outcome.kind != Column::Kind::number ||
+        !std::ranges::all_of(outcome.numbers, [](double y) { return std::isfinite(y); })) {
+        instance.reject("outcome", "the outcome must be a number in every row");
+    }
+    return std::move(outcome.numbers);
+}
+
+void store_cells(NamedTable table, std::string& bytes) {
     if (auto const* const matrix = std::get_if<RowStream>(&table.content)) {
         bool are_floats = true;
         for_each_number(*matrix, [&](double value) {
@@ -55,12 +77,11 @@ void store_cells(NamedTable const& table, std::string& bytes) {
     }
     auto const form = CellForm::columns;
     detail::pack(form, bytes);
-    for (Column const& column : std::get<Table>(table.content)) {
-        detail::pack(column.name, bytes);
-        detail::pack(column.kind, bytes);
-        detail::pack(column.numbers, bytes);
-        detail::pack(column.codes, bytes);
-        detail::pack(column.levels, bytes);
+    auto& columns = std::get<Table>(table.content);
+    bytes.reserve(bytes.size() + (table.rows() + 16) * columns.size() * sizeof(double));
+    for (Column& column : columns) {
+        std::apply([&](auto&... field) { (detail::pack(field, bytes), ...); }, cells_of(column));
+        column = {};
     }
 }
 
@@ -73,12 +94,8 @@ NamedTable stored_cells(std::string_view bytes) {
     }
     Table table;
     while (!bytes.empty()) {
-        Column& column = table.emplace_back();
-        detail::unpack(bytes, column.name);
-        detail::unpack(bytes, column.kind);
-        detail::unpack(bytes, column.numbers);
-        detail::unpack(bytes, column.codes);
-        detail::unpack(bytes, column.levels);
+        std::apply([&](auto&... field) { (detail::unpack(bytes, field), ...); },
+                   cells_of(table.emplace_back()));
     }
     return {.content = std::move(table)};
 }

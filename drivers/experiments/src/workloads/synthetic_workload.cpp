@@ -1,5 +1,4 @@
-#include "workloads/synthetic_workload.hpp"
-
+/// Tasks of a chosen cost that compute nothing of use, for trying out a cluster.
 #include <chrono>
 #include <cstdlib>
 #include <thread>
@@ -7,6 +6,8 @@
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "epitome/core/random.hpp"
+#include "experiments/workload.hpp"
+#include "settings/option_keys.hpp"
 #include "system/system.hpp"
 
 namespace epitome::experiments {
@@ -22,7 +23,8 @@ void spin(double seconds, Execution const& execution) {
 
 class SyntheticInstance final : public Instance {
 public:
-    SyntheticInstance(double cost, std::string_view data) : cost_(cost), data_(data) {}
+    explicit SyntheticInstance(Source const& source)
+        : cost_(source.settings.real("cost")), data_(source.data) {}
 
     Answer solve(Settings const& method, Attempt const& attempt) override {
         Stopwatch const clock;
@@ -38,11 +40,6 @@ public:
             }
         }
         return {.seconds = clock.seconds(), .objective = random.uniform()};
-    }
-
-    Answer accept(Settings const& /*method*/, std::vector<std::int32_t> /*values*/,
-                  Execution const& /*execution*/) override {
-        throw InputError("the synthetic workload has no answers");
     }
 
     std::vector<double> figures(Settings const& /*method*/, Answer const& answer,
@@ -64,63 +61,21 @@ private:
     std::string_view data_;
 };
 
-class SyntheticWorkload final : public Workload {
-public:
-    [[nodiscard]] std::vector<std::string> methods() const override { return {"spin", "sleep"}; }
-
-    [[nodiscard]] std::vector<Key> keys() const override {
-        constexpr double a_day = 86'400;
-        return {{"files", Scope::data, Type::paths},
-                {"cost", Scope::instance, Type::real, "0", 0, a_day},
-                {"scale", Scope::method, Type::real, "1", 0, 10'000},
-                {"failures", Scope::method, Type::real, "0", 0, 1}};
-    }
-
-    [[nodiscard]] std::vector<std::string> figures(Settings const& /*run*/) const override {
-        return {"value", "bytes"};
-    }
-
-    [[nodiscard]] std::vector<std::string> size_names() const override { return {}; }
-    [[nodiscard]] Signature signature() const override { return {}; }
-
-    [[nodiscard]] DataSet load(Settings const& instance,
-                               Execution const& /*execution*/) const override {
-        auto const paths = instance.paths("files");
-        if (paths.size() > 1) {
-            instance.reject("files", "a synthetic instance has one file");
-        }
-        return {io::read_bytes(paths.front())};
-    }
-
-    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& /*instance*/,
-                                                  std::string_view /*data*/) const override {
-        return {};
-    }
-
-    [[nodiscard]] double memory(std::span<std::int64_t const> /*sizes*/,
-                                Settings const& /*method*/) const override {
-        return 0;
-    }
-
-    void check(Settings const& /*instance*/, Settings const& /*method*/,
-               std::string_view /*data*/) const override {}
-
-    [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
-                                                          std::uint64_t /*seed*/,
-                                                          std::string_view data) const override {
-        return std::make_unique<SyntheticInstance>(instance.real("cost"), data);
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> /*arrays*/,
-                                                          std::uint64_t /*seed*/) const override {
-        throw InputError("the synthetic workload has no generators");
-    }
-};
-
 }  // namespace
 
-std::unique_ptr<Workload> make_synthetic_workload() {
-    return std::make_unique<SyntheticWorkload>();
+Workload synthetic_workload() {
+    constexpr double a_day = 86'400;
+    auto const load = [](Settings const& instance) {
+        return DataSet{io::read_bytes(one_path(instance, "files"))};
+    };
+    return {.methods = {"spin", "sleep"},
+            .keys = {{"files", Scope::data, Type::paths},
+                     {"cost", Scope::instance, Type::real, "0", 0, a_day},
+                     {"scale", Scope::method, Type::real, "1", 0, 10'000},
+                     {"failures", Scope::method, Type::real, "0", 0, 1}},
+            .figures = {"value", "bytes"},
+            .load = load,
+            .make_instance = instance_of<SyntheticInstance>};
 }
 
 }  // namespace epitome::experiments

@@ -11,7 +11,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 
 #include "parallel/mpi_team.hpp"
 #include "parallel/task.hpp"
@@ -24,23 +23,12 @@ struct Backlog {
     std::function<Task()> next;  ///< Called at most `size` times.
 };
 
-/// Rank 0's side. Each other rank must call `work`.
-class Coordinator {
-public:
-    Coordinator(MpiTeam const& team, TaskFunction function, Backlog backlog);
-    Coordinator(Coordinator const&) = delete;
-    Coordinator& operator=(Coordinator const&) = delete;
-
-    /// Dismisses the workers and waits for them. Save the results first: a worker may be dead.
-    ~Coordinator();
-
-    /// Passes on results as they come, until all tasks have ended or any rank has a stop signal.
-    void run(std::function<void(Results const&)> const& on_results);
-
-private:
-    class State;
-    std::unique_ptr<State> state_;
-};
+/// Rank 0's side. Each other rank must call `work`. It passes on results as they come, until all
+/// tasks have ended or any rank has a stop signal. It then calls `save`, and only after that waits
+/// for the workers, as one may be dead.
+void coordinate(MpiTeam const& team, TaskFunction function, Backlog backlog,
+                std::function<void(Results const&)> const& on_results,
+                std::function<void()> const& save);
 
 /// Computes what rank 0 deals, until it is dismissed.
 void work(MpiTeam const& team, TaskFunction function);

@@ -5,8 +5,6 @@
 #include <numeric>
 #include <vector>
 
-#include "score/measures/moments.hpp"
-
 namespace epitome::detail {
 namespace {
 

@@ -6,12 +6,9 @@
 /// between two rows, and the *ratio* divides by that.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "score/measures/batches.hpp"
 #include "score/measures/merged_rows.hpp"
 #include "score/measures/splits.hpp"
 
@@ -46,14 +43,8 @@ struct EnergySums {
 /// The worst part's ratio; 0 if all rows are equal.
 [[nodiscard]] Figures energy_ratio(Splits const& splits, EnergySums const& sums);
 
-/// The p-value of a permutation test on the parts' pooled energy (Rizzo and Székely, 2010).
-///
-/// The statistic always comes from all rows. Its distribution under chance hardly depends on the
-/// table's length, so on a long table that comes from a sample.
-[[nodiscard]] Figures energy_test(Splits const& splits, EnergySums const& sums);
-
-/// The same test for splits of whole groups, which it shuffles. On a long table, the statistic and
-/// its distribution both come from one sample.
+/// The energy test for splits of whole groups, which it shuffles. On a long table, the statistic
+/// and its distribution both come from one sample.
 [[nodiscard]] Figures energy_test_of_groups(Splits const& splits);
 
 inline constexpr std::size_t energy_test_shuffles = 199;

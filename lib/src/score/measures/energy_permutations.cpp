@@ -7,7 +7,7 @@
 
 #include "epitome/core/random.hpp"
 #include "score/measures/distance_matrix.hpp"
-#include "score/measures/energy.hpp"
+#include "score/measures/measures.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -85,10 +85,13 @@ void add_p_value(std::size_t as_uneven, Figures& figures) {
     figures.standard_error = std::sqrt(p * (1 - p) / shuffles);
 }
 
-Figures energy_test(Splits const& splits, EnergySums const& sums) {
+Figures energy_test(Splits const& splits, SharedPasses& passes) {
+    if (!splits.piece_of_row.empty()) {
+        return energy_test_of_groups(splits);
+    }
     auto const sizes = sizes_of_sample(splits);
     auto const by_chance = ratios_by_chance(splits, sizes);
-    auto const total = total_of(sums.batches);
+    auto const total = total_of(passes.energies().batches);
     double const all = sum_of_all_distances(splits, total);
 
     Figures figures;

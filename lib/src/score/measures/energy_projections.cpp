@@ -4,14 +4,12 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "score/measures/energy.hpp"
-#include "score/measures/moments.hpp"
 
 namespace epitome::detail {
 namespace {

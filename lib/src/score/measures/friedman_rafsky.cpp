@@ -1,5 +1,3 @@
-#include "score/measures/friedman_rafsky.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -13,6 +11,7 @@
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/vectors.hpp"
+#include "score/measures/measures.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -105,7 +104,7 @@ std::pair<double, double> inner_edges_by_chance(Splits const& splits, std::size_
 
 }  // namespace
 
-Figures friedman_rafsky(Splits const& splits) {
+Figures friedman_rafsky(Splits const& splits, SharedPasses& /*passes*/) {
     // A shuffle, so that ties between distances cannot follow the table's order.
     std::vector<Row> rows(splits.rows());
     std::iota(rows.begin(), rows.end(), 0);

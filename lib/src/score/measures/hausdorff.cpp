@@ -1,13 +1,12 @@
-#include "score/measures/hausdorff.hpp"
-
 #include <cmath>
 #include <vector>
 
-#include "score/measures/queries.hpp"
+#include "score/measures/measures.hpp"
 
 namespace epitome::detail {
 
-Figures hausdorff(Splits const& splits, MergedRows const& merged) {
+Figures hausdorff(Splits const& splits, SharedPasses& passes) {
+    auto const& merged = passes.merged();
     // A sum for each split, then the sum of the weights.
     auto const weights = splits.count();
     auto const add = [&](Query const& query, std::span<double> sums) {

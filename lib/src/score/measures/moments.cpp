@@ -1,7 +1,7 @@
-#include "score/measures/moments.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "score/measures/measures.hpp"
 
 namespace epitome::detail {
 
@@ -25,7 +25,7 @@ Moments column_moments(Points points) {
     return moments;
 }
 
-Figures mean_gap(Splits const& splits) {
+Figures mean_gap(Splits const& splits, SharedPasses& /*passes*/) {
     auto const [means, variances] = column_moments(splits.points);
     Matrix<double> offsets(splits.slots(), means.size());
     for (std::size_t row = 0; row < splits.rows(); ++row) {

@@ -4,13 +4,12 @@
 /// table itself would hide what sets a good split apart from a random one.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <span>
 #include <string>
 
 #include "epitome/core/matrix.hpp"
-#include "score/measures/batches.hpp"
+#include "score/measures/splits.hpp"
 #include "score/measures/sweep.hpp"
 
 namespace epitome::detail {

@@ -1,8 +1,8 @@
 /// What every measure takes and gives.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,7 +51,30 @@ struct Figures {
     double standard_error = 0;         ///< Of the first value.
 };
 
+/// Per column, with the divisor N. A constant column has a variance of exactly 0.
+struct Moments {
+    std::vector<double> means;
+    std::vector<double> variances;
+};
+
+[[nodiscard]] Moments column_moments(Points points);
+
 /// Each split's greatest figure, given one figure a slot.
 [[nodiscard]] Figures worst_parts(Splits const& splits, std::span<double const> by_slot);
+
+/// Sums are taken in fixed batches: the threads cannot change them, and they yield a standard
+/// error. This has one row of partial sums a batch.
+using BatchSums = Matrix<double>;
+
+/// Turns the sums over some batches into figures. It must be a ratio: doubling every sum changes
+/// nothing.
+using FiguresOfSums = std::function<Figures(std::span<double const>)>;
+
+[[nodiscard]] std::vector<double> total_of(BatchSums const& sums);
+
+/// The figures of all batches together. Unless `sample` is empty, the batches are independent
+/// draws from it, and the standard error is the jackknife's, which leaves out one batch at a time.
+[[nodiscard]] Figures combine_batches(BatchSums const& sums, std::string sample,
+                                      FiguresOfSums const& figures_of);
 
 }  // namespace epitome::detail

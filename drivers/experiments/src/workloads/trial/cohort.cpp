@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "epitome/core/random.hpp"
 #include "epitome/jobs/table_options.hpp"
-#include "experiments/bytes.hpp"
-#include "hdf5/tables.hpp"
 #include "settings/option_keys.hpp"
+#include "workloads/bytes.hpp"
+#include "workloads/stored_cells.hpp"
 
 namespace epitome::experiments {
 namespace {
@@ -38,28 +37,10 @@ void standardise(Matrix<float>& points, std::span<double const> weights) {
 
 }  // namespace
 
-std::vector<Key> cohort_keys() {
-    constexpr double most_rows = 100'000;
-    Selection selection;
-    io::ReadOptions reading;
-    auto keys = keys_of(options_of(selection) + options_of(reading), Scope::data);
-    keys.insert(keys.begin(),
-                {{"files", Scope::data, Type::paths}, {"outcome", Scope::data, Type::text}});
-    keys.push_back({"n", Scope::instance, Type::integer, {}, 4, most_rows});
-    keys.push_back({"clusters", Scope::instance, Type::integer, {}, 4, most_rows});
-    return keys;
-}
-
 DataSet load_population(Settings const& instance) {
-    Selection selection;
-    io::ReadOptions reading;
-    set_options(instance, options_of(selection) + options_of(reading));
-    auto const table = hdf5::read_table(one_path(instance, "files").string(), reading, selection);
-    auto const outcome = column_of(table, instance.text("outcome"));
-    auto const is_finite = [](double value) { return std::isfinite(value); };
-    if (outcome.kind != Column::Kind::number || !std::ranges::all_of(outcome.numbers, is_finite)) {
-        instance.reject("outcome", "the outcome must be a number in every row");
-    }
+    auto selection = request_from<Selection>(instance);
+    auto const table = table_of(instance, selection);
+    auto const outcomes = outcomes_in(table, instance);
     selection.ignore.push_back(instance.text("outcome"));
     std::vector<Message> warnings;
     auto const encoded = encode(table, selection, warnings);
@@ -69,7 +50,7 @@ DataSet load_population(Settings const& instance) {
     for (auto const& feature : encoded.features) {
         weights.push_back(encoded.columns[feature.column].weight);
     }
-    return {to_bytes(values, weights, outcome.numbers, encoded.groups, encoded.strata),
+    return {to_bytes(values, weights, outcomes, encoded.groups, encoded.strata),
             std::move(warnings)};
 }
 

@@ -17,9 +17,6 @@ struct Cohort {
     std::vector<std::int32_t> strata;
 };
 
-/// The keys of scope data and instance.
-[[nodiscard]] std::vector<Key> cohort_keys();
-
 [[nodiscard]] DataSet load_population(Settings const& instance);
 
 /// Draws `n` rows, or `clusters` groups with all their rows. Throws InputError if there are fewer.

@@ -1,15 +1,17 @@
-#include "workloads/trial/trial_workload.hpp"
-
+/// Simulated trials on a real table: does a design with its analysis keep its level, and how narrow
+/// is its interval? docs/reference/effect.md has the keys and the figures.
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <limits>
 #include <numeric>
-#include <utility>
 
 #include "core/names.hpp"
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "effect/comparison.hpp"
+#include "epitome/jobs/table_options.hpp"
+#include "io/read_options.hpp"
+#include "settings/option_keys.hpp"
 #include "split/job/pair_design.hpp"
 #include "workloads/trial/usual_practice.hpp"
 
@@ -183,18 +185,14 @@ private:
 
 class TrialInstance final : public Instance {
 public:
-    TrialInstance(Cohort cohort, std::uint64_t seed) : cohort_(std::move(cohort)), seed_(seed) {}
+    explicit TrialInstance(Source const& source)
+        : cohort_(draw_cohort(source.settings, source.data, source.seed)), seed_(source.seed) {}
 
     /// The answer is one allocation. The figures rest on many others.
     Answer solve(Settings const& method, Attempt const& attempt) override {
         Stopwatch const clock;
         auto labels = Simulation(cohort_, method).allocate(attempt.seed);
         return {std::move(labels), clock.seconds()};
-    }
-
-    Answer accept(Settings const& /*method*/, std::vector<std::int32_t> values,
-                  Execution const& /*execution*/) override {
-        return {std::move(values)};
     }
 
     std::vector<double> figures(Settings const& method, Answer const& /*answer*/,
@@ -204,11 +202,7 @@ public:
 
     [[nodiscard]] Argument argument(std::string_view /*name*/, Settings const& /*method*/,
                                     std::span<std::string const> /*extras*/) const override {
-        auto const& points = cohort_.covariates;
-        auto const bytes = std::as_bytes(points.values());
-        return {.dtype = "<f4",
-                .shape = {points.rows(), points.columns()},
-                .bytes = std::string(reinterpret_cast<char const*>(bytes.data()), bytes.size())};
+        return matrix_argument(cohort_.covariates);
     }
 
 private:
@@ -216,69 +210,44 @@ private:
     std::uint64_t seed_;
 };
 
-class TrialWorkload final : public Workload {
-public:
-    [[nodiscard]] std::vector<std::string> methods() const override {
-        return names_of(trial_methods);
-    }
+Workload::Sizes sizes_of_cohort(Settings const& instance, std::string_view data) {
+    return {std::ssize(draw_cohort(instance, data, 0).outcomes)};
+}
 
-    [[nodiscard]] std::vector<Key> keys() const override {
-        constexpr double most = 100'000;
-        auto all = cohort_keys();
-        all.insert(all.end(),
-                   {{"parts", Scope::method, Type::numbers, "1,1"},
-                    {"allocations", Scope::method, Type::integer, "100", 1, most},
-                    {"draws", Scope::method, Type::integer, std::to_string(EffectOptions().draws),
-                     EffectOptions::min_draws, most}});
-        return all;
+void check_trial(Settings const& instance, Settings const& method, std::string_view /*data*/) {
+    auto const units = instance.integer(instance.has("clusters") ? "clusters" : "n");
+    if (std::ranges::min(part_sizes(units, method.numbers("parts"))) < 2) {
+        method.reject("parts", "each arm of a trial needs two rows, or two clusters");
     }
+}
 
-    [[nodiscard]] std::vector<std::string> figures(Settings const& /*run*/) const override {
-        return {"rejects", "covers", "width", "width_ratio"};
-    }
-
-    [[nodiscard]] std::vector<std::string> size_names() const override { return {"rows"}; }
-    [[nodiscard]] Signature signature() const override { return {}; }
-
-    [[nodiscard]] DataSet load(Settings const& instance,
-                               Execution const& /*execution*/) const override {
-        return load_population(instance);
-    }
-
-    [[nodiscard]] std::vector<std::int64_t> sizes(Settings const& instance,
-                                                  std::string_view data) const override {
-        return {std::ssize(draw_cohort(instance, data, 0).outcomes)};
-    }
-
-    [[nodiscard]] double memory(std::span<std::int64_t const> sizes,
-                                Settings const& method) const override {
-        return static_cast<double>(sizes.front()) * method.real("draws") * sizeof(Part);
-    }
-
-    void check(Settings const& instance, Settings const& method,
-               std::string_view /*data*/) const override {
-        auto const units = instance.integer(instance.has("clusters") ? "clusters" : "n");
-        if (std::ranges::min(part_sizes(units, method.numbers("parts"))) < 2) {
-            method.reject("parts", "each arm of a trial needs two rows, or two clusters");
-        }
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> make_instance(Settings const& instance,
-                                                          std::uint64_t seed,
-                                                          std::string_view data) const override {
-        return std::make_unique<TrialInstance>(draw_cohort(instance, data, seed), seed);
-    }
-
-    [[nodiscard]] std::unique_ptr<Instance> instance_from(std::span<Numbers const> /*arrays*/,
-                                                          std::uint64_t /*seed*/) const override {
-        throw InputError("the trial workload has no generators");
-    }
-};
+double memory_of_trial(Workload::Sizes const& sizes, Settings const& method) {
+    return static_cast<double>(sizes.front()) * method.real("draws") * sizeof(Part);
+}
 
 }  // namespace
 
-std::unique_ptr<Workload> make_trial_workload() {
-    return std::make_unique<TrialWorkload>();
+Workload trial_workload() {
+    constexpr double most = 100'000;
+    Selection selection;
+    io::ReadOptions reading;
+    return {
+        .methods = names_of(trial_methods),
+        .keys = Keys{{"files", Scope::data, Type::paths}, {"outcome", Scope::data, Type::text}} +
+                keys_of(options_of(selection) + options_of(reading), Scope::data) +
+                Keys{{"n", Scope::instance, Type::integer, {}, 4, most},
+                     {"clusters", Scope::instance, Type::integer, {}, 4, most},
+                     {"parts", Scope::method, Type::numbers, "1,1"},
+                     {"allocations", Scope::method, Type::integer, "100", 1, most},
+                     {"draws", Scope::method, Type::integer, std::to_string(EffectOptions().draws),
+                      EffectOptions::min_draws, most}},
+        .figures = {"rejects", "covers", "width", "width_ratio"},
+        .size_names = {"rows"},
+        .load = load_population,
+        .sizes = sizes_of_cohort,
+        .check = check_trial,
+        .memory = memory_of_trial,
+        .make_instance = instance_of<TrialInstance>};
 }
 
 }  // namespace epitome::experiments

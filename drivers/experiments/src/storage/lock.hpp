@@ -7,9 +7,13 @@
 /// compared.
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <thread>
 
 #include "io/files.hpp"
+#include "system/system.hpp"
 
 namespace epitome::experiments {
 
@@ -17,8 +21,6 @@ class Lock {
 public:
     /// Throws InputError if another run holds it, or if it cannot be written.
     explicit Lock(io::Path const& results);
-    Lock(Lock const&) = delete;
-    Lock& operator=(Lock const&) = delete;
     ~Lock();
 
     /// Throws EnvironmentError if another run has taken this one for dead. Call it before
@@ -29,8 +31,15 @@ public:
     [[nodiscard]] static bool is_held(io::Path const& results);
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    void acquire(io::Path const& results);
+    [[nodiscard]] bool is_ours() const;
+    bool beat();
+
+    io::Path path_;
+    std::string holder_;
+    std::optional<Descriptor> file_;
+    std::uint64_t count_ = 0;
+    std::jthread heartbeat_;
 };
 
 }  // namespace epitome::experiments

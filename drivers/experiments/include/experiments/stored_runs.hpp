@@ -1,6 +1,8 @@
+/// What can be done with a run beside running it: its status, merging its shards, and a replay.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,6 +11,32 @@
 #include "parallel/task.hpp"
 
 namespace epitome::experiments {
+
+struct Status {
+    Progress progress;  ///< Of 0 tasks while a first start still reads its data.
+    bool is_running = false;
+    bool has_results_file = false;  ///< One that holds all of `progress`.
+};
+
+/// How far the runs onto `results` are together, taking them to run side by side, as shards do. It
+/// writes nothing, so it is safe during the runs. Throws InputError if one does not exist.
+[[nodiscard]] Status status_of(std::span<io::Path const> results, Messenger const& warn);
+
+/// The results files and journals that `status_of` reads.
+[[nodiscard]] std::vector<io::Path> files_of_runs(std::span<io::Path const> results);
+
+struct MergeReport {
+    Progress progress;
+    Overview overview;
+};
+
+/// Joins the trials of one experiment's shards into the file that one run would give, under the
+/// widest of their configs. Trials that `output` already holds stay.
+///
+/// Throws InputError if the inputs are of different experiments or, unless `allow_partial`, if any
+/// task is in none of them.
+[[nodiscard]] MergeReport merge_results(std::span<io::Path const> inputs, io::Path const& output,
+                                        bool allow_partial, Messenger const& warn);
 
 struct ReplayRequest {
     io::Path results;

@@ -7,6 +7,7 @@
 
 #include "experiments/fitness.hpp"
 #include "experiments/plan.hpp"
+#include "parallel/mpi_team.hpp"
 
 namespace epitome::experiments {
 
@@ -26,6 +27,9 @@ struct Provenance {
     /// Unites the lists, and keeps the greater counts and the earlier time.
     void include(Provenance const& other);
 };
+
+/// The machines of this start, complete on rank 0 alone. Collective.
+[[nodiscard]] Provenance survey(parallel::MpiTeam const& team, int threads);
 
 struct Manifest {
     std::string config;

@@ -3,6 +3,9 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <map>
+
+#include "core/student.hpp"
 
 namespace epitome::experiments {
 
@@ -32,7 +35,15 @@ public:
     }
 
     /// Half the width of the mean's 95% confidence interval, by Student's t.
-    [[nodiscard]] double margin() const;
+    [[nodiscard]] double margin() const {
+        // A million settings mostly share one count, and a quantile takes microseconds.
+        thread_local std::map<std::uint64_t, double> quantiles = {{0, undefined}, {1, undefined}};
+        auto const count = static_cast<double>(count_);
+        if (!quantiles.contains(count_)) {
+            quantiles[count_] = detail::student_quantile(0.975, count - 1);
+        }
+        return quantiles[count_] * standard_deviation() / std::sqrt(count);
+    }
 
 private:
     static constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
