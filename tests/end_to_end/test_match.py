@@ -322,6 +322,16 @@ def test_a_run_on_pairs_has_a_row_for_each_matcher_and_agrees_with_the_command(t
     assert failures["message"].str.contains("the matcher mine must return").all()
 
 
+@pytest.mark.parametrize("inputs", [{"m": 4}, {"matchers": ["greedy", "edges"]}])
+def test_the_time_of_a_median_of_matchers_includes_theirs(tmp_path, inputs):
+    Path("mine.py").write_text("def first(inputs): return inputs[0]")
+    medians = ["minimisation", "consensus", {"name": "first", "python": "mine.py:first"}]
+    instances = {"generator": "graphs", "n": 60, **inputs}
+    config = write_config(tmp_path, instances=instances, methods=[*medians, "each-input"])
+    seconds = run_config(config).trials["seconds"]
+    assert (seconds[:3] > seconds[3:].sum()).all() and (seconds[3:] > 0).all()
+
+
 def test_a_generator_may_return_graphs_and_a_distance_may_be_in_python(tmp_path):
     Path("mine.py").write_text(
         "import epitome, numpy\n"

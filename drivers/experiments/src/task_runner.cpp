@@ -61,7 +61,7 @@ private:
             timer_.begin(Stage::measures);
             answer = instance.accept(
                 method, whole_numbers(reply.arrays.front(), "the " + code->title()), execution);
-            answer.seconds = reply.seconds;
+            answer.seconds += reply.seconds;
             peak_mb = reply.peak_mb;
         } else {
             timer_.begin(Stage::method);

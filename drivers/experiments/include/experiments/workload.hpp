@@ -32,10 +32,10 @@ struct DataSet {
 /// What a method found.
 struct Answer {
     std::vector<std::int32_t> values = {};  ///< A median's images, or a split's labels.
-    double seconds = 0;                     ///< Of the method alone.
-    double objective = 0;                   ///< What the method minimises, if it is known.
-    bool is_optimal = false;                ///< The method has proved that.
-    std::vector<double> history = {};       ///< The objective at each iteration of a search.
+    double seconds = 0;                ///< Of the method, and of any matchers that it rests on.
+    double objective = 0;              ///< What the method minimises, if it is known.
+    bool is_optimal = false;           ///< The method has proved that.
+    std::vector<double> history = {};  ///< The objective at each iteration of a search.
 };
 
 /// What a built-in method is given beside its settings.
@@ -70,7 +70,7 @@ public:
     [[nodiscard]] virtual Answer solve(Settings const& method, Attempt const& attempt) = 0;
 
     /// Takes the answer of a user's method, or one that was stored. Throws InputError if it is not
-    /// valid.
+    /// valid. Its seconds are only those of the matchers.
     [[nodiscard]] virtual Answer accept(Settings const& /*method*/,
                                         std::vector<std::int32_t> values,
                                         Execution const& /*execution*/) {

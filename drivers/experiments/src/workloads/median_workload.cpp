@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -138,7 +139,7 @@ public:
             baselines_.try_emplace(objective_of(method), baseline_in(result));
         }
         answer.values = std::move(result.correspondence);
-        answer.seconds = result.seconds;
+        answer.seconds = seconds_of_matchers() + result.seconds;
         answer.objective = result.sod;
         answer.is_optimal = result.optimal;
         return answer;
@@ -153,7 +154,7 @@ public:
         options.with_lower_bound = false;
         options.own_method = [&](CorrespondenceSet const&, MedianOptions const&) { return values; };
         double const sod = median_for(method, options).sod;
-        return {.values = std::move(values), .objective = sod, .is_optimal = has_min_votes};
+        return {std::move(values), seconds_of_matchers(), sod, has_min_votes};
     }
 
     std::vector<double> figures(Settings const& method, Answer const& answer,
@@ -175,6 +176,11 @@ public:
     }
 
 private:
+    /// Whoever wants a median of matchers must run them all first.
+    [[nodiscard]] double seconds_of_matchers() const {
+        return std::accumulate(data_.matcher_seconds.begin(), data_.matcher_seconds.end(), 0.0);
+    }
+
     [[nodiscard]] MedianResult median_for(Settings const& method, MedianOptions options) const {
         if (!has_own_distance(method)) {
             return median_of(problem_, std::move(options));
@@ -217,7 +223,7 @@ private:
         double const seconds = clock.seconds();
         auto answer =
             accept(method, correspondence_of(found, problem_.inputs.sources()), execution);
-        answer.seconds = seconds;
+        answer.seconds += seconds;
         return answer;
     }
 

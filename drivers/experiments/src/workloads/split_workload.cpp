@@ -95,7 +95,7 @@ public:
         auto options = split_options_of(method, table().facts);
         options.own_method = giving(values);
         options.execution = execution;
-        return answer_under(options);
+        return {answer_under(options).values};
     }
 
     std::vector<double> figures(Settings const& method, Answer const& answer,
