@@ -16,6 +16,7 @@
 #include "epitome/core/error.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/point_checks.hpp"
+#include "score/coded_score.hpp"
 #include "score/measures/measures.hpp"
 #include "score/measures/shuffles.hpp"
 
@@ -27,12 +28,15 @@ using detail::Figures;
 using detail::SharedPasses;
 using detail::Splits;
 
+constexpr std::size_t usual_max_parts = 10'000;
+
 struct Measure {
     std::string name;
     std::string description;
     std::function<Figures(Splits const&, SharedPasses&)> measure;
     double effort;  ///< Roughly its share of the time, for the progress reports.
-    std::size_t max_parts = 10'000;
+    std::size_t max_parts = usual_max_parts;
+    bool (*takes_codes)(Splits const&) = nullptr;  ///< Null for never.
 };
 
 template <Divergence which>
@@ -48,9 +52,10 @@ detail::Registry<Measure>& measures() {
              [](Splits const& splits, SharedPasses& passes) {
                  return detail::energy_ratio(splits, passes.energies());
              },
-             100},
+             100, usual_max_parts, [](Splits const& splits) { return !has_exact_energy(splits); }},
             {"mean_gap", "largest gap in a column's mean, in standard deviations; lower is better",
-             detail::mean_gap, 1, std::numeric_limits<std::size_t>::max()},
+             detail::mean_gap, 1, std::numeric_limits<std::size_t>::max(),
+             [](Splits const&) { return true; }},
             {"hausdorff", "mean distance to the nearest row of another part; lower is better",
              detail::hausdorff, 10},
             {"hmp_divergence",
@@ -132,10 +137,30 @@ Measurement const& Score::at(std::string_view name) const {
 }
 
 Score score(Points points, LabelsView labels, ScoreOptions const& options) {
+    return detail::coded_score(points, {}, labels, options).value();
+}
+
+std::optional<Score> detail::coded_score(Points points, std::span<LevelColumn const> levels,
+                                         LabelsView labels, ScoreOptions const& options) {
     detail::check_points(points);
     Splits splits{
         points, {labels}, count_parts(labels, points.rows()), options.exact, options.seed};
     auto const chosen = measures_named(options.measures, splits.parts());
+    for (auto const& place : levels) {
+        auto& column = splits.coded.emplace_back(CodedColumn{place});
+        for (std::size_t row = 0; row < points.rows(); ++row) {
+            auto const level = column.level_of(points, row);
+            column.shares.resize(std::max(column.shares.size(), level + 1));
+            column.shares[level] += 1 / static_cast<double>(points.rows());
+        }
+    }
+    splits.execution = options.execution;
+    auto const takes_codes = [&](Measure const& measure) {
+        return measure.takes_codes != nullptr && measure.takes_codes(splits);
+    };
+    if (!levels.empty() && !std::ranges::all_of(chosen, takes_codes)) {
+        return std::nullopt;
+    }
     if (!options.groups.empty() && options.groups.size() != points.rows()) {
         throw InputError(fmt::format("the list of groups has {} entries for {} rows",
                                      options.groups.size(), points.rows()));

@@ -10,6 +10,7 @@
 
 #include "epitome/core/random.hpp"
 #include "samples.hpp"
+#include "score/coded_score.hpp"
 #include "score/measures/energy.hpp"
 #include "support/catch.hpp"
 
@@ -106,6 +107,39 @@ TEST_CASE("random projections estimate the energy ratio within their stated erro
     CHECK(estimate.values[0] == Approx(exact).epsilon(1e-3).margin(4 * estimate.standard_error));
     CHECK(estimate.standard_error < 0.08 * exact);
     CHECK_THAT(estimate.sample, ContainsSubstring("256 random projections"));
+}
+
+TEST_CASE("codes give the figures of the indicators that they stand for") {
+    constexpr std::size_t rows = 600;
+    std::vector<double> const shares = {0.5, 0.25, 0.25};
+    LevelColumn const place{1, 2};
+    auto coded = gaussian_points(rows, 3, 1);
+    Matrix<float> written(rows, 5);
+    Labels labels(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+        std::size_t const level = row % 4 == 3 ? 0 : row % 4;
+        coded(row, 1) = static_cast<float>(level) * LevelColumn::step;
+        written(row, 0) = coded(row, 0);
+        written(row, 4) = coded(row, 2);
+        for (std::size_t k = 0; k < shares.size(); ++k) {
+            written(row, 1 + k) =
+                static_cast<float>(place.weight * ((k == level ? 1 : 0) - shares[k]) /
+                                   std::sqrt(shares[k] * (1 - shares[k])));
+        }
+        labels[row] = row % 8 < 3 ? 1 : 0;
+    }
+    auto const energy_of = [](detail::Splits const& splits) {
+        return energy_ratio(splits, projected_energy_sums(splits, 32)).values[0];
+    };
+    CHECK(energy_of({.points = coded,
+                     .labelings = {labels},
+                     .sizes = {375, 225},
+                     .coded = {{place, shares}}}) ==
+          Approx(energy_of({written, {labels}, {375, 225}})));
+    CHECK(detail::coded_score(coded, {&place, 1}, labels, {{"mean_gap"}})->at("mean_gap").value ==
+          Approx(measure("mean_gap", written, labels).value));
+    CHECK(!detail::coded_score(coded, {&place, 1}, labels, {{"energy_ratio"}}));
+    CHECK(!detail::coded_score(coded, {&place, 1}, labels, {{"hausdorff"}}));
 }
 
 TEST_CASE("a sampled measure says so, and lies within its stated error of the exact one") {

@@ -154,11 +154,15 @@ SplitRequest request_in(Settings const& instance, std::string_view data) {
     return {stored_cells(facts_and_cells(data).second), selection_of(instance)};
 }
 
-SplitTable table_in(Settings const& instance, std::string_view data) {
-    auto const request = request_in(instance, data);
+SplitTable table_in(Settings const& instance, std::string_view data, bool keeps_codes) {
+    auto request = request_in(instance, data);
+    request.selection.keeps_level_codes = keeps_codes;
     std::vector<Message> said_before;
     auto table = encode(request.table, request.selection, said_before);
-    return {facts_in(data), std::move(table.points), predictors_in(instance, request.table, table)};
+    return {.facts = facts_in(data),
+            .points = std::move(table.points),
+            .predictors = predictors_in(instance, request.table, table),
+            .levels = level_columns_of(table)};
 }
 
 RowFacts facts_in(std::string_view data) {

@@ -35,6 +35,8 @@ struct SplitTable {
     /// measured.
     Matrix<float> fresh_points = {};
     std::vector<double> fresh_targets = {};
+    /// The columns of `points` that hold codes in place of indicators.
+    std::vector<LevelColumn> levels = {};
     /// The k-NN model's leave-one-out errors that are known, by the number of neighbours.
     std::map<std::size_t, double> whole_errors = {};
 };
@@ -47,8 +49,9 @@ struct SplitTable {
 /// The table's cells, which refer to `data`, and the selection that the instance makes of them.
 [[nodiscard]] SplitRequest request_in(Settings const& instance, std::string_view data);
 
-/// The table as `epitome score` would encode it.
-[[nodiscard]] SplitTable table_in(Settings const& instance, std::string_view data);
+/// The table as `epitome score` would encode it, or with codes for very many indicators.
+[[nodiscard]] SplitTable table_in(Settings const& instance, std::string_view data,
+                                  bool keeps_codes);
 
 /// The same without the points.
 [[nodiscard]] RowFacts facts_in(std::string_view data);

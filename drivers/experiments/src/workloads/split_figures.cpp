@@ -5,6 +5,7 @@
 
 #include "epitome/split/score.hpp"
 #include "epitome/split/split.hpp"
+#include "score/coded_score.hpp"
 #include "score/validation.hpp"
 
 namespace epitome::experiments {
@@ -163,14 +164,21 @@ void check_split_figures(Settings const& method, RowFacts const& facts,
     }
 }
 
-SplitFigures split_figures(SplitTable& table, Settings const& method, LabelsView labels,
-                           std::uint64_t seed, Execution const& execution) {
+std::optional<SplitFigures> split_figures(SplitTable& table, Settings const& method,
+                                          LabelsView labels, std::uint64_t seed,
+                                          Execution const& execution) {
     SplitFigures figures;
     ScoreOptions const options{.measures = scored_measures(method),
                                .exact = method.flag("exact"),
                                .seed = seed,
                                .execution = execution};
-    for (auto const& measurement : score(table.points, labels, options).measurements) {
+    auto const scored = table.levels.empty() || models_asked_for(method).empty()
+                            ? detail::coded_score(table.points, table.levels, labels, options)
+                            : std::nullopt;
+    if (!scored) {
+        return std::nullopt;
+    }
+    for (auto const& measurement : scored->measurements) {
         figures[measurement.name] = measurement.value;
         figures[measurement.name + error_suffix] = measurement.standard_error;
     }

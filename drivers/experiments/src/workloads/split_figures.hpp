@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,9 +25,10 @@ void check_split_figures(Settings const& method, RowFacts const& facts,
 using SplitFigures = std::map<std::string, double>;
 
 /// The figures that `method` asks for but `size_error`, and perhaps more. All splits of a table are
-/// estimated from the same samples, which `seed` picks.
-[[nodiscard]] SplitFigures split_figures(SplitTable& table, Settings const& method,
-                                         LabelsView labels, std::uint64_t seed,
-                                         Execution const& execution);
+/// estimated from the same samples, which `seed` picks. Nothing if they need the indicators that
+/// the table has as codes.
+[[nodiscard]] std::optional<SplitFigures> split_figures(SplitTable& table, Settings const& method,
+                                                        LabelsView labels, std::uint64_t seed,
+                                                        Execution const& execution);
 
 }  // namespace epitome::experiments

@@ -184,7 +184,8 @@ RowFacts facts_of_instances(Settings const& instance, std::string_view data) {
     return facts;
 }
 
-SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::string_view data) {
+SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::string_view data,
+                            bool keeps_codes) {
     if (instance.has("generator")) {
         auto const& generator = table_generator_of(instance);
         SplitTable table = {facts_of_instances(instance, data), generator.generate(instance, seed)};
@@ -199,7 +200,7 @@ SplitTable make_split_table(Settings const& instance, std::uint64_t seed, std::s
         }
         return table;
     }
-    auto table = table_in(instance, data);
+    auto table = table_in(instance, data, keeps_codes && !instance.has("n"));
     if (!instance.has("n")) {
         return table;
     }

@@ -16,8 +16,9 @@ namespace epitome::experiments {
 /// not describe a table.
 [[nodiscard]] RowFacts facts_of_instances(Settings const& instance, std::string_view data);
 
+/// `keeps_codes` allows those of `table_in`.
 [[nodiscard]] SplitTable make_split_table(Settings const& instance, std::uint64_t seed,
-                                          std::string_view data);
+                                          std::string_view data, bool keeps_codes);
 
 /// From a user's generator: the points, and perhaps each row's stratum.
 [[nodiscard]] SplitTable split_table_from(std::span<Numbers const> arrays);

@@ -110,8 +110,12 @@ public:
         }
         std::vector<double> figures;
         for (auto const& name : split_figure_names(method)) {
-            if (!known.contains(name)) {
-                known.merge(split_figures(table(), method, answer.values, seed_, execution));
+            for (bool const may_keep_codes : {true, false}) {
+                if (!known.contains(name)) {
+                    known.merge(split_figures(table(may_keep_codes), method, answer.values, seed_,
+                                              execution)
+                                    .value_or(SplitFigures()));
+                }
             }
             figures.push_back(known.at(name));
         }
@@ -137,9 +141,9 @@ public:
     }
 
 private:
-    [[nodiscard]] SplitTable& table() const {
-        if (!table_) {
-            table_ = make_split_table(instance_, seed_, data_);
+    [[nodiscard]] SplitTable& table(bool may_keep_codes = false) const {
+        if (!table_ || (!may_keep_codes && !table_->levels.empty())) {
+            table_ = make_split_table(instance_, seed_, data_, may_keep_codes);
         }
         return *table_;
     }

@@ -1,10 +1,11 @@
 #include "score/measures/energy.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "core/parallel.hpp"
+#include "geometry/row_order.hpp"
 #include "score/measures/sweep.hpp"
 
 namespace epitome::detail {
@@ -49,15 +50,16 @@ EnergySums exact_energy_sums(Splits const& splits, MergedRows const& merged) {
     return {std::move(sums)};
 }
 
-EnergySums energy_sums(Splits const& splits, MergedRows const& merged) {
+bool has_exact_energy(Splits const& splits) {
     constexpr double max_exact_work = 2e11;
-    auto const points = static_cast<double>(merged.size());
-    if (splits.exact || points * points / 2 * work_per_distance(splits.points) <= max_exact_work) {
-        return exact_energy_sums(splits, merged);
+    double const most_points = std::sqrt(2 * max_exact_work / work_per_distance(splits));
+    if (splits.exact || static_cast<double>(splits.rows()) <= most_points) {
+        return true;
     }
-    constexpr std::size_t max_projected_rows = 16'000'000;
-    return projected_energy_sums(
-        splits, std::clamp<std::size_t>(max_projected_rows / splits.rows(), 32, 256));
+    auto const order = content_order(splits.points, 0, {splits.execution.threads});
+    double points = 0;
+    for_each_run_of_copies(splits.points, order, [&](auto /*copies*/) { ++points; });
+    return points <= most_points;
 }
 
 double sum_of_all_distances(Splits const& splits, std::span<double const> sums) {

@@ -34,8 +34,8 @@ struct EnergySums {
 /// the ratio cancels. Unlike a sample of rows, this keeps the balance that a good split has.
 [[nodiscard]] EnergySums projected_energy_sums(Splits const& splits, std::size_t directions);
 
-/// Exact sums, unless they would take a core about ten seconds or more.
-[[nodiscard]] EnergySums energy_sums(Splits const& splits, MergedRows const& merged);
+/// Unless exact sums would take a core about ten seconds or more.
+[[nodiscard]] bool has_exact_energy(Splits const& splits);
 
 /// The term `all`, given the sums over some batches.
 [[nodiscard]] double sum_of_all_distances(Splits const& splits, std::span<double const> sums);

@@ -56,13 +56,30 @@ std::vector<double> random_direction(std::size_t columns, Random random) {
     return direction;
 }
 
-std::vector<Projection> project(Points points, std::span<double const> centre,
-                                std::span<double const> direction) {
+std::vector<Projection> project(Splits const& splits, std::span<double const> centre,
+                                std::vector<double> direction) {
+    // A coded column gets no component. Instead each of its levels moves a row by a fixed length.
+    std::vector<std::vector<double>> moves;
+    double offset = 0;
+    for (auto const& column : splits.coded) {
+        auto const first = direction.begin() + static_cast<std::ptrdiff_t>(column.place.column);
+        auto& move = moves.emplace_back(first, first + std::ssize(column.shares));
+        for (std::size_t level = 0; level < move.size(); ++level) {
+            move[level] *= column.place.weight / column.deviation(level);
+            offset -= move[level] * column.shares[level];
+        }
+        *first = 0;
+        direction.erase(first + 1, first + std::ssize(move));
+    }
+    auto const points = splits.points;
     std::vector<Projection> line(points.rows());
     for (std::uint32_t row = 0; row < line.size(); ++row) {
-        double position = 0;
+        double position = offset;
         for (std::size_t column = 0; column < direction.size(); ++column) {
             position += (points(row, column) - centre[column]) * direction[column];
+        }
+        for (std::size_t k = 0; k < moves.size(); ++k) {
+            position += moves[k][splits.coded[k].level_of(points, row)];
         }
         line[row] = {static_cast<float>(position), row};
     }
@@ -116,8 +133,8 @@ EnergySums projected_energy_sums(Splits const& splits, std::size_t directions) {
     parallel_for(sums.rows(), splits.execution, [&](std::size_t batch, int /*thread*/) {
         std::vector<double> own(sums.columns());  // Neighbouring batches share cache lines.
         for (auto index = batch; index < directions; index += sums.rows()) {
-            auto const direction = random_direction(centre.size(), Random(derive_key(key, index)));
-            add_line(splits, slots_of_rows, project(splits.points, centre, direction), own);
+            auto const direction = random_direction(splits.width(), Random(derive_key(key, index)));
+            add_line(splits, slots_of_rows, project(splits, centre, direction), own);
         }
         std::ranges::copy(own, sums.row(batch).begin());
     });

@@ -1,6 +1,7 @@
 /// The measures that `score` lists by name, each with the same signature.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "score/measures/divergences.hpp"
@@ -15,7 +16,14 @@ public:
 
     MergedRows const& merged() { return merged_ ? *merged_ : merged_.emplace(splits_); }
     EnergySums const& energies() {
-        return energies_ ? *energies_ : energies_.emplace(energy_sums(splits_, merged()));
+        if (!energies_) {
+            constexpr std::size_t max_projected_rows = 16'000'000;
+            auto const directions =
+                std::clamp<std::size_t>(max_projected_rows / splits_.rows(), 32, 256);
+            energies_ = has_exact_energy(splits_) ? exact_energy_sums(splits_, merged())
+                                                  : projected_energy_sums(splits_, directions);
+        }
+        return *energies_;
     }
     QuerySums const& densities() {
         return densities_ ? *densities_ : densities_.emplace(density_sums(splits_, merged()));

@@ -26,7 +26,7 @@ Moments column_moments(Points points) {
 }
 
 Figures mean_gap(Splits const& splits, SharedPasses& /*passes*/) {
-    auto const [means, variances] = column_moments(splits.points);
+    auto [means, variances] = column_moments(splits.points);
     Matrix<double> offsets(splits.slots(), means.size());
     for (std::size_t row = 0; row < splits.rows(); ++row) {
         for (std::size_t split = 0; split < splits.count(); ++split) {
@@ -37,6 +37,22 @@ Figures mean_gap(Splits const& splits, SharedPasses& /*passes*/) {
         }
     }
     std::vector<double> gaps(splits.slots());
+    for (auto const& column : splits.coded) {
+        variances[column.place.column] = 0;  // The mean of codes means nothing.
+        Matrix<double> counts(splits.slots(), column.shares.size());
+        for (std::size_t split = 0; split < splits.count(); ++split) {
+            for (std::size_t row = 0; row < splits.rows(); ++row) {
+                ++counts(splits.slot(split, row), column.level_of(splits.points, row));
+            }
+        }
+        for (std::size_t slot = 0; slot < gaps.size(); ++slot) {
+            for (std::size_t level = 0; level < counts.columns(); ++level) {
+                double const gap =
+                    counts(slot, level) / splits.size_of_slot(slot) - column.shares[level];
+                gaps[slot] = std::max(gaps[slot], std::abs(gap) / column.deviation(level));
+            }
+        }
+    }
     for (std::size_t slot = 0; slot < gaps.size(); ++slot) {
         for (std::size_t column = 0; column < means.size(); ++column) {
             if (variances[column] > 0) {

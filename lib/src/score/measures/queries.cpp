@@ -21,7 +21,7 @@ std::size_t sample_size(Splits const& splits, MergedRows const& merged) {
     constexpr double work_per_part = 2000;
     constexpr std::size_t least_blocks = 8;
     constexpr std::size_t most_blocks = 128;
-    double const work = static_cast<double>(merged.size()) * work_per_distance(splits.points) +
+    double const work = static_cast<double>(merged.size()) * work_per_distance(splits) +
                         static_cast<double>(splits.parts()) * work_per_part;
     auto const blocks =
         std::max(least_blocks, static_cast<std::size_t>(budget / work) / sweep_lanes);

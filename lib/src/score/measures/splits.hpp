@@ -1,6 +1,7 @@
 /// What every measure takes and gives.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -9,9 +10,23 @@
 
 #include "epitome/core/execution.hpp"
 #include "epitome/core/matrix.hpp"
+#include "epitome/split/columns.hpp"
 #include "epitome/split/labels.hpp"
 
 namespace epitome::detail {
+
+/// A `LevelColumn` of the points, which stands for a standardised indicator of each level.
+struct CodedColumn {
+    LevelColumn place;
+    std::vector<double> shares;  ///< Of the rows, by level.
+
+    [[nodiscard]] std::size_t level_of(Points points, std::size_t row) const {
+        return static_cast<std::size_t>(points(row, place.column) / LevelColumn::step);
+    }
+    [[nodiscard]] double deviation(std::size_t level) const {
+        return std::sqrt(shares[level] * (1 - shares[level]));
+    }
+};
 
 /// Several valid splits of one table into the same number of parts. They are measured together,
 /// so that each distance is computed once. A *slot* is one part of one split.
@@ -28,6 +43,17 @@ struct Splits {
     std::span<std::int32_t const> piece_of_row = {};
     std::vector<std::size_t> slot_sizes = {};
 
+    /// By rising column. Only `mean_gap` and the projections of the energy take points with these.
+    std::vector<CodedColumn> coded = {};
+
+    /// The points' columns, if the indicators were written out.
+    [[nodiscard]] std::size_t width() const {
+        std::size_t columns = points.columns();
+        for (auto const& column : coded) {
+            columns += column.shares.size() - 1;
+        }
+        return columns;
+    }
     [[nodiscard]] std::size_t rows() const { return points.rows(); }
     [[nodiscard]] std::size_t count() const { return labelings.size(); }
     [[nodiscard]] std::size_t parts() const { return sizes.size(); }

@@ -5,9 +5,7 @@
 /// are the same at any vector width, and the time hardly depends on the number of parts.
 #pragma once
 
-#include <cstddef>
 #include <span>
-#include <vector>
 
 #include "epitome/core/matrix.hpp"
 #include "score/measures/merged_rows.hpp"
@@ -44,9 +42,9 @@ inline constexpr std::size_t sweep_lanes = 64;
 }
 
 /// The work of folding one distance. A core does about 5·10¹⁰ such units a second.
-[[nodiscard]] inline double work_per_distance(Points points) {
+[[nodiscard]] inline double work_per_distance(Splits const& splits) {
     constexpr double work_of_fold = 16;
-    return static_cast<double>(points.columns()) + work_of_fold;
+    return static_cast<double>(splits.width()) + work_of_fold;
 }
 
 }  // namespace epitome::detail
