@@ -1,10 +1,11 @@
-#include <cstring>
-#include <tuple>
+#include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "effect_report.hpp"
+#include "core/text.hpp"
 #include "io/record_file.hpp"
 #include "parallel/mpi_team.hpp"
 #include "table_commands.hpp"
@@ -12,55 +13,14 @@
 namespace epitome::cli {
 namespace {
 
-/// Brings every rank's tallies to rank 0. Each rank takes part exactly once, with its tallies or
-/// with its failure, so that none is left waiting.
-class TallyExchange {
-public:
-    explicit TallyExchange(parallel::MpiTeam const& team) : team_(team) {}
-
-    std::vector<double> gather(std::vector<double> const& own) {
-        is_done_ = true;
-        auto const* const bytes = reinterpret_cast<char const*>(own.data());
-        auto const messages =
-            team_.gather(success + std::string(bytes, own.size() * sizeof(double)));
-        std::vector<double> all;
-        for (auto const& message : messages) {
-            if (message.front() != success) {
-                throw EnvironmentError(message.substr(1));
-            }
-            auto const start = all.size();
-            all.resize(start + message.size() / sizeof(double));
-            std::memcpy(all.data() + start, message.data() + 1, message.size() - 1);
-        }
-        return all;
-    }
-
-    void fail(std::string const& cause) {
-        if (!std::exchange(is_done_, true)) {
-            std::ignore = team_.gather("-rank " + std::to_string(team_.rank()) + ": " + cause);
-        }
-    }
-
-private:
-    static constexpr char success = '+';
-
-    parallel::MpiTeam const& team_;
-    bool is_done_ = false;
-};
-
 bool has_recorded_layout(NamedTable const& table, DesignRecord const& record) {
     auto const* const columns = std::get_if<Table>(&table.content);
-    std::size_t found = 0;
-    for (auto const& column :
-         columns == nullptr ? std::span<Column const>() : std::span(*columns)) {
-        bool const is_baseline = record.baseline && record.baseline->contains(column.name);
-        if (is_baseline && column.fault) {
-            return false;
-        }
-        found += is_baseline ? 1 : 0;
-    }
+    auto const is_baseline = [&](Column const& column) {
+        return !column.fault && record.baseline->contains(column.name);
+    };
     return table.rows() == record.rows &&
-           (columns == nullptr || !record.baseline || found >= record.baseline->size());
+           (columns == nullptr || !record.baseline ||
+            std::ranges::count_if(*columns, is_baseline) >= std::ssize(*record.baseline));
 }
 
 /// The ways to read a table that has a record. The results may have been saved in another layout
@@ -92,36 +52,34 @@ std::vector<io::ReadOptions> readings_for(EffectArguments const& arguments,
 /// Gives the request its table in the first reading that fits the record, or else in the first.
 io::NamedLabels read_by_record(EffectArguments const& arguments, EffectRequest& request) {
     auto const& record = *request.record;
-    auto& design = request.design;
-    restore(record, design, arguments.given);
-    auto readings = readings_for(arguments, record);
-    if (readings.size() > 1) {
-        readings.push_back(io::ReadOptions(readings.front()));
-    }
+    auto& selection = request.design.selection;
+    restore(record, request.design, arguments.given);
+    // What was ignored need not be in the table any more.
+    auto reduced = selection;
+    reduced.ignore.resize(arguments.given.contains("ignore") ? selection.ignore.size() : 0);
     auto table = arguments.table;
     LabelledTable input;
-    for (auto const& reading : readings) {
-        bool const is_last = &reading == &readings.back();
-        auto selection = design.selection;
+    auto const read_as = [&](io::ReadOptions const& reading) {
         table.reading = reading;
-        // What was ignored need not be in the table any more.
-        selection.ignore.resize(arguments.given.contains("ignore") ? selection.ignore.size() : 0);
+        auto own = reduced;
+        input = read_labelled_table(table, arguments.labels, own);
+    };
+    auto const fits = [&](io::ReadOptions const& reading) {
         try {
-            input = read_labelled_table(table, arguments.labels, selection);
+            read_as(reading);
+            return has_recorded_layout(input.table, record);
         } catch (InputError const&) {
-            if (is_last) {
-                throw;
-            }
-            continue;
+            return false;
         }
-        if (has_recorded_layout(input.table, record)) {
-            break;
-        }
+    };
+    if (auto const readings = readings_for(arguments, record);
+        readings.size() == 1 || std::ranges::none_of(readings, fits)) {
+        read_as(readings.front());
     }
     if (holds_own_labels(table, arguments.labels.file)) {
-        design.selection.ignore.push_back(input.split.column);
+        selection.ignore.push_back(input.split.column);
     }
-    design.table = std::move(input.table);
+    request.design.table = std::move(input.table);
     auto const marks = missing_outcomes(record, arguments.table.reading.cells.missing);
     if (marks != std::exchange(table.reading.cells.missing, marks)) {
         request.outcome_table = read_table(open_table(table), {}).table;
@@ -163,49 +121,140 @@ EffectRequest request_of(EffectArguments const& arguments, io::NamedLabels& labe
     return request;
 }
 
-void analyse(parallel::MpiTeam const& team, EffectArguments const& arguments, int threads,
-             TallyExchange& exchange) {
-    auto const& common = arguments.common;
-    bool const leads = team.rank() == 0;
-    if (leads) {
-        io::check_output(common.output);
+Json json_of_contrast(Contrast const& contrast) {
+    return {{"estimate", contrast.estimate},
+            {"p_value", contrast.p_value},
+            {"low", contrast.low},
+            {"high", contrast.high},
+            {"p_adjusted", contrast.p_adjusted}};
+}
+
+std::string how_analysed(EffectReport const& report) {
+    constexpr std::size_t most_named = 12;
+    auto const& columns = report.adjusted_for;
+    std::vector<std::string> names;
+    for (auto const& name : std::span(columns).first(std::min(most_named, columns.size()))) {
+        names.push_back(shortened(name));
     }
-    io::NamedLabels labels;
-    auto request = request_of(arguments, labels);
-    request.options.share = {static_cast<std::size_t>(team.rank()),
-                             static_cast<std::size_t>(team.size()),
-                             [&](std::vector<double> const& own) { return exchange.gather(own); }};
-    EffectSummary summary{request.outcome};
-    {
-        ProgressBar bar("drawing");
-        request.design.options.execution = leads ? bar.execution(threads) : Execution{threads};
-        summary.report = run_effect(std::move(request));
+    auto text =
+        columns.empty()
+            ? "The differences are not adjusted.\n"
+            : fmt::format("The differences are adjusted for {}{}.\n", fmt::join(names, ", "),
+                          columns.size() > names.size()
+                              ? fmt::format(" and {} more", columns.size() - names.size())
+                              : "");
+    if (report.effect.draws == 0) {
+        text += "The allocation cannot be drawn again, so the errors are robust ones.\n";
+    } else if (!report.seed) {
+        text += fmt::format("The labels were compared with {} shuffles.\n", report.effect.draws);
+    } else if (report.steps > 1) {
+        text += fmt::format("The enrolment, of {} steps, was replayed {} times.\n", report.steps,
+                            report.effect.draws);
+    } else {
+        text += fmt::format(
+            "The method {} with the seed {} gives these labels, and was drawn {} more times.\n",
+            report.method, *report.seed, report.effect.draws);
     }
-    if (!leads) {
-        return;
+    if (report.effect.contrasts.size() > 1) {
+        text +=
+            "Holm's p-values are corrected for the number of comparisons; the intervals are not.\n";
     }
-    auto& warnings = summary.report.warnings;
-    warnings.insert(warnings.begin(), labels.warnings.begin(), labels.warnings.end());
-    if (common.writes_result()) {
-        io::write_file(common.output, effect_text(summary));
+    return text;
+}
+
+std::string effect_text(EffectReport const& report, std::string const& outcome) {
+    auto const& effect = report.effect;
+    auto const figure = [](double value) { return fmt::format("{:.4g}", value); };
+    std::vector<std::vector<std::string>> rows = {{"part", "outcomes", "missing",
+                                                   effect.is_yes_no ? "share of yes" : "mean",
+                                                   "difference", "95% interval", "p-value"}};
+    bool const has_several = effect.contrasts.size() > 1;
+    if (has_several) {
+        rows.front().emplace_back("by Holm");
     }
-    if (common.json) {
-        print_json(effect_json(summary));
+    for (std::size_t arm = 0; arm < effect.arms.size(); ++arm) {
+        auto const& own = effect.arms[arm];
+        auto& row = rows.emplace_back(std::vector{shortened(report.arm_names[arm]),
+                                                  std::to_string(own.rows),
+                                                  std::to_string(own.missing), figure(own.mean)});
+        if (arm > 0) {
+            auto const& contrast = effect.contrasts[arm - 1];
+            row.insert(row.end(), {figure(contrast.estimate),
+                                   figure(contrast.low) + " to " + figure(contrast.high),
+                                   fmt::format("{:.3g}", contrast.p_value)});
+            if (has_several) {
+                row.push_back(fmt::format("{:.3g}", contrast.p_adjusted));
+            }
+        }
     }
-    warn_of(warnings);
+    return fmt::format(
+        "The effect on {}{}, against part {}:\n\n{}\n\n{}", shortened(outcome),
+        effect.horizon
+            ? fmt::format(", as the mean time without an event up to {:g}", *effect.horizon)
+            : "",
+        shortened(report.arm_names.front()), fmt::join(aligned(rows), "\n"), how_analysed(report));
+}
+
+/// An infinite end of an interval is null.
+Json effect_json(EffectReport const& report, std::string const& outcome) {
+    auto const& effect = report.effect;
+    auto json = json_of_contrast(effect.contrasts.front());
+    auto contrasts = Json::array();
+    auto arms = Json::array();
+    for (std::size_t arm = 0; arm < effect.arms.size(); ++arm) {
+        auto const& own = effect.arms[arm];
+        arms.push_back({{"part", report.arm_names[arm]},
+                        {"outcomes", own.rows},
+                        {"missing", own.missing},
+                        {"mean", own.mean}});
+        if (arm > 0) {
+            contrasts.push_back(json_of_contrast(effect.contrasts[arm - 1]));
+            contrasts.back()["part"] = report.arm_names[arm];
+        }
+    }
+    json.update({{"contrasts", contrasts},
+                 {"arms", arms},
+                 {"outcome", outcome},
+                 {"yes_no", effect.is_yes_no},
+                 {"horizon", effect.horizon ? Json(*effect.horizon) : Json()},
+                 {"adjusted_for", report.adjusted_for},
+                 {"method", effect.draws > 0 ? Json(report.method) : Json()},
+                 {"seed", report.seed ? Json(*report.seed) : Json()},
+                 {"draws", effect.draws},
+                 {"warnings", worded(report.warnings)},
+                 {"seconds", {{"draws", report.seconds}}}});
+    return json;
 }
 
 }  // namespace
 
 ExitStatus effect_command(EffectArguments const& arguments, parallel::MpiTeam const& team) {
-    int const threads = arguments.common.threads;
-    TallyExchange exchange(team);
-    try {
-        analyse(team, arguments, threads > 0 ? threads : team.share_of_cores(), exchange);
-    } catch (std::exception const& error) {
-        exchange.fail(error.what());
-        throw;
+    auto const& common = arguments.common;
+    int const threads = common.threads > 0 ? common.threads : team.share_of_cores();
+    io::NamedLabels labels;
+    EffectReport report;
+    team.together([&] {
+        if (team.leads()) {
+            io::check_output(common.output);
+        }
+        auto request = request_of(arguments, labels);
+        request.options.team = team.team();
+        ProgressBar bar("drawing");
+        request.design.options.execution =
+            team.leads() ? bar.execution(threads) : Execution{threads};
+        report = run_effect(std::move(request));
+    });
+    if (!team.leads()) {
+        return ExitStatus::done;
     }
+    report.warnings.insert(report.warnings.begin(), labels.warnings.begin(), labels.warnings.end());
+    if (common.writes_result()) {
+        io::write_file(common.output, effect_text(report, arguments.request.outcome));
+    }
+    if (common.json) {
+        print_json(effect_json(report, arguments.request.outcome));
+    }
+    warn_of(report.warnings);
     return ExitStatus::done;
 }
 

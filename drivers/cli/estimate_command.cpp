@@ -1,15 +1,15 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
-#include "estimate/answers.hpp"
 #include "io/record_file.hpp"
-#include "io/sample_file.hpp"
 #include "sample_commands.hpp"
 
 namespace epitome::cli {
@@ -40,68 +40,63 @@ std::vector<io::Path> candidate_records(EstimateArguments const& arguments) {
                          "the record that was written with this sample is not in its folder. Name "
                          "it with --record");
     }
-    std::vector<io::Path> paths;
-    std::ranges::transform(found, std::back_inserter(paths),
-                           [](auto const& one) { return one.second; });
-    return paths;
+    auto const paths = std::views::values(found);
+    return {paths.begin(), paths.end()};
 }
 
-/// Reads the frame and the answers as one record says, and keeps the frame for the next.
-class SurveyReader {
-public:
-    explicit SurveyReader(EstimateArguments const& arguments)
-        : arguments_(arguments), request_(arguments.request) {}
-
-    /// Throws InputError unless the answers are that record's.
-    EstimateRequest& read(io::Path const& record) {
-        SampleRequest design;
-        TableArguments frame{arguments_.frame};
-        OptionValues layout;
-        request_.sample =
-            io::read_sample_record(
-                record,
-                Options{{"proportional-to", design.proportional_to, ""}} +
-                    logged(options_of(design.selection) + options_of(frame.reading), layout))
-                .sample;
-        request_.sample.selection = design.selection;
-        request_.sample.proportional_to = design.proportional_to;
-        if (layout != layout_) {
-            request_.frame = read_table(open_table(frame), design.selection).table;
-            read_answers(frame.reading.cells, design.selection);
-            layout_ = layout;
-        }
-        detail::check_sample(request_.sample, request_.frame);
-        std::vector<Message> said_later;
-        std::ignore = detail::match_answers(request_.frame, request_.sample, request_.answers,
-                                            request_.outcome, said_later);
-        return request_;
+/// A number that marks a missing cell of the frame, such as 0, may be a real answer.
+void read_answers(TableArguments own, CellOptions const& of_frame, EstimateRequest& request) {
+    auto& cells = own.reading.cells;
+    cells.decimal = cells.decimal != 0 ? cells.decimal : of_frame.decimal;
+    cells.dates = cells.dates != CellOptions::DateOrder::unknown ? cells.dates : of_frame.dates;
+    request.outcome_table = {};
+    if (cells.missing != of_frame.missing) {
+        std::ranges::copy_if(of_frame.missing, std::back_inserter(cells.missing),
+                             [](auto const& mark) { return !parse_number(mark); });
+        request.outcome_table = read_table(open_table(own), {}).table;
     }
+    cells.missing = of_frame.missing;
+    // IDs keep all their digits, if the answers still have them.
+    auto const file = open_table(own);
+    auto const& id = request.sample.selection.id;
+    bool const has_ids = std::ranges::count(file->pieces({}).headings, id, &Column::name) == 1;
+    request.answers = read_table(file, {.id = has_ids ? id : ""}).table;
+}
 
-private:
-    /// A number that marks a missing cell of the frame, such as 0, may be a real answer.
-    void read_answers(CellOptions const& of_frame, Selection const& selection) {
-        auto own = arguments_.answers;
-        auto& cells = own.reading.cells;
-        cells.decimal = cells.decimal != 0 ? cells.decimal : of_frame.decimal;
-        cells.dates = cells.dates != CellOptions::DateOrder::unknown ? cells.dates : of_frame.dates;
-        request_.outcome_table = {};
-        if (cells.missing != of_frame.missing) {
-            std::ranges::copy_if(of_frame.missing, std::back_inserter(cells.missing),
-                                 [](auto const& mark) { return !parse_number(mark); });
-            request_.outcome_table = read_table(open_table(own), {}).table;
+/// By the first of the records that the answers fit. Records of one layout share a reading.
+EstimateReport estimate_by_record(EstimateArguments const& arguments) {
+    auto const paths = candidate_records(arguments);
+    auto request = arguments.request;
+    request.execution = {arguments.common.threads};
+    std::optional<OptionValues> last_layout;
+    Message refusals = "no sample whose record is in the answers' folder gives an estimate";
+    for (auto const& path : paths) {
+        try {
+            auto const record = io::read_sample_record(path);
+            auto& sample = request.sample = record.sample;
+            TableArguments frame{arguments.frame};
+            OptionValues layout;
+            restore(record.options,
+                    Options{{"proportional-to", sample.proportional_to, ""}} +
+                        logged(options_of(sample.selection) + options_of(frame.reading), layout));
+            if (std::exchange(last_layout, {}) != layout) {
+                request.frame = read_table(open_table(frame), sample.selection).table;
+                read_answers(arguments.answers, frame.reading.cells, request);
+            }
+            last_layout = layout;
+            auto report = run_estimate(request);
+            say(fmt::format("{} of {} rows, drawn as {} says", sample.rows.size(),
+                            sample.frame_rows, path.string()));
+            return report;
+        } catch (InputError const& error) {
+            if (paths.size() == 1) {
+                throw;
+            }
+            refusals += fmt::format("\n  {}: ", path.string()) + error.message();
         }
-        cells.missing = of_frame.missing;
-        // IDs keep all their digits, if the answers still have them.
-        auto const file = open_table(own);
-        bool const has_ids =
-            std::ranges::count(file->pieces({}).headings, selection.id, &Column::name) == 1;
-        request_.answers = read_table(file, {.id = has_ids ? selection.id : ""}).table;
     }
-
-    EstimateArguments const& arguments_;
-    EstimateRequest request_;
-    std::optional<OptionValues> layout_;
-};
+    throw InputError(refusals);
+}
 
 Json estimate_json(Estimate const& estimate) {
     return {{"mean", estimate.mean},           {"low", estimate.low},
@@ -175,32 +170,12 @@ ExitStatus estimate_command(EstimateArguments const& arguments) {
         throw InputError("name the column of the answers with --outcome");
     }
     io::check_output(common.output);
-    auto const records = candidate_records(arguments);
-    SurveyReader reader(arguments);
-    EstimateRequest* request = nullptr;
-    Message refusals = "the answers fit no sample whose record is in their folder";
-    for (auto record = records.begin(); request == nullptr; ++record) {
-        try {
-            request = &reader.read(*record);
-            say(fmt::format("{} of {} rows, drawn as {} says", request->sample.rows.size(),
-                            request->sample.frame_rows, record->string()));
-        } catch (InputError const& error) {
-            if (records.size() == 1) {
-                throw;
-            }
-            refusals += fmt::format("\n  {}: ", record->string()) + error.message();
-            if (record + 1 == records.end()) {
-                throw InputError(refusals);
-            }
-        }
-    }
-    request->execution = {common.threads};
-    auto const report = run_estimate(*request);
+    auto const report = estimate_by_record(arguments);
     if (common.writes_result()) {
-        io::write_file(common.output, estimate_text(report, request->outcome));
+        io::write_file(common.output, estimate_text(report, arguments.request.outcome));
     }
     if (common.json) {
-        print_json(estimate_json(report, request->outcome));
+        print_json(estimate_json(report, arguments.request.outcome));
     }
     warn_of(report.warnings);
     return ExitStatus::done;

@@ -93,6 +93,16 @@ double DrawTally::surprise(double delta) const {
     return (held - 0.5) * std::log1p(std::pow(estimate + delta * slope, 2) / (square * held));
 }
 
+Contrast contrast_by_student(double estimate, double variance, double freedom) {
+    if (!(variance > 0 && freedom >= 0.5)) {
+        return {estimate, 1, -endless, endless};
+    }
+    double const error = std::sqrt(variance);
+    double const margin = error * student_quantile(0.975, freedom);
+    return {estimate, 2 * student_tail(std::abs(estimate) / error, freedom), estimate - margin,
+            estimate + margin};
+}
+
 ArmComparison::ArmComparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
                              std::span<double const> outcomes, Adjustment adjustment) {
     constexpr std::size_t landmarks = 128;
@@ -216,14 +226,11 @@ Contrast ArmComparison::by_draws(std::span<DrawTally const> drawn) const {
 
 Contrast ArmComparison::by_student() const {
     auto const [variance, freedom] = observed_.variance(0);
-    Contrast contrast{range_ * estimate_, 1, -endless, endless};
-    contrast.is_confounded = is_confounded_;
-    if (freedom >= 0.5) {
-        double const margin = range_ * std::sqrt(variance) * student_quantile(0.975, freedom);
-        contrast.p_value = 2 * student_tail(std::abs(estimate_) / std::sqrt(variance), freedom);
-        contrast.low = contrast.estimate - margin;
-        contrast.high = contrast.estimate + margin;
+    auto contrast = contrast_by_student(estimate_, variance, freedom);
+    for (double* const figure : {&contrast.estimate, &contrast.low, &contrast.high}) {
+        *figure *= range_;
     }
+    contrast.is_confounded = is_confounded_;
     return contrast;
 }
 

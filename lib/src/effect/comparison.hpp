@@ -43,6 +43,9 @@ struct DrawTally {
     [[nodiscard]] double surprise(double delta) const;
 };
 
+/// Student's test and interval. With too few degrees of freedom, nothing is ruled out.
+[[nodiscard]] Contrast contrast_by_student(double estimate, double variance, double freedom);
+
 class ArmComparison {
 public:
     /// `arms` has 0 or 1 for each row, and each arm has a finite outcome. `groups` may be empty.

@@ -3,36 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "core/student.hpp"
 #include "effect/comparison.hpp"
 #include "effect/survival.hpp"
-#include "epitome/core/random.hpp"
+#include "sharing/combine.hpp"
 #include "split/job/pair_design.hpp"
 
 namespace epitome {
 namespace {
-
-using detail::DrawTally;
-
-/// One draw for one contrast, as it travels between processes.
-struct DrawReport {
-    DrawTally tally;
-    double fingerprint = 0;  ///< A hash of the labels, which a double holds exactly.
-};
-
-using DrawNumbers = std::array<double, sizeof(DrawReport) / sizeof(double)>;
-
-DrawNumbers numbers_of(DrawTally const& tally, LabelsView labels) {
-    auto const bits = detail::fingerprint_of(labels) >> (64 - std::numeric_limits<double>::digits);
-    return std::bit_cast<DrawNumbers>(DrawReport{tally, static_cast<double>(bits)});
-}
 
 std::vector<ArmSummary> summaries_of(LabelsView labels, std::span<double const> outcomes) {
     auto const [first, last] = std::ranges::minmax(labels);
@@ -61,16 +44,6 @@ std::vector<ArmSummary> summaries_of(LabelsView labels, std::span<double const> 
     return arms;
 }
 
-/// Wilson's 95% interval for a share, as distances below and above it.
-std::pair<double, double> wilson_margins(ArmSummary const& arm) {
-    constexpr double z = 1.959963984540054;
-    auto const rows = static_cast<double>(arm.rows);
-    double const centre = (rows * arm.mean + z * z / 2) / (rows + z * z);
-    double const half =
-        z * std::sqrt(rows * arm.mean * (1 - arm.mean) + z * z / 4) / (rows + z * z);
-    return {arm.mean - (centre - half), centre + half - arm.mean};
-}
-
 void fit_to_shares(Contrast& contrast, ArmSummary const& control, ArmSummary const& treated) {
     auto const has_few = [](ArmSummary const& arm) {
         constexpr double fewest = 5;
@@ -78,11 +51,17 @@ void fit_to_shares(Contrast& contrast, ArmSummary const& control, ArmSummary con
                fewest;
     };
     if (has_few(control) || has_few(treated)) {
-        auto const [control_below, control_above] = wilson_margins(control);
-        auto const [treated_below, treated_above] = wilson_margins(treated);
+        auto const ends_of = [](ArmSummary const& arm) {
+            return detail::wilson_interval(arm.mean, static_cast<double>(arm.rows),
+                                           1.959963984540054);
+        };
+        auto const [control_low, control_high] = ends_of(control);
+        auto const [treated_low, treated_high] = ends_of(treated);
         double const difference = treated.mean - control.mean;
-        double const low = difference - std::hypot(treated_below, control_above);
-        double const high = difference + std::hypot(treated_above, control_below);
+        double const low =
+            difference - std::hypot(treated.mean - treated_low, control_high - control.mean);
+        double const high =
+            difference + std::hypot(treated_high - treated.mean, control.mean - control_low);
         contrast.is_widened = low < contrast.low || high > contrast.high;
         contrast.low = std::min(contrast.low, low);
         contrast.high = std::max(contrast.high, high);
@@ -104,52 +83,23 @@ void correct_by_holm(std::span<Contrast> contrasts) {
     }
 }
 
-/// Fills in the contrasts of `result`, which has its arms and its number of draws.
-void compare_arms(Points points, SplitOptions const& design, LabelsView labels,
-                  std::span<double const> outcomes, EffectOptions const& options, Effect& result) {
-    auto const adjustment = options.is_unadjusted ? detail::Adjustment::none
-                            : result.draws > 0    ? detail::Adjustment::curved
-                                                  : detail::Adjustment::linear;
-    auto const& share = options.share;
-    auto const first = result.draws * share.index / share.count;
-    auto const own_draws = result.draws * (share.index + 1) / share.count - first;
-    std::size_t const contrasts = result.arms.size() - 1;
-    constexpr std::size_t width = DrawNumbers().size();
-    std::vector<double> numbers(own_draws * contrasts * width);
-    std::vector<detail::ArmComparison> comparisons;
-    for (std::size_t i = 0; i < contrasts; ++i) {
-        detail::PairDesign const pair(points, design, labels, static_cast<Part>(i + 1),
-                                      options.steps, result.draws > 0);
-        auto const& comparison = comparisons.emplace_back(pair.points(), pair.groups(), pair.arms(),
-                                                          pair.entries_of(outcomes), adjustment);
-        auto const stage =
-            stage_of(design.execution, static_cast<double>(i) / static_cast<double>(contrasts),
-                     static_cast<double>(i + 1) / static_cast<double>(contrasts));
-        parallel_for(own_draws, stage, [&](std::size_t draw, int /*thread*/) {
-            auto const drawn = pair.draw(first + draw);
-            std::ranges::copy(numbers_of(comparison.tally(drawn), drawn),
-                              &numbers[(draw * contrasts + i) * width]);
-        });
-    }
-    if (share.gather) {
-        numbers = share.gather(std::move(numbers));
-    }
-    result.distinct_draws = result.draws;
-    for (std::size_t i = 0; i < contrasts; ++i) {
-        std::vector<DrawTally> tallies;
-        std::vector<double> prints;
-        for (std::size_t at = i * width; at < numbers.size(); at += contrasts * width) {
-            DrawNumbers own;
-            std::ranges::copy(std::span(numbers).subspan(at, width), own.begin());
-            tallies.push_back(std::bit_cast<DrawReport>(own).tally);
-            prints.push_back(std::bit_cast<DrawReport>(own).fingerprint);
-        }
-        std::ranges::sort(prints);
-        result.distinct_draws =
-            std::min(result.distinct_draws, prints.size() - std::ranges::unique(prints).size());
-        result.contrasts.push_back(result.draws > 0 ? comparisons[i].by_draws(tallies)
-                                                    : comparisons[i].by_student());
-    }
+/// The randomisation test, of whose draws this rank makes its share.
+Contrast test_by_draws(detail::PairDesign const& pair, detail::ArmComparison const& comparison,
+                       Team const& team, Execution const& execution, Effect& result) {
+    std::size_t const first = result.draws * team.rank / team.size;
+    std::vector<detail::DrawTally> tallies(result.draws * (team.rank + 1) / team.size - first);
+    std::vector<std::uint64_t> prints(tallies.size());
+    parallel_for(tallies.size(), execution, [&](std::size_t draw, int /*thread*/) {
+        auto const drawn = pair.draw(first + draw);
+        tallies[draw] = comparison.tally(drawn);
+        prints[draw] = detail::fingerprint_of(drawn);
+    });
+    detail::join_lists(team, tallies);
+    detail::join_lists(team, prints);
+    std::ranges::sort(prints);
+    result.distinct_draws =
+        std::min(result.distinct_draws, prints.size() - std::ranges::unique(prints).size());
+    return comparison.by_draws(tallies);
 }
 
 }  // namespace
@@ -185,11 +135,23 @@ Effect effect(Points points, SplitOptions const& design, LabelsView labels,
                                          EffectOptions::min_draws, most, result.arms.size(),
                                          options.draws));
         }
-        result.draws = options.draws;
+        result.distinct_draws = result.draws = options.draws;
     }
-    compare_arms(points, design, labels, outcomes, options, result);
-    for (std::size_t i = 0; i < result.contrasts.size() && result.is_yes_no; ++i) {
-        fit_to_shares(result.contrasts[i], result.arms.front(), result.arms[i + 1]);
+    auto const adjustment = options.is_unadjusted ? detail::Adjustment::none
+                            : result.draws > 0    ? detail::Adjustment::curved
+                                                  : detail::Adjustment::linear;
+    auto const contrasts = static_cast<double>(result.arms.size() - 1);
+    for (Part arm = 1; arm < std::ssize(result.arms); ++arm) {
+        detail::PairDesign const pair(points, design, labels, arm, options.steps, result.draws > 0);
+        detail::ArmComparison const comparison(pair.points(), pair.groups(), pair.arms(),
+                                               pair.entries_of(outcomes), adjustment);
+        auto const stage = stage_of(design.execution, (arm - 1) / contrasts, arm / contrasts);
+        result.contrasts.push_back(
+            result.draws > 0 ? test_by_draws(pair, comparison, options.team, stage, result)
+                             : comparison.by_student());
+        if (result.is_yes_no) {
+            fit_to_shares(result.contrasts.back(), result.arms.front(), result.arms[arm]);
+        }
     }
     correct_by_holm(result.contrasts);
     return result;

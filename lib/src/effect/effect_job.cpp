@@ -13,6 +13,7 @@
 #include "effect/outcomes.hpp"
 #include "effect/provenance.hpp"
 #include "table/categories.hpp"
+#include "table/roles.hpp"
 
 namespace epitome {
 namespace {
@@ -60,21 +61,19 @@ void keep_to_baseline(EffectRequest& request) {
 /// Refuses an outcome that steers the allocation, as a group, a stratum or in any other role.
 void check_outcome_has_no_role(EffectRequest const& request) {
     auto const headings = headings_of(request.design.table);
-    auto const outcome = find_column(headings, request.outcome);
-    auto selection = request.design.selection;
-    auto const options = options_of(selection);
-    for (auto const& option : options) {
-        auto const named = option.default_text();
-        if (named.empty() || option.placeholder != "COL" || option.name == "ignore" ||
-            option.name == "categorical") {
-            continue;
-        }
-        auto const names =
-            std::get<std::vector<std::string>>(find_option(options, "ignore").parse(named));
-        if (std::ranges::count(find_listed_columns(headings, names), outcome) > 0) {
+    auto const role = detail::roles_of(
+        headings, request.design.selection)[find_column(headings, request.outcome)];
+    for (auto const& [has_role, option] : {std::pair(role.is_named, "columns"),
+                                           {role.is_group, "group"},
+                                           {role.is_stratum, "stratify"},
+                                           {role.is_id, "id"},
+                                           {role.is_apart, "apart"},
+                                           {role.is_target, "target"},
+                                           {role.is_order, "order"}}) {
+        if (has_role) {
             throw InputError(
                 fmt::format("the outcome {} cannot also be in ", excerpt(request.outcome)) +
-                mention(option.name) + ": it is measured after the allocation");
+                mention(option) + ": it is measured after the allocation");
         }
     }
 }
@@ -172,8 +171,8 @@ EffectReport run_effect(EffectRequest request) {
     check_labels(request);
     EffectReport report;
     auto const outcomes = detail::outcomes_of(request, report.warnings);
-    check_outcome_has_no_role(request);
     keep_to_baseline(request);
+    check_outcome_has_no_role(request);
 
     auto const source = detail::trace_labels(request);
     report.warnings.insert(report.warnings.end(), source.warnings.begin(), source.warnings.end());
@@ -191,8 +190,7 @@ EffectReport run_effect(EffectRequest request) {
         effect(plan.table.report.encoded.points, plan.options, parts, outcomes.values, options);
     report.seconds = clock.seconds();
 
-    report.table = std::move(plan.table.report);
-    for (auto const& column : report.table.encoded.columns) {
+    for (auto const& column : plan.table.report.encoded.columns) {
         if (column.features > 0 && !options.is_unadjusted) {
             report.adjusted_for.push_back(column.name);
         }

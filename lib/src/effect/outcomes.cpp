@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,7 +12,7 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "table/categories.hpp"
-#include "table/outcome_fault.hpp"
+#include "table/outcome_column.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -20,10 +21,12 @@ bool is_any_of(std::string const& word, std::initializer_list<std::string_view> 
     return std::ranges::any_of(words, [&](auto other) { return same_name(word, other); });
 }
 
-/// Throws InputError if the column has several values and `event` is given, but is none of them.
-Categories levels_with_event(NamedTable const& table, Column const& column,
-                             std::string const& event) {
-    auto levels = categories_of(column);
+/// Each row's `value_of(level, row)`, which is asked once for each level, with its first row. A
+/// missing cell is NaN. Throws InputError if `event` is given, but is none of several levels.
+template <class ValueOf>
+std::vector<double> by_level(NamedTable const& table, Column const& column,
+                             std::string const& event, ValueOf const& value_of) {
+    auto const levels = categories_of(column);
     std::vector const names(levels.names.begin() + (levels.has_missing ? 1 : 0),
                             levels.names.end());
     if (!event.empty() && names.size() > 1 &&
@@ -33,72 +36,70 @@ Categories levels_with_event(NamedTable const& table, Column const& column,
                              fmt::format(" must be in column {}: ", excerpt(column.name)) +
                              unknown_name_message("value", event, names));
     }
-    return levels;
-}
-
-/// 1 or 0 for each of the column's values, and NaN for the missing cells.
-std::vector<double> values_of_levels(NamedTable const& table, Column const& column,
-                                     Categories const& levels, std::string const& event) {
-    std::vector<double> values(levels.names.size(), std::numeric_limits<double>::quiet_NaN());
-    std::string other;
-    for (std::size_t code = levels.has_missing ? 1 : 0; code < values.size(); ++code) {
-        auto const& level = levels.names[code];
-        if (auto const number = parse_number(level); number && event.empty()) {
-            values[code] = *number;
-            continue;
-        }
-        bool const is_yes =
-            event.empty() ? is_any_of(level, {"yes", "y", "true", "t"}) : same_name(level, event);
-        bool const is_no = event.empty() ? is_any_of(level, {"no", "n", "false", "f"})
-                                         : other.empty() || same_name(level, other);
-        if (!is_yes && !is_no) {
-            std::size_t const row = std::ranges::find(levels.codes, code) - levels.codes.begin();
-            auto cure = event.empty()
-                            ? Message("is neither a number nor yes or no")
-                            : fmt::format("is neither {} nor {}", excerpt(event), excerpt(other));
-            cure += event.empty() && levels.levels() <= 2 &&
-                            std::ranges::none_of(
-                                levels.names,
-                                [](auto const& name) { return parse_number(name).has_value(); })
-                        ? ". If the outcome has two values, name the event with " +
-                              mention("event") + "; if this means unknown, give " +
-                              mention("missing", level)
-                        : ". If it means unknown, give " + mention("missing", level);
-            throw located(table, CellError(row, fmt::format("column {}: {} ", excerpt(column.name),
-                                                            excerpt(level)) +
-                                                    cure));
-        }
-        other = is_yes ? other : level;
-        values[code] = is_yes ? 1 : 0;
+    std::vector<std::optional<double>> of_levels(levels.names.size());
+    if (levels.has_missing) {
+        of_levels.front() = std::numeric_limits<double>::quiet_NaN();
+    }
+    std::vector<double> values;
+    for (auto const code : levels.codes) {
+        auto& value = of_levels[code];
+        value = value ? *value : value_of(levels.names[code], values.size());
+        values.push_back(*value);
     }
     return values;
 }
 
-std::vector<double> outcomes_in(NamedTable const& table, std::string const& name,
-                                std::string const& event) {
-    auto const column = column_of(table, name);
-    if (column.fault && event.empty()) {
-        throw detail::fault_of_outcome(table, *column.fault);
-    }
-    if (column.kind == Column::Kind::date) {
-        throw InputError({table.name}, fmt::format("the outcome {} holds dates or times. Give a "
-                                                   "number, such as the days since the start",
-                                                   excerpt(column.name)));
-    }
-    if (column.kind == Column::Kind::number && event.empty()) {
-        auto const infinite =
-            std::ranges::find_if(column.numbers, [](double x) { return std::isinf(x); });
-        if (infinite != column.numbers.end()) {
-            throw located(table,
-                          CellError(infinite - column.numbers.begin(), "the outcome is infinite"));
-        }
+/// Numbers, or 1 and 0 for yes and no.
+std::vector<double> outcomes_in(NamedTable const& table, std::string const& name) {
+    auto const column = outcome_column(table, name);
+    if (column.kind == Column::Kind::number) {
         return column.numbers;
     }
-    auto const levels = levels_with_event(table, column, event);
-    auto const values = values_of_levels(table, column, levels, event);
-    std::vector<double> outcomes(levels.codes.size());
-    std::ranges::transform(levels.codes, outcomes.begin(), [&](auto code) { return values[code]; });
-    return outcomes;
+    return by_level(table, column, "", [&](std::string const& level, std::size_t row) -> double {
+        auto const value = is_any_of(level, {"yes", "y", "true", "t"})   ? 1
+                           : is_any_of(level, {"no", "n", "false", "f"}) ? 0
+                                                                         : parse_number(level);
+        if (value) {
+            return *value;
+        }
+        bool const has_two_words = categories_of(column).levels() <= 2 &&
+                                   std::ranges::none_of(column.levels, [](auto const& one) {
+                                       return parse_number(one).has_value();
+                                   });
+        auto const cure = has_two_words ? "If the outcome has two values, name the event with " +
+                                              mention("event") + "; if this means unknown, give "
+                                        : "If it means unknown, give ";
+        throw located(
+            table, CellError(row, fmt::format("column {}: {} is neither a number nor yes or no. ",
+                                              excerpt(column.name), excerpt(level)) +
+                                      cure + mention("missing", level)));
+    });
+}
+
+/// 1 for the event, and 0 for the column's commonest other value. Any third is an error.
+std::vector<double> events_in(NamedTable const& table, EffectRequest const& request) {
+    auto const column = column_of(table, request.outcome);
+    auto const levels = categories_of(column);
+    std::string other;
+    for (std::size_t code = levels.has_missing ? 1 : 0, most = 0; code < levels.names.size();
+         ++code) {
+        if (!same_name(levels.names[code], request.event) && levels.counts[code] > most) {
+            most = levels.counts[code];
+            other = levels.names[code];
+        }
+    }
+    return by_level(table, column, request.event, [&](std::string const& level, std::size_t row) {
+        if (!same_name(level, request.event) && !same_name(level, other)) {
+            throw located(
+                table,
+                CellError(row, fmt::format(
+                                   "column {}: {} is neither {} nor {}. If it means unknown, give ",
+                                   excerpt(column.name), excerpt(level), excerpt(request.event),
+                                   excerpt(other)) +
+                                   mention("missing", level)));
+        }
+        return same_name(level, request.event) ? 1.0 : 0.0;
+    });
 }
 
 /// Other programs take a column that is 1 for an event, the reverse of `censored`.
@@ -115,21 +116,17 @@ bool is_named_for_events(std::string const& heading) {
 std::vector<double> all_but_events(NamedTable const& table, Column const& column,
                                    std::string const& event, std::vector<Message>& warnings) {
     constexpr std::size_t most_named = 8;
-    auto const levels = levels_with_event(table, column, event);
-    std::vector<double> values(levels.names.size(), std::numeric_limits<double>::quiet_NaN());
     std::vector<std::string> others;
-    for (std::size_t code = levels.has_missing ? 1 : 0; code < values.size(); ++code) {
-        values[code] = same_name(levels.names[code], event) ? 0 : 1;
-        if (values[code] == 1 && others.size() < most_named) {
-            others.push_back(excerpt(levels.names[code]));
+    auto flags = by_level(table, column, event, [&](std::string const& level, std::size_t /*row*/) {
+        if (!same_name(level, event) && others.size() < most_named) {
+            others.push_back(excerpt(level));
         }
-    }
+        return same_name(level, event) ? 0.0 : 1.0;
+    });
     if (others.size() > 1) {
         warnings.emplace_back(fmt::format("only {} is an event, so these count as censored: {}",
                                           excerpt(event), fmt::join(others, ", ")));
     }
-    std::vector<double> flags(levels.codes.size());
-    std::ranges::transform(levels.codes, flags.begin(), [&](auto code) { return values[code]; });
     return flags;
 }
 
@@ -143,7 +140,7 @@ std::vector<double> censoring_in(NamedTable const& table, EffectRequest const& r
                                      excerpt(column.name)) +
                              mention("event", "1"));
     }
-    auto flags = request.event.empty() ? outcomes_in(table, request.censored, "")
+    auto flags = request.event.empty() ? outcomes_in(table, request.censored)
                                        : all_but_events(table, column, request.event, warnings);
     for (std::size_t row = 0; row < flags.size(); ++row) {
         if (times[row] < 0) {
@@ -228,7 +225,9 @@ Outcomes outcomes_of(EffectRequest const& request, std::vector<Message>& warning
     auto const& table =
         request.outcome_table.rows() > 0 ? request.outcome_table : request.design.table;
     bool const has_censoring = !request.censored.empty();
-    Outcomes outcomes{outcomes_in(table, request.outcome, has_censoring ? "" : request.event), {}};
+    Outcomes outcomes{has_censoring || request.event.empty() ? outcomes_in(table, request.outcome)
+                                                             : events_in(table, request),
+                      {}};
     if (request.record) {
         apply_numeric_marks(*request.record, outcomes.values, warnings);
     }

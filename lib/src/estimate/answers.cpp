@@ -145,10 +145,9 @@ public:
 
 private:
     [[nodiscard]] InputError stray(std::size_t row) const {
-        return located(
-            answers_,
-            CellError(row, std::string("this row is not one of the sample's, or else its "
-                                       "cells or the frame have changed since the draw")));
+        return located(answers_, CellError(row,
+                                           "this row is not one of the sample's, or else its "
+                                           "cells or the frame have changed since the draw"));
     }
 
     /// `complete` tells the drawn rows apart by their dropped columns too.
@@ -174,10 +173,8 @@ private:
             } else if (std::ranges::count(drawn, answered[row]) == 0) {
                 throw stray(row);
             } else {
-                throw located(
-                    answers_,
-                    CellError(row,
-                              std::string("this row stands here more often than it was drawn")));
+                throw located(answers_,
+                              CellError(row, "this row stands here more often than it was drawn"));
             }
         }
         return rows;

@@ -13,7 +13,7 @@
 #include "estimate/answers.hpp"
 #include "estimate/means.hpp"
 #include "table/categories.hpp"
-#include "table/outcome_fault.hpp"
+#include "table/outcome_column.hpp"
 
 namespace epitome {
 namespace {
@@ -79,22 +79,8 @@ Categories words_in(Column column) {
 /// A row for each of the outcome's `values`, which it finds, or one of numbers.
 Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
                            std::vector<std::string>& values, std::vector<Message>& warnings) {
-    auto const column = column_of(answers, name);
-    if (column.fault) {
-        throw detail::fault_of_outcome(answers, *column.fault);
-    }
-    if (column.kind == Column::Kind::date) {
-        throw InputError(
-            {answers.name},
-            fmt::format("the outcome {} holds dates, not numbers or words", excerpt(column.name)));
-    }
+    auto const column = outcome_column(answers, name);
     if (column.kind == Column::Kind::number) {
-        auto const wild =
-            std::ranges::find_if(column.numbers, [](double x) { return std::abs(x) > 1e50; });
-        if (wild != column.numbers.end()) {
-            throw located(answers, CellError(wild - column.numbers.begin(),
-                                             std::string("the outcome is infinite or above 1e50")));
-        }
         return {column.numbers, 1, column.numbers.size()};
     }
     if (!column.warning.empty()) {

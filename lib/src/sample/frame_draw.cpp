@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "geometry/smoother.hpp"
 #include "sample/pool.hpp"
 #include "sample/slot_draw.hpp"
 #include "sharing/combine.hpp"
@@ -33,9 +34,7 @@ std::map<Cell, std::size_t> round_cells(std::map<Cell, ChanceSum> const& own, Te
     for (auto const& [cell, sum] : own) {
         cells.push_back({cell.first, cell.second, sum});
     }
-    combine(team, cells, [](auto& into, auto const& other) {
-        into.insert(into.end(), other.begin(), other.end());
-    });
+    join_lists(team, cells);
     std::ranges::sort(cells, {}, [](auto const& cell) { return Cell(cell.stratum, cell.region); });
     ChanceSum running;
     running.add(Random(derive_key(seed, "cells")).uniform());
@@ -64,29 +63,21 @@ void condition_strata(RowBatch& units, std::function<std::size_t(std::int32_t)> 
     }
 }
 
-double variance_of(std::size_t count, std::function<double(std::size_t)> const& value_at) {
-    double sum = 0;
-    double squares = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        double const step = value_at(i) - value_at(0);
-        sum += step / static_cast<double>(count);
-        squares += step * step / static_cast<double>(count);
-    }
-    return std::max(0.0, squares - sum * sum);
-}
-
 /// The points with one more column, whose variance is `share` of the others' together.
 Matrix<float> with_column(Points points, std::span<double const> values, double share) {
-    double others = 0;
-    for (std::size_t j = 0; j < points.columns(); ++j) {
-        others += variance_of(points.rows(), [&](std::size_t i) { return points(i, j); });
-    }
-    double const own = variance_of(values.size(), [&](std::size_t i) { return values[i]; });
-    double const scale = own > 0 ? std::sqrt((others > 0 ? share * others : 1) / own) : 0;
     Matrix<float> wider(points.rows(), points.columns() + 1);
     for (std::size_t i = 0; i < points.rows(); ++i) {
         *std::ranges::copy(points.row(i), wider.row(i).begin()).out =
-            static_cast<float>(scale * (values[i] - values[0]));
+            static_cast<float>(values[i] - values[0]);
+    }
+    auto const shapes = shapes_of(wider);
+    double others = 0;
+    for (std::size_t j = 0; j < points.columns(); ++j) {
+        others += shapes[j].deviation * shapes[j].deviation;
+    }
+    for (std::size_t i = 0; i < points.rows() && shapes.back().deviation > 0; ++i) {
+        wider.row(i).back() *= static_cast<float>(std::sqrt(others > 0 ? share * others : 1) /
+                                                  shapes.back().deviation);
     }
     return wider;
 }
@@ -181,9 +172,7 @@ std::vector<DrawnUnit> draw_units(EncodedRows const& units, Chances const& chanc
 }
 
 void share_drawn(Team const& team, std::vector<DrawnUnit>& drawn) {
-    combine(team, drawn, [](auto& into, auto const& other) {
-        into.insert(into.end(), other.begin(), other.end());
-    });
+    join_lists(team, drawn);
     std::ranges::sort(drawn, {}, &DrawnUnit::key);
 }
 

@@ -49,6 +49,14 @@ void combine(Team const& team, T& value) {
     combine(team, value, [](T& into, T const& other) { into.merge(other); });
 }
 
+/// Joins the ranks' lists, in the ranks' order.
+template <class T>
+void join_lists(Team const& team, std::vector<T>& list) {
+    combine(team, list, [](std::vector<T>& into, std::vector<T> const& other) {
+        into.insert(into.end(), other.begin(), other.end());
+    });
+}
+
 /// Adds up lists of one length, entry by entry.
 template <class T>
 void add_up(Team const& team, std::vector<T>& counts) {

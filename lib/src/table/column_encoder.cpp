@@ -66,7 +66,9 @@ ColumnEncoder::ColumnEncoder(Column const& column, std::size_t index, Role const
         report_.use = role.is_group ? Use::group : Use::ignored;
     } else if (column.fault && !role.is_categorical) {
         if (!may_be_faulty_) {
-            throw CellError(*column.fault);
+            throw CellError(column.fault->row(),
+                            column.fault->problem() + ", or give the column to " +
+                                mention("categorical") + " or " + mention("ignore"));
         }
         report_.use = Use::faulty;
     }

@@ -21,9 +21,6 @@ std::string describe_feature(ColumnReport const& column) {
 
 }  // namespace
 
-CellError::CellError(std::size_t row, std::string const& problem)
-    : CellError(row, Message(problem)) {}
-
 std::string describe(ColumnReport const& column) {
     return description_of(column).worded();
 }

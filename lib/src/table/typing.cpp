@@ -20,10 +20,6 @@ namespace {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
-Message giving_column_away() {
-    return "give the column to " + mention("categorical") + " or " + mention("ignore");
-}
-
 /// A column's levels under one convention for numbers or dates.
 struct Interpretation {
     std::vector<std::optional<double>> values;  ///< Per level: NaN if missing, none if a word.
@@ -157,7 +153,7 @@ std::optional<CellError> contradiction(Column const& column, Interpretation cons
     return first_fault(
         column, [&](std::int32_t level) { return !given.values[level] && other.values[level]; },
         "contradicts " + mention(kind == Column::Kind::date ? "dates" : "decimal") +
-            ". Correct it, or " + giving_column_away());
+            ". Correct it");
 }
 
 void report_words(Column& column, Interpretation const& reading, Column::Kind kind) {
@@ -165,9 +161,9 @@ void report_words(Column& column, Interpretation const& reading, Column::Kind ki
     if (reading.words_are_strays()) {
         column.fault = first_fault(
             column, [&](std::int32_t level) { return !reading.values[level]; },
-            fmt::format("is not a {}, unlike {} other cells. Correct it, name it with ", noun,
+            fmt::format("is not a {}, unlike {} other cells. Correct it, or name it with ", noun,
                         reading.value_cells) +
-                mention("missing") + ", or " + giving_column_away());
+                mention("missing"));
     } else if (reading.value_cells > reading.word_cells ||
                reading.value_levels > 4 * reading.word_levels) {
         auto const word = std::ranges::find(reading.values, false,
@@ -304,8 +300,8 @@ void warn_of_unread_values(Column& column, std::size_t rows) {
             excerpt(column.name), excerpt(*std::ranges::find_if(levels, is_mostly_digits)));
         column.cure =
             ". If they are values, write them as plain numbers or as dates like 2024-01-31; if "
-            "not, " +
-            giving_column_away();
+            "not, give the column to " +
+            mention("categorical") + " or " + mention("ignore");
     }
 }
 

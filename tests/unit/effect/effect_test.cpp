@@ -288,7 +288,7 @@ TEST_CASE("adjustment removes the bias of dropouts that depend on the baseline")
     CHECK(std::abs(estimate(false)) < 0.1);
 }
 
-TEST_CASE("threads and shares of the draws do not change the result") {
+TEST_CASE("threads do not change the result") {
     Random random(6);
     auto const points = gaussian_points(30, 2, 2);
     auto const outcomes = outcomes_on(points, random);
@@ -298,15 +298,7 @@ TEST_CASE("threads and shares of the draws do not change the result") {
     auto const alone = effect(points, design, labels, outcomes, {50}).contrasts.at(1);
 
     design.execution.threads = 3;
-    std::vector<double> all;
-    auto const gather = [&](std::vector<double> const& own) {
-        all.insert(all.begin(), own.begin(), own.end());
-        return all;
-    };
-    Contrast shared;
-    for (std::size_t index = 0; index < 3; ++index) {
-        shared = effect(points, design, labels, outcomes, {50, {index, 3, gather}}).contrasts.at(1);
-    }
+    auto const shared = effect(points, design, labels, outcomes, {50}).contrasts.at(1);
     CHECK(shared.p_value == alone.p_value);
     CHECK(shared.low == alone.low);
     CHECK(shared.high == alone.high);

@@ -1,5 +1,5 @@
-/// A sample's file, which holds the drawn rows with their chances and weights, and its record.
-/// docs/reference/sample.md has both formats.
+/// A sample's file, which holds the drawn rows with their chances and weights.
+/// docs/reference/sample.md has the format.
 #pragma once
 
 #include <array>
@@ -58,21 +58,5 @@ private:
     std::size_t row_ = 0;
     std::size_t next_ = 0;
 };
-
-struct SampleRecord {
-    Sample sample = {};           ///< Its selection and its column of sizes are among the options.
-    OptionValues options = {};    ///< As they were given, and the seed.
-    std::uintmax_t bytes = 0;     ///< Of the sample's file, before anything was added to it.
-    bool has_drawn_seed = false;  ///< Then nothing but the record tells what was drawn.
-};
-
-[[nodiscard]] std::string record_text(SampleRecord const& record);
-
-/// Also sets each of `options` that the record has. Throws InputError unless the file is a whole
-/// record of a sample.
-[[nodiscard]] SampleRecord read_sample_record(Path const& path, Options const& options);
-
-/// The record, if the file is one. It does not count as an input.
-[[nodiscard]] std::optional<SampleRecord> peek_at_sample_record(Path const& path);
 
 }  // namespace epitome::io

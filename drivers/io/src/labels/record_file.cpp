@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "epitome/core/version.hpp"
 #include "io/labels_file.hpp"
 
 #include <nlohmann/json.hpp>
@@ -11,7 +12,8 @@ namespace {
 
 using RecordJson = nlohmann::ordered_json;
 
-constexpr char const* record_format = "epitome-design";
+constexpr char const* design_format = "epitome-design";
+constexpr char const* sample_format = "epitome-sample";
 
 OptionValue option_value_of(nlohmann::json const& json) {
     if (json.is_boolean()) {
@@ -30,23 +32,85 @@ OptionValue option_value_of(nlohmann::json const& json) {
     return json.get<std::vector<std::string>>();
 }
 
+/// Shows `field` each key that every record of the kind has, with its member.
+template <class Record, class Field>
+void for_each_field(Record& record, Field const& field) {
+    if constexpr (std::same_as<Record const, SampleRecord const>) {
+        field("frame_rows", record.sample.frame_rows);
+        field("columns", record.sample.columns);
+        field("bytes", record.bytes);
+        field("has_drawn_seed", record.has_drawn_seed);
+        field("rows", record.sample.rows);
+        field("probabilities", record.sample.probabilities);
+    } else {
+        field("version", record.version);
+        field("method", record.method);
+        field("seed", record.seed);
+        field("part_names", record.part_names);
+        field("extended", record.is_extension);
+        field("rows", record.rows);
+        field("columns", record.columns);
+        field("checksum", record.checksum);
+    }
+}
+
+template <class Record>
+RecordJson json_of_record(Record const& record, char const* format) {
+    RecordJson json = {
+        {"format", format}, {"version", version()}, {"options", RecordJson::object()}};
+    for (auto const& [name, value] : record.options) {
+        json["options"][name] =
+            std::visit([](auto const& plain) { return RecordJson(plain); }, value);
+    }
+    for_each_field(record, [&](char const* key, auto const& member) { json[key] = member; });
+    return json;
+}
+
+/// `read_more` takes the keys that only some records have. `kind` is for the refusal.
+template <class Record, class ReadMore>
+Record parse_as(std::string_view text, char const* format, Message const& kind,
+                ReadMore const& read_more) {
+    auto const stay_shallow = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
+        constexpr int deepest = 8;
+        return depth <= deepest ? true : throw InputError(kind + ": it is nested too deeply");
+    };
+    try {
+        auto const json = nlohmann::json::parse(text, stay_shallow);
+        if (json.at("format") != format) {
+            throw InputError(kind + ": its format has another name");
+        }
+        Record record;
+        for_each_field(record, [&](char const* key, auto& member) { json.at(key).get_to(member); });
+        for (auto const& option : json.at("options").items()) {
+            record.options[option.key()] = option_value_of(option.value());
+        }
+        read_more(json, record);
+        return record;
+    } catch (nlohmann::json::exception const& error) {
+        throw InputError(kind + ": " + error.what());
+    }
+}
+
+template <class Record>
+std::optional<Record> peek_with(Record (*read)(Path const&), Path const& path) {
+    Peek const peek;
+    try {
+        return has_contents(path) ? std::optional(read(path)) : std::nullopt;
+    } catch (InputError const&) {
+        return std::nullopt;
+    }
+}
+
 }  // namespace
 
+std::string record_text(SampleRecord const& record) {
+    return json_of_record(record, sample_format)
+               .dump(-1, ' ', false, RecordJson::error_handler_t::replace) +
+           "\n";
+}
+
 std::string record_text(DesignRecord const& record) {
-    auto options = RecordJson::object();
-    for (auto const& [name, value] : record.options) {
-        options[name] = std::visit([](auto const& plain) { return RecordJson(plain); }, value);
-    }
-    RecordJson json = {{"format", record_format},
-                       {"version", record.version},
-                       {"method", record.method},
-                       {"seed", record.seed},
-                       {"options", options},
-                       {"part_names", record.part_names},
-                       {"extended", record.is_extension},
-                       {"rows", record.rows},
-                       {"columns", record.columns},
-                       {"checksum", record.checksum}};
+    auto json = json_of_record(record, design_format);
     if (record.baseline) {
         // This kind of object searches its keys at each insertion, unless it is made at once.
         json["baseline"] = RecordJson::object_t(record.baseline->begin(), record.baseline->end());
@@ -63,45 +127,27 @@ std::string record_text(DesignRecord const& record) {
 }
 
 DesignRecord parse_record(std::string_view text, std::string const& name) {
-    auto const refusal = [&](std::string const& cause) {
-        return InputError({name}, "this is not a record of a design, as a split writes with " +
-                                      mention("record") + ": " + cause);
-    };
-    auto const stay_shallow = [&](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-        constexpr int deepest = 8;
-        return depth <= deepest ? true : throw refusal("it is nested too deeply");
-    };
-    try {
-        auto const json = nlohmann::json::parse(text, stay_shallow);
-        if (json.at("format") != record_format) {
-            throw refusal("its format has another name");
-        }
-        DesignRecord record;
-        json.at("version").get_to(record.version);
-        json.at("method").get_to(record.method);
-        json.at("seed").get_to(record.seed);
-        json.at("part_names").get_to(record.part_names);
-        json.at("extended").get_to(record.is_extension);
-        json.at("rows").get_to(record.rows);
-        json.at("columns").get_to(record.columns);
-        json.at("checksum").get_to(record.checksum);
-        for (auto const& option : json.at("options").items()) {
-            record.options[option.key()] = option_value_of(option.value());
-        }
-        if (json.contains("baseline")) {
-            json.at("baseline").get_to(record.baseline.emplace());
-            json.at("blank").get_to(record.blank);
-            json.at("labels").get_to(record.labels);
-            record.places = json.value("places", record.places);
-            json.at("allocation").get_to(record.is_allocation);
-        }
-        for (auto const& step : json.value("steps", nlohmann::json::array())) {
-            record.steps.push_back({step.at("seed"), step.at("rows"), step.at("arrivals")});
-        }
-        return record;
-    } catch (nlohmann::json::exception const& error) {
-        throw refusal(error.what());
-    }
+    Message const kind(
+        {name}, "this is not a record of a design, as a split writes with " + mention("record"));
+    return parse_as<DesignRecord>(
+        text, design_format, kind, [](nlohmann::json const& json, DesignRecord& record) {
+            if (json.contains("baseline")) {
+                json.at("baseline").get_to(record.baseline.emplace());
+                json.at("blank").get_to(record.blank);
+                json.at("labels").get_to(record.labels);
+                record.places = json.value("places", record.places);
+                json.at("allocation").get_to(record.is_allocation);
+            }
+            for (auto const& step : json.value("steps", nlohmann::json::array())) {
+                record.steps.push_back({step.at("seed"), step.at("rows"), step.at("arrivals")});
+            }
+        });
+}
+
+SampleRecord read_sample_record(Path const& path) {
+    return parse_as<SampleRecord>(read_text(path), sample_format,
+                                  {{path.string()}, "this is not the record of a sample"},
+                                  [](auto const&...) {});
 }
 
 DesignRecord read_record(Path const& path) {
@@ -124,15 +170,11 @@ bool has_contents(Path const& file) {
 }
 
 std::optional<DesignRecord> peek_at_record(Path const& path) {
-    if (!has_contents(path)) {
-        return std::nullopt;
-    }
-    Peek const peek;
-    try {
-        return read_record(path);
-    } catch (InputError const&) {
-        return std::nullopt;
-    }
+    return peek_with(read_record, path);
+}
+
+std::optional<SampleRecord> peek_at_sample_record(Path const& path) {
+    return peek_with(read_sample_record, path);
 }
 
 std::optional<DesignRecord> find_record(Path const& labels, std::string const& column,

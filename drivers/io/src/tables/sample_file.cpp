@@ -5,10 +5,8 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "delimited/written_cells.hpp"
-#include "epitome/core/version.hpp"
 #include "epitome/jobs/estimate_job.hpp"
 #include "io/parquet.hpp"
 #include "io/table_file.hpp"
@@ -16,26 +14,11 @@
 namespace epitome::io {
 namespace {
 
-constexpr char const* sample_format = "epitome-sample";
-
 std::string spelling_at(Column const& column, std::size_t row) {
     if (!column.codes.empty()) {
         return column.codes[row] < 0 ? "" : guarded(column.levels[column.codes[row]]);
     }
     return std::isnan(column.numbers[row]) ? "" : fmt::to_string(column.numbers[row]);
-}
-
-OptionValue value_of_type(nlohmann::json const& json, OptionType type) {
-    switch (type) {
-        case OptionType::flag:
-            return json.get<bool>();
-        case OptionType::count:
-            return json.get<std::uint64_t>();
-        case OptionType::word:
-            return json.get<std::string>();
-        default:
-            return json.get<std::vector<std::string>>();
-    }
 }
 
 }  // namespace
@@ -116,62 +99,6 @@ void TableFile::write_sample(SampleWriter& writer) {
     for (std::size_t piece = 0; piece < all.places.size(); ++piece) {
         auto const cells = all.read(piece, options);
         writer.write_cells(cells, writer.pass_rows(cells.front().rows()));
-    }
-}
-
-std::string record_text(SampleRecord const& record) {
-    auto options = nlohmann::ordered_json::object();
-    for (auto const& [name, value] : record.options) {
-        std::visit([&, &name = name](auto const& plain) { options[name] = plain; }, value);
-    }
-    auto const& sample = record.sample;
-    nlohmann::ordered_json const json = {{"format", sample_format},
-                                         {"version", version()},
-                                         {"options", options},
-                                         {"frame_rows", sample.frame_rows},
-                                         {"columns", sample.columns},
-                                         {"bytes", record.bytes},
-                                         {"has_drawn_seed", record.has_drawn_seed},
-                                         {"rows", sample.rows},
-                                         {"probabilities", sample.probabilities}};
-    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-}
-
-SampleRecord read_sample_record(Path const& path, Options const& options) {
-    auto const refusal = [&](std::string const& cause) {
-        return InputError({path.string()}, "this is not the record of a sample: " + cause);
-    };
-    try {
-        auto const json = nlohmann::json::parse(read_text(path));
-        if (json.at("format") != sample_format) {
-            throw refusal("its format has another name");
-        }
-        SampleRecord record;
-        json.at("frame_rows").get_to(record.sample.frame_rows);
-        json.at("columns").get_to(record.sample.columns);
-        json.at("rows").get_to(record.sample.rows);
-        json.at("probabilities").get_to(record.sample.probabilities);
-        json.at("bytes").get_to(record.bytes);
-        json.at("has_drawn_seed").get_to(record.has_drawn_seed);
-        for (auto const& option : options) {
-            if (auto const& stored = json.at("options"); stored.contains(option.name)) {
-                option.set(value_of_type(stored[option.name], option.type()));
-            }
-        }
-        return record;
-    } catch (nlohmann::json::exception const& error) {
-        throw refusal(error.what());
-    }
-}
-
-std::optional<SampleRecord> peek_at_sample_record(Path const& path) {
-    std::error_code ignored;
-    Peek const peek;
-    try {
-        return is_regular_file(path, ignored) ? std::optional(read_sample_record(path, {}))
-                                              : std::nullopt;
-    } catch (InputError const&) {
-        return std::nullopt;
     }
 }
 

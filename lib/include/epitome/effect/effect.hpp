@@ -9,23 +9,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "epitome/core/streaming.hpp"
 #include "epitome/split/split.hpp"
 
 namespace epitome {
-
-/// Lets several processes share the draws. The result is that of one process.
-struct DrawShare {
-    std::size_t index = 0;
-    std::size_t count = 1;
-    /// Gets this process's numbers, and returns those of all, one process after another. A process
-    /// whose result is not needed may return its own.
-    std::function<std::vector<double>(std::vector<double>)> gather = {};
-};
 
 struct EffectOptions {
     static constexpr std::size_t min_draws = 19;  ///< Fewer could never reject at 5%.
@@ -33,7 +24,7 @@ struct EffectOptions {
     static constexpr std::size_t max_arms = 100;
 
     std::size_t draws = 999;
-    DrawShare share = {};
+    Team team = {};  ///< Its ranks share the draws, and each gets the result of one process.
     bool is_unadjusted = false;  ///< Gives the plain difference of means.
     /// Empty, or for each row 1 if its outcome is only the time at which observation stopped, and
     /// otherwise 0. With these or a horizon, the mean is the restricted mean survival time.

@@ -78,9 +78,12 @@ private:
 [[nodiscard]] bool has_recorded_values(DesignRecord const& record, TableReport const& table);
 [[nodiscard]] std::map<std::string, std::string> baseline_of(EncodedTable const& table);
 
-/// Sets each of `options` that the record has, with the method, the seed and the parts' names, but
-/// for those that are `given` anew. A column that was given by its position is set by its name.
-/// Throws InputError at a value that does not suit its option.
+/// Sets each of `options` that has a recorded value, but for those that are `given` anew. Throws
+/// InputError at a value that does not suit its option.
+void restore(OptionValues const& recorded, Options const& options, OptionValues const& given = {});
+
+/// The same, with the method, the seed and the parts' names. A column that was given by its
+/// position is set by its name.
 void restore(DesignRecord const& record, Options const& options, OptionValues const& given = {});
 
 /// `restore` for the design and the selection of the command that made the record.

@@ -28,8 +28,7 @@ struct EffectRequest {
     std::string outcome = {};  ///< A column of numbers, or of yes and no. It is never a feature.
     std::string event = {};    ///< The value that stands for the event, if it is another word.
     EffectOptions options = {};
-    std::string censored =
-        {};  ///< A column that is yes where observation stopped before the event.
+    std::string censored = {};  ///< A column that is yes where observation stopped first.
 
     /// If it has rows, those two columns are taken from it. It is the same table, read with
     /// `missing_outcomes`.
@@ -47,7 +46,6 @@ struct EffectRequest {
                                                         std::vector<std::string> given);
 
 struct EffectReport {
-    TableReport table = {};
     std::vector<std::string> arm_names = {};  ///< As in the labels, in the order of the design.
     Effect effect = {};
     std::vector<std::string> adjusted_for = {};  ///< The columns.

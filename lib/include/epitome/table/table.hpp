@@ -17,20 +17,17 @@ namespace epitome {
 /// A fault in one cell. `what()` reads "row 7, ", counted from 1, and then `problem()`.
 class CellError : public InputError {
 public:
-    CellError(std::size_t row, std::string const& problem);
-
-    template <std::same_as<Message> M>
-    CellError(std::size_t row, M const& problem)
+    CellError(std::size_t row, Message problem)
         : InputError("row " + std::to_string(row + 1) + ", " + problem),
           row_(row),
-          problem_(problem.worded()) {}
+          problem_(std::move(problem)) {}
 
     [[nodiscard]] std::size_t row() const noexcept { return row_; }  ///< Counted from 0.
-    [[nodiscard]] std::string const& problem() const noexcept { return problem_; }
+    [[nodiscard]] Message const& problem() const noexcept { return problem_; }
 
 private:
     std::size_t row_;
-    std::string problem_;
+    Message problem_;
 };
 
 struct Column {

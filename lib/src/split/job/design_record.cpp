@@ -23,17 +23,11 @@ std::string as_checksum(std::uint64_t sum) {
     return fmt::format("{:016x}", sum);
 }
 
-/// The name of the column at a position from 1, or else `key` itself.
-std::string name_for(std::string const& key, std::span<std::string const> columns) {
-    auto const position = parse_integer(key);
-    bool const is_position = position && *position >= 1 && *position <= std::ssize(columns) &&
-                             std::ranges::count(columns, key) == 0 &&
-                             std::ranges::count(columns, columns[*position - 1]) == 1;
-    return is_position ? columns[*position - 1] : key;
-}
-
-/// The options with a name for each column that they give by position, as columns may move.
-OptionValues with_column_names(OptionValues values, std::span<std::string const> columns) {
+/// Gives each column that the options name to `edit`, which may rename it and says if it stays. An
+/// option that combines several columns goes with any of them. `columns` tell a name that holds a
+/// comma from such a combination.
+template <class Edit>
+void edit_columns(OptionValues& values, std::span<std::string const> columns, Edit const& edit) {
     Selection selection;
     auto const options = options_of(selection);
     for (auto const& option : options) {
@@ -42,22 +36,38 @@ OptionValues with_column_names(OptionValues values, std::span<std::string const>
             continue;
         }
         if (auto* const words = std::get_if<std::vector<std::string>>(&found->second)) {
-            for (auto& word : *words) {
-                auto const end =
-                    option.placeholder == "COL=W" ? word.rfind('=') : std::string::npos;
-                word.replace(0, end, name_for(word.substr(0, end), columns));
+            for (auto const& word : std::exchange(*words, {})) {
+                auto const end = option.placeholder == "COL=W" ? word.rfind('=') : word.size();
+                if (auto name = word.substr(0, end); edit(name)) {
+                    words->push_back(name + word.substr(std::min(end, word.size())));
+                }
             }
         } else if (auto* const word = std::get_if<std::string>(&found->second);
-                   word != nullptr && !word->empty() &&
-                   word->find_first_not_of("0123456789,") == std::string::npos) {
-            auto keys =
-                std::get<std::vector<std::string>>(find_option(options, "ignore").parse(*word));
-            for (auto& key : keys) {
-                key = name_for(key, columns);
+                   word != nullptr && !word->empty()) {
+            auto names = std::ranges::count(columns, *word) > 0
+                             ? std::vector{*word}
+                             : std::get<std::vector<std::string>>(
+                                   find_option(options, "ignore").parse(*word));
+            if (auto const before = names; !std::ranges::all_of(names, edit)) {
+                values.erase(found);
+            } else if (names != before) {
+                *word = fmt::to_string(fmt::join(names, ","));
             }
-            *word = fmt::to_string(fmt::join(keys, ","));
         }
     }
+}
+
+/// The options with a name for each column that they give by position from 1, as columns may move.
+OptionValues with_column_names(OptionValues values, std::span<std::string const> columns) {
+    edit_columns(values, columns, [&](std::string& key) {
+        if (auto const position = parse_integer(key);
+            position && *position >= 1 && *position <= std::ssize(columns) &&
+            std::ranges::count(columns, key) == 0 &&
+            std::ranges::count(columns, columns[*position - 1]) == 1) {
+            key = columns[*position - 1];
+        }
+        return true;
+    });
     return values;
 }
 
@@ -201,6 +211,19 @@ std::map<std::string, std::string> baseline_of(EncodedTable const& table) {
     return baseline;
 }
 
+void restore(OptionValues const& recorded, Options const& options, OptionValues const& given) {
+    for (auto const& option : options) {
+        auto const found = recorded.find(option.name);
+        if (found != recorded.end() && !given.contains(option.name)) {
+            if (static_cast<OptionType>(found->second.index()) != option.type()) {
+                throw InputError("in the record, " + mention(option.name) + " must be " +
+                                 option.expected());
+            }
+            option.set(found->second);
+        }
+    }
+}
+
 void restore(DesignRecord const& record, Options const& options, OptionValues const& given) {
     auto values = with_column_names(record.options, record.columns);
     values["method"] = record.method;
@@ -209,15 +232,8 @@ void restore(DesignRecord const& record, Options const& options, OptionValues co
         values.erase("parts");
         values.erase("folds");
     }
+    restore(values, options, given);
     for (auto const& option : options) {
-        auto const recorded = values.find(option.name);
-        if (recorded != values.end() && !given.contains(option.name)) {
-            if (static_cast<OptionType>(recorded->second.index()) != option.type()) {
-                throw InputError("in the record, " + mention(option.name) + " must be " +
-                                 option.expected());
-            }
-            option.set(recorded->second);
-        }
         if (option.name == "parts" && option.item_names != nullptr && option.item_names->empty()) {
             auto const* const shares = given.contains("parts")
                                            ? std::get_if<std::vector<double>>(&given.at("parts"))
@@ -241,27 +257,8 @@ void forget_absent_columns(DesignRecord& record, Table const& headings) {
     for (auto const& name : names_of_columns(headings)) {
         absent.erase(name);
     }
-    auto const is_absent = [&](std::string const& word) {
-        return absent.contains(word) || absent.contains(word.substr(0, word.rfind('=')));
-    };
-    Selection selection;
-    auto const options = options_of(selection);
-    for (auto const& option : options) {
-        auto const found = record.options.find(option.name);
-        if (found == record.options.end() || !option.placeholder.starts_with("COL")) {
-            continue;
-        }
-        if (auto* const words = std::get_if<std::vector<std::string>>(&found->second)) {
-            std::erase_if(*words, is_absent);
-        } else if (auto const* const word = std::get_if<std::string>(&found->second);
-                   word != nullptr && !word->empty() &&
-                   (is_absent(*word) ||
-                    std::ranges::any_of(std::get<std::vector<std::string>>(
-                                            find_option(options, "ignore").parse(*word)),
-                                        is_absent))) {
-            record.options.erase(found);
-        }
-    }
+    edit_columns(record.options, record.columns,
+                 [&](std::string const& name) { return !absent.contains(name); });
 }
 
 void carry_over(DesignRecord const& earlier, SplitRequest& request, CellOptions& cells,

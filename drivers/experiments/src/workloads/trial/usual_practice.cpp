@@ -7,34 +7,27 @@
 #include <numeric>
 #include <utility>
 
-#include "core/student.hpp"
+#include "effect/comparison.hpp"
 #include "epitome/split/split.hpp"
+#include "geometry/smoother.hpp"
 
 namespace epitome::experiments {
 namespace {
 
+using detail::inner;
 using Vector = std::vector<double>;
 
 constexpr double negligible_square = 1e-8;
 
-double dot(Vector const& a, Vector const& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
 /// Takes from `vector` its part along `direction`, which has length 1.
 void project_out(Vector const& direction, Vector& vector) {
-    double const along = dot(direction, vector);
-    for (std::size_t i = 0; i < vector.size(); ++i) {
-        vector[i] -= along * direction[i];
-    }
+    detail::add_multiple(vector, -inner(direction, vector), direction);
 }
 
-Vector with_length_one(Vector vector) {
-    double const length = std::sqrt(dot(vector, vector));
-    for (double& value : vector) {
-        value /= length;
-    }
-    return vector;
+Vector with_length_one(Vector const& vector) {
+    Vector scaled(vector.size());
+    detail::add_multiple(scaled, 1 / std::sqrt(inner(vector, vector)), vector);
+    return scaled;
 }
 
 Vector centred(Vector vector) {
@@ -45,10 +38,10 @@ Vector centred(Vector vector) {
 /// Gram and Schmidt's method, taking next the column that explains most of what is left of all.
 std::vector<Vector> basis_of(std::vector<Vector> columns, std::size_t most) {
     auto const explained_by = [&](Vector const& column) {
-        double const square = dot(column, column);
+        double const square = inner(column, column);
         double sum = 0;
         for (auto const& other : columns) {
-            sum += std::pow(dot(column, other), 2);
+            sum += std::pow(inner(column, other), 2);
         }
         return square > negligible_square ? sum / square : 0;
     };
@@ -64,17 +57,6 @@ std::vector<Vector> basis_of(std::vector<Vector> columns, std::size_t most) {
         }
     }
     return basis;
-}
-
-Contrast by_student(double estimate, double variance, double freedom) {
-    if (!(variance > 0 && freedom >= 1)) {
-        constexpr double endless = std::numeric_limits<double>::infinity();
-        return {estimate, 1, -endless, endless};
-    }
-    double const error = std::sqrt(variance);
-    double const margin = detail::student_quantile(0.975, freedom) * error;
-    return {estimate, 2 * detail::student_tail(std::abs(estimate) / error, freedom),
-            estimate - margin, estimate + margin};
 }
 
 }  // namespace
@@ -153,26 +135,16 @@ Labels UsualPractice::rerandomise(Random& random) const {
 
 Contrast UsualPractice::t_test(std::span<double const> outcomes, LabelsView labels,
                                Part arm) const {
-    auto const values = unit_means([&](std::size_t row) { return outcomes[row]; });
-    auto const arms = unit_means([&](std::size_t row) { return labels[row]; });
-    double estimate = 0;
-    double variance = 0;
-    double spread_of_variance = 0;
-    for (Part const part : {0, arm}) {
-        Vector own;
-        for (std::size_t unit = 0; unit < units_; ++unit) {
-            if (arms[unit] == part) {
-                own.push_back(values[unit]);
-            }
-        }
-        auto const count = static_cast<double>(own.size());
-        estimate += (part == arm ? 1 : -1) * std::accumulate(own.begin(), own.end(), 0.0) / count;
-        own = centred(std::move(own));
-        double const of_mean = dot(own, own) / (count * (count - 1));
-        variance += of_mean;
-        spread_of_variance += of_mean * of_mean / (count - 1);
+    // The units of other arms count as if they had no outcome.
+    auto const values = unit_means([&](std::size_t row) {
+        return labels[row] == 0 || labels[row] == arm ? outcomes[row] : std::nan("");
+    });
+    Labels arms(units_);
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        arms[unit_of(row)] = labels[row] == arm ? 1 : 0;
     }
-    return by_student(estimate, variance, variance * variance / spread_of_variance);
+    return detail::ArmComparison({nullptr, units_, 0}, {}, arms, values, detail::Adjustment::none)
+        .by_student();
 }
 
 Contrast UsualPractice::regression(std::span<double const> outcomes, LabelsView labels,
@@ -190,19 +162,20 @@ Contrast UsualPractice::regression(std::span<double const> outcomes, LabelsView 
         return left_of(unit_means([&](std::size_t row) { return labels[row] == part ? 1 : 0; }));
     };
     for (Part part = 1; part < std::ssize(sizes_); ++part) {
-        if (auto const own = indicator(part); part != arm && dot(own, own) > negligible_square) {
+        if (auto const own = indicator(part); part != arm && inner(own, own) > negligible_square) {
             others.push_back(with_length_one(own));
         }
     }
     auto const x = indicator(arm);
     auto const y = left_of(unit_means([&](std::size_t row) { return outcomes[row]; }));
-    double const square = dot(x, x);
+    double const square = inner(x, x);
     if (square <= negligible_square) {
-        return by_student(0, 0, 0);
+        return detail::contrast_by_student(0, 0, 0);
     }
-    double const slope = dot(x, y) / square;
+    double const slope = inner(x, y) / square;
     auto const freedom = static_cast<double>(units_ - others.size() - 2);
-    return by_student(slope, (dot(y, y) - slope * slope * square) / freedom / square, freedom);
+    return detail::contrast_by_student(
+        slope, (inner(y, y) - slope * slope * square) / freedom / square, freedom);
 }
 
 }  // namespace epitome::experiments

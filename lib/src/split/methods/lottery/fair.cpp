@@ -65,23 +65,19 @@ Labels varied_refined_labels(Problem const& problem, RefinedTuning const& tuning
     }
     auto const& task = problem.task();
     auto order = units.shuffled(derive_key(task.seed, "start"), {1});
-    auto labels = problem.deal(order);
+    auto const dealt = problem.deal(order);
     Random(derive_key(task.seed, "fixed")).shuffle(order);
     order.resize(std::min(most_fixed, (3 * units.count() + 2) / 5));
-    Labels fixed(task.points.rows(), unassigned);
+    auto pins = units.pins();
     for (Unit const unit : order) {
-        for (std::size_t i = 0; i < units.size(unit); ++i) {
-            fixed[units.row(unit, i)] = labels[unit];
-        }
+        pins[unit] = dealt[unit];
     }
+    auto const fixed = units.labels_of_rows(std::move(pins));
     auto options = problem.options();
     options.fixed = fixed;
     Problem const restricted(task, options);
-    auto const of_rows = restricted.units().labels_of_rows(refined_labels(restricted, tuning));
-    for (Unit unit = 0; unit < labels.size(); ++unit) {
-        labels[unit] = of_rows[units.row(unit, 0)];
-    }
-    return labels;
+    return labels_of_units(units,
+                           restricted.units().labels_of_rows(refined_labels(restricted, tuning)));
 }
 
 /// The quotas with one more column, for the rows that go into slots. Those are, of each stratum, as

@@ -13,6 +13,7 @@
 #include "split/constraints/packing.hpp"
 #include "split/constraints/sizes.hpp"
 #include "split/constraints/slots.hpp"
+#include "split/methods/design/allocation.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -64,7 +65,6 @@ bool slots_are_about_equal(LabelsView slot_of_row, std::size_t slots) {
 
 std::optional<Labels> draw_groups_in_slots(Problem const& problem, UnitMethod const& balance,
                                            SlotOrder slot_order, Random& random) {
-    Units const& units = problem.units();
     for (auto const& counts : slot_counts_for_groups(problem)) {
         std::size_t const slots = std::reduce(counts.begin(), counts.end());
         auto const slot_of_row = fill_slots(problem.task(), problem.options(), slots, balance);
@@ -74,10 +74,9 @@ std::optional<Labels> draw_groups_in_slots(Problem const& problem, UnitMethod co
             if (slot_order == SlotOrder::as_filled) {
                 std::ranges::sort(part_of_slot);
             }
-            Labels labels(units.count());
-            for (Unit unit = 0; unit < labels.size(); ++unit) {
-                labels[unit] = part_of_slot[slot_of_row[units.row(unit, 0)]];
-            }
+            auto labels = labels_of_units(problem.units(), slot_of_row);
+            std::ranges::transform(labels, labels.begin(),
+                                   [&](Part slot) { return part_of_slot[slot]; });
             return labels;
         }
     }
