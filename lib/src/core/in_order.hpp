@@ -24,12 +24,13 @@ void for_each_chunk(std::size_t count, std::size_t size, Execution const& execut
 
 /// Calls `prepare(index, state)` in parallel, and `finish(state)` one at a time in the order of the
 /// indices. States are copies of `blank`, and each serves one index after another. A thread may run
-/// some indices ahead of one that is held up, as happens on a busy machine.
+/// some indices ahead of one that is held up, as far as `most_states` allow.
 template <class State, class Prepare, class Finish>
 void parallel_in_order(std::size_t count, Execution const& execution, State const& blank,
-                       Prepare const& prepare, Finish const& finish) {
+                       Prepare const& prepare, Finish const& finish, std::size_t most_states = -1) {
     constexpr std::size_t lead_of_a_thread = 8;
-    std::vector<std::unique_ptr<State>> ready(lead_of_a_thread * thread_count(execution));
+    std::vector<std::unique_ptr<State>> ready(
+        std::min(most_states, lead_of_a_thread * thread_count(execution)));
     std::vector<std::unique_ptr<State>> idle;
     std::mutex mutex;
     std::condition_variable has_moved;

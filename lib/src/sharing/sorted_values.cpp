@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/key_sort.hpp"
 #include "sharing/combine.hpp"
 
 namespace epitome::detail {
@@ -13,11 +14,10 @@ constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
 
 }  // namespace
 
-// It is kept as a whole number that sorts as the value does. Adding 0 turns -0 into 0.
+// It is kept as a whole number that sorts as the value does.
 void SortedValues::add(double value) {
     constexpr std::size_t values_in_turn = 1 << 13;
-    auto const bits = std::bit_cast<std::uint64_t>(value + 0.0);
-    std::uint64_t const key = bits < sign_bit ? bits | sign_bit : ~bits;
+    std::uint64_t const key = key_of_number(value);
     std::memcpy(values_.extend(added_++ / values_in_turn % bins, sizeof key), &key, sizeof key);
 }
 

@@ -4,7 +4,6 @@
 #include "geometry/distances.hpp"
 #include "split/methods/refined/cutting.hpp"
 #include "split/methods/refined/imbalance.hpp"
-#include "split/methods/refined/ordered_pipeline.hpp"
 #include "split/methods/refined/swap_kernels.hpp"
 #include "split/methods/refined/swap_search.hpp"
 #include "support/catch.hpp"
@@ -183,29 +182,4 @@ TEST_CASE("blocks hold every unit once, and cuts follow gaps") {
         std::iota(expected.begin(), expected.end(), block.front() / cluster * cluster);
         CHECK(std::ranges::equal(block, expected));
     }
-}
-
-TEST_CASE("an ordered pipeline finishes its jobs in order, and a failure in either stage ends it") {
-    constexpr std::size_t jobs = 40;
-    Execution const execution = {.threads = GENERATE(1, 4)};
-    std::size_t const slots = GENERATE(1, 3, 9);
-    std::vector<std::size_t> begun(slots);
-    std::vector<std::size_t> finished;
-    PipelineStage const begin = [&](std::size_t job, std::size_t slot, ProgressCallback const&) {
-        begun[slot] = job;
-    };
-    PipelineStage const finish = [&](std::size_t, std::size_t slot, ProgressCallback const&) {
-        finished.push_back(begun[slot]);
-    };
-    run_ordered_pipeline(jobs, slots, execution, begin, finish);
-    CHECK(finished.size() == jobs);
-    CHECK(std::ranges::is_sorted(finished));
-
-    PipelineStage const fail = [](std::size_t job, std::size_t, ProgressCallback const&) {
-        if (job == 7) {
-            throw std::range_error("seven");
-        }
-    };
-    CHECK_THROWS_AS(run_ordered_pipeline(jobs, slots, execution, fail, finish), std::range_error);
-    CHECK_THROWS_AS(run_ordered_pipeline(jobs, slots, execution, begin, fail), std::range_error);
 }

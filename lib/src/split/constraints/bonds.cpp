@@ -4,22 +4,10 @@
 #include <map>
 #include <utility>
 
-#include "core/disjoint_sets.hpp"
 #include "split/constraints/strata.hpp"
 
 namespace epitome::detail {
 namespace {
-
-void join_groups(std::span<std::int32_t const> codes, DisjointSets<Row>& sets) {
-    auto const groups = dense_codes(codes);
-    std::vector<Row> members(std::ranges::max(groups) + 1);
-    for (Row row = 0; row < groups.size(); ++row) {
-        members[groups[row]] = row;
-    }
-    for (Row row = 0; row < groups.size(); ++row) {
-        sets.join(row, members[groups[row]]);
-    }
-}
 
 /// Whether the fixed rows of each leader's set lie in several parts.
 std::vector<bool> find_torn(std::span<Row const> leaders, LabelsView fixed) {
@@ -65,9 +53,13 @@ void tear_apart(Bonds& bonds, LabelsView fixed) {
 }  // namespace
 
 Bonds bind_rows(SplitOptions const& options) {
-    DisjointSets<Row> sets(options.groups.size());
-    join_groups(options.groups, sets);
-    Bonds bonds = {std::move(sets).roots()};
+    auto const groups = dense_codes(options.groups);
+    std::vector<Row> firsts(groups.size());
+    for (auto row = static_cast<Row>(groups.size()); row-- > 0;) {
+        firsts[groups[row]] = row;
+    }
+    Bonds bonds = {std::vector<Row>(groups.size())};
+    std::ranges::transform(groups, bonds.leaders.begin(), [&](auto code) { return firsts[code]; });
     if (!options.fixed.empty()) {
         tear_apart(bonds, options.fixed);
     }

@@ -37,6 +37,20 @@ std::vector<std::size_t> detail::apportion(std::size_t rows, std::span<double co
     return sizes;
 }
 
+std::vector<std::size_t> detail::round_systematically(std::size_t count,
+                                                      std::span<std::size_t const> sizes,
+                                                      Random& random) {
+    std::size_t const total = std::reduce(sizes.begin(), sizes.end());
+    std::size_t carried = random.below(total);
+    std::vector<std::size_t> counts;
+    for (std::size_t const size : sizes) {
+        carried += size * count;
+        counts.push_back(carried / total);
+        carried %= total;
+    }
+    return counts;
+}
+
 std::vector<std::size_t> detail::apportion_by_lot(std::size_t rows, std::span<double const> shares,
                                                   std::uint64_t seed) {
     constexpr double rounding = 1e-6;

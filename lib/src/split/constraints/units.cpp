@@ -115,14 +115,6 @@ void Units::find_centres() {
     }
 }
 
-Matrix<float> Units::positions(std::span<Unit const> units) const {
-    Matrix<float> copy(units.size(), columns());
-    for (std::size_t i = 0; i < units.size(); ++i) {
-        std::ranges::copy(position(units[i]), copy.row(i).begin());
-    }
-    return copy;
-}
-
 std::vector<Unit> Units::shuffled(std::uint64_t seed, Execution const& execution) const {
     if (!are_rows()) {
         std::vector<Unit> order(count());

@@ -42,11 +42,12 @@ public:
         return are_rows() ? unit : rows_[starts_[unit] + i];
     }
 
-    /// The mean of the unit's rows.
-    [[nodiscard]] std::span<float const> position(Unit unit) const {
-        return are_rows() ? points_.row(unit) : centres_.row(unit);
+    [[nodiscard]] std::span<float const> position(Unit unit) const { return positions().row(unit); }
+    /// For each unit, the mean of its rows.
+    [[nodiscard]] Points positions() const { return are_rows() ? points_ : centres_.view(); }
+    [[nodiscard]] Matrix<float> positions(std::span<Unit const> units) const {
+        return gather(positions(), units);
     }
-    [[nodiscard]] Matrix<float> positions(std::span<Unit const> units) const;
 
     /// The part that the unit must go to, or `unassigned`.
     [[nodiscard]] Part pin(Unit unit) const {

@@ -20,27 +20,18 @@ namespace epitome {
 namespace detail {
 namespace {
 
-std::vector<Unit> all_units(Problem const& problem) {
-    std::vector<Unit> units(problem.units().count());
-    std::iota(units.begin(), units.end(), 0);
-    return units;
-}
-
 Split refined_split(Problem const& problem) {
     return problem.conclude(refined_labels(problem));
 }
 
 Split hmp_split(Problem const& problem) {
-    auto const& task = problem.task();
-    auto const order =
-        problem.units().are_rows()
-            ? hmp_order(task.points, task.execution)
-            : hmp_order(problem.units().positions(all_units(problem)), task.execution);
-    return problem.conclude(deal_along(problem, order));
+    return problem.conclude(
+        deal_along(problem, hmp_order(problem.units().positions(), problem.task().execution)));
 }
 
 std::vector<Unit> shuffled_units(Problem const& problem) {
-    auto order = all_units(problem);
+    std::vector<Unit> order(problem.units().count());
+    std::iota(order.begin(), order.end(), 0);
     Random(problem.task().seed).shuffle(order);
     return order;
 }

@@ -55,7 +55,7 @@ std::vector<float> widest_direction(Points members) {
     return direction;
 }
 
-/// The members' places in the order of their keys, and among equal keys in that of their rows.
+/// The members' places in the order of their keys, then of their ties, and then of their rows.
 template <class KeyOf>
 std::vector<Keyed> order_members(RegionSample const& members, KeyOf const& key_of) {
     std::vector<Keyed> order(members.rows.size());
@@ -65,14 +65,11 @@ std::vector<Keyed> order_members(RegionSample const& members, KeyOf const& key_o
     auto room = order;
     sort_by_key(order, room);
     for_each_run(order, [&](std::span<Keyed> run) {
-        std::ranges::sort(run, {}, [&](Keyed member) { return members.rows[member.value]; });
+        std::ranges::sort(run, {}, [&](Keyed member) {
+            return std::pair(members.ties[member.value], members.rows[member.value]);
+        });
     });
     return order;
-}
-
-std::uint64_t key_of_height(float height, std::uint32_t tie) {
-    auto const bits = std::bit_cast<std::uint32_t>(height + 0.0F);  // The sum makes 0 of -0.
-    return std::uint64_t{(bits >> 31) != 0 ? ~bits : bits | 1U << 31} << 32 | tie;
 }
 
 std::vector<std::size_t> first_numbers(std::size_t count) {
@@ -115,8 +112,7 @@ Regions::Regions(RegionSample const& sample, std::size_t columns, std::size_t mo
     ties_.resize(count());
     Ranges ranges;
     for (std::size_t i = 0; i < sample.rows.size(); ++i) {
-        auto const [first, last] = bundle_of(sample.strata[i]);
-        ranges[{first, last}].add(sample.rows[i], sample.anchor(i, columns), 0);
+        ranges[bundle_of(sample.strata[i])].add(sample.rows[i], sample.anchor(i, columns), 0);
     }
     ranges = deliver(std::move(ranges), team);
     for (auto& [range, members] : ranges) {
@@ -129,7 +125,7 @@ Regions::Regions(RegionSample const& sample, std::size_t columns, std::size_t mo
     for (std::size_t level = 0; std::size_t{1} << level < count(); ++level) {
         Ranges halves;
         for (auto const& [range, members] : ranges) {
-            cut(members, {range.first, range.second}, halves);
+            cut(members, range, halves);
         }
         ranges = deliver(std::move(halves), team);
     }
@@ -139,16 +135,16 @@ Regions::Regions(RegionSample const& sample, std::size_t columns, std::size_t mo
 }
 
 Regions::Ranges Regions::deliver(Ranges ranges, Team const& team) const {
-    std::erase_if(ranges,
-                  [](auto const& entry) { return entry.first.second - entry.first.first < 2; });
+    std::erase_if(ranges, [](auto const& entry) {
+        return entry.first.last_region - entry.first.first_region < 2;
+    });
     if (team.size == 1) {
         return ranges;
     }
     std::vector<std::string> letters(team.size);
     for (auto& [range, members] : ranges) {
-        auto& letter = letters[range.first * team.size / count()];
-        Bundle const regions{range.first, range.second};
-        pack(regions, letter);
+        auto& letter = letters[range.first_region * team.size / count()];
+        pack(range, letter);
         pack(members, letter);
     }
     ranges.clear();
@@ -158,7 +154,7 @@ Regions::Ranges Regions::deliver(Ranges ranges, Team const& team) const {
             RegionSample some;
             unpack(bytes, range);
             unpack(bytes, some);
-            auto& members = ranges[{range.first_region, range.last_region}];
+            auto& members = ranges[range];
             for (std::size_t i = 0; i < some.rows.size(); ++i) {
                 members.add(some.rows[i], some.anchor(i, columns_), 0);
             }
@@ -196,7 +192,7 @@ void Regions::cut(RegionSample const& members, Bundle range, Ranges& halves) {
     std::size_t const middle = (first + last) / 2;
     auto const direction = widest_direction(positions);
     auto const order = order_members(members, [&](std::size_t i) {
-        return key_of_height(height_along(direction, positions.row(i)), members.ties[i]);
+        return key_of_number(height_along(direction, positions.row(i)));
     });
     std::size_t const before = order.size() * (middle - first) / (last - first);
     std::ranges::copy(direction, &directions_[middle * columns_]);
@@ -204,7 +200,7 @@ void Regions::cut(RegionSample const& members, Bundle range, Ranges& halves) {
     ties_[middle] = members.ties[order[before].value];
     for (std::size_t place = 0; place < order.size(); ++place) {
         std::size_t const i = order[place].value;
-        halves[place < before ? std::pair(first, middle) : std::pair(middle, last)].add(
+        halves[place < before ? Bundle{first, middle} : Bundle{middle, last}].add(
             members.rows[i], members.anchor(i, columns_), 0);
     }
 }
@@ -218,10 +214,15 @@ std::size_t Regions::of(Anchor anchor, std::int32_t stratum) const {
         std::size_t const middle = (first + last) / 2;
         float const height = height_along(
             std::span(directions_).subspan(middle * columns_, columns_), anchor.position);
-        bool const is_before =
-            height == heights_[middle] ? anchor.tie < ties_[middle] : height < heights_[middle];
-        first = is_before ? first : middle;
-        last = is_before ? middle : last;
+
+        bool is_before = height < heights_[middle];
+        if (height == heights_[middle]) [[unlikely]] {
+            is_before = anchor.tie < ties_[middle];
+        }
+        // No branch, as the side is unpredictable.
+        std::size_t const mask = -static_cast<std::size_t>(is_before);
+        first = middle - (mask & (middle - first));
+        last -= mask & (last - middle);
     }
     return first;
 }

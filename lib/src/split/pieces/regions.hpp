@@ -61,9 +61,11 @@ private:
     struct Bundle {
         std::size_t first_region = 0;
         std::size_t last_region = 0;  ///< One past it.
+
+        auto operator<=>(Bundle const&) const = default;
     };
-    /// Members of the sample, under the first and the last region that they are to be cut into.
-    using Ranges = std::map<std::pair<std::size_t, std::size_t>, RegionSample>;
+    /// Members of the sample, under the regions that they are to be cut into.
+    using Ranges = std::map<Bundle, RegionSample>;
 
     void bundle(std::span<std::size_t const> stratum_rows, std::size_t most);
     [[nodiscard]] Bundle bundle_of(std::int32_t stratum) const {

@@ -7,23 +7,10 @@
 
 #include "epitome/core/random.hpp"
 #include "split/constraints/random_rounding.hpp"
+#include "split/constraints/sizes.hpp"
 
 namespace epitome::detail {
 namespace {
-
-/// Divides `count` units in proportion to `sizes`. Each part's expectation is exact.
-std::vector<std::size_t> round_systematically(std::size_t count, std::span<std::size_t const> sizes,
-                                              Random& random) {
-    std::size_t const total = std::reduce(sizes.begin(), sizes.end());
-    std::size_t carried = random.below(total);
-    std::vector<std::size_t> counts;
-    for (std::size_t const size : sizes) {
-        carried += size * count;
-        counts.push_back(carried / total);
-        carried %= total;
-    }
-    return counts;
-}
 
 /// Hands out the labels of one line of counts: first all of part 0, then those of part 1.
 class Ranges {

@@ -6,11 +6,15 @@
 #include <span>
 #include <vector>
 
+#include <functional>
 #include "geometry/padded_matrix.hpp"
 #include "split/constraints/problem.hpp"
-#include "split/methods/refined/ordered_pipeline.hpp"
 
 namespace epitome::detail {
+
+/// Long work calls this often, with the share of its block that is done. It reports progress, and
+/// throws if the work is cancelled.
+using ProgressCallback = std::function<void(double)>;
 
 /// The nearest-neighbour chain through the points of a square distance matrix. It starts at the
 /// point farthest from the first, which lies on the rim.

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <optional>
 
+#include <thread>
+#include "core/in_order.hpp"
 #include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
 #include "split/constraints/many_strata.hpp"
 #include "split/constraints/packing.hpp"
 #include "split/methods/refined/cutting.hpp"
 #include "split/methods/refined/imbalance.hpp"
-#include "split/methods/refined/ordered_pipeline.hpp"
 #include "split/methods/refined/part_weights.hpp"
 #include "split/methods/refined/plan.hpp"
 #include "split/methods/refined/size_penalty.hpp"
@@ -18,8 +19,9 @@
 namespace epitome::detail {
 namespace {
 
-/// The state of one block between the two stages of the pipeline.
+/// The state of one block between its two stages.
 struct Workspace {
+    std::size_t job = 0;
     Block block;
     SwapSearch search;
     std::optional<SizePenalty> penalty;
@@ -40,16 +42,21 @@ public:
           weights_(problem.sizes(), favours_worst_part) {}
 
     void run(Execution const& execution) {
-        std::vector<Workspace> spaces(
-            std::min<std::size_t>(plan_.most_blocks, 2 * thread_count(execution)));
-        run_ordered_pipeline(
-            blocks_.size(), spaces.size(), execution,
-            [&](std::size_t job, std::size_t slot, ProgressCallback const& progress) {
-                begin(job, spaces[slot], progress);
+        auto const progress_of = [&, caller = std::this_thread::get_id()](std::size_t job) {
+            return [&execution, job, caller, jobs = blocks_.size()](double share) {
+                if (std::this_thread::get_id() == caller) {
+                    report_progress(execution,
+                                    (static_cast<double>(job) + share) / static_cast<double>(jobs));
+                }
+            };
+        };
+        parallel_in_order(
+            blocks_.size(), execution, Workspace(),
+            [&](std::size_t job, Workspace& space) {
+                begin(space.job = job, space, progress_of(job));
             },
-            [&](std::size_t job, std::size_t slot, ProgressCallback const& progress) {
-                finish(job, spaces[slot], progress);
-            });
+            [&](Workspace& space) { finish(space.job, space, progress_of(space.job)); },
+            std::min<std::size_t>(plan_.most_blocks, 2 * thread_count(execution)));
     }
 
 private:
