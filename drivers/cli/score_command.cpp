@@ -16,8 +16,8 @@ ScoreReport score_with_progress(ScoreRequest request, int threads) {
 }
 
 /// Takes the columns and the constraints from the labels' record, as far as the table has them.
-LabelledTable read_by_design(ScoreArguments const& arguments, ScoreRequest& request,
-                             std::optional<DesignRecord>& record) {
+LabelledTable read_by_design(ScoreArguments const& arguments, ScoreRequest& request) {
+    auto& record = request.record;
     auto& selection = request.selection;
     auto table = arguments.table;
     auto labels = arguments.labels;
@@ -54,21 +54,14 @@ ExitStatus score_command(ScoreArguments const& arguments) {
     io::check_output(common.output);
 
     auto request = arguments.request;
-    std::optional<DesignRecord> record;
-    auto input = read_by_design(arguments, request, record);
-    bool const goes_by_position = request.selection.id.empty();
+    auto input = read_by_design(arguments, request);
+
     auto const& split = input.split;
     request.table = std::move(input.table);
     request.labels = split.labels;
 
     auto const report = score_with_progress(std::move(request), common.threads);
-    if (record && goes_by_position && has_recorded_values(*record, report.table) &&
-        have_moved({record->rows, record->places}, report.table.places)) {
-        throw InputError(
-            {report.table.name},
-            "these are the rows that were split, but in another order, and only labels with an " +
-                mention("id") + " can follow them");
-    }
+
     if (!common.json) {
         say_how_read(report.table);
         say("");

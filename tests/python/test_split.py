@@ -182,3 +182,11 @@ def test_a_score_calls_the_parts_of_a_split_by_their_names():
     points = np.random.default_rng(0).normal(size=(40, 2))
     split = epitome.split(points, {"train": 3, "test": 1})
     assert epitome.score(points, split).parts == ["train", "test"]
+
+
+def test_a_score_refuses_rows_that_were_sorted_since_the_split():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=list("abc"))
+    result = epitome.split(frame, [2, 1])
+    assert epitome.score(frame, result).parts == [0, 1]
+    with pytest.raises(ValueError, match="in another order"):
+        epitome.score(frame.sort_values("a"), result)

@@ -85,7 +85,10 @@ def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any
         codes, parts = _parts_of_split(labels, given)
     else:
         codes, parts = numbered_parts(as_pandas(labels), given.table.rows())
-    answer = _native.score(given.table, codes, {**given.options, "threads": threads})
+    record = labels.record or None if isinstance(labels, Split) else None
+    answer = _native.score(
+        given.table, codes, {**given.options, "threads": threads, "record": record}
+    )
     warn(answer["warnings"])
     details = {each["name"]: Measurement(**each) for each in answer["measurements"]}
     return Score(

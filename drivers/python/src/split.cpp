@@ -231,6 +231,7 @@ py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict cons
     ScoreRequest request{
         .table = std::move(table), .labels = span_of(labels), .strata = strata, .apart = apart};
     request.options.groups = groups;
+    request.record = record_in(given, "record");
     set_options(given, options_of(request.options) + options_of(request.selection));
     request.options.execution = interruptible(given);
     auto report = without_gil([&] { return run_score(std::move(request)); });

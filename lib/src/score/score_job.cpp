@@ -94,6 +94,14 @@ ScoreReport run_score(ScoreRequest request) {
                            : detail::sample_names(request.table, request.selection);
     detail::PreparedTable table;
     table.prepare(std::move(request.table), request.selection, report.warnings);
+    if (auto const& record = request.record;
+        record && request.selection.id.empty() && has_recorded_values(*record, table.report) &&
+        have_moved({record->rows, record->places}, table.report.places)) {
+        throw InputError(
+            {table.report.name},
+            "these are the rows that were split, but in another order, and only labels with an " +
+                mention("id") + " can follow them");
+    }
     auto const& encoded = table.report.encoded;
     auto const groups =
         given_or_named("groups", request.options.groups, encoded.groups, table.report.rows());

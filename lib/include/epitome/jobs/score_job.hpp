@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "epitome/jobs/design_record.hpp"
 #include "epitome/jobs/table_options.hpp"
 #include "epitome/jobs/table_report.hpp"
 #include "epitome/split/score.hpp"
@@ -25,6 +26,9 @@ struct ScoreRequest {
     /// goes for the groups in `options`.
     std::span<std::int32_t const> strata = {};
     std::span<std::int32_t const> apart = {};
+
+    /// The labels' record. If they go by position, a table whose rows have moved is refused.
+    std::optional<DesignRecord> record = {};
 };
 
 [[nodiscard]] Options options_of(ScoreOptions& options);
