@@ -1,5 +1,6 @@
 #include "memory.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -53,6 +54,14 @@ std::size_t parse_memory(std::string const& text) {
     }
     auto const power = static_cast<int>(std::string_view("kmgt").find(lowered[start])) + 1;
     return static_cast<std::size_t>(std::ceil(std::ldexp(*number, 10 * power)));
+}
+
+// These are the greatest values that glibc comes to by itself.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 }
 
 void limit_memory(std::size_t bytes, int threads, std::string reason) {

@@ -24,4 +24,7 @@ struct OutOfMemory : std::bad_alloc {
 /// clause that says why the job cannot do with less.
 void limit_memory(std::size_t bytes, int threads, std::string reason);
 
+/// Keeps the C library from giving back the room of each piece of a table, and asking for it anew.
+void keep_freed_memory();
+
 }  // namespace epitome::cli

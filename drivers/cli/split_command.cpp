@@ -233,6 +233,7 @@ private:
 }  // namespace
 
 ExitStatus split_command(SplitArguments const& arguments, parallel::MpiTeam const& team) {
+    keep_freed_memory();
     auto shared = arguments;
     bool const is_allocation = arguments.request.options.is_allocation;
     std::optional<io::Turn> turn;

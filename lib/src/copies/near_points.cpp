@@ -11,6 +11,7 @@
 #include <limits>
 
 #include "copies/likeness.hpp"
+#include "core/vectorised.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/folding.hpp"
 #include "table/free_text.hpp"
@@ -25,26 +26,42 @@ double median_in(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-/// Moves to the front, and returns, some values among which are the `rank` + 1 least.
-std::span<float> shortlist(std::span<float> values, std::size_t rank) {
-    constexpr std::size_t lanes = 64;
-    if (values.size() < 2 * lanes || rank >= lanes) {
-        return values;
+/// The value at this place of the sorted list, which is short. To count takes no branch.
+float ranked(std::span<float const> values, std::size_t rank) {
+    float found = 0;
+    for (float const value : values) {
+        std::uint32_t below = 0;
+        for (float const other : values) {
+            below += other < value ? 1 : 0;
+        }
+        found = std::max(found, below <= rank ? value : 0);
     }
-    std::array<float, lanes> least{};
-    std::ranges::copy(values.first(lanes), least.begin());
-    for (std::size_t first = lanes; first + lanes <= values.size(); first += lanes) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            least[lane] = std::min(least[lane], values[first + lane]);
+    return found;
+}
+
+/// The squares at the places `rank` / 2 and `rank` of the sorted list. Their number is a multiple
+/// of `panel_width`, and `rank` is at most that.
+EPITOME_VECTORISED std::pair<float, float> near_and_far(std::span<float const> squares,
+                                                        std::size_t rank) {
+    // The least of each lane bound the answer, and leave few values below it.
+    std::array<float, 2 * panel_width> least;
+    least.fill(std::numeric_limits<float>::infinity());
+    for (std::size_t first = 0; first < squares.size(); first += panel_width) {
+        float* const own = &least[first % least.size()];
+        for (std::size_t lane = 0; lane < panel_width; ++lane) {
+            own[lane] = std::min(own[lane], squares[first + lane]);
         }
     }
-    std::ranges::nth_element(least, least.begin() + static_cast<std::ptrdiff_t>(rank));
+    float const bound = ranked(least, rank);
+    std::array<float, most_sampled_for_copies + panel_width> few;
     std::size_t count = 0;
-    for (float const value : values) {
-        values[count] = value;
-        count += value <= least[rank] ? 1 : 0;
+    for (float const square : squares) {
+        few[count] = square;
+        count += square < bound ? 1 : 0;
     }
-    return values.first(count);
+    std::fill_n(&few[count], panel_width, bound);
+    auto const listed = std::span(few).first(padded(count + 1));
+    return {ranked(listed, rank / 2), ranked(listed, rank)};
 }
 
 class NearPoints final : public Likeness {
@@ -153,14 +170,11 @@ private:
     // Copies among the nearest rows only make the power seem lower, which errs on the safe side.
     Surroundings surroundings_of(Traits point) {
         squared_distances({point.data(), 1, width}, block_, squares_);
-        auto const all = shortlist(std::span(squares_).first(block_.size()), neighbours_);
-        std::ranges::nth_element(all, all.begin() + static_cast<std::ptrdiff_t>(neighbours_));
-        auto const nearest = all.first(neighbours_);
-        std::ranges::nth_element(nearest, nearest.begin() + std::ssize(nearest) / 2);
-        double const far = all[neighbours_];
-        double const near = std::max<double>(nearest[neighbours_ / 2], 1e-30);
-        double const root = std::log2(std::max(far / near, 1.0)) / 2;
-        return {std::sqrt(far), std::clamp(root, 1 / static_cast<double>(width), 2.0)};
+        std::ranges::fill(std::span(squares_).subspan(block_.size()),
+                          std::numeric_limits<float>::infinity());
+        auto const [near, far] = near_and_far(squares_, neighbours_);
+        double const root = std::log2(std::max(far / std::max<double>(near, 1e-30), 1.0)) / 2;
+        return {std::sqrt(double{far}), std::clamp(root, 1 / static_cast<double>(width), 2.0)};
     }
 
     Space space_;

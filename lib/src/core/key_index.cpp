@@ -46,7 +46,7 @@ std::int32_t KeyIndex::add(std::uint64_t key) {
         slots_.assign(std::size_t{1} << (bits_ += 2), vacant);
     }
     for (auto number = is_full ? 0 : keys_.size() - 1; number < keys_.size(); ++number) {
-        slot_of(keys_[number]) = static_cast<std::int32_t>(number);
+        slots_[place_of(keys_[number])] = static_cast<std::int32_t>(number);
     }
     return static_cast<std::int32_t>(keys_.size() - 1);
 }

@@ -13,9 +13,12 @@ namespace epitome::detail {
 class KeyIndex {
 public:
     std::int32_t number_of(std::uint64_t key) {
-        std::int32_t const number = slot_of(key);
+        std::int32_t const number = at(key);
         return number != vacant ? number : add(key);
     }
+
+    /// Negative for a key that has no number.
+    [[nodiscard]] std::int32_t at(std::uint64_t key) const { return slots_[place_of(key)]; }
 
     /// By number.
     [[nodiscard]] std::vector<std::uint64_t> const& keys() const { return keys_; }
@@ -23,12 +26,12 @@ public:
 private:
     static constexpr std::int32_t vacant = -1;
 
-    std::int32_t& slot_of(std::uint64_t key) {
+    [[nodiscard]] std::size_t place_of(std::uint64_t key) const {
         auto at = (key ^ key >> 32) * golden_gamma >> (64 - bits_);
         while (slots_[at] != vacant && keys_[slots_[at]] != key) {
             at = (at + 1) & (slots_.size() - 1);
         }
-        return slots_[at];
+        return at;
     }
     std::int32_t add(std::uint64_t key);
 

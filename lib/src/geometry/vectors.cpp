@@ -77,12 +77,10 @@ float multiply_and_add(float const* a, float const* b, std::size_t size) {
         }
         hn::StoreU(hn::Add(low, high), tag, &sums[lane]);
     }
-    for (std::size_t width = half / 2; width > 0; width /= 2) {
-        for (std::size_t i = 0; i < width; ++i) {
-            sums[i] += sums[i + width];
-        }
-    }
-    return sums[0];
+    auto const quarter = [&](std::size_t i) {
+        return (sums[i] + sums[i + 8]) + (sums[i + 4] + sums[i + 12]);
+    };
+    return (quarter(0) + quarter(2)) + (quarter(1) + quarter(3));
 }
 
 }  // namespace

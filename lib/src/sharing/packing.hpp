@@ -57,8 +57,8 @@ void unpack(std::string_view& bytes, T& value) {
     } else {
         std::size_t size = 0;
         unpack(bytes, size);
-        value.clear();
         if constexpr (IsMap<T>) {
+            value.clear();
             for (typename T::key_type key{}; size > 0; --size) {
                 unpack(bytes, key);
                 unpack(bytes, value[key]);

@@ -68,7 +68,7 @@ ColumnDigest::ColumnDigest(Column const& heading, Column::Kind kind, DistinctCel
     }
     std::ranges::sort(entries, {}, [](auto const& entry) { return entry.second->first; });
     for (auto const& [hash, entry] : entries) {
-        row_of_hash[hash] = static_cast<std::int32_t>(firsts.size());
+        row_of_hash.number_of(hash);
         firsts.push_back(entry->first);
         counts.copies.push_back(entry->copies);
         if (kind != Column::Kind::text) {

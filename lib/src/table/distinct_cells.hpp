@@ -13,6 +13,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/key_index.hpp"
 #include "epitome/split/columns.hpp"
 #include "table/column_encoder.hpp"
 #include "table/typing.hpp"
@@ -57,7 +58,7 @@ struct ColumnDigest {
     std::vector<std::uint64_t> firsts;  ///< For each row, as in `DistinctCells::Entry`.
     bool is_sample = false;
     Convention convention;
-    std::unordered_map<std::uint64_t, std::int32_t> row_of_hash;
+    KeyIndex row_of_hash;
 };
 
 }  // namespace epitome::detail

@@ -80,12 +80,20 @@ RowBatch RowFormat::gather(RowBatch const& batch, std::span<Row const> places) c
     auto some = batch_of(places.size());
     auto const from = fields_of(*this, batch);
     auto const to = fields_of(*this, some);
-    for (std::size_t first = 0, end = 1; first < places.size(); first = end++) {
-        while (end < places.size() && places[end] == places[end - 1] + 1) {
-            ++end;
+    std::vector<Row> starts;
+    for (Row i = 0; i < places.size(); ++i) {
+        if (i == 0 || places[i] != places[i - 1] + 1) {
+            starts.push_back(i);
         }
-        for (std::size_t f = 0; f < to.size(); ++f) {
-            copy_field(to[f].at(first), from[f].at(places[first]), (end - first) * to[f].bytes);
+    }
+    starts.push_back(places.size());
+    for (std::size_t f = 0; f < to.size(); ++f) {
+        constexpr std::size_t lookahead = 16;
+        Field const source = from[f];
+        for (std::size_t run = 0; run + 1 < starts.size(); ++run) {
+            std::size_t const i = starts[run];
+            __builtin_prefetch(source.at(places[std::min(i + lookahead, places.size() - 1)]));
+            copy_field(to[f].at(i), source.at(places[i]), (starts[run + 1] - i) * source.bytes);
         }
     }
     return some;

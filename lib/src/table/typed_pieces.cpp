@@ -125,9 +125,10 @@ void TypedPieces::count_sampled(std::size_t column, Column::Kind kind) {
     digest.counts = {digest.counts.copies, found.distinct, found.alone, found.total};
     if ((role.is_target && has_levels) ||
         (role.is_stratum && !takes_quantiles(digest.cells.kind, found.total, found.alone))) {
+        Table table;
         DistinctCells all{std::numeric_limits<std::size_t>::max()};
         for (std::size_t i = 0; i < pieces_.places.size(); ++i) {
-            all.add(fetch(i)[column], pieces_.places[i]);
+            all.add(fetch(i, table)[column], pieces_.places[i]);
         }
         combine(streaming_.team, all);
         digest = digest_of(column, kind, all);
@@ -164,13 +165,13 @@ void TypedPieces::check_ids(std::size_t column) const {
     throw unfit_id(unfit, cells(column).name, id);
 }
 
-Table TypedPieces::fetch(std::size_t piece) const {
+Table& TypedPieces::fetch(std::size_t piece, Table& table) const {
     if (!copies_) {
-        return pieces_.read(piece, options_);
+        return table = pieces_.read(piece, options_);
     }
     auto const copy = copies_->read(piece);
     std::string_view rest = copy;
-    Table table(roles_.size());
+    table.resize(roles_.size());
     for (auto& column : table) {
         unpack(rest, column.kind);
         unpack(rest, column.numbers);
@@ -184,11 +185,18 @@ std::vector<std::int32_t> TypedPieces::type_cells(Column& column, std::size_t j,
                                                   std::size_t first_row) const {
     auto const& digest = digests_[j];
     std::vector<std::int32_t> distinct;
-    bool const has_all = !digest.is_sample && !digest.firsts.empty();
+    auto const& role = roles_[j];
+    bool const has_all =
+        !digest.is_sample && !digest.firsts.empty() &&
+        (digest.cells.kind == Column::Kind::text || role.is_categorical || role.sorts_rows());
+    auto const row_of = [&](std::uint64_t hash) {
+        auto const row = digest.row_of_hash.at(hash);
+        return row >= 0 ? row : throw InputError("the table has changed while it was read");
+    };
     if (column.kind != Column::Kind::text) {
         distinct.resize(has_all ? column.rows() : 0);
         for (std::size_t i = 0; i < distinct.size(); ++i) {
-            distinct[i] = digest.row_of_hash.at(hash_of_cell(column.numbers[i]));
+            distinct[i] = row_of(hash_of_cell(column.numbers[i]));
         }
         return distinct;
     }
@@ -199,11 +207,9 @@ std::vector<std::int32_t> TypedPieces::type_cells(Column& column, std::size_t j,
                                [&](std::int32_t code) { return by_level[code + 1]; });
     };
     if (has_all) {
-        auto const missing = digest.row_of_hash.find(missing_hash);
-        std::vector<std::int32_t> rows = {missing == digest.row_of_hash.end() ? 0
-                                                                              : missing->second};
+        std::vector<std::int32_t> rows = {digest.row_of_hash.at(missing_hash)};
         for (auto const& level : column.levels) {
-            rows.push_back(digest.row_of_hash.at(hash_of_cell(level)));
+            rows.push_back(row_of(hash_of_cell(level)));
         }
         spread(rows, distinct);
     }
@@ -226,7 +232,7 @@ std::vector<std::int32_t> TypedPieces::type_cells(Column& column, std::size_t j,
     clear_marked_numbers(values, options_[j]);
     spread(values, column.numbers);
     column.kind = digest.cells.kind;
-    if (!roles_[j].is_group) {
+    if (!role.is_group) {
         column.codes.clear();
     }
     return distinct;
@@ -235,6 +241,7 @@ std::vector<std::int32_t> TypedPieces::type_cells(Column& column, std::size_t j,
 void TypedPieces::for_each(std::function<void(Piece)> const& visit,
                            Execution const& execution) const {
     auto const count = pieces_.places.size();
+    Table table;
     std::vector<Slice> piece(roles_.size());
     std::vector<std::vector<std::int32_t>> distinct(roles_.size());
     for (std::size_t i = 0; i < count; ++i) {
@@ -244,7 +251,7 @@ void TypedPieces::for_each(std::function<void(Piece)> const& visit,
         if (rows == 0) {
             continue;
         }
-        auto table = fetch(i);
+        fetch(i, table);
         for (std::size_t j = 0; j < table.size(); ++j) {
             if (roles_[j].has_use()) {
                 distinct[j] = type_cells(table[j], j, start->second);

@@ -47,7 +47,8 @@ private:
                                          DistinctCells& distinct) const;
     void count_sampled(std::size_t column, Column::Kind kind);
     void check_ids(std::size_t column) const;
-    [[nodiscard]] Table fetch(std::size_t piece) const;
+    /// Fills `table`, whose memory it keeps, and returns it.
+    Table& fetch(std::size_t piece, Table& table) const;
     /// Gives a column of a piece its values, and returns each cell's row in the digest, if that has
     /// all.
     std::vector<std::int32_t> type_cells(Column& column, std::size_t j,

@@ -20,7 +20,8 @@ namespace {
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Four running sums, which the compiler keeps in one vector.
-float project(std::span<float const> point, std::span<float const> direction) {
+[[gnu::always_inline]] inline float project(std::span<float const> point,
+                                            std::span<float const> direction) {
     std::array<float, 4> sums{};
     std::size_t column = 0;
     for (; column + sums.size() <= point.size(); column += sums.size()) {
@@ -34,6 +35,28 @@ float project(std::span<float const> point, std::span<float const> direction) {
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+/// The projections of the listed points. A width that the compiler knows makes few columns quick.
+template <std::size_t width = std::dynamic_extent>
+void project_all(Points points, std::span<Row const> rows, std::span<float const> direction,
+                 std::span<float> heights) {
+    if constexpr (width > 1) {
+        constexpr std::size_t narrower = std::min<std::size_t>(width - 1, 4);
+        if (points.columns() <= narrower && points.columns() > 0) {
+            return project_all<narrower>(points, rows, direction, heights);
+        }
+    }
+    constexpr std::size_t lookahead = 32;
+    std::size_t const columns = width == std::dynamic_extent ? points.columns() : width;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        // Both ends, since even a short row may straddle two cache lines.
+        float const* const ahead =
+            points.row(rows[std::min(i + lookahead, rows.size() - 1)]).data();
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + columns - 1);
+        heights[i] = project({points.values().data() + rows[i] * columns, columns}, direction);
+    }
+}
+
 /// A unit goes to the first side if its projection, and then its place in the block, is below
 /// these.
 struct Cut {
@@ -45,7 +68,8 @@ struct Cut {
 
 class Sample {
 public:
-    explicit Sample(Matrix<float> points) : points_(std::move(points)) {
+    explicit Sample(Matrix<float> points) : points_(std::move(points)), rows_(size()) {
+        std::iota(rows_.begin(), rows_.end(), 0);
         distances_.reshape(size(), size());
         distances(points_, PointBlock(points_), distances_.from(0));
         AlignedVector<float> barred(size(), 0.0F);
@@ -68,10 +92,7 @@ public:
         constexpr int polishing_rounds = 2;
         auto direction = gap_between(sides);
         for (int round = 0; round < polishing_rounds; ++round) {
-            std::vector<float> heights(size());
-            for (std::size_t i = 0; i < size(); ++i) {
-                heights[i] = project(points_.row(i), direction);
-            }
+            auto const heights = heights_along(direction);
             float const mean = std::accumulate(heights.begin(), heights.end(), 0.0F) / size();
             for (std::size_t i = 0; i < size(); ++i) {
                 sides[i] = heights[i] > mean ? 1 : 0;
@@ -83,10 +104,9 @@ public:
 
     /// The best offset along `direction`. Its `place` counts in the sample.
     [[nodiscard]] Cut best_cut(std::vector<float> direction) const {
-        std::vector<float> heights(size());
+        auto const heights = heights_along(direction);
         std::vector<Keyed> sorted(2 * size());
         for (Row i = 0; i < size(); ++i) {
-            heights[i] = project(points_.row(i), direction);
             sorted[i] = {key_of_number(heights[i]), i};
         }
         sort_by_key(std::span(sorted).first(size()), std::span(sorted).last(size()));
@@ -124,17 +144,33 @@ public:
     }
 
 private:
+    [[nodiscard]] std::vector<float> heights_along(std::span<float const> direction) const {
+        std::vector<float> heights(size());
+        project_all(points_, rows_, direction, heights);
+        return heights;
+    }
+
     /// The unit vector between the means of side 0 and side 1, or zeros if there is none.
     [[nodiscard]] std::vector<float> gap_between(std::span<float const> sides) const {
         float const share = std::accumulate(sides.begin(), sides.end(), 0.0F) / size();
         auto const origin = points_.row(0);
         std::vector<float> gap(points_.columns());
-        for (std::size_t i = 0; i < size(); ++i) {
+        std::array const factors = {-share / size(), (1 - share) / size()};
+        // Columns that do not fill a vector are added up one by one, each in a register.
+        std::size_t const vectorised = gap.size() / 4 * 4;
+        for (std::size_t i = 0; i < size() && vectorised > 0; ++i) {
             auto const point = points_.row(i);
-            float const factor = (sides[i] - share) / size();
-            for (std::size_t column = 0; column < gap.size(); ++column) {
+            float const factor = factors[static_cast<int>(sides[i])];
+            for (std::size_t column = 0; column < vectorised; ++column) {
                 gap[column] += factor * (point[column] - origin[column]);
             }
+        }
+        for (std::size_t column = vectorised; column < gap.size(); ++column) {
+            float sum = 0;
+            for (std::size_t i = 0; i < size(); ++i) {
+                sum += factors[static_cast<int>(sides[i])] * (points_(i, column) - origin[column]);
+            }
+            gap[column] = sum;
         }
         float const length = std::sqrt(project(gap, gap));
         for (float& value : gap) {
@@ -144,6 +180,7 @@ private:
     }
 
     Matrix<float> points_;
+    std::vector<Row> rows_;
     PaddedMatrix distances_;
     std::vector<std::size_t> nearest_;
 };
@@ -168,20 +205,16 @@ Cut choose_cut(Units const& units, std::span<Unit const> block, std::uint64_t se
 /// Keeps each side in its order, and returns the size of the first. Where rounding leaves a side
 /// empty, the units are too close to tell apart, and the block is halved as it stands.
 std::size_t apply_cut(Units const& units, std::span<Unit> block, Cut const& cut) {
-    constexpr std::size_t lookahead = 32;
+    std::vector<float> heights(block.size());
+    project_all(units.positions(), block, cut.direction, heights);
     std::vector<Unit> second(block.size());
     std::size_t firsts = 0;
     for (std::size_t i = 0; i < block.size(); ++i) {
-        // Both ends, since even a short row may straddle two cache lines.
-        auto const ahead = units.position(block[std::min(i + lookahead, block.size() - 1)]);
-        __builtin_prefetch(&ahead.front());
-        __builtin_prefetch(&ahead.back());
-        Unit const unit = block[i];
-        float const height = project(units.position(unit), cut.direction);
         // Both stores and no branch, since the side is unpredictable.
+        Unit const unit = block[i];
         second[i - firsts] = unit;
         block[firsts] = unit;
-        firsts += height == cut.offset ? i < cut.place : height < cut.offset;
+        firsts += heights[i] == cut.offset ? i < cut.place : heights[i] < cut.offset;
     }
     std::copy_n(second.begin(), block.size() - firsts,
                 block.begin() + static_cast<std::ptrdiff_t>(firsts));
