@@ -28,20 +28,29 @@ def cells_of(name: str, values: pd.Series, marks: Sequence[float] = ()) -> dict[
         is_narrow = kind == "f" and values.dtype.itemsize == 4
         absent = absent | values.isin(np.array(marks, "f4") if is_narrow else marks).to_numpy(bool)
     if kind in "iuf":
-        floats = np.where(absent, np.nan, values.to_numpy(dtype=float, na_value=np.nan))
+        is_plain = isinstance(values.dtype, np.dtype)
+        floats = values.to_numpy(float) if is_plain else values.to_numpy(float, na_value=np.nan)
+        floats = np.where(absent, np.nan, floats) if absent.any() else floats
         # As text, IDs too long for a float stay apart.
         if kind == "f" or not (np.abs(floats) >= 2.0**53).any():
             return {"name": name, "numbers": floats}
-    cells = [
-        "" if is_absent else cell if isinstance(cell, bytes) else str(cell)
-        for cell, is_absent in zip(values, absent)
-    ]
-    return {"name": name, "cells": cells}
+    if kind == "b":
+        cells = np.array(["False", "True"], object)[values.to_numpy(np.intp, na_value=0)]
+    elif pd.api.types.infer_dtype(getattr(values.dtype, "categories", values)) == "string":
+        cells = values.to_numpy(object)
+    else:
+        cells = np.array([c if isinstance(c, bytes) else str(c) for c in values], object)
+    return {
+        "name": name,
+        "cells": (np.where(absent, "", cells) if absent.any() else cells).tolist(),
+    }
 
 
 def vectors_of(values: pd.Series) -> NDArray[Any] | None:
     """A row for each cell, if the cells are vectors of numbers of one length, or missing."""
     if values.dtype.kind != "O" or isinstance(values.dtype, pd.CategoricalDtype):
+        return None
+    if len(values) > 0 and isinstance(values.iloc[0], str):
         return None
     values = plain(values)
     present = values.notna().to_numpy()

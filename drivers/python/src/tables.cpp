@@ -13,8 +13,8 @@ namespace {
 Column column_from(py::dict const& given, CellOptions const& options) {
     auto name = given["name"].cast<std::string>();
     if (has(given, "cells")) {
-        auto const cells = given["cells"].cast<std::vector<std::string>>();
-        std::vector<std::string_view> const views(cells.begin(), cells.end());
+        // The list keeps its strings alive, and no other thread has it.
+        auto const views = given["cells"].cast<std::vector<std::string_view>>();
         return without_gil([&] { return column_from_text(std::move(name), views, options); });
     }
     bool const is_date = has(given, "seconds");

@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "copies/likeness.hpp"
+#include "core/vectorised.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/row_order.hpp"
 
@@ -131,10 +132,15 @@ public:
     }
 
     [[nodiscard]] double chance(Traits one, Traits other) override {
-        constexpr std::size_t enough_rows = 4;
         if (features_.empty()) {
             list_features();
         }
+        return chance_of_agreeing(one, other);
+    }
+
+private:
+    EPITOME_VECTORISED double chance_of_agreeing(Traits one, Traits other) {
+        constexpr std::size_t enough_rows = 4;
         auto const all = ~SampleRows() >> (most_sampled_for_copies - sample_.rows());
         auto own = all;  // The row itself and its copies, which say nothing of chance.
         for (std::size_t i = 0; i < features_.size(); ++i) {
@@ -161,7 +167,6 @@ public:
         return chance * std::max(static_cast<double>(left.count()), 1.0) / sampled;
     }
 
-private:
     /// Edited copies stand apart: few pairs of the sample differ in one feature more. Where many
     /// do, the rows only lie close on a grid.
     [[nodiscard]] std::size_t most_edits() const {

@@ -158,10 +158,14 @@ Column ColumnBuilder::finish_as_spelt() && {
 }
 
 Column column_as_spelt(std::span<std::string_view const> cells, CellOptions const& options) {
-    std::vector<std::string_view> bare(cells.size());
-    std::ranges::transform(cells, bare.begin(), trimmed);
     ColumnBuilder builder({}, options, cells.size());
-    builder.add(bare);
+    std::array<std::string_view, 256> bare;
+    do {
+        for (std::size_t first = 0; first < cells.size(); first += bare.size()) {
+            auto const some = cells.subspan(first, std::min(bare.size(), cells.size() - first));
+            builder.add({bare.begin(), std::ranges::transform(some, bare.begin(), trimmed).out});
+        }
+    } while (builder.start_again());
     return std::move(builder).finish_as_spelt();
 }
 
