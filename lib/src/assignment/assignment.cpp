@@ -5,8 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "assignment/candidates.hpp"
 #include "assignment/solvers.hpp"
-#include "assignment/warm_start.hpp"
+#include "core/transposed.hpp"
 
 namespace epitome {
 namespace {
@@ -36,6 +37,7 @@ Assignment solve_wide(MatrixView<double> costs, AssignmentOptions const& options
     if (!solution) {
         throw InputError("no assignment avoids all forbidden pairs");
     }
+    solution->cost = 0;
     for (std::size_t row = 0; row < costs.rows(); ++row) {
         solution->cost += costs(row, solution->column_of_row[row]);
     }
@@ -43,13 +45,7 @@ Assignment solve_wide(MatrixView<double> costs, AssignmentOptions const& options
 }
 
 Assignment solve_tall(MatrixView<double> costs, AssignmentOptions const& options) {
-    Matrix<double> transposed(costs.columns(), costs.rows());
-    for (std::size_t row = 0; row < costs.rows(); ++row) {
-        for (std::size_t column = 0; column < costs.columns(); ++column) {
-            transposed(column, row) = costs(row, column);
-        }
-    }
-    Assignment solution = solve_wide(transposed, options);
+    Assignment solution = solve_wide(transposed(costs), options);
     auto const row_of_column =
         std::exchange(solution.column_of_row, std::vector(costs.rows(), no_partner));
     for (std::size_t column = 0; column < costs.columns(); ++column) {
@@ -72,18 +68,10 @@ Assignment detail::solve_assignment(CostRows& costs,
                                     Execution const& execution) {
     double done = 0;
     if (costs.has_windows() && !guesses.empty() && costs.rows() == costs.columns() &&
-        costs.rows() >= fewest_rows_for_start) {
+        costs.rows() >= fewest_rows_for_candidates) {
         done = 0.9;
-        if (auto start = warm_start(costs, guesses, stage_of(execution, 0, done));
-            start.is_optimal) {
-            Assignment optimum = {.column_of_row = std::move(start.column_of_row),
-                                  .column_duals = std::move(start.column_duals)};
-            for (std::size_t row = 0; std::int32_t const column : optimum.column_of_row) {
-                double const cost = costs.at(row++, column);
-                optimum.cost += cost;
-                optimum.row_duals.push_back(cost - optimum.column_duals[column]);
-            }
-            return optimum;
+        if (auto optimum = solve_on_candidates(costs, guesses, stage_of(execution, 0, done))) {
+            return std::move(*optimum);
         }
     }
     double const built = done + (1 - done) / 3;

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "assignment/candidates.hpp"
 #include "assignment/solvers.hpp"
-#include "assignment/warm_start.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "assignment/jonker_volgenant.cpp"
@@ -43,28 +43,6 @@ public:
         }
     }
 
-    /// Starts afresh from these duals, and from those of the pairs that are their row's cheapest.
-    void restart(WarmStart const& start, Execution const& execution) {
-        std::ranges::copy(start.column_duals, duals_.begin());
-        std::ranges::fill(taken_, 0);
-        std::ranges::fill(column_of_row_, no_partner);
-        std::ranges::fill(row_of_column_, no_partner);
-        for (std::int32_t row = 0; row < std::ssize(column_of_row_); ++row) {
-            std::ranges::fill(distance_, forbidden);
-            if (auto const column = start.column_of_row[row];
-                column != no_partner && !is_dearer(costs_(row, column) - duals_[column],
-                                                   scan(row, 0).distance, duals_[column])) {
-                column_of_row_[row] = column;
-                row_of_column_[column] = row;
-                taken_[column] = forbidden;
-            }
-            report_progress(execution, (row + 1.0) / static_cast<double>(costs_.rows()));
-        }
-    }
-
-    [[nodiscard]] bool has_column(std::int32_t row) const {
-        return column_of_row_[row] != no_partner;
-    }
     /// How many other rows the last search went through.
     [[nodiscard]] std::size_t last_search() const { return scanned_.size(); }
 
@@ -200,28 +178,27 @@ private:
 };
 
 std::optional<Assignment> solve(MatrixView<double> costs, Execution const& execution) {
-    // A warm start takes some passes over the matrix, so it waits until the paths grow long. Its
-    // sparse searches weigh more beside a small matrix.
-    std::size_t const detours_before_start = costs.rows() / 4 + 10'000'000 / costs.rows();
+    // The candidates take some passes over the matrix, so they wait until the paths grow long.
+    // Their sparse searches weigh more beside a small matrix.
+    std::size_t const most_detours = costs.rows() / 4 + 10'000'000 / costs.rows();
     auto const rows = static_cast<std::int32_t>(costs.rows());
-    bool may_start = costs.rows() >= fewest_rows_for_start && costs.rows() == costs.columns();
+    bool may_switch = costs.rows() >= fewest_rows_for_candidates && costs.rows() == costs.columns();
     JonkerVolgenant solver(costs);
     std::size_t detours = 0;
     double done = 0;
     for (std::int32_t row = 0; row < rows; ++row) {
-        if (!solver.has_column(row) && !solver.add_row(row)) {
+        if (!solver.add_row(row)) {
             return std::nullopt;
         }
         detours += solver.last_search();
-        done = std::max(done, (may_start ? 0.1 : 1) * (row + 1) / rows);
+        done = std::max(done, (may_switch ? 0.1 : 1) * (row + 1) / rows);
         report_progress(execution, done);
-        if (may_start && detours > detours_before_start) {
-            may_start = false;
+        if (detours > most_detours && std::exchange(may_switch, false)) {
             CostRows ready(costs);
-            solver.restart(warm_start(ready, {}, stage_of(execution, done, 0.9)),
-                           stage_of(execution, 0.9, 0.95));
-            done = 0.95;
-            row = -1;
+            if (auto optimum = solve_on_candidates(ready, {}, stage_of(execution, done, 0.9))) {
+                return optimum;
+            }
+            done = 0.9;
         }
     }
     return solver.take_solution();

@@ -1,5 +1,5 @@
 /// The solvers behind `solve_assignment`. Each takes valid costs with at least one row and no more
-/// rows than columns, fills all but the total cost, and returns nothing if no assignment exists.
+/// rows than columns, need not fill the total cost, and returns nothing if no assignment exists.
 #pragma once
 
 #include <optional>

@@ -110,17 +110,7 @@ void check_declared_nodes(NamedGraph const& graph, ElementNames const& elements,
             }
         }
     }
-    for (Element element = 0; std::cmp_less(element, elements.size()); ++element) {
-        if (!nodes.contains(elements[element])) {
-            auto const example =
-                nodes.empty() ? "" : fmt::format(" (such as '{}')", graph.nodes->front());
-            throw InputError({graph.name},
-                             fmt::format("the inputs have the {0} '{1}', which is none of this "
-                                         "graph's nodes{2}. Is it the {0} graph, and does it name "
-                                         "its nodes as the inputs do?",
-                                         side, elements[element], example));
-        }
-    }
+    check_are_nodes(elements, graph, side);
     auto const is_unknown = [&](std::string const& node) {
         return elements.find(node) == unmatched;
     };
@@ -178,6 +168,21 @@ std::vector<ElementPair> distinct_pairs(ImageRows const& rows, ElementNames cons
 }
 
 }  // namespace
+
+void check_are_nodes(ElementNames const& elements, NamedGraph const& graph, std::string_view side) {
+    std::unordered_set<std::string_view> const nodes(graph.nodes->begin(), graph.nodes->end());
+    for (Element element = 0; std::cmp_less(element, elements.size()); ++element) {
+        if (!nodes.contains(elements[element])) {
+            auto const example =
+                nodes.empty() ? "" : fmt::format(" (such as '{}')", graph.nodes->front());
+            throw InputError({graph.name},
+                             fmt::format("the inputs have the {0} '{1}', which is none of this "
+                                         "graph's nodes{2}. Is it the {0} graph, and does it name "
+                                         "its nodes as the inputs do?",
+                                         side, elements[element], example));
+        }
+    }
+}
 
 CorrespondenceSet with_targets(NumberedProblem const& problem, ElementNames const& targets,
                                std::string const& table) {

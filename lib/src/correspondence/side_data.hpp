@@ -16,6 +16,9 @@ namespace epitome::detail {
 /// Makes the table's rows the problem's targets.
 void attach_attributes(NumberedProblem& problem, NamedAttributes const& table, bool allow_unknown);
 
+/// Throws InputError unless the graph declares a node for each element of the inputs' `side`.
+void check_are_nodes(ElementNames const& elements, NamedGraph const& graph, std::string_view side);
+
 /// The edges between `elements`, which are the inputs' `side`: "source" or "target". No input has
 /// an edge at any other node, so leaving those out changes no distance to an input.
 [[nodiscard]] EdgeList number_graph(NamedGraph const& graph, ElementNames const& elements,

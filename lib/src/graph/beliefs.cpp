@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "correspondence/inverse.hpp"
 #include "graph/likelihood.hpp"
 
 namespace epitome::detail {
@@ -56,12 +57,7 @@ Summit climb(Likelihood const& likelihood, Correspondence start, double rival,
 /// A source that takes a target leaves its own image to that target's owner, if he gains by it.
 void add_beliefs(Matrix<float>& beliefs, CorrespondenceView images, MatrixView<double> gains,
                  double weight) {
-    std::vector<Element> owners(gains.columns(), unmatched);
-    for (Element i = 0; i < std::ssize(images); ++i) {
-        if (images[i] != unmatched) {
-            owners[images[i]] = i;
-        }
-    }
+    Correspondence const owners = inverse(images, gains.columns());
     std::vector<double> odds(gains.columns() + 1);
     for (Element i = 0; i < std::ssize(images); ++i) {
         for (std::size_t j = 0; j < gains.columns(); ++j) {

@@ -11,16 +11,16 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "core/transposed.hpp"
 
 namespace epitome {
 
 std::vector<Attribute> attributes_in_columns(MatrixView<double> values) {
     std::vector<Attribute> attributes;
-    for (std::size_t column = 0; column < values.columns(); ++column) {
-        auto& attribute = attributes.emplace_back(Attribute{std::to_string(column + 1)});
-        for (std::size_t row = 0; row < values.rows(); ++row) {
-            attribute.numbers.push_back(values(row, column));
-        }
+    Matrix<double> const columns = transposed(values);
+    for (std::size_t j = 0; j < columns.rows(); ++j) {
+        attributes.push_back(
+            {std::to_string(j + 1), {columns.row(j).begin(), columns.row(j).end()}});
     }
     return attributes;
 }
@@ -122,41 +122,6 @@ EdgeList nearest_neighbours(MatrixView<double> points) {
         }
     }
     return edges;
-}
-
-/// Where an arc comes from.
-struct ArcOrigin {
-    std::size_t edge;
-    std::int32_t direction;  ///< 1 along the edge, 2 against it, and 3 if there are both.
-};
-
-std::vector<ArcOrigin> set_arcs(Side& side, EdgeList const& edges) {
-    std::vector<std::tuple<Element, Element, std::size_t, std::int32_t>> arcs;
-    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-        if (auto const [a, b] = edges[edge]; a != b) {
-            arcs.emplace_back(a, b, edge, 1);
-            arcs.emplace_back(b, a, edge, 2);
-        }
-    }
-    std::ranges::sort(arcs);
-    std::vector<ArcOrigin> origins;
-    side.first_arcs.assign(side.nodes + 1, 0);
-    side.heads.clear();
-    for (auto const& [tail, head, edge, direction] : arcs) {
-        if (side.first_arcs[tail + 1] > 0 && side.heads.back() == head) {
-            // An edge each way: each arc takes the attributes of the edge that runs along it.
-            auto& origin = origins.back();
-            origin.edge = origin.direction == 2 && direction == 1 ? edge : origin.edge;
-            origin.direction |= direction;
-            continue;
-        }
-        ++side.first_arcs[tail + 1];
-        side.heads.push_back(head);
-        origins.push_back({edge, direction});
-    }
-    std::partial_sum(side.first_arcs.begin(), side.first_arcs.end(), side.first_arcs.begin());
-    side.arc_features = {{origins.size(), 0}, {origins.size(), 0}};
-    return origins;
 }
 
 /// Gathers the columns of both graphs' features. In each, the source's rows come first.
@@ -279,6 +244,35 @@ std::vector<std::size_t> all_nodes(AttributedGraph const& graph) {
 
 }  // namespace
 
+std::vector<ArcOrigin> set_arcs(Side& side, EdgeList const& edges) {
+    std::vector<std::tuple<Element, Element, std::size_t, std::int32_t>> arcs;
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+        if (auto const [a, b] = edges[edge]; a != b) {
+            arcs.emplace_back(a, b, edge, 1);
+            arcs.emplace_back(b, a, edge, 2);
+        }
+    }
+    std::ranges::sort(arcs);
+    std::vector<ArcOrigin> origins;
+    side.first_arcs.assign(side.nodes + 1, 0);
+    side.heads.clear();
+    for (auto const& [tail, head, edge, direction] : arcs) {
+        if (side.first_arcs[tail + 1] > 0 && side.heads.back() == head) {
+            // An edge each way: each arc takes the attributes of the edge that runs along it.
+            auto& origin = origins.back();
+            origin.edge = origin.direction == 2 && direction == 1 ? edge : origin.edge;
+            origin.direction |= direction;
+            continue;
+        }
+        ++side.first_arcs[tail + 1];
+        side.heads.push_back(head);
+        origins.push_back({edge, direction});
+    }
+    std::partial_sum(side.first_arcs.begin(), side.first_arcs.end(), side.first_arcs.begin());
+    side.arc_features = {{origins.size(), 0}, {origins.size(), 0}};
+    return origins;
+}
+
 void check_graph(AttributedGraph const& graph, std::string const& name) {
     auto const refuse = [&](std::string const& cause) { throw InputError({name}, cause); };
     if (graph.nodes == 0) {
@@ -334,8 +328,7 @@ Comparison compare(AttributedGraph const& source, AttributedGraph const& target)
     columns.add_shared(source.node_attributes, target.node_attributes);
     pair.source.node_features = columns.of_side(0);
     pair.target.node_features = columns.of_side(1);
-    if (fewer == 0 && !pair.has_own_edges && pair.source.node_features.columns() == 0 &&
-        source.nodes * target.nodes > 1) {
+    if (!pair.has_node_values() && !pair.has_own_edges && source.nodes * target.nodes > 1) {
         throw InputError(
             "the two graphs have nothing to be compared by. Both need positions, or edges, or an "
             "attribute of the same name that varies");
@@ -349,19 +342,9 @@ Execution sharing(Execution execution, std::size_t pairs) {
     return execution;
 }
 
-Side with_edges(Side side, EdgeList const& edges) {
-    set_arcs(side, edges);
-    return side;
-}
-
 void add_squared_gaps(Matrix<double>& sums, MatrixView<double> sources, MatrixView<double> targets,
                       double factor) {
-    Matrix<double> columns(targets.columns(), targets.rows());  // So that the inner loop is wide.
-    for (std::size_t j = 0; j < targets.rows(); ++j) {
-        for (std::size_t d = 0; d < targets.columns(); ++d) {
-            columns(d, j) = targets(j, d);
-        }
-    }
+    Matrix<double> const columns = transposed(targets);  // So that the inner loop is wide.
     for (std::size_t i = 0; i < sums.rows(); ++i) {
         auto const row = sums.row(i);
         for (std::size_t d = 0; d < sources.columns(); ++d) {

@@ -48,6 +48,9 @@ struct Comparison {
     bool has_own_edges = false;
 
     [[nodiscard]] std::size_t dimensions() const { return source.positions.columns(); }
+    [[nodiscard]] bool has_node_values() const {
+        return dimensions() + source.node_features.columns() > 0;
+    }
     [[nodiscard]] bool has_arcs() const { return !source.heads.empty() && !target.heads.empty(); }
 };
 
@@ -61,8 +64,14 @@ void check_graph(AttributedGraph const& graph, std::string const& name);
 /// end before a thread is awake, and each large one takes memory.
 [[nodiscard]] Execution sharing(Execution execution, std::size_t pairs);
 
-/// The side with these edges and no features of arcs.
-[[nodiscard]] Side with_edges(Side side, EdgeList const& edges);
+/// Where an arc comes from.
+struct ArcOrigin {
+    std::size_t edge;
+    std::int32_t direction;  ///< 1 along the edge, 2 against it, and 3 if there are both.
+};
+
+/// Gives the side these edges, and no features of arcs.
+std::vector<ArcOrigin> set_arcs(Side& side, EdgeList const& edges);
 
 [[nodiscard]] inline double squared_gap(std::span<double const> a, std::span<double const> b) {
     double sum = 0;

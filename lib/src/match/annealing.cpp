@@ -3,7 +3,6 @@
 
 #include "graph/likelihood.hpp"
 #include "match/matchers.hpp"
-#include "match/soft_assignment.hpp"
 
 namespace epitome::detail {
 namespace {

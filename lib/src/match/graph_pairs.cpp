@@ -45,7 +45,9 @@ Matrix<double> with_noise(Matrix<double> values, double noise, Random& random) {
 /// The attributes are on one scale already, so the matchers take them as they are.
 detail::Side side_of(EdgeList const& edges, Matrix<double> attributes) {
     std::size_t const n = attributes.rows();
-    return detail::with_edges({n, {n, 0}, {n, 0}, {std::move(attributes), {n, 0}}}, edges);
+    detail::Side side{n, {n, 0}, {n, 0}, {std::move(attributes), {n, 0}}};
+    detail::set_arcs(side, edges);
+    return side;
 }
 
 void check_range(char const* name, double value, double least, double most) {

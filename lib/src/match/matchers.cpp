@@ -12,43 +12,32 @@ namespace epitome {
 namespace detail {
 namespace {
 
-bool has_positions(Comparison const& graphs) {
-    return graphs.dimensions() > 0;
-}
-
-bool has_plane_positions(Comparison const& graphs) {
-    return graphs.dimensions() == 2;
-}
-
-bool has_node_values(Comparison const& graphs) {
-    return has_positions(graphs) || graphs.source.node_features.columns() > 0;
-}
-
-bool has_arcs(Comparison const& graphs) {
-    return graphs.has_arcs();
-}
-
-bool has_values_and_edges(Comparison const& graphs) {
-    return has_node_values(graphs) && graphs.has_own_edges;
-}
-
 Registry<RegisteredMatcher>& matchers() {
-    static Registry<RegisteredMatcher> registry(
-        "matcher",
-        {
-            {"attributes", match_attributes, has_node_values, "attributes or positions"},
-            {"greedy", match_greedily, has_node_values, "attributes or positions"},
-            {"neighbours", match_neighbourhoods, has_values_and_edges,
-             "edges, and attributes or positions"},
-            {"edges", match_edges, has_values_and_edges, "edges, and attributes or positions"},
-            {"coordinates", match_coordinates, has_positions, "positions"},
-            {"signature", match_signatures},
-            {"shape-context", match_shape_contexts, has_plane_positions, "positions in a plane"},
-            {"spectral", match_spectrally, has_positions, "positions"},
-            {"annealing", match_by_annealing, has_positions, "positions"},
-            {"growth", match_by_growth, has_arcs, "edges or positions"},
-            {"rrwm", match_by_random_walks, has_arcs, "edges or positions"},
-        });
+    static constexpr Needs positions = {"positions",
+                                        [](Comparison const& g) { return g.dimensions() > 0; }};
+    static constexpr Needs plane = {"positions in a plane",
+                                    [](Comparison const& g) { return g.dimensions() == 2; }};
+    static constexpr Needs arcs = {"edges or positions",
+                                   [](Comparison const& g) { return g.has_arcs(); }};
+    static constexpr Needs values = {"attributes or positions",
+                                     [](Comparison const& g) { return g.has_node_values(); }};
+    static constexpr Needs both = {"edges, and attributes or positions", [](Comparison const& g) {
+                                       return g.has_node_values() && g.has_own_edges;
+                                   }};
+    static Registry<RegisteredMatcher> registry("matcher",
+                                                {
+                                                    {"attributes", match_attributes, values},
+                                                    {"greedy", match_greedily, values},
+                                                    {"neighbours", match_neighbourhoods, both},
+                                                    {"edges", match_edges, both},
+                                                    {"coordinates", match_coordinates, positions},
+                                                    {"signature", match_signatures},
+                                                    {"shape-context", match_shape_contexts, plane},
+                                                    {"spectral", match_spectrally, positions},
+                                                    {"annealing", match_by_annealing, positions},
+                                                    {"growth", match_by_growth, arcs},
+                                                    {"rrwm", match_by_random_walks, arcs},
+                                                });
     return registry;
 }
 
@@ -59,11 +48,11 @@ std::vector<RegisteredMatcher const*> chosen_matchers(std::vector<std::string> c
         bool const is_all = same_name(name, "all");
         for (auto const& each : is_all ? matcher_names() : std::vector{name}) {
             auto const& matcher = matcher_named(each);
-            if (!is_all && !matcher.suits(graphs)) {
+            if (!is_all && !matcher.needs.are_met(graphs)) {
                 throw InputError(fmt::format("the matcher {} needs two graphs with {}",
-                                             matcher.name, matcher.needs));
+                                             matcher.name, matcher.needs.in_words));
             }
-            if (matcher.suits(graphs) && std::ranges::count(chosen, &matcher) == 0) {
+            if (matcher.needs.are_met(graphs) && std::ranges::count(chosen, &matcher) == 0) {
                 chosen.push_back(&matcher);
             }
         }

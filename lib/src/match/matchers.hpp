@@ -18,12 +18,16 @@ struct MatchTask {
     Random& random;
 };
 
+/// What a matcher works on.
+struct Needs {
+    std::string_view in_words;
+    bool (*are_met)(Comparison const&) = [](Comparison const&) { return true; };
+};
+
 struct RegisteredMatcher {
     std::string name;
     std::function<Correspondence(MatchTask const&)> run;
-    /// Whether the graphs have what it works on, and that in words.
-    bool (*suits)(Comparison const&) = [](Comparison const&) { return true; };
-    std::string needs = {};
+    Needs needs = {};
 };
 
 /// Throws InputError, with the nearest name, if there is none.
@@ -48,6 +52,13 @@ struct RegisteredMatcher {
 [[nodiscard]] Correspondence match_shape_contexts(MatchTask const& task);
 
 // Of second order: a pair counts by the other pairs.
+
+using NodePair = std::pair<Element, Element>;
+
+/// Scales rows and columns in turn (Sinkhorn, 1964), so that each node's weights sum to about 1,
+/// with `slack` standing for its being unmatched. The pairs must be sorted by source.
+void balance(std::span<NodePair const> pairs, std::span<double> weights, std::size_t targets,
+             double slack);
 
 /// The cluster of pairs that agree in all their distances, however the points are turned, from the
 /// leading eigenvector of their affinities (Leordeanu and Hebert, 2005).

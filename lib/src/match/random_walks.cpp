@@ -5,7 +5,6 @@
 #include "graph/likelihood.hpp"
 #include "match/affinity.hpp"
 #include "match/matchers.hpp"
-#include "match/soft_assignment.hpp"
 
 namespace epitome::detail {
 namespace {

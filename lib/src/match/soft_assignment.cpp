@@ -1,4 +1,4 @@
-#include "match/soft_assignment.hpp"
+#include "match/matchers.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,6 @@
 
 #include "graph/likelihood.hpp"
 #include "match/matchers.hpp"
-#include "match/soft_assignment.hpp"
 
 namespace epitome::detail {
 namespace {

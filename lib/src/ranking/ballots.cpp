@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/headings.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "correspondence/image_rows.hpp"
@@ -25,27 +26,12 @@ bool is_any_of(std::string_view name, std::initializer_list<std::string_view> wo
 
 /// Whether a word of the heading, or an arrow, says that less is better.
 bool names_a_cost(std::string_view heading) {
-    if (heading.find("↓") != heading.npos || is_any_of(heading, {"pvalue", "qvalue"})) {
-        return true;
-    }
-    // A capital after a small letter starts a word too, as in valLoss.
-    auto const is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-    auto const is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
-    std::vector<std::string> words(1);
-    for (char last = 0; char const letter : heading) {
-        if (!is_small(letter) && (!is_capital(letter) || is_small(last))) {
-            words.emplace_back();
-        }
-        words.back().append(is_small(letter) || is_capital(letter) ? 1 : 0, letter);
-        last = letter;
-    }
-    return std::ranges::any_of(words, [](std::string const& word) {
-        return is_any_of(
-            word, {"error",      "errors", "err",     "loss",    "losses", "logloss", "latency",
-                   "perplexity", "rmse",   "runtime", "seconds", "cost",   "price",   "time",
-                   "mse",        "mae",    "mape",    "wer",     "cer",    "fid",     "ppl",
-                   "nll",        "pval",   "padj",    "fdr"});
-    });
+    return heading.find("↓") != heading.npos || is_any_of(heading, {"pvalue", "qvalue"}) ||
+           heading_has_word(heading, {"error",   "errors",  "err",        "loss", "losses",
+                                      "logloss", "latency", "perplexity", "rmse", "runtime",
+                                      "seconds", "cost",    "price",      "time", "mse",
+                                      "mae",     "mape",    "wer",        "cer",  "fid",
+                                      "ppl",     "nll",     "pval",       "padj", "fdr"});
 }
 
 /// One ranking by scores, and the name that the user knows it by.

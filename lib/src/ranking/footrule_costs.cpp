@@ -113,11 +113,8 @@ std::vector<double> footrule_distances(RankingSet const& inputs, Ranking const& 
                                        Unranked unranked) {
     MidRanks const ranks = {static_cast<Weight>(inputs.items()), unranked};
     std::vector<Weight> own(inputs.items());
-    for_each_group(candidate, [&](Weight begin, Weight end) {
-        for (auto const& entry : candidate.entries().subspan(begin, end - begin)) {
-            own[entry.item] = begin + end - 1;
-        }
-    });
+    for_each_ranked(candidate,
+                    [&](Element item, Weight begin, Weight end) { own[item] = begin + end - 1; });
     std::vector<double> distances(inputs.size());
     for (std::size_t k = 0; k < inputs.size(); ++k) {
         Weight const ranked = std::ssize(inputs[k]);
@@ -126,11 +123,9 @@ std::vector<double> footrule_distances(RankingSet const& inputs, Ranking const& 
         };
         Weight halves =
             std::transform_reduce(own.begin(), own.end(), Weight{0}, std::plus(), if_unranked);
-        for_each_group(inputs[k], [&](Weight begin, Weight end) {
-            for (auto const& entry : inputs[k].entries().subspan(begin, end - begin)) {
-                Weight const rank = own[entry.item];
-                halves += std::abs(rank - ranks.of_group(begin, end, ranked)) - if_unranked(rank);
-            }
+        for_each_ranked(inputs[k], [&](Element item, Weight begin, Weight end) {
+            halves +=
+                std::abs(own[item] - ranks.of_group(begin, end, ranked)) - if_unranked(own[item]);
         });
         distances[k] = static_cast<double>(halves) / 2;
     }

@@ -24,6 +24,16 @@ void for_each_group(Ranking const& ranking, Visit const& visit) {
     }
 }
 
+/// Calls `visit(item, begin, end)` for each ranked item, best first, with the entries of its group.
+template <class Visit>
+void for_each_ranked(Ranking const& ranking, Visit const& visit) {
+    for_each_group(ranking, [&](std::uint32_t begin, std::uint32_t end) {
+        for (auto const& entry : ranking.entries().subspan(begin, end - begin)) {
+            visit(entry.item, begin, end);
+        }
+    });
+}
+
 /// The items by their positions, which must be below their number. Equal ones tie if `may_tie`.
 [[nodiscard]] inline WeakOrder order_at(std::span<Element const> positions, bool may_tie) {
     std::vector<Element> next(positions.size() + 1);
@@ -59,6 +69,23 @@ void for_each_group(Ranking const& ranking, Visit const& visit) {
     }
     return {
         std::move(rankings), inputs.sources(), {inputs.weights().begin(), inputs.weights().end()}};
+}
+
+/// Each item's position once the items that `input` leaves out follow its others. They keep the
+/// order of `guide`, a permutation, which also breaks the input's ties unless those are kept.
+[[nodiscard]] inline Correspondence completed(Ranking const& input, CorrespondenceView guide,
+                                              bool keeps_ties) {
+    Correspondence positions = input.positions(guide.size());
+    std::vector<Element> next_in_group(input.size() + 1);
+    std::iota(next_in_group.begin(), next_in_group.end(), 0);
+    for (Element const item : inverse(guide, guide.size())) {
+        if (Element& position = positions[item]; position == unmatched) {
+            position = next_in_group.back()++;
+        } else if (!keeps_ties) {
+            position = next_in_group[position]++;
+        }
+    }
+    return positions;
 }
 
 }  // namespace epitome::detail

@@ -131,10 +131,9 @@ Correspondence kendall_mean(CorrespondenceView a, CorrespondenceView b, Weight s
 std::vector<double> kendall_distances(RankingSet const& inputs, Ranking const& candidate,
                                       Unranked unranked) {
     std::vector<Standing> standings(inputs.items());
-    for_each_group(candidate, [&](std::uint32_t begin, std::uint32_t end) {
-        for (std::uint32_t place = begin; place < end; ++place) {
-            standings[candidate.entries()[place].item] = {place, begin, end};
-        }
+    std::uint32_t place = 0;
+    for_each_ranked(candidate, [&](Element item, std::uint32_t begin, std::uint32_t end) {
+        standings[item] = {place++, begin, end};
     });
     std::vector<double> distances(inputs.size());
     for (std::size_t k = 0; k < inputs.size(); ++k) {

@@ -35,10 +35,8 @@ std::vector<std::int32_t> listing_weights(RankingSet const& inputs, Unranked unr
 std::vector<std::vector<Mention>> mentions_by_item(RankingSet const& inputs) {
     std::vector<std::vector<Mention>> mentions(inputs.items());
     for (std::uint32_t k = 0; k < inputs.size(); ++k) {
-        for_each_group(inputs[k], [&](std::uint32_t begin, std::uint32_t end) {
-            for (auto const& entry : inputs[k].entries().subspan(begin, end - begin)) {
-                mentions[entry.item].push_back({k, begin, end});
-            }
+        for_each_ranked(inputs[k], [&](Element item, std::uint32_t begin, std::uint32_t end) {
+            mentions[item].push_back({k, begin, end});
         });
     }
     return mentions;
@@ -107,11 +105,8 @@ WeakOrder borda_order(RankingSet const& inputs, Unranked unranked, bool may_tie)
     std::ranges::transform(listed, scores.begin(),
                            [&](Weight weight) { return -weight * std::ssize(listed); });
     for (std::size_t k = 0; k < inputs.size(); ++k) {
-        auto const entries = inputs[k].entries();
-        for_each_group(inputs[k], [&](Weight begin, Weight end) {
-            for (auto const& entry : entries.subspan(begin, end - begin)) {
-                scores[entry.item] += inputs.weights()[k] * (begin - (std::ssize(entries) - end));
-            }
+        for_each_ranked(inputs[k], [&](Element item, Weight begin, Weight end) {
+            scores[item] += inputs.weights()[k] * (begin - (std::ssize(inputs[k]) - end));
         });
     }
     return order_by(scores, may_tie);

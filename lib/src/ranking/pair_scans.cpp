@@ -5,17 +5,15 @@
 #include <cstdlib>
 
 #include "core/parallel.hpp"
+#include "correspondence/inverse.hpp"
 #include "ranking/kemeny/search.hpp"
 
 namespace epitome::detail {
 namespace {
 
 /// The inputs' rankings of the items of `stretch`, numbered by their places in it.
-RankingSet restricted(RankingSet const& inputs, std::span<Place const> stretch) {
-    std::vector<Element> numbers(inputs.items(), unmatched);
-    for (std::size_t place = 0; place < stretch.size(); ++place) {
-        numbers[stretch[place].item] = static_cast<Element>(place);
-    }
+RankingSet restricted(RankingSet const& inputs, std::span<Element const> stretch) {
+    Correspondence const numbers = inverse(stretch, inputs.items());
     std::vector<Ranking> rankings;
     for (std::size_t k = 0; k < inputs.size(); ++k) {
         std::vector<Element> items;
@@ -34,19 +32,17 @@ RankingSet restricted(RankingSet const& inputs, std::span<Place const> stretch) 
 
 void improve_stretch(MarginCounter const& counter, bool may_tie, std::span<Place> stretch,
                      Random& random, Budget& budget) {
-    RankingSet const part = restricted(counter.inputs(), stretch);
+    auto const items = number_by_place(stretch);
+    RankingSet const part = restricted(counter.inputs(), items);
     auto const votes = MarginCounter(part, counter.unranked()).table(may_tie, {.threads = 1});
-    WeakOrder const before(stretch.begin(), stretch.end());
-    for (std::size_t place = 0; place < stretch.size(); ++place) {
-        stretch[place] = {static_cast<Element>(place), stretch[place].tied && votes.has_ties()};
-    }
+    std::ranges::for_each(stretch, [&](Place& place) { place.tied &= votes.has_ties(); });
     // Ties that no input has are worth the mean of an order and its reverse, and come back below.
     Work work(budget, 1e8, 0, 0);
     descend(votes, stretch, random, work);
     if (may_tie) {
         regroup(votes, stretch);
     }
-    std::ranges::for_each(stretch, [&](Place& place) { place.item = before[place.item].item; });
+    restore_numbers(stretch, items);
 }
 
 }  // namespace

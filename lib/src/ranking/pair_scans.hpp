@@ -9,7 +9,7 @@
 
 namespace epitome::detail {
 
-/// Per input, how much the SOD of its completion by `guide` (completion.hpp) exceeds the guide's.
+/// Per input, how much the SOD of its completion by `guide` (groups.hpp) exceeds the guide's.
 /// It goes through the votes on all pairs once, however many inputs there are.
 [[nodiscard]] std::vector<double> excesses_of_completions(MarginCounter const& counter,
                                                           CorrespondenceView guide, bool keeps_ties,

@@ -3,7 +3,7 @@
 #include "definitions.hpp"
 #include "epitome/median/generators.hpp"
 #include "epitome/median/median.hpp"
-#include "ranking/completion.hpp"
+#include "ranking/groups.hpp"
 #include "ranking/pair_scans.hpp"
 #include "support/catch.hpp"
 

@@ -1,5 +1,6 @@
 /// The sum over the sources of the Euclidean distance between the attributes of their two images.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -8,51 +9,14 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "core/transposed.hpp"
+#include "core/vectorised.hpp"
+#include "graph/comparison.hpp"
 #include "median/distances/distances.hpp"
 #include "median/distances/separable_objective.hpp"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "median/distances/attribute.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
-HWY_BEFORE_NAMESPACE();
-namespace epitome::detail::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-/// Adds `weight` times the distances from `point` to the points from `first` on, of which `columns`
-/// has one row for each coordinate. They have the bits of `euclidean`.
-void add_lengths(std::span<double const> point, MatrixView<double> columns, double weight,
-                 std::size_t first, std::span<double> sums) {
-    auto const add = [&](auto tag, std::size_t i) HWY_ATTR {
-        auto squares = hn::Zero(tag);
-        for (std::size_t j = 0; j < point.size(); ++j) {
-            auto const gap =
-                hn::Sub(hn::Set(tag, point[j]), hn::LoadU(tag, &columns(j, first + i)));
-            squares = hn::Add(squares, hn::Mul(gap, gap));
-        }
-        auto const weighted = hn::Mul(hn::Set(tag, weight), hn::Sqrt(squares));
-        hn::StoreU(hn::Add(hn::LoadU(tag, &sums[i]), weighted), tag, &sums[i]);
-    };
-    hn::ScalableTag<double> const wide;
-    std::size_t i = 0;
-    for (; i + hn::Lanes(wide) <= sums.size(); i += hn::Lanes(wide)) {
-        add(wide, i);
-    }
-    for (; i < sums.size(); ++i) {
-        add(hn::CappedTag<double, 1>(), i);
-    }
-}
-
-}  // namespace epitome::detail::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace epitome::detail {
 namespace {
-
-HWY_EXPORT(add_lengths);
 
 constexpr double most_cost_per_distance = 1e6;
 
@@ -60,11 +24,27 @@ constexpr double most_cost_per_distance = 1e6;
 constexpr double largest_value = 1e100;
 
 double euclidean(std::span<double const> a, std::span<double const> b) {
-    double sum = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        sum += (a[i] - b[i]) * (a[i] - b[i]);
+    return std::sqrt(squared_gap(a, b));
+}
+
+/// Adds `weight` times the distances from `point` to the points from `first` on, of which `columns`
+/// has one row for each coordinate. They have the bits of `euclidean`.
+EPITOME_VECTORISED void add_lengths(std::span<double const> point, MatrixView<double> columns,
+                                    double weight, std::size_t first, std::span<double> sums) {
+    alignas(64) std::array<double, 128> squares;
+    for (std::size_t start = 0; start < sums.size(); start += squares.size()) {
+        std::size_t const count = std::min(squares.size(), sums.size() - start);
+        for (std::size_t j = 0; j < point.size(); ++j) {
+            double const own = point[j];
+            double const* const others = &columns(j, first + start);
+            for (std::size_t i = 0; i < count; ++i) {
+                squares[i] = (j > 0 ? squares[i] : 0) + (own - others[i]) * (own - others[i]);
+            }
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            sums[start + i] += weight * std::sqrt(squares[i]);
+        }
     }
-    return std::sqrt(sum);
 }
 
 /// The largest distance between two rows, or `at_least` if that is more. Those far from the centre
@@ -161,13 +141,7 @@ public:
     AttributeObjective(Binding const& binding, SeparableDistance const& distance)
         : SeparableObjective(binding.inputs, distance, binding.execution),
           attributes_(binding.options.attributes),
-          columns_(binding.options.attributes.columns(), binding.inputs.targets()) {
-        for (std::size_t target = 0; target < columns_.columns(); ++target) {
-            for (std::size_t j = 0; j < columns_.rows(); ++j) {
-                columns_(j, target) = binding.options.attributes(target, j);
-            }
-        }
-    }
+          columns_(transposed(attributes_)) {}
 
 private:
     /// A source's most voted image. Any other costs at least `next`.
@@ -248,8 +222,7 @@ private:
         if (image == unmatched) {
             SeparableObjective::add_distances(image, weight, first, sums);
         } else {
-            HWY_DYNAMIC_DISPATCH(add_lengths)
-            (attributes_.row(image), columns_, weight, first, sums);
+            add_lengths(attributes_.row(image), columns_, weight, first, sums);
         }
     }
 
@@ -274,4 +247,3 @@ ObjectivePointer bind_attribute(Binding const& binding) {
 }
 
 }  // namespace epitome::detail
-#endif

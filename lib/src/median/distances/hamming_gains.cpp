@@ -7,13 +7,15 @@ namespace epitome::detail {
 HammingGains::HammingGains(Objective const& objective, Sides sides, Execution const& execution)
     : poll_(objective, execution),
       sides_(sides),
-      total_weight_(objective.inputs().total_weight()),
       without_source_(poll_.questions()),
       without_target_(objective.inputs().targets()) {
+    Weight const total = objective.inputs().total_weight();
+    traits_ = {
+        .candidates = poll_.size(), .scale = static_cast<double>(total), .others_may_help = false};
     if (objective.inputs().all_permutations()) {
         return;
     }
-    std::ranges::fill(without_target_, total_weight_);
+    std::ranges::fill(without_target_, total);
     for (std::size_t source = 0; source < poll_.questions(); ++source) {
         for (auto const [target, votes] : poll_[source]) {
             if (target == unmatched) {
@@ -23,12 +25,6 @@ HammingGains::HammingGains(Objective const& objective, Sides sides, Execution co
             }
         }
     }
-}
-
-PairGains::Traits HammingGains::traits() const {
-    return {.candidates = poll_.size(),
-            .scale = static_cast<double>(total_weight_),
-            .others_may_help = false};
 }
 
 std::span<PairGains::Candidate const> HammingGains::candidates(

@@ -14,7 +14,6 @@ class HammingGains final : public PairGains {
 public:
     HammingGains(Objective const& objective, Sides sides, Execution const& execution);
 
-    Traits traits() const override;
     std::span<Candidate const> candidates(Element source, double least,
                                           std::vector<Candidate>& scratch) const override;
 
@@ -31,7 +30,6 @@ private:
 
     Poll poll_;
     Sides sides_;
-    Weight total_weight_;
     std::vector<Weight> without_source_;  ///< The weight of the inputs that leave it unmatched.
     std::vector<Weight> without_target_;
 };

@@ -9,7 +9,6 @@
 #include "correspondence/inverse.hpp"
 #include "median/distances/distances.hpp"
 #include "median/distances/poll.hpp"
-#include "median/search/random_moves.hpp"
 
 namespace epitome::detail {
 namespace {

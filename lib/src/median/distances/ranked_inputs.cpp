@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "ranking/completion.hpp"
 #include "ranking/footrule_costs.hpp"
 #include "ranking/groups.hpp"
 #include "ranking/inversions.hpp"

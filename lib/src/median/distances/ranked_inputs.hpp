@@ -1,8 +1,8 @@
 /// What the objectives under the distances of rankings share.
 ///
 /// The methods work on correspondences, and a ranking of all items is one: it gives each item its
-/// position. So the methods see the inputs completed (completion.hpp), while every SOD is taken to
-/// the rankings as they came. If the median may have ties, tied items share a position.
+/// position. So the methods see the inputs completed (ranking/groups.hpp), while every SOD is taken
+/// to the rankings as they came. If the median may have ties, tied items share a position.
 #pragma once
 
 #include <cmath>

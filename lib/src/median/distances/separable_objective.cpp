@@ -12,47 +12,33 @@ namespace {
 
 class SeparableGains final : public PairGains {
 public:
-    SeparableGains(SeparableObjective const& objective, Poll const& poll,
-                   Execution const& execution)
-        : objective_(objective), bases_(poll.questions()) {
-        for (std::size_t source = 0; source < poll.questions(); ++source) {
+    SeparableGains(SeparableObjective const& objective, Execution const& execution)
+        : objective_(objective), bases_(objective.inputs().sources()) {
+        double largest = 0;
+        for (Element source = 0; source < std::ssize(bases_); ++source) {
             // Among permutations only differences matter, so any image can be the base.
             bool const permutations = objective.inputs().all_permutations();
             bases_[source] = objective.cost(source, permutations ? 0 : unmatched);
-            for (auto const& entry : poll[source]) {
-                if (entry.answer != unmatched) {
-                    candidates_.add(
-                        {entry.answer, own_gain(static_cast<Element>(source), entry.answer)});
-                }
+            for (Element const target : objective.likely_targets(source)) {
+                double const gain = own_gain(source, target);
+                candidates_.add({target, gain});
+                largest = std::max(largest, std::abs(gain));
             }
             candidates_.end_row();
-            report_item(execution, source, poll.questions());
+            report_item(execution, source, bases_.size());
         }
+        traits_ = {.candidates = candidates_.values().size(),
+                   .cost = 100,
+                   .scale = largest + std::ranges::max(bases_)};
     }
 
     double own_gain(Element source, Element target) const override {
         return bases_[source] - objective_.cost(source, target);
     }
 
-    Traits traits() const override {
-        double largest = 0;
-        for (auto const& candidate : candidates_.values()) {
-            largest = std::max(largest, std::abs(candidate.own_gain));
-        }
-        return {.candidates = candidates_.values().size(),
-                .cost = 100,
-                .scale = largest + std::ranges::max(bases_)};
-    }
-
-    std::span<Candidate const> candidates(Element source, double /*least*/,
-                                          std::vector<Candidate>& /*scratch*/) const override {
-        return candidates_[source];
-    }
-
 private:
     SeparableObjective const& objective_;
     std::vector<double> bases_;
-    Ragged<Candidate> candidates_;
 };
 
 }  // namespace
@@ -67,6 +53,13 @@ double SeparableObjective::cost(std::size_t source, Element image) const {
         sum += votes * distance_.between_images(answer, image);
     }
     return sum;
+}
+
+std::vector<Element> SeparableObjective::likely_targets(std::size_t source) const {
+    std::vector<Element> targets;
+    std::ranges::transform(poll_[source], std::back_inserter(targets), &Poll::Entry::answer);
+    std::erase(targets, unmatched);
+    return targets;
 }
 
 double SeparableObjective::distance(CorrespondenceView a, CorrespondenceView b) const {
@@ -111,7 +104,7 @@ std::vector<Correspondence> SeparableObjective::weighted_means(CorrespondenceVie
 }
 
 std::unique_ptr<LocalSearch> SeparableObjective::local_search(Execution const& execution) const {
-    return ejection_chains(*this, std::make_unique<SeparableGains>(*this, poll_, execution));
+    return ejection_chains(*this, std::make_unique<SeparableGains>(*this, execution));
 }
 
 }  // namespace epitome::detail

@@ -18,6 +18,9 @@ public:
     /// What the source adds to the SOD if it has this image.
     [[nodiscard]] virtual double cost(std::size_t source, Element image) const;
 
+    /// Those that a local search tries for the source. In general, the ones with a vote.
+    [[nodiscard]] virtual std::vector<Element> likely_targets(std::size_t source) const;
+
     double distance(CorrespondenceView a, CorrespondenceView b) const override;
     double sod(CorrespondenceView candidate) const override;
     std::vector<double> input_sods(Execution const& execution) const override;

@@ -40,6 +40,11 @@ StructureGains::StructureGains(Objective const& objective, EdgeVotes const& vote
         candidates_.end_row();
         report_item(execution, source, sources);
     }
+    auto const edges = static_cast<double>(votes.source_graph().edges().size());
+    traits_ = {.candidates = candidates_.values().size(),
+               .cost = 1 + 4 * edges / static_cast<double>(candidates_.rows()),
+               .scale = (1 + lambda_) * hamming_.traits().scale,
+               .second_order = lambda_ > 0};
 }
 
 double StructureGains::joint_gain(CorrespondenceView images, Element source, Element target) const {
@@ -49,14 +54,6 @@ double StructureGains::joint_gain(CorrespondenceView images, Element source, Ele
         sum += votes_.margin(edge, votes_.target_graph().edge_between(target, other_end));
     }
     return lambda_ * static_cast<double>(sum);
-}
-
-PairGains::Traits StructureGains::traits() const {
-    auto const edges = static_cast<double>(votes_.source_graph().edges().size());
-    return {.candidates = candidates_.values().size(),
-            .cost = 1 + 4 * edges / static_cast<double>(candidates_.rows()),
-            .scale = (1 + lambda_) * hamming_.traits().scale,
-            .second_order = lambda_ > 0};
 }
 
 }  // namespace epitome::detail

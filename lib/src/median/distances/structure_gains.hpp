@@ -15,15 +15,9 @@ public:
                    Execution const& execution);
 
     double joint_gain(CorrespondenceView images, Element source, Element target) const override;
-    Traits traits() const override;
 
     double own_gain(Element source, Element target) const override {
         return hamming_.own_gain(source, target);
-    }
-
-    std::span<Candidate const> candidates(Element source, double /*least*/,
-                                          std::vector<Candidate>& /*scratch*/) const override {
-        return candidates_[source];
     }
 
     [[nodiscard]] Ragged<Candidate> const& all_candidates() const { return candidates_; }
@@ -38,7 +32,6 @@ private:
     HammingGains hamming_;
     EdgeVotes const& votes_;
     double lambda_;
-    Ragged<Candidate> candidates_;
 };
 
 }  // namespace epitome::detail

@@ -148,16 +148,7 @@ NamedGraph completed(NamedGraph graph, int base, ElementNames const& elements,
         nodes.resize(elements.size());
     }
     graph = completed(std::move(graph), base);
-    ElementNames const nodes(*graph.nodes);
-    auto const numbers = elements.found_in(nodes);
-    if (auto const stray = std::ranges::find(numbers, unmatched); stray != numbers.end()) {
-        throw InputError(
-            {graph.name},
-            fmt::format("the inputs have the {0} {1}, which is none of this graph's "
-                        "nodes (such as {2}). Is it the {0} graph, and does it name "
-                        "its nodes as the inputs do?",
-                        side, excerpt(elements[stray - numbers.begin()]), excerpt(nodes[0])));
-    }
+    check_are_nodes(elements, graph, side);
     return graph;
 }
 

@@ -54,7 +54,7 @@ public:
         Population first = population_;
         population_.resize(1);
         admit(std::move(first));
-        for (Stopping stopping(options_, effort_.persistence, budget_);
+        for (Stopping stopping{options_, effort_.persistence, budget_};
              !stopping.reached(population_.front().sod);) {
             admit(breed());
         }

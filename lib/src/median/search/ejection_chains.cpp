@@ -7,7 +7,6 @@
 
 #include "correspondence/inverse.hpp"
 #include "median/search/blocks.hpp"
-#include "median/search/random_moves.hpp"
 
 namespace epitome::detail {
 namespace {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/ragged.hpp"
 #include "epitome/median/correspondence.hpp"
 
 namespace epitome::detail {
@@ -28,12 +29,14 @@ public:
 
     virtual ~PairGains() = default;
 
-    [[nodiscard]] virtual Traits traits() const = 0;
+    [[nodiscard]] Traits const& traits() const { return traits_; }
 
     /// The targets most worth a try; no other has a positive joint gain. It may leave out those
     /// that cannot gain more than `least`, and may keep the list in `scratch`.
     [[nodiscard]] virtual std::span<Candidate const> candidates(
-        Element source, double least, std::vector<Candidate>& scratch) const = 0;
+        Element source, double /*least*/, std::vector<Candidate>& /*scratch*/) const {
+        return candidates_[source];
+    }
 
     [[nodiscard]] virtual double own_gain(Element source, Element target) const = 0;
 
@@ -42,6 +45,10 @@ public:
                                             Element /*target*/) const {
         return 0;
     }
+
+protected:
+    Traits traits_;
+    Ragged<Candidate> candidates_;  ///< Per source, unless `candidates` is overridden.
 };
 
 }  // namespace epitome::detail

@@ -42,7 +42,7 @@ Evolved evolve_as_in_paper(Objective const& objective, EvolutionaryOptions const
     double const set_median_sod = population.front().sod;
     std::size_t const size = population.size();
     Random keys(options.seed);
-    for (Stopping stopping(options, paper_persistence, budget);
+    for (Stopping stopping{options, paper_persistence, budget};
          !stopping.reached(population.front().sod);) {
         std::ranges::move(offspring(population, objective, options.omega, keys.bits(), budget),
                           std::back_inserter(population));

@@ -30,28 +30,25 @@ std::vector<std::pair<std::size_t, std::size_t>> pair_members(Population const& 
     return pair_up(objective.distance_matrix(rows, execution), pairing, execution);
 }
 
-Stopping::Stopping(EvolutionaryOptions const& options, Persistence persistence, Budget& budget)
-    : options_(options), persistence_(persistence), budget_(budget) {}
-
 bool Stopping::reached(double sod) {
-    if (options_.on_iteration) {
-        options_.on_iteration(sod);
+    if (options.on_iteration) {
+        options.on_iteration(sod);
     }
-    if (iterations_done_ > 0) {
-        double const gain = last_sod_ - sod;
-        if (options_.min_gain && gain < *options_.min_gain) {
+    if (iterations_done > 0) {
+        double const gain = last_sod - sod;
+        if (options.min_gain && gain < *options.min_gain) {
             return true;
         }
-        idle_iterations_ = gain > rounding_tolerance * sod ? 0 : idle_iterations_ + 1;
+        idle_iterations = gain > rounding_tolerance * sod ? 0 : idle_iterations + 1;
     }
-    int const limit = options_.iterations.value_or(persistence_.iterations);
-    if (iterations_done_ >= limit || sod <= options_.sod_threshold.value_or(0) ||
-        (!options_.iterations && idle_iterations_ >= persistence_.idle_iterations)) {
+    int const limit = options.iterations.value_or(persistence.iterations);
+    if (iterations_done >= limit || sod <= options.sod_threshold.value_or(0) ||
+        (!options.iterations && idle_iterations >= persistence.idle_iterations)) {
         return true;
     }
-    budget_.advance_to(static_cast<double>(iterations_done_++) / limit);
-    last_sod_ = sod;
-    return budget_.spent();
+    budget.advance_to(static_cast<double>(iterations_done++) / limit);
+    last_sod = sod;
+    return budget.spent();
 }
 
 }  // namespace epitome::detail

@@ -39,20 +39,16 @@ struct Persistence {
 };
 
 /// The paper's three stopping rules, and the time limit.
-class Stopping {
-public:
-    Stopping(EvolutionaryOptions const& options, Persistence persistence, Budget& budget);
-
+struct Stopping {
     /// Ask before each iteration, with the least SOD so far.
     [[nodiscard]] bool reached(double sod);
 
-private:
-    EvolutionaryOptions const& options_;
-    Persistence persistence_;
-    Budget& budget_;
-    int iterations_done_ = 0;
-    int idle_iterations_ = 0;
-    double last_sod_ = 0;
+    EvolutionaryOptions const& options;
+    Persistence persistence;
+    Budget& budget;
+    int iterations_done = 0;
+    int idle_iterations = 0;
+    double last_sod = 0;
 };
 
 }  // namespace epitome::detail

@@ -8,36 +8,20 @@
 #include "ranking/kemeny/search.hpp"
 
 namespace epitome::detail {
-namespace {
-
-std::vector<Element> items_of(WeakOrder const& order) {
-    std::vector<Element> items(order.size());
-    std::ranges::transform(order, items.begin(), &Place::item);
-    return items;
-}
-
-WeakOrder numbered_by_place(WeakOrder order, bool keeps_ties) {
-    for (std::size_t place = 0; place < order.size(); ++place) {
-        order[place] = {static_cast<Element>(place), keeps_ties && order[place].tied};
-    }
-    return order;
-}
-
-}  // namespace
 
 Component::Component(PairVotes const& whole, WeakOrder start, std::uint64_t seed)
-    : items_(items_of(start)),
+    : items_(number_by_place(start)),
       votes_(whole.among(items_)),
-      order_(numbered_by_place(std::move(start), votes_.has_ties())),
-      cost_(votes_.cost(order_)),
+      order_(std::move(start)),
       bound_(votes_.least_cost()),
-      random_(seed) {}
+      random_(seed) {
+    std::ranges::for_each(order_, [&](Place& place) { place.tied &= votes_.has_ties(); });
+    cost_ = votes_.cost(order_);
+}
 
 WeakOrder Component::order() const {
     WeakOrder order = order_;
-    for (Place& place : order) {
-        place.item = items_[place.item];
-    }
+    restore_numbers(order, items_);
     return order;
 }
 

@@ -39,7 +39,7 @@ private:
     std::vector<Element> items_;
     PairVotes votes_;
     WeakOrder order_;
-    Weight cost_;
+    Weight cost_ = 0;
     Weight bound_;
     Random random_;
     std::optional<OrderModel> model_;

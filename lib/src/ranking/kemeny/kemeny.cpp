@@ -157,10 +157,7 @@ private:
                                  [](Block const* block) { return block->order.size(); });
         for (Block const* const block : proved) {
             WeakOrder order = block->order;
-            std::vector<Element> items;
-            for (Place& place : order) {
-                items.push_back(std::exchange(place.item, static_cast<Element>(items.size())));
-            }
+            auto const items = number_by_place(order);
             auto const certain = certain_positions(votes_.among(items), order, random, work);
             for (std::size_t i = 0; i < items.size(); ++i) {
                 certain_[items[i]] = certain[i];

@@ -1,6 +1,8 @@
 #include "ranking/kemeny/pair_votes.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 namespace epitome::detail {
 namespace {
@@ -16,11 +18,6 @@ Matrix<std::int32_t> square_part(Matrix<std::int32_t> const& whole,
 }
 
 }  // namespace
-
-Weight PairVotes::least_cost(Element a, Element b) const {
-    Weight const tied = has_ties() ? ties(a, b) : 0;
-    return std::min<Weight>(0, tied - std::abs(margins(a, b)));
-}
 
 Weight PairVotes::cost(std::span<Place const> order) const {
     Weight sum = 0;
@@ -40,7 +37,7 @@ Weight PairVotes::least_cost() const {
     Weight sum = 0;
     for (Element a = 0; a < static_cast<Element>(items()); ++a) {
         for (Element b = 0; b < a; ++b) {
-            sum += least_cost(a, b);
+            sum += std::min<Weight>(0, (has_ties() ? ties(a, b) : 0) - std::abs(margins(a, b)));
         }
     }
     return sum;
@@ -50,15 +47,23 @@ PairVotes PairVotes::among(std::span<Element const> chosen) const {
     PairVotes part = {square_part(margins, chosen)};
     if (has_ties()) {
         part.ties = square_part(ties, chosen);
-        part.drop_unused_ties();
+    }
+    if (std::ranges::all_of(part.ties.values(), std::logical_not())) {
+        part.ties = {};
     }
     return part;
 }
 
-void PairVotes::drop_unused_ties() {
-    if (std::ranges::all_of(ties.values(), [](std::int32_t weight) { return weight == 0; })) {
-        ties = {};
+std::vector<Element> number_by_place(std::span<Place> order) {
+    std::vector<Element> items;
+    for (Place& place : order) {
+        items.push_back(std::exchange(place.item, static_cast<Element>(items.size())));
     }
+    return items;
+}
+
+void restore_numbers(std::span<Place> order, std::span<Element const> items) {
+    std::ranges::for_each(order, [&](Place& place) { place.item = items[place.item]; });
 }
 
 std::vector<Element> positions_in(std::span<Place const> order) {

@@ -42,24 +42,24 @@ struct PairVotes {
         return (has_ties() ? ties(a, b) : 0) - Weight{margins(a, b)};
     }
 
-    /// The least that the pair can cost, whatever the other items.
-    [[nodiscard]] Weight least_cost(Element a, Element b) const;
-
     /// The cost of the pairs within an order of some items, in quadratic time.
     [[nodiscard]] Weight cost(std::span<Place const> order) const;
 
-    /// The sum of `least_cost` over all pairs, which no order of all items is below.
+    /// The sum of the least that each pair can cost alone. No order of all items is below it.
     [[nodiscard]] Weight least_cost() const;
 
     /// The votes on some items, which are numbered anew in the order given.
     [[nodiscard]] PairVotes among(std::span<Element const> chosen) const;
-
-    /// Empties `ties` if no input ties a pair.
-    void drop_unused_ties();
 };
 
 /// Per item, how many are strictly before it. The order must hold the items from 0 on.
 [[nodiscard]] std::vector<Element> positions_in(std::span<Place const> order);
+
+/// Numbers the order's items by their places, and returns the numbers that they had.
+[[nodiscard]] std::vector<Element> number_by_place(std::span<Place> order);
+
+/// Gives back the numbers that `number_by_place` has returned.
+void restore_numbers(std::span<Place> order, std::span<Element const> items);
 
 /// The items by rising score. Equal scores tie if `may_tie`, and else go by the items' numbers.
 [[nodiscard]] WeakOrder order_by(std::span<Weight const> scores, bool may_tie);

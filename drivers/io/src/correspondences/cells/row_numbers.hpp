@@ -1,12 +1,11 @@
 /// Tells a column that only numbers or identifies a table's rows.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <initializer_list>
 #include <optional>
 #include <string_view>
 
+#include "core/headings.hpp"
 #include "core/text.hpp"
 
 namespace epitome::io {
@@ -28,23 +27,6 @@ private:
     double first_ = 0;
     bool counts_ = true;
 };
-
-/// Whether a run of letters in `heading` is one of `words`, which are in lower case.
-[[nodiscard]] inline bool heading_has_word(std::string_view heading,
-                                           std::initializer_list<std::string_view> words) {
-    auto const lower = lower_case(heading);
-    auto const is_letter = [](unsigned char byte) {
-        return (byte >= 'a' && byte <= 'z') || byte > 127;
-    };
-    for (auto start = lower.begin(); start != lower.end();) {
-        auto const end = std::find_if_not(start, lower.end(), is_letter);
-        if (std::ranges::count(words, std::string_view(start, end)) > 0) {
-            return true;
-        }
-        start = std::find_if(end, lower.end(), is_letter);
-    }
-    return false;
-}
 
 /// Whether the heading is a usual one for row numbers. It may also head real data.
 [[nodiscard]] inline bool may_head_row_numbers(std::string_view heading) {

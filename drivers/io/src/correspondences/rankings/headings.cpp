@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/headings.hpp"
 #include "core/text.hpp"
-#include "correspondences/cells/row_numbers.hpp"
 #include "correspondences/cells/words.hpp"
 #include "io/median_input.hpp"
 
@@ -61,7 +61,6 @@ bool speaks_of_ranks(std::string_view heading) {
     auto const letters = letters_of(heading);
     return column_headed(std::span(&letters, 1), Heading::position) ||
            is_word_of(letters, {"target", "image"}) || letters.starts_with("rank") ||
-           heading.find("Rank") != heading.npos ||
            heading_has_word(heading, {"rank", "ranks", "ranking", "position", "place"});
 }
 

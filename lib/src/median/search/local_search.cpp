@@ -1,6 +1,7 @@
-#include "median/search/random_moves.hpp"
+#include "median/search/local_search.hpp"
 
 #include "correspondence/inverse.hpp"
+#include "median/search/objective.hpp"
 
 namespace epitome::detail {
 

@@ -1,6 +1,7 @@
-#include "assignment/warm_start.hpp"
+#include "assignment/candidates.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -13,12 +14,24 @@
 namespace epitome::detail {
 namespace {
 
+/// Whether a reduced cost is above the least of its row by more than rounding explains. That is
+/// never a whole unit where doubles can count those.
+bool is_dearer(double reduced, double least, double dual) {
+    double const size = std::abs(least) + std::abs(dual);
+    return reduced - least > std::min(0x1p-47 * size, size < 0x1p53 ? 0.5 : size);
+}
+
 /// Shortest augmenting paths over each row's candidates.
 class CandidateSolver {
 public:
     CandidateSolver(CostRows& costs, std::span<std::span<std::int32_t const> const> guesses)
-        : costs_(costs), has_guesses_(!guesses.empty()) {
-        for (std::int32_t row = 0; row < std::ssize(candidates_); ++row) {
+        : costs_(costs) {
+        auto const rows = static_cast<std::int32_t>(costs.rows());
+        for (std::int32_t row = 0; row < rows; ++row) {
+            // Any assignment gives every search an end. The diagonal is often forbidden.
+            if (guesses.empty()) {
+                add_candidate(row, (row + 1) % rows);
+            }
             std::ranges::for_each(guesses, [&](auto guess) { add_candidate(row, guess[row]); });
         }
         for (std::uint32_t place = 0; place < 2 * costs.rows(); ++place) {
@@ -69,24 +82,12 @@ public:
             }
             report_progress(execution, (row + 1.0) / static_cast<double>(costs_.rows()));
         }
-        free_columns_.clear();
-        for (std::int32_t column = 0; column < std::ssize(duals_); ++column) {
-            if (row_of_column_[column] == no_partner) {
-                free_columns_.push_back(column);
-            }
-        }
         random_.shuffle(free);
         return free;
     }
 
     /// Leaves `root` free if no path is found.
     void add_row(std::int32_t root) {
-        auto const reduced_cost = [&](Candidate each) { return each.cost - duals_[each.column]; };
-        auto const best = std::ranges::min_element(candidates_[root], {}, reduced_cost);
-        if (!has_guesses_ &&
-            (best == candidates_[root].end() || row_of_column_[best->column] != no_partner)) {
-            offer_free_column(root);
-        }
         Reached end = relax(root, 0, -forbidden);
         while (end.column == no_partner && !(level_.size() == next_ && heap_.empty())) {
             auto const [distance, column] = pop();
@@ -99,7 +100,7 @@ public:
                 scanned_.push_back(column);
                 is_unsettled_[row] = 1;
                 // Else a fall of the duals would spread by only one step in each pass.
-                if (has_guesses_ && std::exchange(was_passed_[row], 1) == 0) {
+                if (costs_.has_windows() && std::exchange(was_passed_[row], 1) == 0) {
                     price(row, reach_of(row));
                 }
                 end = relax(row, distance - (held_cost_[row] - duals_[column]), distance);
@@ -109,7 +110,6 @@ public:
             for (auto const column : scanned_) {
                 duals_[column] -= end.distance - distance_[column];
             }
-            free_columns_.erase(std::ranges::lower_bound(free_columns_, end.column));
             for (auto column = end.column; column != no_partner;) {
                 auto const row = parent_[column];
                 row_of_column_[column] = row;
@@ -136,8 +136,14 @@ public:
         return idle_passes_ < most_idle_passes && pricings_ < most_pricings_a_row * costs_.rows();
     }
 
-    [[nodiscard]] WarmStart take(bool is_optimal) && {
-        return {std::move(duals_), std::move(column_of_row_), is_optimal};
+    /// Once every row has a column.
+    [[nodiscard]] Assignment solution() const {
+        Assignment found = {.column_of_row = column_of_row_, .column_duals = duals_};
+        for (std::size_t row = 0; row < duals_.size(); ++row) {
+            found.cost += held_cost_[row];
+            found.row_duals.push_back(held_cost_[row] - duals_[column_of_row_[row]]);
+        }
+        return found;
     }
 
 private:
@@ -226,19 +232,6 @@ private:
         ++pricings_;
     }
 
-    /// So that a path exists, unless the free columns are all forbidden. A guess sees to that too.
-    void offer_free_column(std::int32_t row) {
-        Reached best{forbidden};
-        for (std::int32_t const column : free_columns_) {
-            if (reduced(row, column) < best.distance) {
-                best = {reduced(row, column), column};
-            }
-        }
-        if (best.column != no_partner) {
-            add_candidate(row, best.column);
-        }
-    }
-
     /// Returns a free column if one lies at `nearest`, the least distance that is still open.
     Reached relax(std::int32_t row, double offset, double nearest) {
         for (auto const [cost, column] : candidates_[row]) {
@@ -275,7 +268,6 @@ private:
     }
 
     CostRows& costs_;
-    bool has_guesses_;
     std::vector<double> duals_ = std::vector<double>(costs_.rows());
     double greatest_dual_ = 0;  ///< As of the start of the last pricing.
     std::vector<std::vector<Candidate>> candidates_{costs_.rows()};
@@ -287,7 +279,6 @@ private:
     std::vector<char> was_passed_ = std::vector<char>(costs_.rows());  ///< By any search.
     /// Whether a row has been in a search since the last pass. The others' pairs cost the same.
     std::vector<char> is_unsettled_ = std::vector<char>(costs_.rows(), 1);
-    std::vector<std::int32_t> free_columns_;  ///< Rising.
 
     std::vector<double> distance_ = std::vector(costs_.rows(), forbidden);
     std::vector<std::int32_t> parent_ = column_of_row_;
@@ -345,13 +336,13 @@ std::vector<double> duals_from_sample(CostRows& costs, std::span<std::size_t con
         }
     }
     CostRows sampled(MatrixView(sample.data(), size, size));
-    auto const start = warm_start(sampled, {}, execution);
+    auto const solved = solve_on_candidates(sampled, {}, execution);
+    if (!solved) {
+        return duals;
+    }
     std::ranges::fill(duals, forbidden);
     for (std::size_t i = 0; i < size; ++i) {
-        double row_dual = forbidden;
-        for (std::size_t j = 0; j < size; ++j) {
-            row_dual = std::min(row_dual, sample[i * size + j] - start.column_duals[j]);
-        }
+        double const row_dual = solved->row_duals[i];
         std::ranges::transform(
             duals, costs.run(order[line(i)], forbidden).costs, duals.begin(),
             [&](double dual, double cost) { return std::min(dual, cost - row_dual); });
@@ -361,8 +352,9 @@ std::vector<double> duals_from_sample(CostRows& costs, std::span<std::size_t con
 
 }  // namespace
 
-WarmStart warm_start(CostRows& costs, std::span<std::span<std::int32_t const> const> guesses,
-                     Execution const& execution) {
+std::optional<Assignment> solve_on_candidates(
+    CostRows& costs, std::span<std::span<std::int32_t const> const> guesses,
+    Execution const& execution) {
     double done = 0.1;
     CandidateSolver solver(costs, guesses);
     solver.start_from(duals_from_sample(costs, solver.favourites(), stage_of(execution, 0, done)));
@@ -372,14 +364,14 @@ WarmStart warm_start(CostRows& costs, std::span<std::span<std::int32_t const> co
         auto const free = solver.price_rows(stage_of(execution, done, next));
         done = next;
         if (free.empty()) {
-            return std::move(solver).take(true);
+            return solver.solution();
         }
         for (auto const row : free) {
             solver.add_row(row);
             report_progress(execution, done);
         }
     }
-    return std::move(solver).take(false);
+    return std::nullopt;
 }
 
 }  // namespace epitome::detail
