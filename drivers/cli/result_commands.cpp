@@ -41,7 +41,7 @@ std::string status_text(experiments::Status const& status) {
 }
 
 ExitStatus show_status(ResultArguments const& arguments) {
-    io::check_output(arguments.common.output, experiments::files_of_runs(arguments.results));
+    io::check_output(arguments.common.output);
     auto const status = experiments::status_of(arguments.results, warn);
     if (arguments.common.writes_result()) {
         io::write_file(arguments.common.output, status_text(status));

@@ -255,7 +255,7 @@ def test_the_user_names_methods_data_sets_columns_and_axes():
     assert list(curves(page, "profile_sod")) == methods
     assert table(page, "data_sets_sod").index[0] == "First" and "Cost" in table(page, "ranking")
     assert page.figures["profile_sod"].axes[0].get_xlabel() == "Faktor"
-    assert not request.names.unused()
+    request.names.check_all_used()
 
 
 @pytest.mark.parametrize("flags, points", [([], 85 / 25.4 * 72), (["--width", "2.5in"], 180)])

@@ -117,10 +117,7 @@ std::vector<double> stored_values(SavedRun const& run, Task task, Messenger cons
 }  // namespace
 
 ReplayReport replay(ReplayRequest const& request, Messenger const& warn) {
-    SavedRun const run(*runs_among({&request.results, 1}).begin());
-    if (!run.exists()) {
-        throw InputError({request.results.string()}, "there is no such results file");
-    }
+    auto const run = open_runs({&request.results, 1}).front();
     auto const experiment = find_and_load(request, run.manifest(), warn);
     auto const& plan = experiment->plan;
     auto const at = plan.locate(request.task);

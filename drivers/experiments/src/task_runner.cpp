@@ -55,8 +55,7 @@ private:
         Answer answer;
         double peak_mb = 0;
         meter_.start();
-        if (auto const* const code =
-                plan_.code().empty() ? nullptr : plan_.code_of_method(method)) {
+        if (auto const* const code = plan_.code_of(Code::Role::method, method)) {
             auto const reply = user_code_.solve(*code, instance, method, seed, execution);
             timer_.begin(Stage::measures);
             answer = instance.accept(
@@ -105,7 +104,7 @@ private:
         if (!is_same_setting) {
             settings_ = plan_.instances().at(at.instance);
             data_ = data_of(plan_, *settings_, experiment_->data);
-            generator_ = plan_.code_of_generator(*settings_);
+            generator_ = plan_.code_of(Code::Role::generator, *settings_);
         }
         timer_.begin(Stage::instance);
         auto const generated =

@@ -49,8 +49,4 @@ inline constexpr std::string_view each_input = "each-input";
 /// keys of its entry, and `measures` keeps only the workload's own. Throws InputError.
 [[nodiscard]] std::vector<Code> take_code(config::Node& root, Workload const& workload);
 
-/// Null if there is none.
-[[nodiscard]] Code const* find_code(std::span<Code const> all, Code::Role role,
-                                    std::string_view name);
-
 }  // namespace epitome::experiments

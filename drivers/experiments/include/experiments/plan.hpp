@@ -66,9 +66,8 @@ public:
     /// In seconds; 0 for none.
     [[nodiscard]] double timeout() const { return timeout_; }
 
-    /// The user's code of a setting, or null where the method or the generator is built in.
-    [[nodiscard]] Code const* code_of_method(Settings const& method) const;
-    [[nodiscard]] Code const* code_of_generator(Settings const& instance) const;
+    /// The method or the generator of a setting, or null where that is built in.
+    [[nodiscard]] Code const* code_of(Code::Role role, Settings const& settings) const;
 
     /// All the user's code that a setting of an instance or of a method names.
     [[nodiscard]] std::vector<Code const*> code_in(Settings const& settings) const;

@@ -22,9 +22,6 @@ struct Status {
 /// writes nothing, so it is safe during the runs. Throws InputError if one does not exist.
 [[nodiscard]] Status status_of(std::span<io::Path const> results, Messenger const& warn);
 
-/// The results files and journals that `status_of` reads.
-[[nodiscard]] std::vector<io::Path> files_of_runs(std::span<io::Path const> results);
-
 struct MergeReport {
     Progress progress;
     Overview overview;

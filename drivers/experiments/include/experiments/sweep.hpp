@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -17,6 +16,12 @@ using Axis = std::shared_ptr<std::vector<Value> const>;
 /// Reads one value, a list or a range. Throws InputError at a value that the key does not allow, or
 /// that is repeated.
 [[nodiscard]] Axis read_axis(Key const& key, config::Node const& node);
+
+enum class Identity {
+    whole,
+    of_data,   ///< Of the keys of scope data alone.
+    portable,  ///< With files named without their folders.
+};
 
 /// A numbered sequence of settings that is never stored: the combinations of the axes of each
 /// entry, one entry after another. The last key changes fastest.
@@ -40,13 +45,10 @@ public:
     /// Each setting's index by its identity. Throws InputError if a setting is repeated.
     [[nodiscard]] std::unordered_map<std::string, std::size_t> indices() const;
 
-    /// Such as "m=5 n=10": the values that are not defaults, by key in alphabetical order, of one
-    /// scope or of all. Shards derive from it, so its form must never change.
+    /// Such as "m=5 n=10": the values that are not defaults, by key in alphabetical order. Shards
+    /// and seeds derive from it, so its form must never change.
     [[nodiscard]] std::string identity(Settings const& settings,
-                                       std::optional<Scope> only = std::nullopt) const;
-
-    /// The identity with files named without their folders, from which seeds derive.
-    [[nodiscard]] std::string portable_identity(Settings const& settings) const;
+                                       Identity kind = Identity::whole) const;
 
     /// The positions of the keys that the config gives and that could be axes.
     [[nodiscard]] std::vector<std::size_t> given_keys() const;

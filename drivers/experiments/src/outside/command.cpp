@@ -44,7 +44,7 @@ private:
 /// Not an `io::OutputFile`, which would wait for the disk.
 io::Path written(io::Path const& path, Argument const& array) {
     std::ofstream file(path, std::ios::binary);
-    if (!(file << io::npy_header(array.dtype, array.shape) << array.bytes << std::flush)) {
+    if (!(file << npy_file_of(array) << std::flush)) {
         throw EnvironmentError(
             fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
     }

@@ -116,10 +116,6 @@ std::string Python::send_file(std::string_view action, Code const& code,
     return ask(request_with(head) + files_.sources.at(code.file), execution);
 }
 
-void Python::check(Code const& code, Execution const& execution) {
-    send_file("check", code, execution);
-}
-
 std::vector<std::string> const& Python::load(Code const& code, Execution const& execution) {
     if (!has_loaded(code)) {
         auto names = split_at_commas(send_file("load", code, execution));

@@ -23,7 +23,9 @@ public:
     explicit Python(CodeFiles const& files) : files_(files) {}
 
     /// Checks, without running the file, that it compiles and has the function's name in it.
-    void check(Code const& code, Execution const& execution);
+    void check(Code const& code, Execution const& execution) {
+        send_file("check", code, execution);
+    }
 
     /// Runs the function's file unless that has been done, and returns its parameters' names.
     std::vector<std::string> const& load(Code const& code, Execution const& execution);

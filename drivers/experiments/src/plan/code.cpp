@@ -274,10 +274,4 @@ std::vector<Code> take_code(Node& root, Workload const& workload) {
     return reader.finish();
 }
 
-Code const* find_code(std::span<Code const> all, Role role, std::string_view name) {
-    auto const found = std::ranges::find_if(
-        all, [&](Code const& code) { return code.role == role && code.name == name; });
-    return found == all.end() ? nullptr : &*found;
-}
-
 }  // namespace epitome::experiments

@@ -14,7 +14,7 @@ std::string data_identity(Sweep const& instances, Settings const& instance) {
         return key.type == Type::paths && instance.has(key.name);
     };
     return std::ranges::any_of(instances.keys(), names_file)
-               ? instances.identity(instance, Scope::data)
+               ? instances.identity(instance, Identity::of_data)
                : "";
 }
 
@@ -25,7 +25,7 @@ void load_data(Plan const& plan, Settings const& instance, DataSets& data, Messe
     }
     // A user's generator gets no files.
     auto& loaded = data[identity] =
-        plan.code_of_generator(instance) ? DataSet() : plan.workload().load(instance);
+        plan.code_of(Code::Role::generator, instance) ? DataSet() : plan.workload().load(instance);
     for (auto const& warning : loaded.warnings) {
         warn(warning.worded(as_key));
     }

@@ -36,7 +36,7 @@ public:
         Workload::Sizes sizes;
         try {
             load_data(plan_, instance, data, warn);
-            if (plan_.code_of_generator(instance) != nullptr) {
+            if (plan_.code_of(Code::Role::generator, instance) != nullptr) {
                 return;  // Nothing is known of its instances until they are made.
             }
             sizes =

@@ -179,7 +179,8 @@ Plan::Plan(Node root, Shard shard)
     }
     for (std::size_t instance = 0; instance < instances_.size(); ++instance) {
         auto const setting = instances_.at(instance);
-        setting_seeds_.push_back(derive_key(seed_, instances_.portable_identity(setting)));
+        setting_seeds_.push_back(
+            derive_key(seed_, instances_.identity(setting, Identity::portable)));
         shard_starts_.push_back(derive_key(seed_, instances_.identity(setting)) % shard_.count);
     }
 }
@@ -213,14 +214,10 @@ std::uint64_t Plan::instance_seed(Coordinates const& at) const {
     return derive_key(setting_seeds_[at.instance], at.repeat);
 }
 
-Code const* Plan::code_of_method(Settings const& method) const {
-    return find_code(code_, Code::Role::method, method.text("name"));
-}
-
-Code const* Plan::code_of_generator(Settings const& instance) const {
-    return code_.empty() || !instance.has("generator")
-               ? nullptr
-               : find_code(code_, Code::Role::generator, instance.text("generator"));
+Code const* Plan::code_of(Code::Role role, Settings const& settings) const {
+    auto const named = code_in(settings);
+    auto const found = std::ranges::find(named, role, &Code::role);
+    return found == named.end() ? nullptr : *found;
 }
 
 std::vector<Code const*> Plan::code_in(Settings const& settings) const {
@@ -237,10 +234,13 @@ std::vector<Code const*> Plan::code_in(Settings const& settings) const {
             continue;
         }
         for (auto const& name : value->words.empty() ? std::vector{value->text} : value->words) {
-            used.push_back(find_code(code_, role->second, name));
+            for (auto const& code : code_) {
+                if (code.role == role->second && code.name == name) {
+                    used.push_back(&code);
+                }
+            }
         }
     }
-    std::erase(used, nullptr);
     return used;
 }
 

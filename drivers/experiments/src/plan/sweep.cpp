@@ -1,7 +1,6 @@
 #include "experiments/sweep.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <iterator>
 #include <numeric>
 #include <unordered_map>
@@ -21,8 +20,12 @@ Axis default_of(Key const& key) {
     return key.fallback.empty() ? nullptr : read_axis(key, config::parse_yaml(key.fallback, ""));
 }
 
-std::string last_name_in(io::Path const& path) {
-    return (path.has_filename() ? path : path.parent_path()).filename().string();
+std::string without_folders(Value const& paths) {
+    std::vector<std::string> names;
+    for (io::Path const path : paths.words) {
+        names.push_back((path.has_filename() ? path : path.parent_path()).filename());
+    }
+    return fmt::to_string(fmt::join(names, ","));
 }
 
 }  // namespace
@@ -84,32 +87,21 @@ std::unordered_map<std::string, std::size_t> Sweep::indices() const {
     return found;
 }
 
-std::string Sweep::identity(Settings const& settings, std::optional<Scope> only) const {
+std::string Sweep::identity(Settings const& settings, Identity kind) const {
     std::string text;
     for (auto const key : alphabetical_) {
         auto const* const value = settings.values()[key];
         if (value == nullptr || keys_[key].only_selects_figures ||
-            (only && keys_[key].scope != *only)) {
+            (kind == Identity::of_data && keys_[key].scope != Scope::data)) {
             continue;
         }
         if (!defaults_[key] || defaults_[key]->front().text != value->text) {
-            text += fmt::format("{}{}={}", text.empty() ? "" : " ", keys_[key].name, value->text);
+            bool const is_portable = kind == Identity::portable && keys_[key].type == Type::paths;
+            text += fmt::format("{}{}={}", text.empty() ? "" : " ", keys_[key].name,
+                                is_portable ? without_folders(*value) : value->text);
         }
     }
     return text;
-}
-
-std::string Sweep::portable_identity(Settings const& settings) const {
-    std::vector<Value const*> values(settings.values().begin(), settings.values().end());
-    std::deque<Value> renamed;
-    for (std::size_t key = 0; key < keys_.size(); ++key) {
-        if (keys_[key].type == Type::paths && values[key] != nullptr) {
-            auto names = values[key]->words;
-            std::ranges::transform(names, names.begin(), last_name_in);
-            values[key] = &renamed.emplace_back(Value{fmt::to_string(fmt::join(names, ","))});
-        }
-    }
-    return identity({keys_, std::move(values), settings.location()});
 }
 
 std::vector<std::size_t> Sweep::given_keys() const {

@@ -14,16 +14,6 @@
 namespace epitome::experiments {
 namespace {
 
-std::vector<SavedRun> open_all(std::span<io::Path const> inputs) {
-    std::vector<SavedRun> runs;
-    for (auto const& name : runs_among(inputs)) {
-        if (!runs.emplace_back(name).exists()) {
-            throw InputError({name.string()}, "there is no such results file");
-        }
-    }
-    return runs;
-}
-
 config::Node config_of(SavedRun const& run) {
     return config::parse_yaml(run.manifest().config, "a stored config");
 }
@@ -58,7 +48,7 @@ std::string missing_shards_note(std::vector<SavedRun> const& runs) {
 
 MergeReport merge_results(std::span<io::Path const> inputs, io::Path const& output,
                           bool allow_partial, Messenger const& warn) {
-    auto const runs = open_all(inputs);
+    auto const runs = open_runs(inputs);
     auto const& model = widest(runs);
     Plan const plan(config_of(model));
     Destination const destination(output, inputs);

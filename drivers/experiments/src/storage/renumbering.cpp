@@ -164,8 +164,9 @@ private:
         std::map<std::string, std::set<std::size_t>> by_content;
         for (auto const& [identity, index] : unmatched) {
             auto const setting = now.at(index);
-            by_content[data[data_identity(now, setting)] + now.portable_identity(setting)].insert(
-                index);
+            by_content[data[data_identity(now, setting)] +
+                       now.identity(setting, Identity::portable)]
+                .insert(index);
         }
         for (std::size_t i = 0; i < before.size(); ++i) {
             if (instances_[i].index) {
@@ -173,7 +174,7 @@ private:
             }
             auto const setting = before.at(i);
             auto& equals = by_content[stored_data[data_identity(before, setting)] +
-                                      before.portable_identity(setting)];
+                                      before.identity(setting, Identity::portable)];
             if (!equals.empty()) {
                 instances_[i].index = equals.extract(equals.begin()).value();
                 note_changes(setting, *instances_[i].index, changed_instances_);
@@ -299,15 +300,18 @@ private:
 
 }  // namespace
 
-ResultsVisitor renumbering(Manifest const& stored, io::Path const& source, Plan const& plan,
-                           Manifest const& manifest, Repairs const& repairs, Ledger const& known,
-                           ResultsVisitor take) {
-    return [numbers = std::make_shared<Renumbering>(stored, source, plan, manifest, repairs),
-            &known, take = std::move(take)](Results const& results, double /*seconds*/) {
-        if (auto const carried = numbers->apply(results, known); carried.size() > 0) {
-            take(carried, 0);
-        }
+double carry_over(SavedRun const& run, Plan const& plan, Manifest const& manifest,
+                  Repairs const& repairs, Ledger const& known, Messenger const& warn,
+                  ResultsVisitor const& take) {
+    auto const open_file = [&](Manifest const& stored, io::Path const& source) {
+        auto numbers = std::make_shared<Renumbering>(stored, source, plan, manifest, repairs);
+        return [&, numbers](Results const& results, double /*seconds*/) {
+            if (auto const carried = numbers->apply(results, known); carried.size() > 0) {
+                take(carried, 0);
+            }
+        };
     };
+    return run.read(open_file, warn);
 }
 
 }  // namespace epitome::experiments

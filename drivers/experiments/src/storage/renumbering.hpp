@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/journal.hpp"
 #include "storage/ledger.hpp"
+#include "storage/saved_run.hpp"
 
 namespace epitome::experiments {
 
@@ -28,10 +28,9 @@ struct Misfit : InputError {
 
 /// Carries stored results over to another plan of the same experiment, by their own parameters.
 /// `take` gets those that `known` lacks, under the plan's numbers. A failure that has no place in
-/// the plan is dropped, and for such a trial the visitor throws Misfit, which names `source`.
-[[nodiscard]] ResultsVisitor renumbering(Manifest const& stored, io::Path const& source,
-                                         Plan const& plan, Manifest const& manifest,
-                                         Repairs const& repairs, Ledger const& known,
-                                         ResultsVisitor take);
+/// the plan is dropped, and for such a trial it throws Misfit. Returns the run's seconds so far.
+double carry_over(SavedRun const& run, Plan const& plan, Manifest const& manifest,
+                  Repairs const& repairs, Ledger const& known, Messenger const& warn,
+                  ResultsVisitor const& take);
 
 }  // namespace epitome::experiments

@@ -81,6 +81,16 @@ double SavedRun::read(FileVisitor const& open, Messenger const& warn) const {
     return elapsed;
 }
 
+std::vector<SavedRun> open_runs(std::span<io::Path const> files) {
+    std::vector<SavedRun> runs;
+    for (auto const& name : runs_among(files)) {
+        if (!runs.emplace_back(name).exists()) {
+            throw InputError({name.string()}, "there is no such results file");
+        }
+    }
+    return runs;
+}
+
 io::Path behind_link(io::Path const& results) {
     std::error_code ignored;
     return fs::is_symlink(results, ignored) ? fs::weakly_canonical(results) : results;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <vector>
 
 #include "experiments/observer.hpp"
 #include "storage/journal.hpp"
@@ -35,6 +36,9 @@ private:
     std::optional<Manifest> of_results_;
     std::optional<Manifest> of_journal_;
 };
+
+/// Those of `runs_among`. Throws InputError if one does not exist.
+[[nodiscard]] std::vector<SavedRun> open_runs(std::span<io::Path const> files);
 
 /// The file that a name stands for, so that a symbolic link shares its journal and its lock.
 [[nodiscard]] io::Path behind_link(io::Path const& results);

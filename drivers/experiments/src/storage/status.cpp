@@ -26,6 +26,8 @@ std::optional<JournalReader> open_journal(io::Path const& path) {
 }
 
 Status status_of_one(io::Path const& path, Messenger const& warn) {
+    io::note_input(path);
+    io::note_input(journal_path(path));
     Status status{.is_running = Lock::is_held(path)};
     auto journal = open_journal(journal_path(path));
     if (fs::exists(path) && !fs::is_empty(path)) {
@@ -73,14 +75,6 @@ Status status_of(std::span<io::Path const> results, Messenger const& warn) {
         sum.seconds_per_task = longest_wait / static_cast<double>(sum.remaining());
     }
     return all;
-}
-
-std::vector<io::Path> files_of_runs(std::span<io::Path const> results) {
-    std::vector<io::Path> files;
-    for (auto const& path : runs_among(results)) {
-        files.insert(files.end(), {path, journal_path(path)});
-    }
-    return files;
 }
 
 }  // namespace epitome::experiments

@@ -54,17 +54,6 @@ auto keeping_old_results(io::Path const& results, Action const& action) {
     }
 }
 
-/// Passes on the results of `run` that `known` lacks, under the plan's numbers, and returns the
-/// seconds that the run has spent.
-double carry_over(SavedRun const& run, Plan const& plan, Manifest const& manifest,
-                  Ledger const& known, Messenger const& warn, Repairs const& repairs,
-                  ResultsVisitor const& take) {
-    auto const open_file = [&](Manifest const& stored, io::Path const& source) {
-        return renumbering(stored, source, plan, manifest, repairs, known, take);
-    };
-    return run.read(open_file, warn);
-}
-
 Manifest with_provenance_of(Manifest manifest, SavedRun const& saved) {
     if (saved.exists()) {
         manifest.provenance.include(saved.manifest().provenance);
@@ -90,7 +79,7 @@ Store::Store(Destination const& destination, Plan const& plan, Manifest manifest
 
 void Store::adopt(SavedRun const& run, Messenger const& warn, Repairs const& repairs) {
     auto const done_before = ledger_.progress().done;
-    double const elapsed = carry_over(run, plan_, manifest_, ledger_, warn, repairs,
+    double const elapsed = carry_over(run, plan_, manifest_, repairs, ledger_, warn,
                                       std::bind_front(&Store::record, this));
     if (ledger_.progress().done > done_before) {
         record({}, elapsed);
@@ -156,7 +145,7 @@ std::uint64_t count_stored(io::Path const& results, std::span<io::Path const> in
         return std::vector<double>(plan.figures().size());
     };
     keeping_old_results(path, [&] {
-        carry_over(SavedRun(path), plan, manifest, ledger, warn, {only_count, drops_outdated},
+        carry_over(SavedRun(path), plan, manifest, {only_count, drops_outdated}, ledger, warn,
                    std::bind_front(&Ledger::add, &ledger));
     });
     return ledger.progress().done;

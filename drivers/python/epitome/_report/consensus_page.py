@@ -66,7 +66,10 @@ def _read_pairs(path: Path, separator: str) -> pd.DataFrame:
         raise ValueError(f"{path}: a consensus needs pairs with proposers, and probabilities to 1")
     if "kept" in pairs:
         pairs["kept"] = pairs["kept"].str.lower() == "true"
-    for column in ["proposers", "rivals"] + (["source", "target"] if separator == "," else []):
+    names = ["source", "target"] if separator == "," else []
+    for column in pairs.columns.intersection(
+        ["proposers", "rivals", "source_label", "target_label", *names]
+    ):
         # An apostrophe kept the cell from being a formula.
         pairs[column] = pairs[column].str.replace(r"^'(?='*[=+@-])", "", regex=True)
     return pairs
@@ -136,7 +139,7 @@ def _add_disputed(page: Page, pairs: pd.DataFrame) -> None:
     )
     for side in ("source", "target"):
         if f"{side}_label" in disputed:
-            labels = disputed[f"{side}_label"].str.replace(r"^'(?='*[=+@-])", "", regex=True)
+            labels = disputed[f"{side}_label"]
             disputed[side] += (" [" + labels + "]").where(labels != "", "")
     page.table(
         ["pair", "probability", "kept", "proposers", "rivals"],

@@ -109,9 +109,7 @@ def profile_chart(
             [start, *steps, end],
             [*shares, shares[-1]],
             where="post",
-            color=colour(method),
-            linestyle=dashes(method),
-            label=in_legend(methods[method]),
+            **_line_style(method, methods),
         )
     if is_logarithmic:
         make_logarithmic(axes.xaxis)
@@ -135,13 +133,7 @@ def convergence_chart(
     for method in shown:
         curve = convergence.curves[method]
         symbol = "o" if len(curve) == 1 else ""
-        axes.plot(
-            curve,
-            color=colour(method),
-            linestyle=dashes(method),
-            marker=symbol,
-            label=in_legend(methods[method]),
-        )
+        axes.plot(curve, marker=symbol, **_line_style(method, methods))
     axes.update_datalim([(0, 0)])
     axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
@@ -175,6 +167,10 @@ def spread_chart(
     elif column in SHARES:
         axes.xaxis.set_major_formatter(ticker.PercentFormatter(1))
     return figure
+
+
+def _line_style(method: int, methods: Sequence[str]) -> dict[str, str]:
+    return {"color": colour(method), "ls": dashes(method), "label": in_legend(methods[method])}
 
 
 def _line_chart(request: Request) -> tuple[Figure, Axes]:

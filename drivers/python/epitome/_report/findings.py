@@ -43,11 +43,10 @@ def add_findings(
     )
     for title, rows in groups[:MOST_SENTENCES]:
         if shown[0] in ranked and rows[SETTING].nunique() > 1:
-            rows = (
-                rows.assign(**{SETTING: rows[SETTING].str.replace(f", {title}", "", regex=False)})
-                if title
-                else rows
-            )
+            if title:
+                rows = rows.assign(
+                    **{SETTING: rows[SETTING].str.replace(f", {title}", "", regex=False)}
+                )
             text = _lead(rows, shown[0], ranked[shown[0]], design) + _speed(rows, shown[0])
             page.paragraph(f"With {title}: {text}" if title else capitalised(text))
     table = [row for _, rows in groups for row in _rows(rows, shown, ranked, design)]
@@ -87,10 +86,6 @@ def _met_by_all(trials: pd.DataFrame) -> pd.DataFrame:
     return trials[is_common] if is_common.any() else trials
 
 
-def _costs(values: pd.Series, best: Best) -> pd.Series:
-    return {Best.LEAST: values, Best.GREATEST: -values, Best.ZERO: values.abs()}[best]
-
-
 def _shown(value: float, column: str, unit: str = "%") -> str:
     return f"{100 * value:.3g}{unit}" if column in SHARES else format_number(value)
 
@@ -98,7 +93,7 @@ def _shown(value: float, column: str, unit: str = "%") -> str:
 def _lead(trials: pd.DataFrame, column: str, best: Best, design: Design) -> str:
     values = trials[np.isfinite(trials[column])].pivot_table(column, INSTANCE, SETTING, sort=False)
     average = values.mean()
-    order = _costs(average, best).sort_values(kind="stable")
+    order = best.costs(average).sort_values(kind="stable")
     figure = design.names.words(column)
     if len(order) < 2:
         return f"fewer than two methods have a value of {figure}."
@@ -110,7 +105,7 @@ def _lead(trials: pd.DataFrame, column: str, best: Best, design: Design) -> str:
     leaders += f" and {len(level) - 3} more" * (len(level) > 3)
     second = order.index[len(level)]
     # Near 0, it is the means that are compared and not each instance's distance from 0.
-    signs = np.sign(average) if best is Best.ZERO else _costs(average * 0 + 1, best)
+    signs = np.sign(average) if best is Best.ZERO else best.costs(average * 0 + 1)
     behind = (values[second] * signs[second] - values[level[0]] * signs[level[0]]).rename(column)
     text = (
         f"by {figure}, {leaders} {'is' if len(level) == 1 else 'are'} best at {value},"
@@ -143,9 +138,7 @@ def _rows(
     cells = {}
     for column in reversed(columns):
         table = means(trials, [SETTING], column).reindex(counts.index)
-        costs = (
-            _costs(table["mean"], ranked[column]) if column in ranked else table["mean"] * np.nan
-        )
+        costs = ranked[column].costs(table["mean"]) if column in ranked else table["mean"] * np.nan
         # A sum under one distance is no rival of a sum under another.
         is_comparable = column in (*TRUTHS, "seconds") or has_one_problem
         is_best = (costs == costs.min()) & (is_comparable and costs.nunique() > 1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import difflib
 import gc
 import io
 import os
@@ -187,10 +186,7 @@ def _results_page(arguments: argparse.Namespace) -> Page:
         axis=arguments.x,
     )
     page = results_page({name: _results_in(name, arguments) for name in arguments.inputs}, request)
-    for old in request.names.unused():
-        nearest = difflib.get_close_matches(old, request.names.seen(), cutoff=0.4)
-        hint = f"; the nearest names are {', '.join(map(repr, nearest))}" if nearest else ""
-        raise ValueError(f"--rename: nothing in the report is called {old!r}{hint}")
+    request.names.check_all_used()
     return page
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,10 @@ class Best(Enum):
     LEAST = "lower is better"
     GREATEST = "higher is better"
     ZERO = "nearer to 0 is better"
+
+    def costs(self, values: Any) -> Any:
+        """The values, turned so that less is better."""
+        return {Best.LEAST: values, Best.GREATEST: -values, Best.ZERO: abs(values)}[self]
 
 
 # The other figures describe the instance or a model, not the merit of a method.
@@ -83,12 +88,13 @@ def figures_to_rank(columns: Sequence[str], asked: Sequence[str]) -> dict[str, B
 def rank(contest: Contest, column: str, best: Best, drops_unsolved: bool) -> Ranking | None:
     """None if fewer than two data sets count. A method without a value ranks last."""
     values = contest.means(column)
-    signed = {Best.LEAST: values, Best.GREATEST: -values, Best.ZERO: np.abs(values)}[best]
     has_value = ~np.isnan(values)
     is_ranked = has_value.all(axis=1) if drops_unsolved else has_value.any(axis=1)
     if is_ranked.sum() < 2:
         return None
-    costs = rank_statistics.without_noise(np.where(has_value, signed, np.inf)[is_ranked])
+    costs = rank_statistics.without_noise(
+        np.where(has_value, best.costs(values), np.inf)[is_ranked]
+    )
     ranks = rank_statistics.ranks_of(costs)
     mean_ranks = ranks.mean(axis=0)
     order = np.argsort(mean_ranks, kind="stable").tolist()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -47,12 +48,12 @@ class Names:
                 raise ValueError(f"--rename: {owners[new]!r} and {old!r} would both be {new!r}")
         return news
 
-    def unused(self) -> list[str]:
-        """The old names that the report never asked for."""
-        return [old for old in self._new if old not in self._seen]
-
-    def seen(self) -> list[str]:
-        return sorted(self._seen)
+    def check_all_used(self) -> None:
+        """Raises ValueError at an old name that the report never asked for."""
+        for old in (old for old in self._new if old not in self._seen):
+            nearest = difflib.get_close_matches(old, sorted(self._seen), cutoff=0.4)
+            hint = f"; the nearest names are {', '.join(map(repr, nearest))}" if nearest else ""
+            raise ValueError(f"--rename: nothing in the report is called {old!r}{hint}")
 
 
 @dataclass(frozen=True)

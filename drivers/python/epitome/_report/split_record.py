@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _native
 from .._options import declared
-
-FORMAT = "epitome-design"
 
 
 @dataclass(frozen=True)
@@ -57,20 +57,8 @@ class Record:
 
 
 def read_record(path: Path) -> Record:
-    try:
-        record = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path}: the record is not JSON: {error}") from None
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise ValueError(f"{path}: not the record of a design, which `split --record` writes")
-    kinds = {"version": str, "method": str, "seed": int, "checksum": str, "options": dict}
-    kinds |= {"columns": list, "part_names": list}
-    for key, kind in kinds.items():
-        value: Any = record.get(key)
-        has_strays = isinstance(value, list) and not all(isinstance(each, str) for each in value)
-        if has_strays or not isinstance(value, kind):
-            raise ValueError(f"{path}: the record's {key!r} is missing or damaged")
-    return Record(path.name, **{key: record[key] for key in kinds})
+    record = json.loads(_native.read_record(os.fsencode(path)))
+    return Record(path.name, *(record[field.name] for field in fields(Record)[1:]))
 
 
 def _spelt(value: object) -> str:
