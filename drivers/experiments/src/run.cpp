@@ -1,5 +1,7 @@
 #include "experiments/run.hpp"
 
+#include <malloc.h>
+
 #include <filesystem>
 #include <stdexcept>
 #include <utility>
@@ -177,6 +179,7 @@ RunReport lead_run(parallel::MpiTeam const& team, RunRequest const& request,
         observer.say(
             fmt::format("Resuming: {} of {} trials are stored.", report.resumed, progress.tasks));
     }
+    malloc_trim(0);  // Tasks run on a thread whose heap cannot reuse what the loading has freed.
     auto backlog = backlog_of(plan, fitness, store.ledger());
     auto untried = backlog.size;
     dismissal.waiting = nullptr;

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -36,7 +37,10 @@ EXAMPLES = """examples:
 
 def main(words: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_intermixed_args(words)
-    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    # Imports and figures make many objects and little garbage, and the end frees them all.
+    gc.set_threshold(1_000_000)
+    gc.enable()
+    atexit.register(gc.freeze)
     try:
         _check_outputs(arguments)
         with warnings.catch_warnings():
