@@ -66,7 +66,8 @@ void leave_out_absent_fabrics() {
         if (is_absent && (usual.empty() || usual.starts_with('^')) &&
             setting_in(site / "openmpi-mca-params-override.conf", key).empty() &&
             setting_in(fs::path(home) / ".openmpi/mca-params.conf", key).empty()) {
-            auto const excluded = (usual.empty() ? "^" : usual + ',') + components;
+            auto excluded = usual.empty() ? "^" : usual + ',';
+            excluded += components;
             setenv(("OMPI_MCA_" + key).c_str(), excluded.c_str(), /*replace=*/0);
         }
     }

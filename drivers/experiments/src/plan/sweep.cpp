@@ -21,9 +21,10 @@ Axis default_of(Key const& key) {
 }
 
 std::string without_folders(Value const& paths) {
-    std::vector<std::string> names;
-    for (io::Path const path : paths.words) {
-        names.push_back((path.has_filename() ? path : path.parent_path()).filename());
+    auto names = paths.words;
+    for (auto& name : names) {
+        io::Path const path = name;
+        name = (path.has_filename() ? path : path.parent_path()).filename();
     }
     return fmt::to_string(fmt::join(names, ","));
 }
