@@ -63,11 +63,9 @@ Assignment solve_assignment(MatrixView<double> costs, AssignmentOptions const& o
                                            : solve_tall(costs, options);
 }
 
-Assignment detail::solve_assignment(CostRows& costs,
-                                    std::span<std::span<std::int32_t const> const> guesses,
-                                    Execution const& execution) {
+Assignment detail::solve_assignment(CostRows& costs, Guesses guesses, Execution const& execution) {
     double done = 0;
-    if (costs.has_windows() && !guesses.empty() && costs.rows() == costs.columns() &&
+    if (costs.has_windows() && costs.rows() == costs.columns() &&
         costs.rows() >= fewest_rows_for_candidates) {
         done = 0.9;
         if (auto optimum = solve_on_candidates(costs, guesses, stage_of(execution, 0, done))) {

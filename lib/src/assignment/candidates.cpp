@@ -24,15 +24,15 @@ bool is_dearer(double reduced, double least, double dual) {
 /// Shortest augmenting paths over each row's candidates.
 class CandidateSolver {
 public:
-    CandidateSolver(CostRows& costs, std::span<std::span<std::int32_t const> const> guesses)
-        : costs_(costs) {
+    CandidateSolver(CostRows& costs, Guesses guesses) : costs_(costs) {
         auto const rows = static_cast<std::int32_t>(costs.rows());
         for (std::int32_t row = 0; row < rows; ++row) {
             // Any assignment gives every search an end. The diagonal is often forbidden.
             if (guesses.empty()) {
                 add_candidate(row, (row + 1) % rows);
             }
-            std::ranges::for_each(guesses, [&](auto guess) { add_candidate(row, guess[row]); });
+            std::ranges::for_each(guesses,
+                                  [&](auto const& guess) { add_candidate(row, guess[row]); });
         }
         for (std::uint32_t place = 0; place < 2 * costs.rows(); ++place) {
             keys_.push_back(tie_key(random_.bits(), place));
@@ -352,9 +352,8 @@ std::vector<double> duals_from_sample(CostRows& costs, std::span<std::size_t con
 
 }  // namespace
 
-std::optional<Assignment> solve_on_candidates(
-    CostRows& costs, std::span<std::span<std::int32_t const> const> guesses,
-    Execution const& execution) {
+std::optional<Assignment> solve_on_candidates(CostRows& costs, Guesses guesses,
+                                              Execution const& execution) {
     double done = 0.1;
     CandidateSolver solver(costs, guesses);
     solver.start_from(duals_from_sample(costs, solver.favourites(), stage_of(execution, 0, done)));

@@ -16,10 +16,9 @@ namespace epitome::detail {
 /// The dense solver is as quick on fewer rows.
 inline constexpr std::size_t fewest_rows_for_candidates = 512;
 
-/// The `guesses`, which are as for `solve_assignment`, are the first candidates. Returns nothing if
+/// The `guesses` are the first candidates. Returns nothing if
 /// the optimum was not reached.
-[[nodiscard]] std::optional<Assignment> solve_on_candidates(
-    CostRows& costs, std::span<std::span<std::int32_t const> const> guesses,
-    Execution const& execution);
+[[nodiscard]] std::optional<Assignment> solve_on_candidates(CostRows& costs, Guesses guesses,
+                                                            Execution const& execution);
 
 }  // namespace epitome::detail

@@ -29,7 +29,7 @@ CostRows::Run CostRows::run(std::size_t row, double most) {
     return {first, costs};
 }
 
-Matrix<double>& CostRows::build(Execution const& execution) {
+MatrixView<double> CostRows::build(Execution const& execution) {
     if (matrix_.rows() == 0) {
         std::vector<double> cells;
         reserve_large(cells, rows() * columns());
@@ -43,7 +43,7 @@ Matrix<double>& CostRows::build(Execution const& execution) {
         }
         matrix_ = built_;
     }
-    return built_;
+    return matrix_;
 }
 
 }  // namespace epitome::detail

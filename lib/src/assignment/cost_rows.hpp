@@ -51,9 +51,8 @@ public:
     [[nodiscard]] Run run(std::size_t row, double most);
     /// Builds the matrix at once if `fill_matrix` would come to do so.
     void expect_many_passes() { functions_.rows_like_matrix = 0; }
-    /// Builds the matrix of computed costs, unless that is done. From then on it is what is read,
-    /// so without windows it may be changed.
-    Matrix<double>& build(Execution const& execution);
+    /// Builds the matrix, unless it is there.
+    MatrixView<double> build(Execution const& execution);
 
 private:
     CostFunctions functions_;
@@ -63,10 +62,12 @@ private:
     std::size_t computed_ = 0;
 };
 
-/// As the public one. Each of `guesses` gives every row a column of its own, at a finite cost.
-/// With one, and with windows, a large square problem is solved on few of its pairs.
-[[nodiscard]] Assignment solve_assignment(CostRows& costs,
-                                          std::span<std::span<std::int32_t const> const> guesses,
+/// Each gives every row a column of its own.
+using Guesses = std::span<std::vector<std::int32_t> const>;
+
+/// As the public one. With windows, a large square problem is solved on few of its pairs, of which
+/// the guesses are the first.
+[[nodiscard]] Assignment solve_assignment(CostRows& costs, Guesses guesses,
                                           Execution const& execution);
 
 /// What one pass over the costs tells of an assignment and its duals.

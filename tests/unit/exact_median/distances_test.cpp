@@ -165,6 +165,40 @@ TEST_CASE("large medians, which build no matrix, agree with the assignment on th
     }
 }
 
+TEST_CASE("large partial inputs under attribute have the median that the whole matrix gives") {
+    auto const [sources, targets] =
+        GENERATE(std::pair(600, 600), std::pair(560, 600), std::pair(600, 560));
+    double const noise = GENERATE(0.1, 0.6);
+    double const gaps = GENERATE(0.1, 0.5);
+    Random random(5);
+    auto const drawn =
+        noisy_correspondences(600, 6, 2, {.noise = noise, .unmatched_share = gaps}).inputs;
+    Matrix<Element> images(drawn.size(), sources);
+    for (std::size_t k = 0; k < drawn.size(); ++k) {
+        std::ranges::transform(
+            drawn[k].first(sources), images.row(k).begin(),
+            [last = targets](Element image) { return image < last ? image : unmatched; });
+    }
+    CorrespondenceSet const inputs(std::move(images), targets);
+    Matrix<double> points(targets, 2);
+    std::ranges::generate(points.values(), [&] { return random.uniform(); });
+    auto const found =
+        median(inputs, {.distance = "attribute", .attributes = points, .unmatched_cost = 0.75});
+    auto const dense = separable_median(inputs, {[&](Element a, Element b) {
+                                            if (a == unmatched || b == unmatched) {
+                                                return a == b ? 0 : 0.75;
+                                            }
+                                            return std::hypot(points(a, 0) - points(b, 0),
+                                                              points(a, 1) - points(b, 1));
+                                        }});
+    REQUIRE(found.optimal);
+    CHECK(found.sod == Approx(dense.sod).epsilon(1e-12));
+    CHECK(found.certain == dense.certain);
+    auto const votes = pair_votes(inputs, dense.correspondence);
+    CHECK(std::reduce(found.votes.begin(), found.votes.end()) ==
+          std::reduce(votes.begin(), votes.end()));
+}
+
 TEST_CASE("dense medians refuse what they cannot take") {
     auto const partial = CorrespondenceSet::from_rows({{0, unmatched}});
     CHECK_THROWS_WITH(footrule_median(partial), ContainsSubstring("permutations"));

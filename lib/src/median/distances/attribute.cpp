@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "assignment/candidates.hpp"
 #include "core/parallel.hpp"
 #include "core/transposed.hpp"
 #include "core/vectorised.hpp"
@@ -140,6 +141,7 @@ class AttributeObjective final : public SeparableObjective {
 public:
     AttributeObjective(Binding const& binding, SeparableDistance const& distance)
         : SeparableObjective(binding.inputs, distance, binding.execution),
+          unmatched_cost_(distance.between_images(unmatched, 0)),
           attributes_(binding.options.attributes),
           columns_(transposed(attributes_)) {}
 
@@ -182,12 +184,16 @@ private:
     [[nodiscard]] Favourite favourite_of(std::size_t source,
                                          std::span<double const> clearances) const {
         constexpr double rounding = 1e-12;
-        auto const [image, weight] = std::ranges::max(poll()[source], {}, &Poll::Entry::votes);
+        auto const [image, weight] = std::ranges::max(poll()[source], {}, [](Poll::Entry entry) {
+            return entry.answer == unmatched ? 0 : entry.votes;
+        });
+        if (image == unmatched) {
+            return {0, -HUGE_VAL};
+        }
         std::vector<double> gradient(attributes_.columns());
-        double least = 0;
         for (auto const [other, votes] : poll()[source]) {
-            double const length = euclidean(attributes_.row(image), attributes_.row(other));
-            least += votes * length;
+            double const length =
+                other == unmatched ? 0 : euclidean(attributes_.row(image), attributes_.row(other));
             for (std::size_t j = 0; length > 0 && j < gradient.size(); ++j) {
                 gradient[j] += votes * (attributes_(image, j) - attributes_(other, j)) / length;
             }
@@ -196,36 +202,41 @@ private:
             weight - rounding * static_cast<double>(inputs().total_weight()) -
             std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
         return {static_cast<std::size_t>(image),
-                slope > 0 ? (1 - rounding) * (least + slope * clearances[image]) : -HUGE_VAL};
+                slope > 0 ? (1 - rounding) * (cost(source, image) + slope * clearances[image])
+                          : -HUGE_VAL};
     }
 
     CostFunctions cost_functions(Execution const& execution) const override {
         auto functions = SeparableObjective::cost_functions(execution);
-        if (inputs().all_permutations()) {
-            auto const gaps = clearances();
-            std::vector<Favourite> favourites;
-            for (std::size_t source = 0; source < inputs().sources(); ++source) {
-                favourites.push_back(favourite_of(source, gaps));
-            }
-            // Beside distances in few dimensions, to sum and store a matrix is dear.
-            functions.rows_like_matrix += functions.rows_like_matrix * 256 / (columns_.rows() + 4);
-            functions.window = [favourites](std::size_t source, double most) {
-                auto const [image, next] = favourites[source];
-                return most < next ? Window{image, image + 1} : Window{0, favourites.size()};
-            };
+        if (inputs().sources() < fewest_rows_for_candidates) {
+            return functions;
         }
+        auto const gaps = clearances();
+        std::vector<Favourite> favourites;
+        for (std::size_t source = 0; source < inputs().sources(); ++source) {
+            favourites.push_back(favourite_of(source, gaps));
+        }
+        // Beside distances in few dimensions, to sum and store a matrix is dear.
+        functions.rows_like_matrix += functions.rows_like_matrix * 256 / (columns_.rows() + 4);
+        functions.window = [favourites, all = Window{0, gaps.size()}](std::size_t source,
+                                                                      double most) {
+            auto const [image, next] = favourites[source];
+            return most < next ? Window{image, image + 1} : all;
+        };
         return functions;
     }
 
     void add_distances(Element image, double weight, std::size_t first,
                        std::span<double> sums) const override {
         if (image == unmatched) {
-            SeparableObjective::add_distances(image, weight, first, sums);
+            std::ranges::for_each(sums,
+                                  [each = weight * unmatched_cost_](double& sum) { sum += each; });
         } else {
             add_lengths(attributes_.row(image), columns_, weight, first, sums);
         }
     }
 
+    double unmatched_cost_;
     MatrixView<double> attributes_;
     Matrix<double> columns_;  ///< One row an attribute.
 };

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "assignment/candidates.hpp"
 #include "core/stopwatch.hpp"
 #include "correspondence/inverse.hpp"
 #include "median/distances/separable_objective.hpp"
@@ -25,6 +26,21 @@ namespace {
 double change(double cost, double staying) {
     constexpr double rounding = 0x1p-46;
     return staying - cost > rounding * std::abs(staying) ? cost - staying : 0;
+}
+
+/// Gives the spare targets to the unmatched sources, with so many of each.
+Correspondence as_permutation(CorrespondenceView input, std::size_t size) {
+    Correspondence images(input.begin(), input.end());
+    images.resize(size, unmatched);
+    Correspondence const owners = inverse(input, size);
+    auto spare = owners.begin();
+    for (Element& image : images) {
+        if (image == unmatched) {
+            spare = std::find(spare, owners.end(), unmatched);
+            image = static_cast<Element>(spare++ - owners.begin());
+        }
+    }
+    return images;
 }
 
 }  // namespace
@@ -45,7 +61,8 @@ void SeparableObjective::add_distances(Element image, double weight, std::size_t
 void SeparableObjective::fill_matrix(Matrix<double>& costs, Execution const& execution) const {
     constexpr std::size_t width = 32;
     std::vector<Element> voted;
-    std::vector<Element> slots(costs.columns() + 1, unmatched);  // Shifted by one for `unmatched`.
+    std::size_t const targets = inputs().targets();
+    std::vector<Element> slots(targets + 1, unmatched);  // Shifted by one for `unmatched`.
     for (Element const image : inputs().images().values()) {
         if (slots[image + 1] == unmatched) {
             slots[image + 1] = static_cast<Element>(voted.size());
@@ -53,25 +70,24 @@ void SeparableObjective::fill_matrix(Matrix<double>& costs, Execution const& exe
         }
     }
     std::vector<Matrix<double>> tables(thread_count(execution), {voted.size(), width});
-    parallel_for((costs.columns() + width - 1) / width, execution,
-                 [&](std::size_t block, int thread) {
-                     std::size_t const count = std::min(width, costs.columns() - block * width);
-                     Matrix<double>& table = tables[thread];
-                     std::ranges::fill(table.values(), 0);
-                     for (std::size_t slot = 0; slot < voted.size(); ++slot) {
-                         add_distances(voted[slot], 1, block * width, table.row(slot).first(count));
-                     }
-                     for (std::size_t source = 0; source < costs.rows(); ++source) {
-                         std::array<double, width> sums = {};
-                         for (auto const [answer, votes] : poll_[source]) {
-                             double const* const distances = table.row(slots[answer + 1]).data();
-                             for (std::size_t j = 0; j < width; ++j) {
-                                 sums[j] += votes * distances[j];
-                             }
-                         }
-                         std::copy_n(sums.begin(), count, &costs(source, block * width));
-                     }
-                 });
+    parallel_for((targets + width - 1) / width, execution, [&](std::size_t block, int thread) {
+        std::size_t const count = std::min(width, targets - block * width);
+        Matrix<double>& table = tables[thread];
+        std::ranges::fill(table.values(), 0);
+        for (std::size_t slot = 0; slot < voted.size(); ++slot) {
+            add_distances(voted[slot], 1, block * width, table.row(slot).first(count));
+        }
+        for (std::size_t source = 0; source < inputs().sources(); ++source) {
+            std::array<double, width> sums = {};
+            for (auto const [answer, votes] : poll_[source]) {
+                double const* const distances = table.row(slots[answer + 1]).data();
+                for (std::size_t j = 0; j < width; ++j) {
+                    sums[j] += votes * distances[j];
+                }
+            }
+            std::copy_n(sums.begin(), count, &costs(source, block * width));
+        }
+    });
 }
 
 CostFunctions SeparableObjective::cost_functions(Execution const& execution) const {
@@ -89,9 +105,54 @@ CostFunctions SeparableObjective::cost_functions(Execution const& execution) con
             .rows_like_matrix = inputs().sources() * inputs().targets() / (poll_.size() + 1)};
 }
 
+// The best matching is the negative part of a best assignment. Lines that cost nothing make a
+// nearly square problem square, as the candidates need.
+CostFunctions SeparableObjective::changes(CostFunctions const& plain) const {
+    auto const [fewer, more] = std::minmax(plain.rows, plain.columns);
+    bool const is_padded =
+        plain.window && more >= fewest_rows_for_candidates && 8 * (more - fewer) <= more;
+    auto const subtract = [this](std::size_t source, std::span<double> costs) {
+        double const staying = cost(source, unmatched);
+        std::ranges::for_each(costs, [&](double& each) { each = change(each, staying); });
+    };
+    // The targets outside of it change the SOD by more than `most`, or not at all.
+    auto const window = [this, plain](std::size_t source, double most) {
+        return plain.window ? plain.window(source, most + (1 + 0x1p-46) * cost(source, unmatched))
+                            : Window{0, plain.columns};
+    };
+    CostFunctions result = plain;
+    result.fill = [=](std::size_t source, std::size_t first, std::span<double> costs) {
+        std::ranges::fill(costs, 0);
+        Window part = source < plain.rows ? window(source, 0) : Window{};
+        part = {std::max(part.first, first), std::min(part.end, first + costs.size())};
+        if (part.first < part.end) {
+            costs = costs.subspan(part.first - first, part.end - part.first);
+            plain.fill(source, part.first, costs);
+            subtract(source, costs);
+        }
+    };
+    if (plain.fill_matrix) {
+        result.fill_matrix = [=](Matrix<double>& costs) {
+            plain.fill_matrix(costs);
+            for (std::size_t source = 0; source < plain.rows; ++source) {
+                subtract(source, costs.row(source).first(plain.columns));
+            }
+        };
+    }
+    result.window = nullptr;
+    if (is_padded) {
+        result.rows = result.columns = more;
+        result.window = [=, all = Window{0, more}](std::size_t source, double most) {
+            return source < plain.rows && most < 0 ? window(source, most) : all;
+        };
+    }
+    return result;
+}
+
 bool SeparableObjective::is_useful(std::size_t source, Element image) const {
-    return image != unmatched && (!distance_.allows_unmatched ||
-                                  change(cost(source, image), cost(source, unmatched)) < 0);
+    return image != unmatched && std::cmp_less(image, inputs().targets()) &&
+           (!distance_.allows_unmatched ||
+            change(cost(source, image), cost(source, unmatched)) < 0);
 }
 
 // The optima are the assignments of pairs that cost just their two duals, which leave no line of
@@ -101,7 +162,7 @@ Correspondence SeparableObjective::most_voted(Assignment const& optimum,
                                               AssignmentAudit const& audit,
                                               Execution const& execution) const {
     Correspondence images = optimum.column_of_row;
-    Correspondence const owners = inverse(images, inputs().targets());
+    Correspondence const owners = inverse(images, optimum.column_duals.size());
     std::vector<Element> sources;
     std::vector<Element> targets;
     for (Element source = 0; source < std::ssize(images); ++source) {
@@ -130,8 +191,11 @@ Correspondence SeparableObjective::most_voted(Assignment const& optimum,
                 costs[place(*each)] = dual < -audit.tolerance ? -reward : 0;
             }
         }
+        if (std::cmp_greater_equal(source, inputs().sources())) {
+            return;
+        }
         for (auto const [answer, votes] : poll_[source]) {
-            if (is_useful(source, answer) && place(answer) < costs.size()) {
+            if (answer != unmatched && place(answer) < costs.size() && is_useful(source, answer)) {
                 costs[place(answer)] -= votes;
             }
         }
@@ -148,33 +212,24 @@ Correspondence SeparableObjective::most_voted(Assignment const& optimum,
         guess.push_back(images[source] == unmatched ? unmatched : places[images[source]]);
     }
     CostRows costs(CostFunctions{sources.size(), targets.size(), fill, window});
-    auto const chosen =
-        solve_assignment(costs, std::array{CorrespondenceView(guess)}, execution).column_of_row;
+    auto const chosen = solve_assignment(costs, {&guess, 1}, execution).column_of_row;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         images[sources[i]] = chosen[i] == no_partner ? unmatched : targets[chosen[i]];
     }
     return images;
 }
 
-// Where sources may stay unmatched, the best matching is the negative part of a best assignment.
 std::pair<Assignment, AssignmentAudit> SeparableObjective::assign(
     double& seconds, Execution const& execution) const {
     constexpr std::size_t most_guesses = 16;
     Stopwatch const stopwatch;
     Execution const filling = stage_of(execution, 0, 0);
-    CostRows costs(cost_functions(filling));
-    std::vector<CorrespondenceView> guesses;
-    if (distance_.allows_unmatched) {
-        auto& matrix = costs.build(filling);
-        for (std::size_t source = 0; source < matrix.rows(); ++source) {
-            double const staying = cost(source, unmatched);
-            std::ranges::for_each(matrix.row(source),
-                                  [&](double& each) { each = change(each, staying); });
-        }
-    } else {
-        for (std::size_t const k : order().first(std::min(inputs().size(), most_guesses))) {
-            guesses.push_back(inputs()[k]);
-        }
+    auto const plain = cost_functions(filling);
+    CostRows costs(distance_.allows_unmatched ? changes(plain) : plain);
+    std::vector<Correspondence> guesses;
+    for (std::size_t i = 0; costs.has_windows() && i < std::min(inputs().size(), most_guesses);
+         ++i) {
+        guesses.push_back(as_permutation(inputs()[order()[i]], costs.rows()));
     }
     Assignment optimum = solve_assignment(costs, guesses, execution);
     seconds = stopwatch.seconds();
@@ -184,6 +239,7 @@ std::pair<Assignment, AssignmentAudit> SeparableObjective::assign(
 
 MedianResult SeparableObjective::exact_median(Execution const& execution) const {
     auto const useful_part = [&](Correspondence images) {
+        images.resize(inputs().sources());
         for (std::size_t source = 0; source < images.size(); ++source) {
             images[source] = is_useful(source, images[source]) ? images[source] : unmatched;
         }

@@ -43,6 +43,9 @@ protected:
 private:
     void fill_matrix(Matrix<double>& costs, Execution const& execution) const;
 
+    /// From each pair's cost to what it changes in the SOD, where sources may stay unmatched.
+    [[nodiscard]] CostFunctions changes(CostFunctions const& plain) const;
+
     /// Solves and audits the assignment, and sets the `seconds` of the former.
     [[nodiscard]] std::pair<Assignment, AssignmentAudit> assign(double& seconds,
                                                                 Execution const& execution) const;
