@@ -248,3 +248,15 @@ def test_options_without_an_effect_get_a_warning(tmp_path):
     assert found["pairs"] == 0
     votes, edges = found["warnings"]
     assert "weights sum to 0.9" in votes and "--lambda" in edges
+
+
+@pytest.mark.parametrize("command", ["median", "consensus"])
+@pytest.mark.parametrize("again", ["0.tsv", "hard.tsv", "soft.tsv", "-", "/dev/stdin"])
+def test_a_file_votes_once_under_any_name(command, again, tmp_path):
+    files = lists(tmp_path, "ax by", "ay bx", "ay bx cz")
+    (tmp_path / "hard.tsv").hardlink_to(files[0])
+    (tmp_path / "soft.tsv").symlink_to(files[0])
+    with open(files[0]) as first:
+        done = epitome(command, *files, again, cwd=tmp_path, stdin=first)
+    assert done.stdout == epitome(command, *files).stdout
+    assert "among the inputs twice" in done.stderr and "votes once" in done.stderr

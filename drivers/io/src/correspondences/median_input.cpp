@@ -1,5 +1,8 @@
 #include "io/median_input.hpp"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <set>
 
@@ -193,23 +196,33 @@ void add_inputs(MedianFiles const& files, NamedProblem& problem, ReadingNotes& n
     }
 }
 
-/// No file votes twice. A list takes one word, so in `--swap a b` the second is an input again.
+/// No file votes twice, by whatever link, mount or descriptor it is named. A list takes one word,
+/// so in `--swap a b` the second is an input again.
 MedianFiles without_repeats(MedianFiles files, ReadingNotes& notes) {
-    std::set<Path> seen;
+    // Some network file systems give several files one number, so the size and the time count too.
+    std::map<std::tuple<dev_t, ino_t, off_t, std::time_t, long>, Path> seen;
     std::erase_if(files.inputs, [&](Path const& path) {
-        std::error_code error;
-        auto const whole = fs::canonical(path, error);
-        if (error || seen.insert(whole).second) {
+        struct stat file {};
+        if ((path == "-" ? fstat(STDIN_FILENO, &file) : stat(path.c_str(), &file)) != 0) {
             return false;
         }
+        auto const changed = S_ISREG(file.st_mode) ? file.st_mtim : timespec{};
+        auto const [first, is_new] = seen.emplace(
+            std::tuple(file.st_dev, file.st_ino, file.st_size, changed.tv_sec, changed.tv_nsec),
+            path);
+        if (is_new) {
+            return false;
+        }
+        auto const cause =
+            "this file is among the inputs twice" +
+            (first->second == path ? "" : " (also as " + first->second.string() + ")");
         if (!files.swap.empty()) {
             throw InputError({path.string()},
-                             "this file is among the inputs twice. To swap several files, join "
-                             "their names with commas, as in " +
+                             cause +
+                                 ". To swap several files, join their names with commas, as in " +
                                  mention("swap", files.swap.front() + "," + path.string()));
         }
-        notes.warnings.emplace_back(Location{path.string()},
-                                    "this file is among the inputs twice, and votes once");
+        notes.warnings.emplace_back(Location{path.string()}, cause + ", and votes once");
         return true;
     });
     return files;
