@@ -1,4 +1,3 @@
-#include "consensus_command.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -7,8 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "consensus_summary.hpp"
 #include "io/median_output.hpp"
+#include "median_summary.hpp"
+#include "pair_commands.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -68,13 +68,8 @@ ExitStatus consensus_command(ConsensusArguments const& arguments) {
     io::read_labels(arguments.sheets.labels, notes.vocabulary, request.labels, notes.warnings);
     double const read_seconds = reading.seconds();
 
-    // A warning about the inputs may explain an error to come, so it is said at once.
     auto warnings = std::move(notes.warnings);
     warn_of(warnings);
-    auto const pass_on = [&](std::vector<Message> const& more) {
-        warn_of(more);
-        warnings.insert(warnings.end(), more.begin(), more.end());
-    };
     Stopwatch const solving;
     auto const report = [&] {
         ProgressBar progress("consensus");
@@ -82,8 +77,8 @@ ExitStatus consensus_command(ConsensusArguments const& arguments) {
         return run_consensus(std::move(request));
     }();
     double const solve_seconds = solving.seconds();
-    pass_on(report.warnings);
-    pass_on(write_consensus_files(arguments, format, report, notes.vocabulary));
+    pass_on(report.warnings, warnings);
+    pass_on(write_consensus_files(arguments, format, report, notes.vocabulary), warnings);
 
     if (common.json) {
         auto json = consensus_as_json(report);

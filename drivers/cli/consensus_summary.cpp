@@ -1,4 +1,4 @@
-#include "consensus_summary.hpp"
+/// What `epitome consensus` says of its result.
 
 #include <algorithm>
 #include <map>
@@ -9,6 +9,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+
+#include "median_summary.hpp"
+#include "pair_commands.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -33,15 +36,10 @@ std::map<std::string, std::vector<std::string>> members_by_family(ConsensusRepor
 
 std::vector<std::string> estimate_row(std::string const& label, ExpectedAccuracy const& expected,
                                       std::optional<Accuracy> const& scored) {
-    std::vector row = {label, std::to_string(expected.pairs),
-                       fmt::format("{:.2f}", expected.precision),
-                       fmt::format("{:.2f}", expected.recall)};
-    if (scored) {
-        for (double const score : {scored->precision, scored->recall, scored->f1}) {
-            row.push_back(fmt::format("{:.4f}", score));
-        }
-    }
-    return row;
+    return with_accuracy(
+        {label, std::to_string(expected.pairs), fmt::format("{:.2f}", expected.precision),
+         fmt::format("{:.2f}", expected.recall)},
+        scored);
 }
 
 Json estimates_as_json(ExpectedAccuracy const& expected, std::optional<Accuracy> const& scored) {
@@ -49,11 +47,7 @@ Json estimates_as_json(ExpectedAccuracy const& expected, std::optional<Accuracy>
                  {"estimated_precision", expected.precision},
                  {"estimated_recall", expected.recall},
                  {"estimated_f1", expected.f1}};
-    if (scored) {
-        json["precision"] = scored->precision;
-        json["recall"] = scored->recall;
-        json["f1"] = scored->f1;
-    }
+    add_accuracy(json, scored);
     return json;
 }
 

@@ -94,12 +94,8 @@ ExitStatus match_command(MatchArguments const& arguments) {
     double const read_seconds = reading.seconds();
     auto& warnings = notes.warnings;
     warn_of(warnings);
-    auto const pass_on = [&](std::span<Message const> more) {
-        warn_of(more);
-        warnings.insert(warnings.end(), more.begin(), more.end());
-    };
     request.on_numbered = [&](NumberedProblem const& problem) {
-        pass_on(problem.warnings);
+        pass_on(problem.warnings, warnings);
         io::check_format_fits(format, problem);
     };
     auto const report = [&] {
@@ -110,8 +106,7 @@ ExitStatus match_command(MatchArguments const& arguments) {
 
     if (common.writes_result()) {
         io::WrittenMedian const written{report.problem, report.result, notes.vocabulary};
-        pass_on(io::warnings_of_format(format, written));
-        io::write_median(common.output, format, written);
+        pass_on(io::write_median(common.output, format, written), warnings);
     }
     if (!common.json) {
         say_match(report, read_seconds + report.seconds_to_number);

@@ -1,4 +1,3 @@
-#include "median_command.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,6 +7,7 @@
 #include "io/median_output.hpp"
 #include "median/check_options.hpp"
 #include "median_summary.hpp"
+#include "pair_commands.hpp"
 
 namespace epitome::cli {
 namespace {
@@ -41,15 +41,10 @@ ExitStatus median_command(MedianArguments const& arguments) {
     io::read_problem(files, request.problem, notes, common.threads);
     double const read_seconds = reading.seconds();
 
-    // A warning about the inputs may explain an error to come, so it is said at once.
     std::vector<Message> warnings;
-    auto const pass_on = [&](std::span<Message const> more) {
-        warn_of(more);
-        warnings.insert(warnings.end(), more.begin(), more.end());
-    };
     request.on_numbered = [&](NumberedProblem const& problem) {
-        pass_on(notes.warnings);
-        pass_on(problem.warnings);
+        pass_on(notes.warnings, warnings);
+        pass_on(problem.warnings, warnings);
         format = format.empty() ? default_format(files, problem) : format;
         io::check_format_fits(format, problem);
     };
@@ -58,13 +53,12 @@ ExitStatus median_command(MedianArguments const& arguments) {
         request.options.execution = progress.execution(common.threads);
         return run_median(std::move(request));
     }();
-    pass_on(std::span(report.warnings).subspan(report.problem.warnings.size()));
+    pass_on(std::span(report.warnings).subspan(report.problem.warnings.size()), warnings);
 
     if (common.writes_result()) {
         io::WrittenMedian const written{report.problem, report.result, notes.vocabulary,
                                         report.ranking, common.threads};
-        pass_on(io::warnings_of_format(format, written));
-        io::write_median(common.output, format, written);
+        pass_on(io::write_median(common.output, format, written), warnings);
     }
     MedianSummary const summary{report, options, worded(warnings),
                                 read_seconds + report.seconds_to_number, notes};

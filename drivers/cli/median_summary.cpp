@@ -61,19 +61,6 @@ std::size_t shared_folder_length(std::vector<InputOrigin> const& origins) {
     return shared.rfind('/') + 1;
 }
 
-Row with_accuracy(Row row, std::optional<Accuracy> const& accuracy) {
-    if (accuracy && accuracy->kendall_tau) {
-        row.push_back(std::isnan(*accuracy->kendall_tau)
-                          ? ""
-                          : fmt::format("{:.4f}", *accuracy->kendall_tau));
-    } else if (accuracy) {
-        for (double const score : {accuracy->precision, accuracy->recall, accuracy->f1}) {
-            row.push_back(fmt::format("{:.4f}", score));
-        }
-    }
-    return row;
-}
-
 void say_table(MedianSummary const& summary) {
     auto const& [report, options, warnings, read_seconds, notes] = summary;
     std::vector<Row> rows = {{"input", "weight", "pairs", "dropped", "not =", "distance"}};
@@ -184,17 +171,6 @@ std::string verdict(MedianOptions const& options, MedianResult const& result) {
     return fmt::format("and no SOD is below {}", figure(result.lower_bound));
 }
 
-void add_accuracy(Json& json, std::optional<Accuracy> const& accuracy) {
-    if (accuracy) {
-        json["precision"] = accuracy->precision;
-        json["recall"] = accuracy->recall;
-        json["f1"] = accuracy->f1;
-    }
-    if (accuracy && accuracy->kendall_tau) {
-        json["kendall_tau"] = *accuracy->kendall_tau;
-    }
-}
-
 Json input_as_json(MedianSummary const& summary, std::size_t k) {
     auto const& origin = summary.report.problem.origins[k];
     Json json = {{"name", origin.name},
@@ -209,6 +185,30 @@ Json input_as_json(MedianSummary const& summary, std::size_t k) {
 }
 
 }  // namespace
+
+void pass_on(std::span<Message const> warnings, std::vector<Message>& said) {
+    warn_of(warnings);
+    said.insert(said.end(), warnings.begin(), warnings.end());
+}
+
+Row with_accuracy(Row row, std::optional<Accuracy> const& accuracy) {
+    if (accuracy && accuracy->kendall_tau) {
+        row.push_back(std::isnan(*accuracy->kendall_tau)
+                          ? ""
+                          : fmt::format("{:.4f}", *accuracy->kendall_tau));
+    } else if (accuracy) {
+        for (double const score : {accuracy->precision, accuracy->recall, accuracy->f1}) {
+            row.push_back(fmt::format("{:.4f}", score));
+        }
+    }
+    return row;
+}
+
+void add_accuracy(Json& json, std::optional<Accuracy> const& accuracy) {
+    for (auto const& [name, value] : figures_of(accuracy)) {
+        json[name] = value;
+    }
+}
 
 void say_summary(MedianSummary const& summary) {
     auto const& [report, options, warnings, read_seconds, notes] = summary;

@@ -30,14 +30,10 @@ void add_verdicts(py::handle rows, std::vector<NamedVerdict>& verdicts) {
 }
 
 py::dict estimates_of(ExpectedAccuracy const& expected, std::optional<Accuracy> const& scored) {
-    py::dict figures("pairs"_a = expected.pairs, "estimated_precision"_a = expected.precision,
-                     "estimated_recall"_a = expected.recall, "estimated_f1"_a = expected.f1);
-    if (scored) {
-        figures["precision"] = scored->precision;
-        figures["recall"] = scored->recall;
-        figures["f1"] = scored->f1;
-    }
-    return figures;
+    return with_accuracy(
+        py::dict("pairs"_a = expected.pairs, "estimated_precision"_a = expected.precision,
+                 "estimated_recall"_a = expected.recall, "estimated_f1"_a = expected.f1),
+        scored);
 }
 
 /// A tuple for each of the pairs with these indices, with its elements as numbers.

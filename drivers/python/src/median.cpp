@@ -10,16 +10,7 @@ namespace {
 using namespace pybind11::literals;
 
 py::dict figures_of(CorrespondenceReport const& report) {
-    py::dict figures("pairs"_a = report.pairs);
-    if (report.accuracy) {
-        figures["precision"] = report.accuracy->precision;
-        figures["recall"] = report.accuracy->recall;
-        figures["f1"] = report.accuracy->f1;
-        if (report.accuracy->kendall_tau) {
-            figures["kendall_tau"] = *report.accuracy->kendall_tau;
-        }
-    }
-    return figures;
+    return with_accuracy(py::dict("pairs"_a = report.pairs), report.accuracy);
 }
 
 }  // namespace

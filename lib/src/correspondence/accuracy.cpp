@@ -24,16 +24,24 @@ Accuracy detail::Scorer::accuracy() const {
             ratio(2 * hits_, proposed_ + truth_->size)};
 }
 
-Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
-                     std::span<ElementPair const> dropped) {
+std::vector<std::pair<char const*, double>> figures_of(std::optional<Accuracy> const& accuracy) {
+    std::vector<std::pair<char const*, double>> figures;
+    if (accuracy) {
+        figures = {
+            {"precision", accuracy->precision}, {"recall", accuracy->recall}, {"f1", accuracy->f1}};
+    }
+    if (accuracy && accuracy->kendall_tau) {
+        figures.emplace_back("kendall_tau", *accuracy->kendall_tau);
+    }
+    return figures;
+}
+
+Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth) {
     detail::Scorer scorer(truth);
     for (Element source = 0; source < std::ssize(kept); ++source) {
         if (kept[source] != unmatched) {
             scorer.add({source, kept[source]});
         }
-    }
-    for (auto const& pair : dropped) {
-        scorer.add(pair);
     }
     return scorer.accuracy();
 }

@@ -14,7 +14,7 @@ namespace epitome::detail {
 [[nodiscard]] inline Correspondence inverse(CorrespondenceView images, std::size_t targets) {
     Correspondence owners(targets, unmatched);
     for (std::size_t source = 0; source < images.size(); ++source) {
-        if (images[source] != unmatched) {
+        if (images[source] >= 0) {
             owners[images[source]] = static_cast<Element>(source);
         }
     }

@@ -110,8 +110,7 @@ ListedInputs list_by_name(std::vector<NamedInput> inputs, Execution const& execu
     }
     for (std::size_t k = 0; auto& input : inputs) {
         if (auto* const list = std::get_if<PairList>(&input.content)) {
-            listed.lists[k].confidences = list->take_confidences();
-            listed.lists[k++].lines = std::move(input.pair_lines);
+            listed.lists[k++].confidences = list->take_confidences();
         } else {
             k += std::get<ImageRows>(input.content).images.rows();
         }

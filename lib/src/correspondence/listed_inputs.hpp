@@ -16,7 +16,6 @@ struct NumberedPairs {
     std::vector<Element> sources;
     std::vector<Element> targets;
     std::vector<double> confidences = {};  ///< Empty if all are 1.
-    LineNumbers lines = {};                ///< Empty unless they come from a table.
 
     [[nodiscard]] std::size_t size() const { return sources.size(); }
     [[nodiscard]] std::vector<Element> const& ends(std::size_t side) const {

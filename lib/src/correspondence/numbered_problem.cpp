@@ -13,7 +13,7 @@ using namespace detail;
 
 namespace {
 
-NumberedProblem number_inputs(NamedProblem& named, Layout layout, Execution const& execution) {
+NumberedProblem number_inputs(NamedProblem& named, bool takes_lists, Execution const& execution) {
     if (named.inputs.empty()) {
         throw InputError("a median needs at least one input");
     }
@@ -26,7 +26,7 @@ NumberedProblem number_inputs(NamedProblem& named, Layout layout, Execution cons
     if (!stacked) {
         auto listed = list_by_name(std::move(named.inputs), execution);
         warn_of_misplaced_names(listed, origins, warnings, execution);
-        stacked = stack_by_name(std::move(listed), origins, layout, execution);
+        stacked = stack_by_name(std::move(listed), origins, takes_lists, execution);
     }
     named.inputs.clear();
     auto const targets = stacked->lists.empty() ? stacked->targets.size() : 0;
@@ -43,12 +43,12 @@ NumberedProblem number_inputs(NamedProblem& named, Layout layout, Execution cons
 }  // namespace
 
 NumberedProblem number_elements(NamedProblem problem) {
-    return number_in_layout(std::move(problem), Layout::matrix, {.threads = 1});
+    return number_in_layout(std::move(problem), false, {.threads = 1});
 }
 
-NumberedProblem detail::number_in_layout(NamedProblem problem, Layout layout,
+NumberedProblem detail::number_in_layout(NamedProblem problem, bool takes_lists,
                                          Execution const& execution) {
-    auto numbered = number_inputs(problem, layout, execution);
+    auto numbered = number_inputs(problem, takes_lists, execution);
     if (problem.source_graph) {
         numbered.source_graph = number_graph(*problem.source_graph, numbered.sources, "source",
                                              problem.allow_unknown, numbered.warnings);

@@ -7,12 +7,8 @@
 
 namespace epitome::detail {
 
-enum class Layout {
-    matrix,
-    lists_if_sparse,  ///< For a problem without attributes or graphs.
-};
-
-[[nodiscard]] NumberedProblem number_in_layout(NamedProblem problem, Layout layout,
+/// Only a problem without attributes or graphs `takes_lists`, and gets them if they are sparse.
+[[nodiscard]] NumberedProblem number_in_layout(NamedProblem problem, bool takes_lists,
                                                Execution const& execution);
 
 /// Calls `visit(source, target)` for each pair of input `k`, in either layout.

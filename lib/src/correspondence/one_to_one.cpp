@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "correspondence/inverse.hpp"
 #include "correspondence/name_order.hpp"
 
 namespace epitome::detail {
@@ -21,24 +22,19 @@ std::vector<Element> places_by_bytes(ElementNames const& names) {
         spelt.push_back(names[i]);
     }
     auto const order = order_by_bytes(std::vector<std::string_view>(spelt.begin(), spelt.end()));
-    std::vector<Element> places(order.size());
-    for (Element place = 0; place < std::ssize(order); ++place) {
-        places[order[place]] = place;
-    }
-    return places;
+    return inverse(order, order.size());
 }
 
-/// `dropped` has the positions in the list of the pairs that were not kept.
-void note_dropped(NumberedPairs const& list, std::span<Keyed> dropped, std::span<Keyed> room,
-                  CorrespondenceView images, InputOrigin& origin) {
+/// `dropped` has the keys of the pairs that were not kept.
+void note_dropped(std::span<Keyed> dropped, std::span<Keyed> room, CorrespondenceView images,
+                  InputOrigin& origin) {
     sort_by_key(dropped, room);
     origin.conflicting.reserve(dropped.size());
-    origin.conflict_lines.reserve(dropped.size());
+
     for_each_run(dropped, [&](std::span<Keyed const> run) {
         ElementPair const pair(run[0].key >> 32, static_cast<Element>(run[0].key));
         if (images[pair.first] != pair.second) {
             origin.conflicting.push_back(pair);
-            origin.conflict_lines.push_back(list.lines.empty() ? 0 : list.lines[run.back().value]);
         }
     });
     origin.repeated += dropped.size() - origin.conflicting.size();
@@ -81,7 +77,7 @@ void OneToOneRule::apply(NumberedPairs const& list, std::span<Element> images, I
             contested[dropped++] = {key_of_pair(source, target), each.value};
         }
     }
-    note_dropped(list, std::span(contested).first(dropped), scratch.room, images, origin);
+    note_dropped(std::span(contested).first(dropped), scratch.room, images, origin);
     for (std::size_t const side : {0, 1}) {
         constexpr std::size_t bytes_filled_for_one_write = 32;
         auto& uses = scratch.uses[side];

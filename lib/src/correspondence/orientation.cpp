@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "correspondence/inverse.hpp"
 #include "correspondence/letter_case.hpp"
 #include "correspondence/numbering.hpp"
 
@@ -23,18 +24,13 @@ std::string swapped_warning(InputOrigin const& origin) {
 /// Each element's namesake on the other side, or `unmatched`.
 struct Namesakes {
     Namesakes(ElementNames const& sources, ElementNames const& targets)
-        : of_source(sources.found_in(targets)), of_target(targets.size(), unmatched) {
-        for (Element source = 0; source < std::ssize(of_source); ++source) {
-            if (of_source[source] != unmatched) {
-                of_target[of_source[source]] = source;
-                are_any = true;
-            }
-        }
-    }
+        : of_source(sources.found_in(targets)),
+          of_target(inverse(of_source, targets.size())),
+          are_any(std::ranges::count(of_source, unmatched) < std::ssize(of_source)) {}
 
     std::vector<Element> of_source;
     std::vector<Element> of_target;
-    bool are_any = false;
+    bool are_any;
 };
 
 /// How often the other inputs use one input's names on the same side, and on the other.
@@ -130,24 +126,21 @@ std::vector<Message> warnings_of_inverses(NumberedProblem const& problem,
     // Among a few elements, an honest input is the median's inverse by chance.
     constexpr std::size_t least_evidence = 5;
     std::vector<Message> warnings;
-    std::optional<Namesakes> namesakes;
-    for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
+    if (std::ranges::all_of(problem.origins, &InputOrigin::is_one_of_many)) {
+        return warnings;
+    }
+    Namesakes const namesakes(problem.sources, problem.targets);
+    for (std::size_t k = 0; k < problem.inputs.size() && namesakes.are_any; ++k) {
         auto const& origin = problem.origins[k];
         if (origin.is_one_of_many || origin.looks_swapped) {
             continue;
-        }
-        if (!namesakes) {
-            namesakes.emplace(problem.sources, problem.targets);
-        }
-        if (!namesakes->are_any) {
-            break;
         }
         std::size_t pairs = 0;
         std::size_t agreeing = 0;
         std::size_t reversed = 0;
         for_each_pair_of(problem, k, [&](Element source, Element target) {
-            Element const from = namesakes->of_target[target];
-            Element const to = namesakes->of_source[source];
+            Element const from = namesakes.of_target[target];
+            Element const to = namesakes.of_source[source];
             ++pairs;
             agreeing += median[source] == target ? 1 : 0;
             reversed += from != unmatched && to != unmatched && median[from] == to ? 1 : 0;

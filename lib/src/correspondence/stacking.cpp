@@ -113,9 +113,9 @@ std::optional<StackedInputs> stack_as_numbers(std::span<NamedInput> inputs) {
                          ElementNames::counted_from(base, targets)};
 }
 
-StackedInputs stack_by_name(ListedInputs inputs, std::span<InputOrigin> origins, Layout layout,
+StackedInputs stack_by_name(ListedInputs inputs, std::span<InputOrigin> origins, bool takes_lists,
                             Execution const& execution) {
-    bool const keeps_lists = layout == Layout::lists_if_sparse && is_sparse(inputs);
+    bool const keeps_lists = takes_lists && is_sparse(inputs);
     std::size_t const columns = keeps_lists ? 0 : inputs.sources.size();
     check_stack_fits(origins.size(), columns);
     std::vector<Element> cells;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "correspondence/listed_inputs.hpp"
-#include "correspondence/numbering.hpp"
 #include "epitome/jobs/numbered_problem.hpp"
 
 namespace epitome::detail {
@@ -29,6 +28,6 @@ struct StackedInputs {
 /// For any inputs. `origins`, one for each correspondence, receive the pairs that are dropped.
 /// Throws InputError if the matrix would have more than 10⁹ cells.
 [[nodiscard]] StackedInputs stack_by_name(ListedInputs inputs, std::span<InputOrigin> origins,
-                                          Layout layout, Execution const& execution);
+                                          bool takes_lists, Execution const& execution);
 
 }  // namespace epitome::detail

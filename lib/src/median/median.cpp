@@ -41,14 +41,19 @@ struct Method {
 };
 
 Registry<Method>& methods() {
+    auto const dense_by = [](AssignmentSolver solver) {
+        return [solver](MedianTask const& task) { return minimise_hamming(task, solver); };
+    };
     static Registry<Method> registry(
-        "method", {
-                      {"minimisation", run_minimisation, Kind::exact},
-                      {"evolutionary", run_evolutionary, Kind::approximate},
-                      {"set-median", run_set_median, Kind::approximate},
-                      {"minimisation-dense", run_dense_minimisation, Kind::dense_hamming},
-                      {"minimisation-hungarian", run_hungarian_minimisation, Kind::dense_hamming},
-                  });
+        "method",
+        {
+            {"minimisation", run_minimisation, Kind::exact},
+            {"evolutionary", run_evolutionary, Kind::approximate},
+            {"set-median", run_set_median, Kind::approximate},
+            {"minimisation-dense", dense_by(AssignmentSolver::jonker_volgenant),
+             Kind::dense_hamming},
+            {"minimisation-hungarian", dense_by(AssignmentSolver::hungarian), Kind::dense_hamming},
+        });
     return registry;
 }
 
@@ -330,9 +335,6 @@ bool detail::takes_listed_inputs(MedianOptions const& options) {
 }
 
 MedianResult detail::median_of_lists(ListedSet const& inputs, MedianOptions const& options) {
-    if (!takes_listed_inputs(options)) {
-        throw InputError("this method or distance needs a problem from number_elements");
-    }
     auto const& distance = distances().at(options.distance);
     auto const method = checked_method(options, distance, inputs.sources, inputs.targets);
     auto result = minimise_lists(inputs, {*distance.hamming, options.min_votes, options.execution});

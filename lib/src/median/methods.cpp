@@ -13,6 +13,7 @@
 #include "core/names.hpp"
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
+#include "correspondence/inverse.hpp"
 #include "median/distances/hamming_objective.hpp"
 #include "median/search/variants.hpp"
 
@@ -42,23 +43,6 @@ MedianResult with_set_median(MedianResult result, MedianTask const& task) {
     double const sod =
         std::ranges::min(task.objective.input_sods(stage_of(task.execution, method_share, 1)));
     result.set_median_sod = equal_but_for_rounding(sod, result.sod) ? result.sod : sod;
-    return result;
-}
-
-MedianResult minimise_hamming(MedianTask const& task, std::optional<AssignmentSolver> solver) {
-    auto const& inputs = task.objective.inputs();
-    auto const min_votes = task.options.min_votes;
-    double const solved = min_votes ? method_share / 2 : method_share;
-    auto result = verified_hamming_median(
-        inputs, {*task.hamming, min_votes, stage_of(task.execution, 0, solved)}, solver);
-    if (min_votes) {
-        auto const plain =
-            task.objective.exact_median(stage_of(task.execution, solved, method_share));
-        result.lower_bound = plain.optimal ? plain.sod : 0;
-    } else if (result.optimal) {
-        result.lower_bound = result.sod;
-    }
-    report_progress(task.execution, 1);
     return result;
 }
 
@@ -115,21 +99,15 @@ std::string fault_of_answer(CorrespondenceView answer, MedianTask const& task) {
         return fmt::format("{} images for {} sources", answer.size(), inputs.sources());
     }
     bool const must_match_all = traits_of_distance(task.options.distance).needs_rankings;
-    std::vector<bool> is_taken(inputs.targets());
     for (Element const image : answer) {
-        if (image == unmatched && !must_match_all) {
-            continue;
-        }
-        if (image < 0 || std::cmp_greater_equal(image, inputs.targets())) {
+        if (image < (must_match_all ? 0 : unmatched) ||
+            std::cmp_greater_equal(image, inputs.targets())) {
             return fmt::format("the image {}, which is none of the {} targets", image,
                                inputs.targets());
         }
-        if (is_taken[image] && !task.options.ties) {
-            return fmt::format("the image {} twice", image);
-        }
-        is_taken[image] = true;
     }
-    return "";
+    auto const twin = task.options.ties ? std::nullopt : repeated_image(answer);
+    return twin ? fmt::format("the image {} twice", *twin) : "";
 }
 
 }  // namespace
@@ -150,6 +128,23 @@ void check_evolutionary_options(EvolutionaryOptions const& options) {
     check_rule("the time limit", options.time_limit);
 }
 
+MedianResult minimise_hamming(MedianTask const& task, std::optional<AssignmentSolver> solver) {
+    auto const& inputs = task.objective.inputs();
+    auto const min_votes = task.options.min_votes;
+    double const solved = min_votes ? method_share / 2 : method_share;
+    auto result = verified_hamming_median(
+        inputs, {*task.hamming, min_votes, stage_of(task.execution, 0, solved)}, solver);
+    if (min_votes) {
+        auto const plain =
+            task.objective.exact_median(stage_of(task.execution, solved, method_share));
+        result.lower_bound = plain.optimal ? plain.sod : 0;
+    } else if (result.optimal) {
+        result.lower_bound = result.sod;
+    }
+    report_progress(task.execution, 1);
+    return result;
+}
+
 MedianResult run_minimisation(MedianTask const& task) {
     if (task.hamming) {
         return minimise_hamming(task, {});
@@ -157,14 +152,6 @@ MedianResult run_minimisation(MedianTask const& task) {
     MedianResult result = task.objective.exact_median(stage_of(task.execution, 0, method_share));
     result.seconds += task.seconds_to_bind;
     return with_set_median(std::move(result), task);
-}
-
-MedianResult run_dense_minimisation(MedianTask const& task) {
-    return minimise_hamming(task, AssignmentSolver::jonker_volgenant);
-}
-
-MedianResult run_hungarian_minimisation(MedianTask const& task) {
-    return minimise_hamming(task, AssignmentSolver::hungarian);
 }
 
 MedianResult run_evolutionary(MedianTask const& task) {

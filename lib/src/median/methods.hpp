@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "epitome/assignment/assignment.hpp"
 #include "epitome/median/hamming.hpp"
 #include "epitome/median/median.hpp"
 #include "epitome/median/registry.hpp"
@@ -31,8 +32,9 @@ struct MedianTask {
 void check_evolutionary_options(EvolutionaryOptions const& options);
 
 [[nodiscard]] MedianResult run_minimisation(MedianTask const& task);
-[[nodiscard]] MedianResult run_dense_minimisation(MedianTask const& task);
-[[nodiscard]] MedianResult run_hungarian_minimisation(MedianTask const& task);
+/// Under a Hamming distance, by a dense assignment if there is a `solver`.
+[[nodiscard]] MedianResult minimise_hamming(MedianTask const& task,
+                                            std::optional<AssignmentSolver> solver);
 [[nodiscard]] MedianResult run_evolutionary(MedianTask const& task);
 [[nodiscard]] MedianResult run_set_median(MedianTask const& task);
 

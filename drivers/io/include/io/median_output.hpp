@@ -32,11 +32,9 @@ struct WrittenMedian {
     int threads = 1;                           ///< That spell the lines; 0 means one for each core.
 };
 
-/// What a reader of the written file would not expect.
-[[nodiscard]] std::vector<Message> warnings_of_format(std::string_view format,
-                                                      WrittenMedian const& median);
-
-/// The pairs come in the order of their sources, but a table lists a ranking best first.
-void write_median(Path const& path, std::string_view format, WrittenMedian const& median);
+/// The pairs come in the order of their sources, but a table lists a ranking best first. Returns
+/// what a reader of the file would not expect.
+[[nodiscard]] std::vector<Message> write_median(Path const& path, std::string_view format,
+                                                WrittenMedian const& median);
 
 }  // namespace epitome::io

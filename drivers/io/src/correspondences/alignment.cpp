@@ -163,7 +163,7 @@ Inputs read_alignment(InputFile& file, ReadingNotes& notes) {
     return only(std::move(input));
 }
 
-void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings) {
+void write_alignment(OutputFile& file, WrittenMappings const& mappings) {
     file.write(fmt::format(head,
                            commonest(mappings.vocabulary.source_ontologies, "urn:epitome:source"),
                            commonest(mappings.vocabulary.target_ontologies, "urn:epitome:target")));
@@ -176,10 +176,6 @@ void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings)
                                xml_escaped(reference_for_name(pair.target)), pair.confidence));
     });
     file.write(tail);
-}
-
-void write_alignment(OutputFile& file, WrittenMedian const& median) {
-    write_alignment_mappings(file, mappings_of(median));
 }
 
 }  // namespace epitome::io

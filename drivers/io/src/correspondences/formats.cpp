@@ -13,23 +13,32 @@ namespace epitome::io {
 namespace {
 
 constexpr std::array known_formats = {
-    Format{"sssom", ".sssom.tsv", read_sssom, write_sssom, nullptr, true},
-    Format{"tsv", ".tsv", read_delimited, write_tsv},
-    Format{"csv", ".csv", read_delimited, write_csv},
-    Format{"rdf", ".rdf", read_alignment, write_alignment, nullptr, true},
-    Format{"xml", ".xml", read_alignment, write_alignment, nullptr, true},
-    Format{"soc", ".soc", read_strict_preflib, write_soc, check_fits_preflib},
+    Format{"sssom", ".sssom.tsv", read_sssom, 0, write_sssom},
+    Format{"tsv", ".tsv", read_delimited, '\t'},
+    Format{"csv", ".csv", read_delimited, ','},
+    Format{"rdf", ".rdf", read_alignment, 0, write_alignment},
+    Format{"xml", ".xml", read_alignment, 0, write_alignment},
+    Format{"soc", ".soc", read_strict_preflib, 0, nullptr, write_soc, check_fits_preflib},
     Format{"soi", ".soi", read_preflib},
-    Format{"toc", ".toc", read_preflib, write_toc, check_fits_preflib},
+    Format{"toc", ".toc", read_preflib, 0, nullptr, write_toc, check_fits_preflib},
     Format{"toi", ".toi", read_preflib},
-    Format{"txt", ".txt", read_plain_text, write_text_row, check_fits_row},
-    Format{"npy", ".npy", read_npy_rows, write_npy_row, check_fits_row},
+    Format{"txt", ".txt", read_plain_text, 0, nullptr, write_text_row, check_fits_row},
+    Format{"npy", ".npy", read_npy_rows, 0, nullptr, write_npy_row, check_fits_row},
 };
 
 }  // namespace
 
 std::span<Format const> formats() {
     return known_formats;
+}
+
+std::vector<Format> written_formats(bool of_consensus) {
+    std::vector<Format> written;
+    std::ranges::copy_if(known_formats, std::back_inserter(written), [&](Format const& each) {
+        return each.separator != 0 || each.write_mappings != nullptr ||
+               (of_consensus ? each.check_fit == check_fits_row : each.write_images != nullptr);
+    });
+    return written;
 }
 
 Format const* format_by_ending(Path const& path) {

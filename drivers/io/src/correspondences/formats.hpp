@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "correspondences/mappings.hpp"
 #include "correspondences/sssom_header.hpp"
 #include "correspondences/table_kinds.hpp"
 #include "io/file_bytes.hpp"
@@ -31,15 +32,20 @@ struct Format {
     std::string_view name;
     std::string_view ending;
     Inputs (*read)(InputFile&, ReadingNotes&);
-    void (*write)(OutputFile&, WrittenMedian const&) = nullptr;  ///< Null if it is only read.
+    // A format that is written has one of the next three.
+    char separator = 0;  ///< Of a table.
+    void (*write_mappings)(OutputFile&, WrittenMappings const&) = nullptr;
+    void (*write_images)(OutputFile&, WrittenMedian const&) = nullptr;
     /// Throws InputError if the format cannot hold the problem's names.
     void (*check_fit)(NumberedProblem const&) = nullptr;
-    bool needs_iris = false;
 };
 
 [[nodiscard]] std::span<Format const> formats();
 /// The first format whose ending the file's name has, or null.
 [[nodiscard]] Format const* format_by_ending(Path const& path);
+/// Those that are written. A consensus is no ranking, and so has fewer.
+[[nodiscard]] std::vector<Format> written_formats(bool of_consensus);
+
 /// Such as ".tsv, .csv".
 [[nodiscard]] std::string listed_endings(std::span<Format const> formats);
 
@@ -72,10 +78,11 @@ void warn_of_opposite_mappings(ReadingNotes& notes);
 /// Warns where inputs give one prefix different IRIs.
 void warn_of_prefix_clashes(ReadingNotes& notes);
 
-void write_alignment(OutputFile& file, WrittenMedian const& median);
-void write_sssom(OutputFile& file, WrittenMedian const& median);
-void write_tsv(OutputFile& file, WrittenMedian const& median);
-void write_csv(OutputFile& file, WrittenMedian const& median);
+/// Formats of mappings need IRIs, so the result warns if a name has a prefix that no input
+/// explained.
+[[nodiscard]] std::vector<Message> write_mappings(OutputFile& file, Format const& format,
+                                                  WrittenMappings const& mappings);
+void write_median_table(OutputFile& file, WrittenMedian const& median, char separator);
 void write_soc(OutputFile& file, WrittenMedian const& median);
 void write_toc(OutputFile& file, WrittenMedian const& median);
 void write_text_row(OutputFile& file, WrittenMedian const& median);

@@ -9,7 +9,6 @@
 
 #include "io/files.hpp"
 #include "io/median_input.hpp"
-#include "io/median_output.hpp"
 
 namespace epitome::io {
 
@@ -32,13 +31,7 @@ struct WrittenMappings {
     bool has_negations = false;
 };
 
-/// A median's confidences are its pairs' shares of the votes.
-[[nodiscard]] WrittenMappings mappings_of(WrittenMedian const& median);
-
-void write_alignment_mappings(OutputFile& file, WrittenMappings const& mappings);
-void write_sssom_mappings(OutputFile& file, WrittenMappings const& mappings);
-
-/// Both formats need IRIs. This warns if a name has a prefix that no input explained.
-[[nodiscard]] std::vector<Message> warnings_of_prefixes(WrittenMappings const& mappings);
+void write_alignment(OutputFile& file, WrittenMappings const& mappings);
+void write_sssom(OutputFile& file, WrittenMappings const& mappings);
 
 }  // namespace epitome::io

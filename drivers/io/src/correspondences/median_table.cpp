@@ -52,6 +52,8 @@ void write_ranking_table(OutputFile& file, WrittenMedian const& median, char sep
     file.write(rows.text);
 }
 
+}  // namespace
+
 void write_median_table(OutputFile& file, WrittenMedian const& median, char separator) {
     file.write(fmt::format("source{0}target{0}votes{0}certain", separator));
     if (!median.ranking.empty()) {
@@ -76,16 +78,6 @@ void write_median_table(OutputFile& file, WrittenMedian const& median, char sepa
                            is_plain_text(median.problem.targets.all_text(), separator);
     write_rows(file, {.separator = separator, .has_plain_text = are_plain}, images.size(),
                median.threads, add_rows);
-}
-
-}  // namespace
-
-void write_tsv(OutputFile& file, WrittenMedian const& median) {
-    write_median_table(file, median, '\t');
-}
-
-void write_csv(OutputFile& file, WrittenMedian const& median) {
-    write_median_table(file, median, ',');
 }
 
 }  // namespace epitome::io

@@ -193,11 +193,7 @@ private:
 
     bool is_equivalence(std::size_t row) {
         auto const cell = table_.cell(row, predicate_);
-        if (!cell.empty() && cell == last_predicate_.first) {
-            return last_predicate_.second;
-        }
         if (auto const known = is_equivalence_.find(cell); known != is_equivalence_.end()) {
-            last_predicate_ = *known;
             return known->second;
         }
         auto const iri = iri_in(row, predicate_);
@@ -259,7 +255,7 @@ private:
     NamedInput input_;
     LastName last_subject_;
     LastName last_object_;
-    std::pair<std::string_view, bool> last_predicate_;
+
     Mappings* last_mappings_ =
         nullptr;  ///< Null once a row has other prefixes than the one before.
     std::map<std::string_view, bool> is_equivalence_;  ///< By the predicate as it is written.

@@ -54,7 +54,7 @@ std::string sssom_table(WrittenMappings const& mappings, CurieWriter& curies) {
 
 }  // namespace
 
-void write_sssom_mappings(OutputFile& file, WrittenMappings const& mappings) {
+void write_sssom(OutputFile& file, WrittenMappings const& mappings) {
     CurieWriter curies(mappings.vocabulary.prefix_names);
     auto const table = sssom_table(mappings, curies);
     auto const declared = curies.declared();
@@ -66,10 +66,6 @@ void write_sssom_mappings(OutputFile& file, WrittenMappings const& mappings) {
                            derive_key(0, table)));
     file.write("#license: https://w3id.org/sssom/license/unspecified\n#mapping_tool: epitome\n");
     file.write(table);
-}
-
-void write_sssom(OutputFile& file, WrittenMedian const& median) {
-    write_sssom_mappings(file, mappings_of(median));
 }
 
 }  // namespace epitome::io

@@ -33,7 +33,6 @@ struct InputOrigin {
     std::size_t repeated = 0;                   ///< Further copies of a pair.
     std::vector<ElementPair> conflicting = {};  ///< Pairs that lost an end to another pair.
     bool looks_swapped = false;
-    std::vector<std::size_t> conflict_lines = {};  ///< Of `conflicting`, if they are known.
 
     [[nodiscard]] std::size_t dropped() const { return repeated + conflicting.size(); }
 };
@@ -55,9 +54,11 @@ struct Accuracy {
     std::optional<double> kendall_tau = {};
 };
 
-/// Of the pairs of `kept` and `dropped` together.
-[[nodiscard]] Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth,
-                                   std::span<ElementPair const> dropped = {});
+/// By the names that summaries give them.
+[[nodiscard]] std::vector<std::pair<char const*, double>> figures_of(
+    std::optional<Accuracy> const& accuracy);
+
+[[nodiscard]] Accuracy accuracy_of(CorrespondenceView kept, Reference const& truth);
 
 struct NumberedProblem {
     CorrespondenceSet inputs;

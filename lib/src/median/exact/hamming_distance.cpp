@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "correspondence/inverse.hpp"
 #include "epitome/median/hamming.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -82,15 +83,6 @@ std::size_t targets_reached(std::span<Element const> images) {
     return static_cast<std::size_t>(Weight{largest} + 1);
 }
 
-/// `inverse` must be all `unmatched`.
-void invert(CorrespondenceView correspondence, std::span<Element> inverse) {
-    for (std::size_t source = 0; source < correspondence.size(); ++source) {
-        if (correspondence[source] >= 0) {
-            inverse[correspondence[source]] = static_cast<Element>(source);
-        }
-    }
-}
-
 void add_lower_triangle(MatrixView<Element> rows, Matrix<Weight>& distances,
                         Execution const& execution) {
     constexpr std::size_t band = 8;
@@ -109,10 +101,9 @@ Weight hamming_distance(CorrespondenceView a, CorrespondenceView b, Sides sides)
     check_length(a, b.size());
     Weight distance = HWY_DYNAMIC_DISPATCH(differences)(a, b);
     if (sides == Sides::both) {
-        Matrix<Element> inverses(2, std::max(targets_reached(a), targets_reached(b)), unmatched);
-        invert(a, inverses.row(0));
-        invert(b, inverses.row(1));
-        distance += HWY_DYNAMIC_DISPATCH(differences)(inverses.row(0), inverses.row(1));
+        auto const targets = std::max(targets_reached(a), targets_reached(b));
+        distance += HWY_DYNAMIC_DISPATCH(differences)(detail::inverse(a, targets),
+                                                      detail::inverse(b, targets));
     }
     return distance;
 }
@@ -123,7 +114,8 @@ Matrix<Weight> hamming_matrix(MatrixView<Element> rows, Sides sides, Execution c
     if (sides == Sides::both) {
         Matrix<Element> inverses(rows.rows(), targets_reached(rows.values()), unmatched);
         for (std::size_t k = 0; k < rows.rows(); ++k) {
-            invert(rows.row(k), inverses.row(k));
+            std::ranges::copy(detail::inverse(rows.row(k), inverses.columns()),
+                              inverses.row(k).begin());
         }
         add_lower_triangle(inverses, distances, execution);
     }

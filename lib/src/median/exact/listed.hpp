@@ -31,7 +31,7 @@ struct ListedSet {
 /// defined beside the registries, in median.cpp.
 [[nodiscard]] bool takes_listed_inputs(MedianOptions const& options);
 
-/// `median` for lists. Throws InputError unless the options take them.
+/// `median` for lists. The options must take them.
 [[nodiscard]] MedianResult median_of_lists(ListedSet const& inputs, MedianOptions const& options);
 
 }  // namespace epitome::detail

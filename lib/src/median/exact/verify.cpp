@@ -8,6 +8,7 @@
 #include "assignment/exchange_graph.hpp"
 #include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
+#include "correspondence/inverse.hpp"
 #include "median/exact/gain_rule.hpp"
 #include "median/exact/recount.hpp"
 
@@ -15,16 +16,10 @@ namespace epitome {
 namespace {
 
 bool is_one_to_one(CorrespondenceView images, std::size_t targets) {
-    std::vector<bool> taken(targets);
-    for (Element const image : images) {
-        if (image != unmatched) {
-            if (static_cast<std::size_t>(image) >= targets || taken[image]) {
-                return false;
-            }
-            taken[image] = true;
-        }
-    }
-    return true;
+    auto const fits = [&](Element image) {
+        return image >= unmatched && std::cmp_less(image, targets);
+    };
+    return std::ranges::all_of(images, fits) && !detail::repeated_image(images);
 }
 
 bool are_duals(std::vector<std::int32_t> const& duals, std::size_t count) {

@@ -38,11 +38,11 @@ void check_side_data(bool is_given, bool DistanceTraits::*is_needed, std::string
         fmt::format("{} are for the distance {}, but the distance is {}", data, takers, distance));
 }
 
-CorrespondenceReport report_on(CorrespondenceView kept, std::span<ElementPair const> dropped,
-                               std::optional<Reference> const& truth, bool is_ranking) {
+CorrespondenceReport report_on(CorrespondenceView kept, std::optional<Reference> const& truth,
+                               bool is_ranking) {
     CorrespondenceReport report = {kept.size() - std::ranges::count(kept, unmatched)};
     if (truth) {
-        report.accuracy = accuracy_of(kept, *truth, dropped);
+        report.accuracy = accuracy_of(kept, *truth);
         report.accuracy->kendall_tau =
             is_ranking ? std::optional(detail::kendall_tau(kept, *truth)) : std::nullopt;
     }
@@ -113,38 +113,28 @@ std::string usual_distance(MedianRequest const& request) {
                                                  : MedianOptions().distance;
 }
 
-/// Only the exact method under a Hamming distance takes inputs as lists.
-detail::Layout layout_for(MedianRequest const& request) {
-    auto const& options = request.options;
-    bool const takes_lists = !request.own_distance && detail::takes_listed_inputs(options);
-    return takes_lists ? detail::Layout::lists_if_sparse : detail::Layout::matrix;
-}
-
-CorrespondenceReport report_on_list(NumberedProblem const& problem, std::size_t k) {
-    CorrespondenceReport report{problem.lists[k].size()};
-    if (problem.reference) {
+/// An input is scored as it came, with the pairs that were dropped.
+CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t k,
+                                     bool is_ranking) {
+    if (problem.rankings) {
+        Ranking const& ranking = (*problem.rankings)[k];
+        return problem.reference
+                   ? report_on(ranking.positions(problem.sources.size()), problem.reference, true)
+                   : CorrespondenceReport{ranking.size()};
+    }
+    auto report = problem.lists.empty()
+                      ? report_on(problem.inputs[k], is_ranking ? problem.reference : std::nullopt,
+                                  is_ranking)
+                      : CorrespondenceReport{problem.lists[k].size()};
+    if (problem.reference && !is_ranking) {
         detail::Scorer scorer(*problem.reference);
-        for (auto const* const pairs : {&problem.lists[k], &problem.origins[k].conflicting}) {
-            std::ranges::for_each(*pairs, [&](ElementPair pair) { scorer.add(pair); });
-        }
+        detail::for_each_pair_of(problem, k, [&](Element source, Element target) {
+            scorer.add({source, target});
+        });
+        std::ranges::for_each(problem.origins[k].conflicting, [&](auto pair) { scorer.add(pair); });
         report.accuracy = scorer.accuracy();
     }
     return report;
-}
-
-CorrespondenceReport report_on_input(NumberedProblem const& problem, std::size_t k,
-                                     bool is_ranking) {
-    if (!problem.lists.empty()) {
-        return report_on_list(problem, k);
-    }
-    if (!problem.rankings) {
-        return report_on(problem.inputs[k], problem.origins[k].conflicting, problem.reference,
-                         is_ranking);
-    }
-    Ranking const& ranking = (*problem.rankings)[k];
-    return problem.reference
-               ? report_on(ranking.positions(problem.sources.size()), {}, problem.reference, true)
-               : CorrespondenceReport{ranking.size()};
 }
 
 }  // namespace
@@ -184,12 +174,12 @@ MedianReport run_median(MedianRequest request) {
                          " is for scores, under a distance of rankings");
     }
     Stopwatch const clock;
-    auto const layout = layout_for(request);
+    bool const takes_lists = !request.own_distance && detail::takes_listed_inputs(options);
     MedianReport report{
         .problem = ranks ? number_rankings(std::move(named))
                    : traits_of_distance(options.distance).compares_graphs
                        ? detail::number_on_graphs(std::move(named))
-                       : detail::number_in_layout(std::move(named), layout,
+                       : detail::number_in_layout(std::move(named), takes_lists,
                                                   stage_of(options.execution, 0, 0)),
         .distance = options.distance};
     report.seconds_to_number = clock.seconds();
@@ -201,7 +191,7 @@ MedianReport run_median(MedianRequest request) {
 
     report.result = request.own_distance ? median_of(problem, *request.own_distance, options)
                                          : median_of(problem, options);
-    report.median = report_on(report.result.correspondence, {}, problem.reference, ranks);
+    report.median = report_on(report.result.correspondence, problem.reference, ranks);
     for (std::size_t k = 0; k < problem.inputs.size(); ++k) {
         auto const& origin = problem.origins[k];
         report.inputs.push_back(report_on_input(problem, k, ranks));

@@ -10,6 +10,7 @@
 
 #include "core/key_sort.hpp"
 #include "core/text.hpp"
+#include "correspondence/inverse.hpp"
 #include "correspondence/orientation.hpp"
 #include "median/check_options.hpp"
 
@@ -98,12 +99,7 @@ void warn_of_dropped_rivals(MedianReport& report) {
         return;
     }
     Proposers const proposers(problem, result);
-    std::vector<Element> source_of(problem.targets.size(), unmatched);
-    for (Element source = 0; source < std::ssize(result.correspondence); ++source) {
-        if (Element const target = result.correspondence[source]; target != unmatched) {
-            source_of[target] = source;
-        }
-    }
+    auto const source_of = inverse(result.correspondence, problem.targets.size());
     std::map<Element, ElementPair> rival_by_source;
     for (auto const [key, weight] : proposers.of_rivals) {
         ElementPair const rival(key >> 32, static_cast<Element>(key));

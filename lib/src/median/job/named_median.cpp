@@ -132,9 +132,6 @@ MedianResult median_of(NumberedProblem const& problem, MedianOptions options) {
 
 MedianResult median_of(NumberedProblem const& problem, DistanceFunctions const& distance,
                        MedianOptions options) {
-    if (!problem.lists.empty()) {
-        throw InputError("a distance of your own needs a problem from number_elements");
-    }
     scale_to_whole_weights(options, problem.weight_scale);
     return in_users_weights(median_under(distance, problem.inputs, options), problem.weight_scale);
 }

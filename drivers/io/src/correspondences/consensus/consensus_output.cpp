@@ -14,28 +14,14 @@
 namespace epitome::io {
 namespace {
 
-struct WrittenConsensus {
-    ConsensusReport const& report;
-    Vocabulary const& vocabulary;
-    bool all;
-    int threads;
-};
-
 /// So that a probability is the same number in every format.
 double to_six_decimals(double probability) {
     return std::round(probability * 1e6) / 1e6;
 }
 
-template <char Separator>
-void write_as_table(OutputFile& file, WrittenConsensus const& written) {
-    write_pair_table(file, written.report, written.all ? PairTable::all : PairTable::kept,
-                     Separator, written.threads);
-}
-
 /// A negated mapping has the confidence that the pair is false.
-WrittenMappings mappings_of(WrittenConsensus const& written) {
-    auto const& report = written.report;
-    auto const is_negated = [all = written.all](ConsensusPair const& pair) {
+WrittenMappings mappings_of(ConsensusReport const& report, Vocabulary const& vocabulary, bool all) {
+    auto const is_negated = [all](ConsensusPair const& pair) {
         return !pair.kept && (all || pair.verdict == Verdict::no);
     };
     auto const for_each = [&report, is_negated](WrittenMappings::Visit const& visit) {
@@ -59,19 +45,12 @@ WrittenMappings mappings_of(WrittenConsensus const& written) {
         }
     };
     return {
-        "consensus", written.vocabulary, for_each, report.has_labels(),
+        "consensus", vocabulary, for_each, report.has_labels(),
         !report.other_rejections.empty() || std::ranges::any_of(report.result.pairs, is_negated)};
 }
 
-template <void (*Write)(OutputFile&, WrittenMappings const&)>
-void write_as_mappings(OutputFile& file, WrittenConsensus const& written) {
-    Write(file, mappings_of(written));
-}
-
 /// A row of images has no room for probabilities, so it is the same as a median's.
-template <void (*Write)(OutputFile&, WrittenMedian const&)>
-void write_as_row(OutputFile& file, WrittenConsensus const& written) {
-    auto const& report = written.report;
+void write_as_row(OutputFile& file, Format const& format, ConsensusReport const& report) {
     MedianResult row;
     row.correspondence = correspondence_of(report.result, report.sources.size());
     NumberedProblem const problem{
@@ -80,28 +59,8 @@ void write_as_row(OutputFile& file, WrittenConsensus const& written) {
         .targets = report.targets,
         .base = report.base};
     check_fits_row(problem);
-    Write(file, {problem, row, written.vocabulary});
+    format.write_images(file, {problem, row, {}});
 }
-
-struct ConsensusFormat {
-    enum class Kind { table, mappings, row };
-
-    std::string_view name;
-    Kind kind;
-    void (*write)(OutputFile&, WrittenConsensus const&);
-};
-
-using FormatKind = ConsensusFormat::Kind;
-
-constexpr std::array consensus_formats = {
-    ConsensusFormat{"tsv", FormatKind::table, write_as_table<'\t'>},
-    ConsensusFormat{"csv", FormatKind::table, write_as_table<','>},
-    ConsensusFormat{"sssom", FormatKind::mappings, write_as_mappings<write_sssom_mappings>},
-    ConsensusFormat{"rdf", FormatKind::mappings, write_as_mappings<write_alignment_mappings>},
-    ConsensusFormat{"xml", FormatKind::mappings, write_as_mappings<write_alignment_mappings>},
-    ConsensusFormat{"txt", FormatKind::row, write_as_row<write_text_row>},
-    ConsensusFormat{"npy", FormatKind::row, write_as_row<write_npy_row>},
-};
 
 }  // namespace
 
@@ -128,17 +87,17 @@ Options options_of(ConsensusFiles& files) {
 }
 
 std::vector<std::string> consensus_format_names() {
-    return names_of(consensus_formats);
+    return names_of(written_formats(true));
 }
 
 void check_consensus_format(std::string_view format, bool all, bool one_to_one) {
-    auto const kind = find_by_name(consensus_formats, "format of a consensus", format).kind;
-    if (all && kind != FormatKind::table && format != "sssom") {
+    Format const found = find_by_name(written_formats(true), "format of a consensus", format);
+    if (all && found.separator == 0 && format != "sssom") {
         throw InputError(mention("all") + fmt::format(" needs a .tsv, a .csv or SSSOM, as in {} a "
                                                       "rejected pair would pass for a kept one",
                                                       format));
     }
-    if (!one_to_one && kind == FormatKind::row) {
+    if (!one_to_one && found.write_images != nullptr) {
         throw InputError(
             "a row of images holds one target for each source. Write a .tsv, or give " +
             mention("one-to-one"));
@@ -148,11 +107,17 @@ void check_consensus_format(std::string_view format, bool all, bool one_to_one) 
 std::vector<Message> write_consensus(OutputFile& file, std::string_view format,
                                      ConsensusReport const& report, Vocabulary const& vocabulary,
                                      bool all, int threads) {
-    auto const& found = find_by_name(consensus_formats, "format", format);
-    WrittenConsensus const written{report, vocabulary, all, threads};
-    found.write(file, written);
-    return found.kind == FormatKind::mappings ? warnings_of_prefixes(mappings_of(written))
-                                              : std::vector<Message>();
+    Format const found = find_by_name(written_formats(true), "format", format);
+    if (found.write_mappings != nullptr) {
+        return write_mappings(file, found, mappings_of(report, vocabulary, all));
+    }
+    if (found.separator != 0) {
+        write_pair_table(file, report, all ? PairTable::all : PairTable::kept, found.separator,
+                         threads);
+    } else {
+        write_as_row(file, found, report);
+    }
+    return {};
 }
 
 }  // namespace epitome::io
