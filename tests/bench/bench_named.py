@@ -1,13 +1,16 @@
-"""The whole `median` and `consensus` commands on named pairs, beside polars counting the votes."""
+"""`median` and `consensus` on named pairs, by each interface, beside polars counting the votes."""
 
 import os
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from bench_parts import PYTHON
 from harness import PROGRAM, call
-from measure import print_table, usage_of, wants_full_run
+from measure import bench, cpu_seconds, print_table, usage_of, wants_full_run
+
+import epitome
 
 REPEATS = 3
 SOURCE, TARGET = "http://example.org/a#", "http://example.org/b#"
@@ -16,10 +19,12 @@ SOURCE, TARGET = "http://example.org/a#", "http://example.org/b#"
 PEER = """
 import polars, sys, time
 start = time.process_time()
-pairs = polars.concat([polars.read_csv(name, separator="\\t") for name in sys.argv[1:]])
-votes = pairs.group_by("source", "target").len()
-votes.filter(polars.col("len") > 5).write_csv("votes.tsv", separator="\\t")
-print(time.process_time() - start)
+frames = [polars.read_csv(name, separator="\\t") for name in sys.argv[1:]]
+read = time.process_time()
+votes = polars.concat(frames).group_by("source", "target").len().filter(polars.col("len") > 5)
+counted = time.process_time()
+votes.write_csv("votes.tsv", separator="\\t")
+print(time.process_time() - start, counted - read)
 """
 
 FORMATS = {
@@ -34,6 +39,8 @@ FORMATS = {
         f"{SOURCE}Part_{{}}_of_the_body\t{TARGET}{{}}_anatomical_structure\n",
         "",
     ),
+    "-numbered.tsv": ("source\ttarget\n", "{}\t{}\n", ""),
+    "-quoted.tsv": ('"source"\t"target"\r\n', '"café {:x}"\t"{:x}-Z"\r\n', ""),
     ".sssom.tsv": (
         f'# curie_map:\n#   l: "{SOURCE}"\n#   r: "{TARGET}"\n'
         "subject_id\tpredicate_id\tobject_id\tmapping_justification\n",
@@ -83,10 +90,10 @@ def runs_of(command, *arguments, threads=1):
 
 
 def seconds_of_polars(files):
+    """From the files to a file, and for the count alone."""
     one_thread = os.environ | {"POLARS_MAX_THREADS": "1"}
-    return min(
-        float(call(PYTHON, "-c", PEER, *files, env=one_thread).stdout) for _ in range(REPEATS)
-    )
+    runs = [call(PYTHON, "-c", PEER, *files, env=one_thread).stdout for _ in range(REPEATS)]
+    return np.array([run.split() for run in runs], float).min(axis=0)
 
 
 def compare_formats(size):
@@ -95,7 +102,7 @@ def compare_formats(size):
         files = write_lists(ending, 10, size)
         megabytes = sum(map(os.path.getsize, files)) / 1e6
         is_list = ending not in (".sssom.tsv", ".rdf")
-        peer = seconds_of_polars(files) if is_list and PYTHON.exists() else None
+        peer = seconds_of_polars(files)[0] if is_list and PYTHON.exists() else None
         for command in ["median", "consensus"] if is_list else ["median"]:
             one, two = (runs_of(command, *files, threads=count) for count in (1, 2))
             cpu = min(run.cpu for run in one)
@@ -109,6 +116,22 @@ def compare_formats(size):
         ["format", "command", "MB", "s", "ns a byte", "peak, MB", "two threads", "times polars"],
         rows,
     )
+
+
+def compare_interfaces(sizes):
+    rows = []
+    for size in sizes:
+        files = write_lists(".tsv", 10, size)
+        peer = seconds_of_polars(files)[1] if PYTHON.exists() else float("nan")
+        frames = [pd.read_csv(name, sep="\t") for name in files]
+        dicts = [dict(zip(frame.source, frame.target)) for frame in frames]
+        library = bench("named", *files)
+        for job in epitome.median, epitome.consensus:
+            python = [cpu_seconds(lambda: job(given, threads=1)) for given in (frames, dicts)]
+            times = [peer, library[job.__name__], *python]
+            rows.append([size, job.__name__, *(1e3 * seconds for seconds in times)])
+    header = ["pairs", "job", "polars", "C++", "Python, frames", "Python, dicts"]
+    print_table("Ten lists that are in memory (CPU ms on one thread)", header, rows)
 
 
 def compare_input_counts(size):
@@ -132,6 +155,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         compare_formats(size)
+        compare_interfaces([100, 10_000, size])
         compare_input_counts(size // 10)
 
 

@@ -325,6 +325,7 @@ def test_a_malformed_input_is_named_with_its_line(tmp_path, name, text, line, ca
         ("a.txt", b""),
         ("a.rdf", b""),
         ("a.xml", b"<html/>"),
+        ("a.xml", b"<Alignment>" * 300 + b"</Alignment>" * 300),
         ("a.npy", b"0 1"),
         ("a.csv", b"\xe9,x"),
     ],

@@ -87,3 +87,30 @@ def test_labels_come_from_frames_or_are_given(form):
     result = epitome.consensus(inputs, labels=form({2: "zwei", "x": "ex"}), review=3)
     rows = result.queue.sort_values("target").iloc[:, :4].fillna("").to_numpy().tolist()
     assert rows == [[1, "x", "one", "ex"], [2, "y", "zwei", ""], [2, "z", "zwei", ""]]
+
+
+@pytest.mark.parametrize("count", [5, 70])
+def test_rivals_and_proposers_are_those_of_a_plain_search(count):
+    """Some elements are in few pairs and some in dozens."""
+    generator = np.random.default_rng(2)
+    ends = generator.geometric(0.04, size=(count, 1500 // count, 2)).tolist()
+    inputs = {f"m{k:02}": {*map(tuple, pairs)} for k, pairs in enumerate(ends)}
+    found = epitome.consensus({name: [*each] for name, each in inputs.items()}, all=True).pairs
+    rows = sorted(zip(-found.probability, found.source, found.target))
+    for row in found.itertuples():
+        rivals = [f"{s} -> {t}" for _, s, t in rows if (s == row.source) != (t == row.target)]
+        assert [each.partition(" (")[0] for each in row.rivals[:5]] == rivals[:5]
+        assert row.rivals[5:] == ([f"{len(rivals) - 5} more"] if len(rivals) > 5 else [])
+        assert row.proposers == [k for k in inputs if (row.source, row.target) in inputs[k]]
+
+
+@pytest.mark.parametrize("types", [(str, str), (int, int), (str, int), (float, str)])
+@pytest.mark.parametrize("form", [list, dict, "frame"])
+def test_long_inputs_give_back_their_own_objects(types, form):
+    pairs = [(types[0](i), types[1](7 * i % 503)) for i in range(500)]
+    given = pd.DataFrame(pairs, columns=["source", "target"]) if form == "frame" else form(pairs)
+    for found in epitome.median([given] * 3), epitome.consensus(
+        [given, pairs[1:], pairs[2:]], all=True
+    ):
+        rows = [*zip(found.pairs.source.tolist(), found.pairs.target.tolist())]
+        assert [*map(repr, rows)] == [*map(repr, pairs)]

@@ -15,8 +15,6 @@ from ._messages import warn
 from ._options import takes_options
 from ._pair_frames import is_missing, name_of
 
-COLUMNS = ["source", "target", "probability", "votes", "proposers", "rivals", "kept"]
-
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
@@ -92,15 +90,17 @@ def consensus(
     sources = convert.sources.objects(answer["sources"])
     targets = convert.targets.objects(answer["targets"])
 
-    def frame_of(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-        frame = pd.DataFrame(rows, columns=COLUMNS)
-        for place, (side, texts) in enumerate(zip(COLUMNS, answer["labels"]), 2):
+    def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
+        ends = {side: columns.pop(side) for side in ("source", "target")}
+        frame = {"source": sources[ends["source"]], "target": targets[ends["target"]]}
+        for (side, elements), texts in zip(ends.items(), answer["labels"]):
             if texts:
-                frame.insert(place, f"{side}_label", [texts[i] or None for i in frame[side]])
-        return frame.assign(
-            source=sources[frame["source"].to_numpy(int)],
-            target=targets[frame["target"].to_numpy(int)],
-        )
+                frame[f"{side}_label"] = np.array([texts[i] or None for i in elements], object)
+        frame["probability"] = columns["probability"]
+        frame["votes"] = np.fromiter(map(len, columns["proposers"]), int)
+        for name in ("proposers", "rivals"):
+            frame[name] = np.fromiter(columns[name], object)
+        return pd.DataFrame({**frame, "kept": columns["kept"]})
 
     figures = pd.DataFrame(answer["inputs"])
     labels, names = figures.pop("label").rename(None), input_names(convert.named(as_pandas(inputs)))
@@ -127,18 +127,15 @@ def _declarations(family: Mapping[str, Any] | Sequence[str] | str | None) -> Seq
     return [family] if isinstance(family, str) else family
 
 
-def _label_table(labels: Any) -> tuple[list[str], list[list[str]]]:
-    """The headings and the columns, as text."""
+def _label_table(labels: Any) -> tuple[list[str], list[list[Any]]]:
+    """The headings and the columns."""
     if isinstance(labels, (Mapping, pd.Series)):
         labels = pd.DataFrame(labels.items(), columns=["id", "label"], dtype=object)
     if not isinstance(labels, pd.DataFrame):
         raise ValueError(
             f"labels must be a dict, a Series, a DataFrame or a path, not {labels!r:.60}"
         )
-    return list(map(str, labels)), [
-        ["" if is_missing(cell) else name_of(cell) for cell in column]
-        for _, column in labels.items()
-    ]
+    return list(map(str, labels)), [column.tolist() for _, column in labels.items()]
 
 
 def _verdict_rows(verdicts: Any, convert: Converter) -> list[tuple[str, ...]]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -15,10 +17,11 @@ from ._arrays import whole_numbers
 from ._frames import as_pandas
 from ._matchings import as_correspondence
 from ._options import declared
-from ._pair_frames import ReadFrame, Triples, is_missing, name_of
+from ._pair_frames import ReadFrame, Triples, is_missing, name_of, plain_type
 from ._rankings import RANKING_KINDS, as_told, is_ordering, rankings_from
 
 UNMATCHED = {"", "-1", "UnMatched", "Unmatched", "unmatched", "UNMATCHED"}
+Finder = Callable[[], Mapping[str, Any]]
 
 
 class Names:
@@ -26,21 +29,31 @@ class Names:
 
     def __init__(self) -> None:
         self._objects: dict[str, Any] = {}
+        # In the order in which they came: objects by name, or a way to find them and their type.
+        self._layers: list[dict[str, Any] | tuple[Finder, type | None]] = [self._objects]
 
     def of(self, element: Any) -> str:
         name = name_of(element)
         self._objects.setdefault(name, element)
         return name
 
-    def learn(self, objects: Mapping[str, Any]) -> None:
-        for name, element in objects.items():
-            self._objects.setdefault(name, element)
+    def learn(self, find: Finder, kind: type | None) -> None:
+        """`find` is spared if all the side's objects turn out to have one `plain_type`."""
+        self._objects = {}
+        self._layers += [(find, kind), self._objects]
 
     def objects(self, names: range | list[str]) -> NDArray[Any]:
-        if isinstance(names, range) and not self._objects:
+        layers = [each for each in self._layers if each]
+        kinds = {plain_type(x.values()) if isinstance(x, dict) else x[1] for x in layers}
+        if isinstance(names, range) and kinds <= {int}:
             return np.arange(names.start, names.stop)
+        if kinds == {str}:
+            return np.array([*map(str, names)], dtype=object)
+        objects: dict[str, Any] = {}
+        for layer in [] if kinds == {int} else reversed(layers):
+            objects.update(layer if isinstance(layer, dict) else layer[0]())
         # A name that no object gave is a position in a row of images.
-        found = [self._objects[n] if n in self._objects else int(n) for n in map(str, names)]
+        found = [objects[n] if n in objects else int(n) for n in map(str, names)]
         return np.asarray(pd.Series(found, dtype=object).infer_objects())
 
 
@@ -58,6 +71,7 @@ class Converter:
         self._kind = str(self._options.get("kind")).lower()
         self._wants_rankings = _native.wants_rankings(self._options)
         self._names: list[Any] | None = None
+        self._shared = _native.SharedNames()
 
     def inputs(self, inputs: Any) -> list[dict[str, Any]]:
         inputs = as_pandas(inputs)
@@ -122,6 +136,8 @@ class Converter:
     def _rows(self, rows: Any, name: str) -> dict[str, Any]:
         """Arrays count from 0, unless `base` says otherwise."""
         base = 0 if self._options.get("base") is None else None
+        for side in (self.sources, self.targets):
+            side.learn(dict, int)
         return {"name": name, "images": whole_numbers(rows, name, dimensions=2), "base": base}
 
     def _shows_rankings(self, frame: pd.DataFrame) -> bool:
@@ -203,7 +219,7 @@ class Converter:
                     None if is_wide or self._shows_rankings(given) else "pairs"
                 )
                 return self._frame(given, name, {**options, "kind": kind}, swaps_sides)
-            given = given.itertuples(index=False)
+            given = given.itertuples(index=False, name=None)
         elif isinstance(given, (Mapping, pd.Series)):
             is_headed = options is self._options and isinstance(getattr(given, "name", 0), str)
             if is_headed and self._wants_rankings and not (swaps_sides or options.get("kind")):
@@ -217,20 +233,36 @@ class Converter:
                     " target belongs. A median for each query is not done: give one query's"
                     ' rankings at a time, with kind="scores", kind="ranks" or kind="orderings"'
                 )
+        given = _listed(given, name)
+        if not self._wants_rankings and (read := self._plain_pairs(given, name, swaps_sides)):
+            return [{"name": name, "read": read}]
         if swaps_sides:
             triples = [(b, a, c) for a, b, c in _triples(given, name, self.targets, self.sources)]
         else:
             triples = _triples(given, name, self.sources, self.targets)
         return [{"name": name, "pairs": [t for t in triples if UNMATCHED.isdisjoint(t[:2])]}]
 
+    def _plain_pairs(self, pairs: list[Any], name: str, swaps_sides: bool) -> _native.Input | None:
+        """A quick way for tuples of one length whose sides each have a `plain_type`."""
+        if not {*map(type, pairs)} <= {tuple, list} or {*map(len, pairs)} not in ({2}, {3}):
+            return None
+        sides = [[*map(itemgetter(j), pairs)] for j in ((1, 0) if swaps_sides else (0, 1))]
+        confidences = [*map(itemgetter(2), pairs)] if len(pairs[0]) == 3 else []
+        kinds = [*map(plain_type, sides)]
+        if None in kinds or not {*map(type, confidences)} <= {float}:
+            return None
+        for names, side, kind in zip((self.sources, self.targets), sides, kinds):
+            names.learn(partial(_by_name, side), kind)
+        return _native.pairs_of_columns(name, sides, confidences, [*UNMATCHED], self._shared)
+
     def _frame(
         self, frame: pd.DataFrame, name: str, options: Mapping[str, Any], swaps_sides: bool = False
     ) -> list[dict[str, Any]]:
-        read = ReadFrame(frame, name, options, swaps_sides)
+        read = ReadFrame(frame, name, options, swaps_sides, self._shared)
         self.warnings += read.warnings
         self.readings += read.readings
-        self.sources.learn(read.objects([n for each in read.inputs for n in each.sources()]))
-        self.targets.learn(read.objects([n for each in read.inputs for n in each.targets()]))
+        for side, of_sources in ((self.sources, True), (self.targets, False)):
+            side.learn(partial(read.objects, of_sources), read.plain_type(of_sources))
         return [{"name": name, "read": each, "names": each.names()} for each in read.inputs]
 
     def attributes(self, table: Any) -> dict[str, Any]:
@@ -246,6 +278,10 @@ class Converter:
             return {"values": values.reshape(len(values), -1), "targets": targets}
         except (TypeError, ValueError):
             raise ValueError("attributes must hold one row of numbers for each target") from None
+
+
+def _by_name(objects: list[Any]) -> dict[str, Any]:
+    return dict(zip(map(str, objects), objects))
 
 
 def _check_positions(inputs: list[dict[str, Any]]) -> None:

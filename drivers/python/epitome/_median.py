@@ -86,21 +86,13 @@ def median(
     )
     data: dict[str, Any] = {"inputs": convert.inputs(inputs)}
     inputs = convert.named(as_pandas(inputs))
-    options.update(
-        distance=None if callable(distance) else distance,
-        weights=weights_in_order(weights, inputs),
-        threads=threads,
-    )
+    options.update(weights=weights_in_order(weights, inputs), threads=threads)
     if reference is not None:
         data["reference"] = convert.one(reference, "reference")
     _add_side_data(data, convert, attributes, source_graph, target_graph)
-    _count_attributes_from_0(data, options)
-
-    sides = _Sides(convert)
-    own_distance = sides.on_images(distance) if callable(distance) else None
-    answer = _native.median(data, options, sides.learn, own_distance)
+    answer, sides = _solve(data, options, distance, convert)
     warn(convert.warnings + answer["warnings"])
-    if own_distance is not None:
+    if callable(distance):
         answer["distance"] = None
     answer["readings"] = tuple(convert.readings)
     return _median_from(answer, sides, inputs, data["inputs"])
@@ -136,18 +128,10 @@ def sod(
             raise ValueError(f"candidate must be a row of {converted[0]['images'].shape[1]} images")
         judged["columns"] = converted[0].get("columns")
     weights = weights_in_order(weights, convert.named(as_pandas(inputs)))
-    options.update(
-        distance=None if callable(distance) else distance,
-        weights=None if weights is None else [*weights, 1],
-        threads=threads,
-    )
+    options.update(weights=None if weights is None else [*weights, 1], threads=threads)
     data: dict[str, Any] = {"inputs": [*converted, judged], "judges_last_input": True}
     _add_side_data(data, convert, attributes, source_graph, target_graph)
-    _count_attributes_from_0(data, options)
-
-    sides = _Sides(convert)
-    own_distance = sides.on_images(distance) if callable(distance) else None
-    answer = _native.median(data, options, sides.learn, own_distance)
+    answer, _ = _solve(data, options, distance, convert)
     if answer["inputs"][-1]["dropped_pairs"]:
         raise ValueError("candidate is not one-to-one: it has an element in several pairs")
     warn(convert.warnings)
@@ -165,9 +149,18 @@ def _add_side_data(
         data["target_graph"] = side_graph(target_graph, "target_graph", convert.targets.of, data)
 
 
-def _count_attributes_from_0(data: dict[str, Any], options: dict[str, Any]) -> None:
+def _solve(
+    data: dict[str, Any],
+    options: dict[str, Any],
+    distance: str | Distance | None,
+    convert: Converter,
+) -> tuple[dict[str, Any], _Sides]:
     if "attributes" in data and data["attributes"]["targets"] is None:
         options["base"] = options.get("base") or 0
+    options["distance"] = None if callable(distance) else distance
+    sides = _Sides(convert)
+    own_distance = sides.on_images(distance) if callable(distance) else None
+    return _native.median(data, options, sides.learn, own_distance), sides
 
 
 class _Sides:

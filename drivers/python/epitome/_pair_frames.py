@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,16 @@ def name_of(element: Any) -> str:
     # pandas turns whole numbers into floats when their column has a gap.
     is_whole = isinstance(element, (float, np.floating)) and float(element).is_integer()
     return str(int(element) if is_whole else element)
+
+
+def text_of(cell: Any) -> str:
+    return "" if is_missing(cell) else name_of(cell)
+
+
+def plain_type(objects: Iterable[Any]) -> type | None:
+    """str or int if all are just that, so that each can be made again from its name."""
+    types = set(map(type, objects))
+    return types.pop() if types in ({str}, {int}) else None
 
 
 def _has_named_rows(frame: pd.DataFrame, options: Mapping[str, Any]) -> bool:
@@ -44,7 +55,12 @@ class ReadFrame:
     """The inputs that the reader finds in a frame, and its warnings."""
 
     def __init__(
-        self, frame: pd.DataFrame, name: str, options: Mapping[str, Any], swaps_sides: bool
+        self,
+        frame: pd.DataFrame,
+        name: str,
+        options: Mapping[str, Any],
+        swaps_sides: bool,
+        names: _native.SharedNames,
     ) -> None:
         labels = list(frame.columns)
         columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
@@ -54,19 +70,33 @@ class ReadFrame:
             if options.get("columns"):
                 options = {**options, "columns": ["1", *options["columns"]]}
         self._objects = [labels, *columns]
-        self._texts = [
-            ["" if is_missing(cell) else name_of(cell) for cell in cells] for cells in self._objects
-        ]
-        header = [label.strip() for label in self._texts[0]]
+        header = [text_of(label).strip() for label in labels]
         self.inputs, warnings, self.readings = _native.read_frame(
-            name, header, self._texts[1:], dict(options), swaps_sides
+            name, header, columns, dict(options), swaps_sides, names
         )
         self.warnings = [warning.with_keywords() for warning in warnings]
 
-    def objects(self, names: list[str]) -> dict[str, Any]:
+    def objects(self, of_sources: bool) -> dict[str, Any]:
         """Each name's object, from the column or header with the most of the names that has it."""
-        by_name = (dict(zip(*cells)) for cells in zip(self._texts, self._objects))
+        names = [name for each in self.inputs for name in each.side(of_sources, sys.maxsize)]
         objects: dict[str, Any] = {}
-        for cells in sorted(by_name, key=lambda cells: -sum(map(cells.__contains__, names))):
+        for cells, _ in self._by_fit(names, sys.maxsize):
             objects = {**cells, **objects}
         return {name: objects.get(name, name) for name in names}
+
+    def plain_type(self, of_sources: bool) -> type | None:
+        """str or int, if the first rows show that the side is a column of nothing else."""
+        rows = 200
+        names = self.inputs[0].side(of_sources, rows // 20)
+        cells, column = self._by_fit(names, rows)[0]
+        is_long = len(column) > rows and len(names) > 0
+        return plain_type(column) if is_long and {*names} <= cells.keys() else None
+
+    def _by_fit(self, names: list[str], rows: int) -> list[tuple[dict[str, Any], list[Any]]]:
+        """Of two columns with the same names, the one that has them in their order is first."""
+
+        def fit(found: tuple[dict[str, Any], list[Any]]) -> tuple[int, int]:
+            return -sum(map(found[0].__contains__, names)), -sum(map(str.__eq__, found[0], names))
+
+        by_name = (({text_of(cell): cell for cell in each[:rows]}, each) for each in self._objects)
+        return sorted(by_name, key=fit)

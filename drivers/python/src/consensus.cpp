@@ -36,23 +36,44 @@ py::dict estimates_of(ExpectedAccuracy const& expected, std::optional<Accuracy> 
         scored);
 }
 
-/// A tuple for each of the pairs with these indices, with its elements as numbers.
-py::list described_rows(ConsensusReport const& report, detail::PairDescriber const& describer,
-                        std::span<std::size_t const> indices) {
-    py::list rows;
-    std::vector<std::string_view> proposers;
-    for (auto const i : indices) {
-        auto const& pair = report.result.pairs[i];
-        auto const rivals = describer.rivals_of({&i, 1}).front();
-        std::vector<std::string> entries(rivals.entries());
-        for (std::size_t entry = 0; entry < entries.size(); ++entry) {
-            describer.append_entry(entries[entry], rivals, entry);
+/// The columns for the pairs with these indices, with their elements as numbers.
+py::dict described_pairs(ConsensusReport const& report, detail::PairDescriber const& describer,
+                         std::span<std::size_t const> indices) {
+    constexpr std::size_t batch = 64;
+    auto const& result = report.result;
+    std::vector<py::object> proposers_of(result.coalitions.size());
+    py::list proposers(indices.size());
+    py::list rivals(indices.size());
+
+    detail::TextBuffer text;
+    for (std::size_t row = 0; row < indices.size();) {
+        for (auto const& found :
+             describer.rivals_of(indices.subspan(row, std::min(batch, indices.size() - row)))) {
+            auto const coalition = result.pairs[indices[row]].coalition;
+            auto& names = proposers_of[coalition];
+            if (!names) {
+                names = py::tuple(py::cast(describer.labels_of(coalition)));
+            }
+            proposers[row] = py::list(names);
+            py::list entries(found.entries());
+            for (std::size_t entry = 0; entry < found.entries(); ++entry) {
+                text.shrink_to(0);
+                describer.append_entry(text, found, entry);
+                entries[entry] = py::str(text.view().data(), text.size());
+            }
+            rivals[row++] = entries;
         }
-        describer.list_proposers(i, proposers);
-        rows.append(py::make_tuple(pair.source, pair.target, pair.probability, proposers.size(),
-                                   proposers, entries, pair.kept));
     }
-    return rows;
+    auto const column = [&]<class T>(T ConsensusPair::*field) {
+        Array<T> values(std::ssize(indices));
+        std::ranges::transform(indices, values.mutable_data(),
+                               [&](auto i) { return result.pairs[i].*field; });
+        return values;
+    };
+    return py::dict(
+        "source"_a = column(&ConsensusPair::source), "target"_a = column(&ConsensusPair::target),
+        "probability"_a = column(&ConsensusPair::probability), "proposers"_a = proposers,
+        "rivals"_a = rivals, "kept"_a = column(&ConsensusPair::kept));
 }
 
 py::dict consensus_answer(ConsensusReport const& report, bool all) {
@@ -72,9 +93,13 @@ py::dict consensus_answer(ConsensusReport const& report, bool all) {
         }
     }
     detail::PairDescriber const describe(report, {.threads = 1});
+    // The collector would go through the new lists again and again, and none of them is garbage.
+    int was_collecting = PyGC_Disable();
+    std::shared_ptr<int> const resume(
+        &was_collecting, [](int const* was) { (void)(*was != 0 && PyGC_Enable() != 0); });
     return py::dict("sources"_a = names_of(report.sources), "targets"_a = names_of(report.targets),
-                    "pairs"_a = described_rows(report, describe, shown),
-                    "queue"_a = described_rows(report, describe, result.queue),
+                    "pairs"_a = described_pairs(report, describe, shown),
+                    "queue"_a = described_pairs(report, describe, result.queue),
                     "kept"_a = estimates_of(result.kept, report.accuracy), "inputs"_a = inputs,
                     "agreement"_a = array_of<double>(result.agreement.values()),
                     "labels"_a = report.labels, "warnings"_a = report.warnings);
@@ -92,9 +117,9 @@ py::dict find_consensus(py::dict const& data, py::dict const& given) {
     add_verdicts(data["verdicts"], request.verdicts);
     io::read_labels(files.labels, {}, request.labels, warnings);
     for (auto const table : data["labels"]) {
-        using Texts = std::vector<std::string>;
-        auto [header, columns] = table.cast<std::pair<Texts, std::vector<Texts>>>();
-        io::add_labels({"labels", std::move(header), std::move(columns)}, {}, request.labels);
+        auto [header, columns] = table.cast<std::pair<std::vector<std::string>, py::list>>();
+        TextColumns const cells(columns);
+        io::add_labels({"labels", std::move(header), cells.texts()}, {}, request.labels);
     }
     io::check_output(files.queue,
                      std::vector<io::Path>(files.verdicts.begin(), files.verdicts.end()));

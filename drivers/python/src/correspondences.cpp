@@ -1,5 +1,8 @@
 #include "correspondences.hpp"
 
+#include <charconv>
+#include <cmath>
+
 #include <optional>
 #include <string>
 #include <tuple>
@@ -45,6 +48,46 @@ NamedInput input_from(py::dict const& input) {
 }
 
 }  // namespace
+
+TextColumns::TextColumns(py::list const& columns) {
+    for (auto const column : columns) {
+        auto const cells = column.cast<py::list>();
+        owners_.append(cells);
+        auto& texts = texts_.emplace_back();
+        texts.reserve(cells.size());
+        for (auto const cell : cells) {
+            texts.push_back(text_in(cell));
+        }
+    }
+}
+
+std::string_view TextColumns::text_in(py::handle cell) {
+    if (PyUnicode_CheckExact(cell.ptr())) {
+        py::ssize_t size = 0;
+        char const* const text = PyUnicode_AsUTF8AndSize(cell.ptr(), &size);
+        if (text == nullptr) {
+            throw py::error_already_set();
+        }
+        return {text, static_cast<std::size_t>(size)};
+    }
+    int overflow = 0;
+    auto const whole =
+        PyLong_CheckExact(cell.ptr()) ? PyLong_AsLongLongAndOverflow(cell.ptr(), &overflow) : 0;
+    bool const is_whole = PyLong_CheckExact(cell.ptr()) && overflow == 0;
+    // Between these bounds, Python spells a float without an exponent.
+    double const real = PyFloat_CheckExact(cell.ptr()) ? PyFloat_AS_DOUBLE(cell.ptr()) : 0;
+    bool const is_plain_real = std::abs(real) >= 1e-4 && std::abs(real) < 1e15;
+    if (is_whole || is_plain_real) {
+        auto& room = digits_.emplace_back();
+        return {room.data(),
+                (is_whole ? std::to_chars(room.begin(), room.end(), whole)
+                          : std::to_chars(room.begin(), room.end(), real, std::chars_format::fixed))
+                    .ptr};
+    }
+    py::str const spelt = spell_(cell);
+    owners_.append(spelt);
+    return spelt.cast<std::string_view>();
+}
 
 NamedProblem problem_from(py::dict const& data) {
     NamedProblem problem;

@@ -61,10 +61,10 @@ py::tuple side_graph_of_file(std::string const& path, bool is_source, py::dict c
 }
 
 py::tuple graph_of_edges(std::string name, std::vector<std::string> header,
-                         std::vector<std::vector<std::string>> columns) {
+                         py::list const& columns) {
     io::ReadingNotes notes;
-    auto graph =
-        io::edges_of_frame({std::move(name), std::move(header), std::move(columns)}, notes);
+    auto graph = io::edges_of_frame(
+        {std::move(name), std::move(header), TextColumns(columns).texts()}, notes);
     return py::make_tuple(std::move(graph), notes.warnings);
 }
 

@@ -18,11 +18,10 @@ namespace epitome::detail {
 /// tie depends on the order of the inputs.
 using Voter = std::uint32_t;
 
-struct Candidate {
-    std::array<Element, 2> ends;  ///< The source and the target.
-    std::uint32_t coalition;
-    std::uint32_t first_vote;
-};
+/// The source for side 0, and the target for side 1.
+[[nodiscard]] inline Element end_of(ConsensusPair const& pair, std::size_t side) {
+    return side == 0 ? pair.source : pair.target;
+}
 
 /// The voters for some pair, and no others. Most of the model is worked out once for each.
 struct Coalition {
@@ -45,26 +44,36 @@ struct Candidates {
     std::vector<std::size_t> voter_sizes;
     std::vector<std::optional<std::size_t>> declared_families;  ///< For each voter.
 
-    LargeVector<Candidate> pairs;   ///< By source and then by target.
-    std::vector<Verdict> verdicts;  ///< For each pair.
+    /// By source and then by target. Their probabilities are the latest estimates.
+    std::vector<ConsensusPair> pairs;
     std::vector<Coalition> coalitions;
     std::array<std::size_t, 2> elements = {};  ///< How many sources and targets there are.
 
+    /// One pair's after another, and where each pair's start. Both are empty if all votes are 0.
     LargeVector<Vote> all_votes;
+    LargeVector<std::uint32_t> first_votes;
 
     [[nodiscard]] std::size_t size() const { return pairs.size(); }
     [[nodiscard]] std::size_t voters() const { return voter_sizes.size(); }
 
-    /// In the order of the voters of the pair's coalition.
-    [[nodiscard]] std::span<Vote const> votes(std::size_t pair) const {
-        return {all_votes.data() + pairs[pair].first_vote, voters_of(pair).size()};
+    /// That of the i-th voter of the pair's coalition.
+    [[nodiscard]] Vote vote(std::size_t pair, std::size_t i) const {
+        return all_votes.empty() ? Vote{} : all_votes[first_votes[pair] + i];
     }
+
     [[nodiscard]] std::span<Voter const> voters_of(std::size_t pair) const {
         return coalitions[pairs[pair].coalition].voters;
     }
 
-    /// For each coalition, the sum of the values of its pairs.
-    [[nodiscard]] std::vector<double> by_coalition(std::span<double const> of_pairs) const;
+    /// For each coalition, the sum of `value_of(index)` over its pairs.
+    template <class ValueOf>
+    [[nodiscard]] std::vector<double> by_coalition(ValueOf const& value_of) const {
+        std::vector<double> sums(coalitions.size());
+        for (std::size_t pair = 0; pair < size(); ++pair) {
+            sums[pairs[pair].coalition] += value_of(pair);
+        }
+        return sums;
+    }
     /// For each voter, the sum of the values of the coalitions that it is in.
     [[nodiscard]] std::vector<double> by_voter(std::span<double const> of_coalitions) const;
 };

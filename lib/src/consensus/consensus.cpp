@@ -10,7 +10,6 @@
 #include "consensus/evidence.hpp"
 #include "consensus/learning.hpp"
 #include "consensus/selection.hpp"
-#include "core/huge_pages.hpp"
 #include "core/in_order.hpp"
 #include "core/parallel.hpp"
 
@@ -19,10 +18,10 @@ namespace {
 
 /// Turns what is known of the voters into the same for each input, copies included.
 void describe_inputs(detail::Candidates const& candidates, detail::Evidence const& evidence,
-                     std::span<double const> probabilities, Consensus& result) {
+                     std::span<double const> probabilities, double true_pairs, Consensus& result) {
     auto const& voters = candidates.voter_of_input;
-    auto const hits = candidates.by_voter(candidates.by_coalition(probabilities));
-    double const true_pairs = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
+    auto const hits = candidates.by_voter(
+        candidates.by_coalition([&](std::size_t pair) { return probabilities[pair]; }));
     std::vector<std::size_t> first_of_family(candidates.voters(), voters.size());
     result.agreement = Matrix<double>(voters.size(), voters.size());
     for (std::size_t k = 0; k < voters.size(); ++k) {
@@ -65,7 +64,7 @@ detail::LargeVector<double> probabilities_of(detail::Candidates const& candidate
     auto const estimate = [&](std::size_t first, std::size_t last, int) {
         std::vector<detail::Learner::Term> terms;
         for (auto pair = first; pair < last; ++pair) {
-            Verdict const verdict = candidates.verdicts[pair];
+            Verdict const verdict = candidates.pairs[pair].verdict;
             if (verdict == Verdict::yes || verdict == Verdict::no) {
                 result[pair] = verdict == Verdict::yes ? 1 : 0;
                 continue;
@@ -85,7 +84,7 @@ std::vector<std::size_t> open_pairs(detail::Candidates const& candidates, bool o
         one_to_one ? detail::rivals_of_confirmed(candidates) : std::vector<bool>(candidates.size());
     std::vector<std::size_t> open;
     for (std::size_t pair = 0; pair < candidates.size(); ++pair) {
-        if (candidates.verdicts[pair] == Verdict::none && !barred[pair]) {
+        if (candidates.pairs[pair].verdict == Verdict::none && !barred[pair]) {
             open.push_back(pair);
         }
     }
@@ -98,7 +97,7 @@ Consensus detail::consensus_of_lists(std::vector<NumberedPairs> inputs,
                                      std::array<std::size_t, 2> counts,
                                      ConsensusOptions const& options) {
     auto const& execution = options.execution;
-    Candidates const candidates(std::move(inputs), counts, options);
+    Candidates candidates(std::move(inputs), counts, options);
     auto const evidence = weigh_evidence(candidates, options);
     std::optional<Learner> learner;
     if (!evidence.features.empty()) {
@@ -106,29 +105,27 @@ Consensus detail::consensus_of_lists(std::vector<NumberedPairs> inputs,
     }
     auto const probabilities =
         probabilities_of(candidates, evidence, learner, stage_of(execution, 0.7, 0.8));
-    auto const selection =
-        select_pairs(candidates, probabilities, options.one_to_one, stage_of(execution, 0.8, 0.8));
-
+    double const true_pairs = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
     Consensus result;
+    auto const selection = select_pairs(candidates, probabilities, true_pairs, options.one_to_one,
+                                        stage_of(execution, 0.8, 0.8));
     result.kept = selection.accuracy;
     parallel_for(2, stage_of(execution, 0.8, 0.9), [&](std::size_t task, int) {
         if (task == 1) {
-            describe_inputs(candidates, evidence, probabilities, result);
+            describe_inputs(candidates, evidence, probabilities, true_pairs, result);
             list_proposers(candidates, result);
             return;
         }
-        reserve_large(result.pairs, candidates.size());
         for (std::size_t i = 0; i < candidates.size(); ++i) {
-            auto const& pair = candidates.pairs[i];
-            result.pairs.push_back({pair.ends[0], pair.ends[1], probabilities[i],
-                                    selection.kept[i] != 0, candidates.verdicts[i],
-                                    pair.coalition});
+            candidates.pairs[i].probability = probabilities[i];
+            candidates.pairs[i].kept = selection.kept[i] != 0;
         }
     });
     if (learner && options.review > 0) {
         result.queue = learner->queue(open_pairs(candidates, options.one_to_one), options.review,
                                       probabilities, result.kept.f1 / 2);
     }
+    result.pairs = std::move(candidates.pairs);
     return result;
 }
 

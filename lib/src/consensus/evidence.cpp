@@ -28,8 +28,7 @@ constexpr double per_best_recall = 3.6;
 constexpr double log_odds_in_doubt = -0.85;
 constexpr double weight_of_doubt = 40;
 
-LargeVector<double> first_guess(Candidates const& candidates, Kinship const& kinship,
-                                Execution const& execution) {
+void make_first_guess(Candidates& candidates, Kinship const& kinship, Execution const& execution) {
     std::vector<double> const sizes(candidates.voter_sizes.begin(), candidates.voter_sizes.end());
     std::vector<double> votes;
     std::vector<double> backing;
@@ -41,21 +40,20 @@ LargeVector<double> first_guess(Candidates const& candidates, Kinship const& kin
     parallel_for(2, execution, [&](std::size_t side, int) {
         most_votes[side].assign(candidates.elements[side], 0);
         for (auto const& pair : candidates.pairs) {
-            double& most = most_votes[side][pair.ends[side]];
+            double& most = most_votes[side][end_of(pair, side)];
             most = std::max(most, votes[pair.coalition]);
         }
     });
-    LargeVector<double> guesses(candidates.size());
     auto const guess = [&](std::size_t first, std::size_t last, int) {
-        for (auto pair = first; pair < last; ++pair) {
-            auto const& [ends, c, first_vote] = candidates.pairs[pair];
-            double const lead = votes[c] / std::max(most_votes[0][ends[0]], most_votes[1][ends[1]]);
-            guesses[pair] =
+        for (auto& pair : std::span(candidates.pairs).subspan(first, last - first)) {
+            auto const c = pair.coalition;
+            double const lead =
+                votes[c] / std::max(most_votes[0][pair.source], most_votes[1][pair.target]);
+            pair.probability =
                 votes[c] > 0 ? lone_guess + (surest_guess - lone_guess) * backing[c] * lead : 0;
         }
     };
-    for_each_chunk(guesses.size(), pairs_in_chunk, execution, guess);
-    return guesses;
+    for_each_chunk(candidates.size(), pairs_in_chunk, execution, guess);
 }
 
 /// The voters against the first guess. Half a pair is added, so that no rating is 0.
@@ -84,18 +82,20 @@ struct Contest {
 
 using Contests = std::array<LargeVector<Contest>, 2>;
 
-Contests contests_of(Candidates const& candidates, std::span<double const> guesses,
-                     Execution const& execution) {
+Contests contests_of(Candidates const& candidates, Execution const& execution) {
     Contests contests;
     parallel_for(2, execution, [&](std::size_t side, int) {
         contests[side].assign(candidates.elements[side], {});
-        for (std::size_t pair = 0; pair < guesses.size(); ++pair) {
-            auto& [best, runner_up, leaders] = contests[side][candidates.pairs[pair].ends[side]];
+        for (auto const& pair : candidates.pairs) {
+            constexpr std::ptrdiff_t ahead = 32;
+            __builtin_prefetch(&contests[side][end_of(
+                (&pair)[std::min(ahead, &candidates.pairs.back() - &pair)], side)]);
+            auto& [best, runner_up, leaders] = contests[side][end_of(pair, side)];
             // A mask, as no processor foresees which pair leads.
-            std::uint32_t const leads = -static_cast<std::uint32_t>(guesses[pair] > best);
-            leaders = (candidates.pairs[pair].coalition & leads) | (leaders & ~leads);
-            runner_up = std::max(runner_up, static_cast<float>(std::min(best, guesses[pair])));
-            best = std::max(best, guesses[pair]);
+            std::uint32_t const leads = -static_cast<std::uint32_t>(pair.probability > best);
+            leaders = (pair.coalition & leads) | (leaders & ~leads);
+            runner_up = std::max(runner_up, static_cast<float>(std::min(best, pair.probability)));
+            best = std::max(best, pair.probability);
         }
     });
     return contests;
@@ -114,28 +114,27 @@ struct Support {
 class Weigher {
 public:
     Weigher(Candidates const& candidates, Kinship const& kinship, Ratings const& ratings,
-            std::span<double const> guesses, Execution const& execution)
+            Execution const& execution)
         : candidates_(candidates),
           ratings_(ratings),
-          guesses_(guesses),
+
           novelties_(novelties(candidates, kinship, ratings.f1, execution)),
-          contests_(contests_of(candidates, guesses, execution)) {}
+          contests_(contests_of(candidates, execution)) {}
 
     [[nodiscard]] Support support_of(std::size_t pair) const {
-        auto const& [ends, coalition, first_vote] = candidates_.pairs[pair];
-        auto const& at_source = contests_[0][ends[0]];
-        auto const& at_target = contests_[1][ends[1]];
+        auto const& [source, target, guess, kept, verdict, coalition] = candidates_.pairs[pair];
+        auto const& at_source = contests_[0][source];
+        auto const& at_target = contests_[1][target];
         auto const& source_leaders = candidates_.coalitions[at_source.leaders];
         auto const& target_leaders = candidates_.coalitions[at_target.leaders];
         auto const voters = candidates_.voters_of(pair);
         Support support;
         for (std::size_t i = 0; i < voters.size(); ++i) {
             Voter const voter = voters[i];
-            auto const [rank, own_rivals] = candidates_.all_votes[first_vote + i];
+            auto const [rank, own_rivals] = candidates_.vote(pair, i);
             double const contradiction =
-                (at_source.best - guesses_[pair]) *
-                    static_cast<double>(!source_leaders.has(voter)) +
-                (at_target.best - guesses_[pair]) * static_cast<double>(!target_leaders.has(voter));
+                (at_source.best - guess) * static_cast<double>(!source_leaders.has(voter)) +
+                (at_target.best - guess) * static_cast<double>(!target_leaders.has(voter));
             double const weight =
                 novelties_[coalition][i] * ratings_.f1[voter] * (1 + confidence_spread * rank);
             support.whole += weight;
@@ -148,21 +147,23 @@ public:
     }
 
     void prefetch(std::size_t pair) const {
-        __builtin_prefetch(&contests_[1][candidates_.pairs[pair].ends[1]]);
+        __builtin_prefetch(&contests_[1][candidates_.pairs[pair].target]);
     }
 
     [[nodiscard]] std::vector<PairFeatures> features(double usual_support) const {
         std::array counts{std::vector<int>(contests_[0].size()),
                           std::vector<int>(contests_[1].size())};
         for (auto const& pair : candidates_.pairs) {
-            ++counts[0][pair.ends[0]];
-            ++counts[1][pair.ends[1]];
+            ++counts[0][pair.source];
+            ++counts[1][pair.target];
         }
         std::vector<PairFeatures> all(candidates_.size());
         for (std::size_t pair = 0; pair < all.size(); ++pair) {
-            auto const [source, target] = candidates_.pairs[pair].ends;
+            Element const source = candidates_.pairs[pair].source;
+            Element const target = candidates_.pairs[pair].target;
             auto const rival_in = [&](Contest const& at) {
-                return at.best == guesses_[pair] ? at.runner_up : static_cast<float>(at.best);
+                return at.best == candidates_.pairs[pair].probability ? at.runner_up
+                                                                      : static_cast<float>(at.best);
             };
             if (auto const sums = support_of(pair); sums.whole > 0) {
                 all[pair] = {
@@ -180,7 +181,7 @@ public:
 private:
     Candidates const& candidates_;
     Ratings const& ratings_;
-    std::span<double const> guesses_;
+
     std::vector<std::vector<double>> novelties_;
     Contests contests_;
 };
@@ -227,8 +228,7 @@ double dissent_among(Candidates const& candidates, std::span<Voter const> famili
 
 /// Gives `evidence`, which has the families, its odds and perhaps its features.
 void weigh_pairs(Candidates const& candidates, Weigher const& weigher, double true_pairs,
-                 std::span<double const> guesses, ConsensusOptions const& options,
-                 Evidence& evidence) {
+                 ConsensusOptions const& options, Evidence& evidence) {
     constexpr std::size_t ahead = 16;
     auto& log_odds = evidence.log_odds;
     log_odds.resize(candidates.size());
@@ -247,7 +247,10 @@ void weigh_pairs(Candidates const& candidates, Weigher const& weigher, double tr
     // Some pair has a guess of at least `lone_guess`, unless there is no vote at all.
     true_pairs = std::max(true_pairs, lone_guess);
     double const usual = std::max(
-        std::inner_product(guesses.begin(), guesses.end(), supports.begin(), 0.0) / true_pairs,
+        std::inner_product(
+            supports.begin(), supports.end(), candidates.pairs.begin(), 0.0, std::plus(),
+            [](double support, ConsensusPair const& pair) { return support * pair.probability; }) /
+            true_pairs,
         least_usual_support);
     double const doubt = agreement_of_families(candidates, evidence.agreement, evidence.families) *
                          dissent_among(candidates, evidence.families, supports, usual) /
@@ -264,7 +267,7 @@ void weigh_pairs(Candidates const& candidates, Weigher const& weigher, double tr
 
 }  // namespace
 
-Evidence weigh_evidence(Candidates const& candidates, ConsensusOptions const& options) {
+Evidence weigh_evidence(Candidates& candidates, ConsensusOptions const& options) {
     auto const execution = stage_of(options.execution, 0.4, 0.4);
     std::vector<double> sizes;
     sizes.reserve(candidates.coalitions.size());
@@ -273,9 +276,10 @@ Evidence weigh_evidence(Candidates const& candidates, ConsensusOptions const& op
     }
     auto agreement = overlaps(candidates, sizes, execution);
     auto const likeness = with_variants_as_copies(candidates, agreement);
-    auto const guesses = first_guess(candidates, kinship_by_pairs(candidates, likeness), execution);
+    make_first_guess(candidates, kinship_by_pairs(candidates, likeness), execution);
 
-    auto const true_pairs = candidates.by_coalition(guesses);
+    auto const true_pairs = candidates.by_coalition(
+        [&](std::size_t pair) { return candidates.pairs[pair].probability; });
     std::vector<double> false_pairs(sizes.size());
     std::ranges::transform(sizes, true_pairs, false_pairs.begin(), std::minus());
     Ratings const ratings(candidates, true_pairs);
@@ -283,8 +287,8 @@ Evidence weigh_evidence(Candidates const& candidates, ConsensusOptions const& op
         kinship_by_mistakes(candidates, likeness, overlaps(candidates, false_pairs, execution));
     Evidence evidence{
         .merits = ratings.f1, .families = kinship.families, .agreement = std::move(agreement)};
-    weigh_pairs(candidates, Weigher(candidates, kinship, ratings, guesses, execution),
-                ratings.true_pairs, guesses, options, evidence);
+    weigh_pairs(candidates, Weigher(candidates, kinship, ratings, execution), ratings.true_pairs,
+                options, evidence);
     return evidence;
 }
 

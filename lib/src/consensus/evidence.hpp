@@ -34,8 +34,8 @@ struct Evidence {
     Matrix<double> agreement;            ///< The overlaps of the voters' pairs.
 };
 
-[[nodiscard]] Evidence weigh_evidence(Candidates const& candidates,
-                                      ConsensusOptions const& options);
+/// Leaves the first guesses as the probabilities of the pairs.
+[[nodiscard]] Evidence weigh_evidence(Candidates& candidates, ConsensusOptions const& options);
 
 [[nodiscard]] inline double probability_of(double log_odds) {
     return 1 / (1 + std::exp(-log_odds));

@@ -140,16 +140,13 @@ void plan_questions(std::span<Question> questions, std::size_t count, Matrix<dou
 
 Learner::Learner(Candidates const& candidates, Evidence const& evidence)
     : candidates_(candidates), evidence_(evidence) {
-    std::vector<double> doubts;
-    doubts.reserve(candidates.size());
-    for (std::size_t pair = 0; pair < candidates.size(); ++pair) {
+    auto const doubts = candidates.by_coalition([&](std::size_t pair) {
         double const p = probability_of(evidence.log_odds[pair]);
-        doubts.push_back(candidates.votes(pair).empty() ? 0 : p * (1 - p));
-    }
+        return candidates.voters_of(pair).empty() ? 0 : p * (1 - p);
+    });
     std::size_t count = shared_terms;
     voter_terms_ = allot_terms(evidence.merits, most_voters_with_terms, 2, count);
-    coalition_terms_ =
-        allot_terms(candidates.by_coalition(doubts), most_coalitions_with_terms, 1, count);
+    coalition_terms_ = allot_terms(doubts, most_coalitions_with_terms, 1, count);
     coefficients_.resize(count);
     fit();
 }
@@ -170,12 +167,12 @@ void Learner::terms_of(std::size_t pair, std::vector<Term>& terms) const {
         terms.push_back({terms.size(), shared_prior * value});
     }
     // The scale keeps what is learnt from pairs of few votes from overturning those of many.
-    auto const votes = candidates_.votes(pair);
-    double const scale = 1 / std::sqrt(votes.size());
-    for (std::size_t i = 0; i < votes.size(); ++i) {
-        if (auto const index = voter_terms_[candidates_.voters_of(pair)[i]]) {
+    auto const voters = candidates_.voters_of(pair);
+    double const scale = 1 / std::sqrt(voters.size());
+    for (std::size_t i = 0; i < voters.size(); ++i) {
+        if (auto const index = voter_terms_[voters[i]]) {
             terms.push_back({*index, scale});
-            terms.push_back({*index + 1, scale * votes[i].rank});
+            terms.push_back({*index + 1, scale * candidates_.vote(pair, i).rank});
         }
     }
     if (auto const index = coalition_terms_[candidates_.pairs[pair].coalition]) {
@@ -192,9 +189,9 @@ void Learner::terms_of(std::size_t pair, std::vector<Term>& terms) const {
 void Learner::fit() {
     std::vector<Example> examples;
     for (std::size_t pair = 0; pair < candidates_.size(); ++pair) {
-        Verdict const verdict = candidates_.verdicts[pair];
+        Verdict const verdict = candidates_.pairs[pair].verdict;
         if ((verdict == Verdict::yes || verdict == Verdict::no) &&
-            !candidates_.votes(pair).empty()) {
+            !candidates_.voters_of(pair).empty()) {
             examples.push_back({{}, evidence_.log_odds[pair], verdict == Verdict::yes});
             terms_of(pair, examples.back().terms);
         }

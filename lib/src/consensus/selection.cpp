@@ -30,18 +30,18 @@ Flags matching_above(Candidates const& candidates, std::span<double const> proba
                                    {}};
     for (std::size_t pair = 0; pair < candidates.size(); ++pair) {
         if (probabilities[pair] > cut && !barred[pair]) {
-            auto const [source, target] = candidates.pairs[pair].ends;
             auto const gain = std::ceil((probabilities[pair] - cut) * gain_scale);
-            graph.edges.push_back(graph.edge(target, static_cast<Gain>(gain)));
-            ++graph.starts[source + 1];
+            graph.edges.push_back(
+                graph.edge(candidates.pairs[pair].target, static_cast<Gain>(gain)));
+            ++graph.starts[candidates.pairs[pair].source + 1];
         }
     }
     std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
     auto const lots = auction(graph, execution);
     Flags kept(candidates.size());
     for (std::size_t pair = 0; pair < kept.size(); ++pair) {
-        auto const [source, target] = candidates.pairs[pair].ends;
-        kept[pair] = lots[target].holder == source ? 1 : 0;
+        kept[pair] =
+            lots[candidates.pairs[pair].target].holder == candidates.pairs[pair].source ? 1 : 0;
     }
     return kept;
 }
@@ -61,30 +61,30 @@ std::vector<bool> rivals_of_confirmed(Candidates const& candidates) {
     for (int const side : {0, 1}) {
         std::vector<bool> taken(candidates.elements[side]);
         for (std::size_t i = 0; i < barred.size(); ++i) {
-            if (candidates.verdicts[i] != Verdict::yes) {
+            if (candidates.pairs[i].verdict != Verdict::yes) {
                 continue;
             }
             auto const& pair = candidates.pairs[i];
-            if (taken[pair.ends[side]]) {
+            if (taken[end_of(pair, side)]) {
                 throw InputError(fmt::format("two pairs of the {} {} have the verdict yes, which ",
-                                             side == 0 ? "source" : "target", pair.ends[side]) +
+                                             side == 0 ? "source" : "target", end_of(pair, side)) +
                                  mention("one-to-one") + " forbids");
             }
-            taken[pair.ends[side]] = true;
+            taken[end_of(pair, side)] = true;
         }
         for (std::size_t i = 0; i < barred.size(); ++i) {
             auto const& pair = candidates.pairs[i];
-            barred[i] =
-                barred[i] || (taken[pair.ends[side]] && candidates.verdicts[i] != Verdict::yes);
+            barred[i] = barred[i] ||
+                        (taken[end_of(pair, side)] && candidates.pairs[i].verdict != Verdict::yes);
         }
     }
     return barred;
 }
 
 KeptPairs select_pairs(Candidates const& candidates, std::span<double const> probabilities,
-                       bool one_to_one, Execution const& execution) {
+                       double true_pairs, bool one_to_one, Execution const& execution) {
     auto const barred = one_to_one ? rivals_of_confirmed(candidates) : std::vector<bool>();
-    double const true_pairs = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
+
     auto const best_above = [&](double cut) {
         auto kept = one_to_one ? matching_above(candidates, probabilities, barred, cut, execution)
                                : pairs_above(probabilities, cut);

@@ -28,9 +28,9 @@ struct KeptPairs {
     ExpectedAccuracy accuracy;
 };
 
-/// It holds every pair with a `yes`.
+/// It holds every pair with a `yes`. `true_pairs` is the sum of the probabilities.
 [[nodiscard]] KeptPairs select_pairs(Candidates const& candidates,
-                                     std::span<double const> probabilities, bool one_to_one,
-                                     Execution const& execution);
+                                     std::span<double const> probabilities, double true_pairs,
+                                     bool one_to_one, Execution const& execution);
 
 }  // namespace epitome::detail

@@ -2,12 +2,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <compare>
 #include <cstddef>
 #include <vector>
 
-#include "core/key_sort.hpp"
 #include "core/large_vector.hpp"
 #include "correspondence/listed_inputs.hpp"
 
@@ -22,21 +20,20 @@ struct Vote {
     auto operator<=>(Vote const&) const = default;
 };
 
-/// An input's pairs, by source and then by target. Each key is a `key_of_pair`, and each value
-/// holds a `Vote`.
-using VoterPairs = LargeVector<Keyed>;
+/// An input's distinct pairs, by source and then by target.
+struct VoterPairs {
+    std::vector<Element> sources;
+    std::vector<Element> targets;
+    LargeVector<Vote> votes =
+        {};  ///< Empty if all are 0, as in a one-to-one list without confidences.
 
-[[nodiscard]] inline std::array<Element, 2> ends_in(Keyed pair) {
-    return {static_cast<Element>(pair.key >> 32), static_cast<Element>(pair.key)};
-}
+    [[nodiscard]] std::size_t size() const { return sources.size(); }
+    [[nodiscard]] Vote vote(std::size_t i) const { return votes.empty() ? Vote{} : votes[i]; }
+};
 
-[[nodiscard]] inline Vote vote_in(Keyed pair) {
-    return std::bit_cast<Vote>(pair.value);
-}
-
-/// `targets` says how many there are. No confidence may be NaN.
+/// `counts` are those of the sources and the targets. No confidence may be NaN.
 [[nodiscard]] std::vector<VoterPairs> votes_of_inputs(std::vector<NumberedPairs> inputs,
-                                                      std::size_t targets,
+                                                      std::array<std::size_t, 2> counts,
                                                       Execution const& execution);
 
 }  // namespace epitome::detail

@@ -6,27 +6,25 @@
 
 #include <fmt/format.h>
 
+#include "correspondence/inverse.hpp"
+
 namespace epitome {
 namespace {
 
 /// Returns how many sources are matched.
 std::size_t check_one_to_one(CorrespondenceView input, std::size_t targets, std::size_t index) {
-    std::vector<bool> taken(targets);
-    std::size_t matched = 0;
+    std::uint32_t greatest = 0;  // With 1 added, so that `unmatched` is the least.
+    std::uint32_t matched = 0;
     for (Element const image : input) {
-        if (image == unmatched) {
-            continue;
-        }
-        auto const target = static_cast<std::size_t>(image);
-        if (target >= targets) {
-            throw InputError(fmt::format("input {} has the image {}, but there are {} targets",
-                                         index + 1, image, targets));
-        }
-        if (taken[target]) {
-            throw InputError(fmt::format("input {} has the image {} twice", index + 1, image));
-        }
-        taken[target] = true;
-        ++matched;
+        greatest = std::max(greatest, static_cast<std::uint32_t>(image) + 1);
+        matched += image != unmatched ? 1 : 0;
+    }
+    if (greatest > targets) {
+        throw InputError(fmt::format("input {} has the image {}, but there are {} targets",
+                                     index + 1, static_cast<Element>(greatest - 1), targets));
+    }
+    if (auto const twin = detail::repeated_image(input)) {
+        throw InputError(fmt::format("input {} has the image {} twice", index + 1, *twin));
     }
     return matched;
 }

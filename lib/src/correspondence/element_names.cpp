@@ -10,6 +10,7 @@
 
 #include "core/huge_pages.hpp"
 #include "core/key_sort.hpp"
+#include "core/text_buffer.hpp"
 #include "correspondence/name_order.hpp"
 
 namespace epitome {
@@ -89,26 +90,33 @@ ElementNames::ElementNames(std::vector<std::string> const& names) {
     *this = ElementNames(std::vector<std::string_view>(names.begin(), names.end()), elements);
 }
 
-ElementNames::ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements)
-    : size_(names.size()), values_(values_of_names(names)) {
+ElementNames::ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements,
+                           std::string_view stem)
+    : size_(names.size()), values_(values_of_names(names.first(stem.empty() ? size_ : 0))) {
     elements.resize(size_);
     if (names.empty()) {
         return;
     }
-    auto const order =
-        values_.empty() ? detail::order_by_bytes(names) : sort_by_value(names, values_);
-    reserve_large(text_, std::transform_reduce(names.begin(), names.end(), std::size_t{0},
-                                               std::plus(), std::ranges::size));
+    auto const shared = values_.empty() ? detail::stem_of(names) : "";
+    stem_ = std::string(stem).append(shared);
+    auto const order = values_.empty() ? detail::order_by_bytes(names, shared.size())
+                                       : sort_by_value(names, values_);
+    auto const bytes = std::transform_reduce(names.begin(), names.end(), std::size_t{0},
+                                             std::plus(), std::ranges::size) -
+                       size_ * shared.size();
+    reserve_large(text_, bytes);
+    text_.resize(bytes);
     reserve_large(starts_, size_ + 1);
     starts_.push_back(0);
     constexpr std::size_t ahead = 16;
+    char* end = text_.data();
     for (std::size_t i = 0; i < size_; ++i) {
         if (i + 2 * ahead < size_) {
             __builtin_prefetch(&names[order[i + 2 * ahead]]);
             __builtin_prefetch(names[order[i + ahead]].data());
         }
-        text_ += names[order[i]];
-        starts_.push_back(text_.size());
+        end = detail::copy_text(names[order[i]].substr(shared.size()), end);
+        starts_.push_back(end - text_.data());
         elements[order[i]] = static_cast<Element>(i);
     }
     if (are_consecutive(*this)) {
@@ -124,7 +132,8 @@ ElementNames ElementNames::counted_from(std::int64_t first, std::size_t count) {
 }
 
 std::string ElementNames::operator[](Element element) const {
-    return are_counted() ? std::to_string(first_ + element) : std::string(view(element));
+    return are_counted() ? std::to_string(first_ + element)
+                         : std::string(stem_).append(ending(element));
 }
 
 Element ElementNames::find(std::string_view name) const {
@@ -132,6 +141,10 @@ Element ElementNames::find(std::string_view name) const {
         auto const whole = whole_number(name);
         return whole ? find(*whole) : unmatched;
     }
+    if (!name.starts_with(stem_)) {
+        return unmatched;
+    }
+    name.remove_prefix(stem_.size());
     Element first = 0;
     auto last = static_cast<Element>(size_);
     if (are_numbers()) {
@@ -140,13 +153,13 @@ Element ElementNames::find(std::string_view name) const {
         last = static_cast<Element>(equal.end() - values_.begin());
     }
     for (Element end = last; first < end;) {
-        if (Element const middle = std::midpoint(first, end); view(middle) < name) {
+        if (Element const middle = std::midpoint(first, end); ending(middle) < name) {
             first = middle + 1;
         } else {
             end = middle;
         }
     }
-    return first < last && view(first) == name ? first : unmatched;
+    return first < last && ending(first) == name ? first : unmatched;
 }
 
 Element ElementNames::find(std::int64_t number) const {
@@ -160,11 +173,14 @@ Element ElementNames::find(std::int64_t number) const {
 std::vector<Element> ElementNames::found_in(ElementNames const& other) const {
     std::vector<Element> found(size_, unmatched);
     if (!are_numbers() && !other.are_numbers()) {  // Both are in the order of their bytes.
-        bool const are_apart = view(static_cast<Element>(size_ - 1)) < other.view(0) ||
-                               other.view(static_cast<Element>(other.size_ - 1)) < view(0);
+        bool const are_apart = !stem_.starts_with(other.stem_) && !other.stem_.starts_with(stem_);
+        auto own = stem_;
+        auto others = other.stem_;
         for (Element i = 0, j = 0;
              !are_apart && std::cmp_less(i, size_) && std::cmp_less(j, other.size_);) {
-            int const order = view(i).compare(other.view(j));
+            int const order =
+                own.replace(stem_.size(), own.npos, ending(i))
+                    .compare(others.replace(other.stem_.size(), others.npos, other.ending(j)));
             found[i] = order == 0 ? j : unmatched;
             i += order <= 0 ? 1 : 0;
             j += order >= 0 ? 1 : 0;
@@ -172,7 +188,7 @@ std::vector<Element> ElementNames::found_in(ElementNames const& other) const {
         return found;
     }
     for (Element i = 0; std::cmp_less(i, size_); ++i) {
-        found[i] = are_counted() ? other.find(first_ + i) : other.find(view(i));
+        found[i] = are_counted() ? other.find(first_ + i) : other.find((*this)[i]);
     }
     return found;
 }
@@ -182,7 +198,7 @@ double ElementNames::value(Element element) const {
 }
 
 std::optional<std::int64_t> ElementNames::number(Element element) const {
-    return are_counted() ? first_ + element : whole_number(view(element));
+    return are_counted() ? first_ + element : whole_number((*this)[element]);
 }
 
 }  // namespace epitome

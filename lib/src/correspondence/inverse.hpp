@@ -24,16 +24,22 @@ namespace epitome::detail {
 /// An image that two sources have, if there is one. Negative numbers are no images.
 [[nodiscard]] inline std::optional<Element> repeated_image(CorrespondenceView images) {
     constexpr std::size_t most_bits_per_image = 64;
-    std::int64_t const largest = images.empty() ? 0 : std::max(std::ranges::max(images), 0);
+    Element largest = 0;
+    for (Element const image : images) {
+        largest = std::max(largest, image);
+    }
     if (std::cmp_greater(largest, most_bits_per_image * images.size())) {
         Correspondence sorted(images.begin(), images.end());
         std::ranges::sort(sorted);
         auto const twin = std::adjacent_find(std::ranges::lower_bound(sorted, 0), sorted.end());
         return twin == sorted.end() ? std::nullopt : std::optional(*twin);
     }
-    std::vector<char> is_taken(largest + 1);
+    // Negative numbers take no bit and no branch.
+    std::vector<std::uint64_t> taken(largest / 64 + 1);
     for (Element const image : images) {
-        if (image >= 0 && std::exchange(is_taken[image], 1) != 0) {
+        auto const bit = static_cast<std::uint64_t>(image >= 0) << (image & 63);
+        auto& word = taken[(image & ~(image >> 31)) >> 6];
+        if ((std::exchange(word, word | bit) & bit) != 0) {
             return image;
         }
     }

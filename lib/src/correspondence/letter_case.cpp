@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <array>
 
 #include "core/large_vector.hpp"
 #include "core/text.hpp"
@@ -18,10 +19,19 @@ namespace {
 std::vector<Element> first_spellings(ElementNames const& names) {
     constexpr std::uint8_t case_bit = 0x20;
     constexpr Element ahead = 16;
+    std::array<bool, 256> occurs = {};
+    for (unsigned char const byte : names.all_endings()) {
+        occurs[byte] = true;
+    }
+    if (std::ranges::none_of(
+            std::string_view("abcdefghijklmnopqrstuvwxyz"),
+            [&](unsigned char letter) { return occurs[letter] && occurs[letter ^ case_bit]; })) {
+        return {};
+    }
     auto const count = static_cast<Element>(names.size());
     std::vector<std::uint32_t> hashes(count);
     for (Element i = 0; i < count; ++i) {
-        hashes[i] = hash_of_name(names.view(i), case_bit);
+        hashes[i] = hash_of_name(names.ending(i), case_bit);
     }
     LargeVector<Element> slots(std::bit_ceil(4 * names.size()), unmatched);
     auto const mask = slots.size() - 1;
@@ -31,7 +41,7 @@ std::vector<Element> first_spellings(ElementNames const& names) {
         __builtin_prefetch(&slots[hashes[i + std::min(ahead, count - 1 - i)] & mask]);
         auto const is_twin = [&](Element other) {
             return hashes[other] == hashes[i] &&
-                   lower_case(names.view(other)) == lower_case(names.view(i));
+                   lower_case(names.ending(other)) == lower_case(names.ending(i));
         };
         auto at = hashes[i] & mask;
         while (slots[at] != unmatched && !is_twin(slots[at])) {
@@ -96,9 +106,8 @@ std::optional<Message> warning_of_letter_case(ListedInputs const& inputs, std::s
     return fmt::format(
         "{} in {} and {} in {} differ only in letter case, and count as two {}s{}. If they are "
         "one, spell them alike",
-        ending_of(names.view(other.element)), origins[other.input].name,
-        ending_of(names.view(last.element)), origins[last.input].name,
-        side == 0 ? "source" : "target",
+        ending_of(names[other.element]), origins[other.input].name, ending_of(names[last.element]),
+        origins[last.input].name, side == 0 ? "source" : "target",
         count > 1 ? fmt::format(" ({} such names in all)", count) : "");
 }
 

@@ -5,66 +5,92 @@
 #include <limits>
 #include <mutex>
 
+#include "core/short_number.hpp"
+#include "core/text_buffer.hpp"
 #include "correspondence/name_hash.hpp"
+#include "correspondence/name_order.hpp"
 #include "epitome/core/random.hpp"
 
 namespace epitome::detail {
 namespace {
 
-/// `a == b`, without a call for so few bytes.
-inline bool are_one_name(std::string_view a, std::string_view b) {
-    constexpr std::size_t step = sizeof(std::uint64_t);
-    if (a.size() != b.size()) {
-        return false;
-    }
-    if (a.size() < step) {
-        return std::ranges::mismatch(a, b).in1 == a.end();
-    }
-    auto const difference_at = [&](std::size_t at) {
-        return word_at(a.data() + at) ^ word_at(b.data() + at);
-    };
-    auto difference = difference_at(a.size() - step);
-    for (std::size_t at = 0; at + step < a.size() && difference == 0; at += step) {
-        difference = difference_at(at);
-    }
-    return difference == 0;
-}
+constexpr std::size_t names_in_batch = 2048;
+constexpr std::size_t slots_in_line = 8;
+constexpr std::size_t bytes_a_place = 4;
 
-/// What the names begin with, but for digits at its end, which a sorted list may share by chance.
-std::string_view stem_of(std::span<std::string_view const> names) {
-    auto stem = names.front();
-    for (auto const name : names) {
-        stem = {stem.begin(), std::ranges::mismatch(stem, name).in1};
+/// The two top bits of a key say whether it is a hash, and if so, whether of the stem too.
+constexpr std::uint32_t hashed_key = 1U << 31;
+constexpr std::uint32_t stemless_key = 3U << 30;
+
+/// The number that a 1 and then `digits` spell, or 0 unless they are at most nine digits.
+inline std::uint32_t key_of_digits(std::string_view digits) {
+    static constexpr std::array<std::uint32_t, 9> powers = {
+        1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+    auto const size = digits.size();
+    auto [word, sign] = short_cell(digits);
+    if ((((word + (0x7F - 9) * each_byte) | word) & 0x80 * each_byte) != 0 || sign < 0) {
+        std::uint32_t key = size <= powers.size() ? 1 : 0;
+        for (std::size_t i = 0; i < size && key != 0; ++i) {
+            key = digits[i] >= '0' && digits[i] <= '9' ? 10 * key + (digits[i] - '0') : 0;
+        }
+        return key;
     }
-    return stem.substr(0, stem.find_last_not_of("0123456789") + 1);
+    // Neighbours are joined into numbers of two digits, then four, then eight.
+    word = (word * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+    word = (word * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
+    return powers[size] + static_cast<std::uint32_t>(word * (10'000ULL << 32 | 1) >> 32);
 }
 
 }  // namespace
 
-inline NameCollector::Slot NameCollector::key_of(std::string_view name) const {
-    constexpr std::size_t bytes_in_word = 8;
-    constexpr std::size_t bytes_in_slot = 11;
-    if (name.size() < stem_.size() || name.size() > stem_.size() + bytes_in_slot ||
-        !are_one_name({name.data(), stem_.size()}, stem_)) {
-        return {hash_of_name(name), Slot::hashed, unmatched};
+[[gnu::always_inline]] inline std::uint32_t NameCollector::key_of(std::string_view name) const {
+    if (!starts_with(name, stem_)) {
+        return hash_of_name(name) | stemless_key;
     }
-    Slot key{0, static_cast<std::uint32_t>(name.size() - stem_.size() + 1) << 24, unmatched};
-    if (name.size() < bytes_in_word) {
-        for (unsigned char const byte : name) {
-            key.word = key.word << 8 | byte;
-        }
-        return key;
-    }
-    auto const* const bytes = reinterpret_cast<unsigned char const*>(name.data()) + name.size() -
-                              std::min(name.size(), bytes_in_slot);
-    key.word = word_at(name.data() + name.size() - bytes_in_word);
-    key.rest |= bytes[0] | bytes[1] << 8 | bytes[2] << 16;
-    return key;
+    name.remove_prefix(stem_.size());
+    auto const key = key_of_digits(name);
+    return key != 0 ? key : hash_of_name(name) >> 2 | hashed_key;
 }
 
-/// The first slot of a cache line.
-inline std::size_t NameCollector::home_of(Slot key) const {
-    return mix_bits(key.word + key.rest * golden_gamma) & (slots_.size() - slots_in_line);
+/// The golden ratio spreads consecutive numbers so evenly that hardly two of them meet.
+inline std::size_t NameCollector::home_of(std::uint32_t key) const {
+    return std::uint64_t{key * 0x9E3779B9U} * slots_.size() >> 32;
+}
+
+/// The first slot on the key's way that is free or `is_wanted`. The way goes through a cache line
+/// and then leaps, as numbers with a common factor may crowd round a few homes.
+template <class Test>
+inline std::size_t NameCollector::slot_for(std::uint32_t key, Test const& is_wanted) const {
+    auto const home = home_of(key);
+    auto at = home;
+    for (std::size_t step = 1; slots_[at].key != 0 && !is_wanted(slots_[at]); ++step) {
+        auto const leaps = step < slots_in_line ? 0 : step / slots_in_line * (mix_bits(key) | 1);
+        at = ((home + leaps * slots_in_line) ^ step % slots_in_line) & (slots_.size() - 1);
+    }
+    return at;
+}
+
+inline char const* NameCollector::address_of(std::uint32_t place) const {
+    auto const block = std::bit_width(place | 1) - 1;
+    return blocks_[block].data() + (place ^ 1U << block) * bytes_a_place;
+}
+
+inline NameCollector::Entry NameCollector::entry_at(std::uint32_t place) const {
+    char const* const end = address_of(place);
+    Trailer trailer{};
+    std::memcpy(&trailer, end, sizeof trailer);
+    return {{end - trailer.size, trailer.size}, trailer.has_stem != 0, trailer.number};
+}
+
+inline std::string_view NameCollector::text_of(std::string_view name, std::uint32_t key) const {
+    name.remove_prefix(key >= stemless_key ? 0 : stem_.size());
+    return name;
+}
+
+void NameCollector::reserve(std::size_t names) {
+    std::scoped_lock const lock(mutex_);
+    make_room(names - std::min(names, size()));
 }
 
 Element NameCollector::add(std::string_view name) {
@@ -75,14 +101,27 @@ Element NameCollector::add(std::string_view name) {
 }
 
 void NameCollector::add(std::span<std::string_view const> names, std::span<Element> numbers) {
-    if (names.empty()) {
-        return;
+    for (std::size_t first = 0; first < names.size(); first += names_in_batch) {
+        auto const count = std::min(names_in_batch, names.size() - first);
+        add_batch(names.subspan(first, count), numbers.subspan(first, count));
     }
-    std::call_once(has_stem_, [&] { stem_ = stem_of(names); });
-    LargeVector<Slot> keys(names.size());
-    std::ranges::transform(names, keys.begin(), [&](auto name) { return key_of(name); });
-    find(names, keys, numbers);
-    if (auto const new_names = std::ranges::count(numbers, unmatched); new_names > 0) {
+}
+
+void NameCollector::add_batch(std::span<std::string_view const> names, std::span<Element> numbers) {
+    std::call_once(has_stem_, [&] {
+        // A sorted list may share the digits at the stem's end by chance. Numbers have no stem.
+        auto const stem = names[0].find_first_of("0123456789-.") == 0 ? "" : stem_of(names);
+        stem_ = stem.substr(0, stem.find_last_not_of("0123456789") + 1);
+    });
+    std::array<std::uint32_t, names_in_batch> keys;
+    std::shared_lock reading(mutex_);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        keys[i] = key_of(names[i]);
+        __builtin_prefetch(&slots_[home_of(keys[i])], 0, 2);
+    }
+    auto const new_names = find(names, keys, numbers);
+    reading.unlock();
+    if (new_names > 0) {
         std::scoped_lock const lock(mutex_);
         make_room(new_names);
         for (std::size_t i = 0; i < names.size(); ++i) {
@@ -91,23 +130,33 @@ void NameCollector::add(std::span<std::string_view const> names, std::span<Eleme
     }
 }
 
-std::string_view NameCollector::name_of(Element number) const {
-    std::shared_lock const lock(mutex_);
-    return names_[number].view();
+std::string_view NameCollector::name_of(Element number) {
+    std::scoped_lock const lock(mutex_);
+    return whole_name(number);
+}
+
+std::string_view NameCollector::whole_name(std::size_t number) {
+    if (auto const entry = entry_at(places_[number]); entry.has_stem && !stem_.empty()) {
+        places_[number] = store(std::string(stem_).append(entry.text), false, number);
+    }
+    return entry_at(places_[number]).text;
 }
 
 std::pair<ElementNames, std::vector<Element>> NameCollector::sorted(
-    std::span<std::uint8_t const> is_used) const {
+    std::span<std::uint8_t const> is_used) {
     auto const counts = [&](std::size_t number) { return is_used.empty() || is_used[number] != 0; };
     LargeVector<std::string_view> used;
+    auto const stem = have_all_stem_ ? std::string_view(stem_) : "";
     used.reserve(size());
     for (std::size_t number = 0; number < size(); ++number) {
         if (counts(number)) {
-            used.push_back(names_[number].view());
+            auto const entry = entry_at(places_[number]);
+            used.push_back(have_all_stem_ ? entry.text.substr(entry.has_stem ? 0 : stem.size())
+                                          : whole_name(number));
         }
     }
     std::vector<Element> final_numbers;
-    ElementNames names(used, final_numbers);
+    ElementNames names(used, final_numbers, stem);
     final_numbers.resize(size());
     for (auto number = size(), place = used.size(); number-- > 0;) {
         final_numbers[number] = counts(number) ? final_numbers[--place] : unmatched;
@@ -115,82 +164,74 @@ std::pair<ElementNames, std::vector<Element>> NameCollector::sorted(
     return {std::move(names), std::move(final_numbers)};
 }
 
-/// Gives `unmatched` to each new name, and to the rare one whose hash another name has too. A round
-/// looks at one cache line for each name that is still open, with no branch that could go wrong.
-void NameCollector::find(std::span<std::string_view const> names, std::span<Slot const> keys,
-                         std::span<Element> numbers) const {
-    constexpr std::size_t lead = 64;
-    struct Search {
-        std::size_t name;
-        std::size_t line;
-    };
-    LargeVector<Search> open(keys.size());
-    std::shared_lock const lock(mutex_);
+/// Gives `unmatched` to each new name, and to the rare one whose hash another name has too. Returns
+/// how many these are.
+std::size_t NameCollector::find(std::span<std::string_view const> names,
+                                std::span<std::uint32_t const> keys,
+                                std::span<Element> numbers) const {
     std::span const slots = slots_;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        open[i] = {i, home_of(keys[i])};
-    }
-    for (std::size_t count = open.size(), left = 0; count > 0; count = std::exchange(left, 0)) {
-        for (std::size_t k = 0; k < std::min(lead, count); ++k) {
-            __builtin_prefetch(&slots[open[k].line]);
-        }
-        for (std::size_t k = 0; k < count; ++k) {
-            __builtin_prefetch(&slots[open[std::min(k + lead, count - 1)].line]);
-            auto const [name, line] = open[k];
-            Element found = unmatched;
-            for (auto const& slot : slots.subspan(line).first<slots_in_line>()) {
-                bool const is_same =
-                    ((slot.word ^ keys[name].word) | (slot.rest ^ keys[name].rest)) == 0;
-                found = std::max(found, slot.number | (static_cast<Element>(is_same) - 1));
-            }
-            numbers[name] = found;
-            open[left] = {name, (line + slots_in_line) & (slots.size() - 1)};
-            left += static_cast<std::size_t>(found == unmatched) &
-                    static_cast<std::size_t>(slots[line + slots_in_line - 1].rest != Slot::free);
-        }
-    }
-    std::vector<std::size_t> hashed;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (keys[i].rest == Slot::hashed && numbers[i] != unmatched) {
-            hashed.push_back(i);
-            __builtin_prefetch(&names_[numbers[i]]);
-        }
-    }
-    for (std::size_t k = 0; k < hashed.size(); ++k) {
-        auto const later = names_[numbers[hashed[std::min(k + lead, hashed.size() - 1)]]].view();
-        __builtin_prefetch(later.data());
-        __builtin_prefetch(later.data() + later.size());
-        if (auto const i = hashed[k]; !are_one_name(names_[numbers[i]].view(), names[i])) {
+    std::array<std::uint16_t, names_in_batch> hashed;
+    std::size_t hashed_count = 0;
+    std::size_t missing = 0;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        auto const at = slot_for(keys[i], [&](Slot slot) { return slot.key == keys[i]; });
+        numbers[i] = static_cast<Element>(slots[at].value);
+        if (slots[at].key == 0) {
             numbers[i] = unmatched;
+            ++missing;
+        } else if (keys[i] >= hashed_key) {
+            hashed[hashed_count++] = static_cast<std::uint16_t>(i);
+            char const* const end = address_of(slots[at].value);
+            __builtin_prefetch(end + sizeof(Trailer) - 1, 0, 2);
+            __builtin_prefetch(end - text_of(names[i], keys[i]).size(), 0, 2);
         }
     }
+    for (auto const i : std::span(hashed).first(hashed_count)) {
+        auto const known = entry_at(static_cast<std::uint32_t>(numbers[i]));
+        auto const text = text_of(names[i], keys[i]);
+        bool const is_same = known.text.size() == text.size() && starts_with(known.text, text);
+        numbers[i] = is_same ? known.number : unmatched;
+        missing += is_same ? 0 : 1;
+    }
+    return missing;
 }
 
-Element NameCollector::insert(std::string_view name, Slot key) {
-    auto at = home_of(key);
-    for (; slots_[at].rest != Slot::free; at = (at + 1) & (slots_.size() - 1)) {
-        if (auto const slot = slots_[at];
-            slot.word == key.word && slot.rest == key.rest &&
-            (key.rest != Slot::hashed || names_[slot.number].view() == name)) {
-            return slot.number;
-        }
+Element NameCollector::insert(std::string_view name, std::uint32_t key) {
+    auto const at = slot_for(key, [&](Slot slot) {
+        return slot.key == key &&
+               (key < hashed_key || entry_at(slot.value).text == text_of(name, key));
+    });
+    if (auto const slot = slots_[at]; slot.key != 0) {
+        return key < hashed_key ? static_cast<Element>(slot.value) : entry_at(slot.value).number;
     }
-    if (std::max(size(), name.size()) >= std::numeric_limits<Element>::max()) {
-        throw InputError("a side has at most 2,147,483,647 elements, and a name as many bytes");
+    auto const number = static_cast<std::uint32_t>(size());
+    have_all_stem_ = have_all_stem_ && key < stemless_key;
+    places_.push_back(store(text_of(name, key), key < stemless_key, number));
+    slots_[at] = {key, key < hashed_key ? number : places_.back()};
+    return static_cast<Element>(number);
+}
+
+/// Returns the place of the new entry.
+std::uint32_t NameCollector::store(std::string_view text, bool has_stem, std::size_t number) {
+    constexpr std::size_t trailer_places = sizeof(Trailer) / bytes_a_place;
+    auto const text_places = (text.size() + bytes_a_place - 1) / bytes_a_place;
+    while (std::bit_floor(free_place_ + text_places + trailer_places) > free_place_) {
+        free_place_ = 2 * std::bit_floor(free_place_);
     }
-    if (blocks_.empty() || blocks_.back().size() + name.size() > blocks_.back().capacity()) {
-        constexpr std::size_t smallest_block = 4096;
-        auto const bytes = blocks_.empty() ? smallest_block : 2 * blocks_.back().capacity();
-        blocks_.emplace_back().reserve(std::max(bytes, name.size()));
+    auto const place = free_place_ + text_places;
+    if (std::max(place, 2 * text.size()) > std::numeric_limits<std::uint32_t>::max()) {
+        throw InputError("the names of one side may take 16 GB together, and one of them 2 GB");
     }
-    auto& block = blocks_.back();
-    block.resize(block.size() + name.size());
-    char* const text = block.data() + block.size() - name.size();
-    name.copy(text, name.size());
-    key.number = static_cast<Element>(size());
-    names_.push_back({text, static_cast<std::uint32_t>(name.size())});
-    slots_[at] = key;
-    return key.number;
+    if (auto& block = blocks_.at(std::bit_width(place | 1) - 1); block.empty()) {
+        block.resize(std::bit_floor(place) * bytes_a_place);
+    }
+    free_place_ = place + trailer_places;
+    char* const end = const_cast<char*>(address_of(static_cast<std::uint32_t>(place)));
+    Trailer const trailer{static_cast<std::uint32_t>(text.size()), has_stem,
+                          static_cast<Element>(number)};
+    copy_text(text, end - text.size());
+    std::memcpy(end, &trailer, sizeof trailer);
+    return static_cast<std::uint32_t>(place);
 }
 
 /// At most three slots in five are in use.
@@ -201,12 +242,8 @@ void NameCollector::make_room(std::size_t names) {
     }
     auto const old = std::exchange(slots_, LargeVector<Slot>(std::bit_ceil(needed), Slot{}));
     for (auto const slot : old) {
-        if (slot.rest != Slot::free) {
-            auto at = home_of(slot);
-            while (slots_[at].rest != Slot::free) {
-                at = (at + 1) & (slots_.size() - 1);
-            }
-            slots_[at] = slot;
+        if (slot.key != 0) {
+            slots_[slot_for(slot.key, [](Slot) { return false; })] = slot;
         }
     }
 }

@@ -1,62 +1,58 @@
 #include "correspondence/name_order.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <array>
+#include <limits>
+#include <numeric>
 
 #include "core/key_sort.hpp"
 #include "core/large_vector.hpp"
+#include "correspondence/name_hash.hpp"
 
 namespace epitome::detail {
-namespace {
 
-constexpr std::size_t bytes_in_key = 7;
-
-/// The first bytes, then how many there are, so that a name comes before those that it begins.
-std::uint64_t key_of_name(std::string_view rest) {
-    std::uint64_t key = std::min(rest.size(), bytes_in_key);
-    for (std::size_t i = 0; i < std::min(rest.size(), bytes_in_key); ++i) {
-        key |= std::uint64_t{static_cast<unsigned char>(rest[i])} << (8 * (bytes_in_key - i));
+std::string_view stem_of(std::span<std::string_view const> names) {
+    auto stem = names.empty() ? "" : names.front();
+    for (std::size_t i = 1; i < names.size() && !stem.empty(); ++i) {
+        if (!starts_with(names[i], stem)) {
+            stem = {stem.begin(), std::ranges::mismatch(stem, names[i]).in1};
+        }
     }
-    return key;
+    return stem;
 }
 
-/// Names that agree in their first `depth` bytes.
-struct TiedNames {
-    std::span<Keyed> keyed;
-    std::size_t depth;
-
-    void skip_shared_bytes(std::span<std::string_view const> names) {
-        auto shared = names[keyed.front().value].substr(depth);
-        for (std::size_t i = 1; i < keyed.size() && !shared.empty(); ++i) {
-            if (auto const rest = names[keyed[i].value].substr(depth); !rest.starts_with(shared)) {
-                shared = {shared.begin(), std::ranges::mismatch(shared, rest).in1};
-            }
-        }
-        depth += shared.size();
-    }
-};
-
-}  // namespace
-
-std::vector<Element> order_by_bytes(std::span<std::string_view const> names) {
+std::vector<Element> order_by_bytes(std::span<std::string_view const> names, std::size_t depth) {
+    // The digit 0 stands for a name's end, so that it comes before those that it begins.
+    std::array<std::uint32_t, 256> digits = {};
     LargeVector<Keyed> all(names.size());
-    LargeVector<Keyed> room(names.size());
     for (std::size_t i = 0; i < names.size(); ++i) {
         all[i].value = i;
-    }
-    std::vector<TiedNames> open(names.empty() ? 0 : 1, {all, 0});
-    while (!open.empty()) {
-        auto tied = open.back();
-        open.pop_back();
-        tied.skip_shared_bytes(names);
-        auto const [keyed, depth] = tied;
-        for (auto& each : keyed) {
-            each.key = key_of_name(names[each.value].substr(depth));
+        for (unsigned char const byte : names[i].substr(depth)) {
+            digits[byte] = 1;
         }
-        sort_by_key(keyed, room);
-        for_each_run(keyed, [&](std::span<Keyed> run) {
-            if (run.size() > 1 && (run.front().key & 0xFF) == bytes_in_key) {
-                open.push_back({run, tied.depth + bytes_in_key});
+    }
+    std::partial_sum(digits.begin(), digits.end(), digits.begin());
+    std::uint64_t const base = digits.back() + 2;
+    std::vector<std::uint64_t> worths = {1};  // Of a key's digits, the first one first.
+    while (worths.front() <= std::numeric_limits<std::uint64_t>::max() / base / base) {
+        worths.insert(worths.begin(), worths.front() * base);
+    }
+
+    LargeVector<Keyed> room(names.size());
+    std::vector<std::pair<std::span<Keyed>, std::size_t>> open = {{all, depth}};
+    while (!open.empty()) {
+        auto const [tied, agreed] = open.back();
+        open.pop_back();
+        for (auto& each : tied) {
+            auto const part = names[each.value].substr(agreed, worths.size());
+            each.key = std::inner_product(
+                part.begin(), part.end(), worths.begin(), std::uint64_t{0}, std::plus(),
+                [&](unsigned char byte, std::uint64_t worth) { return digits[byte] * worth; });
+        }
+        sort_by_key(tied, room);
+        for_each_run(tied, [&, next = agreed + worths.size()](std::span<Keyed> run) {
+            if (run.size() > 1 && run.front().key % base != 0) {
+                open.emplace_back(run, next);
             }
         });
     }

@@ -1,6 +1,8 @@
 /// `number_elements` for the median's job, whose inputs may stay lists of pairs.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 
 #include "epitome/jobs/numbered_problem.hpp"
@@ -21,9 +23,17 @@ void for_each_pair_of(NumberedProblem const& problem, std::size_t k, Visit visit
         return;
     }
     auto const images = problem.inputs[k];
-    for (std::size_t source = 0; source < images.size(); ++source) {
-        if (images[source] != unmatched) {
-            visit(static_cast<Element>(source), images[source]);
+    // The matched sources are picked out without a branch, as they may lie anywhere.
+    std::array<Element, 256> matched;
+    for (std::size_t source = 0; source < images.size();) {
+        std::size_t count = 0;
+        for (auto const last = std::min(source + matched.size(), images.size()); source < last;
+             ++source) {
+            matched[count] = static_cast<Element>(source);
+            count += images[source] != unmatched ? 1 : 0;
+        }
+        for (Element const each : std::span(matched).first(count)) {
+            visit(each, images[each]);
         }
     }
 }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/huge_pages.hpp"
+#include "core/text_buffer.hpp"
 #include "correspondence/name_collector.hpp"
 
 namespace epitome {
@@ -17,12 +18,8 @@ constexpr std::size_t names_pooled_at_once = 1024;
 
 void append_numbers(std::span<std::string_view const> names, detail::NameCollector& pool,
                     std::vector<Element>& ends) {
-    while (!names.empty()) {
-        auto const count = std::min(names_pooled_at_once, names.size());
-        ends.resize(ends.size() + count);
-        pool.add(names.first(count), std::span(ends).last(count));
-        names = names.subspan(count);
-    }
+    ends.resize(ends.size() + names.size());
+    pool.add(names, std::span(ends).last(names.size()));
 }
 
 }  // namespace
@@ -44,21 +41,19 @@ inline void PairList::add_confidence(NamedPair const& pair, std::size_t index) {
 void PairList::add(std::span<std::string_view const> sources,
                    std::span<std::string_view const> targets, std::span<double const> confidences) {
     constexpr std::size_t fewest_pooled = 64;
-    if (!pools_[0] || !text_ends_.empty() || sources.size() < fewest_pooled) {
+    auto const pair_at = [&](std::size_t i) {
+        return NamedPair{sources[i], targets[i], confidences.empty() ? 1 : confidences[i]};
+    };
+    if (!pools_[0] || sources.size() < fewest_pooled) {
         for (std::size_t i = 0; i < sources.size(); ++i) {
-            add({sources[i], targets[i], confidences[i]});
+            add(pair_at(i));
         }
         return;
     }
-    auto const is_usual = [&](double each) {
-        return confidences_.empty() ? each == 1 : !std::isnan(each);
-    };
-    if (!std::ranges::all_of(confidences, is_usual)) {
-        for (std::size_t i = 0; i < sources.size(); ++i) {
-            add_confidence({sources[i], targets[i], confidences[i]}, pooled_ + i);
-        }
-    } else if (!confidences_.empty()) {
-        confidences_.insert(confidences_.end(), confidences.begin(), confidences.end());
+    pool_text();
+    for (std::size_t i = 0; i < (confidences.empty() && confidences_.empty() ? 0 : sources.size());
+         ++i) {
+        add_confidence(pair_at(i), pooled_ + i);
     }
     append_numbers(sources, *pools_[0], ends_[0]);
     append_numbers(targets, *pools_[1], ends_[1]);
@@ -73,21 +68,29 @@ void PairList::add(NamedPair const& pair) {
     if (end > text_.size()) {
         text_.resize(2 * end);
     }
-    pair.source.copy(text_.data() + start, pair.source.size());
-    pair.target.copy(text_.data() + middle, pair.target.size());
+    detail::copy_text(pair.source, &text_[start]);
+    detail::copy_text(pair.target, &text_[middle]);
     text_ends_.push_back(middle);
     text_ends_.push_back(end);
     if (pools_[0] && text_ends_.size() == 2 * names_pooled_at_once) {
-        pool_text(0, *pools_[0]);
-        pool_text(1, *pools_[1]);
-        pooled_ += names_pooled_at_once;
-        text_ends_.clear();
+        pool_text();
     }
 }
 
+void PairList::pool_text() {
+    pool_text(0, *pools_[0]);
+    pool_text(1, *pools_[1]);
+    pooled_ = size();
+    text_ends_.clear();
+}
+
 void PairList::reserve(std::size_t pairs) {
-    reserve_large(ends_[0], pairs);
-    reserve_large(ends_[1], pairs);
+    for (std::size_t const side : {0, 1}) {
+        reserve_large(ends_[side], pairs);
+        if (pools_[side]) {
+            pools_[side]->reserve(pairs);
+        }
+    }
 }
 
 NamedPair PairList::operator[](std::size_t i) const {

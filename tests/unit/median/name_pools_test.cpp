@@ -69,3 +69,36 @@ TEST_CASE("lists keep their names through pools that threads share") {
         CHECK(listed.sources[static_cast<Element>(distinct.size() - 1)] == *distinct.rbegin());
     }
 }
+
+TEST_CASE("names with and without numbers at their ends are told apart and sorted") {
+    Random random(2);
+    for (std::string const stem : {"", "-", "E", "HP:0", "http://example.org/a#"}) {
+        for (std::string const stranger : {"", "x"}) {
+            std::vector<std::string> names;
+            for (int i = 0; i < 20'000; ++i) {
+                // A Fibonacci number is the worst factor for a hash by the golden ratio.
+                auto const digits = std::to_string(random.below(3000) * (i % 2 == 0 ? 1 : 832'040));
+                names.push_back(stem + std::string(random.below(3), '0') + digits +
+                                (i % 7 == 0 ? std::string(random.below(30), '/') : ""));
+            }
+            names.insert(names.end(), {stem, stem + "-123", stranger.empty() ? stem : stranger});
+            detail::NameCollector collector;
+            std::vector<Element> numbers(names.size());
+            collector.add(std::vector<std::string_view>(names.begin(), names.end()), numbers);
+            REQUIRE(collector.name_of(numbers[5]) == names[5]);
+            REQUIRE(collector.add(names[5]) == numbers[5]);
+
+            auto const [sorted, final_numbers] = collector.sorted();
+            std::set<std::string> const distinct(names.begin(), names.end());
+            REQUIRE(sorted.size() == distinct.size());
+            std::size_t wrong = 0;
+            for (Element element = 0; auto const& name : distinct) {
+                wrong += sorted[element++] != name ? 1 : 0;
+            }
+            for (std::size_t i = 0; i < names.size(); ++i) {
+                wrong += sorted.find(names[i]) != final_numbers[numbers[i]] ? 1 : 0;
+            }
+            CHECK(wrong == 0);
+        }
+    }
+}

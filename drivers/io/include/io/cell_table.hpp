@@ -18,6 +18,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "io/delimited.hpp"
 #include "io/text_layout.hpp"
 
@@ -26,14 +27,15 @@ namespace epitome::io {
 class CellTable {
 public:
     /// Reads delimited text, which must outlive the table. Doubts are appended to `warnings`.
-    /// With `piece_rows`, it holds only so many rows at a time.
+    /// With `piece_rows`, it holds only about so many rows at a time.
     CellTable(Passage text, std::string file, ReadOptions const& options, NameHints const& hints,
               std::vector<Message>& warnings, std::size_t piece_rows = SIZE_MAX);
 
-    /// Takes a frame's columns, which are of one length. A missing cell is empty, and all others
-    /// count as quoted. Messages give a row's number in place of its line.
+    /// Takes a frame's columns, which are of one length, and whose texts are UTF-8 and must outlive
+    /// the table. A missing cell is empty, and all others count as quoted. Messages give a row's
+    /// number in place of its line.
     CellTable(std::string name, std::vector<std::string> header,
-              std::vector<std::vector<std::string>> columns, CellOptions spelling = {});
+              std::span<std::vector<std::string_view> const> columns, CellOptions spelling = {});
 
     CellTable(CellTable&&) = default;
     CellTable& operator=(CellTable&&) = default;
@@ -66,7 +68,8 @@ public:
     [[nodiscard]] std::size_t extent_of(std::size_t row) const;
 
     /// Empty where the row has no such column.
-    [[nodiscard]] std::string_view cell(std::size_t row, std::optional<std::size_t> column) const {
+    [[nodiscard, gnu::always_inline]] std::string_view cell(
+        std::size_t row, std::optional<std::size_t> column) const {
         if (!column || *column >= size_of(row)) {
             return {};
         }
@@ -80,6 +83,9 @@ public:
         }
         return cell(row, column);
     }
+
+    /// `name_at` for each row.
+    void copy_names(std::size_t column, std::span<std::string_view> names) const;
 
     /// Quotes make a name of a word such as NA.
     [[nodiscard]] bool is_quoted(std::size_t row, std::size_t column) const {
@@ -127,6 +133,8 @@ private:
 
     struct UnreadRows;
 
+    bool add_plain_lines(std::string_view lines);
+    void add_records(std::size_t bytes);
     void add_row(Record const& record);
     void check_utf8(std::size_t row, std::size_t column) const;
 
@@ -146,11 +154,11 @@ private:
     std::size_t header_size_ = 0;  ///< As it was written. 0 unless it has a word.
 
     std::size_t columns_ = 0;
-    std::vector<Cell> cells_;  ///< Row after row.
-    std::vector<std::size_t> starts_ = {0};
-    std::vector<std::size_t> lines_;
-    /// The cells that are no piece of the text: a frame's, and those with doubled quotes.
-    std::forward_list<std::vector<std::string>> own_cells_;
+    detail::LargeVector<Cell> cells_;  ///< Row after row.
+    detail::LargeVector<std::size_t> starts_ = {0};
+    detail::LargeVector<std::size_t> lines_;
+    /// The cells that are no piece of the text: those with doubled quotes.
+    std::forward_list<std::string> own_cells_;
 };
 
 }  // namespace epitome::io

@@ -25,6 +25,9 @@ struct InputFile {
     std::string_view bytes = {};      ///< Empty for an array, which is read in pieces.
     std::string_view text = {};       ///< The bytes without a byte-order mark. Empty for XML too.
     FileBytes const* held = nullptr;  ///< What holds the bytes, and can give back their memory.
+    /// The end of the text that is yet to be searched for NUL bytes. A reader may do that as it
+    /// goes.
+    std::string_view unchecked = {};
 };
 
 /// One entry of the registry in formats.cpp.
@@ -61,8 +64,8 @@ struct Format {
 [[nodiscard]] Inputs read_plain_text(InputFile& file, ReadingNotes& notes);
 /// Reads a long text that is plainly one list of pairs in pieces, which stay in the processor's
 /// cache. Gives nothing for any other, which is then read as a whole table.
-[[nodiscard]] std::optional<Inputs> read_long_list(InputFile const& file,
-                                                   ReadOptions const& options, ReadingNotes& notes);
+[[nodiscard]] std::optional<Inputs> read_long_list(InputFile& file, ReadOptions const& options,
+                                                   ReadingNotes& notes);
 
 [[nodiscard]] NamedInput read_text_rows(std::string_view text, Path const& path);
 

@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t bytes_checked_at_once = 1 << 18;
+
 /// Whether the file may vote. What a consensus has left in a folder of inputs is passed over, and
 /// other results get a warning, as one may want a median of medians.
 bool admits(Path const& path, bool is_in_folder, ReadingNotes& notes) {
@@ -77,17 +79,15 @@ std::vector<Path> files_in(Path const& folder, ReadingNotes& notes) {
     return files;
 }
 
-/// `as_text`, without keeping all of a large file in memory.
-std::string_view text_of(FileBytes const& file, Path const& path) {
-    constexpr std::size_t stride = 2 << 20;
-    auto const bytes = file.view();
-    for (auto start = stride; start < bytes.size(); start += stride) {
-        if (bytes.substr(start, stride).find('\0') != bytes.npos) {
-            return as_text(bytes, path);
+/// Throws where `as_text` would, without keeping all of a large file in memory.
+void check_rest_of_text(InputFile const& file) {
+    for (std::size_t start = 0; start < file.unchecked.size(); start += bytes_checked_at_once) {
+        auto const part = file.unchecked.substr(start, bytes_checked_at_once);
+        if (part.find('\0') != part.npos) {
+            (void)as_text(file.bytes, file.path);
         }
-        file.release(bytes.substr(start, stride));
+        file.held->release(part);
     }
-    return {as_text(bytes.substr(0, stride), path).data(), bytes.data() + bytes.size()};
 }
 
 Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& meaning,
@@ -101,7 +101,9 @@ Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& 
         file.bytes = bytes->view();
     }
     if (read != read_npy_rows && read != read_alignment) {
-        file.text = text_of(*bytes, path);
+        auto const start = as_text(file.bytes.substr(0, bytes_checked_at_once), path);
+        file.text = {start.begin(), file.bytes.end()};
+        file.unchecked = file.text.substr(start.size());
         bool const has_own_sides = !meaning.source.empty() || !meaning.target.empty();
         if (looks_like_xml(file.text)) {
             read = read_alignment;
@@ -110,7 +112,15 @@ Inputs read_file(Path const& path, ReadOptions const& text, TableMeaning const& 
             read = read_sssom;
         }
     }
-    return read(file, notes);
+    Inputs inputs;
+    try {
+        inputs = read(file, notes);
+    } catch (InputError const&) {
+        check_rest_of_text(file);  // That it is no text is the better explanation.
+        throw;
+    }
+    check_rest_of_text(file);
+    return inputs;
 }
 
 /// By its path, or by its bare name, as for a file in a folder of inputs.

@@ -14,9 +14,9 @@ namespace {
 void add_median_pair(WrittenRows& rows, WrittenMedian const& median, Element source) {
     auto const& problem = median.problem;
     auto const& result = median.result;
-    problem.sources.append_to(rows.text, source);
+    detail::append_name(rows.text, problem.sources, source);
     rows.end_cell(rows.separator == ',');
-    problem.targets.append_to(rows.text, result.correspondence[source]);
+    detail::append_name(rows.text, problem.targets, result.correspondence[source]);
     rows.end_cell(rows.separator == ',');
     if (problem.weight_scale == 1) {
         rows.add_count(result.votes[source]);
@@ -24,8 +24,7 @@ void add_median_pair(WrittenRows& rows, WrittenMedian const& median, Element sou
         rows.add(fmt::format("{}", static_cast<double>(result.votes[source]) /
                                        static_cast<double>(problem.weight_scale)));
     }
-    rows.text += result.certain[source] ? std::string_view("true") : std::string_view("false");
-    rows.end_plain_cell();
+    rows.add_plain(result.certain[source] ? std::string_view("true") : std::string_view("false"));
 }
 
 void write_ranking_table(OutputFile& file, WrittenMedian const& median, char separator) {
@@ -49,7 +48,7 @@ void write_ranking_table(OutputFile& file, WrittenMedian const& median, char sep
         }
         rows.end_row();
     }
-    file.write(rows.text);
+    file.write(rows.text.view());
 }
 
 }  // namespace
@@ -74,8 +73,8 @@ void write_median_table(OutputFile& file, WrittenMedian const& median, char sepa
             }
         }
     };
-    bool const are_plain = is_plain_text(median.problem.sources.all_text(), separator) &&
-                           is_plain_text(median.problem.targets.all_text(), separator);
+    bool const are_plain = is_plain_text(median.problem.sources, separator) &&
+                           is_plain_text(median.problem.targets, separator);
     write_rows(file, {.separator = separator, .has_plain_text = are_plain}, images.size(),
                median.threads, add_rows);
 }

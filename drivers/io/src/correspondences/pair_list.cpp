@@ -5,6 +5,7 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <numeric>
 
 #include "core/huge_pages.hpp"
 #include "core/text.hpp"
@@ -44,16 +45,21 @@ public:
     std::span<std::string_view> read() {
         names_.resize(table_.rows());
         respelt_.clear();
+        has_gaps_ = false;
         bool const has_marks = table_.has_marks_of_missing();
-        for (std::size_t row = 0; row < names_.size(); ++row) {
-            auto const cell = table_.name_at(row, column_);
-            names_[row] = {cell.data(), cell.size()};
+        table_.copy_names(column_, names_);
+        for (std::size_t row = 0; auto const cell : names_) {
             if (has_marks || !is_plain_name(cell)) {
                 names_[row] = name_in(row, cell);
+                has_gaps_ = has_gaps_ || names_[row].empty();
             }
+            ++row;
         }
         return names_;
     }
+
+    /// Whether one of those is nothing.
+    [[nodiscard]] bool has_gaps() const { return has_gaps_; }
 
     /// Among names, a mark such as NA could be a name too.
     void warn_of_marks(ReadingNotes& notes) const {
@@ -123,6 +129,7 @@ private:
     bool is_csv_;
     Content content_;
     bool has_late_word_ = false;
+    bool has_gaps_ = false;
     std::vector<std::string_view> names_;
     std::deque<std::string> respelt_;
     std::optional<std::pair<Location, std::string>> first_mark_;
@@ -205,10 +212,10 @@ public:
         }
         if (inputs_.empty()) {
             inputs_.push_back({table.name()});
-            std::get<PairList>(inputs_.front().content).reserve(table.expected_rows());
         }
         for (auto& input : inputs_) {
             std::get<PairList>(input.content).share_names(notes.names);
+            std::get<PairList>(input.content).reserve(table.expected_rows() / inputs_.size());
         }
     }
 
@@ -234,18 +241,24 @@ public:
         if (layout_.is_cost) {
             std::ranges::transform(*confidences, confidences->begin(), std::negate());
         }
-        // Rows that follow one another and have one judge go to their list together.
-        for (std::size_t first = 0, last = 0; first < rows.size(); first = last) {
-            auto& input = input_of(rows[first]);
-            for (; last < rows.size() && rows[last] - rows[first] == last - first &&
-                   &input_of(rows[last]) == &input;
-                 ++last) {
-                input.pair_lines.push_back(table_.line_of(rows[last]));
+        // Rows on consecutive lines that have one judge go to their list together.
+        for (std::size_t first = 0, count = 0; first < rows.size(); first += count) {
+            auto const row = rows[first];
+            auto const goes_on = [&](std::size_t by) {
+                return table_.line_of(rows[first + by]) == table_.line_of(row) + by &&
+                       rows[first + by] == row + by;
+            };
+            count = judges_.of_row.empty() && goes_on(rows.size() - first - 1) ? rows.size() - first
+                                                                               : 1;
+            while (first + count < rows.size() && goes_on(count) &&
+                   &input_of(row + count) == &input_of(row)) {
+                ++count;
             }
-            std::get<PairList>(input.content)
-                .add(sources.subspan(rows[first], last - first),
-                     targets.subspan(rows[first], last - first),
-                     std::span(*confidences).subspan(first, last - first));
+            input_of(row).pair_lines.append(table_.line_of(row), count);
+            std::get<PairList>(input_of(row).content)
+                .add(sources.subspan(row, count), targets.subspan(row, count),
+                     confidences->empty() ? std::span<double>()
+                                          : std::span(*confidences).subspan(first, count));
         }
         if (auto const [source, target] = layout_.labels;
             notes_.keeps_labels && (source || target)) {
@@ -273,6 +286,11 @@ private:
                                          std::span<std::string_view const> targets) {
         std::vector<std::size_t> rows;
         reserve_large(rows, table_.rows());
+        if (!layout_.relation && !sources_.has_gaps() && !targets_.has_gaps()) {
+            rows.resize(table_.rows());
+            std::iota(rows.begin(), rows.end(), std::size_t{0});
+            return rows;
+        }
         for (std::size_t row = 0; row < table_.rows(); ++row) {
             if (table_.size_of(row) <= std::max(layout_.source, layout_.target)) {
                 table_.refuse(
@@ -305,7 +323,7 @@ private:
 };
 
 /// Reads the first piece as one list of pairs, and so all others, if nothing speaks against it.
-std::optional<Inputs> read_pieces(CellTable& table, InputFile const& file, ReadingNotes& notes) {
+std::optional<Inputs> read_pieces(CellTable& table, InputFile& file, ReadingNotes& notes) {
     if (table.rows() == 0 || table.columns() < 2 || has_sssom_header(table) ||
         has_words_of_rankings(std::span(table.header()).first(table.header().empty() ? 0 : 2)) ||
         column_headed(table.header(), Heading::voter)) {
@@ -337,7 +355,7 @@ Inputs read_pairs(CellTable const& table, Roles const& roles, ReadingNotes& note
     return std::move(reader).finish();
 }
 
-std::optional<Inputs> read_long_list(InputFile const& file, ReadOptions const& options,
+std::optional<Inputs> read_long_list(InputFile& file, ReadOptions const& options,
                                      ReadingNotes& notes) {
     auto const& meaning = file.meaning;
     if (file.text.size() < fewest_bytes_in_pieces || meaning.wanted == Wanted::rankings ||

@@ -23,10 +23,10 @@ std::optional<std::vector<double>> confidences_in(CellTable const& table,
                                                   std::optional<std::size_t> column,
                                                   std::span<std::size_t const> rows, bool is_piece,
                                                   ReadingNotes& notes) {
-    std::vector<double> confidences(rows.size(), 1);
     if (!column || *column >= table.columns()) {
-        return confidences;
+        return std::vector<double>();
     }
+    std::vector<double> confidences(rows.size());
     bool are_plain = table.may_have_plain_numbers(*column);
     for (std::size_t i = 0; i < rows.size() && are_plain; ++i) {
         auto const cell = table.cell(rows[i], column);
@@ -53,7 +53,7 @@ std::string_view label_in(CellTable const& table, std::size_t row,
     return is_utf8(cell) && !is_missing_mark(cell) ? cell : std::string_view();
 }
 
-bool add_pieces(CellTable& table, InputFile const& file, ReadingNotes& notes,
+bool add_pieces(CellTable& table, FileBytes const& bytes, std::vector<Message>& warnings,
                 std::function<bool()> const& add_rows) {
     constexpr std::ptrdiff_t bytes_released_at_once = 1 << 20;
     auto const columns = table.columns();
@@ -64,11 +64,23 @@ bool add_pieces(CellTable& table, InputFile const& file, ReadingNotes& notes,
         }
         if (char const* const done = table.piece_text().data();
             done - released > bytes_released_at_once) {
-            file.held->release({released, done});
+            bytes.release({released, done});
             released = done;
         }
-    } while (table.next_piece(notes.warnings));
+    } while (table.next_piece(warnings));
     return true;
 }
 
+bool add_pieces(CellTable& table, InputFile& file, ReadingNotes& notes,
+                std::function<bool()> const& add_rows) {
+    return add_pieces(table, *file.held, notes.warnings, [&] {
+        auto const seen =
+            std::max<std::ptrdiff_t>(table.piece_text().end() - file.unchecked.begin(), 0);
+        if (file.unchecked.substr(0, seen).find('\0') != std::string::npos) {
+            (void)as_text(file.bytes, file.path);
+        }
+        file.unchecked.remove_prefix(seen);
+        return add_rows();
+    });
+}
 }  // namespace epitome::io

@@ -13,14 +13,15 @@ namespace epitome::io {
 
 /// A text of fewer bytes is read whole.
 inline constexpr std::size_t fewest_bytes_in_pieces = 1 << 20;
-inline constexpr std::size_t rows_in_piece = 1024;
+inline constexpr std::size_t rows_in_piece = 256;
 
 /// The first column with that heading, in any letter case and with blanks for underscores.
 [[nodiscard]] std::optional<std::size_t> column_called(std::span<std::string const> header,
                                                        std::string_view name);
 
-/// The confidences in the given rows. A missing cell or column counts as 1. The table may be a
-/// piece if `is_piece`; then there is no answer where another piece could change it.
+/// The confidences in the given rows. A missing cell counts as 1, and a missing column has none.
+/// The table may be a piece if `is_piece`; then there is no answer where another piece could change
+/// it.
 [[nodiscard]] std::optional<std::vector<double>> confidences_in(CellTable const& table,
                                                                 std::optional<std::size_t> column,
                                                                 std::span<std::size_t const> rows,
@@ -32,7 +33,12 @@ inline constexpr std::size_t rows_in_piece = 1024;
 
 /// Calls `add_rows` with each piece in `table`, and gives back the memory of the text behind it.
 /// Returns false as soon as `add_rows` does, or a piece is wider than the first.
-[[nodiscard]] bool add_pieces(CellTable& table, InputFile const& file, ReadingNotes& notes,
+[[nodiscard]] bool add_pieces(CellTable& table, FileBytes const& bytes,
+                              std::vector<Message>& warnings,
+                              std::function<bool()> const& add_rows);
+
+/// The same for an input, which it searches for NUL bytes as it goes.
+[[nodiscard]] bool add_pieces(CellTable& table, InputFile& file, ReadingNotes& notes,
                               std::function<bool()> const& add_rows);
 
 }  // namespace epitome::io

@@ -9,6 +9,8 @@
 #include "core/huge_pages.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "core/text_buffer.hpp"
+#include "correspondence/name_hash.hpp"
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/cells/words.hpp"
 #include "correspondences/curies.hpp"
@@ -79,7 +81,7 @@ public:
             if (subject == no_term || object == no_term) {
                 continue;
             }
-            pairs().add({subject, object, (*confidences)[i]});
+            pairs().add({subject, object, confidences->empty() ? 1 : (*confidences)[i]});
             note_direction(rows[i]);
             if (notes_.keeps_labels && (subject_.label || object_.label)) {
                 input_.labels.add({label_in(table_, rows[i], subject_.label),
@@ -102,7 +104,7 @@ private:
 
     /// The latest name of a column. The next one mostly has the same prefix.
     struct LastName {
-        std::string iri;
+        detail::TextBuffer iri;
         std::string_view prefix;  ///< With its colon. Empty unless `iri` is its plain expansion.
         std::size_t expansion_size = 0;
     };
@@ -175,11 +177,14 @@ private:
     /// `iri_in` without a look-up or a new string, where the prefix is that of `last`.
     std::string_view iri_after(LastName& last, std::size_t row, std::size_t column) {
         auto const cell = table_.name_at(row, column);
-        if (!last.prefix.empty() && cell.starts_with(last.prefix) && cell.find(' ') == cell.npos) {
-            last.iri.resize(last.expansion_size);
-            return last.iri += cell.substr(last.prefix.size());
+        if (!last.prefix.empty() && detail::starts_with(cell, last.prefix) &&
+            cell.find(' ') == cell.npos) {
+            last.iri.shrink_to(last.expansion_size);
+            last.iri += cell.substr(last.prefix.size());
+            return last.iri.view();
         }
-        last = {iri_in(row, column)};
+        last = {};
+        last.iri += iri_in(row, column);
         last_mappings_ = nullptr;
         auto const colon = cell.find(':');
         auto const known = prefixes_.find(cell.substr(0, colon));
@@ -188,12 +193,17 @@ private:
             last.prefix = cell.substr(0, colon + 1);
             last.expansion_size = known->second.size();
         }
-        return last.iri;
+        return last.iri.view();
     }
 
     bool is_equivalence(std::size_t row) {
         auto const cell = table_.cell(row, predicate_);
+        if (!cell.empty() && cell.size() == last_predicate_.first.size() &&
+            detail::starts_with(cell, last_predicate_.first)) {
+            return last_predicate_.second;
+        }
         if (auto const known = is_equivalence_.find(cell); known != is_equivalence_.end()) {
+            last_predicate_ = *known;
             return known->second;
         }
         auto const iri = iri_in(row, predicate_);
@@ -255,6 +265,7 @@ private:
     NamedInput input_;
     LastName last_subject_;
     LastName last_object_;
+    std::pair<std::string_view, bool> last_predicate_;
 
     Mappings* last_mappings_ =
         nullptr;  ///< Null once a row has other prefixes than the one before.

@@ -49,7 +49,7 @@ std::string sssom_table(WrittenMappings const& mappings, CurieWriter& curies) {
                  pair.is_curated ? "semapv:ManualMappingCuration" : "semapv:CompositeMatching",
                  fmt::format("{}", pair.confidence)});
     });
-    return std::move(rows.text);
+    return std::string(rows.text.view());
 }
 
 }  // namespace

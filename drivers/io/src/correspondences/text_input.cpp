@@ -20,7 +20,7 @@ bool needs_table(InputFile const& file) {
            !(meaning.kind.empty() || meaning.kind == "rows");
 }
 
-Inputs read_text_table(InputFile const& file, ReadingNotes& notes) {
+Inputs read_text_table(InputFile& file, ReadingNotes& notes) {
     auto options = file.text_options;
     auto const& meaning = file.meaning;
     if (options.separator == 0 && (same_name(meaning.kind, "orderings") ||

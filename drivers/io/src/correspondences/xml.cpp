@@ -12,6 +12,7 @@
 #include <libxml/parser.h>
 
 #include "core/text.hpp"
+#include "correspondences/xml_pattern.hpp"
 #include "epitome/core/error.hpp"
 #include "io/delimited.hpp"
 
@@ -21,6 +22,7 @@ namespace epitome::io {
 class XmlTree {
 public:
     static constexpr std::size_t none = SIZE_MAX;
+    static constexpr std::size_t repeated = SIZE_MAX;  ///< As the end of a stretch.
 
     struct Stretch {
         std::size_t start;
@@ -37,11 +39,14 @@ public:
         std::size_t line;
         Stretch attributes;
         Stretch text;
+        std::size_t first_value;  ///< How many bytes the values before it have.
         bool had_records;
     };
 
     [[nodiscard]] std::string_view value_of(Stretch stretch) const {
-        return trimmed({values.data() + stretch.start, values.data() + stretch.end});
+        return trimmed(stretch.end == repeated ? repeated_values[stretch.start]
+                                               : std::string_view(values.data() + stretch.start,
+                                                                  values.data() + stretch.end));
     }
 
     std::string file;
@@ -49,6 +54,9 @@ public:
     std::vector<Node> nodes;
     std::vector<Attribute> attributes;
     std::string values;
+    /// While a record is repeated without the parser, the start of a stretch that is `repeated` is
+    /// an index into these.
+    std::span<std::string_view const> repeated_values;
     /// It owns the names.
     std::shared_ptr<xmlParserCtxt> parser;
 };
@@ -68,44 +76,20 @@ bool is_called(char const* own, std::string_view name) {
     return *own == '\0';
 }
 
-/// Hands the bytes to the parser, with each bare ampersand escaped.
-class XmlFeed {
+/// Tells which ampersands start no entity. It must be asked in the order of the text.
+class BareAmpersands {
 public:
-    XmlFeed(std::string_view bytes, FileBytes const* held)
-        : rest_(bytes),
-          unreleased_(bytes.data()),
-          unscanned_(bytes.data()),
-          held_(held),
-          is_wide_(bytes.substr(0, 4).find('\0') != bytes.npos) {}
+    /// Starts anew at a place outside any CDATA section.
+    explicit BareAmpersands(char const* start) : unscanned_(start) {}
 
-    int read(char* buffer, std::size_t room) {
-        constexpr std::ptrdiff_t bytes_released_at_once = 1 << 20;
-        if (held_ != nullptr && rest_.data() - unreleased_ > bytes_released_at_once) {
-            held_->release({std::exchange(unreleased_, rest_.data()), rest_.data()});
-        }
-        std::size_t filled = 0;
-        while (filled < room && !(owed_.empty() && rest_.empty())) {
-            auto& from = owed_.empty() ? rest_ : owed_;
-            auto part = from.substr(0, room - filled);
-            auto const ampersand = is_wide_ ? part.npos : part.find('&');
-            part = ampersand == part.npos ? part : part.substr(0, ampersand + 1);
-            filled += part.copy(buffer + filled, part.size());
-            from.remove_prefix(part.size());
-            if (ampersand != part.npos && follows_bare_ampersand()) {
-                owed_ = "amp;";
-            }
-        }
-        return static_cast<int>(filled);
-    }
-
-private:
-    bool follows_bare_ampersand() {
-        auto const end = rest_.find_first_of(";&=<>\"' \t\r\n");
-        if (end != 0 && end != rest_.npos && rest_[end] == ';') {
+    /// `rest` is the text that follows an ampersand.
+    bool is_before(std::string_view rest) {
+        auto const end = rest.find_first_of(";&=<>\"' \t\r\n");
+        if (end != 0 && end != rest.npos && rest[end] == ';') {
             return false;
         }
         // In a CDATA section it needs no escape.
-        std::string_view const before(std::exchange(unscanned_, rest_.data()), rest_.data());
+        std::string_view const before(std::exchange(unscanned_, rest.data()), rest.data());
         for (auto at = before.find_first_of("[]"); at != before.npos;
              at = before.find_first_of("[]", at + 1)) {
             is_in_cdata_ = is_in_cdata_ ? !before.substr(at).starts_with("]]>")
@@ -114,12 +98,8 @@ private:
         return !is_in_cdata_;
     }
 
-    std::string_view rest_;
-    std::string_view owed_;
-    char const* unreleased_;
+private:
     char const* unscanned_;
-    FileBytes const* held_;
-    bool is_wide_;  ///< Whether the text is UTF-16 or UTF-32, in which bytes are no letters.
     bool is_in_cdata_ = false;
 };
 
@@ -129,30 +109,45 @@ public:
     XmlBuilder(std::string_view bytes, XmlTree& tree, XmlRecords const& records)
         : tree_(tree),
           records_(records),
-          feed_(without_first_blanks(bytes), records.held),
-          entity_budget_(most_growth * bytes.size()),
-          is_mislabelled_(lower_case(bytes.substr(0, bytes.find('>'))).find("utf-16") !=
-                          bytes.npos) {
+          rest_(without_first_blanks(bytes)),
+          unreleased_(bytes.data()),
+          ampersands_(rest_.data()),
+          is_wide_(rest_.substr(0, 4).find('\0') != rest_.npos),
+          entity_budget_(most_growth * bytes.size()) {
+        auto const declaration = lower_case(rest_.substr(0, rest_.find('>')));
+        auto const says = [&](std::string_view word) {
+            return declaration.find(word) != declaration.npos;
+        };
+        is_mislabelled_ = says("utf-16");
+        may_repeat_ =
+            records.visit && !is_wide_ && (is_mislabelled_ || says("utf-8") || !says("encoding"));
         xmlCreateIntSubset(entities_.get(), nullptr, nullptr, nullptr);
     }
 
     void parse() {
         auto handlers = make_handlers();
-        auto const read = [](void* self, char* buffer, int room) {
-            return of(self).failure_ ? 0 : of(self).feed_.read(buffer, room);
-        };
-        tree_.parser.reset(
-            xmlCreateIOParserCtxt(&handlers, this, read, nullptr, this, XML_CHAR_ENCODING_NONE),
-            [](xmlParserCtxt* parser) {
-                xmlFreeDoc(parser == nullptr ? nullptr : parser->myDoc);
-                xmlFreeParserCtxt(parser);
-            });
+        tree_.parser.reset(xmlCreatePushParserCtxt(&handlers, this, nullptr, 0, nullptr),
+                           [](xmlParserCtxt* parser) {
+                               xmlFreeDoc(parser == nullptr ? nullptr : parser->myDoc);
+                               xmlFreeParserCtxt(parser);
+                           });
         if (!tree_.parser) {
             throw std::bad_alloc();
         }
         xmlCtxtUseOptions(tree_.parser.get(), XML_PARSE_NOENT | XML_PARSE_NONET |
                                                   (is_mislabelled_ ? XML_PARSE_IGNORE_ENC : 0));
-        int const status = xmlParseDocument(tree_.parser.get());
+        // Where records differ, the search for a pattern is mostly left out, lest it slow the
+        // parser.
+        constexpr int most_misses = 4;
+        for (int misses = 0; !rest_.empty() && !failure_; misses %= most_misses + 1) {
+            auto const block = rest_.substr(0, bytes_fed_at_once);
+            misses =
+                read_stretch(may_repeat_ && misses < most_misses ? through_record(block) : block)
+                    ? 0
+                    : misses + 1;
+            release();
+        }
+        int const status = failure_ ? 0 : xmlParseChunk(tree_.parser.get(), nullptr, 0, 1);
         if (failure_) {
             std::rethrow_exception(failure_);
         }
@@ -163,6 +158,97 @@ public:
 
 private:
     static constexpr std::size_t most_growth = 100;
+
+    static constexpr std::size_t bytes_fed_at_once = 1 << 16;
+
+    /// Up to the first thing that looks like the end tag of a record, or else all of `text`.
+    [[nodiscard]] std::string_view through_record(std::string_view text) const {
+        auto const ending = std::string(records_.name) + '>';
+        for (auto at = text.find(ending); at != text.npos; at = text.find(ending, at + 1)) {
+            if (auto const tag = text.find_last_of("<>", at); tag < at && text[tag + 1] == '/') {
+                return text.substr(0, at + ending.size());
+            }
+        }
+        return text;
+    }
+
+    /// Hands so many bytes to the parser, with each bare ampersand escaped.
+    void feed(std::size_t bytes) {
+        auto const parse = [&](std::string_view text) {
+            xmlParseChunk(tree_.parser.get(), text.data(), static_cast<int>(text.size()), 0);
+        };
+        for (char const* const end = rest_.data() + bytes; rest_.data() < end;) {
+            std::string_view part(rest_.data(), end);
+            auto const ampersand = is_wide_ ? part.npos : part.find('&');
+            part = ampersand == part.npos ? part : part.substr(0, ampersand + 1);
+            parse(part);
+            rest_.remove_prefix(part.size());
+            if (ampersand != part.npos && ampersands_.is_before(rest_)) {
+                parse("amp;");
+            }
+        }
+    }
+
+    /// Parses `stretch`, with which the rest starts. If it leads from the end of one record to that
+    /// of the next, its repetitions are read too, and the result says whether there were any.
+    bool read_stretch(std::string_view stretch) {
+        auto const earlier = records_seen_;
+        feed(stretch.size() - 1);
+        auto const before_last_byte = records_seen_;
+        feed(1);
+        bool const follows_record = std::exchange(
+            is_after_record_, records_seen_ > before_last_byte && record_ != XmlTree::none);
+        if (!follows_record || !is_after_record_ || records_seen_ != earlier + 1 || !may_repeat_ ||
+            failure_) {
+            return false;
+        }
+        auto pattern = XmlPattern::of(stretch);
+        if (!pattern || !lend_values(*pattern)) {
+            return false;
+        }
+        auto const lines = static_cast<std::size_t>(std::ranges::count(stretch, '\n'));
+        while (pattern->take_from(rest_)) {
+            skipped_lines_ += lines;
+            for (auto& node : std::span(tree_.nodes).subspan(record_)) {
+                node.line += lines;
+            }
+            records_.visit({&tree_, record_});
+            release();
+        }
+        ampersands_ = BareAmpersands(rest_.data());
+        return rest_.data() != stretch.data() + stretch.size();
+    }
+
+    /// Lets the latest record show the pattern's values, if those are just its own.
+    bool lend_values(XmlPattern const& pattern) {
+        std::vector<XmlTree::Stretch*> places;
+        for (auto& node : std::span(tree_.nodes).subspan(record_)) {
+            for (auto i = node.attributes.start; i < node.attributes.end; ++i) {
+                places.push_back(&tree_.attributes[i].value);
+            }
+            if (node.text.start != node.text.end) {
+                places.push_back(&node.text);
+            }
+        }
+        auto const is_same = [&](XmlTree::Stretch const* place, std::string_view value) {
+            return tree_.value_of(*place) == trimmed(value);
+        };
+        if (!std::ranges::equal(places, pattern.values(), is_same)) {
+            return false;
+        }
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            *places[i] = {i, XmlTree::repeated};
+        }
+        tree_.repeated_values = pattern.values();
+        return true;
+    }
+
+    void release() {
+        constexpr std::ptrdiff_t bytes_released_at_once = 1 << 20;
+        if (records_.held != nullptr && rest_.data() - unreleased_ > bytes_released_at_once) {
+            records_.held->release({std::exchange(unreleased_, rest_.data()), rest_.data()});
+        }
+    }
 
     static XmlBuilder& of(void* self) { return *static_cast<XmlBuilder*>(self); }
 
@@ -199,6 +285,12 @@ private:
         };
         handlers.entityDecl = [](void* self, Text name, int type, Text, Text, xmlChar* value) {
             guarded<&XmlBuilder::declare>(self, name, type, value);
+        };
+        // Declared attributes may have values that the text does not show.
+        handlers.attributeDecl = [](void* self, Text, Text, int, int, Text,
+                                    xmlEnumeration* choices) {
+            of(self).may_repeat_ = false;
+            xmlFreeEnumeration(choices);
         };
         handlers.getEntity = [](void* self, Text name) {
             xmlEntity* entity = nullptr;
@@ -240,7 +332,13 @@ private:
 
     /// Each attribute has its name, its prefix, its namespace, and both ends of its value.
     void open(xmlChar const* name, int count, xmlChar const** attribute) {
+        constexpr std::size_t most_depth = 256;
+        if (depth_++ > most_depth) {
+            refuse(fmt::format("elements may nest {} deep", most_depth));
+        }
+        drop_record();
         auto const first = tree_.attributes.size();
+        auto const first_value = tree_.values.size();
         for (int i = 0; i < count; ++i, attribute += 5) {
             tree_.has_bases = tree_.has_bases || is_called(letters_of(attribute[0]), "base");
             tree_.attributes.push_back(
@@ -253,8 +351,10 @@ private:
                                line(),
                                {first, tree_.attributes.size()},
                                {text, text},
+                               first_value,
                                false});
         open_ = tree_.nodes.size() - 1;
+        has_root_ = true;
     }
 
     void add_text(xmlChar const* text, int size) {
@@ -271,23 +371,34 @@ private:
     }
 
     void close() {
+        --depth_;
+        drop_record();
         auto const index = open_;
         auto& node = tree_.nodes[index];
         node.end = tree_.nodes.size();
         open_ = node.parent;
-        bool const is_record = records_.visit && is_called(node.name, records_.name);
-        if (is_record) {
+        if (records_.visit && is_called(node.name, records_.name)) {
+            record_ = index;
+            ++records_seen_;
             records_.visit({&tree_, index});
+        } else if (node.had_records && node.end == index + 1) {
+            drop(index);
         }
-        if (is_record || (node.had_records && node.end == index + 1)) {
-            bool const has_attributes = node.attributes.start < node.attributes.end;
-            tree_.values.resize(has_attributes ? tree_.attributes[node.attributes.start].value.start
-                                               : node.text.start);
-            tree_.attributes.resize(node.attributes.start);
-            tree_.nodes.resize(index);
-            if (open_ != XmlTree::none) {
-                tree_.nodes[open_].had_records = true;
-            }
+    }
+
+    /// A record stays until the next tag, so that it can be repeated.
+    void drop_record() {
+        if (record_ != XmlTree::none) {
+            drop(std::exchange(record_, XmlTree::none));
+        }
+    }
+
+    void drop(std::size_t index) {
+        tree_.values.resize(tree_.nodes[index].first_value);
+        tree_.attributes.resize(tree_.nodes[index].attributes.start);
+        tree_.nodes.resize(index);
+        if (open_ != XmlTree::none) {
+            tree_.nodes[open_].had_records = true;
         }
     }
 
@@ -328,23 +439,33 @@ private:
         if (error->code == XML_ERR_ENTITY_LOOP) {
             refuse_growth();
         }
-        std::string_view const cause = error->message == nullptr ? "" : error->message;
-        refuse(error->code == XML_ERR_DOCUMENT_END && open_ == XmlTree::none
-                   ? "more follows the end of the XML document. Keep each in a file of its own"
-                   : fmt::format("this is not well-formed XML: {}",
-                                 cause.substr(0, cause.find('\n'))));
+        std::string_view cause = error->message == nullptr ? "" : error->message;
+        if (error->code == XML_ERR_DOCUMENT_END && open_ == XmlTree::none && has_root_) {
+            refuse("more follows the end of the XML document. Keep each in a file of its own");
+        }
+        cause = error->code == XML_ERR_DOCUMENT_END ? "it ends too soon" : cause;
+        refuse(fmt::format("this is not well-formed XML: {}", cause.substr(0, cause.find('\n'))));
     }
 
     XmlTree& tree_;
     XmlRecords const& records_;
     std::size_t skipped_lines_ = 0;
-    XmlFeed feed_;
+    std::string_view rest_;
+    char const* unreleased_;
+    BareAmpersands ampersands_;
+    bool is_wide_;  ///< Whether the text is UTF-16 or UTF-32, in which bytes are no letters.
     std::size_t entity_budget_;  ///< How many more bytes entities may give.
     /// Whether single bytes claim to be UTF-16, as they do when .NET has written XML to a string.
-    bool is_mislabelled_;
+    bool is_mislabelled_ = false;
+    bool may_repeat_ = false;       ///< Whether an `XmlPattern` may stand in for the parser.
+    bool is_after_record_ = false;  ///< Whether the parser has stopped at the end of a record.
+    std::size_t records_seen_ = 0;
+    std::size_t record_ = XmlTree::none;
     std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> entities_{xmlNewDoc(nullptr), xmlFreeDoc};
     std::set<std::string> outside_;
     bool is_in_doctype_ = false;
+    bool has_root_ = false;
+    std::size_t depth_ = 0;
     std::size_t open_ = XmlTree::none;
     std::exception_ptr failure_;
 };

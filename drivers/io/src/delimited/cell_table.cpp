@@ -6,9 +6,10 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <numeric>
 
-#include "core/huge_pages.hpp"
 #include "core/text.hpp"
+#include "core/text_marks.hpp"
 #include "delimited/text_sample.hpp"
 #include "epitome/table/spelling.hpp"
 #include "table/column_builder.hpp"
@@ -29,6 +30,8 @@ public:
             first_line_ = count_++ == 0 ? record.line : first_line_;
         }
     }
+
+    void note_rows_of(std::size_t cells) { usual_size_ = cells; }
 
     void warn(std::string const& file, std::vector<Message>& warnings) const {
         if (count_ > 0) {
@@ -53,13 +56,15 @@ bool is_word_cell(std::string_view cell) {
 }  // namespace
 
 struct CellTable::UnreadRows {
-    DelimitedReader reader;
+    Passage rest;
+    char separator;
     std::size_t piece_rows;
     std::size_t body_line;
     std::vector<std::string> written_header;
     bool names_may_start_with_hash;
     bool warns_of_comments;
     CommentedRows comments = {};
+    detail::LargeVector<std::uint32_t> stops = {};
 };
 
 CellTable::CellTable(Passage text, std::string file, ReadOptions const& options,
@@ -82,17 +87,16 @@ CellTable::CellTable(Passage text, std::string file, ReadOptions const& options,
     }
     expected_rows_ = layout.expected_rows * 9 / 8;
     auto const expected_rows = std::min(expected_rows_, piece_rows);
-    reserve_large(cells_, std::min(expected_rows * layout.names.size(), layout.body.text.size()));
-    reserve_large(starts_, expected_rows + 1);
-    reserve_large(lines_, expected_rows);
+    cells_.reserve(std::min(expected_rows * layout.names.size(), layout.body.text.size()));
+    starts_.reserve(expected_rows + 1);
+    lines_.reserve(expected_rows);
 
     auto const above = layout.above.text;
-    DelimitedReader reader({above.data(), above.size() + layout.body.text.size()}, layout.separator,
-                           name_, layout.above.line);
+    Passage const rest{{above.data(), above.size() + layout.body.text.size()}, layout.above.line};
     unread_ = std::make_shared<UnreadRows>(UnreadRows{
-        std::move(reader), piece_rows, layout.body.line, header_, hints.names_may_start_with_hash,
-        hints.takes_options || hints.names_may_start_with_hash});
-    piece_text_ = above.substr(0, 0);
+        rest, layout.separator, piece_rows, layout.body.line, header_,
+        hints.names_may_start_with_hash, hints.takes_options || hints.names_may_start_with_hash});
+
     next_piece(warnings);
 }
 
@@ -103,9 +107,96 @@ bool CellTable::next_piece(std::vector<Message>& warnings) {
     if (!unread_) {
         return false;
     }
-    auto& [reader, piece_rows, body_line, header, takes_hashes, warns, comments] = *unread_;
-    Record record{.bytes = piece_text_.substr(piece_text_.size())};
-    while (rows() < piece_rows && reader.next(record)) {
+    constexpr std::size_t bytes_at_once = 16384;
+    auto& unread = *unread_;
+    char const* const start = unread.rest.text.data();
+    is_all_utf8_ = true;
+    while (rows() < unread.piece_rows && !unread.rest.text.empty()) {
+        auto const some = unread.rest.text.substr(0, bytes_at_once);
+        if (unread.rest.line < unread.body_line) {
+            add_records(1);
+        } else if (!add_plain_lines(some.substr(0, some.rfind('\n') + 1))) {
+            add_records(some.size());
+        }
+    }
+    piece_text_ = {start, unread.rest.text.data()};
+    header_.resize(header_.empty() ? 0 : columns_);
+    if (unread.rest.text.empty()) {
+        if (unread.warns_of_comments) {
+            unread.comments.warn(name_, warnings);
+        }
+        unread_.reset();
+    }
+    return rows() > 0;
+}
+
+/// Does what `add_records` would, in a fraction of its time, if each line is a row, all are equally
+/// wide, and quotes stand only around whole cells. Otherwise it adds nothing, and returns false.
+bool CellTable::add_plain_lines(std::string_view lines) {
+    auto& unread = *unread_;
+    if (lines.empty() || unread.separator == ' ') {
+        return false;
+    }
+    unread.stops.resize(lines.size() + 64);
+    auto const marks = detail::mark_text(lines, unread.separator, unread.stops.data());
+    auto const width = marks.stops / marks.line_feeds;
+    auto const old_cells = cells_.size();
+    cells_.resize(old_cells + marks.stops);
+    Cell* const cells = &cells_[old_cells];
+    auto unexplained = marks.quotes_and_returns;
+    char const* start = lines.data();
+    for (Cell* cell = cells; std::size_t const stop : std::span(unread.stops).first(marks.stops)) {
+        std::string_view text(start, &lines[stop]);
+        start = &lines[stop] + 1;
+        bool is_quoted = false;
+        if (text.empty() || static_cast<unsigned char>(text.front()) <= '"' ||
+            static_cast<unsigned char>(text.back()) <= '"') {
+            std::size_t const returns = text.ends_with('\r') && lines[stop] == '\n' ? 1 : 0;
+            text.remove_suffix(returns);
+            std::size_t const quotes =
+                text.size() > 1 && text.front() == '"' && text.back() == '"' ? 1 : 0;
+            unexplained -= returns + 2 * quotes;
+            text = trimmed(text.substr(quotes, text.size() - 2 * quotes));
+            is_quoted = quotes > 0 && *(text.data() - 1) == '"';
+        }
+        *cell++ = {text.data(), text.size(), is_quoted};
+    }
+    bool are_plain = unexplained == 0 && marks.stops == width * marks.line_feeds;
+    std::string_view const heading =
+        header_size_ > 1 ? unread.written_header.front() : std::string_view();
+    for (std::size_t at = 0; at < marks.stops && are_plain; at += width) {
+        std::string_view const first(cells[at].start, cells[at].size);
+        are_plain = lines[unread.stops[at + width - 1]] == '\n' && !first.empty() &&
+                    !is_comment(first) && first != heading;
+    }
+    if (!are_plain || width > columns_) {
+        cells_.resize(old_cells);
+        return false;
+    }
+    auto const old_rows = rows();
+    lines_.resize(old_rows + marks.line_feeds);
+    starts_.resize(lines_.size() + 1);
+    std::iota(lines_.begin() + old_rows, lines_.end(), unread.rest.line);
+    std::generate(starts_.begin() + old_rows + 1, starts_.end(),
+                  [end = old_cells, width]() mutable { return end += width; });
+    is_all_utf8_ = is_all_utf8_ && (marks.is_ascii || is_utf8(lines));
+    unread.comments.note_rows_of(width);
+    unread.rest = {unread.rest.text.substr(lines.size()), lines_.back() + 1};
+    return true;
+}
+
+/// Reads the records that start in the next bytes.
+void CellTable::add_records(std::size_t bytes) {
+    auto& [rest, separator, piece_rows, body_line, header, takes_hashes, warns, comments, stops] =
+        *unread_;
+    auto const text = rest.text;
+    DelimitedReader reader(text, separator, name_, rest.line);
+    for (Record record; text.size() - rest.text.size() < bytes;) {
+        if (!reader.next(record)) {
+            rest.text.remove_prefix(rest.text.size());
+            break;
+        }
+        rest = {{record.bytes.end(), text.end()}, record.last_line + 1};
         if (record.is_blank()) {
             continue;
         }
@@ -123,26 +214,18 @@ bool CellTable::next_piece(std::vector<Message>& warnings) {
             subheadings_.assign(record.cells.begin(), record.cells.end());
         }
     }
-    piece_text_ = {piece_text_.data() + piece_text_.size(),
-                   record.bytes.data() + record.bytes.size()};
-    is_all_utf8_ = is_utf8(piece_text_);
-    header_.resize(header_.empty() ? 0 : columns_);
-    if (rows() < piece_rows) {
-        if (warns) {
-            comments.warn(name_, warnings);
-        }
-        unread_.reset();
-    }
-    return rows() > 0;
+    is_all_utf8_ = is_all_utf8_ && is_utf8({text.data(), rest.text.data()});
 }
 
 CellTable::CellTable(std::string name, std::vector<std::string> header,
-                     std::vector<std::vector<std::string>> columns, CellOptions spelling)
+                     std::span<std::vector<std::string_view> const> columns, CellOptions spelling)
     : name_(std::move(name)),
+      is_all_utf8_(true),
       is_frame_(true),
       spelling_(std::move(spelling)),
       header_(std::move(header)),
       columns_(columns.size()) {
+    cells_.reserve(columns.empty() ? 0 : columns.size() * columns.front().size());
     for (std::size_t row = 0; !columns.empty() && row < columns.front().size(); ++row) {
         for (auto const& column : columns) {
             auto const cell = trimmed(column.at(row));
@@ -150,9 +233,6 @@ CellTable::CellTable(std::string name, std::vector<std::string> header,
         }
         starts_.push_back(cells_.size());
         lines_.push_back(row + 1);
-    }
-    for (auto& column : columns) {
-        own_cells_.push_front(std::move(column));  // Moving a vector leaves its strings in place.
     }
 }
 
@@ -163,7 +243,7 @@ void CellTable::add_row(Record const& record) {
         bool const is_copy =
             is_before(cell.data(), first) || is_before(first + record.bytes.size(), cell.data());
         if (is_copy) {
-            cell = own_cells_.emplace_front(1, std::string(cell)).front();
+            cell = own_cells_.emplace_front(cell);
         }
         bool const is_quoted = is_copy || (cell.data() != first && *(cell.data() - 1) == '"');
         cells_.push_back({cell.data(), cell.size(), is_quoted});
@@ -181,6 +261,18 @@ std::size_t CellTable::extent_of(std::size_t row) const {
         --extent;
     }
     return extent;
+}
+
+void CellTable::copy_names(std::size_t column, std::span<std::string_view> names) const {
+    for (std::size_t row = 0; !is_all_utf8_ && row < names.size(); ++row) {
+        check_utf8(row, column);
+    }
+    Cell const* const cells = cells_.data();
+    auto const* start = starts_.data();
+    for (auto& name : names) {
+        auto const at = *start++ + column;
+        name = at < *start ? std::string_view(cells[at].start, cells[at].size) : "";
+    }
 }
 
 void CellTable::check_utf8(std::size_t row, std::size_t column) const {
@@ -254,8 +346,8 @@ Table CellTable::named_columns() const {
 }
 
 void CellTable::keep_columns(std::span<std::size_t const> columns) {
-    std::vector<Cell> cells;
-    std::vector<std::size_t> starts = {0};
+    detail::LargeVector<Cell> cells;
+    detail::LargeVector<std::size_t> starts = {0};
     for (std::size_t row = 0; row < rows(); ++row) {
         auto end = cells.size();  // A row that was short stays so.
         for (auto const column : columns) {

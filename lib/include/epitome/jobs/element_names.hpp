@@ -22,23 +22,27 @@ public:
     ElementNames() = default;
     /// `names` must be distinct.
     explicit ElementNames(std::vector<std::string> const& names);
-    /// The same, and `elements` receives the number of each name.
-    ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements);
+    /// The same, and `elements` receives the number of each name. A `stem` is put before each, and
+    /// must start no number.
+    ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements,
+                 std::string_view stem = {});
     [[nodiscard]] static ElementNames counted_from(std::int64_t first, std::size_t count);
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::string operator[](Element element) const;
-    /// The name without a copy. Needs names that are not `are_counted()`.
-    [[nodiscard]] std::string_view view(Element element) const {
+    /// Unless they `are_counted()`, each name is the stem that all share and then its own ending.
+    /// Numbers have no stem.
+    [[nodiscard]] std::string_view stem() const { return stem_; }
+    [[nodiscard]] std::string_view ending(Element element) const {
         return {text_.data() + starts_[element], starts_[element + 1] - starts_[element]};
     }
+    [[nodiscard]] std::string_view all_endings() const { return text_; }
 
-    /// All the names end to end. It is empty if they `are_counted()`.
-    [[nodiscard]] std::string_view all_text() const { return text_; }
-    void append_to(std::string& text, Element element) const {
-        are_counted() ? text += (*this)[element] : text += view(element);
+    /// Starts to bring a name into the processor's cache: where it lies, and a while later its
+    /// text.
+    void prefetch_place(Element element) const {
+        __builtin_prefetch(starts_.data() + (are_counted() ? 0 : element));
     }
-    /// Starts to bring the name into the processor's cache.
     void prefetch(Element element) const {
         if (!are_counted()) {
             __builtin_prefetch(text_.data() + starts_[element]);
@@ -63,8 +67,9 @@ public:
 private:
     std::int64_t first_ = 0;
     std::size_t size_ = 0;
+    std::string stem_;
     std::string text_;
-    std::vector<std::size_t> starts_;  ///< Of each name in `text_`, and their end.
+    std::vector<std::size_t> starts_;  ///< Of each ending in `text_`, and their end.
     std::vector<double> values_;
 };
 

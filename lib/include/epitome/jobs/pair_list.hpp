@@ -38,7 +38,7 @@ public:
 
     /// Throws InputError if the confidence is NaN.
     void add(NamedPair const& pair);
-    /// The same for many, from three columns of one length.
+    /// The same for many, from columns of one length. No confidences mean 1 for each.
     void add(std::span<std::string_view const> sources, std::span<std::string_view const> targets,
              std::span<double const> confidences);
     void reserve(std::size_t pairs);
@@ -60,6 +60,7 @@ public:
 private:
     [[nodiscard]] std::string_view text_at(std::size_t index) const;
     void add_confidence(NamedPair const& pair, std::size_t index);
+    void pool_text();
     void pool_text(std::size_t side, detail::NameCollector& names);
 
     detail::NamePools pools_;
@@ -73,11 +74,12 @@ private:
 /// The line of each pair of a list. Consecutive lines take no memory.
 class LineNumbers {
 public:
-    void push_back(std::size_t line) {
+    /// For the next pairs, which stand on so many lines from `line` on.
+    void append(std::size_t line, std::size_t pairs) {
         if (jumps_.empty() || jumps_.back().second + (size_ - jumps_.back().first) != line) {
             jumps_.emplace_back(size_, line);
         }
-        ++size_;
+        size_ += pairs;
     }
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }

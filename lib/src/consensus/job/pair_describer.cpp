@@ -4,13 +4,21 @@
 #include <bit>
 #include <numeric>
 
+#include "consensus/candidates.hpp"
 #include "core/parallel.hpp"
+#include "correspondence/name_text.hpp"
 
 namespace epitome::detail {
 namespace {
 
-Element end_of(ConsensusPair const& pair, std::size_t side) {
-    return side == 0 ? pair.source : pair.target;
+/// The pairs of an element that has no more are compared anew for each of them.
+constexpr std::size_t most_pairs_unranked = 12;
+
+/// Less for the likelier of two pairs, and else for the earlier.
+unsigned __int128 standing_of(std::span<ConsensusPair const> pairs, std::uint32_t pair) {
+    return static_cast<unsigned __int128>(~std::bit_cast<std::uint64_t>(pairs[pair].probability))
+               << 64 |
+           pair;
 }
 
 }  // namespace
@@ -25,110 +33,115 @@ PairDescriber::PairDescriber(ConsensusReport const& report, Execution const& exe
         for (auto const& pair : pairs) {
             ++starts[end_of(pair, side)];
         }
-        LargeVector<Keyed> room(std::ranges::max(starts));
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        auto& ranked = ranked_[side];
-        ranked.resize(pairs.size());
-        for (auto pair = pairs.rbegin(); pair != pairs.rend(); ++pair) {
-            ranked[--starts[end_of(*pair, side)]] = {
-                ~std::bit_cast<std::uint64_t>(pair->probability),
-                key_of_pair(pair->source, pair->target)};
+        pairs_[side].resize(pairs.size());
+        for (auto pair = static_cast<std::uint32_t>(pairs.size()); pair-- > 0;) {
+            pairs_[side][--starts[end_of(pairs[pair], side)]] = pair;
         }
         for (std::size_t element = 0; element + 1 < starts.size(); ++element) {
-            sort_by_key({ranked.data() + starts[element], ranked.data() + starts[element + 1]},
-                        room);
+            std::span const own(pairs_[side].data() + starts[element],
+                                pairs_[side].data() + starts[element + 1]);
+            if (own.size() > most_pairs_unranked) {
+                std::ranges::partial_sort(
+                    own, own.begin() + Rivals::most_named + 1, {},
+                    [&](std::uint32_t pair) { return standing_of(pairs, pair); });
+            }
         }
     });
 }
 
-void PairDescriber::list_proposers(std::size_t pair, std::vector<std::string_view>& labels) const {
-    labels.clear();
-    for (auto const input : report_.result.proposers(pair)) {
-        labels.emplace_back(report_.inputs[input].label);
-    }
+std::vector<std::string_view> PairDescriber::labels_of(std::size_t coalition) const {
+    auto const& inputs = report_.result.coalitions[coalition];
+    std::vector<std::string_view> labels(inputs.size());
+    std::ranges::transform(inputs, labels.begin(),
+                           [&](auto k) -> auto& { return report_.inputs[k].label; });
     if (!are_inputs_sorted_) {
         std::ranges::sort(labels);
     }
+    return labels;
+}
+
+inline std::span<std::uint32_t const> PairDescriber::pairs_at(std::size_t side,
+                                                              ConsensusPair const& pair) const {
+    auto const* const start = &starts_[side][end_of(pair, side)];
+    auto const count = start[1] - start[0];
+    return {&pairs_[side][start[0]], count > most_pairs_unranked ? Rivals::most_named + 1 : count};
 }
 
 std::vector<Rivals> PairDescriber::rivals_of(std::span<std::size_t const> pairs) const {
+    // Each loop fetches what the next one reads.
     auto const& all = report_.result.pairs;
     for (auto const pair : pairs) {
-        auto const target = all[pair].target;
-        __builtin_prefetch(&ranked_[1][starts_[1][target]]);
-        __builtin_prefetch(&ranked_[1][starts_[1][target + 1] - 1]);
-        report_.targets.prefetch(target);
+        __builtin_prefetch(&starts_[1][all[pair].target]);
+        report_.targets.prefetch_place(all[pair].target);
+    }
+    for (auto const pair : pairs) {
+        __builtin_prefetch(pairs_at(1, all[pair]).data());
+        report_.targets.prefetch(all[pair].target);
+    }
+    for (auto const pair : pairs) {
+        for (auto const rival : pairs_at(1, all[pair])) {
+            __builtin_prefetch(&all[rival].source);
+            __builtin_prefetch(&all[rival].probability);
+        }
     }
     std::vector<Rivals> found(pairs.size());
-    std::ranges::transform(pairs, found.begin(),
-                           [&](auto pair) { return merge_rivals(all[pair]); });
+    std::ranges::transform(pairs, found.begin(), [&](auto pair) { return rank_rivals(pair); });
     for (auto const& rivals : found) {
-        for (auto const& rival : std::span(rivals.named).first(rivals.named_count)) {
-            report_.sources.prefetch(rival.source);
-            report_.targets.prefetch(rival.target);
+        for (auto const rival : std::span(rivals.named).first(rivals.named_count)) {
+            report_.sources.prefetch(all[rival].source);
+            report_.targets.prefetch(all[rival].target);
         }
     }
     return found;
 }
 
-Rivals PairDescriber::merge_rivals(ConsensusPair const& pair) const {
-    auto const at = [&](std::size_t side) {
-        auto const* const start = &starts_[side][end_of(pair, side)];
-        return std::span(ranked_[side]).subspan(start[0], start[1] - start[0]);
-    };
-    auto a = at(0);
-    auto b = at(1);
-    Rivals rivals{.others = a.size() + b.size() - 2};
-    while (rivals.others > 0 && rivals.named_count < Rivals::most_named) {
-        bool const takes_b = a.empty() || (!b.empty() && std::pair(b[0].key, b[0].value) <
-                                                             std::pair(a[0].key, a[0].value));
-        Keyed const next = takes_b ? b[0] : a[0];
-        (takes_b ? b : a) = (takes_b ? b : a).subspan(1);
-        if (next.value != key_of_pair(pair.source, pair.target)) {
-            rivals.named[rivals.named_count++] = {static_cast<Element>(next.value >> 32),
-                                                  static_cast<Element>(next.value),
-                                                  std::bit_cast<double>(~next.key)};
-            --rivals.others;
+/// A rival's place is the number of those before it, which takes no branch to find.
+Rivals PairDescriber::rank_rivals(std::size_t pair) const {
+    auto const& all = report_.result.pairs;
+    std::array<unsigned __int128, 2 * most_pairs_unranked> standings;
+    std::size_t count = 0;
+    Rivals rivals{};
+    for (std::size_t const side : {0, 1}) {
+        auto const element = end_of(all[pair], side);
+        rivals.others += starts_[side][element + 1] - starts_[side][element] - 1;
+        for (auto const rival : pairs_at(side, all[pair])) {
+            (side == 0 ? report_.targets : report_.sources)
+                .prefetch_place(end_of(all[rival], 1 - side));
+            standings[count] = standing_of(all, rival);
+            count += rival != pair ? 1 : 0;
         }
     }
+    for (auto const own : std::span(standings).first(count)) {
+        std::size_t place = 0;
+        for (auto const other : std::span(standings).first(count)) {
+            place += other < own ? 1 : 0;
+        }
+        rivals.named[std::min(place, Rivals::most_named)] = static_cast<std::uint32_t>(own);
+    }
+    rivals.named_count = std::min(count, Rivals::most_named);
+    rivals.others -= rivals.named_count;
     return rivals;
 }
 
-void PairDescriber::append_entry(std::string& text, Rivals const& rivals, std::size_t entry) const {
+void PairDescriber::append_entry(TextBuffer& text, Rivals const& rivals, std::size_t entry) const {
     if (entry == rivals.named_count) {
-        text += std::to_string(rivals.others);
+        fmt::format_int const digits(rivals.others);
+        text += {digits.data(), digits.size()};
         text += " more";
         return;
     }
-    auto const append_element = [&](std::size_t side, Element element) {
-        (side == 0 ? report_.sources : report_.targets).append_to(text, element);
+    auto const& rival = report_.result.pairs[rivals.named[entry]];
+    for (std::size_t const side : {0, 1}) {
+        auto const element = end_of(rival, side);
+        append_name(text, side == 0 ? report_.sources : report_.targets, element);
         if (report_.has_labels() && !report_.labels[side][element].empty()) {
             text += " [" + report_.labels[side][element] + ']';
         }
-    };
-    auto const& rival = rivals.named[entry];
-    append_element(0, rival.source);
-    text.append(" -> ", 4);
-    append_element(1, rival.target);
-    text += ' ';
-    text += '(';
-    append_probability(text, rival.probability, 2);
+        text += side == 0 ? std::string_view(" -> ") : std::string_view(" (");
+    }
+    append_probability<2>(text, rival.probability);
     text += ')';
-}
-
-void append_probability(std::string& text, double probability, int decimals) {
-    std::array<char, 11> digits = {'0', '.'};
-    std::uint32_t scale = 1;
-    for (int place = 0; place < decimals; ++place) {
-        scale *= 10;
-    }
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): a probability is never negative.
-    auto rest = static_cast<std::uint32_t>(probability * scale + 0.5);
-    for (int place = decimals + 1; place > 1; --place, rest /= 10) {
-        digits[place] = static_cast<char>('0' + rest % 10);
-    }
-    digits[0] = static_cast<char>('0' + rest);
-    text.append(digits.data(), decimals + 2);
 }
 
 }  // namespace epitome::detail

@@ -58,6 +58,8 @@ struct Proposers {
         std::vector<Keyed> room(of_rivals.size());
         sort_by_key(of_rivals, room);
         std::vector<std::size_t> starts(images.size() + 1);
+        // A bit for the last digits of each rival's target spares most pairs the search.
+        std::vector<std::uint64_t> sieves(images.size());
         std::size_t distinct = 0;
         for (Keyed const loss : of_rivals) {
             if (distinct > 0 && of_rivals[distinct - 1].key == loss.key) {
@@ -65,13 +67,14 @@ struct Proposers {
             } else {
                 of_rivals[distinct++] = loss;
                 ++starts[(loss.key >> 32) + 1];
+                sieves[loss.key >> 32] |= std::uint64_t{1} << loss.key % 64;
             }
         }
         of_rivals.resize(distinct);
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
         for (std::size_t k = 0; k < weights.size(); ++k) {
             for_each_pair_of(problem, k, [&](Element source, Element target) {
-                if (images[source] == target) {
+                if ((sieves[source] >> (target & 63) & 1) == 0) {
                     return;
                 }
                 auto const key = key_of_pair(source, target);

@@ -14,10 +14,12 @@
 namespace epitome::io {
 namespace {
 
-/// Whether the cell would be read back as a comment, a missing name or a total.
+/// Whether the cell would be read back as a comment, a missing name or a total. No such word is
+/// long or ends in a digit.
 bool has_other_meaning(std::string_view cell) {
     constexpr std::size_t longest_keyword = 12;
     return cell.starts_with('#') || (!cell.empty() && cell.size() <= longest_keyword &&
+                                     (cell.back() < '0' || cell.back() > '9') &&
                                      (is_no_name(cell) || is_summary_label(cell)));
 }
 
@@ -29,36 +31,29 @@ bool is_plain_text(std::string_view text, char separator) {
 }
 
 void WrittenRows::end_cell(bool guards) {
-    if (guards && is_formula(std::string_view(text).substr(cell_start))) {
-        text.insert(cell_start, 1, '\'');
-    }
-    if (auto const written = std::string_view(text).substr(cell_start);
-        has_other_meaning(written) || !(has_plain_text || is_plain_text(written, separator))) {
-        auto const cell = text.substr(cell_start);
-        text.resize(cell_start);
-        text += '"';
+    auto const written = text.view().substr(cell_start);
+    // No letter starts a formula.
+    guards = guards && !written.empty() && written.front() < 'A' && is_formula(written);
+    if (guards || has_other_meaning(written) ||
+        !(has_plain_text || is_plain_text(written, separator))) {
+        auto const cell = std::string(guards ? 1 : 0, '\'').append(written);
+        bool const is_quoted = has_other_meaning(cell) || !is_plain_text(cell, separator);
+        text.shrink_to(cell_start);
+        text += is_quoted ? "\"" : "";
         for (char const letter : cell) {
-            text.append(letter == '"' ? 2 : 1, letter);
+            text += letter == '"' ? "\"\"" : std::string_view(&letter, 1);
         }
-        text += '"';
+        text += is_quoted ? "\"" : "";
     }
-    end_plain_cell();
-}
-
-void WrittenRows::add_count(std::int64_t count) {
-    for (fmt::format_int const digits(count);
-         char const digit : std::span(digits.data(), digits.size())) {
-        text += digit;
-    }
-    end_plain_cell();
+    add_plain();
 }
 
 void write_rows(OutputFile& file, WrittenRows const& style, std::size_t count, int threads,
                 std::function<void(WrittenRows&, std::size_t, std::size_t)> const& add_rows) {
-    constexpr std::size_t batch = 64;
-    constexpr std::size_t chunk = 64 * batch;
+    constexpr std::size_t batch = 256;
+    constexpr std::size_t chunk = 16 * batch;
     auto const spell = [&](std::size_t index, WrittenRows& rows) {
-        rows.text.clear();
+        rows.text.shrink_to(0);
         rows.cell_start = 0;
         auto const end = std::min(count, (index + 1) * chunk);
         for (auto first = index * chunk; first < end; first += batch) {
@@ -66,7 +61,7 @@ void write_rows(OutputFile& file, WrittenRows const& style, std::size_t count, i
         }
     };
     detail::parallel_in_order((count + chunk - 1) / chunk, {threads}, style, spell,
-                              [&](WrittenRows const& rows) { file.write(rows.text); });
+                              [&](WrittenRows const& rows) { file.write(rows.text.view()); });
 }
 
 }  // namespace epitome::io

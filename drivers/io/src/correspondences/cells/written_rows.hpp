@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "correspondence/name_text.hpp"
 #include "io/files.hpp"
 
 namespace epitome::io {
@@ -15,31 +16,46 @@ namespace epitome::io {
 /// thread's has a cache line of its own.
 struct alignas(64) WrittenRows {
     char separator = '\t';
-    std::string text = {};
+    detail::TextBuffer text = {};
     std::size_t cell_start = 0;
     /// May be set where no cell can hold a separator, a quote or a line end, which spares a search.
     bool has_plain_text = false;
 
     /// Puts the cell in quotes if it needs them. With `guards`, a formula gets an apostrophe.
     void end_cell(bool guards = false);
+
     void add(std::string_view cell, bool guards = false) {
         text += cell;
         end_cell(guards);
     }
-    void add_count(std::int64_t count);
+
     /// For a cell that cannot need quotes, such as a number.
-    void end_plain_cell() {
+    void add_plain(std::string_view cell = {}) {
+        text += cell;
         text += separator;
         cell_start = text.size();
     }
-    void end_row() { text.back() = '\n'; }
+
+    void add_count(std::int64_t count) {
+        fmt::format_int const digits(count);
+        add_plain({digits.data(), digits.size()});
+    }
+
+    void end_row() {
+        text.shrink_to(text.size() - 1);
+        text += '\n';
+    }
 };
 
-/// Whether the text is fit for `WrittenRows::has_plain_text`.
+/// Whether it is fit for `WrittenRows::has_plain_text`.
 [[nodiscard]] bool is_plain_text(std::string_view text, char separator);
+[[nodiscard]] inline bool is_plain_text(ElementNames const& names, char separator) {
+    return is_plain_text(names.stem(), separator) && is_plain_text(names.all_endings(), separator);
+}
 
-/// `add_rows(rows, first, last)` spells the lines for a few dozen of `count` items. Several threads
-/// call it at once, and the lines reach the file in order. Each starts from a copy of `style`.
+/// `add_rows(rows, first, last)` spells the lines for a few hundred of `count` items. Several
+/// threads call it at once, and the lines reach the file in order. Each starts from a copy of
+/// `style`.
 void write_rows(OutputFile& file, WrittenRows const& style, std::size_t count, int threads,
                 std::function<void(WrittenRows&, std::size_t, std::size_t)> const& add_rows);
 

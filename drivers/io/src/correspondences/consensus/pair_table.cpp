@@ -35,40 +35,51 @@ std::vector<std::string> headings_of(PairTable kind, bool has_labels) {
 class PairSpeller {
 public:
     PairSpeller(ConsensusReport const& report, PairTable kind, int threads)
-        : report_(report), kind_(kind), describer_(report, {threads}) {}
+        : report_(report), kind_(kind), describer_(report, {threads}) {
+        // Coalitions are numbered as they come, so the first are the usual ones.
+        constexpr std::size_t most_kept = 2048;
+        for (std::size_t c = 0; c < std::min(most_kept, report.result.coalitions.size()); ++c) {
+            proposers_.push_back(proposers_in(c));
+        }
+    }
 
     /// `first` and `last` are places in the queue, or else among all the pairs.
     void add_rows(WrittenRows& rows, std::size_t first, std::size_t last) const {
         auto const& result = report_.result;
-        std::vector<std::size_t> pairs;
-        pairs.reserve(last - first);
+        std::vector<std::size_t> pairs(last - first);
+        std::size_t count = 0;
         for (auto i = first; i < last; ++i) {
-            if (kind_ != PairTable::kept || result.pairs[i].kept) {
-                pairs.push_back(kind_ == PairTable::queue ? result.queue[i] : i);
-            }
+            pairs[count] = kind_ == PairTable::queue ? result.queue[i] : i;
+            count += kind_ != PairTable::kept || result.pairs[i].kept ? 1 : 0;
         }
+        pairs.resize(count);
         auto const rivals = describer_.rivals_of(pairs);
-        std::vector<std::string_view> proposers;
         for (std::size_t i = 0; i < pairs.size(); ++i) {
-            describer_.list_proposers(pairs[i], proposers);
-            add_row(rows, result.pairs[pairs[i]], proposers, rivals[i]);
+            add_row(rows, result.pairs[pairs[i]], rivals[i]);
         }
     }
 
 private:
-    void add_row(WrittenRows& rows, ConsensusPair const& pair,
-                 std::span<std::string_view const> proposers, detail::Rivals const& rivals) const {
+    void add_row(WrittenRows& rows, ConsensusPair const& pair, detail::Rivals const& rivals) const {
         add_name(rows, report_.sources, pair.source);
         add_name(rows, report_.targets, pair.target);
         if (kind_ == PairTable::queue) {
             add_labels(rows, pair);
         }
-        detail::append_probability(rows.text, pair.probability, 6);
-        rows.end_plain_cell();
-        rows.add_count(std::ssize(proposers));
-        add_list(rows, proposers.size(), [&](std::size_t i) { rows.text += proposers[i]; });
-        add_list(rows, rivals.entries(),
-                 [&](std::size_t i) { describer_.append_entry(rows.text, rivals, i); });
+        detail::append_probability<6>(rows.text, pair.probability);
+        rows.add_plain();
+        rows.add_count(std::ssize(report_.result.coalitions[pair.coalition]));
+        rows.add(pair.coalition < proposers_.size()
+                     ? std::string_view(proposers_[pair.coalition])
+                     : std::string_view(proposers_in(pair.coalition)),
+                 true);
+        for (std::size_t i = 0; i < rivals.entries(); ++i) {
+            if (i > 0) {
+                rows.text += list_mark;
+            }
+            describer_.append_entry(rows.text, rivals, i);
+        }
+        rows.end_cell(true);
         if (kind_ == PairTable::queue) {
             rows.add(pair_id(report_.sources[pair.source], report_.targets[pair.target]));
             rows.add("");
@@ -85,7 +96,7 @@ private:
         if (kind_ == PairTable::queue && needs_apostrophe(names[element])) {
             rows.text += '\'';
         }
-        names.append_to(rows.text, element);
+        detail::append_name(rows.text, names, element);
         rows.end_cell(kind_ != PairTable::queue && rows.separator == ',');
     }
 
@@ -96,21 +107,17 @@ private:
         }
     }
 
-    /// Spreadsheets that open a text file split it at commas and semicolons too, but not at bars.
-    template <class Append>
-    static void add_list(WrittenRows& rows, std::size_t count, Append const& append) {
-        for (std::size_t i = 0; i < count; ++i) {
-            if (i > 0) {
-                rows.text += '|';
-            }
-            append(i);
-        }
-        rows.end_cell(true);
+    [[nodiscard]] std::string proposers_in(std::size_t coalition) const {
+        return fmt::to_string(fmt::join(describer_.labels_of(coalition), {&list_mark, 1}));
     }
+
+    /// Spreadsheets that open a text file split it at commas and semicolons too, but not at bars.
+    static constexpr char list_mark = '|';
 
     ConsensusReport const& report_;
     PairTable kind_;
     detail::PairDescriber describer_;
+    std::vector<std::string> proposers_;  ///< By coalition.
 };
 
 }  // namespace
@@ -121,9 +128,9 @@ void write_pair_table(OutputFile& file, ConsensusReport const& report, PairTable
         "{}\n", fmt::join(headings_of(kind, report.has_labels()), std::string(1, separator))));
     PairSpeller const speller(report, kind, threads);
     auto const& result = report.result;
-    auto const is_plain = [&](std::string_view text) { return is_plain_text(text, separator); };
-    bool const are_plain = !report.has_labels() && is_plain(report.sources.all_text()) &&
-                           is_plain(report.targets.all_text()) &&
+    auto const is_plain = [&](auto const& text) { return is_plain_text(text, separator); };
+    bool const are_plain = !report.has_labels() && is_plain(report.sources) &&
+                           is_plain(report.targets) &&
                            std::ranges::all_of(report.inputs, is_plain, &ConsensusInput::label);
     write_rows(file, {.separator = separator, .has_plain_text = are_plain},
                kind == PairTable::queue ? result.queue.size() : result.pairs.size(), threads,

@@ -23,8 +23,8 @@ std::string name_on_sheet(std::string_view cell) {
 }
 
 /// `text` must outlive the table.
-CellTable table_of_sheet(std::string const& text, std::string const& path,
-                         std::vector<Message>& warnings) {
+CellTable table_of_sheet(std::string_view text, std::string const& path,
+                         std::vector<Message>& warnings, std::size_t piece_rows = SIZE_MAX) {
     NameHints const hints{.are_headings =
                               [](NameHints::Row row) {
                                   return column_called(row, "verdict") ||
@@ -32,7 +32,7 @@ CellTable table_of_sheet(std::string const& text, std::string const& path,
                               },
                           .could_be_data = [](NameHints::Row row) { return row.size() > 2; },
                           .names_may_start_with_hash = true};
-    return {{text}, path, {.skip_footer = 0}, hints, warnings};
+    return {{text}, path, {.skip_footer = 0}, hints, warnings, piece_rows};
 }
 
 /// The columns that a person has added and written in. A heading that recurs is such a column.
@@ -51,6 +51,26 @@ std::vector<std::size_t> added_columns(CellTable const& table) {
         }
     }
     return added;
+}
+
+/// Whether it is a median or a consensus to which nobody has added a cell. It is never held whole.
+bool is_untouched_result(Path const& path) try {
+    std::vector<Message> ignored;
+    FileBytes const bytes(path);
+    auto table = table_of_sheet(bytes.view(), path.string(), ignored, rows_in_piece);
+    auto const& header = table.header();
+    auto const is_own = [&](std::string const& heading) {
+        return (is_own_heading(heading) || heading == "certain") &&
+               std::ranges::count(header, heading) == 1 && heading != "pair_id";
+    };
+    if (!std::ranges::all_of(header, is_own) || column_called(header, "verdict") ||
+        column_called(header, "rivals").has_value() ==
+            column_called(header, "certain").has_value()) {
+        return false;
+    }
+    return add_pieces(table, bytes, ignored, [] { return true; });
+} catch (InputError const&) {
+    return false;
 }
 
 /// Only one column is read, so answers in another must not go unnoticed.
@@ -163,6 +183,9 @@ void check_no_verdict_is_lost(Path const& output, std::span<NamedVerdict const> 
                              mention("verdicts"));
     };
     Peek const peek;
+    if (is_untouched_result(output)) {
+        return;
+    }
     auto const kind = earlier_result_in(output);
     std::vector<NamedVerdict> held;
     std::optional<std::size_t> added;
