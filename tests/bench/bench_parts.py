@@ -31,6 +31,18 @@ def tables(random, rows):
     classes = random.integers(0, 3, rows)
     yield "4 decimals", floats.round(4).assign(y=classes)
     yield "17 digits, counts, text", floats.iloc[:, :5].join([counts, words]).assign(y=classes)
+    short = floats.round(4)
+    ids = pd.Series(random.permutation(rows)).astype(str).radd("P")
+    yield "4 decimals, IDs", short.iloc[:, 1:].assign(id=ids, y=classes)
+    seconds = pd.to_datetime(random.integers(10**9, 2 * 10**9, rows), unit="s")
+    yield "4 decimals, times", short.iloc[:, 1:].assign(time=seconds, y=classes)
+    names = np.array([f"w{number:x}" for number in range(5000)], object)
+    levels = {f"c{j}": random.choice(names[: 3 + 5 * j], rows) for j in range(9)}
+    yield "categories", pd.DataFrame(levels).assign(y=classes)
+    texts = [" ".join(some) for some in random.choice(names, (rows // 5, 20))]
+    yield "a fifth of the rows, each a text of 20 words", pd.DataFrame(
+        {"text": texts, "y": classes[: len(texts)]}
+    )
 
 
 def main():

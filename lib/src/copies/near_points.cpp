@@ -14,6 +14,7 @@
 #include "core/vectorised.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/folding.hpp"
+#include "geometry/vectors.hpp"
 #include "table/free_text.hpp"
 
 namespace epitome::detail {
@@ -26,17 +27,24 @@ double median_in(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-/// The value at this place of the sorted list, which is short. To count takes no branch.
+/// The value at this place of the sorted list, which is short and `padded`. To count takes no
+/// branch.
 float ranked(std::span<float const> values, std::size_t rank) {
-    float found = 0;
-    for (float const value : values) {
-        std::uint32_t below = 0;
+    std::int32_t found = 0;  // The bits of numbers that are not negative sort as those do.
+    for (std::size_t first = 0; first < values.size(); first += panel_width) {
+        std::array<std::uint32_t, panel_width> below{};
         for (float const other : values) {
-            below += other < value ? 1 : 0;
+#pragma GCC unroll 2
+            for (std::size_t i = 0; i < panel_width; ++i) {
+                below[i] += other < values[first + i] ? 1 : 0;
+            }
         }
-        found = std::max(found, below <= rank ? value : 0);
+        for (std::size_t i = 0; i < panel_width; ++i) {
+            auto const bits = std::bit_cast<std::int32_t>(values[first + i]);
+            found = std::max(found, below[i] <= static_cast<std::uint32_t>(rank) ? bits : 0);
+        }
     }
-    return found;
+    return std::bit_cast<float>(found);
 }
 
 /// The squares at the places `rank` / 2 and `rank` of the sorted list. Their number is a multiple
@@ -54,11 +62,7 @@ EPITOME_VECTORISED std::pair<float, float> near_and_far(std::span<float const> s
     }
     float const bound = ranked(least, rank);
     std::array<float, most_sampled_for_copies + panel_width> few;
-    std::size_t count = 0;
-    for (float const square : squares) {
-        few[count] = square;
-        count += square < bound ? 1 : 0;
-    }
+    std::size_t const count = copy_below(squares, bound, few.data());
     std::fill_n(&few[count], panel_width, bound);
     auto const listed = std::span(few).first(padded(count + 1));
     return {ranked(listed, rank / 2), ranked(listed, rank)};

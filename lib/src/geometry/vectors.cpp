@@ -32,6 +32,18 @@ std::size_t find_below(std::span<float const> values, std::size_t from, float bo
     return i;
 }
 
+std::size_t keep_below(std::span<float const> values, float bound, float* out) {
+    Floats const tag;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < values.size(); i += hn::Lanes(tag)) {
+        auto const some = hn::LoadU(tag, &values[i]);
+        auto const below = hn::Lt(some, hn::Set(tag, bound));
+        hn::StoreU(hn::Compress(some, below), tag, out + count);
+        count += hn::CountTrue(tag, below);
+    }
+    return count;
+}
+
 HWY_INLINE hn::Vec<Floats> sum_at(float const* a, float const* b, std::size_t i) {
     return hn::Add(hn::LoadU(Floats(), a + i), hn::LoadU(Floats(), b + i));
 }
@@ -91,12 +103,17 @@ HWY_AFTER_NAMESPACE();
 namespace epitome::detail {
 
 HWY_EXPORT(find_below);
+HWY_EXPORT(keep_below);
 HWY_EXPORT(find_least_sum);
 HWY_EXPORT(accumulate);
 HWY_EXPORT(multiply_and_add);
 
 std::size_t first_below(std::span<float const> values, std::size_t from, float bound) {
     return HWY_DYNAMIC_DISPATCH(find_below)(values, from, bound);
+}
+
+std::size_t copy_below(std::span<float const> values, float bound, float* out) {
+    return HWY_DYNAMIC_DISPATCH(keep_below)(values, bound, out);
 }
 
 std::size_t index_of_least_sum(std::span<float const> values, std::span<float const> surcharges) {

@@ -9,6 +9,10 @@ namespace epitome::detail {
 /// The first index from `from` on whose value is under `bound`, or `values.size()`.
 [[nodiscard]] std::size_t first_below(std::span<float const> values, std::size_t from, float bound);
 
+/// Copies the values under `bound`, and returns their number. The length is a multiple of
+/// `panel_width`, and `out` has as much room.
+[[nodiscard]] std::size_t copy_below(std::span<float const> values, float bound, float* out);
+
 /// The first index of the least `values[i] + surcharges[i]`. The length is a multiple of
 /// `panel_width`, and some sum is finite.
 [[nodiscard]] std::size_t index_of_least_sum(std::span<float const> values,

@@ -59,8 +59,8 @@ void ColumnBuilder::add(std::span<std::string_view const> cells) {
         column_.numbers = std::vector<double>();
         state_ = were_missing ? State::text : State::needs_second_pass;
     }
-    for (std::size_t i = 0; state_ == State::text && i < cells.size(); ++i) {
-        column_.codes.push_back(spellings_.number_of(cells[i]));
+    if (state_ == State::text) {
+        spellings_.add_numbers(cells, column_.codes);
     }
 }
 

@@ -14,8 +14,13 @@ constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
 constexpr std::size_t longest_date = 50;
 
 /// Removes and returns the leading characters that are in `set`.
-std::string_view take(std::string_view& text, std::string_view set) {
-    auto const run = text.substr(0, text.find_first_not_of(set));
+[[gnu::always_inline]] inline std::string_view take(std::string_view& text, std::string_view set) {
+    // A search through the long sets would take most of the time.
+    auto const is_in_set = [set](char c) {
+        bool const is_range = set.data() == digits.data() || set.data() == letters.data();
+        return is_range ? c >= set.front() && c <= set.back() : std::ranges::count(set, c) > 0;
+    };
+    std::string_view const run(text.begin(), std::ranges::find_if_not(text, is_in_set));
     text.remove_prefix(run.size());
     return run;
 }
@@ -28,7 +33,11 @@ bool take_word(std::string_view& text, std::string_view word) {
 
 /// The value of one or two digits; otherwise 99, which no field of a date or time allows.
 int small_number(std::string_view field) {
-    return field.size() > 2 ? 99 : static_cast<int>(parse_integer(field).value_or(99));
+    auto const digit = [](char c) { return c >= '0' && c <= '9' ? c - '0' : 99; };
+    return field.size() - 1 > 1
+               ? 99
+               : std::min(
+                     99, digit(field.back()) + (field.size() == 2 ? 10 * digit(field.front()) : 0));
 }
 
 /// From 1, for an English name or its first three letters or more; otherwise 0.
@@ -162,7 +171,7 @@ bool may_be_value(std::string_view cell) {
     auto const is_letter = [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; };
     auto const word = lower_case({cell.begin(), std::ranges::find_if_not(cell, is_letter)});
     return (word.empty() || month_named(word) != 0 || is_weekday(word)) &&
-           cell.find_first_of(digits) != std::string_view::npos;
+           std::ranges::any_of(cell, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 Readings date_readings(std::string_view cell) {

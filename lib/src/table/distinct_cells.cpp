@@ -14,6 +14,7 @@ void DistinctCells::add(Column const& piece, std::uint64_t place) {
     std::vector<std::uint64_t> hashes(piece.levels.size());
     std::ranges::transform(piece.levels, hashes.begin(),
                            [](auto const& level) { return hash_of_cell(level); });
+    lower_bound_to_fit(hashes);
     for (std::size_t row = 0; row < piece.rows(); ++row) {
         bool const has_text = is_text && piece.codes[row] != Column::missing_code;
         auto const hash = has_text  ? hashes[piece.codes[row]]
@@ -44,17 +45,21 @@ void DistinctCells::merge(DistinctCells const& other) {
     trim();
 }
 
-void DistinctCells::trim() {
-    if (entries.size() > capacity) {
-        std::vector<std::uint64_t> hashes;
-        hashes.reserve(entries.size());
-        for (auto const& [hash, entry] : entries) {
-            hashes.push_back(hash);
-        }
+void DistinctCells::lower_bound_to_fit(std::vector<std::uint64_t> hashes) {
+    if (hashes.size() > capacity) {
         auto const last = hashes.begin() + static_cast<std::ptrdiff_t>(capacity) - 1;
         std::ranges::nth_element(hashes, last);
         bound = std::min(bound, *last);
     }
+}
+
+void DistinctCells::trim() {
+    std::vector<std::uint64_t> hashes;
+    hashes.reserve(entries.size());
+    for (auto const& [hash, entry] : entries) {
+        hashes.push_back(hash);
+    }
+    lower_bound_to_fit(std::move(hashes));
     std::erase_if(entries, [&](auto const& entry) { return entry.first > bound; });
 }
 

@@ -40,6 +40,8 @@ struct DistinctCells {
 
     void add(Column const& piece, std::uint64_t place);
     void merge(DistinctCells const& other);
+    /// So that no more than the capacity of these distinct hashes are kept.
+    void lower_bound_to_fit(std::vector<std::uint64_t> hashes);
     /// Keeps no more than the capacity.
     void trim();
 

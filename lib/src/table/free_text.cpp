@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/unicode.hpp"
+#include "core/vectorised.hpp"
 
 namespace epitome::detail {
 namespace {
@@ -32,6 +33,28 @@ void hash_words(std::string_view text, std::vector<std::uint64_t>& words) {
 
 bool is_long_text(std::string_view text, std::size_t words) {
     return words >= 3 || (words > 0 && text.size() >= 20);
+}
+
+constexpr std::size_t recent_words = 64;
+
+/// Each word stands for some random numbers. One that recurs must do so among the recent words.
+EPITOME_VECTORISED std::array<std::int32_t, text_sketch_width> sum_of_distinct(
+    std::span<std::uint64_t const> words) {
+    std::array<std::int32_t, text_sketch_width> sums{};
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        std::size_t repeats = 0;
+        for (std::size_t earlier = i - std::min(i, recent_words); earlier < i; ++earlier) {
+            repeats += words[earlier] == words[i] ? 1 : 0;
+        }
+        Random random(words[i]);
+        for (std::size_t first = 0; repeats == 0 && first < sums.size(); first += 8) {
+            auto const bytes = std::bit_cast<std::array<std::int8_t, 8>>(random.bits());
+            for (std::size_t j = 0; j < bytes.size(); ++j) {
+                sums[first + j] += bytes[j];
+            }
+        }
+    }
+    return sums;
 }
 
 }  // namespace
@@ -70,15 +93,10 @@ void sketch_text(std::string_view text, std::span<float> sketch) {
     if (!is_long_text(text, words.size())) {
         return;
     }
-    std::ranges::sort(words);
-    words.erase(std::unique(words.begin(), words.end()), words.end());
-    std::array<std::int32_t, text_sketch_width> sums{};
-    for (std::uint64_t const word : words) {
-        Random random(word);
-        auto const bytes = std::bit_cast<std::array<std::int8_t, text_sketch_width>>(
-            std::array{random.bits(), random.bits(), random.bits(), random.bits()});
-        std::ranges::transform(sums, bytes, sums.begin(), std::plus());
+    if (words.size() > recent_words) {
+        std::ranges::sort(words);
     }
+    auto const sums = sum_of_distinct(words);
     double const length = std::sqrt(std::transform_reduce(
         sums.begin(), sums.end(), 1.0, std::plus(), [](double sum) { return sum * sum; }));
     std::ranges::transform(sums, sketch.begin(),

@@ -27,9 +27,9 @@ public:
             column_ = std::move(piece);
             return;
         }
-        std::vector<std::int32_t> code_of(piece.levels.size());
-        std::ranges::transform(piece.levels, code_of.begin(),
-                               [&](auto const& level) { return spellings_.number_of(level); });
+        std::vector<std::int32_t> code_of;
+        spellings_.add_numbers(
+            std::vector<std::string_view>(piece.levels.begin(), piece.levels.end()), code_of);
         for (auto& code : piece.codes) {
             code = code == Column::missing_code ? code : code_of[code];
         }
@@ -56,21 +56,23 @@ private:
     TextIndex spellings_;
 };
 
-/// A table in pieces knows only a sample of a long column's text. The warning is taken from that
-/// sample here too, so that it is the same either way.
-void warn_as_of_sample(Column& column, Column const& heading, CellOptions const& options) {
+/// A table in pieces knows only a sample of a long column's text. That sample tells here too
+/// whether it stays text, and with which warning, which also spares reading each of a million IDs.
+Column typed(Column column, Column const& heading, CellOptions const& options) {
     detail::DistinctCells sample;
-    if (column.kind != Column::Kind::text || column.fault || options.stays_text ||
-        column.levels.size() < sample.capacity) {
-        return;
+    if (!options.stays_text && column.levels.size() >= sample.capacity) {
+        sample.add(column, 0);
+        sample.trim();
+        if (detail::ColumnDigest digest(heading, column.kind, sample, options);
+            digest.cells.kind == Column::Kind::text && !digest.cells.fault) {
+            column.warning = std::move(digest.cells.warning);
+            column.cure = std::move(digest.cells.cure);
+            return column;
+        }
     }
-    sample.add(column, 0);
-    sample.trim();
-    if (detail::ColumnDigest digest(heading, column.kind, sample, options);
-        digest.cells.kind == column.kind && !digest.cells.fault) {
-        column.warning = std::move(digest.cells.warning);
-        column.cure = std::move(digest.cells.cure);
-    }
+    column = with_values_recognised(std::move(column), options);
+    detail::take_doubt(column, heading, options);
+    return column;
 }
 
 }  // namespace
@@ -157,9 +159,7 @@ NamedTable whole_table(TablePieces const& pieces, Selection const& selection,
     Table table;
     for (std::size_t j = 0; j < asked.size(); ++j) {
         auto column = std::move(joiners[j]).finish(kinds.of(j), pieces.headings[j].name);
-        table.push_back(with_values_recognised(std::move(column), asked[j]));
-        detail::take_doubt(table.back(), pieces.headings[j], asked[j]);
-        warn_as_of_sample(table.back(), pieces.headings[j], asked[j]);
+        table.push_back(typed(std::move(column), pieces.headings[j], asked[j]));
     }
     auto const location_of = [starts, in_piece = pieces.location_of](std::size_t row) {
         std::size_t const piece = std::ranges::upper_bound(starts, row) - starts.begin() - 1;

@@ -1,15 +1,59 @@
 #include "table/text_index.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <functional>
+#include "epitome/core/random.hpp"
 
 namespace epitome {
 
-std::int32_t TextIndex::number_of(std::string_view text) {
-    if (2 * texts_.size() >= slots_.size()) {
-        grow();
+namespace {
+
+/// The last word overlaps the one before it, so that no length needs a loop of its own.
+std::uint32_t quick_hash(std::string_view text) {
+    auto const bytes_at = [&](std::size_t at, auto word) {
+        std::memcpy(&word, text.data() + at, sizeof word);
+        return std::uint64_t{word};
+    };
+    std::size_t const size = text.size();
+    std::uint64_t hash = size * detail::golden_gamma;
+    for (std::size_t at = 0; at + 8 < size; at += 8) {
+        hash = detail::mix_bits(hash ^ bytes_at(at, hash));
     }
-    auto const hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
+    if (size >= 4) {
+        hash ^= bytes_at(size - std::min<std::size_t>(size, 8), 0U) << 32 | bytes_at(size - 4, 0U);
+    } else if (size > 0) {
+        std::uint8_t const byte = 0;
+        hash ^= bytes_at(0, byte) | bytes_at(size / 2, byte) << 8 | bytes_at(size - 1, byte) << 16;
+    }
+    return static_cast<std::uint32_t>(detail::mix_bits(hash));
+}
+
+}  // namespace
+
+std::int32_t TextIndex::number_of(std::string_view text) {
+    make_room(1);
+    return number_of(text, quick_hash(text));
+}
+
+void TextIndex::add_numbers(std::span<std::string_view const> texts,
+                            std::vector<std::int32_t>& numbers) {
+    std::array<std::uint32_t, 32> hashes;
+    for (std::size_t first = 0; first < texts.size(); first += hashes.size()) {
+        std::size_t const count = std::min(hashes.size(), texts.size() - first);
+        make_room(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            hashes[i] = quick_hash(texts[first + i]);
+            __builtin_prefetch(&slots_[hashes[i] & (slots_.size() - 1)]);
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            numbers.push_back(number_of(texts[first + i], hashes[i]));
+        }
+    }
+}
+
+inline std::int32_t TextIndex::number_of(std::string_view text, std::uint32_t hash) {
     for (std::size_t at = hash;; ++at) {
         auto& slot = slots_[at & (slots_.size() - 1)];
         if (slot.number == vacant) {
@@ -23,10 +67,15 @@ std::int32_t TextIndex::number_of(std::string_view text) {
     }
 }
 
-void TextIndex::grow() {
-    constexpr std::size_t fewest_slots = 128;  // A few levels should seldom collide.
+void TextIndex::make_room(std::size_t more) {
+    if (2 * (texts_.size() + more) <= slots_.size()) {
+        return;
+    }
+
+    constexpr std::size_t fewest_slots = 256;  // A few levels should seldom collide.
     auto const old =
         std::exchange(slots_, std::vector<Slot>(std::max(fewest_slots, 4 * slots_.size())));
+    texts_.reserve(slots_.size() > fewest_slots ? slots_.size() / 2 : 0);
     auto const mask = slots_.size() - 1;
     for (auto const slot : old) {
         if (slot.number != vacant) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,8 @@ namespace epitome {
 class TextIndex {
 public:
     [[nodiscard]] std::int32_t number_of(std::string_view text);
+    /// Appends each text's number. For many distinct texts it is far quicker than one by one.
+    void add_numbers(std::span<std::string_view const> texts, std::vector<std::int32_t>& numbers);
 
     /// The texts by number.
     [[nodiscard]] std::vector<std::string> release() && { return std::move(texts_); }
@@ -28,7 +31,8 @@ private:
         std::int32_t number = vacant;
     };
 
-    void grow();
+    void make_room(std::size_t more);
+    [[nodiscard]] std::int32_t number_of(std::string_view text, std::uint32_t hash);
 
     std::vector<std::string> texts_;
     std::vector<Slot> slots_;  ///< A power of two, at most half of them taken.

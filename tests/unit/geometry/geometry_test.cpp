@@ -107,6 +107,18 @@ TEST_CASE("searches of arrays return the first of equal answers on every vector 
     });
 }
 
+TEST_CASE("the values under a bound are copied in their order on every vector target") {
+    auto const points = gaussian_points(3, panel_width, 8);
+    std::vector<float> expected;
+    std::ranges::copy_if(points.values(), std::back_inserter(expected),
+                         [](float x) { return x < 0.3F; });
+    test::on_every_vector_target([&] {
+        std::vector<float> kept(points.values().size());
+        kept.resize(copy_below(points.values(), 0.3F, kept.data()));
+        CHECK(kept == expected);
+    });
+}
+
 TEST_CASE("the tree and the scan give the obvious chain, ties included") {
     auto const rows = GENERATE(1, 2, 15, 1100);
     auto const columns = GENERATE(1, 2, 9);

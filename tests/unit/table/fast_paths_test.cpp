@@ -9,6 +9,7 @@
 #include "support/catch.hpp"
 #include "table/column_builder.hpp"
 #include "table/number_summary.hpp"
+#include "table/text_index.hpp"
 
 using namespace epitome;
 using namespace epitome::detail;
@@ -92,4 +93,21 @@ TEST_CASE("the items with equal hashes are those that a map brings together") {
         collisions.for_each([&](auto items) { found.emplace(items.begin(), items.end()); });
         CHECK((found == expected));
     }
+}
+
+TEST_CASE("texts are numbered by their first appearance, one by one or many at once") {
+    Random random(6);
+    std::vector<std::string> texts(5000);
+    std::map<std::string, std::int32_t> seen;
+    std::vector<std::int32_t> expected;
+    TextIndex singly;
+    for (auto& text : texts) {
+        text.resize(random.below(20), 'a');
+        std::ranges::for_each(text, [&](char& c) { c = random.below(12) == 0 ? 'b' : c; });
+        expected.push_back(seen.try_emplace(text, std::ssize(seen)).first->second);
+        REQUIRE(singly.number_of(text) == expected.back());
+    }
+    std::vector<std::int32_t> numbers;
+    TextIndex().add_numbers(std::vector<std::string_view>(texts.begin(), texts.end()), numbers);
+    CHECK(numbers == expected);
 }

@@ -297,8 +297,10 @@ std::string_view DelimitedReader::quoted_cell() {
 
 std::string_view DelimitedReader::without_doubled_quotes(std::string_view cell) {
     auto& copy = unquoted_.emplace_back();
-    for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1) {
-        copy += cell[i];
+    copy.reserve(cell.size());
+    for (std::size_t start = 0, end = 0; start < cell.size(); start = end + 2) {
+        end = std::min(cell.find('"', start), cell.size());
+        copy += cell.substr(start, end + 1 - start);
     }
     return copy;
 }
