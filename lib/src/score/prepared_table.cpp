@@ -25,7 +25,12 @@ void PreparedTable::prepare(TablePieces const& source, Selection const& selectio
                             std::vector<Message>& warnings) {
     Stopwatch const clock;
     pieces = std::make_unique<TypedPieces>(source, selection, streaming, execution);
-    pieces->locating([&] { rows = encoder.emplace(*pieces, selection, warnings).streamed_rows(); });
+    pieces->locating([&] {
+        rows = encoder.emplace(*pieces, selection, warnings).streamed_rows();
+        if (streaming.memory == 0) {
+            rows->keep();
+        }
+    });
     report = {source.name, {}, encoder->outline(), clock.seconds(), pieces->rows()};
     report.places = encoder->places();
     report.encoded.points = {0, rows->format.features};

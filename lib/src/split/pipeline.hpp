@@ -10,7 +10,7 @@ void check_lists(std::size_t rows, SplitOptions const& options);
 
 /// The rows have taken their constraints. If they are in memory, the result has their labels;
 /// otherwise the route must be in regions or in order, and the labels go to `sink`. Collective.
-[[nodiscard]] Split draw_split(EncodedRows const& rows, SplitOptions options,
-                               RoutePlan const& route, LabelSink const& sink = {});
+[[nodiscard]] Split draw_split(EncodedRows& rows, SplitOptions options, RoutePlan const& route,
+                               LabelSink const& sink = {});
 
 }  // namespace epitome::detail

@@ -157,7 +157,7 @@ Split split(Points points, SplitOptions const& options) {
     return result;
 }
 
-Split detail::draw_split(EncodedRows const& rows, SplitOptions options, RoutePlan const& route,
+Split detail::draw_split(EncodedRows& rows, SplitOptions options, RoutePlan const& route,
                          LabelSink const& sink) {
     // Stages report their own shares, and some only show that they are alive.
     double done = 0;

@@ -1,12 +1,15 @@
 #include "table/encoded_rows.hpp"
 
+#include <algorithm>
+#include "core/parallel.hpp"
 #include "table/typed_table.hpp"
 
 namespace epitome::detail {
 
 EncodedRows::EncodedRows(RowBatch all, RowFormat const& its_format)
     : EncodedRows(all.size(), its_format, {}, alone()) {
-    held_ = std::move(all);
+    is_whole_ = true;
+    batches_.push_back(std::move(all));
 }
 
 EncodedRows::EncodedRows(std::size_t count, RowFormat const& its_format, Pass pass,
@@ -19,7 +22,7 @@ EncodedRows::EncodedRows(std::size_t count, RowFormat const& its_format, Pass pa
 
 void EncodedRows::for_each(Visit const& visit, Filter const& wanted,
                            Execution const& execution) const {
-    if (!held_) {
+    if (pass_) {
         auto const show = [&](RowBatch& batch) {
             for (auto const& change : changes_) {
                 change(batch);
@@ -27,33 +30,53 @@ void EncodedRows::for_each(Visit const& visit, Filter const& wanted,
             visit(batch);
         };
         pass_(show, wanted, format.texts > 0, execution);
-    } else if (!wanted) {
-        visit(*held_);
-    } else {
-        constexpr std::size_t rows_per_batch = 1 << 12;
-        std::vector<Row> rows;
-        for (Row row = 0; row < count_; ++row) {
-            if (wanted(row)) {
-                rows.push_back(row);
+    }
+    constexpr std::size_t rows_per_batch = 1 << 12;
+    std::vector<Row> places;
+    for (RowBatch const& batch : batches_) {
+        if (!wanted) {
+            visit(batch);
+        }
+        for (Row i = 0; wanted && i < batch.size(); ++i) {
+            if (wanted(batch.numbers[i])) {
+                places.push_back(i);
             }
-            if (rows.size() == rows_per_batch || (row + 1 == count_ && !rows.empty())) {
-                visit(format.gather(*held_, std::exchange(rows, {})));
+            if (places.size() == rows_per_batch || (i + 1 == batch.size() && !places.empty())) {
+                visit(format.gather(batch, std::exchange(places, {})));
             }
         }
     }
 }
 
-void EncodedRows::drop_texts() {
-    format.texts = 0;
-    if (held_) {
-        held_->texts = {};
+void EncodedRows::keep() {
+    std::exchange(pass_, {})([&](RowBatch& batch) { batches_.push_back(std::move(batch)); }, {},
+                             true, {});
+    for (auto& change : std::exchange(changes_, {})) {
+        amend(std::move(change));
     }
 }
 
+void EncodedRows::drain(Visit const& visit, Execution const& execution) {
+    if (is_whole_ || pass_) {
+        for_each(visit, {}, execution);
+        return;
+    }
+    for (RowBatch& batch : batches_) {
+        visit(std::exchange(batch, {}));
+        report_progress(execution, static_cast<double>(&batch - batches_.data()) /
+                                       static_cast<double>(batches_.size()));
+    }
+    batches_.clear();
+}
+
+void EncodedRows::drop_texts() {
+    format.texts = 0;
+    std::ranges::for_each(batches_, [](RowBatch& batch) { batch.texts = {}; });
+}
+
 void EncodedRows::amend(Change change) {
-    if (held_) {
-        change(*held_);
-    } else {
+    std::ranges::for_each(batches_, std::ref(change));
+    if (pass_) {
         changes_.push_back(std::move(change));
     }
 }

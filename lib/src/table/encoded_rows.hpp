@@ -1,8 +1,6 @@
 /// A table's encoded rows, shown in batches. In memory they are one batch on one rank; otherwise
-/// each rank encodes its own pieces anew for every pass.
+/// each rank keeps those of its own pieces, or encodes them anew for every pass.
 #pragma once
-
-#include <optional>
 
 #include "epitome/core/execution.hpp"
 #include "epitome/core/streaming.hpp"
@@ -29,12 +27,18 @@ public:
     [[nodiscard]] std::size_t count() const { return count_; }
     [[nodiscard]] Streaming const& streaming() const { return *streaming_; }
     [[nodiscard]] Team const& team() const { return streaming_->team; }
-    /// Null unless the rows are in memory.
-    [[nodiscard]] RowBatch const* held() const { return held_ ? &*held_ : nullptr; }
+    /// Null unless all ranks' rows are in memory here.
+    [[nodiscard]] RowBatch const* held() const { return is_whole_ ? batches_.data() : nullptr; }
 
     /// Shows this rank's rows in the table's order.
     void for_each(Visit const& visit, Filter const& wanted = {},
                   Execution const& execution = {}) const;
+    /// Takes one pass, and keeps this rank's batches for all others.
+    void keep();
+
+    /// As `for_each`, but batches that were kept by `keep` are given up as they are shown.
+    void drain(Visit const& visit, Execution const& execution = {});
+
     /// From now on every batch is shown as `change` leaves it. The caller keeps `format` true.
     void amend(Change change);
     /// Sketches are slow to make, and only the search for copies needs them.
@@ -47,8 +51,9 @@ public:
 private:
     std::size_t count_;
     Streaming const* streaming_;
-    std::optional<RowBatch> held_;
-    Pass pass_;
+    bool is_whole_ = false;
+    std::vector<RowBatch> batches_;
+    Pass pass_;  ///< Empty if the batches are kept.
     std::vector<Change> changes_;
 };
 

@@ -81,7 +81,7 @@ private:
 /// `asked` are the shares as the user gave them.
 void carry_out(SplitPlan& plan, std::span<double const> asked, StreamedSplit& result) {
     auto& report = result.report;
-    auto const& rows = *plan.table.rows;
+    auto& rows = *plan.table.rows;
     auto const& options = plan.options;
     Stopwatch const clock;
     auto const route = plan_route(rows, options);

@@ -139,7 +139,7 @@ Split conclude(RegionTotals const& totals, EncodedRows const& rows, SplitOptions
 
 }  // namespace
 
-Split split_in_regions(EncodedRows const& rows, SplitOptions const& options, RoutePlan const& route,
+Split split_in_regions(EncodedRows& rows, SplitOptions const& options, RoutePlan const& route,
                        LabelSink const& sink) {
     auto const& team = rows.team();
     auto const memory = plan_memory(rows, options.execution);

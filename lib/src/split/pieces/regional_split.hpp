@@ -9,7 +9,7 @@ namespace epitome::detail {
 using LabelSink = std::function<void(RowBatch const&, LabelsView)>;
 
 /// Each rank's regions go to its `sink`. The result has no labels. Collective.
-[[nodiscard]] Split split_in_regions(EncodedRows const& rows, SplitOptions const& options,
+[[nodiscard]] Split split_in_regions(EncodedRows& rows, SplitOptions const& options,
                                      RoutePlan const& route, LabelSink const& sink);
 
 }  // namespace epitome::detail

@@ -17,7 +17,7 @@ public:
     using Visit =
         std::function<void(RowBatch const&, std::span<std::int32_t const> groups, Anchors const&)>;
 
-    AnchoredRows(EncodedRows const& rows, std::size_t columns, std::size_t budget)
+    AnchoredRows(EncodedRows& rows, std::size_t columns, std::size_t budget)
         : rows_(rows), columns_(columns) {
         if (!rows.format.has_groups || rows.held() != nullptr) {
             return;
@@ -27,7 +27,7 @@ public:
         std::size_t const ranks = rows.team().size;
         auto& bins = groups_.emplace(ranks * (1 + rows.count() * bytes / bytes_per_bin / ranks),
                                      budget, rows.streaming());
-        rows.for_each([&](RowBatch const& batch) {
+        rows.drain([&](RowBatch const& batch) {
             rows.format.write(batch, [&](std::size_t i) {
                 return bins.extend(batch.groups[i] % bins.count(), bytes);
             });
@@ -44,7 +44,8 @@ public:
             visit(batch, groups, Anchors(positions, groups, batch.numbers));
         };
         if (!groups_) {
-            rows_.for_each(show, rows_.format.has_groups ? nullptr : wanted, execution);
+            wanted && !rows_.format.has_groups ? rows_.for_each(show, wanted, execution)
+                                               : rows_.drain(show, execution);
             return;
         }
         for (auto bin = rows_.team().rank; bin < groups_->count(); bin += rows_.team().size) {
@@ -53,7 +54,7 @@ public:
     }
 
 private:
-    EncodedRows const& rows_;
+    EncodedRows& rows_;
     std::size_t columns_;  ///< All of them, or none if a region may be any rows.
     std::optional<Bins> groups_;
 };
@@ -107,7 +108,7 @@ struct Holdings {
 
 }  // namespace
 
-SortedRows::SortedRows(EncodedRows const& rows, SplitOptions const& options, RoutePlan const& route,
+SortedRows::SortedRows(EncodedRows& rows, SplitOptions const& options, RoutePlan const& route,
                        std::size_t budget)
     : rows_(rows) {
     auto const& format = rows.format;

@@ -14,7 +14,7 @@ class SortedRows {
 public:
     /// Holds about `budget` bytes of rows that are not in memory already. Collective. Refers to the
     /// rows.
-    SortedRows(EncodedRows const& rows, SplitOptions const& options, RoutePlan const& route,
+    SortedRows(EncodedRows& rows, SplitOptions const& options, RoutePlan const& route,
                std::size_t budget);
 
     /// What each region owes to each part: rows, or groups if the shares count those.
