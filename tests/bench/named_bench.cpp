@@ -13,6 +13,7 @@
 #include "measure.hpp"
 
 using namespace epitome;
+using namespace epitome::bench;
 
 int main(int argc, char** argv) {
     std::vector<std::vector<std::string>> lists;
