@@ -45,7 +45,7 @@ KNOWN_TO_APPLY = {
     "median_input.cpp": "--verdicts",
     "roles.cpp": "--apart",
     "table_encoder.cpp": "--order",
-    "side_data.cpp": "--allow-unknown",
+    "side_data.cpp": "--allow-unknown --distance",
 }
 
 
