@@ -63,7 +63,7 @@ class ReadFrame:
         names: _native.SharedNames,
     ) -> None:
         labels = list(frame.columns)
-        columns = [frame.iloc[:, j].tolist() for j in range(frame.shape[1])]
+        columns = [column.tolist() for _, column in frame.items()]
         if options.get("kind") != "pairs" and _has_named_rows(frame, options):
             # Named rows are items or judges. In a file they would be an unnamed first column.
             labels, columns = ["", *labels], [frame.index.tolist(), *columns]
@@ -86,11 +86,11 @@ class ReadFrame:
 
     def plain_type(self, of_sources: bool) -> type | None:
         """str or int, if the first rows show that the side is a column of nothing else."""
-        rows = 200
-        names = self.inputs[0].side(of_sources, rows // 20)
+        rows = 40
+        names = self.inputs[0].side(of_sources, rows // 2)
         cells, column = self._by_fit(names, rows)[0]
-        is_long = len(column) > rows and len(names) > 0
-        return plain_type(column) if is_long and {*names} <= cells.keys() else None
+        is_column = column is not self._objects[0] and len(names) > 0
+        return plain_type(column) if is_column and {*names} <= cells.keys() else None
 
     def _by_fit(self, names: list[str], rows: int) -> list[tuple[dict[str, Any], list[Any]]]:
         """Of two columns with the same names, the one that has them in their order is first."""

@@ -2,7 +2,11 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 namespace epitome {
@@ -31,8 +35,31 @@ bool is_ascii(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
-    return is_ascii(text) || utf8proc_decompose(code_units_of(text), std::ssize(text), nullptr, 0,
-                                                utf8proc_option_t{}) >= 0;
+    // Most letters are ASCII even where some are not, and eight of those are passed at a time.
+    for (text = is_ascii(text) ? "" : text; !text.empty();) {
+        std::uint64_t word = 0;
+        if (text.size() >= sizeof word) {
+            std::memcpy(&word, text.data(), sizeof word);
+        } else {
+            std::memcpy(&word, text.data(), text.size());
+        }
+        auto const high_bits = word & 0x8080808080808080;
+        if (high_bits == 0) {
+            text.remove_prefix(std::min(text.size(), sizeof word));
+            continue;
+        }
+        text.remove_prefix((std::endian::native == std::endian::little
+                                ? std::countr_zero(high_bits)
+                                : std::countl_zero(high_bits)) /
+                           8);
+        utf8proc_int32_t letter = 0;
+        auto const size = utf8proc_iterate(code_units_of(text), std::ssize(text), &letter);
+        if (size < 0) {
+            return false;
+        }
+        text.remove_prefix(size);
+    }
+    return true;
 }
 
 std::string composed(std::string const& text) {

@@ -64,14 +64,27 @@ std::vector<Element> sort_by_value(std::span<std::string_view const> names,
     return order;
 }
 
-bool are_consecutive(ElementNames const& names) {
-    auto const first = names.number(0);
-    for (Element i = 0; first && std::cmp_less(i, names.size()); ++i) {
-        if (names.number(i) != *first + i) {
-            return false;
+/// If the distinct names are consecutive whole numbers in any order: the least of them, and in
+/// `elements` by how much each is more.
+std::optional<std::int64_t> first_of_consecutive(std::span<std::string_view const> names,
+                                                 std::span<Element> elements) {
+    auto const origin = whole_number(names.front());
+    Element least = 0;
+    Element greatest = 0;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        auto const number = whole_number(names[i]);
+        if (!origin || !number || std::abs(*number - *origin) >= std::ssize(names)) {
+            return std::nullopt;
         }
+        elements[i] = static_cast<Element>(*number - *origin);
+        least = std::min(least, elements[i]);
+        greatest = std::max(greatest, elements[i]);
     }
-    return first.has_value();
+    if (std::int64_t{greatest} - least >= std::ssize(names)) {
+        return std::nullopt;
+    }
+    std::ranges::for_each(elements, [&](Element& element) { element -= least; });
+    return origin.value_or(0) + least;
 }
 
 }  // namespace
@@ -92,11 +105,16 @@ ElementNames::ElementNames(std::vector<std::string> const& names) {
 
 ElementNames::ElementNames(std::span<std::string_view const> names, std::vector<Element>& elements,
                            std::string_view stem)
-    : size_(names.size()), values_(values_of_names(names.first(stem.empty() ? size_ : 0))) {
+    : size_(names.size()) {
     elements.resize(size_);
     if (names.empty()) {
         return;
     }
+    if (auto const first = stem.empty() ? first_of_consecutive(names, elements) : std::nullopt) {
+        first_ = *first;
+        return;
+    }
+    values_ = values_of_names(names.first(stem.empty() ? size_ : 0));
     auto const shared = values_.empty() ? detail::stem_of(names) : "";
     stem_ = std::string(stem).append(shared);
     auto const order = values_.empty() ? detail::order_by_bytes(names, shared.size())
@@ -118,9 +136,6 @@ ElementNames::ElementNames(std::span<std::string_view const> names, std::vector<
         end = detail::copy_text(names[order[i]].substr(shared.size()), end);
         starts_.push_back(end - text_.data());
         elements[order[i]] = static_cast<Element>(i);
-    }
-    if (are_consecutive(*this)) {
-        *this = counted_from(*number(0), size_);
     }
 }
 

@@ -5,7 +5,6 @@
 #include <limits>
 #include <mutex>
 
-#include "core/short_number.hpp"
 #include "core/text_buffer.hpp"
 #include "correspondence/name_hash.hpp"
 #include "correspondence/name_order.hpp"
@@ -22,24 +21,23 @@ constexpr std::size_t bytes_a_place = 4;
 constexpr std::uint32_t hashed_key = 1U << 31;
 constexpr std::uint32_t stemless_key = 3U << 30;
 
-/// The number that a 1 and then `digits` spell, or 0 unless they are at most nine digits.
+/// The number that a 1 and then `digits` spell, or 0 unless they are one to nine digits.
 inline std::uint32_t key_of_digits(std::string_view digits) {
     static constexpr std::array<std::uint32_t, 9> powers = {
         1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
-    constexpr std::uint64_t each_byte = 0x0101010101010101;
-    auto const size = digits.size();
-    auto [word, sign] = short_cell(digits);
-    if ((((word + (0x7F - 9) * each_byte) | word) & 0x80 * each_byte) != 0 || sign < 0) {
-        std::uint32_t key = size <= powers.size() ? 1 : 0;
-        for (std::size_t i = 0; i < size && key != 0; ++i) {
-            key = digits[i] >= '0' && digits[i] <= '9' ? 10 * key + (digits[i] - '0') : 0;
-        }
-        return key;
+    if (digits.size() > 9) {
+        return 0;
     }
+    auto const size = std::min<std::size_t>(digits.size(), 8);
+    auto const cell = short_cell(digits.substr(digits.size() - size));
+    if (!has_only_digits(cell) || digits[0] < '0' || digits[0] > '9') {
+        return 0;
+    }
+    std::uint32_t const start = digits.size() > size ? 10 + (digits[0] - '0') : 1;
     // Neighbours are joined into numbers of two digits, then four, then eight.
-    word = (word * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+    auto word = (cell.digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
     word = (word * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
-    return powers[size] + static_cast<std::uint32_t>(word * (10'000ULL << 32 | 1) >> 32);
+    return start * powers[size] + static_cast<std::uint32_t>(word * (10'000ULL << 32 | 1) >> 32);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/short_number.hpp"
+
 namespace epitome::detail {
 
 template <class Word = std::uint64_t>
@@ -39,6 +41,13 @@ template <class Word = std::uint64_t>
         difference = difference_at(at);
     }
     return difference == 0;
+}
+
+/// Whether the cell is one to eight digits and nothing else.
+[[nodiscard]] inline bool has_only_digits(ShortCell cell) {
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+    return (((cell.digits + (0x7F - 9) * each_byte) | cell.digits) & 0x80 * each_byte) == 0 &&
+           cell.sign > 0;
 }
 
 /// The bits of `ignored` count as set in every byte, so 0x20 gives one hash to a name in any letter

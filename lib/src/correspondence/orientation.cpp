@@ -54,11 +54,14 @@ void count_shared(std::span<NumberedPairs const> lists, std::size_t side, std::s
     }
     for (std::size_t k = 0; k < lists.size(); ++k) {
         add_uses(lists[k], -1);
-        for (std::size_t i = 0; i < lists[k].size(); ++i) {
-            Element const twin = twins[lists[k].ends(1 - side)[i]];
-            shared[k].same += uses[lists[k].ends(side)[i]];
-            shared[k].crossed += twin == unmatched ? 0 : uses[twin];
+        auto [same, crossed] = shared[k];
+        for (Element const end : lists[k].ends(side)) {
+            same += uses[end];
         }
+        for (Element const end : lists[k].ends(1 - side)) {
+            crossed += twins[end] == unmatched ? 0 : uses[twins[end]];
+        }
+        shared[k] = {same, crossed};
         add_uses(lists[k], 1);
     }
 }
@@ -75,23 +78,27 @@ bool all_meet_the_first(ListedInputs const& inputs) {
 }
 
 void warn_of_strangers(ListedInputs const& inputs, std::span<InputOrigin> origins,
-                       std::vector<Message>& warnings) {
+                       std::vector<Message>& warnings, Execution const& execution) {
     Namesakes const namesakes(inputs.sources, inputs.targets);
     if (!namesakes.are_any && all_meet_the_first(inputs)) {
         return;
     }
-    std::vector<SharedNames> shared(origins.size());
-    count_shared(inputs.lists, 0, inputs.sources.size(), namesakes.of_target, shared);
-    count_shared(inputs.lists, 1, inputs.targets.size(), namesakes.of_source, shared);
+    std::array<std::vector<SharedNames>, 2> by_side;
+    by_side.fill(std::vector<SharedNames>(origins.size()));
+    parallel_for(2, execution, [&](std::size_t side, int) {
+        count_shared(inputs.lists, side, (side == 0 ? inputs.sources : inputs.targets).size(),
+                     side == 0 ? namesakes.of_target : namesakes.of_source, by_side[side]);
+    });
     for (std::size_t k = 0; k < origins.size(); ++k) {
         auto& origin = origins[k];
         if (origin.is_one_of_many || inputs.lists[k].size() == 0) {
             continue;
         }
-        origin.looks_swapped = shared[k].crossed > 2 * shared[k].same;
+        auto const same = by_side[0][k].same + by_side[1][k].same;
+        origin.looks_swapped = by_side[0][k].crossed + by_side[1][k].crossed > 2 * same;
         if (origin.looks_swapped) {
             warnings.emplace_back(swapped_warning(origin));
-        } else if (shared[k].same == 0) {
+        } else if (same == 0) {
             warnings.emplace_back(fmt::format(
                 "{} shares no element with the other inputs. Are its names spelt another way?",
                 origin.name));
@@ -107,13 +114,10 @@ void warn_of_misplaced_names(ListedInputs const& inputs, std::span<InputOrigin> 
         return;
     }
     std::array<std::optional<Message>, 2> of_case;
-    parallel_for(of_case.size() + 1, execution, [&](std::size_t task, int) {
-        if (task < of_case.size()) {
-            of_case[task] = warning_of_letter_case(inputs, task, origins);
-        } else {
-            warn_of_strangers(inputs, origins, warnings);
-        }
+    parallel_for(2, execution, [&](std::size_t side, int) {
+        of_case[side] = warning_of_letter_case(inputs, side, origins);
     });
+    warn_of_strangers(inputs, origins, warnings, execution);
     for (auto const& warning : of_case) {
         if (warning) {
             warnings.push_back(*warning);
@@ -139,10 +143,15 @@ std::vector<Message> warnings_of_inverses(NumberedProblem const& problem,
         std::size_t agreeing = 0;
         std::size_t reversed = 0;
         for_each_pair_of(problem, k, [&](Element source, Element target) {
-            Element const from = namesakes.of_target[target];
-            Element const to = namesakes.of_source[source];
             ++pairs;
             agreeing += median[source] == target ? 1 : 0;
+        });
+        if (pairs < 2 * agreeing + least_evidence) {
+            continue;
+        }
+        for_each_pair_of(problem, k, [&](Element source, Element target) {
+            Element const from = namesakes.of_target[target];
+            Element const to = namesakes.of_source[source];
             reversed += from != unmatched && to != unmatched && median[from] == to ? 1 : 0;
         });
         if (2 * reversed > pairs && reversed >= 2 * agreeing + least_evidence) {

@@ -107,6 +107,8 @@ TEST_CASE("short text is a number exactly if strtod reads it all, and has that v
 
 TEST_CASE("UTF-8 has no cut, overlong or surrogate sequence") {
     CHECK((is_utf8("") && is_utf8("plain") && is_utf8("caf\xC3\xA9 \xF0\x9F\x98\x80")));
+    CHECK(is_utf8("a long start, \xE2\x82\xAC, and a long end"));
+    CHECK_FALSE(is_utf8("a long start, \xC3\xA9, and then \xA9 alone"));
     for (auto const* const bad :
          {"caf\xE9", "\xC3", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
         CHECK_FALSE(is_utf8(bad));

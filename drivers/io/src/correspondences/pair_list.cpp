@@ -9,6 +9,7 @@
 
 #include "core/huge_pages.hpp"
 #include "core/text.hpp"
+#include "correspondence/name_hash.hpp"
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/cells/words.hpp"
 #include "correspondences/formats.hpp"
@@ -85,8 +86,9 @@ private:
             return false;
         }
         if (holds_whole_numbers()) {
-            return cell.size() <= longest_mark && cell.front() != '0' &&
-                   std::ranges::all_of(cell, is_digit);
+            return cell.front() != '0' &&
+                   (detail::has_only_digits(detail::short_cell(cell)) ||
+                    (cell.size() <= longest_mark && std::ranges::all_of(cell, is_digit)));
         }
         return cell.size() > longest_mark || is_digit(cell.back());
     }
