@@ -15,6 +15,8 @@ from ._messages import warn
 from ._options import takes_options
 from ._pair_frames import is_missing, name_of
 
+COLUMNS = ["source", "target", "probability", "votes", "proposers", "rivals", "kept"]
+
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
