@@ -143,8 +143,10 @@ std::string how_analysed(EffectReport const& report) {
                           columns.size() > names.size()
                               ? fmt::format(" and {} more", columns.size() - names.size())
                               : "");
-    if (report.effect.draws == 0) {
+    if (!report.effect.can_be_drawn) {
         text += "The allocation cannot be drawn again, so the errors are robust ones.\n";
+    } else if (report.effect.draws == 0) {
+        text += "The trial is large enough for Student's t, with robust errors.\n";
     } else if (!report.seed) {
         text += fmt::format("The labels were compared with {} shuffles.\n", report.effect.draws);
     } else if (report.steps > 1) {
@@ -218,7 +220,7 @@ Json effect_json(EffectReport const& report, std::string const& outcome) {
                  {"yes_no", effect.is_yes_no},
                  {"horizon", effect.horizon ? Json(*effect.horizon) : Json()},
                  {"adjusted_for", report.adjusted_for},
-                 {"method", effect.draws > 0 ? Json(report.method) : Json()},
+                 {"method", effect.can_be_drawn ? Json(report.method) : Json()},
                  {"seed", report.seed ? Json(*report.seed) : Json()},
                  {"draws", effect.draws},
                  {"warnings", worded(report.warnings)},

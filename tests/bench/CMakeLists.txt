@@ -16,6 +16,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 if(TARGET csv_bench)
+    target_link_libraries(trial_bench PRIVATE epitome_hdf5)
     find_library(CSV_LIBRARY csv)
     target_link_libraries(csv_bench PRIVATE epitome_hdf5)
     if(CSV_LIBRARY)

@@ -34,7 +34,7 @@ class Effect:
     """Each part's number of outcomes and of missing ones, and its plain mean."""
     adjusted_for: list[str] = field(default_factory=list)
     draws: int = 0
-    """0 if the allocation could not be drawn again, so that the errors are robust ones."""
+    """0 if the trial is large, or its allocation could not be drawn again."""
     horizon: float | None = None
 
 

@@ -131,18 +131,23 @@ def estimate(
     digests = _digests(data, sample.rows, list(draw.digests))
     if 2 * sum(draw.digests[label] != digest for label, digest in digests.items()) > len(digests):
         raise ValueError("the frame has been sorted or changed since the sample was drawn from it")
-    known = data.loc[:, [label in draw.names for label in data.columns]]
-    known = known.set_axis([draw.names[label] for label in known.columns], axis=1)
+    known: list[tuple[Any, Any]] = [
+        (draw.names[label], cells.array) for label, cells in data.items() if label in draw.names
+    ]
+    known += draw.added.items()
     outcome_name, answers = _column(data, sample, outcome, "outcome")
     asked = pd.DataFrame({outcome_name: answers})
     by_name = None
     if by is not None:
         by_name, asked_by = _column(data, sample, by, "by")
         asked[by_name] = asked_by
-    new = {name: values.array for name, values in asked.items() if name not in known}
-    cells = {name: draw.options.get(name) for name in CELL_OPTIONS}
+    known += [(name, cells.array) for name, cells in asked.items() if name not in dict(known)]
+    # By position, as names may recur, and without a copy of any column.
+    whole = pd.DataFrame({place: cells for place, (_, cells) in enumerate(known)}, copy=False)
+    whole.columns = pd.Index([name for name, _ in known])
+    options = {name: draw.options.get(name) for name in CELL_OPTIONS}
     answer = _native.estimate(
-        job_table(known.assign(**draw.added, **new), cells).table,
+        job_table(whole, options).table,
         job_table(asked, {}).table,
         {
             **draw.options,

@@ -105,8 +105,9 @@ Contrast contrast_by_student(double estimate, double variance, double freedom) {
 
 ArmComparison::ArmComparison(Points points, std::span<std::int32_t const> groups, LabelsView arms,
                              std::span<double const> outcomes, Adjustment adjustment) {
-    constexpr std::size_t landmarks = 128;
     auto const units = observed_units(groups, arms, outcomes);
+    // A very long table gets fewer curves, which bounds their memory.
+    auto const landmarks = std::clamp<std::size_t>((1 << 22) / units.size(), 8, 128);
     double least = endless;
     double most = -endless;
     double rows = 0;
@@ -222,6 +223,18 @@ Contrast ArmComparison::by_draws(std::span<DrawTally const> drawn) const {
             .low = end_towards(-1),
             .high = end_towards(1),
             .is_confounded = is_confounded_};
+}
+
+bool ArmComparison::is_large() const {
+    // On fewer units, the design balances curves that the fit cannot yet afford.
+    constexpr std::size_t many_units = 2000;
+    constexpr double many_terms = 100;
+    std::vector<double> terms(leaders_.size());
+    std::ranges::transform(real_.weights, residuals_, terms.begin(),
+                           [](double weight, double left) { return std::pow(weight * left, 2); });
+    double const sum = std::accumulate(terms.begin(), terms.end(), 0.0);
+    return terms.size() >= many_units && !is_confounded_ &&
+           sum * sum > many_terms * inner(terms, terms);
 }
 
 Contrast ArmComparison::by_student() const {

@@ -58,6 +58,10 @@ public:
     /// The randomisation test against these allocations, and the effects that it does not reject.
     [[nodiscard]] Contrast by_draws(std::span<DrawTally const> drawn) const;
 
+    /// Whether the units are so many, and share the variance so evenly, that Student's t is nearer
+    /// to the statistic's distribution than a thousand draws would be.
+    [[nodiscard]] bool is_large() const;
+
     /// By Student's t, with Welch's degrees of freedom.
     [[nodiscard]] Contrast by_student() const;
 

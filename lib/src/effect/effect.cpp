@@ -13,6 +13,7 @@
 #include "effect/survival.hpp"
 #include "sharing/combine.hpp"
 #include "split/job/pair_design.hpp"
+#include "split/methods/registry.hpp"
 
 namespace epitome {
 namespace {
@@ -124,31 +125,41 @@ Effect effect(Points points, SplitOptions const& design, LabelsView labels,
         result.is_yes_no = std::ranges::all_of(
             outcomes, [](double x) { return x == 0 || x == 1 || std::isnan(x); });
     }
-    if (options.is_drawn && detail::can_draw_again(design, options.steps)) {
+    result.can_be_drawn = options.is_drawn && detail::can_draw_again(design, options.steps);
+    auto const draws = options.draws.value_or(EffectOptions::usual_draws);
+    if (result.can_be_drawn) {
         if (result.arms.size() != design.shares.size()) {
             throw InputError("the labels do not have the design's parts");
         }
         auto const most = std::min(EffectOptions::max_draws, most_tallies / result.arms.size());
-        if (options.draws < EffectOptions::min_draws || options.draws > most) {
+        if (draws < EffectOptions::min_draws || draws > most) {
             throw InputError(mention("draws") +
                              fmt::format(" must be from {} to {} for {} arms, not {}",
                                          EffectOptions::min_draws, most, result.arms.size(),
-                                         options.draws));
+                                         draws));
         }
-        result.distinct_draws = result.draws = options.draws;
     }
     auto const adjustment = options.is_unadjusted ? detail::Adjustment::none
-                            : result.draws > 0    ? detail::Adjustment::curved
+                            : result.can_be_drawn ? detail::Adjustment::curved
                                                   : detail::Adjustment::linear;
     auto const contrasts = static_cast<double>(result.arms.size() - 1);
     for (Part arm = 1; arm < std::ssize(result.arms); ++arm) {
-        detail::PairDesign const pair(points, design, labels, arm, options.steps, result.draws > 0);
+        detail::PairDesign const pair(points, design, labels, arm, {}, false);
         detail::ArmComparison const comparison(pair.points(), pair.groups(), pair.arms(),
                                                pair.entries_of(outcomes), adjustment);
         auto const stage = stage_of(design.execution, (arm - 1) / contrasts, arm / contrasts);
-        result.contrasts.push_back(
-            result.draws > 0 ? test_by_draws(pair, comparison, options.team, stage, result)
-                             : comparison.by_student());
+        // Only draws can credit the balance that is not adjusted for.
+        if (!result.can_be_drawn ||
+            (!options.draws && !options.is_unadjusted && !detail::method_of(design).balances &&
+             comparison.is_large())) {
+            result.contrasts.push_back(comparison.by_student());
+        } else {
+            result.distinct_draws = result.draws > 0 ? result.distinct_draws : draws;
+            result.draws = draws;
+            result.contrasts.push_back(
+                test_by_draws({points, design, labels, arm, options.steps, true}, comparison,
+                              options.team, stage, result));
+        }
         if (result.is_yes_no) {
             fit_to_shares(result.contrasts.back(), result.arms.front(), result.arms[arm]);
         }

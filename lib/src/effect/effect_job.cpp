@@ -159,7 +159,8 @@ Options options_of(EffectRequest& request) {
          "Yes where the outcome is only the time at which observation stopped", "COL"},
         {"horizon", request.options.horizon, "The time up to which the mean is taken", "T"},
         {"unadjusted", request.options.is_unadjusted, "The plain difference of means"},
-        {"draws", request.options.draws, "Other allocations to compare with", "N",
+        {"draws", request.options.draws,
+         "Other allocations to compare with: by default 999, or none in a large trial", "N",
          EffectOptions::min_draws, EffectOptions::max_draws},
     };
 }
@@ -195,7 +196,7 @@ EffectReport run_effect(EffectRequest request) {
             report.adjusted_for.push_back(column.name);
         }
     }
-    if (report.effect.draws > 0) {
+    if (report.effect.can_be_drawn) {
         report.method = plan.options.method;
         report.seed = source.is_assumed ? std::nullopt : std::optional(plan.options.seed);
         report.steps = source.steps.empty() ? 1 : request.record->steps.size();

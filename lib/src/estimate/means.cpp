@@ -52,8 +52,9 @@ std::vector<double> response_chances(Survey const& survey, std::size_t answers) 
     for (std::size_t i = 0; i < chances.size(); ++i) {
         answered(0, i) = std::isnan(survey.outcomes(0, drawn.places[i])) ? 0 : 1;
     }
-    auto const left =
-        Regression(survey.points, {}, drawn.rows, drawn.starts, false).fit(answered, chances);
+    Regression model(survey.points, {}, drawn.rows, drawn.starts, false);
+    model.fit(answered, chances);
+    auto const left = model.residuals_of(answered);
     // The bounds keep one row from standing for a great many, and from counting as sure to answer.
     double const rate = static_cast<double>(answers) / static_cast<double>(chances.size());
     for (std::size_t i = 0; i < chances.size(); ++i) {
@@ -107,17 +108,17 @@ public:
                 answers_(k, i) = survey.outcomes(k, place);
             }
         }
-        residuals_ = model_.fit(answers_, weights_);
+        model_.fit(answers_, weights_);
         // Free slopes reach far at the frame's outliers, so they must fit much better to be worth
         // it.
         if (seen_.rows.size() == survey.rows.size()) {
             Regression straighter(survey.points, survey.sizes, seen_.rows, seen_.starts, true);
-            if (auto left = straighter.fit(answers_, weights_);
-                straighter.loss() < model_.loss() / 3) {
+            straighter.fit(answers_, weights_);
+            if (straighter.loss() < model_.loss() / 3) {
                 model_ = std::move(straighter);
-                residuals_ = std::move(left);
             }
         }
+        residuals_ = model_.residuals_of(answers_);
     }
 
     /// For the domains that `codes` gives the frame's rows, or for the whole if it is empty.

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "core/vectorised.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/distances.hpp"
 #include "geometry/smoother.hpp"
@@ -30,6 +31,25 @@ std::vector<double> combination(Matrix<double> const& rows, std::span<double con
         add_multiple(sum, factors[i], rows.row(first + i));
     }
     return sum;
+}
+
+/// The kernel between a point and each landmark, from their squared distances and lengths.
+EPITOME_VECTORISED void fill_kernel(float const* squares, float own, std::span<float const> lengths,
+                                    float scale, float linear_weight, double* kernel) {
+    for (std::size_t j = 0; j < lengths.size(); ++j) {
+        kernel[j] =
+            4 / (1 + scale * squares[j]) + linear_weight * scale * (own + lengths[j] - squares[j]);
+    }
+}
+
+Matrix<double> transposed(Matrix<double> const& matrix) {
+    Matrix<double> turned(matrix.columns(), matrix.rows());
+    for (std::size_t i = 0; i < matrix.rows(); ++i) {
+        for (std::size_t j = 0; j < matrix.columns(); ++j) {
+            turned(j, i) = matrix(i, j);
+        }
+    }
+    return turned;
 }
 
 }  // namespace
@@ -100,13 +120,8 @@ Matrix<double> Regression::terms_of(std::span<Row const> rows) const {
     for (std::size_t i = 0; i < rows.size(); ++i) {
         terms(i, 0) = 1 / size_of(rows[i]);
         terms(i, 1) = sizes_.empty() ? 0 : 1;
-        float const own = squared_length(points.row(i));
-        auto const kernel = terms.row(i).subspan(plain_terms);
-        for (std::size_t j = 0; j < kernel.size(); ++j) {
-            float const square = squares[i * stride + j];
-            kernel[j] = 4 / (1 + scale * square) +
-                        linear_weight_ * scale * (own + landmark_squares_[j] - square);
-        }
+        fill_kernel(squares.data() + i * stride, squared_length(points.row(i)), landmark_squares_,
+                    scale, linear_weight_, terms.row(i).data() + plain_terms);
     }
     return terms;
 }
@@ -136,13 +151,12 @@ Regression::Model Regression::model_at(double penalty, Matrix<double> const& pro
         }
     }
     // With H a cluster's block of the hat matrix, leaving it out divides its residuals by I - H.
-    auto whitened = terms_;
+    auto whitened = transposed(terms_);
+    whiten_rows(model.factor, whitened);
+    whitened = transposed(whitened);
     for (std::size_t cluster = 0; cluster + 1 < fitted_starts_.size(); ++cluster) {
         std::size_t const first = fitted_starts_[cluster];
         std::size_t const count = fitted_starts_[cluster + 1] - first;
-        for (std::size_t i = first; i < first + count; ++i) {
-            model.factor.whiten(whitened.row(i));
-        }
         Cholesky<> const rest(count, [&](std::size_t i, std::size_t j) {
             return (i == j ? 1 : 0) - inner(whitened.row(first + i), whitened.row(first + j));
         });
@@ -153,7 +167,7 @@ Regression::Model Regression::model_at(double penalty, Matrix<double> const& pro
     return model;
 }
 
-Matrix<double> Regression::fit(MatrixView<double> outcomes, std::span<double const> weights) {
+void Regression::fit(MatrixView<double> outcomes, std::span<double const> weights) {
     // The first leaves only a and b.
     constexpr std::array penalties = {1e9, 100.0, 20.0, 4.0, 0.8, 0.15, 0.03, 0.003};
     Matrix<double> products(terms_.columns(), terms_.columns());
@@ -189,14 +203,21 @@ Matrix<double> Regression::fit(MatrixView<double> outcomes, std::span<double con
         }
         last = loss;
     }
-    return residuals_of_all(outcomes);
 }
 
-Matrix<double> Regression::residuals_of_all(MatrixView<double> outcomes) const {
+Matrix<double> Regression::residuals_of(MatrixView<double> outcomes) const {
     Matrix<double> residuals(outcomes.rows(), rows_.size());
     for (std::size_t cluster = 0; cluster + 1 < starts_.size(); ++cluster) {
         std::size_t const first = fitted_starts_[cluster];
         std::size_t const count = fitted_starts_[cluster + 1] - first;
+        if (count == starts_[cluster + 1] - starts_[cluster]) {
+            for (std::size_t k = 0; k < outcomes.rows(); ++k) {
+                for (std::size_t i = first; i < first + count; ++i) {
+                    residuals(k, fitted_[i]) = size_of(rows_[fitted_[i]]) * model_.residuals(k, i);
+                }
+            }
+            continue;
+        }
         auto without = model_.coefficients;
         for (std::size_t k = 0; k < outcomes.rows() && count > 0; ++k) {
             auto pull = combination(terms_, model_.residuals.row(k).subspan(first, count), first);

@@ -23,8 +23,10 @@ public:
                std::span<std::size_t const> starts, bool frees_slopes);
 
     /// Fits each row of `outcomes`, with the penalty at which the weighted residuals are least.
-    /// Returns what each observation leaves under the model that has not seen its cluster.
-    [[nodiscard]] Matrix<double> fit(MatrixView<double> outcomes, std::span<double const> weights);
+    void fit(MatrixView<double> outcomes, std::span<double const> weights);
+
+    /// What each of the fitted outcomes leaves under the model that has not seen its cluster.
+    [[nodiscard]] Matrix<double> residuals_of(MatrixView<double> outcomes) const;
 
     /// The sum of the squares of those weighted residuals, after `fit`.
     [[nodiscard]] double loss() const { return model_.loss; }
@@ -60,7 +62,6 @@ private:
     [[nodiscard]] Matrix<double> terms_of(std::span<Row const> rows) const;
     [[nodiscard]] Model model_at(double penalty, Matrix<double> const& products,
                                  Matrix<double> const& outcomes) const;
-    [[nodiscard]] Matrix<double> residuals_of_all(MatrixView<double> outcomes) const;
 
     Points points_;
     std::span<double const> sizes_;

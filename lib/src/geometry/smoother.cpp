@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/vectorised.hpp"
 #include "epitome/core/random.hpp"
 #include "geometry/cholesky.hpp"
 #include "geometry/folding.hpp"
@@ -38,13 +39,8 @@ struct Directions {
 
     /// Adds L⁻¹ times the vectors.
     void add_whitened(Matrix<double> vectors, Cholesky<> const& factor) {
+        whiten_rows(factor, vectors);
         for (std::size_t j = 0; j < vectors.rows(); ++j) {
-            for (std::size_t i = 0; i < j; ++i) {
-                add_multiple(vectors.row(j), -factor.row(j)[i], vectors.row(i));
-            }
-            for (double& value : vectors.row(j)) {
-                value *= factor.inverse_pivot(j);
-            }
             if (factor.inverse_pivot(j) > 0) {
                 values.insert(values.end(), vectors.row(j).begin(), vectors.row(j).end());
             }
@@ -190,7 +186,7 @@ Matrix<double> smoother_of(Points points, SmootherOptions const& options) {
     return {std::move(found.values), rank, points.rows()};
 }
 
-double inner(std::span<double const> a, std::span<double const> b) {
+EPITOME_VECTORISED double inner(std::span<double const> a, std::span<double const> b) {
     std::array<double, 8> sums{};
     std::size_t i = 0;
     for (; i + sums.size() <= a.size(); i += sums.size()) {
@@ -205,9 +201,26 @@ double inner(std::span<double const> a, std::span<double const> b) {
     return sum;
 }
 
-void add_multiple(std::span<double> sums, double factor, std::span<double const> values) {
+EPITOME_VECTORISED void add_multiple(std::span<double> sums, double factor,
+                                     std::span<double const> values) {
     for (std::size_t i = 0; i < sums.size(); ++i) {
         sums[i] += factor * values[i];
+    }
+}
+
+void whiten_rows(Cholesky<> const& factor, Matrix<double>& rows) {
+    // So many columns of all the rows stay in the cache.
+    constexpr std::size_t stretch = 512;
+    for (std::size_t first = 0; first < rows.columns(); first += stretch) {
+        for (std::size_t j = 0; j < rows.rows(); ++j) {
+            auto const own = rows.row(j).subspan(first, std::min(stretch, rows.columns() - first));
+            for (std::size_t i = 0; i < j; ++i) {
+                add_multiple(own, -factor.row(j)[i], rows.row(i).subspan(first));
+            }
+            for (double& value : own) {
+                value *= factor.inverse_pivot(j);
+            }
+        }
     }
 }
 

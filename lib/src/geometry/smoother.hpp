@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "epitome/core/matrix.hpp"
+#include "geometry/cholesky.hpp"
 
 namespace epitome::detail {
 
@@ -40,6 +41,9 @@ struct SmootherOptions {
 
 /// `sums[i] += factor * values[i]`.
 void add_multiple(std::span<double> sums, double factor, std::span<double const> values);
+
+/// Replaces the matrix by L⁻¹ times it.
+void whiten_rows(Cholesky<> const& factor, Matrix<double>& rows);
 
 /// y − UᵀU y.
 [[nodiscard]] std::vector<double> left_by(MatrixView<double> smoother, std::span<double const> y);

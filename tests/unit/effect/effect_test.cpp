@@ -304,6 +304,23 @@ TEST_CASE("threads do not change the result") {
     CHECK(shared.high == alone.high);
 }
 
+TEST_CASE(
+    "a large trial gets the draws' interval without them, unless few rows make its variance") {
+    Random random(8);
+    auto const points = gaussian_points(2000, 2, 4);
+    auto outcomes = outcomes_on(points, random);
+    auto const design = trial({2, 1});
+    auto const labels = split(points, design).labels;
+    auto const found = effect(points, design, labels, outcomes);
+    auto const drawn = effect(points, design, labels, outcomes, {999}).contrasts.at(0);
+    CHECK(found.draws == 0);
+    CHECK(found.contrasts.at(0).estimate == drawn.estimate);
+    CHECK(found.contrasts.at(0).high - drawn.estimate ==
+          Approx(drawn.high - drawn.estimate).epsilon(0.08));
+    outcomes.front() = 100;
+    CHECK(effect(points, design, labels, outcomes).draws == 999);
+}
+
 TEST_CASE("an arm without two outcomes is refused") {
     Labels const labels = {0, 1, 0, 1};
     CHECK_THROWS_WITH(

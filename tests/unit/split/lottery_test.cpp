@@ -20,6 +20,7 @@ using Shares = std::vector<double>;
 double dispersion(Points points, SplitOptions options, Part part, double chance, int seeds) {
     options.effort = 1;
     options.execution.threads = 1;
+    options.frees_copies = true;  // These tables have none, and the search would take most time.
     auto const target = noisy_target(points);
     options.targets = {{target}};
     std::vector<double> counts(points.rows());
@@ -46,10 +47,13 @@ double last_part_dispersion(Points points, SplitOptions const& options, int seed
                       static_cast<double>(sizes.back()) / points.rows(), seeds);
 }
 
-/// Parts are renumbered in order of appearance, so that only the partition counts.
+/// Of 300 seeds, counted up to 200. Parts are renumbered in order of appearance, so that only the
+/// partition counts.
 std::size_t count_partitions(Points points, SplitOptions options) {
+    options.execution.threads = 1;
+    options.frees_copies = true;
     std::set<Labels> seen;
-    for (options.seed = 0; options.seed < 300; ++options.seed) {
+    for (options.seed = 0; options.seed < 300 && seen.size() < 200; ++options.seed) {
         auto labels = split(points, options).labels;
         std::map<Part, Part> numbers;
         for (Part& label : labels) {
@@ -102,7 +106,7 @@ TEST_CASE("chances stay exact on a table of a few rows") {
 TEST_CASE("groups have the part's share as their chance") {
     auto const* const method = EACH_LOTTERY;
     auto const [count, shares] =
-        GENERATE(std::pair{40, Shares{2, 1, 1}}, std::pair{60, folds(3)},
+        GENERATE(std::pair{16, Shares{2, 1, 1}}, std::pair{12, folds(3)},
                  std::pair{300, Shares{4, 1}}, std::pair{300, Shares{39, 1}});
     auto const groups = count > 100 ? codes_in_turn(400, count) : skewed_codes(400, count, 3);
     CAPTURE(method, count, shares);

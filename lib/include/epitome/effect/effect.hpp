@@ -20,10 +20,12 @@ namespace epitome {
 
 struct EffectOptions {
     static constexpr std::size_t min_draws = 19;  ///< Fewer could never reject at 5%.
+    static constexpr std::size_t usual_draws = 999;
     static constexpr std::size_t max_draws = 1'000'000;
     static constexpr std::size_t max_arms = 100;
 
-    std::size_t draws = 999;
+    /// By default `usual_draws`, or none where they could only find Student's distribution again.
+    std::optional<std::size_t> draws = {};
     Team team = {};  ///< Its ranks share the draws, and each gets the result of one process.
     bool is_unadjusted = false;  ///< Gives the plain difference of means.
     /// Empty, or for each row 1 if its outcome is only the time at which observation stopped, and
@@ -63,8 +65,9 @@ struct Effect {
     std::vector<ArmSummary> arms = {};
     std::vector<Contrast> contrasts = {};  ///< Of the second arm, the third, and so on.
     bool is_yes_no = false;
+    bool can_be_drawn = false;
     std::optional<double> horizon = {};  ///< For times to an event.
-    std::size_t draws = 0;               ///< 0 if the design could not be drawn again.
+    std::size_t draws = 0;               ///< 0 if no comparison drew the design again.
     std::size_t distinct_draws = 0;      ///< The fewest different allocations in any comparison.
 };
 

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "core/vectorised.hpp"
 #include "geometry/smoother.hpp"
 #include "split/constraints/packing.hpp"
 #include "split/constraints/random_rounding.hpp"
@@ -63,6 +64,26 @@ float cost_of_swap(std::span<float const> out, std::span<float const> in,
         costs[lane] += costs[lane + 4] + (costs[lane + 8] + costs[lane + 12]);
     }
     return costs[0] + costs[1] + (costs[2] + costs[3]);
+}
+
+/// Makes the swap by Metropolis's rule, and says if it did.
+EPITOME_VECTORISED bool try_swap(std::span<float const> out, std::span<float const> in,
+                                 std::span<float> first, std::span<float> second, double weight,
+                                 Random& random) {
+    if (double const cost = weight * cost_of_swap(out, in, first, second); cost > 0) {
+        // Two bounds on the exponential settle nearly every case.
+        double const luck = random.uniform();
+        if (luck * (1 + cost * (1 + cost * (0.5 + cost / 6))) > 1 ||
+            (luck >= 1 - cost * (1 - cost * (0.5 - cost / 6)) && luck >= std::exp(-cost))) {
+            return false;
+        }
+    }
+    for (std::size_t j = 0; j < out.size(); ++j) {
+        float const change = in[j] - out[j];
+        first[j] += change;
+        second[j] -= change;
+    }
+    return true;
 }
 
 }  // namespace
@@ -158,20 +179,9 @@ void NearlyRandom::swap_seats(std::span<Seat> seats, std::span<std::size_t const
         Seat& one = seats[random.below(seats.size())];
         std::size_t const stratum = problem_.strata().of(order_[one.place]);
         Seat& other = seats[start_of(stratum) + random.below(ends[stratum] - start_of(stratum))];
-        if (one.slot == other.slot) {
-            continue;
-        }
-        auto const out = features_.row(one.place);
-        auto const in = features_.row(other.place);
-        auto const first = sums.row(one.slot);
-        auto const second = sums.row(other.slot);
-        double const cost = weight * cost_of_swap(out, in, first, second);
-        if (cost <= 0 || random.uniform() < std::exp(-cost)) {
-            for (std::size_t j = 0; j < out.size(); ++j) {
-                float const change = in[j] - out[j];
-                first[j] += change;
-                second[j] -= change;
-            }
+        if (one.slot != other.slot &&
+            try_swap(features_.row(one.place), features_.row(other.place), sums.row(one.slot),
+                     sums.row(other.slot), weight, random)) {
             std::swap(one.slot, other.slot);
         }
     }
