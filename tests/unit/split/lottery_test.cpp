@@ -1,6 +1,7 @@
 // The methods that draw by lot: their chances, and the pieces that make those exact.
 #include <map>
 #include <set>
+#include <string_view>
 
 #include "split/constraints/random_rounding.hpp"
 #include "split/constraints/slots.hpp"
@@ -105,9 +106,11 @@ TEST_CASE("chances stay exact on a table of a few rows") {
 
 TEST_CASE("groups have the part's share as their chance") {
     auto const* const method = EACH_LOTTERY;
-    auto const [count, shares] =
-        GENERATE(std::pair{16, Shares{2, 1, 1}}, std::pair{12, folds(3)},
+    auto const [listed, shares] =
+        GENERATE(std::pair{40, Shares{2, 1, 1}}, std::pair{60, folds(3)},
                  std::pair{300, Shares{4, 1}}, std::pair{300, Shares{39, 1}});
+    // The time of fair's search among a few large groups grows with their square.
+    int const count = listed < 100 && std::string_view(method) == "fair" ? 16 : listed;
     auto const groups = count > 100 ? codes_in_turn(400, count) : skewed_codes(400, count, 3);
     CAPTURE(method, count, shares);
     // A few large groups move together, so their figure is noisy. A bias would grow with the seeds.
