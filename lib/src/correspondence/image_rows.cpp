@@ -141,15 +141,37 @@ void rebase(NamedInput const& input, ImageRows& rows, int base) {
     }
 }
 
+/// Warns if `input` is a list of pairs whose numbers do not fit rows that count from `base`.
+void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
+                        std::vector<Message>& warnings) {
+    auto const* const pairs = std::get_if<PairList>(&input.content);
+    bool has_zero = false;
+    bool reaches_length = false;
+    for (std::size_t i = 0; pairs != nullptr && i < pairs->size(); ++i) {
+        auto const source = whole_number((*pairs)[i].source);
+        auto const target = whole_number((*pairs)[i].target);
+        has_zero |= source == 0 || target == 0;
+        reaches_length |=
+            source.value_or(target.value_or(0)) == static_cast<std::int64_t>(row_length);
+    }
+    if (base == 1 ? has_zero : !has_zero && reaches_length) {
+        warnings.emplace_back(fmt::format(
+            "{} seems to count from {}, but the rows count from {}. Its numbers are taken as "
+            "written: count all files alike",
+            input.name, 1 - base, base));
+    }
+}
+
 }  // namespace
 
-std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> given,
-                               std::vector<Message>& warnings) {
+std::optional<int> settle_bases(NamedProblem& problem, std::vector<Message>& warnings) {
+    std::ranges::for_each(problem.inputs, rankings_to_images);
+    auto const given = problem.base;
     if (given && *given != 0 && *given != 1) {
         throw InputError("the base must be 0 or 1");
     }
     std::vector<CheckedRows> all;
-    for (auto& input : inputs) {
+    for (auto& input : problem.inputs) {
         if (auto* const rows = std::get_if<ImageRows>(&input.content)) {
             all.push_back({&input, rows, check_rows(input, given)});
             rows->base = rows->base ? rows->base : given;
@@ -170,19 +192,12 @@ std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> 
         }
         rebase(*input, *rows, base);
     }
-    return base;
-}
-
-std::optional<int> settle_bases(NamedProblem& problem, std::vector<Message>& warnings) {
-    std::ranges::for_each(problem.inputs, rankings_to_images);
-    auto const base = settle_base(problem.inputs, problem.base, warnings);
-    if (auto const length = length_of_rows(problem.inputs)) {
-        for (auto const& input : problem.inputs) {
-            warn_of_other_base(input, *base, *length, warnings);
-        }
-        if (problem.reference) {
-            warn_of_other_base(*problem.reference, *base, *length, warnings);
-        }
+    auto const length = all.front().rows->images.columns();
+    for (auto const& input : problem.inputs) {
+        warn_of_other_base(input, base, length, warnings);
+    }
+    if (problem.reference) {
+        warn_of_other_base(*problem.reference, base, length, warnings);
     }
     return base;
 }
@@ -197,35 +212,6 @@ void settle_reference_base(NamedInput& reference, std::optional<int> base) {
         rows->base = evidence.permutation_base.value_or(evidence.least == 0 ? 0 : base.value_or(1));
     }
     rebase(reference, *rows, base.value_or(*rows->base));
-}
-
-std::optional<std::size_t> length_of_rows(std::span<NamedInput const> inputs) {
-    for (auto const& input : inputs) {
-        if (auto const* const rows = std::get_if<ImageRows>(&input.content)) {
-            return rows->images.columns();
-        }
-    }
-    return std::nullopt;
-}
-
-void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
-                        std::vector<Message>& warnings) {
-    auto const* const pairs = std::get_if<PairList>(&input.content);
-    bool has_zero = false;
-    bool reaches_length = false;
-    for (std::size_t i = 0; pairs != nullptr && i < pairs->size(); ++i) {
-        auto const source = whole_number((*pairs)[i].source);
-        auto const target = whole_number((*pairs)[i].target);
-        has_zero |= source == 0 || target == 0;
-        reaches_length |=
-            source.value_or(target.value_or(0)) == static_cast<std::int64_t>(row_length);
-    }
-    if (base == 1 ? has_zero : !has_zero && reaches_length) {
-        warnings.emplace_back(fmt::format(
-            "{} seems to count from {}, but the rows count from {}. Its numbers are taken as "
-            "written: count all files alike",
-            input.name, 1 - base, base));
-    }
 }
 
 void refuse_row(NamedInput const& input, std::size_t row, Message const& cause) {

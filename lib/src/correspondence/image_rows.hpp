@@ -10,26 +10,16 @@
 
 namespace epitome::detail {
 
-/// Checks the rows among `inputs` and gives them all one `base`, which it returns.
+/// Checks the rows among the problem's inputs and gives them all one `base`, which it returns.
+/// Warns of lists of pairs whose numbers do not fit that.
 ///
-/// Unless `given` settles it: where every row is a full permutation, each input has its own base,
-/// and those from 0 are shifted if another counts from 1. Otherwise rows count from 1 if no image
-/// is 0 and one is as large as the row is long.
-std::optional<int> settle_base(std::span<NamedInput> inputs, std::optional<int> given,
-                               std::vector<Message>& warnings);
-
-/// `settle_base` for the problem's inputs, with `warn_of_other_base` for them and its reference.
+/// Unless the problem's `base` settles it: where every row is a full permutation, each input has
+/// its own base, and those from 0 are shifted if another counts from 1. Otherwise rows count from 1
+/// if no image is 0 and one is as large as the row is long.
 std::optional<int> settle_bases(NamedProblem& problem, std::vector<Message>& warnings);
 
 /// Checks a reference's rows and counts them from the inputs' `base`, if they have one.
 void settle_reference_base(NamedInput& reference, std::optional<int> base);
-
-/// That of the first rows among `inputs`, if there are any.
-[[nodiscard]] std::optional<std::size_t> length_of_rows(std::span<NamedInput const> inputs);
-
-/// Warns if `input` is a list of pairs whose numbers do not fit rows that count from `base`.
-void warn_of_other_base(NamedInput const& input, int base, std::size_t row_length,
-                        std::vector<Message>& warnings);
 
 /// Throws InputError at a row of images or a ranking.
 [[noreturn]] void refuse_row(NamedInput const& input, std::size_t row, Message const& cause);
