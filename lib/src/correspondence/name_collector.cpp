@@ -87,6 +87,9 @@ inline std::string_view NameCollector::text_of(std::string_view name, std::uint3
 }
 
 void NameCollector::reserve(std::size_t names) {
+    // A list may have far fewer names than pairs, so a large table must be earned.
+    constexpr std::size_t most_expected = 1 << 19;
+    names = std::min(names, most_expected);
     std::scoped_lock const lock(mutex_);
     make_room(names - std::min(names, size()));
 }
