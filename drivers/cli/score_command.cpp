@@ -17,13 +17,12 @@ ScoreReport score_with_progress(ScoreRequest request, int threads) {
 
 /// Takes the columns and the constraints from the labels' record, as far as the table has them.
 LabelledTable read_by_design(ScoreArguments const& arguments, ScoreRequest& request) {
-    auto& record = request.record;
     auto& selection = request.selection;
     auto table = arguments.table;
     auto labels = arguments.labels;
     labels.may_have_lost_rows = true;
     std::vector<Message> warnings;
-    record = io::find_record(labels.file, labels.column, warnings);
+    auto record = io::find_record(labels.file, labels.column, warnings);
     // Labels that were edited would otherwise go by position, in spite of their IDs.
     if (auto const stale =
             record ? std::nullopt : io::peek_at_record(io::record_beside(labels.file))) {
@@ -34,6 +33,8 @@ LabelledTable read_by_design(ScoreArguments const& arguments, ScoreRequest& requ
     }
     auto file = open_table(table);
     if (record) {
+        request.recorded_checksum = record->checksum;
+        request.recorded_places = {record->rows, record->places};
         forget_absent_columns(*record, file->pieces({}).headings);
         request.options.frees_copies |=
             record->is_allocation && !arguments.given.contains("copies");

@@ -231,7 +231,10 @@ py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict cons
     ScoreRequest request{
         .table = std::move(table), .labels = span_of(labels), .strata = strata, .apart = apart};
     request.options.groups = groups;
-    request.record = record_in(given, "record");
+    if (auto const record = record_in(given, "record")) {
+        request.recorded_checksum = record->checksum;
+        request.recorded_places = {record->rows, record->places};
+    }
     set_options(given, options_of(request.options) + options_of(request.selection));
     request.options.execution = interruptible(given);
     auto report = without_gil([&] { return run_score(std::move(request)); });

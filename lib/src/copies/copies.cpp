@@ -211,9 +211,7 @@ private:
                      });
         std::vector<Match> matches;
         meeting.for_each(2, [&](Meeting::Notes notes) { match_among(notes, matches); });
-        combine(rows_.team(), matches, [](auto& into, auto const& other) {
-            into.insert(into.end(), other.begin(), other.end());
-        });
+        join_lists(rows_.team(), matches);
         return matches;
     }
 

@@ -94,9 +94,9 @@ ScoreReport run_score(ScoreRequest request) {
                            : detail::sample_names(request.table, request.selection);
     detail::PreparedTable table;
     table.prepare(std::move(request.table), request.selection, report.warnings);
-    if (auto const& record = request.record;
-        record && request.selection.id.empty() && has_recorded_values(*record, table.report) &&
-        have_moved({record->rows, record->places}, table.report.places)) {
+    if (request.selection.id.empty() &&
+        request.recorded_checksum == fmt::format("{:016x}", table.report.checksum) &&
+        have_moved(request.recorded_places, table.report.places)) {
         throw InputError(
             {table.report.name},
             "these are the rows that were split, but in another order, and only labels with an " +

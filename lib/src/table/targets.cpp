@@ -38,48 +38,39 @@ std::size_t count_class_codes(std::span<double const> values, double median, std
     return count <= 2 || (are_whole && may_be_codes) ? count : 0;
 }
 
-struct TargetSurvey {
-    std::vector<double> sample;
-    std::size_t missing = 0;
-
-    auto fields() { return std::tie(sample, missing); }
-    void merge(TargetSurvey const& other) {
-        sample.insert(sample.end(), other.sample.begin(), other.sample.end());
-        missing += other.missing;
-    }
-};
-
 /// What stands for a missing value. A long column's median is taken from every so many rows.
 double median_of_target(TypedTable const& table, std::size_t column,
                         std::vector<Message>& warnings) {
     auto const& heading = table.cells(column).name;
     auto const name = excerpt(heading.empty() ? std::to_string(column + 1) : heading);
     std::size_t const stride = (table.rows() >> 17) | 1;
-    TargetSurvey survey;
+    std::vector<double> sample;
+    std::vector<std::size_t> missing(1);
     table.for_each([&](Piece piece) {
         Slice const& cells = piece[column];
         for (std::size_t i = 0; i < cells.rows; ++i) {
             if (std::isinf(cells[i])) {
                 throw CellError(cells.first + i, fmt::format("the target {} is infinite", name));
             }
-            survey.missing += std::isnan(cells[i]) ? 1 : 0;
+            missing[0] += std::isnan(cells[i]) ? 1 : 0;
         }
         for (auto i = (stride - cells.first % stride) % stride; i < cells.rows; i += stride) {
             if (!std::isnan(cells[i])) {
-                survey.sample.push_back(cells[i]);
+                sample.push_back(cells[i]);
             }
         }
     });
-    combine(table.streaming().team, survey);
-    if (survey.missing == 0) {
+    add_up(table.streaming().team, missing);
+    if (missing[0] == 0) {
         return 0;
     }
     warnings.emplace_back(fmt::format(
         "the target {} is missing in {} rows, which are placed as if they had its median", name,
-        survey.missing));
-    auto const middle = survey.sample.begin() + std::ssize(survey.sample) / 2;
-    std::ranges::nth_element(survey.sample, middle);
-    return survey.sample.empty() ? 0 : *middle + 0.0;
+        missing[0]));
+    join_lists(table.streaming().team, sample);
+    auto const middle = sample.begin() + std::ssize(sample) / 2;
+    std::ranges::nth_element(sample, middle);
+    return sample.empty() ? 0 : *middle + 0.0;
 }
 
 }  // namespace

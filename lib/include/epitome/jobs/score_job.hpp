@@ -8,7 +8,6 @@
 #include <span>
 #include <vector>
 
-#include "epitome/jobs/design_record.hpp"
 #include "epitome/jobs/table_options.hpp"
 #include "epitome/jobs/table_report.hpp"
 #include "epitome/split/score.hpp"
@@ -27,8 +26,10 @@ struct ScoreRequest {
     std::span<std::int32_t const> strata = {};
     std::span<std::int32_t const> apart = {};
 
-    /// The labels' record. If they go by position, a table whose rows have moved is refused.
-    std::optional<DesignRecord> record = {};
+    /// From the labels' record, if there is one. A table that has this checksum, and so these rows,
+    /// is refused if they have moved and the selection has no ID.
+    std::string recorded_checksum = {};
+    RowPlaces recorded_places = {};
 };
 
 [[nodiscard]] Options options_of(ScoreOptions& options);

@@ -49,9 +49,7 @@ std::vector<LabelBins::Stretch> LabelBins::stretches_of(std::vector<RowRange> co
             count -= taken;
         }
     }
-    combine(team, stretches, [](auto& into, auto const& other) {
-        into.insert(into.end(), other.begin(), other.end());
-    });
+    join_lists(team, stretches);
     std::ranges::sort(stretches, {}, [](Stretch const& stretch) { return stretch.rows.first; });
     return stretches;
 }
