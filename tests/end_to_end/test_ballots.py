@@ -214,3 +214,11 @@ def test_numbers_from_1_to_n_are_not_taken_for_ranks_in_silence(
     assert " ".join(row["item"] for row in found["ranking"]) == order
     doubts = [warning for warning in found["warnings"] if "--as scores" in warning]
     assert len(doubts) == (doubt is not None) and all(doubt in each for each in doubts)
+
+
+def test_a_judge_is_one_in_both_forms_of_an_accent_and_two_cases_get_a_warning(tmp_path):
+    judges = ["Zo\u00e9", "Zoe\u0301", "ann", "ann", "ANN", "ANN"]
+    rows = [f"{judge},{'ab'[i % 2]},{1 + i % 2}\n" for i, judge in enumerate(judges)]
+    (tmp_path / "long.csv").write_text("".join(["judge,item,rank\n", *rows]))
+    done = epitome("median", tmp_path / "long.csv")
+    assert "3 inputs" in done.stderr and "has both 'ann' and 'ANN'" in done.stderr

@@ -139,6 +139,17 @@ def test_weighted_edges_are_read_from_lists_and_matrices(save, name):
     assert pairs_in() == {str(i): str(j) for i, j in truth.items()}
 
 
+def test_a_stray_word_among_the_weights_of_edges_is_refused():
+    first, second, _ = ring()
+    first = first.astype({"weight": object})
+    first.loc[first.index[4], "weight"] = "#VALUE!"
+    first.to_csv("a.csv", index=False)
+    second.to_csv("b.csv", index=False)
+    assert "a.csv:6: " in refusal("match", "a.csv", "b.csv")
+    with pytest.raises(ValueError, match="#VALUE!"):
+        match(first, second)
+
+
 def test_python_takes_frames_of_edges_and_adjacency_matrices():
     first, second, truth = ring()
     assert match(first, second).to_dict() == truth

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <vector>
+
 #include "epitome/jobs/element_names.hpp"
 #include "epitome/jobs/median_job.hpp"
 #include "support.hpp"

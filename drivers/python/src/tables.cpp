@@ -14,7 +14,15 @@ Column column_from(py::dict const& given, CellOptions const& options) {
     auto name = given["name"].cast<std::string>();
     if (has(given, "cells")) {
         // The list keeps its strings alive, and no other thread has it.
-        auto const views = given["cells"].cast<std::vector<std::string_view>>();
+        std::vector<std::string_view> views;
+        views.reserve(py::len(given["cells"]));
+        try {
+            for (auto const cell : given["cells"]) {
+                views.push_back(cell.cast<std::string_view>());
+            }
+        } catch (py::cast_error const&) {
+            throw CellError(views.size(), "column '" + name + "': the text is not valid Unicode");
+        }
         return without_gil([&] { return column_from_text(std::move(name), views, options); });
     }
     bool const is_date = has(given, "seconds");

@@ -1,9 +1,9 @@
 /// The ways in which a row can be a copy of another.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
-#include <algorithm>
 #include "copies/point_hash.hpp"
 #include "table/row_batch.hpp"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <cmath>
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
-#include <cmath>
 #include "core/short_number.hpp"
 
 namespace epitome {

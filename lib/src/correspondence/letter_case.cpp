@@ -9,8 +9,8 @@
 #include <array>
 
 #include "core/large_vector.hpp"
+#include "core/name_hash.hpp"
 #include "core/text.hpp"
-#include "correspondence/name_hash.hpp"
 
 namespace epitome::detail {
 namespace {

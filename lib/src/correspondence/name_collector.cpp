@@ -5,8 +5,8 @@
 #include <limits>
 #include <mutex>
 
+#include "core/name_hash.hpp"
 #include "core/text_buffer.hpp"
-#include "correspondence/name_hash.hpp"
 #include "correspondence/name_order.hpp"
 #include "epitome/core/random.hpp"
 

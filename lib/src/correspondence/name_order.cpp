@@ -7,7 +7,7 @@
 
 #include "core/key_sort.hpp"
 #include "core/large_vector.hpp"
-#include "correspondence/name_hash.hpp"
+#include "core/name_hash.hpp"
 
 namespace epitome::detail {
 

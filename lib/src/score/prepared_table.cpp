@@ -27,7 +27,8 @@ void PreparedTable::prepare(TablePieces const& source, Selection const& selectio
     pieces = std::make_unique<TypedPieces>(source, selection, streaming, execution);
     pieces->locating([&] {
         rows = encoder.emplace(*pieces, selection, warnings).streamed_rows();
-        if (streaming.memory == 0) {
+        // Regions need as much room as these, but parts in order need none.
+        if (streaming.memory == 0 && !rows->format.has_order) {
             rows->keep();
         }
     });

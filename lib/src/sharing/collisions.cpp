@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <cstring>
+
 #include "core/key_sort.hpp"
 
 namespace epitome::detail {

@@ -1,11 +1,11 @@
 #include "table/column_builder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
 
-#include <array>
 #include "core/names.hpp"
 #include "core/short_number.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,7 @@
 #include "table/encoded_rows.hpp"
 
 #include <algorithm>
+
 #include "core/parallel.hpp"
 #include "table/typed_table.hpp"
 

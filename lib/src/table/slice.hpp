@@ -3,10 +3,10 @@
 
 #include <bit>
 #include <cmath>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include <span>
 #include "epitome/core/random.hpp"
 #include "epitome/table/table.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include <fmt/format.h>
 
-#include <map>
 #include "core/key_index.hpp"
 #include "core/text.hpp"
 #include "sharing/combine.hpp"

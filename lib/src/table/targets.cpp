@@ -1,11 +1,11 @@
 #include "table/targets.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include <bit>
 #include "core/key_index.hpp"
 #include "core/text.hpp"
 #include "sharing/combine.hpp"

@@ -2,39 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <functional>
-#include "epitome/core/random.hpp"
+
+#include "core/name_hash.hpp"
 
 namespace epitome {
 
-namespace {
-
-/// The last word overlaps the one before it, so that no length needs a loop of its own.
-std::uint32_t quick_hash(std::string_view text) {
-    auto const bytes_at = [&](std::size_t at, auto word) {
-        std::memcpy(&word, text.data() + at, sizeof word);
-        return std::uint64_t{word};
-    };
-    std::size_t const size = text.size();
-    std::uint64_t hash = size * detail::golden_gamma;
-    for (std::size_t at = 0; at + 8 < size; at += 8) {
-        hash = detail::mix_bits(hash ^ bytes_at(at, hash));
-    }
-    if (size >= 4) {
-        hash ^= bytes_at(size - std::min<std::size_t>(size, 8), 0U) << 32 | bytes_at(size - 4, 0U);
-    } else if (size > 0) {
-        std::uint8_t const byte = 0;
-        hash ^= bytes_at(0, byte) | bytes_at(size / 2, byte) << 8 | bytes_at(size - 1, byte) << 16;
-    }
-    return static_cast<std::uint32_t>(detail::mix_bits(hash));
-}
-
-}  // namespace
-
 std::int32_t TextIndex::number_of(std::string_view text) {
     make_room(1);
-    return number_of(text, quick_hash(text));
+    return number_of(text, detail::hash_of_name(text));
 }
 
 void TextIndex::add_numbers(std::span<std::string_view const> texts,
@@ -44,7 +20,7 @@ void TextIndex::add_numbers(std::span<std::string_view const> texts,
         std::size_t const count = std::min(hashes.size(), texts.size() - first);
         make_room(count);
         for (std::size_t i = 0; i < count; ++i) {
-            hashes[i] = quick_hash(texts[first + i]);
+            hashes[i] = detail::hash_of_name(texts[first + i]);
             __builtin_prefetch(&slots_[hashes[i] & (slots_.size() - 1)]);
         }
         for (std::size_t i = 0; i < count; ++i) {

@@ -158,22 +158,25 @@ std::optional<CellError> contradiction(Column const& column, Interpretation cons
 
 void report_words(Column& column, Interpretation const& reading, Column::Kind kind) {
     std::string_view const noun = kind == Column::Kind::date ? "date" : "number";
+    // So many levels may be only a sample of the column's.
+    auto const count_of = [&](std::size_t cells) {
+        return column.levels.size() + 1 < LevelColumn::most_levels ? std::to_string(cells) : "many";
+    };
     if (reading.words_are_strays()) {
         column.fault = first_fault(
             column, [&](std::int32_t level) { return !reading.values[level]; },
             fmt::format("is not a {}, unlike {} other cells. Correct it, or name it with ", noun,
-                        reading.value_cells) +
+                        count_of(reading.value_cells)) +
                 mention("missing"));
     } else if (reading.value_cells > reading.word_cells ||
                reading.value_levels > 4 * reading.word_levels) {
         auto const word = std::ranges::find(reading.values, false,
                                             [](auto const& value) { return value.has_value(); });
-        // So many levels may be only a sample of the column's.
-        bool const knows_all = column.levels.size() + 1 < LevelColumn::most_levels;
-        column.warning = fmt::format(
-            "column {} is read as text, as it mixes {}s with {} cells such as {}",
-            excerpt(column.name), noun, knows_all ? std::to_string(reading.word_cells) : "many",
-            excerpt(column.levels[word - reading.values.begin()]));
+
+        column.warning =
+            fmt::format("column {} is read as text, as it mixes {}s with {} cells such as {}",
+                        excerpt(column.name), noun, count_of(reading.word_cells),
+                        excerpt(column.levels[word - reading.values.begin()]));
         column.cure = ". If those are missing values, name them with " + mention("missing");
     }
 }

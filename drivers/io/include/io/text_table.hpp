@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <string>
 
-#include <mutex>
 #include "io/delimited.hpp"
 #include "io/file_bytes.hpp"
 #include "io/table_file.hpp"

@@ -165,13 +165,23 @@ std::vector<Attribute> attributes_in(CellTable const& table, EdgeColumns ends,
             return parse_decimal(cell) || table.is_missing_number(cell);
         };
         auto& attribute = attributes.emplace_back(Attribute{name});
-        if (std::ranges::all_of(rows, is_number)) {
+        std::vector<std::string_view> cells(rows.size());
+        std::ranges::transform(rows, cells.begin(),
+                               [&](auto row) { return table.cell(row, column); });
+        auto const typed =
+            std::ranges::all_of(rows, is_number) ? Column() : column_from_text(name, cells);
+        // A stray word among numbers is refused, and does not turn them all into labels.
+        if (typed.kind == Column::Kind::number ||
+            (typed.fault && std::ranges::any_of(cells, [](auto cell) {
+                 return parse_decimal(cell).has_value();
+             }))) {
             attribute.numbers = table.numbers(column, rows, notes.warnings);
             continue;
         }
-        for (auto const row : rows) {
-            attribute.labels.emplace_back(table.cell(row, column));
+        if (!typed.warning.empty()) {
+            notes.warnings.emplace_back(Location{table.name()}, typed.warning);
         }
+        attribute.labels.assign(cells.begin(), cells.end());
     }
     return attributes;
 }

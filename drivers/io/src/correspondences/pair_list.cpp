@@ -8,9 +8,10 @@
 #include <numeric>
 
 #include "core/huge_pages.hpp"
+#include "core/name_hash.hpp"
 #include "core/text.hpp"
-#include "correspondence/name_hash.hpp"
 #include "correspondences/cells/cells.hpp"
+#include "correspondences/cells/judges.hpp"
 #include "correspondences/cells/words.hpp"
 #include "correspondences/formats.hpp"
 #include "correspondences/pair_layout.hpp"
@@ -137,23 +138,6 @@ private:
     std::optional<std::pair<Location, std::string>> first_mark_;
 };
 
-/// Whose each row of a long table is. Both members are empty if the table is one input.
-struct Judges {
-    std::vector<std::string> names;  ///< In the order of their first rows.
-    std::vector<std::int32_t> of_row;
-};
-
-/// An empty cell continues the judge above it, as a spreadsheet saves merged cells so.
-Judges judges_in(CellTable const& table, std::size_t column) {
-    TextIndex names;
-    std::vector<std::int32_t> of_row;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        auto const name = table.name_at(row, column);
-        of_row.push_back(row > 0 && name.empty() ? of_row.back() : names.number_of(name));
-    }
-    return {std::move(names).release(), std::move(of_row)};
-}
-
 /// A single alignment may also name who made each pair, but there the makers seldom share a source.
 /// So a column that is known only by its heading gets a warning, whichever way it is read.
 Judges find_judges(CellTable const& table, Roles const& roles, PairLayout const& layout,
@@ -162,7 +146,7 @@ Judges find_judges(CellTable const& table, Roles const& roles, PairLayout const&
     if (!column || column == layout.source || column == layout.target) {
         return {};
     }
-    auto judges = judges_in(table, *column);
+    auto judges = judges_in(table, *column, notes.warnings);
     if (roles.judge || judges.names.size() < 2) {
         return roles.judge ? std::move(judges) : Judges();
     }

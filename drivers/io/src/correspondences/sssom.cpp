@@ -7,10 +7,10 @@
 #include <fmt/ranges.h>
 
 #include "core/huge_pages.hpp"
+#include "core/name_hash.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "core/text_buffer.hpp"
-#include "correspondence/name_hash.hpp"
 #include "correspondences/cells/cells.hpp"
 #include "correspondences/cells/words.hpp"
 #include "correspondences/curies.hpp"

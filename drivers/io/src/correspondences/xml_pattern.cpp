@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/name_hash.hpp"
 #include "core/unicode.hpp"
-#include "correspondence/name_hash.hpp"
 
 namespace epitome::io {
 namespace {

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "epitome/jobs/streamed_split.hpp"
 #include "io/text_table.hpp"
 
 namespace epitome::io {

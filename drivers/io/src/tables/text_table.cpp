@@ -10,7 +10,6 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "delimited/text_sample.hpp"
-#include "epitome/jobs/streamed_split.hpp"
 #include "table/column_builder.hpp"
 
 namespace epitome::io {

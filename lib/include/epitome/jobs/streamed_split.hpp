@@ -16,13 +16,6 @@
 
 namespace epitome {
 
-/// Only `run_split` can do this split. `what()` is the reason, as a clause such as "the table is
-/// small".
-class NeedsWholeTable : public std::runtime_error {
-public:
-    explicit NeedsWholeTable(Message const& reason) : std::runtime_error(reason.worded()) {}
-};
-
 struct RowRange {
     std::size_t first = 0;
     std::size_t count = 0;

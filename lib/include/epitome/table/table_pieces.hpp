@@ -13,6 +13,13 @@
 
 namespace epitome {
 
+/// The table cannot be taken in pieces, as by `run_streamed_split`. `what()` is the reason, as a
+/// clause such as "the groups are too large".
+class NeedsWholeTable : public std::runtime_error {
+public:
+    explicit NeedsWholeTable(Message const& reason) : std::runtime_error(reason.worded()) {}
+};
+
 /// The pieces of a table that one process reads. A piece is some rows that follow each other.
 struct TablePieces {
     std::string name = {};  ///< For messages.

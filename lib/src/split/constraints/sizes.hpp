@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+
 #include "epitome/core/random.hpp"
 
 namespace epitome::detail {

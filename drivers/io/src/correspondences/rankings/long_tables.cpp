@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "correspondences/cells/judges.hpp"
 #include "correspondences/rankings/readers.hpp"
 
 namespace epitome::io {
@@ -56,12 +57,11 @@ Inputs read_long_table(Sheet const& sheet, std::optional<std::size_t> column, Nu
     auto const ranks = column ? sheet.ranks(*column, rows, numbers)
                               : std::vector<double>(places.begin(), places.end());
 
-    // An empty cell continues the judge above it, as a spreadsheet saves merged cells so.
-    TextIndex names;
+    auto const of_row = judges ? judges_in(table, *judges, notes.warnings).of_row
+                               : std::vector<std::int32_t>(table.rows());
     std::vector<Indices> rows_by_judge;
-    for (std::size_t judge = 0; std::size_t const row : rows) {
-        auto const name = judges ? table.name_at(row, *judges) : "";
-        judge = row > 0 && name.empty() ? judge : names.number_of(name);
+    for (std::size_t const row : rows) {
+        std::size_t const judge = of_row[row];
         rows_by_judge.resize(std::max(rows_by_judge.size(), judge + 1));
         rows_by_judge[judge].push_back(row);
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <utility>
+
 #include "core/key_index.hpp"
 #include "table/number_summary.hpp"
 

@@ -1,13 +1,13 @@
 /// The targets as the columns that a model predicts, and the loss of a prediction.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include <algorithm>
-#include <cmath>
 #include "epitome/split/split.hpp"
 #include "geometry/point_block.hpp"
 

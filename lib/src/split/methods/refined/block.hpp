@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include <functional>
 #include "geometry/padded_matrix.hpp"
 #include "split/constraints/problem.hpp"
 

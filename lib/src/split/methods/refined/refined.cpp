@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <optional>
-
 #include <thread>
+
 #include "core/in_order.hpp"
 #include "core/parallel.hpp"
 #include "epitome/core/random.hpp"
