@@ -87,7 +87,7 @@ def score(table: Any, labels: Any, *, threads: int | None = None, **options: Any
         codes, parts = numbered_parts(as_pandas(labels), given.table.rows())
     record = labels.record or None if isinstance(labels, Split) else None
     answer = _native.score(
-        given.table, codes, {**given.options, "threads": threads, "record": record}
+        given.table, codes, {**given.options, "threads": threads, "record_text": record}
     )
     warn(answer["warnings"])
     details = {each["name"]: Measurement(**each) for each in answer["measurements"]}

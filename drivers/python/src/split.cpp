@@ -231,7 +231,7 @@ py::dict score_table(NamedTable& table, Array<Part> const& labels, py::dict cons
     ScoreRequest request{
         .table = std::move(table), .labels = span_of(labels), .strata = strata, .apart = apart};
     request.options.groups = groups;
-    if (auto const record = record_in(given, "record")) {
+    if (auto const record = record_in(given, "record_text")) {
         request.recorded_checksum = record->checksum;
         request.recorded_places = {record->rows, record->places};
     }

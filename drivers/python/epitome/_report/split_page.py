@@ -48,6 +48,8 @@ def split_page(table_name: str, labels_file: Path, options: dict[str, Any]) -> P
     if left_out:
         options = {**options, "ignore": [*(options.get("ignore") or []), *left_out]}
     asked = {"measures": MEASURES, "random_baseline": True, "part_names": names}
+    if record:
+        asked["record_text"] = _native.read_record(os.fsencode(options["record"]))
     found = _native.score(read, labels, {**options, **asked})
     parts = found["baseline_table"]["header"][2 : 2 + len(names)]
 
