@@ -181,9 +181,10 @@ std::string effect_text(EffectReport const& report, std::string const& outcome) 
                                                   std::to_string(own.missing), figure(own.mean)});
         if (arm > 0) {
             auto const& contrast = effect.contrasts[arm - 1];
-            row.insert(row.end(), {figure(contrast.estimate),
-                                   figure(contrast.low) + " to " + figure(contrast.high),
-                                   fmt::format("{:.3g}", contrast.p_value)});
+            row.insert(
+                row.end(),
+                {figure(contrast.estimate), figure(contrast.low) + " to " + figure(contrast.high),
+                 contrast.p_value == 0 ? "< 1e-300" : fmt::format("{:.3g}", contrast.p_value)});
             if (has_several) {
                 row.push_back(fmt::format("{:.3g}", contrast.p_adjusted));
             }

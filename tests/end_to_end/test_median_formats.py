@@ -374,3 +374,19 @@ def test_rdf_and_sssom_carry_the_vote_share(tmp_path):
 def test_an_output_that_cannot_hold_names_is_refused(tmp_path, ending):
     refusal("median", write(tmp_path / "a.tsv", "a\tx\n"), "-o", tmp_path / f"out.{ending}")
     assert [path.name for path in tmp_path.iterdir()] == ["a.tsv"]
+
+
+def test_exports_that_were_joined_with_their_marks_give_no_false_pair(tmp_path):
+    for quote in "", '"':
+        header = f"\ufeff{quote}source{quote},{quote}target{quote}\r\n"
+        (tmp_path / "joined.csv").write_text(f"{header}a,x\r\n{header}c,z\r\n", newline="")
+        lines = epitome("median", tmp_path / "joined.csv").stdout.splitlines()
+        assert [line.split("\t")[:2] for line in lines[1:]] == [["a", "x"], ["c", "z"]]
+
+
+def test_an_unclosed_tag_among_repeated_cells_is_named_with_its_line(tmp_path):
+    cell = "<map><Cell><entity1 resource='a{0}'/><entity2 resource='b{0}'/></Cell></map>"
+    lines = ["<Alignment>", *map(cell.format, range(100)), "</Alignment>"]
+    lines[90] = lines[90].removesuffix("</map>")
+    (tmp_path / "open.rdf").write_text("\n".join(lines))
+    assert "<map> of line 91 is not closed" in refusal("median", tmp_path / "open.rdf")

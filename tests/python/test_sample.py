@@ -226,7 +226,7 @@ def test_an_ordinary_outcome_gets_about_the_textbook_interval():
 def test_equal_amounts_are_bounded_only_by_the_other_answers():
     frame, _ = towns()
     drawn = sample(frame, 100, **QUICK)
-    for amount in 0, 5:
+    for amount in 0, 1, 5:
         with pytest.warns(EpitomeWarning, match=f"every answer is {amount}"):
             found = estimate(frame, drawn, outcome=np.full(100, amount))
         assert 0.95 * amount <= found.low <= found.mean == amount and found.high == np.inf
@@ -234,3 +234,11 @@ def test_equal_amounts_are_bounded_only_by_the_other_answers():
     north = estimate(frame, drawn, outcome=paid, by="zone").by.loc["north"]
     # Of about 20 rows none has paid, so up to a sixth of all may have.
     assert north.low == north["mean"] == 0 and 10 < north.high < 20
+
+
+def test_ratings_have_no_far_tail_and_amounts_no_negative_mean():
+    frame = pd.DataFrame({"x": np.arange(1000) * 37 % 101})
+    drawn = sample(frame, 30, **QUICK)
+    stars = estimate(frame, drawn, outcome=np.array([1, 4] + 28 * [5]))
+    assert 4 < stars.low < stars.mean
+    assert estimate(frame, drawn, outcome=np.array([250.5] + 29 * [0])).low == 0

@@ -124,9 +124,9 @@ Matrix<double> outcomes_in(NamedTable const& answers, std::string const& name,
     return outcomes;
 }
 
-/// Nothing but zeros may as well be amounts that are rarely paid.
+/// Nothing but zeros may as well be amounts that are rarely paid, and nothing but ones a count.
 bool are_events(std::span<double const> outcomes) {
-    return std::ranges::count(outcomes, 1) > 0 &&
+    return std::ranges::count(outcomes, 1) > 0 && std::ranges::count(outcomes, 0) > 0 &&
            std::ranges::none_of(outcomes, [](double x) { return x < 0 || (x > 0 && x != 1); });
 }
 

@@ -90,6 +90,17 @@ double reach_of_tail(double skewness, double lopsidedness) {
            (first_order + second_order * std::clamp(lopsidedness, 0.0, 0.6));
 }
 
+/// Whether the answers seem to be ratings, small counts or a choice of two, which have no far tail.
+bool are_on_short_scale(std::span<double const> answers) {
+    constexpr double longest_scale = 10;
+    auto const [least, most] = std::ranges::minmax(answers);
+    auto const lows = std::ranges::count(answers, least);
+    auto const highs = std::ranges::count(answers, most);
+    return (std::min(lows, highs) > 1 && lows + highs == std::ssize(answers)) ||
+           (most - least <= longest_scale &&
+            std::ranges::all_of(answers, [](double x) { return x == std::floor(x); }));
+}
+
 class Estimator {
 public:
     Estimator(Survey const& survey, Execution const& execution)
@@ -119,6 +130,8 @@ public:
             }
         }
         residuals_ = model_.residuals_of(answers_);
+        may_have_tail_ = !survey.are_shares && !are_on_short_scale(answers_.values());
+        may_be_negative_ = std::ranges::min(answers_.values()) < 0;
     }
 
     /// For the domains that `codes` gives the frame's rows, or for the whole if it is empty.
@@ -176,6 +189,13 @@ public:
                 double const half = quantile_for(of_total, clusters) * std::sqrt(of_total.value);
                 result.total_low = std::min(result.total_low, result.total - half);
                 result.total_high = std::max(result.total_high, result.total + half);
+                if (!may_be_negative_) {
+                    result.total_low = std::max(result.total_low, 0.0);
+                }
+                if (auto const all = static_cast<double>(survey_.points.rows());
+                    survey_.are_shares) {
+                    result.total_high = std::min(result.total_high, std::max(all, result.total));
+                }
             }
         }
     }
@@ -308,13 +328,15 @@ private:
         } else {
             double const error = std::sqrt(variance.value) / rows;
             double const quantile = quantile_for(variance, clusters);
-            double const lopsidedness = error > 0 ? error / std::max(mean - least, error) -
-                                                        error / std::max(most - mean, error)
-                                                  : 0;
+            double const lopsidedness =
+                error > 0 && may_have_tail_
+                    ? error / std::max(mean - least, error) - error / std::max(most - mean, error)
+                    : 0;
             result.low =
                 mean - (quantile + reach_of_tail(-variance.skewness, -lopsidedness)) * error;
             result.high =
                 mean + (quantile + reach_of_tail(variance.skewness, lopsidedness)) * error;
+            result.low = may_be_negative_ ? result.low : std::max(result.low, std::min(mean, 0.0));
         }
         result.total_low = result.low * rows;
         result.total_high = result.high * rows;
@@ -329,6 +351,8 @@ private:
     Matrix<double> answers_;
     std::vector<double> weights_;
     Matrix<double> residuals_;
+    bool may_have_tail_ = true;
+    bool may_be_negative_ = true;
 };
 
 }  // namespace

@@ -13,6 +13,9 @@
 
 namespace epitome::io {
 
+/// It may also start a later line, where files were joined end to end.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 struct Record {
     /// Without quotes and outer blanks. They lie in the text, unless the record `has_copies`.
     std::vector<std::string_view> cells;

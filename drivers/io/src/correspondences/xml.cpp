@@ -193,6 +193,7 @@ private:
     /// of the next, its repetitions are read too, and the result says whether there were any.
     bool read_stretch(std::string_view stretch) {
         auto const earlier = records_seen_;
+        first_opened_ = XmlTree::none;
         feed(stretch.size() - 1);
         auto const before_last_byte = records_seen_;
         feed(1);
@@ -209,7 +210,7 @@ private:
         auto const lines = static_cast<std::size_t>(std::ranges::count(stretch, '\n'));
         while (pattern->take_from(rest_)) {
             skipped_lines_ += lines;
-            for (auto& node : std::span(tree_.nodes).subspan(record_)) {
+            for (auto& node : std::span(tree_.nodes).subspan(std::min(first_opened_, record_))) {
                 node.line += lines;
             }
             records_.visit({&tree_, record_});
@@ -354,6 +355,7 @@ private:
                                first_value,
                                false});
         open_ = tree_.nodes.size() - 1;
+        first_opened_ = std::min(first_opened_, open_);
         has_root_ = true;
     }
 
@@ -439,6 +441,11 @@ private:
         if (error->code == XML_ERR_ENTITY_LOOP) {
             refuse_growth();
         }
+        // The parser's own count of lines lacks those of the repeated records.
+        if (error->code == XML_ERR_TAG_NAME_MISMATCH && open_ != XmlTree::none) {
+            refuse(fmt::format("this is not well-formed XML: <{}> of line {} is not closed",
+                               tree_.nodes[open_].name, tree_.nodes[open_].line));
+        }
         std::string_view cause = error->message == nullptr ? "" : error->message;
         if (error->code == XML_ERR_DOCUMENT_END && open_ == XmlTree::none && has_root_) {
             refuse("more follows the end of the XML document. Keep each in a file of its own");
@@ -461,6 +468,7 @@ private:
     bool is_after_record_ = false;  ///< Whether the parser has stopped at the end of a record.
     std::size_t records_seen_ = 0;
     std::size_t record_ = XmlTree::none;
+    std::size_t first_opened_ = XmlTree::none;  ///< In the latest stretch.
     std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> entities_{xmlNewDoc(nullptr), xmlFreeDoc};
     std::set<std::string> outside_;
     bool is_in_doctype_ = false;

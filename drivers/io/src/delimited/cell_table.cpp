@@ -167,7 +167,8 @@ bool CellTable::add_plain_lines(std::string_view lines) {
     for (std::size_t at = 0; at < marks.stops && are_plain; at += width) {
         std::string_view const first(cells[at].start, cells[at].size);
         are_plain = lines[unread.stops[at + width - 1]] == '\n' && !first.empty() &&
-                    !is_comment(first) && !(heading.starts_with(first.front()) && first == heading);
+                    !is_comment(first) && !first.starts_with(byte_order_mark) &&
+                    !(heading.starts_with(first.front()) && first == heading);
     }
     if (!are_plain || width > columns_) {
         cells_.resize(old_cells);

@@ -193,6 +193,9 @@ inline bool DelimitedReader::next_if_plain(Record& record) {
 
 bool DelimitedReader::next(Record& record) {
     record.has_copies = false;
+    if (std::string_view(position_, end_).starts_with(byte_order_mark)) {
+        position_ += byte_order_mark.size();
+    }
     if (separator_ != ' ' && next_if_plain(record)) {
         return true;
     }

@@ -211,10 +211,10 @@ void TextTable::write_parts(RowParts const& parts, std::deque<OutputFile>& files
 
 std::optional<StoredRows> TextTable::stored_rows() {
     auto const head = [this](std::size_t /*rows*/) {
-        std::string const byte_order_mark(bytes_.view().data(), text_.data());
+        std::string const mark(bytes_.view().data(), text_.data());
         auto const header = layout_.header.text;
         bool const lacks_end = !header.empty() && line_end_of(header).empty();
-        return byte_order_mark + std::string(header) + (lacks_end ? "\n" : "");
+        return mark + std::string(header) + (lacks_end ? "\n" : "");
     };
     return StoredRows{head, [this](std::size_t piece, std::size_t, std::size_t, auto const& visit) {
                           copy_rows(text_of_piece(places_[piece]), visit);
