@@ -33,7 +33,7 @@ constexpr char const* consensus_examples = R"(Examples:
 
 template <class Request>
 void add_pair_flags(CLI::App& command, PairArguments<Request>& arguments, std::string const& inputs,
-                    std::vector<std::string> formats) {
+                    std::vector<std::string> const& formats) {
     command.add_option("INPUT", arguments.files.inputs, inputs)->type_name("")->required();
     add_common_flags(command, arguments.common,
                      "Write the " + command.get_name() + " here, in the extension's format");
@@ -41,7 +41,7 @@ void add_pair_flags(CLI::App& command, PairArguments<Request>& arguments, std::s
                          .field = arguments.format,
                          .help = "The output's format, whatever its name",
                          .placeholder = "NAME",
-                         .choices = std::move(formats)}});
+                         .choices = formats}});
 }
 
 /// Those of a median, without the side files of its distances.

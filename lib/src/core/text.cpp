@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
@@ -61,11 +62,9 @@ std::string excerpt(std::string_view text) {
 
 [[gnu::flatten]] bool read_number(std::string_view text, char decimal, double& value) {
     constexpr std::size_t longest_short = 9;
-    if (text.size() <= longest_short &&
-        !std::isnan(value = value_of(detail::short_cell(text), decimal))) {
-        return true;
-    }
-    return read_any_number(text, decimal, value);
+    value = text.size() <= longest_short ? value_of(detail::short_cell(text), decimal)
+                                         : std::numeric_limits<double>::quiet_NaN();
+    return !std::isnan(value) || read_any_number(text, decimal, value);
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

@@ -28,7 +28,7 @@ std::string rows_of_names(Random& random, std::size_t rarity) {
         }
         text += may_be_odd && random.below(rarity) == 0
                     ? odd_cells[random.below(odd_cells.size())]
-                    : quote + std::string(1 + random.below(14), 'n') + quote;
+                    : std::string(quote).append(1 + random.below(14), 'n').append(quote);
         text += cell % 3 < 2 ? "," : line_end;
     }
     return text + "last,,row";

@@ -78,8 +78,10 @@ TEST_CASE("names with and without numbers at their ends are told apart and sorte
             for (int i = 0; i < 20'000; ++i) {
                 // A Fibonacci number is the worst factor for a hash by the golden ratio.
                 auto const digits = std::to_string(random.below(3000) * (i % 2 == 0 ? 1 : 832'040));
-                names.push_back(stem + std::string(random.below(3), '0') + digits +
-                                (i % 7 == 0 ? std::string(random.below(30), '/') : ""));
+                names.emplace_back(stem)
+                    .append(random.below(3), '0')
+                    .append(digits)
+                    .append(i % 7 == 0 ? random.below(30) : 0, '/');
             }
             names.insert(names.end(), {stem, stem + "-123", stranger.empty() ? stem : stranger});
             detail::NameCollector collector;
