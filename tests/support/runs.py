@@ -98,8 +98,9 @@ def read_process(process_id, name):
 
 
 def is_alive(process_id):
-    """A process that has ended but is not yet reaped has no command line."""
-    return bool(read_process(process_id, "cmdline"))
+    """By its state, since a process has no command line while it starts another program."""
+    status = read_process(process_id, "status")
+    return bool(status) and "(zombie)" not in str(status) and "(dead)" not in str(status)
 
 
 class BackgroundRun:
