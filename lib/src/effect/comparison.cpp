@@ -89,7 +89,10 @@ std::pair<double, double> DrawTally::variance(double delta) const {
 
 double DrawTally::surprise(double delta) const {
     auto const [square, freedom] = variance(delta);
-    double const held = std::max(freedom, 1.0);
+    // With fewer degrees of freedom, as a few clusters may have by chance, no difference would be
+    // surprising, and the interval would have hardly any end.
+    constexpr double least_freedom = 6;
+    double const held = std::max(freedom, least_freedom);
     return (held - 0.5) * std::log1p(std::pow(estimate + delta * slope, 2) / (square * held));
 }
 

@@ -69,7 +69,8 @@ double textbook_statistic(Points points, LabelsView arms, std::vector<double> co
     double const freedom = variance * variance /
                            (std::pow(variances[0] / sums[0], 2) * squares[0] +
                             std::pow(variances[1] / sums[1], 2) * squares[1]);
-    return (freedom - 0.5) * std::log(1 + slopes[0] * slopes[0] / variance / freedom);
+    double const held = std::max(freedom, 6.0);
+    return (held - 0.5) * std::log(1 + slopes[0] * slopes[0] / variance / held);
 }
 
 Contrast contrast_over(Points points, std::vector<double> const& outcomes, Labels const& arms,
@@ -326,4 +327,14 @@ TEST_CASE("an arm without two outcomes is refused") {
     CHECK_THROWS_WITH(
         effect(gaussian_points(4, 1, 1), {}, labels, std::vector{1.0, 2.0, 3.0, no_outcome}),
         ContainsSubstring("part 1 has 1 outcomes"));
+}
+
+TEST_CASE("ten standard errors surprise more than three, however few the degrees of freedom") {
+    auto const surprise_of = [](double errors, double freedom) {
+        epitome::detail::DrawTally tally{.estimate = errors};
+        tally.arms[0] = {.square = 1, .freedom = freedom};
+        return tally.surprise(0);
+    };
+    CHECK(surprise_of(10, 1) > surprise_of(3, 1000));
+    CHECK(surprise_of(3, 10) < surprise_of(3, 1000));
 }
